@@ -1,0 +1,162 @@
+use crate::grab::Grab;
+use crate::placement::{Placement, Pose};
+use crate::prop::Prop;
+use crate::scene::Scene;
+use crate::settings::{Aim, Settings};
+use crate::solve::{self, Solver};
+use crate::stage::aim::{Obstacles, Stamp};
+use crate::stage::target;
+use crate::stage::world::World;
+use crate::tolerance::AXIS_TIE;
+use crate::view::{Lens, View};
+use glam::{DAffine3, DMat3, DVec2, DVec3};
+use std::fmt::Debug;
+use std::hash::Hash;
+
+/// The camera, the pointer and the keys that are held, for one update.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Input {
+    /// The camera.
+    pub view: View,
+    /// The pointer, in the view's pixels.
+    pub cursor: DVec2,
+    /// Inverts `grid_snap` and `soft_snap`.
+    pub invert_snap: bool,
+    /// Stops the swing, the hanging and the squaring.
+    pub keep_orientation: bool,
+}
+
+impl Input {
+    /// Input with no key held.
+    pub fn new(view: View, cursor: DVec2) -> Self {
+        Self { view, cursor, invert_snap: false, keep_orientation: false }
+    }
+}
+
+/// What the keys have asked for. These are counters, so going round gives the first pose exactly.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Controls {
+    /// In degrees, from 0 up to 360.
+    pub spin: f64,
+    pub tips: usize,
+    pub flip_overlap: bool,
+    pub invert_snap: bool,
+    pub keep_orientation: bool,
+}
+
+/// One drag, from the grab to its end.
+///
+/// Each update starts from the poses at the grab, never from the last result. The keys' methods
+/// take effect at the next update.
+#[derive(Clone, Debug)]
+pub struct Drag<Id> {
+    grab: Grab<Id>,
+    controls: Controls,
+    obstacles: Obstacles<Id>,
+    stamps: Vec<Stamp<Id>>,
+    stamp_count: usize,
+    placement: Placement<Id>,
+}
+
+impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
+    /// Picks up a prop that was pressed at `point` in the world.
+    pub fn grab(prop: Prop<Id>, point: DVec3, view: &View, settings: &Settings, scene: &impl Scene<Id = Id>) -> Self {
+        let world = World::new(scene, settings, &prop, &[]);
+        let grab = Grab::pressed(prop, point, view, &world);
+        let obstacles =
+            if settings.aim == Aim::Foot { Obstacles::hiding_foot(&grab, view, &world) } else { Obstacles::NONE };
+        Self::of(grab, obstacles)
+    }
+
+    /// Takes a new prop in hand: by its foot, on the pointer's ray, snapping by its pivot. While
+    /// there is nothing to rest on, it stays as far from the camera as it is now.
+    pub fn hold_new(prop: Prop<Id>, view: &View) -> Self {
+        Self::of(Grab::fresh(prop, view), Obstacles::NONE)
+    }
+
+    fn of(grab: Grab<Id>, obstacles: Obstacles<Id>) -> Self {
+        let placement = solve::at_start(&grab);
+        Self { grab, controls: Controls::default(), obstacles, stamps: Vec::new(), stamp_count: 0, placement }
+    }
+
+    /// Works out where the prop goes. If that is not finite, the last placement stands.
+    pub fn update(&mut self, input: &Input, settings: &Settings, scene: &impl Scene<Id = Id>) -> &Placement<Id> {
+        let (grab, view) = (&self.grab, &input.view);
+        let ray = view.ray(input.cursor + grab.aim_offset);
+        if !(ray.origin.is_finite() && ray.direction.is_finite() && input.cursor.is_finite()) {
+            return &self.placement;
+        }
+        self.controls.invert_snap = input.invert_snap;
+        self.controls.keep_orientation = input.keep_orientation;
+        self.stamps.retain(|stamp| stamp.is_aimed_at(&ray));
+        let world = World::new(scene, settings, &grab.prop, &self.stamps);
+        let solver = Solver { grab, controls: &self.controls, view, world: &world };
+
+        let along_z = matches!(view.lens(), Lens::Orthographic { .. }) && view.forward().z.abs() >= 1.0 - AXIS_TIE;
+        let facing = (grab.prop.two_dimensional && along_z).then(|| DVec3::Z * -view.forward().z.signum());
+        let landing = match facing {
+            Some(_) => None,
+            None => target::landing(self.obstacles.cast_through(&ray, &world), &ray, world.ground(), grab.distance),
+        };
+        let placement = match landing {
+            Some(landing) => solver.on_surface(&landing, &ray),
+            None => {
+                let (ray, grabbed) = (view.ray(input.cursor), grab.body.pivot + grab.point);
+                solver
+                    .in_the_air(ray.at(ray.distance_to_plane(grabbed, view.forward()).unwrap_or(grab.distance)), facing)
+            }
+        };
+        if placement.is_finite() {
+            self.placement = placement;
+        }
+        &self.placement
+    }
+
+    /// The latest result. Before the first update, that is where the prop was grabbed.
+    pub fn placement(&self) -> &Placement<Id> {
+        &self.placement
+    }
+
+    /// From the cursor to the pixel that the aim's ray passes through.
+    pub fn aim_offset(&self) -> DVec2 {
+        self.grab.aim_offset
+    }
+
+    /// Turns further about the surface's normal, counter-clockwise seen from above it.
+    pub fn spin(&mut self, degrees: f64) {
+        if degrees.is_finite() {
+            // Whole thousandths of a degree, so that any run of turns can come back to zero.
+            self.controls.spin = ((self.controls.spin + degrees) * 1e3).round().rem_euclid(360e3) / 1e3 + 0.0;
+        }
+    }
+
+    /// Rests the next of the six sides.
+    pub fn tip(&mut self) {
+        self.controls.tips = (self.controls.tips + 1) % 6;
+    }
+
+    /// Flips `avoid_overlap` for this drag.
+    pub fn flip_overlap(&mut self) {
+        self.controls.flip_overlap ^= true;
+    }
+
+    /// Notes that the host left a copy where the prop is, made of these objects. They are no
+    /// target until the aim has left them.
+    pub fn stamped(&mut self, props: impl IntoIterator<Item = Id>) {
+        let axes = DMat3::from_quat(self.placement.rotation) * self.grab.body.axes;
+        let to_box = DAffine3::from_mat3_translation(axes, self.placement.pivot).inverse();
+        self.stamps.push(Stamp { props: props.into_iter().collect(), to_box, bounds: self.grab.body.own });
+        self.stamp_count += 1;
+    }
+
+    /// One line about the placement. `name` names an object that is in the way.
+    pub fn readout(&self, name: impl Fn(Id) -> String) -> String {
+        crate::readout::readout(&self.placement, &self.controls, self.stamp_count, name)
+    }
+
+    /// Ends the drag, and gives the poses that put every root back exactly.
+    pub fn cancel(self) -> Vec<Pose<Id>> {
+        solve::at_start(&self.grab).poses
+    }
+}

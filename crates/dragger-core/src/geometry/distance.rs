@@ -1,0 +1,82 @@
+//! The least distance between two meshes.
+
+use super::pairs::{self, Search};
+use super::triangle::{self, Triangle};
+use super::{Bounds, Placed};
+use crate::tolerance::TINY;
+use glam::DVec3;
+
+/// The distance, if it is under `limit`. It is 0 where they cross.
+pub fn distance(fixed: &Placed, prop: &Placed, limit: f64) -> Option<f64> {
+    let mut search = Nearest(limit);
+    pairs::search(fixed, prop, &mut search);
+    (search.0 < limit).then_some(search.0)
+}
+
+struct Nearest(f64);
+
+impl Search for Nearest {
+    #[inline]
+    fn promise(&self, fixed: &Bounds, prop: &Bounds) -> f64 {
+        -(fixed.min - prop.max).max(prop.min - fixed.max).max(DVec3::ZERO).length()
+    }
+
+    #[inline]
+    fn threshold(&self) -> f64 {
+        -self.0
+    }
+
+    fn admit(&mut self, fixed: &Triangle) -> Option<Bounds> {
+        Some(triangle::bounds(fixed))
+    }
+
+    fn pair(&mut self, fixed: &Triangle, prop: &Triangle, _index: u32) {
+        self.0 = self.0.min(between_triangles(fixed, prop));
+    }
+}
+
+fn between_triangles(a: &Triangle, b: &Triangle) -> f64 {
+    if triangle::cross(a, b) {
+        return 0.0;
+    }
+    let corners = a.iter().map(|&corner| to_face(corner, b)).chain(b.iter().map(|&corner| to_face(corner, a)));
+    let edges = triangle::edges(a)
+        .into_iter()
+        .flat_map(|first| triangle::edges(b).map(|second| between_segments(first, second)));
+    corners.chain(edges).fold(f64::INFINITY, f64::min)
+}
+
+/// The distance to a triangle's plane, for a point that is over the triangle.
+fn to_face(point: DVec3, corners: &Triangle) -> f64 {
+    let normal = triangle::area_vector(corners);
+    let over = triangle::edges(corners).iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) >= 0.0);
+    normal.try_normalize().filter(|_| over).map_or(f64::INFINITY, |normal| (point - corners[0]).dot(normal).abs())
+}
+
+fn between_segments(first: (DVec3, DVec3), second: (DVec3, DVec3)) -> f64 {
+    let (along, other) = (first.1 - first.0, second.1 - second.0);
+    let normal = along.cross(other);
+    let share = (second.0 - first.0).cross(other).dot(normal) / normal.length_squared().max(TINY * TINY);
+    // From the nearest point of the two lines, clamping to each segment in turn finds theirs.
+    let on_second = triangle::nearest_on_segment(first.0 + along * share.clamp(0.0, 1.0), second);
+    on_second.distance(triangle::nearest_on_segment(on_second, first))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Mesh;
+    use glam::{DAffine3, DQuat};
+
+    #[test]
+    fn cubes_are_measured_face_to_face_and_edge_to_edge() {
+        let mesh = Mesh::cuboid(DVec3::ONE);
+        let at = |turn, y| Placed { mesh: &mesh, transform: DAffine3::from_rotation_translation(turn, DVec3::Y * y) };
+        assert_eq!(distance(&at(DQuat::IDENTITY, 0.0), &at(DQuat::IDENTITY, 1.25), 1.0), Some(0.25));
+        assert_eq!(distance(&at(DQuat::IDENTITY, 0.0), &at(DQuat::IDENTITY, 1.25), 0.2), None);
+        let eighth = std::f64::consts::FRAC_PI_4;
+        let gap =
+            distance(&at(DQuat::from_rotation_x(eighth), 0.0), &at(DQuat::from_rotation_z(eighth), 2.0), 9.0).unwrap();
+        assert!((gap - (2.0 - 2.0_f64.sqrt())).abs() < 1e-9);
+    }
+}

@@ -1,0 +1,170 @@
+use super::tree::Tree;
+use super::triangle::{self, Triangle};
+use super::{Bounds, Ray};
+use crate::tolerance::NOISE;
+use glam::{DAffine3, DVec3, Vec3};
+use std::sync::OnceLock;
+
+/// Triangles in their own space. Share one between all instances of a model: its bounding volume
+/// tree is built once, on first use.
+#[derive(Debug)]
+pub struct Mesh {
+    vertices: Vec<Vec3>,
+    triangles: Vec<[u32; 3]>,
+    bounds: Bounds,
+    closed: bool,
+    tree: OnceLock<Tree>,
+}
+
+impl Mesh {
+    /// A mesh of the usable triangles. Those with no area, a missing vertex or a coordinate that
+    /// is not finite are left out.
+    pub fn new(vertices: Vec<Vec3>, mut triangles: Vec<[u32; 3]>) -> Self {
+        let (mut bounds, mut area, mut area_vector) = (Bounds::EMPTY, 0.0, DVec3::ZERO);
+        triangles.retain(|indices| {
+            let [Some(a), Some(b), Some(c)] = indices.map(|index| vertices.get(index as usize)) else {
+                return false;
+            };
+            let corners = [a.as_dvec3(), b.as_dvec3(), c.as_dvec3()];
+            let vector = triangle::area_vector(&corners);
+            let length = vector.length();
+            let usable = length.is_finite() && length > 0.0;
+            if usable {
+                bounds = bounds.union(&triangle::bounds(&corners));
+                area += length;
+                area_vector += vector;
+            }
+            usable
+        });
+        let closed = area_vector.length() <= area * 1e-4;
+        Self { vertices, triangles, bounds, closed, tree: OnceLock::new() }
+    }
+
+    /// The box round the triangles.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// The corners of each triangle.
+    pub fn triangles(&self) -> impl ExactSizeIterator<Item = [DVec3; 3]> + '_ {
+        (0..self.triangles.len() as u32).map(|index| self.triangle(index))
+    }
+
+    /// Whether it has no triangle.
+    pub fn is_empty(&self) -> bool {
+        self.triangles.is_empty()
+    }
+
+    /// Whether the faces enclose a volume and agree on which side is outside.
+    pub(crate) fn is_closed(&self) -> bool {
+        self.closed
+    }
+
+    #[inline]
+    pub(crate) fn triangle(&self, index: u32) -> Triangle {
+        self.triangles[index as usize].map(|vertex| self.vertices[vertex as usize].as_dvec3())
+    }
+
+    #[inline]
+    pub(super) fn tree(&self) -> &Tree {
+        self.tree.get_or_init(|| Tree::new(&self.vertices, &self.triangles))
+    }
+
+    /// The nearest triangle on the ray, and the distance to it.
+    pub(crate) fn cast_ray(&self, ray: &Ray, reach: f64) -> Option<(u32, f64)> {
+        let slab = ray.for_boxes();
+        let margin = self.bounds.size().max_element() * NOISE;
+        self.bounds.grown(margin).entry(&slab)?;
+        self.tree().least(
+            reach,
+            |bounds| bounds.grown(margin).entry(&slab).unwrap_or(f64::INFINITY),
+            |index| triangle::cast_ray(&self.triangle(index), ray).unwrap_or(f64::INFINITY),
+        )
+    }
+}
+
+/// A mesh, seen in some other space.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Placed<'a> {
+    pub mesh: &'a Mesh,
+    pub transform: DAffine3,
+}
+
+impl Placed<'_> {
+    #[inline]
+    pub fn then(&self, transform: &DAffine3) -> Self {
+        Self { mesh: self.mesh, transform: *transform * self.transform }
+    }
+
+    #[inline]
+    pub fn moved(mut self, offset: DVec3) -> Self {
+        self.transform.translation += offset;
+        self
+    }
+
+    /// A box round it, which is loose if it is turned.
+    #[inline]
+    pub fn bounds(&self) -> Bounds {
+        self.mesh.bounds.transformed(&self.transform)
+    }
+
+    #[inline]
+    pub fn triangle(&self, index: u32) -> Triangle {
+        self.mesh.triangle(index).map(|corner| self.transform.transform_point3(corner))
+    }
+
+    /// The least of `limit` and each vertex's dot product with `direction`.
+    pub fn lowest(&self, direction: DVec3, limit: f64) -> f64 {
+        let local = self.transform.matrix3.transpose() * direction;
+        let offset = self.transform.translation.dot(direction);
+        // The slack ends the search at the first of the many vertices of a flat underside.
+        let floor = |bounds: &Bounds| (bounds.min * local).min(bounds.max * local).element_sum() + offset + NOISE * 0.1;
+        if floor(&self.mesh.bounds) >= limit {
+            return limit;
+        }
+        let cost =
+            |index| DVec3::from(self.mesh.triangle(index).map(|corner| corner.dot(local))).min_element() + offset;
+        self.mesh.tree().least(limit, floor, cost).map_or(limit, |(_, lowest)| lowest)
+    }
+
+    /// Visits the triangles whose boxes meet `region`.
+    pub fn triangles_in(&self, region: &Bounds, mut visit: impl FnMut(&Triangle)) {
+        let tree = self.mesh.tree();
+        tree.visit(
+            tree.root(),
+            &mut |node| node.bounds().transformed(&self.transform).intersects(region),
+            &mut |index| {
+                let corners = self.triangle(index);
+                if triangle::bounds(&corners).intersects(region) {
+                    visit(&corners);
+                }
+            },
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unusable_triangles_are_left_out() {
+        let vertices = vec![Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::NAN];
+        let mesh = Mesh::new(vertices, vec![[0, 1, 2], [0, 1, 1], [0, 1, 3], [0, 1, 9]]);
+        assert_eq!(mesh.triangles().len(), 1);
+        assert!(!mesh.is_closed());
+    }
+
+    #[test]
+    fn the_tree_agrees_with_a_scan() {
+        let mesh = Mesh::sphere(1.0, 24);
+        assert!(mesh.is_closed());
+        for step in 0..200 {
+            let angle = f64::from(step);
+            let origin = DVec3::new(angle.sin() * 3.0, (angle * 0.7).cos() * 2.0, angle.cos() * 3.0);
+            let ray = Ray::new(origin, DVec3::new((angle * 1.3).sin(), 0.4, 0.1) - origin);
+            let scan = mesh.triangles().filter_map(|corners| triangle::cast_ray(&corners, &ray)).reduce(f64::min);
+            assert_eq!(mesh.cast_ray(&ray, f64::INFINITY).map(|hit| hit.1), scan);
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! Triangle geometry and the queries that the stages are made of.
+
+mod bounds;
+pub(crate) mod crossing;
+pub(crate) mod distance;
+pub(crate) mod facets;
+pub(crate) mod lift;
+mod mesh;
+mod pairs;
+mod ray;
+pub(crate) mod rotation;
+mod shapes;
+mod solid;
+mod tree;
+pub(crate) mod triangle;
+
+pub use bounds::Bounds;
+pub use mesh::Mesh;
+pub(crate) use mesh::Placed;
+pub use ray::Ray;
+pub use solid::{Solid, SolidKind};

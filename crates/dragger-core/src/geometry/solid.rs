@@ -1,0 +1,95 @@
+use super::rotation::{tidy_direction, unit_axes};
+use super::{Bounds, Mesh, Placed, Ray, triangle};
+use crate::scene::Hit;
+use crate::tolerance::NOISE;
+use glam::{DAffine3, DMat3, DVec3};
+use std::sync::Arc;
+
+/// What a solid stands for, which decides whether [`Targets`](crate::Targets) admits it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SolidKind {
+    /// Something that is drawn: a mesh or terrain.
+    Visible,
+    /// The collider of a body that draws nothing.
+    BareCollider,
+    /// The collider of a body that also has something visible.
+    CoveredCollider,
+}
+
+/// A mesh at a place in the world.
+#[derive(Clone, Debug)]
+pub struct Solid<Id> {
+    prop: Id,
+    kind: SolidKind,
+    mesh: Arc<Mesh>,
+    transform: DAffine3,
+    inverse: Option<DAffine3>,
+}
+
+impl<Id: Copy> Solid<Id> {
+    /// A visible solid. Solids with the same `prop` are parts of one object.
+    pub fn new(prop: Id, mesh: Arc<Mesh>, transform: DAffine3) -> Self {
+        let inverse = invertible(transform).map(|transform| transform.inverse()).filter(DAffine3::is_finite);
+        Self { prop, kind: SolidKind::Visible, mesh, transform, inverse }
+    }
+
+    /// The same solid, of another kind.
+    pub fn with_kind(self, kind: SolidKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// The object that it is a part of.
+    pub fn prop(&self) -> Id {
+        self.prop
+    }
+
+    /// What it stands for.
+    pub fn kind(&self) -> SolidKind {
+        self.kind
+    }
+
+    /// Its triangles.
+    pub fn mesh(&self) -> &Arc<Mesh> {
+        &self.mesh
+    }
+
+    /// From the mesh's space to the world.
+    pub fn transform(&self) -> &DAffine3 {
+        &self.transform
+    }
+
+    /// A box round it in the world. It is empty if there is nothing to hit.
+    pub fn bounds(&self) -> Bounds {
+        if self.inverse.is_none() || self.mesh.is_empty() { Bounds::EMPTY } else { self.placed().bounds() }
+    }
+
+    /// The nearest point of it on the ray, nearer than `reach`.
+    pub fn cast_ray(&self, ray: &Ray, reach: f64) -> Option<Hit<'_, Id>> {
+        let (distance, outward) = self.first_face(ray, reach)?;
+        Some(Hit::new(self, ray, distance, outward))
+    }
+
+    /// The distance to the nearest face on the ray, and that face's normal by its winding.
+    pub(crate) fn first_face(&self, ray: &Ray, reach: f64) -> Option<(f64, DVec3)> {
+        let inverse = self.inverse.as_ref()?;
+        let local = Ray::new(inverse.transform_point3(ray.origin), inverse.transform_vector3(ray.direction));
+        let (index, distance) = self.mesh.cast_ray(&local, reach)?;
+        let normal = inverse.matrix3.transpose() * triangle::area_vector(&self.mesh.triangle(index));
+        Some((distance, tidy_direction(normal.try_normalize()?)))
+    }
+
+    pub(crate) fn placed(&self) -> Placed<'_> {
+        Placed { mesh: &self.mesh, transform: self.transform }
+    }
+}
+
+/// The transform, with a hair of thickness if one axis is scaled to nothing, as a rug may be.
+fn invertible(mut transform: DAffine3) -> Option<DAffine3> {
+    let linear = transform.matrix3;
+    let flat: Vec<usize> = (0..3).filter(|&index| linear.col(index) == DVec3::ZERO).collect();
+    if let [index] = flat[..] {
+        *transform.matrix3.col_mut(index) = unit_axes(&linear, DVec3::Y).col(index) * NOISE;
+    }
+    (transform.is_finite() && DMat3::determinant(&transform.matrix3) != 0.0).then_some(transform)
+}

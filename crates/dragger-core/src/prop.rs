@@ -1,0 +1,76 @@
+use crate::geometry::{Mesh, Placed};
+use crate::profile::Profile;
+use glam::{DAffine3, DMat3};
+use std::sync::Arc;
+
+/// What is held: one or more roots that move as one body, and the meshes beneath them.
+///
+/// Transforms are world ones, taken at the grab. The first root is the one that was grabbed. With
+/// no mesh, a root is a point at its pivot.
+#[derive(Clone, Debug)]
+pub struct Prop<Id> {
+    pub(crate) roots: Vec<Root<Id>>,
+    pub(crate) profile: Profile,
+    pub(crate) dynamic: bool,
+    pub(crate) two_dimensional: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Root<Id> {
+    pub id: Id,
+    pub transform: DAffine3,
+    pub parent: DMat3,
+    pub meshes: Vec<(Arc<Mesh>, DAffine3)>,
+}
+
+impl<Id> Root<Id> {
+    pub fn parts(&self) -> impl Iterator<Item = Placed<'_>> {
+        self.meshes.iter().map(|(mesh, transform)| Placed { mesh, transform: *transform })
+    }
+}
+
+impl<Id> Prop<Id> {
+    /// A prop whose grabbed root is `id`.
+    pub fn new(id: Id, transform: DAffine3) -> Self {
+        Self { roots: Vec::new(), profile: Profile::default(), dynamic: false, two_dimensional: false }
+            .with_root(id, transform)
+    }
+
+    /// Adds another root.
+    pub fn with_root(mut self, id: Id, transform: DAffine3) -> Self {
+        self.roots.push(Root { id, transform, parent: DMat3::IDENTITY, meshes: Vec::new() });
+        self
+    }
+
+    /// Gives the latest root a parent, which may be scaled or mirrored.
+    pub fn with_parent(mut self, transform: DAffine3) -> Self {
+        if let Some(root) = self.roots.last_mut() {
+            root.parent = transform.matrix3;
+        }
+        self
+    }
+
+    /// Adds a mesh beneath the latest root.
+    pub fn with_mesh(mut self, mesh: Arc<Mesh>, transform: DAffine3) -> Self {
+        if let Some(root) = self.roots.last_mut().filter(|_| !mesh.is_empty() && transform.is_finite()) {
+            root.meshes.push((mesh, transform));
+        }
+        self
+    }
+
+    /// Sets the grabbed root's profile.
+    pub fn with_profile(self, profile: Profile) -> Self {
+        Self { profile, ..self }
+    }
+
+    /// Says whether physics will move it. Such a prop rests on colliders as well as on meshes.
+    pub fn with_dynamic(self, dynamic: bool) -> Self {
+        Self { dynamic, ..self }
+    }
+
+    /// Says whether it belongs to a 2D scene. Seen along Z by an orthographic camera, such a prop
+    /// always drags freely, keeps its depth, and spins in the picture's plane.
+    pub fn with_two_dimensional(self, two_dimensional: bool) -> Self {
+        Self { two_dimensional, ..self }
+    }
+}

@@ -1,0 +1,177 @@
+//! One update: runs the stages and gathers their results into a placement.
+
+use crate::drag::Controls;
+use crate::geometry::Ray;
+use crate::geometry::rotation::tidy_point;
+use crate::grab::Grab;
+use crate::placement::{Blocked, Grid, Placement, Snap};
+use crate::scene::Scene;
+use crate::settings::{Aim, RestOn};
+use crate::stage::frame::round_to_grid;
+use crate::stage::grid::Lattice;
+use crate::stage::probe::Probe;
+use crate::stage::rest::Rest;
+use crate::stage::surface::{self, Scale, Surface};
+use crate::stage::target::Landing;
+use crate::stage::turned::Turned;
+use crate::stage::world::World;
+use crate::stage::{overlap, soft, turn};
+use crate::view::View;
+use glam::DVec3;
+
+/// A profile's slopes are met by a surface this close to them, in degrees.
+const SLOPE_SLACK: f64 = 0.01;
+
+pub struct Solver<'a, S: Scene> {
+    pub grab: &'a Grab<S::Id>,
+    pub controls: &'a Controls,
+    pub view: &'a View,
+    pub world: &'a World<'a, S>,
+}
+
+/// Where the stages after the turn put the pivot, and why.
+struct Spot<Id> {
+    pivot: DVec3,
+    snap: Snap,
+    snapped_to: Option<DVec3>,
+    grid: Option<Grid>,
+    blocked: Option<Blocked<Id>>,
+}
+
+impl<Id> Spot<Id> {
+    fn new(pivot: DVec3, snap: Snap) -> Self {
+        Self { pivot, snap, snapped_to: None, grid: None, blocked: None }
+    }
+}
+
+/// The prop where it was grabbed.
+pub fn at_start<Id: Copy>(grab: &Grab<Id>) -> Placement<Id> {
+    let mut placement = placement(grab, &Turned::still(grab), Spot::new(grab.body.pivot, Snap::Free));
+    placement.pivot = grab.body.pivot;
+    for (pose, root) in placement.poses.iter_mut().zip(&grab.prop.roots) {
+        pose.position = root.transform.translation;
+    }
+    placement
+}
+
+impl<S: Scene> Solver<'_, S> {
+    pub fn on_surface(&self, landing: &Landing<S::Id>, ray: &Ray) -> Placement<S::Id> {
+        let (grab, settings) = (self.grab, &self.world.settings);
+        let width = grab.body.widths(grab.tipped_side(self.controls.tips)).1;
+        let surface = surface::judge(landing, ray, &Scale { width, step: grab.body.step(), up: grab.up() }, self.world);
+        let turned = Turned::new(grab, turn::on_surface(grab, &surface, self.controls, settings));
+        let rest = Rest::new(self.world, &grab.body, &turned, surface.contact);
+        let start = rest.on_plane(if settings.aim == Aim::Foot { grab.body.foot(turned.side) } else { grab.point });
+
+        let probe = self.avoids_overlap().then(|| Probe::new(&grab.body, &turned, self.view.eye()));
+        let mut spot = match self.snaps() {
+            (true, _) => self.on_grid(&rest, &surface, start, probe.as_ref()),
+            (false, soft) => self.off_grid(&rest, start, soft, probe.as_ref()),
+        };
+        let normal = surface.contact.normal;
+        let (slope, profile) = (normal.angle_between(DVec3::Y).to_degrees(), &grab.prop.profile);
+        if slope < profile.min_slope.unwrap_or(0.0) - SLOPE_SLACK
+            || slope > profile.max_slope.unwrap_or(180.0) + SLOPE_SLACK
+        {
+            spot.blocked = Some(Blocked::Slope(slope));
+        }
+        spot.pivot -= normal * grab.sink();
+        Placement { contact: Some(surface.contact), ..placement(grab, &turned, spot) }
+    }
+
+    /// A free drag, with the grabbed point at `point`. In 2D, `facing` points at the viewer.
+    pub fn in_the_air(&self, point: DVec3, facing: Option<DVec3>) -> Placement<S::Id> {
+        let grab = self.grab;
+        let turned = Turned::new(grab, turn::in_the_air(grab, facing.unwrap_or(DVec3::Y), self.controls));
+        let mut spot = Spot::new(point - turned.rotation * grab.point, Snap::Free);
+        if self.snaps().0 {
+            let from = spot.pivot + turned.rotation * grab.snap_point;
+            let rounded = from.map(|value| round_to_grid(value, self.world.settings.grid_size));
+            // Depth is a 2D scene's drawing order.
+            let to = if facing.is_some() { rounded.with_z(from.z) } else { rounded };
+            spot = Spot { snapped_to: Some(to), ..Spot::new(spot.pivot + to - from, Snap::Grid) };
+        }
+        if self.avoids_overlap() {
+            let probe = Probe::new(&grab.body, &turned, self.view.eye());
+            spot.blocked = overlap::blocker(&probe, spot.pivot, self.world).map(Blocked::By);
+        }
+        placement(grab, &turned, spot)
+    }
+
+    /// Whether the grid is on, and whether soft snapping is.
+    fn snaps(&self) -> (bool, bool) {
+        let (settings, invert) = (&self.world.settings, self.controls.invert_snap);
+        let usable = settings.grid_size > 0.0 && settings.grid_size.is_finite();
+        (settings.grid_snap != invert && usable, settings.soft_snap != invert)
+    }
+
+    fn avoids_overlap(&self) -> bool {
+        self.world.settings.avoid_overlap != self.controls.flip_overlap
+    }
+
+    fn on_grid(&self, rest: &Rest<S>, surface: &Surface<S::Id>, start: DVec3, probe: Option<&Probe>) -> Spot<S::Id> {
+        let mut lattice = Lattice::new(rest, &surface.frame, start, self.grab.snap_point);
+        let Some(mut found) = lattice.snap() else {
+            return self.off_grid(rest, start, false, probe);
+        };
+        let mut blocked = None;
+        if let Some(probe) = probe
+            && let Some(other) = overlap::blocker(probe, found.pivot, self.world)
+        {
+            match overlap::free_grid_point(probe, rest, &lattice, start, &found) {
+                Some(free) => found = free,
+                None => blocked = Some(Blocked::By(other)),
+            }
+        }
+        let grid = lattice.picture(found.pivot);
+        Spot { snapped_to: Some(grid.point), grid: Some(grid), blocked, ..Spot::new(found.pivot, Snap::Grid) }
+    }
+
+    fn off_grid(&self, rest: &Rest<S>, mut start: DVec3, soft: bool, probe: Option<&Probe>) -> Spot<S::Id> {
+        let (settings, normal) = (&self.world.settings, rest.contact.normal);
+        let unsnapped = if soft { Snap::Face } else { Snap::Free };
+        let mut spot = Spot::new(rest.settle(start, normal), unsnapped);
+        if soft {
+            let point = spot.pivot + rest.turned.rotation * self.grab.snap_point;
+            let from = if settings.rest_on == RestOn::Bounds {
+                point
+            } else {
+                rest.underside(spot.pivot, self.grab.snap_point)
+            };
+            if let Some((snap, to)) =
+                soft::nearest_feature(from, self.view.metres(settings.soft_snap_margin_px, point), self.world)
+            {
+                let offset = (to - from).reject_from_normalized(normal);
+                let pivot = rest.slide(start, offset, normal).unwrap_or_else(|| rest.settle(start + offset, normal));
+                start += offset;
+                spot = Spot { snapped_to: Some(to), ..Spot::new(pivot, snap) };
+            }
+        }
+        if let Some(probe) = probe
+            && let Some(other) = overlap::blocker(probe, spot.pivot, self.world)
+        {
+            match overlap::free_pose(probe, rest, start) {
+                Some(pivot) => spot = Spot::new(pivot, unsnapped),
+                None => spot.blocked = Some(Blocked::By(other)),
+            }
+        }
+        spot
+    }
+}
+
+fn placement<Id: Copy>(grab: &Grab<Id>, turned: &Turned, spot: Spot<Id>) -> Placement<Id> {
+    let pivot = tidy_point(spot.pivot);
+    Placement {
+        pivot,
+        rotation: turned.rotation,
+        poses: turned.poses(grab, pivot),
+        corners: grab.body.corners().map(|corner| pivot + turned.rotation * corner),
+        contact: None,
+        snap: spot.snap,
+        snap_point: pivot + turned.rotation * grab.snap_point,
+        snapped_to: spot.snapped_to,
+        grid: spot.grid,
+        blocked: spot.blocked,
+        distorted: turned.distorted,
+    }
+}

@@ -1,0 +1,15 @@
+//! The stages of an update, in the order that [`solve`](crate::solve) runs them: `aim`, `target`,
+//! `surface`, `turn`, `rest`, `grid` or `soft`, and `overlap`. The rest is shared by them.
+
+pub mod aim;
+pub mod frame;
+pub mod grid;
+pub mod overlap;
+pub mod probe;
+pub mod rest;
+pub mod soft;
+pub mod surface;
+pub mod target;
+pub mod turn;
+pub mod turned;
+pub mod world;

@@ -1,0 +1,130 @@
+//! Sliding out of other things.
+
+use super::grid::{Lattice, OnGrid};
+use super::probe::Probe;
+use super::rest::Rest;
+use super::world::World;
+use crate::geometry::crossing::crossings;
+use crate::geometry::rotation::basis;
+use crate::geometry::triangle::{self, Triangle};
+use crate::scene::Scene;
+use crate::tolerance::{CONTACT, GRAZE};
+use glam::DVec3;
+use std::ops::ControlFlow;
+
+/// These bound the search, and so the time that an update in a crowded place takes.
+const MOST_POSES: usize = 32;
+const MOST_DIRECTIONS: usize = 12;
+const MOST_PUSHES: usize = 24;
+const MOST_RINGS: i32 = 5;
+/// A face must lean this much against a move to be what the move gets out of.
+const OPPOSES: f64 = 0.2;
+
+/// The first object that the prop overlaps with its pivot here.
+pub fn blocker<S: Scene>(probe: &Probe, pivot: DVec3, world: &World<S>) -> Option<S::Id> {
+    world
+        .solids(&probe.bounds.moved(pivot))
+        .into_iter()
+        .find(|solid| probe.overlaps(solid, pivot))
+        .map(|solid| solid.prop())
+}
+
+/// The nearest free grid point within the prop's own size.
+pub fn free_grid_point<S: Scene>(
+    probe: &Probe,
+    rest: &Rest<S>,
+    lattice: &Lattice<S>,
+    start: DVec3,
+    from: &OnGrid,
+) -> Option<OnGrid> {
+    let reach = rest.body.longest() + CONTACT;
+    let rings = (reach / lattice.spacing).ceil();
+    // A fine grid has too many points to try, so look round the nearest free pose.
+    let candidates = if rings > f64::from(MOST_RINGS) {
+        lattice.around(lattice.coordinates_after(free_pose(probe, rest, start)? - start), 2)
+    } else {
+        lattice.around(from.coordinates, rings as i32)
+    };
+    candidates
+        .into_iter()
+        .filter(|point| point.distance(from.coordinates).min(point.distance(lattice.coordinates)) <= reach)
+        .filter_map(|point| lattice.at(point))
+        .find(|found| blocker(probe, found.pivot, rest.world).is_none())
+}
+
+/// The nearest pose within the prop's own size where it only touches. `start` is on the plane.
+///
+/// The search is best first. From each pose that overlaps, it tries the exact way out along the
+/// prop's axes and along the normals of the faces that it crosses, so two steps leave a corner.
+pub fn free_pose<S: Scene>(probe: &Probe, rest: &Rest<S>, start: DVec3) -> Option<DVec3> {
+    let (normal, reach) = (rest.contact.normal, rest.body.longest() + CONTACT);
+    let stride = (rest.body.widths(rest.turned.side).0 * 0.5).max(reach / 8.0);
+    let (mut open, mut seen) = (vec![DVec3::ZERO], vec![DVec3::ZERO]);
+    for _ in 0..MOST_POSES {
+        let offset = open.pop()?;
+        let Some(pivot) = rest.slide(start, offset, normal) else {
+            continue;
+        };
+        if blocker(probe, pivot, rest.world).is_none() {
+            return Some(pivot);
+        }
+        for direction in ways_out(probe, rest, pivot) {
+            let distance = way_out(probe, rest, pivot, direction, 2.0 * reach);
+            let next = offset + direction * if distance > 0.0 { distance } else { stride };
+            if next.length() <= reach && seen.iter().all(|other| other.distance(next) > GRAZE) {
+                seen.push(next);
+                open.push(next);
+            }
+        }
+        open.sort_by(|a, b| b.length_squared().total_cmp(&a.length_squared()));
+    }
+    None
+}
+
+/// Calls `visit` with each crossing pair: a triangle of the scene, and one of the prop at its true size.
+fn each_crossing<S: Scene>(probe: &Probe, rest: &Rest<S>, pivot: DVec3, mut visit: impl FnMut(&Triangle, Triangle)) {
+    for solid in rest.world.solids(&probe.bounds.moved(pivot)) {
+        let fixed = solid.placed().moved(-pivot);
+        for (shrunk, whole) in probe.parts.iter().zip(&rest.turned.parts) {
+            let _ = crossings(&fixed, shrunk, |corners, index| {
+                visit(corners, whole.triangle(index));
+                ControlFlow::Continue(())
+            });
+        }
+    }
+}
+
+fn ways_out<S: Scene>(probe: &Probe, rest: &Rest<S>, pivot: DVec3) -> Vec<DVec3> {
+    let (normal, tangent) = (rest.contact.normal, rest.tangent());
+    let mut ways = vec![tangent, -tangent, normal.cross(tangent), tangent.cross(normal)];
+    each_crossing(probe, rest, pivot, |fixed, _| {
+        let flat = triangle::area_vector(fixed).normalize_or_zero().reject_from_normalized(normal);
+        let way = flat.normalize_or_zero();
+        if flat.length() > OPPOSES && ways.len() < MOST_DIRECTIONS && ways.iter().all(|known| known.dot(way) < 0.999_99)
+        {
+            ways.extend([way, -way]);
+        }
+    });
+    ways
+}
+
+/// How far the prop must go along `direction` to cross no face that opposes that move.
+fn way_out<S: Scene>(probe: &Probe, rest: &Rest<S>, pivot: DVec3, direction: DVec3, limit: f64) -> f64 {
+    let to_frame = basis(direction, rest.contact.normal).transpose();
+    let mut distance = 0.0;
+    for _ in 0..MOST_PUSHES {
+        let mut push: f64 = 0.0;
+        each_crossing(probe, rest, pivot + direction * distance, |fixed, prop| {
+            if triangle::area_vector(fixed).normalize_or_zero().dot(direction).abs() > OPPOSES {
+                let rise =
+                    triangle::rise(&fixed.map(|corner| to_frame * corner), &prop.map(|corner| to_frame * corner));
+                push = push.max(rise.unwrap_or(0.0)).max(GRAZE);
+            }
+        });
+        distance += push;
+        if push == 0.0 || distance > limit {
+            break;
+        }
+    }
+    distance
+}

@@ -1,0 +1,86 @@
+use super::turn::Turn;
+use crate::geometry::Placed;
+use crate::geometry::rotation::tidy_point;
+use crate::geometry::rotation::{basis, between, nearest_axis};
+use crate::grab::Grab;
+use crate::grab::body::Side;
+use crate::placement::Pose;
+use crate::prop::Root;
+use crate::tolerance::NOISE_ANGLE;
+use glam::{DAffine3, DMat3, DQuat, DVec3};
+
+/// The prop after its turn, with its pivot at the origin.
+pub struct Turned<'a> {
+    pub side: Side,
+    pub rotation: DQuat,
+    /// Its meshes as they will really be, which differs from `rotation` under a stretched parent.
+    pub parts: Vec<Placed<'a>>,
+    pub distorted: bool,
+    /// Each root's pivot, and its turn in its parent's space.
+    roots: Vec<(DVec3, DQuat)>,
+}
+
+impl<'a> Turned<'a> {
+    pub fn still<Id: Copy>(grab: &'a Grab<Id>) -> Self {
+        Self::new(grab, Turn { side: grab.footing.side, rotation: DQuat::IDENTITY })
+    }
+
+    pub fn new<Id: Copy>(grab: &'a Grab<Id>, Turn { side, rotation }: Turn) -> Self {
+        let rigid = DMat3::from_quat(rotation);
+        let count = grab.prop.roots.len();
+        let mut turned = Self {
+            side,
+            rotation,
+            parts: Vec::with_capacity(count),
+            distorted: false,
+            roots: Vec::with_capacity(count),
+        };
+        for root in &grab.prop.roots {
+            let (turn, linear) = if rotation == DQuat::IDENTITY || root.parent == DMat3::IDENTITY {
+                (rotation, rigid)
+            } else {
+                turn_in_parent(root, rotation, grab.body.up(side)).unwrap_or((DQuat::IDENTITY, DMat3::IDENTITY))
+            };
+            turned.distorted |= !linear.abs_diff_eq(rigid, 50.0 * NOISE_ANGLE);
+            let pivot = rigid * (root.transform.translation - grab.body.pivot);
+            let transform = DAffine3::from_mat3_translation(linear, pivot - linear * root.transform.translation);
+            turned.parts.extend(root.parts().map(|part| part.then(&transform)));
+            turned.roots.push((pivot, turn));
+        }
+        turned
+    }
+
+    /// The least height along `normal` of a vertex, or of a pivot if there is no mesh.
+    pub fn lowest(&self, normal: DVec3) -> f64 {
+        if self.parts.is_empty() {
+            self.roots.iter().map(|(pivot, _)| pivot.dot(normal)).fold(0.0, f64::min)
+        } else {
+            self.parts.iter().fold(f64::INFINITY, |limit, part| part.lowest(normal, limit))
+        }
+    }
+
+    pub fn poses<Id: Copy>(&self, grab: &Grab<Id>, pivot: DVec3) -> Vec<Pose<Id>> {
+        let pose = |(root, &(offset, turn)): (&Root<Id>, &(DVec3, DQuat))| Pose {
+            id: root.id,
+            position: tidy_point(pivot + offset),
+            turn,
+        };
+        grab.prop.roots.iter().zip(&self.roots).map(pose).collect()
+    }
+}
+
+/// The local turn that gives a root's resting face and one edge of it the directions that
+/// `rotation` would, and what that turn does in the world. Under a uniform scale, it does `rotation`.
+fn turn_in_parent<Id>(root: &Root<Id>, rotation: DQuat, up: DVec3) -> Option<(DQuat, DMat3)> {
+    let (parent, inverse) = (root.parent, root.parent.inverse());
+    let local = crate::geometry::rotation::unit_axes(&(inverse * root.transform.matrix3), DVec3::Y);
+    let normals = [0, 1, 2].map(|axis| (inverse.transpose() * local.col(axis)).normalize_or_zero());
+    let axis = nearest_axis(&DMat3::from_cols(normals[0], normals[1], normals[2]), up);
+    let (normal, edge) = (local.col(axis), local.col((axis + 1) % 3));
+
+    let new_normal = (parent.transpose() * (rotation * normals[axis])).try_normalize()?;
+    let new_edge = (inverse * (rotation * (parent * edge))).try_normalize()?;
+    let turn = between(basis(normal, edge), basis(new_normal, new_edge));
+    let linear = parent * DMat3::from_quat(turn) * inverse;
+    linear.is_finite().then_some((turn, linear))
+}
