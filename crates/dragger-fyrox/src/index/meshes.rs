@@ -1,0 +1,136 @@
+//! Reads Fyrox's geometry into the solver's meshes, once for all its instances.
+
+use crate::convert::affine;
+use dragger_core::Mesh;
+use fyrox::asset::untyped::UntypedResource;
+use fyrox::fxhash::FxHashMap;
+use fyrox::graph::SceneGraph;
+use fyrox::scene::graph::Graph;
+use fyrox::scene::mesh::buffer::{VertexAttributeUsage, VertexReadTrait};
+use fyrox::scene::mesh::surface::Surface;
+use fyrox::scene::terrain::Chunk;
+use glam::{DAffine3, DVec3, Vec3};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+/// Meshes by a fingerprint of what they were read from.
+#[derive(Default)]
+pub struct MeshCache {
+    /// The resources are kept so that no other can take the address in their fingerprint.
+    entries: FxHashMap<u64, (Arc<Mesh>, Vec<UntypedResource>)>,
+}
+
+impl MeshCache {
+    /// A mesh that is fully described by `key`.
+    pub fn generated(&mut self, key: impl Hash, build: impl FnOnce() -> Mesh) -> Arc<Mesh> {
+        let mut fingerprint = DefaultHasher::new();
+        key.hash(&mut fingerprint);
+        self.entries.entry(fingerprint.finish()).or_insert_with(|| (Arc::new(build()), Vec::new())).0.clone()
+    }
+
+    /// All of a mesh node's surfaces, in its own space. Skinned ones are in their present pose.
+    pub fn surfaces(&mut self, graph: &Graph, node: &fyrox::scene::mesh::Mesh) -> Arc<Mesh> {
+        let mut fingerprint = DefaultHasher::new();
+        for surface in node.surfaces() {
+            if let Some(data) = surface.data_ref().data_ref().as_loaded_ref() {
+                let (vertices, triangles) = (&data.vertex_buffer, &data.geometry_buffer);
+                // A reload swaps the buffers without counting as a modification.
+                (surface.data_ref().key(), vertices.raw_data().as_ptr(), vertices.vertex_count())
+                    .hash(&mut fingerprint);
+                (vertices.modifications_count(), triangles.modifications_count()).hash(&mut fingerprint);
+            }
+            for bone in bones(graph, node, surface) {
+                bone.to_cols_array().map(|value| (value * 1e4).round() as i64).hash(&mut fingerprint);
+            }
+        }
+        let entry = self.entries.entry(fingerprint.finish()).or_insert_with(|| {
+            let resources = node.surfaces().iter().map(|surface| surface.data().into_untyped());
+            (Arc::new(read_surfaces(graph, node)), resources.collect())
+        });
+        entry.0.clone()
+    }
+
+    /// One chunk of a terrain, from the chunk's own corner.
+    pub fn chunk(&mut self, chunk: &Chunk, holes: bool) -> Arc<Mesh> {
+        let textures = || std::iter::once(chunk.heightmap()).chain(chunk.hole_mask().filter(|_| holes));
+        let mut fingerprint = DefaultHasher::new();
+        chunk.physical_size().map(f32::to_bits).hash(&mut fingerprint);
+        for texture in textures() {
+            (texture.key(), texture.data_ref().as_loaded_ref().map(|data| data.modifications_count()))
+                .hash(&mut fingerprint);
+        }
+        let entry = self.entries.entry(fingerprint.finish()).or_insert_with(|| {
+            let mesh = read_chunk(chunk, holes).unwrap_or_else(|| Mesh::new(Vec::new(), Vec::new()));
+            (Arc::new(mesh), textures().map(|texture| texture.clone().into_untyped()).collect())
+        });
+        entry.0.clone()
+    }
+
+    pub fn drop_unused(&mut self) {
+        self.entries.retain(|_, (mesh, _)| Arc::strong_count(mesh) > 1);
+    }
+}
+
+/// From a skinned surface's bind pose to its node's space, for each bone.
+fn bones<'a>(
+    graph: &'a Graph,
+    node: &'a fyrox::scene::mesh::Mesh,
+    surface: &'a Surface,
+) -> impl Iterator<Item = DAffine3> + 'a {
+    surface.bones().iter().map(|&bone| {
+        let posed = graph
+            .try_get_node(bone)
+            .map(|bone| affine(&bone.global_transform()) * affine(&bone.inv_bind_pose_transform()));
+        affine(&node.global_transform()).inverse() * posed.unwrap_or_default()
+    })
+}
+
+fn read_surfaces(graph: &Graph, node: &fyrox::scene::mesh::Mesh) -> Mesh {
+    let (mut vertices, mut triangles): (Vec<Vec3>, Vec<[u32; 3]>) = (Vec::new(), Vec::new());
+    for surface in node.surfaces() {
+        let bones: Vec<DAffine3> = bones(graph, node, surface).collect();
+        let data = surface.data_ref().data_ref();
+        let Some(data) = data.as_loaded_ref() else { continue };
+        let (first, count) = (vertices.len() as u32, data.vertex_buffer.vertex_count());
+        vertices.extend(data.vertex_buffer.iter().map(|vertex| {
+            let position =
+                vertex.read_3_f32(VertexAttributeUsage::Position).map_or(Vec3::NAN, |at| Vec3::new(at.x, at.y, at.z));
+            if bones.is_empty() {
+                return position;
+            }
+            let indices = vertex.read_4_u8(VertexAttributeUsage::BoneIndices).unwrap_or_default();
+            let weights = vertex.read_4_f32(VertexAttributeUsage::BoneWeight).unwrap_or_default();
+            let pull = |(&index, &weight): (&u8, &f32)| {
+                Some(bones.get(usize::from(index))?.transform_point3(position.into()) * f64::from(weight))
+            };
+            indices.iter().zip(&weights).filter_map(pull).sum::<DVec3>().as_vec3()
+        }));
+        let in_range = data.geometry_buffer.iter().filter(|triangle| triangle.0.iter().all(|&index| index < count));
+        triangles.extend(in_range.map(|triangle| triangle.0.map(|index| first + index)));
+    }
+    Mesh::new(vertices, triangles)
+}
+
+/// The cells as Fyrox draws them at full detail, without the holes.
+fn read_chunk(chunk: &Chunk, holes: bool) -> Option<Mesh> {
+    // The height map has a margin of one sample all round.
+    let samples = chunk.height_map_size();
+    let (columns, rows) = (samples.x.checked_sub(3)?, samples.y.checked_sub(3)?);
+    let heights = chunk.heightmap().data_ref();
+    let heights: &[f32] = heights.as_loaded_ref()?.data_of_type()?;
+    let mask = chunk.hole_mask().filter(|_| holes).map(|mask| mask.data_ref());
+    let mask: &[u8] = mask.as_ref().and_then(|mask| mask.as_loaded_ref()?.data_of_type()).unwrap_or_default();
+
+    let size = chunk.physical_size();
+    let grid = |columns: u32, rows: u32| (0..rows).flat_map(move |z| (0..columns).map(move |x| (x, z)));
+    let vertices = grid(columns + 1, rows + 1).map(|(x, z)| {
+        let height = heights.get(((z + 1) * samples.x + x + 1) as usize).copied().unwrap_or(f32::NAN);
+        Vec3::new(size.x * x as f32 / columns as f32, height, size.y * z as f32 / rows as f32)
+    });
+    let solid = |&(x, z): &(u32, u32)| mask.get((z * columns + x) as usize).is_none_or(|&value| value >= 128);
+    let triangles = grid(columns, rows).filter(solid).flat_map(|(x, z)| {
+        let (near, far) = (z * (columns + 1) + x, (z + 1) * (columns + 1) + x);
+        [[near, far, far + 1], [far + 1, near + 1, near]]
+    });
+    Some(Mesh::new(vertices.collect(), triangles.collect()))
+}

@@ -1,0 +1,53 @@
+//! The lines that are drawn in the scene.
+
+use crate::convert::vector3;
+use dragger_core::{Grid, Placement, View};
+use fyrox::core::color::Color;
+use fyrox::scene::debug::{Line, SceneDrawingContext};
+use glam::DVec3;
+
+pub const HOVER: Color = Color::opaque(130, 215, 255);
+const GRID: Color = Color::opaque(235, 245, 255);
+const BLOCKED: Color = Color::opaque(255, 70, 60);
+/// The grid reaches this many cells beyond the prop, and no more than `MOST_CELLS` in all.
+const SPARE_CELLS: f64 = 1.5;
+const MOST_CELLS: f64 = 12.0;
+
+/// Lines are depth tested, so they are drawn a little toward the eye, where they look the same.
+fn line(lines: &mut SceneDrawingContext, from: DVec3, to: DVec3, color: Color, view: &View) {
+    let lifted = |point: DVec3| {
+        let away = view.project(point).map_or(view.forward(), |pixel| view.ray(pixel).direction);
+        vector3(point - away * view.metres(3.0, point))
+    };
+    lines.add_line(Line { begin: lifted(from), end: lifted(to), color });
+}
+
+pub fn draw_box(lines: &mut SceneDrawingContext, corners: &[DVec3; 8], color: Color, view: &View) {
+    for from in 0..8 {
+        for axis in [1, 2, 4].into_iter().filter(|axis| from & axis == 0) {
+            line(lines, corners[from], corners[from | axis], color, view);
+        }
+    }
+}
+
+pub fn draw_placement<Id>(lines: &mut SceneDrawingContext, placement: &Placement<Id>, view: &View) {
+    if placement.blocked.is_some() {
+        draw_box(lines, &placement.corners, BLOCKED, view);
+    }
+    if let Some(grid) = &placement.grid {
+        draw_grid(lines, grid, placement.corners[0].distance(placement.corners[7]) * 0.5, view);
+    }
+}
+
+/// A disc of the grid. Lines cannot be translucent, so it fades by shrinking to crosses.
+fn draw_grid(lines: &mut SceneDrawingContext, grid: &Grid, prop_radius: f64, view: &View) {
+    let radius = (prop_radius / grid.steps[0].length() + SPARE_CELLS).min(MOST_CELLS) + 0.5;
+    let cells = radius as i32;
+    for (x, y) in (-cells..=cells).flat_map(|x| (-cells..=cells).map(move |y| (f64::from(x), f64::from(y)))) {
+        let arm = ((radius - x.hypot(y)) * 0.4).min(0.5);
+        let point = grid.point + grid.steps[0] * x + grid.steps[1] * y;
+        for step in grid.steps.into_iter().filter(|_| arm > 0.0) {
+            line(lines, point - step * arm, point + step * arm, GRID, view);
+        }
+    }
+}

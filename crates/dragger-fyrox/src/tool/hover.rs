@@ -1,0 +1,57 @@
+use super::{Context, select};
+use crate::convert::affine;
+use crate::index::{Form, SceneIndex};
+use crate::props::subtree;
+use dragger_core::{Bounds, SolidKind, View};
+use fyrox::core::pool::Handle;
+use fyrox::scene::node::Node;
+use glam::{DVec2, DVec3};
+
+/// The outline of what a press would grab.
+#[derive(Default)]
+pub struct Hover {
+    pointer: Option<(View, DVec2, Vec<Handle<Node>>)>,
+    roots: Vec<Handle<Node>>,
+    pub boxes: Vec<[DVec3; 8]>,
+}
+
+impl Hover {
+    pub fn follow(&mut self, index: &SceneIndex, cursor: DVec2, context: &Context) {
+        if self
+            .pointer
+            .as_ref()
+            .is_some_and(|(view, at, selection)| (view, at, selection) == (&context.view, &cursor, context.selection))
+        {
+            return;
+        }
+        self.pointer = Some((context.view, cursor, context.selection.clone()));
+        let picked =
+            select::pick(index, cursor, context).filter(|picked| !picked.locked && picked.form != Form::Terrain);
+        let roots = picked.map_or_else(Vec::new, |picked| {
+            select::selected_roots(context.graph, index.root(), &picked, context.selection)
+                .unwrap_or_else(|| vec![picked.prop])
+        });
+        if roots != self.roots {
+            self.boxes = roots.iter().filter_map(|&root| outline(index, root, context)).collect();
+            self.roots = roots;
+        }
+    }
+}
+
+/// The corners of a node's box, in its own axes.
+fn outline(index: &SceneIndex, root: Handle<Node>, context: &Context) -> Option<[DVec3; 8]> {
+    let to_world = Some(affine(&context.graph[root].global_transform()))
+        .filter(|place| place.inverse().is_finite())
+        .unwrap_or_default();
+    let to_local = to_world.inverse();
+    let bounds = |markers: bool| {
+        let entries = subtree(context.graph, root).filter_map(|(handle, _)| index.entry(handle));
+        let solids =
+            entries.filter(|entry| (entry.form == Form::Marker) == markers).flat_map(|entry| index.solids_of(entry));
+        let solids = solids.filter(|solid| solid.kind() != SolidKind::CoveredCollider && !solid.mesh().is_empty());
+        solids
+            .map(|solid| solid.mesh().bounds().transformed(&(to_local * *solid.transform())))
+            .reduce(|a: Bounds, b| a.union(&b))
+    };
+    Some(bounds(false).or_else(|| bounds(true))?.corners().map(|corner| to_world.transform_point3(corner)))
+}
