@@ -1,0 +1,64 @@
+use dragger_fyrox::Change;
+use fyroxed_base::command::{Command, CommandContext, CommandTrait};
+use fyroxed_base::scene::Selection;
+use fyroxed_base::scene::commands::GameSceneContext;
+use fyroxed_base::{Editor, Message};
+
+/// A change as one step of the editor's history.
+#[derive(Debug)]
+struct ChangeCommand {
+    change: Change,
+    /// The editor's selection on the other side of the step, which need not be one of nodes.
+    selection: Option<Selection>,
+    /// The change is in the scene before the command first runs.
+    fresh: bool,
+}
+
+/// Adds a change that is in the current scene already to that scene's history.
+///
+/// It runs now instead of going through the message queue, where it could reach another scene, or
+/// arrive after the next click has read the selection.
+pub fn commit(editor: &mut Editor, change: Change, selection_before: Option<Selection>) {
+    let entry = editor.scenes.current_scene_entry_mut();
+    entry.has_unsaved_changes |= change.edits_scene();
+    let command = Command::new(ChangeCommand { change, selection: selection_before, fresh: true });
+    entry.controller.do_command(&mut entry.command_stack, command, &mut entry.selection, &mut editor.engine);
+    editor.message_sender.send(Message::ForceSync);
+}
+
+impl ChangeCommand {
+    fn swap_selection(&mut self, context: &mut GameSceneContext) {
+        if let Some(other) = &mut self.selection {
+            std::mem::swap(context.selection, other);
+            context.message_sender.send(Message::SelectionChanged { old_selection: other.clone() });
+        }
+    }
+}
+
+impl CommandTrait for ChangeCommand {
+    fn is_significant(&self) -> bool {
+        self.change.edits_scene()
+    }
+
+    fn name(&mut self, _context: &dyn CommandContext) -> String {
+        self.change.name().to_owned()
+    }
+
+    fn execute(&mut self, context: &mut dyn CommandContext) {
+        if !std::mem::take(&mut self.fresh) {
+            let context = context.get_mut::<GameSceneContext>();
+            self.change.redo(&mut context.scene.graph, &mut Vec::new());
+            self.swap_selection(context);
+        }
+    }
+
+    fn revert(&mut self, context: &mut dyn CommandContext) {
+        let context = context.get_mut::<GameSceneContext>();
+        self.change.undo(&mut context.scene.graph, &mut Vec::new());
+        self.swap_selection(context);
+    }
+
+    fn finalize(&mut self, context: &mut dyn CommandContext) {
+        self.change.discard(&mut context.get_mut::<GameSceneContext>().scene.graph);
+    }
+}

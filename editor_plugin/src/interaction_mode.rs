@@ -1,0 +1,138 @@
+use dragger_fyrox::{Dragger, View};
+use fyrox::core::TypeUuidProvider;
+use fyrox::core::algebra::Vector2;
+use fyrox::core::pool::Handle;
+use fyrox::core::uuid::Uuid;
+use fyrox::engine::Engine;
+use fyrox::gui::BuildContext;
+use fyrox::gui::button::Button;
+use fyrox::gui::utils::make_simple_tooltip;
+use fyroxed_base::Editor;
+use fyroxed_base::interaction::move_mode::MoveInteractionMode;
+use fyroxed_base::interaction::navmesh::EditNavmeshMode;
+use fyroxed_base::interaction::rotate_mode::RotateInteractionMode;
+use fyroxed_base::interaction::scale_mode::ScaleInteractionMode;
+use fyroxed_base::interaction::select_mode::SelectInteractionMode;
+use fyroxed_base::interaction::terrain::TerrainInteractionMode;
+use fyroxed_base::interaction::{InteractionMode, InteractionModeContainer};
+use fyroxed_base::scene::controller::SceneController;
+use fyroxed_base::scene::{GameScene, Selection};
+use fyroxed_base::settings::Settings;
+
+const TOOLTIP: &str = "Select and Drag - Shortcut: [1]\n\nClick to select; Shift adds and Ctrl toggles. Drag a prop to rest \
+    it on what you point at. Drag from empty space, or with Ctrl, to select with a box.";
+
+/// Stands in for the stock Select mode. It holds one scene's tool, supplies the toolbar button and
+/// draws. Input goes through the plugin, because the right button never reaches a mode.
+pub struct DraggerMode {
+    pub dragger: Dragger,
+    /// The view that the tool was last given.
+    pub view: Option<View>,
+    /// The editor's selection from before the present drag changed it.
+    pub selection_before: Option<Selection>,
+    /// The scene has been edited since the index was refreshed.
+    pub stale: bool,
+    stock: Box<SelectInteractionMode>,
+}
+
+impl TypeUuidProvider for DraggerMode {
+    /// Select's id, which is what its hotkey looks for.
+    fn type_uuid() -> Uuid {
+        SelectInteractionMode::type_uuid()
+    }
+}
+
+impl DraggerMode {
+    /// Takes Select's place in the current scene, if that is a game scene that still has it.
+    pub fn install(editor: &mut Editor) {
+        let entry = editor.scenes.current_scene_entry_mut();
+        let modes = &mut entry.interaction_modes;
+        let Some(scene) = entry.controller.downcast_ref::<GameScene>() else { return };
+        let Some(stock) = take::<SelectInteractionMode>(modes) else { return };
+        let dragger = Dragger::new(&editor.engine.scenes[scene.scene].graph, scene.scene_content_root);
+        modes.add(Self { dragger, view: None, selection_before: None, stale: true, stock });
+        // A mode can only be added at the end, so the others follow it there.
+        move_to_end::<MoveInteractionMode>(modes);
+        move_to_end::<RotateInteractionMode>(modes);
+        move_to_end::<ScaleInteractionMode>(modes);
+        move_to_end::<EditNavmeshMode>(modes);
+        move_to_end::<TerrainInteractionMode>(modes);
+        entry.set_interaction_mode(&mut editor.engine, Some(Self::type_uuid()));
+    }
+
+    /// The current scene's mode, whether or not it is the active tool.
+    pub fn of(editor: &Editor) -> Option<&Self> {
+        editor.scenes.current_scene_entry_ref().interaction_modes.of_type()
+    }
+
+    pub fn is_active_tool(editor: &Editor) -> bool {
+        let chosen = editor.scenes.current_scene_entry_ref().current_interaction_mode == Some(Self::type_uuid());
+        chosen && editor.mode.is_edit() && Self::of(editor).is_some()
+    }
+}
+
+/// `remove_typed` destroys a mode of another type that has the same id, so look first.
+fn take<T: InteractionMode + TypeUuidProvider>(modes: &mut InteractionModeContainer) -> Option<Box<T>> {
+    modes.of_type::<T>()?;
+    modes.remove_typed()
+}
+
+fn move_to_end<T: InteractionMode + TypeUuidProvider>(modes: &mut InteractionModeContainer) {
+    if let Some(mode) = take::<T>(modes) {
+        modes.add(*mode);
+    }
+}
+
+impl InteractionMode for DraggerMode {
+    fn on_left_mouse_button_down(
+        &mut self,
+        _: &Selection,
+        _: &mut dyn SceneController,
+        _: &mut Engine,
+        _: Vector2<f32>,
+        _: Vector2<f32>,
+        _: &Settings,
+    ) {
+    }
+
+    fn on_left_mouse_button_up(
+        &mut self,
+        _: &Selection,
+        _: &mut dyn SceneController,
+        _: &mut Engine,
+        _: Vector2<f32>,
+        _: Vector2<f32>,
+        _: &Settings,
+    ) {
+    }
+
+    fn on_mouse_move(
+        &mut self,
+        _: Vector2<f32>,
+        _: Vector2<f32>,
+        _: &Selection,
+        _: &mut dyn SceneController,
+        _: &mut Engine,
+        _: Vector2<f32>,
+        _: &Settings,
+    ) {
+    }
+
+    /// The editor clears the debug lines just before this.
+    fn update(&mut self, _: &Selection, controller: &mut dyn SceneController, engine: &mut Engine, _: &Settings) {
+        if let (Some(scene), Some(view)) = (controller.downcast_ref::<GameScene>(), &self.view) {
+            self.dragger.draw(&mut engine.scenes[scene.scene].drawing_context, view);
+        }
+    }
+
+    fn make_button(&mut self, ctx: &mut BuildContext, selected: bool) -> Handle<Button> {
+        let button = self.stock.make_button(ctx, selected);
+        let tooltip = make_simple_tooltip(ctx, TOOLTIP);
+        ctx[button].set_tooltip(Some(tooltip));
+        button
+    }
+
+    fn uuid(&self) -> Uuid {
+        Self::type_uuid()
+    }
+}

@@ -1,0 +1,27 @@
+//! Makes the Fyrox editor's Select tool the dragger: drag a prop and it rests on what you point at.
+//!
+//! Add one line to your editor's `main`:
+//!
+//! ```no_run
+//! # let mut editor = fyroxed_base::Editor::new(None);
+//! editor.add_editor_plugin(dragger_editor::DraggerPlugin::default());
+//! ```
+
+mod commands;
+mod input;
+mod interaction_mode;
+mod interruption;
+mod panel;
+mod plugin;
+mod preferences;
+mod viewport;
+
+pub use plugin::DraggerPlugin;
+
+/// Shared with the other Dragger crates. It is no part of the API, and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::input::{pressed_at, to_event};
+    pub use crate::panel::{alert, toggle};
+    pub use crate::viewport::{select, selected_nodes, view};
+}

@@ -1,0 +1,67 @@
+use super::form::{self, Form};
+use super::widgets;
+use crate::commands;
+use crate::viewport::selected_nodes;
+use dragger_fyrox::{Change, Profile, own_profile, profile_of};
+use fyrox::core::pool::Handle;
+use fyrox::graph::SceneGraph;
+use fyrox::gui::message::UiMessage;
+use fyrox::gui::stack_panel::StackPanelBuilder;
+use fyrox::gui::text::TextMessage;
+use fyrox::gui::widget::{WidgetBuilder, WidgetMessage};
+use fyrox::gui::{BuildContext, UiNode};
+use fyrox::scene::Scene;
+use fyroxed_base::Editor;
+use fyroxed_base::scene::GameScene;
+
+/// The page that edits the selected nodes' profiles.
+pub struct ProfilePage {
+    pub root: Handle<UiNode>,
+    heading: Handle<UiNode>,
+    form: Form<Profile>,
+}
+
+fn current_scene(editor: &Editor) -> Option<Handle<Scene>> {
+    editor.scenes.current_scene_controller_ref().downcast_ref::<GameScene>().map(|scene| scene.scene)
+}
+
+impl ProfilePage {
+    pub fn new(ctx: &mut BuildContext) -> Self {
+        let (heading, form) = (widgets::note(ctx, ""), Form::new(ctx, Profile::FIELDS, "DraggerProfile", true));
+        let root =
+            StackPanelBuilder::new(WidgetBuilder::new().with_children([heading, form.root])).build(ctx).to_base();
+        Self { root, heading, form }
+    }
+
+    pub fn show(&self, editor: &Editor) {
+        let (ui, selection) = (editor.engine.user_interfaces.first(), selected_nodes(editor));
+        let first = current_scene(editor)
+            .and_then(|scene| editor.engine.scenes[scene].graph.try_get_node(*selection.first()?).ok());
+        let heading = match (first, selection.len()) {
+            (None, _) => "Select a node to give it a profile. Profiles are saved in the scene, and instances inherit their prefab's.".to_owned(),
+            (Some(node), 1) => node.name_owned(),
+            (Some(node), count) => format!("{} and {} more. A change applies to all of them.", node.name(), count - 1),
+        };
+        ui.send(self.heading, TextMessage::Text(heading));
+        ui.send(self.form.root, WidgetMessage::Visibility(first.is_some()));
+        self.form.show(&first.map(profile_of).unwrap_or_default(), ui);
+    }
+
+    pub fn handle_message(&self, message: &UiMessage, editor: &mut Editor) {
+        let (Some((field, value)), Some(scene)) = (self.form.read(message), current_scene(editor)) else { return };
+        let selection = selected_nodes(editor).to_vec();
+        let graph = &mut editor.engine.scenes[scene].graph;
+        let edit = |handle| {
+            // A list echoes what it was told to show, which is no edit.
+            let node = graph.try_get_node(handle).ok().filter(|node| field.get(&profile_of(node)) != value)?;
+            let mut profile = own_profile(node);
+            form::apply(field, &mut profile, value);
+            Some((handle, profile))
+        };
+        let profiles: Vec<_> = selection.into_iter().filter_map(edit).collect();
+        let change = Change::set_profiles(graph, profiles);
+        if change.edits_scene() {
+            commands::commit(editor, change, None);
+        }
+    }
+}

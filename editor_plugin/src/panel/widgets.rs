@@ -1,0 +1,82 @@
+//! Small widgets in the editor's look.
+
+use fyrox::core::log::Log;
+use fyrox::core::pool::Handle;
+use fyrox::gui::button::{Button, ButtonBuilder};
+use fyrox::gui::formatted_text::WrapMode;
+use fyrox::gui::grid::{Column, GridBuilder, Row};
+use fyrox::gui::messagebox::{MessageBoxBuilder, MessageBoxButtons, MessageBoxMessage};
+use fyrox::gui::numeric::{NumericUpDown, NumericUpDownBuilder};
+use fyrox::gui::text::TextBuilder;
+use fyrox::gui::toggle::{ToggleButton, ToggleButtonBuilder};
+use fyrox::gui::utils::make_simple_tooltip;
+use fyrox::gui::widget::WidgetBuilder;
+use fyrox::gui::window::{WindowBuilder, WindowTitle};
+use fyrox::gui::{BuildContext, HorizontalAlignment, Thickness, UiNode, VerticalAlignment};
+use fyroxed_base::Editor;
+
+pub const ROW_HEIGHT: f32 = 24.0;
+
+pub fn cell(name: &str) -> WidgetBuilder {
+    WidgetBuilder::new().with_name(name).with_margin(Thickness::uniform(1.0))
+}
+
+pub fn label(ctx: &mut BuildContext, text: &str) -> Handle<UiNode> {
+    let margin = Thickness { left: 6.0, right: 6.0, top: 0.0, bottom: 0.0 };
+    let widget = WidgetBuilder::new().with_margin(margin).with_vertical_alignment(VerticalAlignment::Center);
+    TextBuilder::new(widget).with_text(text).build(ctx).to_base()
+}
+
+/// A line or two of explanation.
+pub fn note(ctx: &mut BuildContext, text: &str) -> Handle<UiNode> {
+    TextBuilder::new(WidgetBuilder::new().with_margin(Thickness::uniform(6.0)))
+        .with_text(text)
+        .with_wrap(WrapMode::Word)
+        .build(ctx)
+        .to_base()
+}
+
+/// A toolbar toggle.
+pub fn toggle(ctx: &mut BuildContext, name: &str, text: &str, help: &str) -> Handle<ToggleButton> {
+    let (content, tooltip) = (label(ctx, text), make_simple_tooltip(ctx, help));
+    ToggleButtonBuilder::new(cell(name).with_tooltip(tooltip)).with_content(content).build(ctx)
+}
+
+pub fn button(ctx: &mut BuildContext, name: &str, text: &str, help: &str) -> Handle<Button> {
+    let (content, tooltip) = (label(ctx, text), make_simple_tooltip(ctx, help));
+    ctx[content].set_horizontal_alignment(HorizontalAlignment::Center);
+    ButtonBuilder::new(cell(name).with_tooltip(tooltip)).with_content(content).build(ctx)
+}
+
+pub fn number(ctx: &mut BuildContext, widget: WidgetBuilder, min: f64, max: f64) -> Handle<NumericUpDown<f64>> {
+    // A field with an upper limit counts pixels or degrees; the others are metres.
+    let (step, precision) = if max.is_finite() { (1.0, 0) } else { (0.25, 3) };
+    let builder = NumericUpDownBuilder::new(widget).with_min_value(min.max(f64::MIN)).with_max_value(max.min(f64::MAX));
+    builder.with_step(step).with_precision(precision).build(ctx)
+}
+
+/// A name on the left and its editor on the right, as in the inspector.
+pub fn row(ctx: &mut BuildContext, text: &str, help: &str, editor: Handle<UiNode>) -> Handle<UiNode> {
+    let (name, tooltip) = (label(ctx, text), make_simple_tooltip(ctx, help));
+    ctx[name].set_tooltip(Some(tooltip));
+    ctx[editor].set_column(1);
+    GridBuilder::new(WidgetBuilder::new().with_children([name, editor]))
+        .add_row(Row::strict(ROW_HEIGHT))
+        .add_columns(vec![Column::strict(150.0), Column::stretch()])
+        .build(ctx)
+        .to_base()
+}
+
+/// Tells the user of a problem, in a dialog and in the log.
+pub fn alert(editor: &mut Editor, title: &str, text: &str) {
+    Log::err(format!("{title}. {text}"));
+    let ui = editor.engine.user_interfaces.first_mut();
+    let window =
+        WindowBuilder::new(WidgetBuilder::new().with_name("DraggerAlert").with_width(480.0).with_height(220.0))
+            .with_title(WindowTitle::text(title))
+            .open(false)
+            .with_remove_on_close(true);
+    let dialog =
+        MessageBoxBuilder::new(window).with_buttons(MessageBoxButtons::Ok).with_text(text).build(&mut ui.build_ctx());
+    ui.send(dialog, MessageBoxMessage::Open { title: None, text: None });
+}

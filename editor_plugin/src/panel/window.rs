@@ -1,0 +1,103 @@
+use super::form::{self, Form};
+use super::keys::KeysPage;
+use super::profile::ProfilePage;
+use super::widgets;
+use dragger_fyrox::{Preferences, Preset, Settings};
+use fyrox::core::pool::Handle;
+use fyrox::core::uuid::{Uuid, uuid};
+use fyrox::gui::button::{Button, ButtonMessage};
+use fyrox::gui::dock::DockingManagerMessage;
+use fyrox::gui::dropdown_list::DropdownListMessage;
+use fyrox::gui::menu::{MenuItem, MenuItemMessage};
+use fyrox::gui::message::UiMessage;
+use fyrox::gui::scroll_viewer::ScrollViewerBuilder;
+use fyrox::gui::stack_panel::StackPanelBuilder;
+use fyrox::gui::tab_control::{TabControlBuilder, TabDefinition};
+use fyrox::gui::widget::WidgetBuilder;
+use fyrox::gui::window::{Window, WindowAlignment, WindowBuilder, WindowMessage, WindowTitle};
+use fyrox::gui::{BuildContext, Thickness, UiNode, UserInterface};
+use fyroxed_base::Editor;
+use fyroxed_base::menu::create_menu_item;
+
+const MENU_ITEM: Uuid = uuid!("6f0d6f0e-5a53-4a0e-9d55-3c7c1b0de2a1");
+
+/// Every setting, the presets, the keys and the selection's profile.
+pub struct SettingsWindow {
+    window: Handle<Window>,
+    menu_item: Handle<MenuItem>,
+    opener: Handle<Button>,
+    presets: Handle<UiNode>,
+    settings: Form<Settings>,
+    keys: KeysPage,
+    pub profile: ProfilePage,
+}
+
+fn tab(ctx: &mut BuildContext, title: &str, content: Handle<UiNode>) -> TabDefinition {
+    let header = widgets::label(ctx, title);
+    ctx[header].set_margin(Thickness { left: 8.0, right: 8.0, top: 3.0, bottom: 3.0 });
+    let content = ScrollViewerBuilder::new(WidgetBuilder::new().with_margin(Thickness::uniform(2.0)))
+        .with_content(content)
+        .build(ctx);
+    TabDefinition { uuid: Uuid::new_v4(), header, content: content.to_base(), can_be_closed: false, user_data: None }
+}
+
+impl SettingsWindow {
+    pub fn new(editor: &mut Editor, opener: Handle<Button>) -> Self {
+        let ui = editor.engine.user_interfaces.first_mut();
+        let ctx = &mut ui.build_ctx();
+        let names: Vec<String> =
+            Preset::ALL.iter().map(|preset| format!("{preset:?}")).chain(["Custom".to_owned()]).collect();
+        let presets = form::dropdown(ctx, "DraggerPreset", names.iter().map(String::as_str));
+        let preset_row = widgets::row(ctx, "Preset", "Sets everything below at once.", presets);
+        let settings = Form::new(ctx, Settings::FIELDS, "DraggerSettings", false);
+        let page = StackPanelBuilder::new(WidgetBuilder::new().with_children([preset_row, settings.root]))
+            .build(ctx)
+            .to_base();
+        let (keys, profile) = (KeysPage::new(ctx), ProfilePage::new(ctx));
+
+        let tabs = TabControlBuilder::new(WidgetBuilder::new())
+            .with_tab(tab(ctx, "Settings", page))
+            .with_tab(tab(ctx, "Profile", profile.root))
+            .with_tab(tab(ctx, "Keys", keys.root))
+            .build(ctx);
+        let window =
+            WindowBuilder::new(WidgetBuilder::new().with_name("DraggerWindow").with_width(320.0).with_height(480.0))
+                .with_title(WindowTitle::text("Dragger"))
+                .with_tab_label("Dragger")
+                .with_content(tabs)
+                .open(false)
+                .build(ctx);
+        let menu_item = create_menu_item("Dragger", MENU_ITEM, Vec::new(), ctx);
+        ui.send(editor.menu.view_menu.menu, MenuItemMessage::AddItem(menu_item));
+        ui.send(editor.docking_manager, DockingManagerMessage::AddFloatingWindow(window));
+        Self { window, menu_item, opener, presets, settings, keys, profile }
+    }
+
+    pub fn show(&self, preferences: &Preferences, ui: &UserInterface) {
+        let preset = Preset::ALL.iter().position(|preset| preset.settings() == preferences.settings);
+        ui.send_sync(self.presets, DropdownListMessage::Selection(Some(preset.unwrap_or(Preset::ALL.len()))));
+        self.settings.show(&preferences.settings, ui);
+        self.keys.show(&preferences.keys, ui);
+    }
+
+    /// Acts on a message, and says whether it was an edit of the preferences.
+    pub fn handle_message(&self, message: &UiMessage, preferences: &mut Preferences, editor: &mut Editor) -> bool {
+        let asked = matches!(message.data_from(self.opener), Some(ButtonMessage::Click))
+            || matches!(message.data_from(self.menu_item), Some(MenuItemMessage::Click));
+        if asked {
+            let open = WindowMessage::Open { alignment: WindowAlignment::Center, modal: false, focus_content: false };
+            editor.engine.user_interfaces.first().send(self.window, open);
+        }
+        self.profile.handle_message(message, editor);
+
+        if let Some(&DropdownListMessage::Selection(Some(index))) = message.data_from(self.presets) {
+            preferences.settings = Preset::ALL.get(index).map_or(preferences.settings, |preset| preset.settings());
+            return true;
+        }
+        if let Some((field, value)) = self.settings.read(message) {
+            form::apply(field, &mut preferences.settings, value);
+            return true;
+        }
+        self.keys.read(message, &mut preferences.keys)
+    }
+}

@@ -1,0 +1,197 @@
+use crate::input;
+use crate::interaction_mode::DraggerMode;
+use crate::interruption::{self, UndoGuard};
+use crate::panel::Panel;
+use crate::preferences::Store;
+use crate::viewport;
+use dragger_fyrox::{Context, Dragger, Hud, HudState, Preferences, Response};
+use fyrox::core::pool::Handle;
+use fyrox::engine::ApplicationLoopController;
+use fyrox::gui::UiNode;
+use fyrox::gui::key::HotKey;
+use fyrox::gui::message::{MouseButton, OsEvent, UiMessage};
+use fyrox::gui::widget::WidgetMessage;
+use fyroxed_base::plugin::EditorPlugin;
+use fyroxed_base::{Editor, Message};
+
+/// The editor plugin. It reads and saves `dragger.ron` in the project's folder.
+#[derive(Default)]
+pub struct DraggerPlugin {
+    preferences: Store,
+    /// The project's folder is known only once the editor has been configured.
+    project_changed: bool,
+    widgets: Option<(Hud, Panel)>,
+    undo_guard: UndoGuard,
+}
+
+impl DraggerPlugin {
+    /// A plugin that starts from these preferences, and neither reads nor writes a file.
+    pub fn with_preferences(preferences: Preferences) -> Self {
+        Self { preferences: Store::fixed(preferences), ..Self::default() }
+    }
+
+    /// The preferences in use.
+    pub fn preferences(&self) -> &Preferences {
+        &self.preferences.current
+    }
+
+    /// Changes the preferences, as the settings window does.
+    pub fn set_preferences(&mut self, preferences: Preferences) {
+        self.preferences.set(preferences);
+    }
+
+    /// The tool of the editor's current scene, if that is a game scene.
+    pub fn dragger(editor: &Editor) -> Option<&Dragger> {
+        DraggerMode::of(editor).map(|mode| &mode.dragger)
+    }
+
+    /// What is shown over the viewport.
+    pub fn hud(&self) -> Option<&HudState> {
+        self.widgets.as_ref().map(|(hud, _)| hud.state())
+    }
+
+    /// The horizontal panel above the viewport, which other plugins may add their widgets to.
+    pub fn toolbar(&self) -> Option<Handle<UiNode>> {
+        self.widgets.as_ref().map(|(_, panel)| panel.toolbar())
+    }
+
+    fn is_busy(editor: &Editor) -> bool {
+        Self::dragger(editor).is_some_and(Dragger::is_active)
+    }
+
+    /// Calls the tool, and shows what came of it.
+    fn call(&mut self, editor: &mut Editor, call: impl FnOnce(&mut Dragger, &mut Context) -> Response) -> bool {
+        let mut state = HudState::default();
+        let consumed = viewport::with_tool(editor, &self.preferences.current, |dragger, context| {
+            let response = call(dragger, context);
+            state = dragger.hud(context.graph, &context.view, &context.preferences.keys);
+            response
+        });
+        if let Some((hud, _)) = &mut self.widgets {
+            hud.show(editor.engine.user_interfaces.first_mut(), state);
+        }
+        consumed
+    }
+
+    fn tell(&mut self, editor: &mut Editor, call: impl FnOnce(&mut Dragger, &mut Context)) {
+        self.call(editor, |dragger, context| {
+            call(dragger, context);
+            Response::default()
+        });
+    }
+
+    fn cancel(&mut self, editor: &mut Editor) {
+        self.tell(editor, |dragger, context| _ = dragger.cancel(context));
+    }
+}
+
+impl EditorPlugin for DraggerPlugin {
+    fn on_start(&mut self, editor: &mut Editor) {
+        let hud = Hud::new(editor.engine.user_interfaces.first_mut(), editor.scene_viewer.frame().to_base());
+        self.widgets = Some((hud, Panel::new(editor)));
+    }
+
+    fn on_scene_changed(&mut self, editor: &mut Editor) {
+        DraggerMode::install(editor);
+        self.tell(editor, Dragger::lose_focus);
+    }
+
+    fn on_sync_to_model(&mut self, editor: &mut Editor) {
+        self.undo_guard.restore_history(editor);
+        let modes = &mut editor.scenes.current_scene_entry_mut().interaction_modes;
+        modes.of_type_mut::<DraggerMode>().into_iter().for_each(|mode| mode.stale = true);
+        self.widgets.iter_mut().for_each(|(_, panel)| panel.sync_to_selection(editor));
+    }
+
+    /// The one place that reads input.
+    fn on_ui_message(&mut self, message: &mut UiMessage, editor: &mut Editor) {
+        if let Some((_, panel)) = &mut self.widgets
+            && let Some(preferences) = panel.handle_message(message, &self.preferences.current, editor)
+        {
+            self.preferences.set(preferences);
+        }
+        if !DraggerMode::is_active_tool(editor) {
+            return;
+        }
+        if let Some(WidgetMessage::MouseLeave) = message.data_from(editor.scene_viewer.frame()) {
+            self.tell(editor, |dragger, _| dragger.pointer_left());
+        }
+        let Some(event) = input::to_event(message, editor) else { return };
+        let pressed_at = input::pressed_at(message, editor);
+        let consumed = self.call(editor, |dragger, context| {
+            if let Some(position) = pressed_at {
+                // Previews and reloaded models change the scene without a word.
+                dragger.index_mut().refresh(context.graph);
+                dragger.handle(&OsEvent::CursorMoved { position }, context);
+            }
+            dragger.handle(&event, context)
+        });
+
+        // A copy taken during a drag would keep the hold on its bodies.
+        let modifiers = editor.engine.user_interfaces.first().keyboard_modifiers();
+        let copies = |code| HotKey::Some { code, modifiers } == editor.settings.key_bindings.copy_selection;
+        match event {
+            // The viewer captures the mouse on the left button, and does nothing else with it.
+            OsEvent::MouseInput { button: MouseButton::Left, .. } => {}
+            OsEvent::KeyboardInput { button, .. } if copies(button) && Self::is_busy(editor) => {
+                input::swallow(message, editor)
+            }
+            _ if consumed => input::swallow(message, editor),
+            _ => {}
+        }
+        // Releasing any other button drops the capture.
+        if Self::is_busy(editor) && editor.engine.user_interfaces.first().captured_node().is_none() {
+            editor.engine.user_interfaces.first_mut().capture_mouse(editor.scene_viewer.frame());
+        }
+    }
+
+    fn on_message(&mut self, message: &Message, editor: &mut Editor) {
+        self.undo_guard.restore_history(editor);
+        self.project_changed |= matches!(message, Message::Configure { .. });
+        if Self::is_busy(editor) && interruption::is_interruption(message, editor) {
+            let dragging = Self::dragger(editor).is_some_and(|dragger| dragger.placement().is_some());
+            self.cancel(editor);
+            if dragging && matches!(message, Message::UndoCurrentSceneCommand) {
+                self.undo_guard.hide_history(editor);
+            }
+        }
+    }
+
+    fn on_leave_preview_mode(&mut self, editor: &mut Editor) {
+        self.cancel(editor);
+    }
+
+    fn is_in_preview_mode(&self, editor: &Editor) -> bool {
+        Self::is_busy(editor)
+    }
+
+    fn on_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
+        if std::mem::take(&mut self.project_changed) {
+            self.preferences.load(editor);
+        }
+        let active = DraggerMode::is_active_tool(editor);
+        self.widgets.iter_mut().for_each(|(_, panel)| panel.sync(&self.preferences.current, active, editor));
+        if !active || !editor.focused {
+            return self.tell(editor, Dragger::lose_focus);
+        }
+        if interruption::is_interrupted(editor) {
+            self.cancel(editor);
+        }
+        let mode = editor.scenes.current_scene_entry_mut().interaction_modes.of_type_mut::<DraggerMode>();
+        let stale = mode.is_some_and(|mode| std::mem::take(&mut mode.stale));
+        self.tell(editor, |dragger, context| {
+            if stale {
+                dragger.index_mut().refresh(context.graph);
+            }
+            dragger.update(context);
+        });
+    }
+
+    fn on_post_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
+        // A modifier that changed while another window had the keys sent no message.
+        if DraggerMode::is_active_tool(editor) && editor.focused {
+            let event = OsEvent::KeyboardModifiers(editor.engine.user_interfaces.first().keyboard_modifiers());
+            self.call(editor, |dragger, context| dragger.handle(&event, context));
+        }
+    }
+}
