@@ -1,0 +1,130 @@
+//! Checks an `Expect` step.
+
+use super::observe;
+use crate::error::Error;
+use crate::format::{Expectation, Rotation};
+use crate::hosts::Stage;
+use crate::nodes::Nodes;
+use dragger_fyrox::SceneIndex;
+use dragger_fyrox::internal::{lineage, point};
+use fyrox::core::pool::Handle;
+use fyrox::scene::node::Node;
+use glam::DVec3;
+use std::collections::HashSet;
+use std::fmt::Debug;
+
+const DEFAULT_WITHIN: f64 = 1e-3;
+const TOUCHING: f64 = 1e-3;
+
+/// What did not hold, a line for each.
+#[derive(Default)]
+struct Faults(Vec<String>);
+
+impl Faults {
+    fn note(&mut self, what: &str, expected: String, actual: String) {
+        self.0.push(format!("{what}: expected {expected}, got {actual}"));
+    }
+
+    fn equal<T: PartialEq + Debug>(&mut self, what: &str, expected: Option<T>, actual: impl FnOnce() -> T) {
+        if let Some((expected, actual)) =
+            expected.map(|expected| (expected, actual())).filter(|(expected, actual)| expected != actual)
+        {
+            self.note(what, format!("{expected:?}"), format!("{actual:?}"));
+        }
+    }
+
+    fn near(&mut self, what: &str, expected: Option<DVec3>, actual: DVec3, within: f64) {
+        if let Some(expected) = expected.filter(|expected| !is_within(expected.distance(actual), within)) {
+            self.note(
+                what,
+                format!("{} within {within}", triple(expected)),
+                format!("{}, which is {:.5} away", triple(actual), expected.distance(actual)),
+            );
+        }
+    }
+}
+
+/// A distance that is not a number is not within anything.
+fn is_within(distance: f64, within: f64) -> bool {
+    distance <= within
+}
+
+fn triple(vector: DVec3) -> String {
+    let [x, y, z] = vector.to_array().map(|value| (value * 1e5).round() / 1e5 + 0.0);
+    format!("({x}, {y}, {z})")
+}
+
+pub fn check(stage: &dyn Stage, expected: &Expectation) -> Result<Vec<String>, Error> {
+    let (nodes, mut faults) = (stage.nodes()?, Faults::default());
+    if let Some(name) = &expected.node {
+        check_node(stage, nodes.find(name)?, name, expected, &mut faults)?;
+    }
+    if let Some(names) = &expected.selection {
+        let wanted = names.iter().map(|name| nodes.find(name)).collect::<Result<HashSet<Handle<Node>>, Error>>()?;
+        if wanted != stage.selection().into_iter().collect() {
+            let actual: Vec<String> = stage.selection().into_iter().map(|node| nodes.reference(node)).collect();
+            faults.note("selection", format!("{names:?}"), format!("{actual:?}"));
+        }
+    }
+    let readout = observe::readout(stage);
+    if let Some(part) = expected
+        .readout_contains
+        .as_ref()
+        .filter(|&part| !readout.as_ref().is_some_and(|readout| readout.contains(part)))
+    {
+        let actual = readout
+            .as_ref()
+            .map_or("none, because nothing is being dragged".to_owned(), |readout| format!("{readout:?}"));
+        faults.note("readout", format!("one that contains {part:?}"), actual);
+    }
+    faults.equal("dragging", expected.dragging, || readout.is_some());
+    faults.equal("node_count", expected.node_count, || nodes.listed().len());
+    faults.equal("undo_depth", expected.undo_depth, || stage.undo_depth());
+    Ok(faults.0)
+}
+
+fn check_node(
+    stage: &dyn Stage,
+    node: Handle<Node>,
+    name: &str,
+    expected: &Expectation,
+    faults: &mut Faults,
+) -> Result<(), Error> {
+    let (nodes, within) = (stage.nodes()?, expected.within.unwrap_or(DEFAULT_WITHIN));
+    let of = |what: &str| format!("{what} of \"{name}\"");
+    // An expected position is as near as an f32 can come to it.
+    let stored = |triple| DVec3::from(triple).as_vec3().as_dvec3();
+    faults.near(&of("position"), expected.position.map(stored), point(nodes.graph[node].global_position()), within);
+    faults.near(&of("scale"), expected.scale.map(stored), point(**nodes.graph[node].local_transform().scale()), within);
+    if let Some(rotation) = expected.rotation {
+        let actual = nodes.rotation(node);
+        let angle = 2.0 * (rotation.quat().inverse() * actual).xyz().length().min(1.0).asin();
+        if !is_within(angle, within.max(1e-6)) {
+            let show = |rotation: Rotation| format!("{:.3}° about {}", rotation.degrees, triple(rotation.axis.into()));
+            let actual = format!("{}, which is {angle:.5} radians away", show(Rotation::of(actual)));
+            faults.note(&of("rotation"), format!("{} within {within}", show(rotation)), actual);
+        }
+    }
+    if let Some(parent) = &expected.parent {
+        let wanted = if parent.is_empty() { nodes.root } else { nodes.find(parent)? };
+        if wanted != nodes.graph[node].parent() {
+            faults.note(
+                &of("parent"),
+                format!("{parent:?}"),
+                nodes.parent_name(node).map_or("the root".to_owned(), |name| format!("{name:?}")),
+            );
+        }
+    }
+    faults.equal(&of("resting"), expected.resting, || is_resting(stage, nodes, node));
+    Ok(())
+}
+
+fn is_resting(stage: &dyn Stage, Nodes { graph, root }: Nodes, node: Handle<Node>) -> bool {
+    let mut index = SceneIndex::new(graph, root);
+    let Some(prop) = index.measure(graph, &[node]) else { return false };
+    let is_other = |other: Handle<Node>, _: &Node| lineage(graph, root, other).all(|(ancestor, _)| ancestor != node);
+    // A dynamic body may lie on a collider that has a mesh, so both count for everything.
+    let mut settings = stage.preferences().settings;
+    settings.targets = dragger_core::Targets::Both;
+    dragger_core::touches(&prop.with_dynamic(true), TOUCHING, &settings, &index.targets(graph).filtered(&is_other))
+}

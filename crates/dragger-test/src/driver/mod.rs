@@ -1,0 +1,219 @@
+//! The hands and eyes of a test.
+
+mod expect;
+mod input;
+mod observe;
+mod steps;
+mod widgets;
+
+use crate::error::Error;
+use crate::format::{Scenario, read_steps};
+use crate::harness::Host;
+use crate::hosts::{Link, TICK, no_scene};
+use crate::report::{PlacementReport, Report};
+use crate::scenery;
+use dragger_fyrox::internal::{Document, point};
+use fyrox::core::pool::Handle;
+use fyrox::gui::UserInterface;
+use fyrox::scene::Scene;
+use fyrox::scene::node::Node;
+use glam::DVec3;
+use input::Hands;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// A message can take one tick to act and another to show, as a camera move does.
+const SETTLE_TICKS: u64 = 2;
+
+/// Acts as a user in a running host, and looks at the result.
+///
+/// Each method returns when its effects are in the scene. Time passes only in the host's own
+/// ticks, so nothing needs to sleep. The host has a thread of its own, which is why the closures
+/// that borrow it are `Send + 'static`: use `move`, and return what you want to look at.
+pub struct Driver<'a> {
+    link: Link,
+    host: Host,
+    scenario: Arc<Scenario>,
+    hands: Hands,
+    human_speed: bool,
+    screenshots: Option<PathBuf>,
+    snapshots: usize,
+    /// The latest placement of a drag, which explains a failure after the release too.
+    placement: Option<PlacementReport>,
+    on_report: &'a mut (dyn FnMut(&Report) + Send),
+}
+
+impl<'a> Driver<'a> {
+    pub(crate) fn new(
+        link: Link,
+        host: Host,
+        scenario: &Arc<Scenario>,
+        human_speed: bool,
+        screenshots: Option<PathBuf>,
+        on_report: &'a mut (dyn FnMut(&Report) + Send),
+    ) -> Self {
+        Self {
+            link,
+            host,
+            scenario: scenario.clone(),
+            hands: Hands::default(),
+            human_speed,
+            screenshots,
+            snapshots: 0,
+            placement: None,
+            on_report,
+        }
+    }
+
+    /// Sets the scene up and plays the scenario's steps.
+    pub(crate) fn start(&mut self) -> Result<(), Error> {
+        const PATIENCE: usize = 600;
+        let scenario = self.scenario.clone();
+        self.link.call(move |stage| {
+            stage.open(scenery::build(&scenario, &stage.loaders())?);
+            Ok(())
+        })?;
+        for waited in 0.. {
+            self.tick(SETTLE_TICKS);
+            match self.link.call(|stage| Ok(stage.ready()))? {
+                true => break,
+                false if waited > PATIENCE => {
+                    return Err(Error::unusable(
+                        "The viewport never took the scenario's size. Use a larger screen, or a smaller `viewport`.",
+                    ));
+                }
+                false => {}
+            }
+        }
+        let scenario = self.scenario.clone();
+        self.set_camera(scenario.camera)?;
+        self.play_steps(&scenario.document, &scenario.steps)
+    }
+
+    pub(crate) fn finish(&mut self) -> Result<(), Error> {
+        self.snapshot("end")
+    }
+
+    /// Plays steps that are written as in a scenario: `Press(0, 1, 0), Tap("R"), Release`.
+    pub fn play(&mut self, steps: &str) -> Result<(), Error> {
+        let document = Document::new(Path::new("steps"), format!("[{steps}\n]"));
+        self.play_steps(&document, &read_steps(&document, document.text())?)
+    }
+
+    /// Lets simulated time pass. In a game, physics runs only here and in the `until` methods.
+    pub fn wait(&mut self, seconds: f64) -> Result<(), Error> {
+        self.link.post(|stage| stage.set_simulating(true));
+        self.tick((seconds / TICK).round() as u64);
+        self.link.post(|stage| stage.set_simulating(false));
+        self.settle()
+    }
+
+    /// Lets time pass until the scene meets a condition, and fails after `seconds` of simulated time.
+    pub fn until(
+        &mut self,
+        seconds: f64,
+        condition: impl Fn(&Scene) -> bool + Send + Sync + 'static,
+    ) -> Result<(), Error> {
+        let condition = Arc::new(condition);
+        self.poll(seconds, |link| {
+            let condition = condition.clone();
+            link.call(move |stage| Ok(stage.scene().is_some_and(|(scene, _)| condition(scene))))
+        })
+    }
+
+    /// Lends the scene.
+    pub fn with_scene<R: Send + 'static>(
+        &mut self,
+        job: impl FnOnce(&mut Scene) -> R + Send + 'static,
+    ) -> Result<R, Error> {
+        let result = self.link.call(|stage| stage.scene_mut().map(job).ok_or_else(no_scene))?;
+        self.settle().map(|()| result)
+    }
+
+    /// Lends the first user interface: the editor's, or the game's own.
+    pub fn with_ui<R: Send + 'static>(
+        &mut self,
+        job: impl FnOnce(&mut UserInterface) -> R + Send + 'static,
+    ) -> Result<R, Error> {
+        let missing = || Error::unusable("The game has no user interface. Load the plugin that adds one.");
+        let result = self.link.call(move |stage| stage.interfaces().iter_mut().next().map(job).ok_or_else(missing))?;
+        self.settle().map(|()| result)
+    }
+
+    /// Lends the editor. It is an error on the game host.
+    #[cfg(feature = "editor")]
+    pub fn with_editor<R: Send + 'static>(
+        &mut self,
+        job: impl FnOnce(&mut fyroxed_base::Editor) -> R + Send + 'static,
+    ) -> Result<R, Error> {
+        let result = self.link.call(|stage| stage.editor().map(job).ok_or_else(no_editor))?;
+        self.settle().map(|()| result)
+    }
+
+    /// Lets time pass until the editor meets a condition, and fails after `seconds` of simulated time.
+    #[cfg(feature = "editor")]
+    pub fn until_editor(
+        &mut self,
+        seconds: f64,
+        condition: impl Fn(&fyroxed_base::Editor) -> bool + Send + Sync + 'static,
+    ) -> Result<(), Error> {
+        let condition = Arc::new(condition);
+        self.poll(seconds, |link| {
+            let condition = condition.clone();
+            link.call(move |stage| stage.editor().map(|editor| condition(editor)).ok_or_else(no_editor))
+        })
+    }
+
+    /// The node that `Name` or `Name#3` means.
+    pub fn node(&self, name: &str) -> Result<Handle<Node>, Error> {
+        let name = name.to_owned();
+        self.link.call(move |stage| stage.nodes()?.find(&name))
+    }
+
+    /// Where a node is in the world.
+    pub fn position(&self, name: &str) -> Result<DVec3, Error> {
+        let node = self.node(name)?;
+        self.link.call(move |stage| Ok(point(stage.nodes()?.graph[node].global_position())))
+    }
+
+    /// The state of the run, as a `Snapshot` step reports it.
+    pub fn report(&self) -> Result<Report, Error> {
+        let (file, host) = (self.scenario.document.path().to_string_lossy().into_owned(), self.host);
+        self.link.call(move |stage| observe::report(stage, file, host))
+    }
+
+    fn poll(&mut self, seconds: f64, holds: impl Fn(&Link) -> Result<bool, Error>) -> Result<(), Error> {
+        self.link.post(|stage| stage.set_simulating(true));
+        let mut waited = 0.0;
+        let held = loop {
+            match holds(&self.link)? {
+                false if waited < seconds => self.tick(1),
+                held => break held,
+            }
+            waited += TICK;
+        };
+        self.link.post(|stage| stage.set_simulating(false));
+        if held {
+            self.settle()
+        } else {
+            Err(Error::failed(format!("The condition did not hold within {seconds} simulated seconds.")))
+        }
+    }
+
+    fn tick(&mut self, ticks: u64) {
+        self.link.tick(ticks);
+        self.hands.ticks += ticks;
+    }
+
+    fn settle(&mut self) -> Result<(), Error> {
+        self.tick(SETTLE_TICKS);
+        let placement = self.link.call(|stage| Ok(observe::placement(stage)))?;
+        self.placement = placement.or(self.placement.take());
+        Ok(())
+    }
+}
+
+#[cfg(feature = "editor")]
+fn no_editor() -> Error {
+    Error::unusable("The game host has no editor. Use `Host::Editor`.")
+}

@@ -1,0 +1,50 @@
+//! Reads a report off a host.
+
+use crate::error::Error;
+use crate::harness::Host;
+use crate::hosts::Stage;
+use crate::report::{NodeReport, PlacementReport, Report};
+use dragger_core::{Blocked, Target};
+use glam::DVec3;
+
+pub fn report(stage: &dyn Stage, file: String, host: Host) -> Result<Report, Error> {
+    let nodes = stage.nodes()?;
+    let node_report = |node| NodeReport {
+        name: nodes.name(node).to_owned(),
+        parent: nodes.parent_name(node).map(str::to_owned),
+        // Adding zero turns a negative zero into a plain one.
+        world: std::array::from_fn(|index| nodes.graph[node].global_transform()[index] + 0.0),
+    };
+    let placement = placement(stage);
+    Ok(Report {
+        file,
+        host: host.name().to_owned(),
+        label: String::new(),
+        dragging: placement.is_some(),
+        readout: readout(stage),
+        selection: stage.selection().into_iter().map(|node| nodes.name(node).to_owned()).collect(),
+        undo_depth: stage.undo_depth(),
+        nodes: nodes.listed().into_iter().map(node_report).collect(),
+        placement,
+    })
+}
+
+pub fn readout(stage: &dyn Stage) -> Option<String> {
+    stage.dragger()?.readout(stage.nodes().ok()?.graph)
+}
+
+pub fn placement(stage: &dyn Stage) -> Option<PlacementReport> {
+    let (placement, nodes) = (stage.dragger()?.placement()?, stage.nodes().ok()?);
+    let triple = |vector: DVec3| (vector.as_vec3() + 0.0).to_array();
+    Some(PlacementReport {
+        target: placement.contact.map(|contact| {
+            if let Target::Prop(node) = contact.target { nodes.name(node) } else { "ground" }.to_owned()
+        }),
+        point: placement.contact.map(|contact| triple(contact.point)),
+        normal: placement.contact.map(|contact| triple(contact.normal)),
+        snap: placement.snap.to_string(),
+        blocked_by: placement
+            .blocked
+            .map(|blocked| if let Blocked::By(node) = blocked { nodes.name(node) } else { "slope" }.to_owned()),
+    })
+}

@@ -1,0 +1,195 @@
+//! Plays a scenario's steps.
+
+use super::{Driver, expect};
+use crate::error::Error;
+use crate::format::{Camera, Expectation, Located, Step, read_settings};
+use crate::hosts::{Stage, no_scene, screenshot};
+use crate::{sandbox, scenery};
+use dragger_core::Aim;
+use dragger_fyrox::Dragger;
+use dragger_fyrox::internal::Document;
+use fyrox::gui::message::{ButtonState, KeyCode, MouseButton, OsEvent};
+use glam::{DVec2, DVec3};
+use std::path::Path;
+
+/// How much of a step's text an error quotes.
+const QUOTED: usize = 100;
+
+impl Driver<'_> {
+    pub(super) fn play_steps(&mut self, document: &Document, steps: &[Located<Step>]) -> Result<(), Error> {
+        for (index, step) in steps.iter().enumerate() {
+            self.step(&step.value).map_err(|error| {
+                let words: Vec<&str> = step.text(document).split_whitespace().collect();
+                let text = words.join(" ");
+                let cut = text.floor_char_boundary(QUOTED);
+                error.at(format!(
+                    "{}: step {}, {}{}",
+                    step.place(document),
+                    index + 1,
+                    &text[..cut],
+                    if cut < text.len() { "…" } else { "" }
+                ))
+            })?;
+            if !matches!(step.value, Step::Expect(_)) {
+                self.pause()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, step: &Step) -> Result<(), Error> {
+        match *step {
+            Step::Select(ref names) => self.select(names.clone(), false),
+            Step::Pick(ref names) => self.select(names.clone(), true),
+            Step::Press(x, y, z) => self.press(self.pixel(DVec3::new(x, y, z))?),
+            Step::PressPixel(x, y) => self.press(DVec2::new(x, y)),
+            Step::MoveTo(x, y, z) => self.move_to(self.pixel(DVec3::new(x, y, z))?),
+            Step::MoveToPixel(x, y) => self.move_to(DVec2::new(x, y)),
+            Step::AimAt(x, y, z) => self.aim_at(DVec3::new(x, y, z)),
+            Step::MoveBy(x, y) => self.move_by(DVec2::new(x, y)),
+            Step::Release => self.button_up(MouseButton::Left),
+            Step::RightClick => self.button_down(MouseButton::Right).and_then(|()| self.button_up(MouseButton::Right)),
+            Step::DoubleClick(x, y, z) => {
+                self.approach(self.pixel(DVec3::new(x, y, z))?)?;
+                [ButtonState::Pressed, ButtonState::Released]
+                    .repeat(2)
+                    .into_iter()
+                    .for_each(|state| self.push_button(MouseButton::Left, state));
+                self.settle()
+            }
+            Step::ButtonDown(button) => self.button_down(button.into()),
+            Step::ButtonUp(button) => self.button_up(button.into()),
+            Step::Wheel(notches) => {
+                // The wheel goes to what is under the cursor, so the cursor has to be somewhere.
+                self.move_by(DVec2::ZERO)?;
+                self.send(OsEvent::MouseWheel(0.0, notches as f32));
+                self.settle()
+            }
+            Step::Camera(camera) => self.set_camera(camera),
+            Step::KeyDown(ref key) => self.set_key(key, ButtonState::Pressed),
+            Step::KeyUp(ref key) => self.set_key(key, ButtonState::Released),
+            Step::Tap(ref key) => self.tap(key),
+            Step::Click(ref widget) => self.click(widget),
+            Step::Type(ref text) => self.type_text(text),
+            Step::LoseFocus => self.lose_focus(),
+            Step::Undo => self.shortcut(KeyCode::KeyZ),
+            Step::Redo => self.shortcut(KeyCode::KeyY),
+            Step::Wait(seconds) => self.wait(seconds),
+            Step::Settings(ref text) => self.change_settings(text),
+            Step::Save(ref path) => self.save(path),
+            Step::Snapshot(ref label) => self.snapshot(label),
+            Step::Expect(ref expectation) => self.expect(expectation.clone()),
+        }
+    }
+
+    fn press(&mut self, pixel: DVec2) -> Result<(), Error> {
+        self.approach(pixel)?;
+        self.button_down(MouseButton::Left)
+    }
+
+    /// The aim's offset from the cursor is known only once the drag has begun, so a press first
+    /// moves just past the threshold.
+    fn aim_at(&mut self, point: DVec3) -> Result<(), Error> {
+        let (pixel, (view, origin)) = (self.pixel(point)?, self.viewport()?);
+        let state = |stage: &mut dyn Stage| {
+            let pressed = stage.dragger().is_some_and(Dragger::is_active);
+            Ok((pressed, stage.dragger().and_then(Dragger::aim_offset), stage.preferences().settings))
+        };
+        let (pressed, mut offset, settings) = self.link.call(state)?;
+        if let Some(from) = self.hands.pressed_at.filter(|_| pressed && offset.is_none() && settings.aim != Aim::Cursor)
+        {
+            let from = (from - origin) / view.scale_factor();
+            self.move_to(from + (pixel - from).normalize_or(DVec2::X) * (settings.drag_threshold_px + 0.5))?;
+            offset = self.link.call(state)?.1;
+        }
+        self.move_to(pixel - offset.unwrap_or_default() / view.scale_factor())
+    }
+
+    pub(super) fn set_camera(&mut self, camera: Camera) -> Result<(), Error> {
+        self.link.post(move |stage| stage.set_camera(&camera));
+        self.settle()
+    }
+
+    fn select(&mut self, names: Vec<String>, undoable: bool) -> Result<(), Error> {
+        self.link.call(move |stage| {
+            let mut nodes = names.iter().map(|name| stage.nodes()?.find(name)).collect::<Result<Vec<_>, Error>>()?;
+            let mut seen = std::collections::HashSet::new();
+            nodes.retain(|&node| seen.insert(node));
+            stage.select(nodes, undoable);
+            Ok(())
+        })?;
+        self.settle()
+    }
+
+    fn change_settings(&mut self, text: &str) -> Result<(), Error> {
+        let document = Document::new(Path::new("Settings"), text);
+        self.link.call(move |stage| {
+            let mut preferences = stage.preferences();
+            read_settings(&document, document.text(), &mut preferences)?;
+            stage.set_preferences(preferences);
+            Ok(())
+        })?;
+        self.settle()
+    }
+
+    /// The host saves into the sandbox, and the result is copied to the project.
+    fn save(&mut self, path: &str) -> Result<(), Error> {
+        let project = self.scenario.project.clone();
+        let file = sandbox::inside(&project, path)?;
+        if !sandbox::has_type(&file, &["rgs"]) {
+            return Err(Error::unusable(format!("\"{path}\" is not a scene's name. End it in .rgs.")));
+        }
+        std::fs::create_dir_all(Path::new(".").join(&file).with_file_name(""))
+            .and_then(|()| std::fs::write(&file, ""))
+            .map_err(|error| Error::unusable(format!("\"{path}\" cannot be written: {error}. Choose another path.")))?;
+        let target = file.clone();
+        let inner = self.link.call(move |stage| {
+            let inner = scenery::untag(&mut stage.scene_mut().ok_or_else(no_scene)?.graph);
+            stage.save(&target).map(|()| inner)
+        })?;
+        self.settle()?;
+        self.link.call(move |stage| {
+            let resources = stage.loaders().resources;
+            let scene = stage.scene_mut().ok_or_else(no_scene)?;
+            scenery::retag(&mut scene.graph, &inner);
+            if !file.metadata().is_ok_and(|saved| saved.len() > 0) {
+                return Err(Error::unusable("The host did not save the scene."));
+            }
+            sandbox::publish(&project, &file, scene, &resources)
+        })
+    }
+
+    pub(super) fn snapshot(&mut self, label: &str) -> Result<(), Error> {
+        let mut report = self.report()?;
+        report.label = label.to_owned();
+        (self.on_report)(&report);
+        self.snapshots += 1;
+        let Some(folder) = &self.screenshots else { return Ok(()) };
+        let plain = |text: &str| {
+            text.chars().take(60).map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect::<String>()
+        };
+        let stem = self.scenario.document.path().file_stem().unwrap_or_default().to_string_lossy();
+        let path = folder.join(format!("{}-{:02}-{}.png", plain(&stem), self.snapshots, plain(label)));
+        // The scene is drawn between ticks, but a slow window takes several ticks to a frame.
+        self.tick(4);
+        self.link.call(move |stage| screenshot(stage, &path))
+    }
+
+    fn expect(&mut self, expectation: Box<Expectation>) -> Result<(), Error> {
+        let (mut faults, dragging) = self
+            .link
+            .call(move |stage| Ok((expect::check(stage, &expectation)?, super::observe::placement(stage).is_some())))?;
+        if faults.is_empty() {
+            return Ok(());
+        }
+        faults.push(match &self.placement {
+            Some(placement) => format!("{}: {placement}", if dragging { "placement" } else { "last placement" }),
+            None => "placement: none, because no drag has begun".to_owned(),
+        });
+        Err(Error::failed(format!(
+            "the expectation failed on the {} host\n    {}",
+            self.host.name(),
+            faults.join("\n    ")
+        )))
+    }
+}

@@ -1,0 +1,167 @@
+//! The scenario file.
+
+mod node;
+mod step;
+
+pub(crate) use node::{NodeSpec, Physics, Rotation, Shape};
+#[cfg(feature = "editor")]
+pub(crate) use step::Button;
+pub(crate) use step::{Camera, Expectation, Step};
+
+use crate::error::Error;
+use dragger_fyrox::internal::{Document, Entry, read_entries};
+use dragger_fyrox::{FileError, Preferences, Preset};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+const VERSION: u32 = 1;
+const FIELDS: [&str; 9] = ["version", "project", "scene", "nodes", "camera", "viewport", "preset", "settings", "steps"];
+const MOST_NODES: usize = 200_000;
+const MOST_STEPS: usize = 1_000_000;
+const VIEWPORT_SIDES: std::ops::RangeInclusive<f64> = 16.0..=16384.0;
+
+pub(crate) type Triple = (f64, f64, f64);
+
+/// A scene, a camera and a list of user actions. `docs/scenarios.md` has the format.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub(crate) document: Document,
+    /// Absolute, so that it outlasts a change of the working directory.
+    pub(crate) project: PathBuf,
+    pub(crate) scene: Option<Located<String>>,
+    pub(crate) nodes: Vec<Located<NodeSpec>>,
+    pub(crate) camera: Camera,
+    pub(crate) viewport: (f64, f64),
+    pub(crate) preferences: Preferences,
+    pub(crate) steps: Vec<Located<Step>>,
+}
+
+/// A value, and where it is in its document.
+#[derive(Clone, Debug)]
+pub(crate) struct Located<T> {
+    pub value: T,
+    span: Range<usize>,
+}
+
+impl<T> Located<T> {
+    fn new(value: T, document: &Document, text: &str) -> Self {
+        Self { value, span: document.span(text) }
+    }
+
+    pub fn text<'a>(&self, document: &'a Document) -> &'a str {
+        &document.text()[self.span.clone()]
+    }
+
+    /// "file: line 3".
+    pub fn place(&self, document: &Document) -> String {
+        format!("{}: line {}", document.path().display(), document.line(self.text(document)))
+    }
+}
+
+impl Scenario {
+    /// Reads a file. Its `project` is relative to the file's folder.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        Ok(Self::read(Document::read(path)?, path.parent().unwrap_or(Path::new("")))?)
+    }
+
+    /// Reads RON text. Its `project` is relative to the working directory.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        Ok(Self::read(Document::new(Path::new("scenario"), text), Path::new(""))?)
+    }
+
+    fn read(document: Document, folder: &Path) -> Result<Self, FileError> {
+        if document.is_blank() {
+            return Err(FileError::new(
+                document.path(),
+                "The file is empty. Write a `Scenario(camera: …, steps: […])` in it.",
+            ));
+        }
+        let entries = document.entries(document.text(), "Scenario")?;
+        document.check_version(&entries, VERSION)?;
+        if let Some(entry) = entries.iter().find(|entry| !FIELDS.iter().any(|field| entry.is(field))) {
+            return Err(document.unknown(entry, FIELDS));
+        }
+        let field = |name: &str| entries.iter().find(|entry| entry.is(name)).map(|entry: &Entry| entry.value);
+        let required = |name: &str| {
+            field(name)
+                .ok_or_else(|| document.error(document.text(), format!("The field `{name}` is missing. Add it.")))
+        };
+
+        let project = folder.join(
+            field("project").map_or(Ok(".".to_owned()), |text| document.parse::<String>(text))?.replace('\\', "/"),
+        );
+        let project = project.canonicalize().ok().filter(|project| project.is_dir()).ok_or_else(|| {
+            document.error(
+                field("project").unwrap_or_default(),
+                format!("There is no project folder at {}. Correct `project`.", project.display()),
+            )
+        })?;
+        let scene = field("scene").map(|text| Ok(Located::new(document.parse(text)?, &document, text))).transpose()?;
+
+        let mut preferences =
+            Preferences::from(field("preset").map_or(Ok(Preset::Default), |text| document.parse(text))?.settings());
+        field("settings").into_iter().try_for_each(|text| read_settings(&document, text, &mut preferences))?;
+
+        let viewport: (f64, f64) = field("viewport").map_or(Ok((1280.0, 720.0)), |text| document.parse(text))?;
+        if !(VIEWPORT_SIDES.contains(&viewport.0) && VIEWPORT_SIDES.contains(&viewport.1)) {
+            return Err(
+                document.error(required("viewport")?, "Each side of `viewport` must be from 16 to 16384 pixels.")
+            );
+        }
+        let camera: Camera = document.parse(required("camera")?)?;
+        camera.check().map_err(|message| document.error(field("camera").unwrap_or_default(), message))?;
+
+        let nodes = list(&document, field("nodes").unwrap_or("[]"), MOST_NODES, "nodes", NodeSpec::read)?;
+        let steps = read_steps(&document, required("steps")?)?;
+        Ok(Self { project, scene, nodes, camera, viewport, preferences, steps, document })
+    }
+
+    /// The scene and model files that it names.
+    pub(crate) fn assets(&self) -> impl Iterator<Item = (&str, String)> {
+        let scene = self.scene.iter().map(|scene| (scene.value.as_str(), scene.place(&self.document)));
+        let mut seen = std::collections::HashSet::new();
+        scene.chain(self.nodes.iter().filter_map(move |node| match &node.value.shape {
+            Shape::Model(path) if seen.insert(path) => Some((path.as_str(), node.place(&self.document))),
+            _ => None,
+        }))
+    }
+}
+
+pub(crate) fn read_steps(document: &Document, text: &str) -> Result<Vec<Located<Step>>, FileError> {
+    list(document, text, MOST_STEPS, "steps", Step::read)
+}
+
+/// Unlike in the preferences, an unknown setting is an error.
+pub(crate) fn read_settings(document: &Document, text: &str, preferences: &mut Preferences) -> Result<(), FileError> {
+    read_entries(document, document.entries(text, "Settings")?, preferences)?.into_iter().next().map_or(Ok(()), Err)
+}
+
+fn list<T>(
+    document: &Document,
+    text: &str,
+    most: usize,
+    what: &str,
+    read: impl Fn(&Document, &str) -> Result<T, FileError>,
+) -> Result<Vec<Located<T>>, FileError> {
+    let items = document.items(text)?;
+    if let Some(item) = items.get(most) {
+        return Err(document.error(item, format!("A scenario can have at most {most} {what}. Split it.")));
+    }
+    items.into_iter().map(|item| Ok(Located::new(read(document, item)?, document, item))).collect()
+}
+
+/// Refuses numbers that an `f32` scene cannot hold.
+pub(crate) fn check_finite(numbers: impl IntoIterator<Item = f64>) -> Result<(), String> {
+    const LARGEST: f64 = 1e9;
+    match numbers.into_iter().find(|number| number.is_nan() || number.abs() > LARGEST) {
+        Some(number) => {
+            Err(format!("{number:e} is out of range. Use a finite number from -{LARGEST:e} to {LARGEST:e}."))
+        }
+        None => Ok(()),
+    }
+}
+
+pub(crate) fn numbers((x, y, z): Triple) -> [f64; 3] {
+    [x, y, z]
+}

@@ -1,0 +1,146 @@
+use super::{Triple, check_finite, numbers};
+use dragger_fyrox::internal::Document;
+use dragger_fyrox::{FileError, Profile};
+use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
+
+const FIELDS: [&str; 10] =
+    ["name", "shape", "position", "scale", "rotation", "parent", "physics", "mesh", "visible", "profile"];
+const MOST_TERRAIN_SAMPLES: usize = 2049;
+
+#[derive(Clone, Debug)]
+pub struct NodeSpec {
+    pub name: String,
+    pub shape: Shape,
+    pub position: Triple,
+    pub scale: Triple,
+    pub rotation: Option<Rotation>,
+    pub parent: Option<String>,
+    pub physics: Physics,
+    pub mesh: bool,
+    pub visible: bool,
+    pub profile: Profile,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Shape {
+    Empty,
+    Box(f64, f64, f64),
+    Sphere(f64),
+    Cylinder(f64, f64),
+    Triangles(Vec<Triple>),
+    Model(String),
+    Terrain { size: (f64, f64), heights: Vec<Vec<f32>> },
+    Light(f64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename = "kind of physics")]
+pub enum Physics {
+    None,
+    Static,
+    Dynamic,
+    Sensor,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rotation {
+    pub axis: Triple,
+    pub degrees: f64,
+}
+
+impl Rotation {
+    pub fn quat(&self) -> DQuat {
+        DQuat::from_axis_angle(DVec3::from(self.axis).normalize_or(DVec3::Y), self.degrees.to_radians())
+    }
+
+    pub fn of(quat: DQuat) -> Self {
+        let (axis, angle) = if quat.w < 0.0 { -quat } else { quat }.to_axis_angle();
+        Self { axis: axis.into(), degrees: angle.to_degrees() }
+    }
+
+    pub fn check(&self) -> Result<(), String> {
+        check_finite(numbers(self.axis).into_iter().chain([self.degrees]))?;
+        let usable = self.degrees == 0.0 || DVec3::from(self.axis).try_normalize().is_some();
+        usable.then_some(()).ok_or_else(|| "A rotation's axis cannot be zero. Use one such as (0, 1, 0).".to_owned())
+    }
+}
+
+impl NodeSpec {
+    pub fn read(document: &Document, text: &str) -> Result<Self, FileError> {
+        let mut name = None;
+        let mut node = Self {
+            name: String::new(),
+            shape: Shape::Empty,
+            position: (0.0, 0.0, 0.0),
+            scale: (1.0, 1.0, 1.0),
+            rotation: None,
+            parent: None,
+            physics: Physics::None,
+            mesh: true,
+            visible: true,
+            profile: Profile::default(),
+        };
+        for entry in document.entries(text, "Node")? {
+            match entry.name.to_ascii_lowercase().as_str() {
+                "name" => name = Some(document.parse(entry.value)?),
+                "shape" => node.shape = document.parse(entry.value)?,
+                "position" => node.position = document.parse(entry.value)?,
+                "scale" => node.scale = document.parse(entry.value)?,
+                "rotation" => node.rotation = Some(document.parse(entry.value)?),
+                "parent" => node.parent = Some(document.parse(entry.value)?),
+                "physics" => node.physics = document.parse(entry.value)?,
+                "mesh" => node.mesh = document.parse(entry.value)?,
+                "visible" => node.visible = document.parse(entry.value)?,
+                "profile" => document.set_fields(Profile::FIELDS, &mut node.profile, entry.value, "Profile")?,
+                _ => return Err(document.unknown(&entry, FIELDS)),
+            }
+        }
+        node.name = name.ok_or_else(|| document.error(text, "This node has no `name`. Add one."))?;
+        node.check().map_err(|message| document.error(text, message))?;
+        Ok(node)
+    }
+
+    fn check(&self) -> Result<(), String> {
+        check_finite(numbers(self.position).into_iter().chain(numbers(self.scale)))?;
+        self.rotation.iter().try_for_each(Rotation::check)?;
+        let sizes = |sizes: &[f64]| {
+            check_finite(sizes.iter().copied())?;
+            sizes
+                .iter()
+                .find(|size| **size < 0.0)
+                .map_or(Ok(()), |size| Err(format!("A size cannot be {size}. Use 0 or more, and mirror with `scale`.")))
+        };
+        match &self.shape {
+            &Shape::Box(x, y, z) => sizes(&[x, y, z]),
+            &Shape::Sphere(radius) | &Shape::Light(radius) => sizes(&[radius]),
+            &Shape::Cylinder(radius, height) => sizes(&[radius, height]),
+            Shape::Triangles(points) if points.len() % 3 != 0 => {
+                Err(format!("`Triangles` has {} points. Give three for each triangle.", points.len()))
+            }
+            Shape::Triangles(points) => check_finite(points.iter().copied().flat_map(numbers)),
+            Shape::Terrain { size, heights } => {
+                let (rows, columns) = (heights.len(), heights.first().map_or(0, Vec::len));
+                if rows.min(columns) < 2 || rows.max(columns) > MOST_TERRAIN_SAMPLES {
+                    return Err(format!(
+                        "A terrain has {rows} rows of {columns} heights. Give from 2 to {MOST_TERRAIN_SAMPLES} each way."
+                    ));
+                }
+                if let Some(row) = heights.iter().position(|row| row.len() != columns) {
+                    return Err(format!(
+                        "Row {} of the terrain has {} heights, and the first has {columns}. Make them equal.",
+                        row + 1,
+                        heights[row].len()
+                    ));
+                }
+                if size.0 <= 0.0 || size.1 <= 0.0 {
+                    return Err("A terrain's `size` must be more than 0 both ways.".to_owned());
+                }
+                check_finite(heights.iter().flatten().map(|&height| height.into()).chain([size.0, size.1]))
+            }
+            Shape::Empty | Shape::Model(_) => Ok(()),
+        }
+    }
+}

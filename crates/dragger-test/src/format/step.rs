@@ -1,0 +1,176 @@
+use super::{Rotation, Triple, check_finite, numbers, read_settings};
+use dragger_fyrox::internal::Document;
+use dragger_fyrox::{FileError, Key, Preferences};
+use fyrox::gui::message::MouseButton;
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+const LONGEST_WAIT: f64 = 3600.0;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Step {
+    Select(Vec<String>),
+    Pick(Vec<String>),
+    Press(f64, f64, f64),
+    MoveTo(f64, f64, f64),
+    AimAt(f64, f64, f64),
+    MoveBy(f64, f64),
+    PressPixel(f64, f64),
+    MoveToPixel(f64, f64),
+    Release,
+    RightClick,
+    DoubleClick(f64, f64, f64),
+    ButtonDown(Button),
+    ButtonUp(Button),
+    Wheel(f64),
+    Camera(Camera),
+    KeyDown(String),
+    KeyUp(String),
+    Tap(String),
+    Click(String),
+    Type(String),
+    LoseFocus,
+    Undo,
+    Redo,
+    Wait(f64),
+    /// The step's own text, which is applied to the settings of the moment.
+    Settings(String),
+    Save(String),
+    Snapshot(String),
+    Expect(Box<Expectation>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Button {
+    Left,
+    Right,
+    Middle,
+}
+
+impl From<Button> for MouseButton {
+    fn from(button: Button) -> Self {
+        match button {
+            Button::Left => Self::Left,
+            Button::Right => Self::Right,
+            Button::Middle => Self::Middle,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Camera {
+    pub eye: Triple,
+    pub target: Triple,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fov: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ortho_height: Option<f64>,
+    /// What is at the top of the picture, when looking straight down or up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub up: Option<Triple>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename = "Expect")]
+pub struct Expectation {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub node: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub position: Option<Triple>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rotation: Option<Rotation>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scale: Option<Triple>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parent: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub within: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resting: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selection: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub readout_contains: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dragging: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub node_count: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub undo_depth: Option<usize>,
+}
+
+impl Step {
+    pub fn read(document: &Document, text: &str) -> Result<Self, FileError> {
+        // These three are written as structs with the step's name.
+        let step = match text.split(|letter: char| !letter.is_alphanumeric()).next() {
+            Some("Expect") => Self::Expect(document.parse(text)?),
+            Some("Camera") => Self::Camera(document.parse(text)?),
+            Some("Settings") => {
+                read_settings(document, text, &mut Preferences::default())?;
+                Self::Settings(text.to_owned())
+            }
+            _ => document.parse(text)?,
+        };
+        step.check().map_err(|message| document.error(text, message))?;
+        Ok(step)
+    }
+
+    fn check(&self) -> Result<(), String> {
+        match self {
+            &(Self::Press(x, y, z) | Self::MoveTo(x, y, z) | Self::AimAt(x, y, z) | Self::DoubleClick(x, y, z)) => {
+                check_finite([x, y, z])
+            }
+            &(Self::MoveBy(x, y) | Self::PressPixel(x, y) | Self::MoveToPixel(x, y)) => check_finite([x, y]),
+            &Self::Wheel(notches) => check_finite([notches]),
+            Self::Wait(seconds) if !(0.0..=LONGEST_WAIT).contains(seconds) => {
+                Err(format!("A wait cannot be {seconds} seconds. Use 0 to {LONGEST_WAIT}."))
+            }
+            Self::KeyDown(key) | Self::KeyUp(key) | Self::Tap(key) => {
+                key.parse::<Key>().map(drop).map_err(|error| error.to_string())
+            }
+            Self::Camera(camera) => camera.check(),
+            Self::Expect(expectation) => expectation.check(),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Camera {
+    pub fn check(&self) -> Result<(), String> {
+        check_finite([self.eye, self.target].into_iter().chain(self.up).flat_map(numbers).chain(self.ortho_height))?;
+        let problem = match (self.fov, self.ortho_height) {
+            _ if DVec3::from(self.eye).as_vec3() == DVec3::from(self.target).as_vec3() => {
+                "The camera's `eye` and `target` are one point. Move one."
+            }
+            (Some(_), Some(_)) => "The camera has both `fov` and `ortho_height`. Remove one.",
+            (Some(fov), _) if !(1.0..=179.0).contains(&fov) => "The camera's `fov` must be from 1 to 179 degrees.",
+            (_, Some(height)) if height < 1e-3 => "The camera's `ortho_height` must be 0.001 or more.",
+            _ => return Ok(()),
+        };
+        Err(problem.to_owned())
+    }
+}
+
+impl Expectation {
+    fn check(&self) -> Result<(), String> {
+        check_finite(self.position.into_iter().chain(self.scale).flat_map(numbers).chain(self.within))?;
+        self.rotation.iter().try_for_each(Rotation::check)?;
+        let of_node = self.position.is_some()
+            || self.rotation.is_some()
+            || self.scale.is_some()
+            || self.parent.is_some()
+            || self.resting.is_some();
+        let problem = if self.within.is_some_and(|within| within < 0.0) {
+            "`within` must be 0 or more."
+        } else if of_node && self.node.is_none() {
+            "This expectation is about a node. Add `node: \"…\"`."
+        } else if *self == (Self { within: self.within, ..Self::default() }) {
+            "This expectation checks nothing. Give it a field such as `position` or `selection`."
+        } else {
+            return Ok(());
+        };
+        Err(problem.to_owned())
+    }
+}

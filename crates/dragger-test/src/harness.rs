@@ -1,0 +1,127 @@
+use crate::driver::Driver;
+use crate::error::Error;
+use crate::format::Scenario;
+use crate::hosts::{self, Link, Setup};
+use crate::report::Report;
+use crate::{isolate, sandbox};
+use fyrox::core::log::Log;
+use fyrox::plugin::Plugin;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// What a scenario runs in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Host {
+    /// Fyrox's game executor, with the dragger on a plain scene.
+    Game,
+    /// The real editor.
+    #[cfg(feature = "editor")]
+    Editor,
+}
+
+impl Host {
+    /// `game` or `editor`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Game => "game",
+            #[cfg(feature = "editor")]
+            Self::Editor => "editor",
+        }
+    }
+}
+
+/// Sets up a run: a host, a scenario, and your own plugins.
+pub struct Harness {
+    host: Host,
+    setup: Setup,
+    screenshots: Option<PathBuf>,
+    timeout: Duration,
+}
+
+impl Harness {
+    /// How long a run may take, unless [`timeout`](Self::timeout) says otherwise.
+    pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
+
+    /// A run of `scenario`, with the dragger and without a window.
+    pub fn new(host: Host, scenario: Scenario) -> Self {
+        Self { host, setup: Setup::new(scenario), screenshots: None, timeout: Self::DEFAULT_TIMEOUT }
+    }
+
+    /// Leaves the dragger out, so that the host is as Fyrox ships it.
+    pub fn without_dragger(mut self) -> Self {
+        self.setup.dragger = false;
+        self
+    }
+
+    /// Loads a game's plugin. The editor registers its scripts; the game host also runs it.
+    pub fn game_plugin<P: Plugin>(mut self, plugin: P) -> Self {
+        self.setup.game_plugins.push(Box::new(plugin));
+        self
+    }
+
+    /// Loads an editor plugin. The game host ignores it.
+    #[cfg(feature = "editor")]
+    pub fn editor_plugin(mut self, plugin: impl fyroxed_base::plugin::EditorPlugin) -> Self {
+        self.setup.editor_plugins.push(Box::new(plugin));
+        self
+    }
+
+    /// Stops a run that takes longer than this.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
+    }
+
+    /// Plays the scenario's steps, and then calls `test`.
+    ///
+    /// The run has a process of its own: this program, started again on the present test alone.
+    /// So the code before this call runs twice, and `test` cannot hand values back. A panic in
+    /// `test` comes back as an error.
+    pub fn run(self, test: impl FnOnce(&mut Driver) -> Result<(), Error> + Send) -> Result<(), Error> {
+        isolate::in_own_process(self.timeout, |on_report| self.run_here(true, on_report, test))
+    }
+
+    /// Plays in a real window at human speed, or else at full speed for screenshots alone.
+    #[doc(hidden)]
+    pub fn window(mut self, human_speed: bool, screenshots: Option<PathBuf>) -> Self {
+        self.setup.window = human_speed || screenshots.is_some();
+        self.setup.human_speed = human_speed;
+        Self { screenshots, ..self }
+    }
+
+    /// Runs in this process, whose working directory must be an empty temporary folder.
+    #[doc(hidden)]
+    pub fn run_here(
+        self,
+        whole_project: bool,
+        on_report: &mut (dyn FnMut(&Report) + Send),
+        test: impl FnOnce(&mut Driver) -> Result<(), Error> + Send,
+    ) -> Result<(), Error> {
+        Log::enable_writing_to_stdout(false);
+        let Self { host, setup, screenshots, .. } = self;
+        let (scenario, human_speed) = (setup.scenario.clone(), setup.human_speed);
+        sandbox::fill(&scenario, whole_project)?;
+
+        // Fyrox's loops keep the thread that they are given, so the test gets another.
+        let (link, desk) = Link::new();
+        std::thread::scope(|scope| {
+            let body = scope.spawn(move || {
+                let mut driver = Driver::new(link, host, &scenario, human_speed, screenshots, on_report);
+                catch_unwind(AssertUnwindSafe(|| {
+                    driver.start().and_then(|()| test(&mut driver)).and_then(|()| driver.finish())
+                }))
+                .unwrap_or_else(|panic| {
+                    let text = panic
+                        .downcast_ref::<String>()
+                        .map(String::as_str)
+                        .or_else(|| panic.downcast_ref::<&str>().copied());
+                    Err(Error::failed(format!("The test panicked: {}", text.unwrap_or("no message"))))
+                })
+            });
+            let hosted = hosts::run(host, setup, desk);
+            let tested = body.join().unwrap_or_else(|_| Err(Error::failed("The test panicked.")));
+            hosted.and(tested)
+        })
+    }
+}

@@ -1,0 +1,257 @@
+//! The real editor as a host.
+
+use super::rig::{FURTHEST_ZOOM, Rig, ZOOM_SPEED};
+use super::{Desk, Setup, Stage};
+use crate::error::Error;
+use crate::format::Camera;
+use crate::scenery::Loaders;
+use dragger_editor::DraggerPlugin;
+use dragger_editor::internal::{select, selected_nodes, view};
+use dragger_fyrox::internal::{pixel, vector2};
+use dragger_fyrox::{Dragger, Preferences, View};
+use fyrox::core::algebra::Vector2;
+use fyrox::core::pool::Handle;
+use fyrox::engine::{ApplicationLoopController, GraphicsContext};
+use fyrox::graph::SceneGraph;
+use fyrox::gui::dock::config::{TileContentDescriptor, TileDescriptor};
+use fyrox::gui::image::Image;
+use fyrox::gui::message::OsEvent;
+use fyrox::gui::widget::WidgetMessage;
+use fyrox::gui::{HorizontalAlignment, UiContainer, VerticalAlignment};
+use fyrox::scene::Scene;
+use fyrox::scene::base::BaseBuilder;
+use fyrox::scene::node::Node;
+use fyrox::scene::pivot::PivotBuilder;
+use fyroxed_base::plugin::EditorPlugin;
+use fyroxed_base::scene::commands::ChangeSelectionCommand;
+use fyroxed_base::scene::{GameScene, Selection};
+use fyroxed_base::settings::Settings;
+use fyroxed_base::world::selection::GraphSelection;
+use fyroxed_base::{Editor, Message, StartupData};
+use glam::DVec2;
+use std::path::Path;
+
+/// The menu, the title, the toolbars and the tabs round the viewport, with some to spare.
+const CHROME: DVec2 = DVec2::new(40.0, 150.0);
+
+pub fn run(setup: Setup, desk: Desk) -> Result<(), Error> {
+    let event_loop = setup.event_loop()?;
+    let viewport = DVec2::from(setup.scenario.viewport);
+    // The stock layout gives the viewport under half of the width and three quarters of the height.
+    let size = vector2(if setup.window { viewport + CHROME } else { (viewport + CHROME) / DVec2::new(0.48, 0.72) });
+    let startup = StartupData { working_directory: Default::default(), scenes: Vec::new(), named_objects: false };
+    let mut editor = Editor::new_with_settings(Some(startup), settings(size));
+    super::scan_whole_sandbox(&editor.engine.resource_manager);
+    lay_out(&mut editor, vector2(viewport), setup.window);
+
+    setup.game_plugins.into_iter().for_each(|plugin| plugin.add_to_editor(&mut editor));
+    if setup.dragger {
+        editor.add_editor_plugin(DraggerPlugin::with_preferences(setup.scenario.preferences.clone()));
+    }
+    editor.plugins.0.extend(setup.editor_plugins.into_iter().map(Some));
+    editor.add_editor_plugin(Conductor { desk, state: State { viewport, focused: true, needs_window: setup.window } });
+    match event_loop {
+        Some(event_loop) => editor.run(event_loop),
+        None => editor.run_headless(),
+    }
+    Ok(())
+}
+
+fn settings(window: Vector2<f32>) -> Settings {
+    let mut settings = Settings::default();
+    (settings.windows.window_size, settings.windows.window_maximized) = (window, false);
+    settings.general.keep_editor_active = true;
+    settings.general.generate_previews = false;
+    settings.general.show_node_removal_dialog = false;
+    settings.general.max_history_entries = usize::MAX;
+    (settings.camera.zoom_speed, settings.camera.zoom_range) = (ZOOM_SPEED, 0.0..FURTHEST_ZOOM);
+    (settings.debugging.show_bounds, settings.debugging.show_light_bounds) = (false, false);
+    settings
+}
+
+/// Gives the viewport the scenario's size. In a window, the other panels make way for it.
+fn lay_out(editor: &mut Editor, viewport: Vector2<f32>, window: bool) {
+    if window {
+        let mut layout = editor.default_layout.clone();
+        layout.root_tile_descriptor.iter_mut().for_each(|tile| _ = favour_viewport(tile));
+        editor.settings.windows.layout = Some(layout);
+        editor.message_sender.send(Message::LoadLayout);
+    }
+    let (ui, frame) = (editor.engine.user_interfaces.first_mut(), editor.scene_viewer.frame());
+    ui.send_many(
+        frame,
+        [
+            WidgetMessage::Width(viewport.x),
+            WidgetMessage::Height(viewport.y),
+            WidgetMessage::HorizontalAlignment(HorizontalAlignment::Left),
+            WidgetMessage::VerticalAlignment(VerticalAlignment::Top),
+        ],
+    );
+    // The axis gizmo would take presses in its corner, which the game host has no match for.
+    for &child in ui[frame].children().iter().filter(|&&child| ui.node(child).cast::<Image>().is_some()) {
+        ui.send(child, WidgetMessage::HitTestVisibility(false));
+    }
+}
+
+/// Moves each splitter away from the scene viewer, and says whether that is in this tile.
+fn favour_viewport(tile: &mut TileDescriptor) -> bool {
+    match &mut tile.content {
+        TileContentDescriptor::Window(name) => name.as_str() == "SceneViewer",
+        TileContentDescriptor::SplitTiles(split) => {
+            let side = split.children.iter_mut().position(|child| favour_viewport(child));
+            split.splitter = side.map_or(split.splitter, |side| if side == 0 { 0.997 } else { 0.003 });
+            side.is_some()
+        }
+        _ => false,
+    }
+}
+
+/// Lends the editor to the driver after each tick.
+struct Conductor {
+    desk: Desk,
+    state: State,
+}
+
+struct State {
+    viewport: DVec2,
+    focused: bool,
+    needs_window: bool,
+}
+
+impl EditorPlugin for Conductor {
+    fn on_post_update(&mut self, editor: &mut Editor, controller: ApplicationLoopController) {
+        if !self.desk.serve(&mut EditorStage { editor, state: &mut self.state }) {
+            controller.exit();
+        }
+        editor.focused = self.state.focused;
+    }
+
+    fn is_in_preview_mode(&self, _: &Editor) -> bool {
+        true
+    }
+}
+
+struct EditorStage<'a> {
+    editor: &'a mut Editor,
+    state: &'a mut State,
+}
+
+impl EditorStage<'_> {
+    fn game_scene(&self) -> Option<&GameScene> {
+        self.editor.scenes.current_scene_controller_ref().downcast_ref()
+    }
+}
+
+impl Stage for EditorStage<'_> {
+    fn loaders(&self) -> Loaders {
+        let engine = &self.editor.engine;
+        Loaders {
+            resources: engine.resource_manager.clone(),
+            serialization: engine.serialization_context.clone(),
+            dyn_types: engine.dyn_type_constructors.clone(),
+        }
+    }
+
+    fn open(&mut self, scene: Scene) {
+        self.editor.message_sender.send(Message::AddScene { scene, path: "scenario.rgs".into() });
+    }
+
+    fn ready(&mut self) -> bool {
+        let sized = |view: View| (view.viewport() / view.scale_factor()).abs_diff_eq(self.state.viewport, 1.0);
+        let drawing = matches!(self.editor.engine.graphics_context, GraphicsContext::Initialized(_));
+        self.view().is_some_and(sized) && drawing == self.state.needs_window
+    }
+
+    fn scene(&self) -> Option<(&Scene, Handle<Node>)> {
+        self.game_scene().map(|scene| (&self.editor.engine.scenes[scene.scene], scene.scene_content_root))
+    }
+
+    fn scene_mut(&mut self) -> Option<&mut Scene> {
+        self.editor.message_sender.send(Message::ForceSync);
+        let scene = self.game_scene()?.scene;
+        Some(&mut self.editor.engine.scenes[scene])
+    }
+
+    fn save(&mut self, path: &Path) -> Result<(), Error> {
+        let id = self.editor.scenes.current_scene_entry_ref().id;
+        self.editor.message_sender.send(Message::SaveScene { id, path: path.to_owned() });
+        Ok(())
+    }
+
+    fn view(&self) -> Option<View> {
+        view(self.editor)
+    }
+
+    fn origin(&self) -> DVec2 {
+        pixel(self.editor.scene_viewer.frame_bounds(self.editor.engine.user_interfaces.first()).position)
+    }
+
+    fn set_camera(&mut self, camera: &Camera) {
+        let Some(scene) = self.editor.scenes.current_scene_controller_mut().downcast_mut::<GameScene>() else { return };
+        let (graph, controller) = (&mut self.editor.engine.scenes[scene.scene].graph, &mut scene.camera_controller);
+        let (mount, pivot, hinge) =
+            (graph[controller.pivot].parent(), controller.pivot.to_base(), controller.camera_hinge.to_base());
+        let mut rig = Rig { mount, pivot, hinge, camera: controller.camera };
+        if mount == scene.editor_objects_root {
+            rig.mount = PivotBuilder::new(BaseBuilder::new().with_child(pivot)).build(graph).to_base();
+            graph.link_nodes(rig.mount, mount);
+            rig.reset_lens(graph);
+        }
+        let orbit = rig.point(graph, camera);
+        controller.set_yaw(orbit.yaw);
+        controller.set_pitch(orbit.pitch);
+        controller.z_offset = orbit.z_offset;
+    }
+
+    fn interfaces(&mut self) -> &mut UiContainer {
+        &mut self.editor.engine.user_interfaces
+    }
+
+    fn graphics(&mut self) -> (&mut GraphicsContext, &UiContainer) {
+        (&mut self.editor.engine.graphics_context, &self.editor.engine.user_interfaces)
+    }
+
+    fn send(&mut self, event: &OsEvent) {
+        self.editor.engine.user_interfaces.first_mut().process_os_event(event);
+    }
+
+    fn set_focused(&mut self, focused: bool) {
+        self.state.focused = focused;
+    }
+
+    fn dragger(&self) -> Option<&Dragger> {
+        DraggerPlugin::dragger(self.editor)
+    }
+
+    fn preferences(&self) -> Preferences {
+        self.editor.plugins.try_get::<DraggerPlugin>().map(|plugin| plugin.preferences().clone()).unwrap_or_default()
+    }
+
+    fn set_preferences(&mut self, preferences: Preferences) {
+        if let Some(plugin) = self.editor.plugins.try_get_mut::<DraggerPlugin>() {
+            plugin.set_preferences(preferences);
+        }
+    }
+
+    fn selection(&self) -> Vec<Handle<Node>> {
+        selected_nodes(self.editor).to_vec()
+    }
+
+    fn select(&mut self, nodes: Vec<Handle<Node>>, undoable: bool) {
+        if undoable {
+            self.editor
+                .message_sender
+                .do_command(ChangeSelectionCommand::new(Selection::new(GraphSelection::from_list(nodes))));
+        } else {
+            select(self.editor, nodes);
+        }
+    }
+
+    fn undo_depth(&self) -> usize {
+        self.editor.scenes.current_scene_entry_ref().command_stack.top.map_or(0, |top| top + 1)
+    }
+
+    fn editor(&mut self) -> Option<&mut Editor> {
+        Some(self.editor)
+    }
+}

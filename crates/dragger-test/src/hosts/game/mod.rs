@@ -1,0 +1,236 @@
+//! Fyrox's game executor as a host.
+
+mod plugins;
+mod runtime;
+mod window;
+
+pub use plugins::GamePlugin;
+
+use super::{Desk, Setup, Stage, TICK};
+use crate::error::Error;
+use crate::format::Camera;
+use crate::scenery::Loaders;
+use dragger_fyrox::internal::vector2;
+use dragger_fyrox::{Dragger, Preferences, View};
+use fyrox::core::pool::Handle;
+use fyrox::core::reflect::prelude::*;
+use fyrox::core::visitor::prelude::*;
+use fyrox::dpi::PhysicalSize;
+use fyrox::engine::executor::Executor;
+use fyrox::engine::{GraphicsContext, GraphicsContextParams};
+use fyrox::gui::UiContainer;
+use fyrox::gui::message::{ButtonState, OsEvent};
+use fyrox::plugin::error::GameResult;
+use fyrox::plugin::{Plugin, PluginContext};
+use fyrox::scene::Scene;
+use fyrox::scene::node::Node;
+use fyrox::window::WindowAttributes;
+use glam::DVec2;
+use plugins::Mailbox;
+use runtime::Runtime;
+use std::path::Path;
+use window::Window;
+
+pub fn run(setup: Setup, desk: Desk) -> Result<(), Error> {
+    let viewport = DVec2::from(setup.scenario.viewport);
+    let window_attributes = WindowAttributes::default()
+        .with_title("Dragger")
+        .with_resizable(false)
+        .with_inner_size(PhysicalSize::new(viewport.x, viewport.y));
+    let params = GraphicsContextParams { window_attributes, vsync: true, ..Default::default() };
+    let mut executor = Executor::from_params(setup.event_loop()?, params);
+    // Every tick is a sixtieth of a second, however long the driver took.
+    executor.set_throttle_threshold(f32::INFINITY);
+    executor.set_resource_hot_reloading_enabled(false);
+    super::scan_whole_sandbox(&executor.resource_manager);
+
+    let mailbox =
+        Mailbox::new(setup.game_plugins.into_iter().map(|plugin| plugin.add_to_game(&mut executor)).collect());
+    let state = State {
+        runtime: None,
+        window: None,
+        mailbox,
+        preferences: setup.scenario.preferences.clone(),
+        viewport,
+        dragger: setup.dragger,
+        needs_window: setup.window,
+        simulating: false,
+        scene_count: 0,
+    };
+    executor.add_plugin(Conductor { inner: Some((desk, state)) });
+    executor.run();
+    Ok(())
+}
+
+/// Lends the game to the driver once in each tick.
+#[derive(Default, Visit, Reflect)]
+#[reflect(non_cloneable)]
+struct Conductor {
+    #[visit(skip)]
+    #[reflect(hidden)]
+    inner: Option<(Desk, State)>,
+}
+
+impl std::fmt::Debug for Conductor {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Conductor")
+    }
+}
+
+struct State {
+    runtime: Option<Runtime>,
+    window: Option<Window>,
+    mailbox: Mailbox,
+    preferences: Preferences,
+    viewport: DVec2,
+    dragger: bool,
+    needs_window: bool,
+    simulating: bool,
+    scene_count: usize,
+}
+
+impl Plugin for Conductor {
+    fn update(&mut self, context: &mut PluginContext) -> GameResult {
+        let Some((desk, state)) = &mut self.inner else { return Ok(()) };
+        for ui in context.user_interfaces.iter_mut().filter(|_| !state.needs_window) {
+            ui.set_screen_size(vector2(state.viewport));
+        }
+        if let Some(runtime) = &mut state.runtime {
+            runtime.after_tick(context, &state.preferences);
+        }
+        let going_on = desk.serve(&mut GameStage { context, state });
+        if let Some(runtime) = &mut state.runtime {
+            state.window.iter_mut().for_each(|window| window.show(runtime, context, &state.preferences));
+            runtime.before_tick(context, state.simulating);
+        }
+        if !going_on {
+            context.loop_controller.exit();
+        }
+
+        // Lag makes the executor tick again at once. It has to leave that loop to draw, to exit,
+        // and to start a new scene's scripts.
+        let scene_count = context.scenes.iter().count();
+        let hurry =
+            going_on && !state.needs_window && std::mem::replace(&mut state.scene_count, scene_count) == scene_count;
+        *context.lag = if hurry { 3.0 * TICK as f32 } else { TICK as f32 };
+        Ok(())
+    }
+}
+
+struct GameStage<'a, 'b, 'c> {
+    context: &'a mut PluginContext<'b, 'c>,
+    state: &'a mut State,
+}
+
+impl Stage for GameStage<'_, '_, '_> {
+    fn loaders(&self) -> Loaders {
+        Loaders {
+            resources: self.context.resource_manager.clone(),
+            serialization: self.context.serialization_context.clone(),
+            dyn_types: self.context.dyn_type_constructors.clone(),
+        }
+    }
+
+    fn open(&mut self, scene: Scene) {
+        let runtime = Runtime::new(scene, self.context, self.state.viewport, self.state.dragger);
+        self.state.window = self.state.needs_window.then(|| Window::new(&runtime, self.context));
+        self.state.runtime = Some(runtime);
+    }
+
+    fn ready(&mut self) -> bool {
+        matches!(self.context.graphics_context, GraphicsContext::Initialized(_)) == self.state.needs_window
+    }
+
+    fn scene(&self) -> Option<(&Scene, Handle<Node>)> {
+        let runtime = self.state.runtime.as_ref()?;
+        Some((self.context.scenes.try_get(runtime.scene).ok()?, runtime.root))
+    }
+
+    fn scene_mut(&mut self) -> Option<&mut Scene> {
+        let runtime = self.state.runtime.as_mut()?;
+        runtime.stale = true;
+        self.context.scenes.try_get_mut(runtime.scene).ok()
+    }
+
+    fn save(&mut self, path: &Path) -> Result<(), Error> {
+        self.state.runtime.as_mut().ok_or_else(super::no_scene)?.save(path, self.context, &self.state.preferences)
+    }
+
+    fn view(&self) -> Option<View> {
+        Some(self.state.runtime.as_ref()?.view(&self.scene()?.0.graph))
+    }
+
+    fn origin(&self) -> DVec2 {
+        DVec2::ZERO
+    }
+
+    fn set_camera(&mut self, camera: &Camera) {
+        if let Some(runtime) = &self.state.runtime
+            && let Ok(scene) = self.context.scenes.try_get_mut(runtime.scene)
+        {
+            runtime.rig.point(&mut scene.graph, camera);
+        }
+    }
+
+    fn interfaces(&mut self) -> &mut UiContainer {
+        self.context.user_interfaces
+    }
+
+    fn graphics(&mut self) -> (&mut GraphicsContext, &UiContainer) {
+        (self.context.graphics_context, self.context.user_interfaces)
+    }
+
+    fn send(&mut self, event: &OsEvent) {
+        let mut on_widget = false;
+        for ui in self.context.user_interfaces.iter_mut() {
+            ui.process_os_event(event);
+            let picked = ui.hit_test(ui.cursor_position());
+            on_widget |= picked.is_some() && picked != ui.root();
+        }
+        self.state.mailbox.deliver(event, self.context);
+        let for_widget = on_widget && matches!(event, OsEvent::MouseInput { state: ButtonState::Pressed, .. });
+        if let Some(runtime) = self.state.runtime.as_mut().filter(|_| !for_widget) {
+            runtime.handle(event, self.context, &self.state.preferences);
+        }
+    }
+
+    fn is_delivering(&self) -> bool {
+        self.state.mailbox.is_delivering()
+    }
+
+    fn set_focused(&mut self, focused: bool) {
+        if let Some(runtime) = self.state.runtime.as_mut().filter(|_| !focused) {
+            runtime.lose_focus(self.context, &self.state.preferences);
+        }
+    }
+
+    fn set_simulating(&mut self, simulating: bool) {
+        self.state.simulating = simulating;
+    }
+
+    fn dragger(&self) -> Option<&Dragger> {
+        self.state.runtime.as_ref()?.dragger.as_ref()
+    }
+
+    fn preferences(&self) -> Preferences {
+        self.state.preferences.clone()
+    }
+
+    fn set_preferences(&mut self, preferences: Preferences) {
+        self.state.preferences = preferences;
+    }
+
+    fn selection(&self) -> Vec<Handle<Node>> {
+        self.state.runtime.as_ref().map(|runtime| runtime.selection.clone()).unwrap_or_default()
+    }
+
+    fn select(&mut self, nodes: Vec<Handle<Node>>, undoable: bool) {
+        if let Some(runtime) = &mut self.state.runtime {
+            runtime.select(nodes, undoable, self.context, &self.state.preferences);
+        }
+    }
+
+    fn undo_depth(&self) -> usize {
+        self.state.runtime.as_ref().map_or(0, |runtime| runtime.history.depth())
+    }
+}

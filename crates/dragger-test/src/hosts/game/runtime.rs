@@ -1,0 +1,187 @@
+//! The dragger on a plain scene, with the editor's keys for undo, redo and delete.
+
+use crate::error::Error;
+use crate::hosts::rig::Rig;
+use dragger_fyrox::internal::{Keyboard, vector2};
+use dragger_fyrox::{Change, Context, Dragger, History, Preferences, View, view_of};
+use fyrox::core::pool::Handle;
+use fyrox::core::visitor::Visitor;
+use fyrox::gui::message::{ButtonState, KeyCode, KeyboardModifiers, OsEvent};
+use fyrox::plugin::PluginContext;
+use fyrox::scene::Scene;
+use fyrox::scene::base::BaseBuilder;
+use fyrox::scene::camera::CameraBuilder;
+use fyrox::scene::graph::{Graph, GraphUpdateSwitches};
+use fyrox::scene::node::Node;
+use fyrox::scene::pivot::PivotBuilder;
+use glam::DVec2;
+use std::path::Path;
+
+pub struct Runtime {
+    pub scene: Handle<Scene>,
+    /// The scenario's own root. The camera is beside it, as in the editor.
+    pub root: Handle<Node>,
+    pub rig: Rig,
+    pub viewport: DVec2,
+    pub dragger: Option<Dragger>,
+    pub selection: Vec<Handle<Node>>,
+    pub history: History,
+    /// Something other than the dragger has changed the scene.
+    pub stale: bool,
+    keyboard: Keyboard,
+    /// Whether the scene's 3D and 2D physics were on, while they are held still for a tick.
+    paused: Option<(bool, bool)>,
+}
+
+impl Runtime {
+    pub fn new(mut scene: Scene, context: &mut PluginContext, viewport: DVec2, with_dragger: bool) -> Self {
+        let graph = &mut scene.graph;
+        let root = graph.get_root();
+        graph.change_root_node(PivotBuilder::new(BaseBuilder::new()).build_node());
+        let camera = CameraBuilder::new(BaseBuilder::new()).build(graph);
+        let mut above =
+            |child: Handle<Node>| PivotBuilder::new(BaseBuilder::new().with_child(child)).build(graph).to_base();
+        let hinge = above(camera.to_base());
+        let pivot = above(hinge);
+        let rig = Rig { mount: above(pivot), pivot, hinge, camera };
+        rig.reset_lens(graph);
+        let dragger = with_dragger.then(|| Dragger::new(graph, root));
+        let (selection, history, keyboard) = Default::default();
+        Self {
+            scene: context.scenes.add(scene),
+            root,
+            rig,
+            viewport,
+            dragger,
+            selection,
+            history,
+            stale: false,
+            keyboard,
+            paused: None,
+        }
+    }
+
+    pub fn view(&self, graph: &Graph) -> View {
+        view_of(&graph[self.rig.camera], vector2(self.viewport))
+    }
+
+    /// Physics moves things only while it is `simulating`.
+    pub fn before_tick(&mut self, context: &mut PluginContext, simulating: bool) {
+        let Ok(Scene { graph, .. }) = context.scenes.try_get_mut(self.scene) else { return };
+        if simulating {
+            self.stale = true;
+            return;
+        }
+        // A step of no time, as the editor takes, tells physics where the colliders are.
+        let switches = GraphUpdateSwitches {
+            physics_dt: false,
+            delete_dead_nodes: false,
+            node_overrides: Some(Default::default()),
+            ..Default::default()
+        };
+        graph.update(vector2(self.viewport), 0.0, switches);
+        self.paused =
+            Some((graph.physics.enabled.set_value_silent(false), graph.physics2d.enabled.set_value_silent(false)));
+    }
+
+    pub fn after_tick(&mut self, context: &mut PluginContext, preferences: &Preferences) {
+        if let (Some((deep, flat)), Ok(scene)) = (self.paused.take(), context.scenes.try_get_mut(self.scene)) {
+            scene.graph.physics.enabled.set_value_silent(deep);
+            scene.graph.physics2d.enabled.set_value_silent(flat);
+        }
+        let stale = std::mem::take(&mut self.stale);
+        self.with_dragger(context, preferences, |dragger, context| {
+            if stale {
+                dragger.index_mut().refresh(context.graph);
+            }
+            dragger.update(context);
+        });
+    }
+
+    pub fn handle(&mut self, event: &OsEvent, context: &mut PluginContext, preferences: &Preferences) {
+        let response = self
+            .with_dragger(context, preferences, |dragger, context| dragger.handle(event, context))
+            .unwrap_or_default();
+        let Ok(Scene { graph, .. }) = context.scenes.try_get_mut(self.scene) else { return };
+        response.change.into_iter().for_each(|change| self.history.push(graph, change));
+        match *event {
+            OsEvent::MouseWheel(_, notches) if !response.consumed => self.rig.zoom(graph, notches),
+            OsEvent::KeyboardModifiers(modifiers) => self.keyboard.modifiers = modifiers,
+            OsEvent::KeyboardInput { button, state: ButtonState::Pressed, .. } if !response.consumed => {
+                self.shortcut(button, context, preferences)
+            }
+            _ => {}
+        }
+    }
+
+    pub fn lose_focus(&mut self, context: &mut PluginContext, preferences: &Preferences) {
+        self.with_dragger(context, preferences, Dragger::lose_focus);
+    }
+
+    pub fn select(
+        &mut self,
+        nodes: Vec<Handle<Node>>,
+        undoable: bool,
+        context: &mut PluginContext,
+        preferences: &Preferences,
+    ) {
+        if undoable {
+            self.cancel(context, preferences);
+        }
+        let change = Change::select(&mut self.selection, nodes);
+        if let Some(scene) = context.scenes.try_get_mut(self.scene).ok().filter(|_| undoable) {
+            self.history.push(&mut scene.graph, change);
+        }
+    }
+
+    pub fn save(&mut self, path: &Path, context: &mut PluginContext, preferences: &Preferences) -> Result<(), Error> {
+        self.cancel(context, preferences);
+        let scene = context.scenes.try_get(self.scene).map_err(|_| crate::hosts::no_scene())?;
+        let (mut contents, _) = scene.clone_ex(self.root, true, &mut |_, _| true, &mut |_, _| {}, &mut |_, _, _| {});
+        let mut visitor = Visitor::new();
+        let saved = contents.save("Scene", &mut visitor).and_then(|()| visitor.save_ascii_to_file(path));
+        saved.map_err(|error| Error::unusable(format!("The scene cannot be saved: {error}.")))
+    }
+
+    fn shortcut(&mut self, key: KeyCode, context: &mut PluginContext, preferences: &Preferences) {
+        let modifiers = self.keyboard.modifiers;
+        let ctrl = modifiers == KeyboardModifiers { control: true, ..Default::default() };
+        // The editor decides what to delete before the drag is cancelled.
+        let doomed = (key == KeyCode::Delete && modifiers.is_none() && !self.selection.is_empty())
+            .then(|| self.selection.clone());
+        if !(doomed.is_some() || (ctrl && matches!(key, KeyCode::KeyZ | KeyCode::KeyY))) {
+            return;
+        }
+        let was_dragging = self.dragger.as_ref().is_some_and(|dragger| dragger.placement().is_some());
+        self.cancel(context, preferences);
+        let Ok(Scene { graph, .. }) = context.scenes.try_get_mut(self.scene) else { return };
+        match (key, doomed) {
+            (_, Some(doomed)) => {
+                let change = Change::remove(graph, &doomed, &mut self.selection);
+                self.history.push(graph, change);
+            }
+            (KeyCode::KeyZ, _) if was_dragging => {}
+            (KeyCode::KeyZ, _) => _ = self.history.undo(graph, &mut self.selection),
+            _ => _ = self.history.redo(graph, &mut self.selection),
+        }
+        self.stale = true;
+    }
+
+    fn cancel(&mut self, context: &mut PluginContext, preferences: &Preferences) {
+        self.with_dragger(context, preferences, Dragger::cancel);
+    }
+
+    fn with_dragger<R>(
+        &mut self,
+        context: &mut PluginContext,
+        preferences: &Preferences,
+        call: impl FnOnce(&mut Dragger, &mut Context) -> R,
+    ) -> Option<R> {
+        let graph = &mut context.scenes.try_get_mut(self.scene).ok()?.graph;
+        let view = self.view(graph);
+        Some(call(
+            self.dragger.as_mut()?,
+            &mut Context::new(graph, &mut self.selection, view, preferences, context.elapsed_time.into()),
+        ))
+    }
+}

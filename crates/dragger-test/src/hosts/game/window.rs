@@ -1,0 +1,58 @@
+//! What the game host shows when it has a window.
+
+use super::runtime::Runtime;
+use dragger_fyrox::internal::vector2;
+use dragger_fyrox::{Hud, Preferences};
+use fyrox::core::algebra::UnitQuaternion;
+use fyrox::core::pool::Handle;
+use fyrox::gui::UserInterface;
+use fyrox::gui::image::ImageBuilder;
+use fyrox::gui::widget::WidgetBuilder;
+use fyrox::plugin::PluginContext;
+use fyrox::resource::texture::{TextureResource, TextureResourceExtension};
+use fyrox::scene::base::BaseBuilder;
+use fyrox::scene::camera::Camera;
+use fyrox::scene::light::BaseLightBuilder;
+use fyrox::scene::light::directional::DirectionalLightBuilder;
+
+pub struct Window {
+    ui: Handle<UserInterface>,
+    hud: Hud,
+}
+
+impl Window {
+    /// The scene is drawn into an image of the UI, which is what a screenshot can read.
+    pub fn new(runtime: &Runtime, context: &mut PluginContext) -> Self {
+        let size = vector2(runtime.viewport);
+        let target = TextureResource::new_render_target(size.x as u32, size.y as u32);
+        let scene = &mut context.scenes[runtime.scene];
+        scene.rendering_options.get_value_mut_silent().render_target = Some(target.clone());
+        for (_, node) in scene.graph.pair_iter_mut().filter(|(handle, _)| *handle != runtime.rig.camera) {
+            node.cast_mut::<Camera>().into_iter().for_each(|camera| _ = camera.set_enabled(false));
+        }
+        if !scene.graph.linear_iter().any(|node| node.is_directional_light()) {
+            let sun =
+                DirectionalLightBuilder::new(BaseLightBuilder::new(BaseBuilder::new()).with_scatter_enabled(false))
+                    .build(&mut scene.graph);
+            scene.graph[sun].set_rotation(UnitQuaternion::from_euler_angles(0.5, 0.0, -0.4));
+        }
+
+        let mut ui = UserInterface::new(size);
+        let widget = WidgetBuilder::new().with_width(size.x).with_height(size.y).with_hit_test_visibility(false);
+        let frame = ImageBuilder::new(widget).with_texture(target).with_flip(true).build(&mut ui.build_ctx());
+        let hud = Hud::new(&mut ui, frame.to_base());
+        Self { ui: context.user_interfaces.add(ui), hud }
+    }
+
+    pub fn show(&mut self, runtime: &Runtime, context: &mut PluginContext, preferences: &Preferences) {
+        let (Some(dragger), Ok(scene), Ok(ui)) =
+            (&runtime.dragger, context.scenes.try_get_mut(runtime.scene), context.user_interfaces.try_get_mut(self.ui))
+        else {
+            return;
+        };
+        let view = runtime.view(&scene.graph);
+        scene.drawing_context.clear_lines();
+        dragger.draw(&mut scene.drawing_context, &view);
+        self.hud.show(ui, dragger.hud(&scene.graph, &view, &preferences.keys));
+    }
+}

@@ -1,0 +1,188 @@
+//! The two hosts, and the line between a host's thread and the driver's.
+
+#[cfg(feature = "editor")]
+mod editor;
+mod game;
+mod rig;
+mod screenshot;
+
+pub use screenshot::screenshot;
+
+use crate::error::Error;
+use crate::format::{Camera, Scenario};
+use crate::harness::Host;
+use crate::nodes::Nodes;
+use crate::scenery::Loaders;
+use dragger_fyrox::{Dragger, Preferences, View};
+use fyrox::asset::manager::ResourceManager;
+use fyrox::core::pool::Handle;
+use fyrox::engine::GraphicsContext;
+use fyrox::event_loop::EventLoop;
+use fyrox::gui::UiContainer;
+use fyrox::gui::message::OsEvent;
+use fyrox::scene::Scene;
+use fyrox::scene::node::Node;
+use glam::DVec2;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+
+pub const TICK: f64 = 1.0 / 60.0;
+
+pub struct Setup {
+    pub scenario: Arc<Scenario>,
+    pub dragger: bool,
+    pub window: bool,
+    pub human_speed: bool,
+    pub game_plugins: Vec<Box<dyn game::GamePlugin>>,
+    #[cfg(feature = "editor")]
+    pub editor_plugins: Vec<Box<dyn fyroxed_base::plugin::EditorPlugin>>,
+}
+
+impl Setup {
+    pub fn new(scenario: Scenario) -> Self {
+        Self {
+            scenario: Arc::new(scenario),
+            dragger: true,
+            window: false,
+            human_speed: false,
+            game_plugins: Vec::new(),
+            #[cfg(feature = "editor")]
+            editor_plugins: Vec::new(),
+        }
+    }
+
+    fn event_loop(&self) -> Result<Option<EventLoop<()>>, Error> {
+        let open = || {
+            EventLoop::new().map_err(|error| {
+                Error::unusable(format!("A window cannot be opened: {error}. Use a display, or xvfb-run."))
+            })
+        };
+        self.window.then(open).transpose()
+    }
+}
+
+/// Runs a host until the driver hangs up.
+pub fn run(host: Host, setup: Setup, desk: Desk) -> Result<(), Error> {
+    match host {
+        Host::Game => game::run(setup, desk),
+        #[cfg(feature = "editor")]
+        Host::Editor => editor::run(setup, desk),
+    }
+}
+
+/// Fyrox looks for resources only under `data/`, unless its registry is somewhere else.
+fn scan_whole_sandbox(resources: &ResourceManager) {
+    resources.state().resource_registry.lock().set_path("./resources.registry");
+}
+
+/// A host between two ticks, as the driver sees it.
+pub trait Stage {
+    fn loaders(&self) -> Loaders;
+    /// Makes this the scene that is played in. It may take some ticks to be [`ready`](Self::ready).
+    fn open(&mut self, scene: Scene);
+    fn ready(&mut self) -> bool;
+    /// The scene, and the node that its contents are beneath.
+    fn scene(&self) -> Option<(&Scene, Handle<Node>)>;
+    /// The same, to edit. The host takes it as changed.
+    fn scene_mut(&mut self) -> Option<&mut Scene>;
+    fn save(&mut self, path: &Path) -> Result<(), Error>;
+
+    fn view(&self) -> Option<View>;
+    /// The viewport's top left, in the window.
+    fn origin(&self) -> DVec2;
+    fn set_camera(&mut self, camera: &Camera);
+    fn interfaces(&mut self) -> &mut UiContainer;
+    fn graphics(&mut self) -> (&mut GraphicsContext, &UiContainer);
+
+    /// Takes an event as if from the window.
+    fn send(&mut self, event: &OsEvent);
+    /// Whether events that were sent have still to arrive somewhere.
+    fn is_delivering(&self) -> bool {
+        false
+    }
+    fn set_focused(&mut self, focused: bool);
+    /// Whether physics runs in the coming ticks.
+    fn set_simulating(&mut self, _simulating: bool) {}
+
+    fn dragger(&self) -> Option<&Dragger>;
+    fn preferences(&self) -> Preferences;
+    fn set_preferences(&mut self, preferences: Preferences);
+    fn selection(&self) -> Vec<Handle<Node>>;
+    fn select(&mut self, nodes: Vec<Handle<Node>>, undoable: bool);
+    fn undo_depth(&self) -> usize;
+
+    #[cfg(feature = "editor")]
+    fn editor(&mut self) -> Option<&mut fyroxed_base::Editor> {
+        None
+    }
+}
+
+impl dyn Stage + '_ {
+    pub fn nodes(&self) -> Result<Nodes<'_>, Error> {
+        self.scene().map(|(scene, root)| Nodes { graph: &scene.graph, root }).ok_or_else(no_scene)
+    }
+}
+
+pub fn no_scene() -> Error {
+    Error::unusable("No game scene is open. An earlier step closed it, or switched to another.")
+}
+
+type Job = Box<dyn FnOnce(&mut dyn Stage) + Send>;
+
+enum Request {
+    Job(Job),
+    Ticks(u64),
+}
+
+/// The driver's end.
+pub struct Link(Sender<Request>);
+
+/// The host's end. The host ticks only when it is asked to, so a run does not depend on timing.
+pub struct Desk {
+    requests: Receiver<Request>,
+    ticks_owed: u64,
+}
+
+impl Link {
+    pub fn new() -> (Self, Desk) {
+        let (sender, requests) = mpsc::channel();
+        (Self(sender), Desk { requests, ticks_owed: 0 })
+    }
+
+    /// Runs a job on the host's thread, after all that was asked before it.
+    pub fn call<R: Send + 'static>(
+        &self,
+        job: impl FnOnce(&mut dyn Stage) -> Result<R, Error> + Send + 'static,
+    ) -> Result<R, Error> {
+        let (sender, answer) = mpsc::channel();
+        self.post(move |stage| _ = sender.send(job(stage)));
+        answer.recv().unwrap_or_else(|_| {
+            Err(Error::unusable("The host stopped before the run was over. A step may have closed it."))
+        })
+    }
+
+    /// The same, without waiting. If the host has gone, the next call says so.
+    pub fn post(&self, job: impl FnOnce(&mut dyn Stage) + Send + 'static) {
+        let _ = self.0.send(Request::Job(Box::new(job)));
+    }
+
+    pub fn tick(&self, ticks: u64) {
+        let _ = self.0.send(Request::Ticks(ticks));
+    }
+}
+
+impl Desk {
+    /// Does jobs until a tick is due. `false` when the driver has hung up.
+    fn serve(&mut self, stage: &mut dyn Stage) -> bool {
+        while self.ticks_owed == 0 && !stage.is_delivering() {
+            match self.requests.recv() {
+                Ok(Request::Job(job)) => job(stage),
+                Ok(Request::Ticks(ticks)) => self.ticks_owed = ticks,
+                Err(_) => return false,
+            }
+        }
+        self.ticks_owed = self.ticks_owed.saturating_sub(1);
+        true
+    }
+}

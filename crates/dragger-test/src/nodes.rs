@@ -1,0 +1,113 @@
+//! The nodes that a scenario can see, and how it names them.
+
+use crate::error::Error;
+use dragger_fyrox::internal::{affine, lineage, subtree, suggestion};
+use fyrox::core::pool::Handle;
+use fyrox::scene::graph::Graph;
+use fyrox::scene::node::Node;
+use glam::{DMat3, DQuat, DVec3};
+
+/// The tag on what a declared node builds inside itself. Copies keep it; a saved scene does not.
+pub const INNER: &str = "dragger-test: inner";
+
+#[derive(Clone, Copy)]
+pub struct Nodes<'a> {
+    pub graph: &'a Graph,
+    pub root: Handle<Node>,
+}
+
+impl<'a> Nodes<'a> {
+    /// Depth first, without the root and without inner nodes.
+    pub fn listed(&self) -> Vec<Handle<Node>> {
+        let (mut listed, mut stack) = (Vec::new(), vec![self.root]);
+        while let Some(handle) = stack.pop() {
+            listed.extend((handle != self.root).then_some(handle));
+            stack.extend(self.graph[handle].children().iter().rev().filter(|&&child| self.graph[child].tag() != INNER));
+        }
+        listed
+    }
+
+    pub fn name(&self, node: Handle<Node>) -> &'a str {
+        fyrox::graph::SceneGraph::try_get_node(self.graph, node).map_or("", |node| node.name())
+    }
+
+    pub fn parent_name(&self, node: Handle<Node>) -> Option<&'a str> {
+        Some(self.graph[node].parent()).filter(|&parent| parent != self.root).map(|parent| self.name(parent))
+    }
+
+    /// The node that `Name` or `Name#3` means. An inner node is found only if no listed one is.
+    pub fn find(&self, reference: &str) -> Result<Handle<Node>, Error> {
+        let listed = self.listed();
+        let named = |name: &str| {
+            let found: Vec<Handle<Node>> = listed.iter().copied().filter(|&node| self.name(node) == name).collect();
+            let inner = || {
+                subtree(self.graph, self.root)
+                    .skip(1)
+                    .filter(|(_, node)| node.name() == name)
+                    .map(|(handle, _)| handle)
+                    .collect()
+            };
+            if found.is_empty() { inner() } else { found }
+        };
+        let numbered =
+            reference.rsplit_once('#').and_then(|(name, number)| Some((name, number.parse::<usize>().ok()?)));
+        match (&named(reference)[..], numbered) {
+            (&[only], _) => Ok(only),
+            (&[], Some((name, number))) if !named(name).is_empty() => {
+                let found = named(name);
+                found.get(number.wrapping_sub(1)).copied().ok_or_else(|| {
+                    Error::unusable(format!(
+                        "There is no node \"{reference}\". The numbers for \"{name}\" go from 1 to {}.",
+                        found.len()
+                    ))
+                })
+            }
+            (&[], _) => {
+                let remedy = suggestion(
+                    numbered.map_or(reference, |(name, _)| name),
+                    listed.iter().map(|&node| self.name(node)),
+                );
+                let remedy = remedy.unwrap_or_else(|| "A Snapshot step lists the nodes, with --json.".to_owned());
+                Err(Error::unusable(format!("There is no node called \"{reference}\". {remedy}")))
+            }
+            (several, _) => {
+                const SHOWN: usize = 12;
+                let describe = |(index, &node): (usize, &Handle<Node>)| {
+                    let at = self.graph[node].global_position();
+                    format!("\"{reference}#{}\" at ({}, {}, {})", index + 1, at.x, at.y, at.z)
+                };
+                let list: Vec<String> = several.iter().enumerate().take(SHOWN).map(describe).collect();
+                let more = if several.len() > SHOWN { ", and so on" } else { "" };
+                Err(Error::unusable(format!(
+                    "{} nodes are called \"{reference}\". Say which: {}{more}.",
+                    several.len(),
+                    list.join(", ")
+                )))
+            }
+        }
+    }
+
+    /// The text that [`find`](Self::find) takes to this node.
+    pub fn reference(&self, node: Handle<Node>) -> String {
+        let name = self.name(node);
+        let namesakes: Vec<Handle<Node>> =
+            self.listed().into_iter().filter(|&other| self.name(other) == name).collect();
+        match namesakes.iter().position(|&other| other == node) {
+            Some(index) if namesakes.len() > 1 => format!("{name}#{}", index + 1),
+            _ => name.to_owned(),
+        }
+    }
+
+    /// The node's rotation in the world. The mirroring that scales ask for is no part of it.
+    pub fn rotation(&self, node: Handle<Node>) -> DQuat {
+        let linear = affine(&self.graph[node].global_transform()).matrix3;
+        let scales = lineage(self.graph, Handle::NONE, node)
+            .map(|(_, node)| dragger_fyrox::internal::point(**node.local_transform().scale()));
+        let signs = scales.map(DVec3::signum).product::<DVec3>();
+        let [x, y, z] = [0, 1, 2].map(|axis| linear.col(axis).normalize_or_zero() * signs[axis]);
+        let y = y.try_normalize().unwrap_or(z.cross(x)).normalize_or(DVec3::Y);
+        let x =
+            x.try_normalize().unwrap_or(y.cross(z)).reject_from_normalized(y).normalize_or(y.any_orthonormal_vector());
+        DQuat::from_mat3(&DMat3::from_cols(x, y, x.cross(y))).normalize()
+    }
+}

@@ -1,0 +1,240 @@
+//! Turns the editor's messages into steps.
+
+use super::script::Script;
+use crate::error::Error;
+use crate::format::{Button, Step};
+use crate::hosts::no_scene;
+use crate::nodes::Nodes;
+use dragger_core::Clicks;
+use dragger_editor::DraggerPlugin;
+use dragger_editor::internal::{pressed_at, selected_nodes, to_event, view};
+use dragger_fyrox::internal::{Keyboard, pixel};
+use dragger_fyrox::{Action, Dragger, Key, Preferences, View};
+use fyrox::core::TypeUuidProvider;
+use fyrox::core::algebra::Vector2;
+use fyrox::core::uuid::Uuid;
+use fyrox::gui::message::{ButtonState, KeyCode, MouseButton, OsEvent, UiMessage};
+use fyroxed_base::interaction::select_mode::SelectInteractionMode;
+use fyroxed_base::scene::GameScene;
+use fyroxed_base::{Editor, Message};
+use glam::DVec2;
+use std::path::PathBuf;
+use std::time::Instant;
+
+/// An action that a scenario has no step for, as the subject of a sentence.
+#[derive(Clone, Copy, Debug)]
+pub struct Unrecordable(pub &'static str);
+
+/// What is about to change the editor's history, as far as the recording knows.
+#[derive(Clone, Copy, PartialEq)]
+enum Cause {
+    None,
+    Input,
+    UndoOrRedo,
+    Selection,
+}
+
+pub struct Recording {
+    script: Script,
+    scene: Uuid,
+    started: Instant,
+    keyboard: Keyboard,
+    clicks: Clicks,
+    /// The left button's press: where it was, which step it is, and whether it became a drag.
+    press: Option<(DVec2, usize, bool)>,
+    /// The editor's undo depth when last seen, and how many steps of ours can be undone and redone.
+    depth: usize,
+    undoable: usize,
+    redoable: usize,
+    cause: Cause,
+}
+
+pub fn nodes(editor: &Editor) -> Option<Nodes<'_>> {
+    let scene = editor.scenes.current_scene_controller_ref().downcast_ref::<GameScene>()?;
+    Some(Nodes { graph: &editor.engine.scenes[scene.scene].graph, root: scene.scene_content_root })
+}
+
+pub fn selection(editor: &Editor) -> Vec<String> {
+    let Some(nodes) = nodes(editor) else { return Vec::new() };
+    selected_nodes(editor).iter().filter(|&&node| node != nodes.root).map(|&node| nodes.reference(node)).collect()
+}
+
+fn depth(editor: &Editor) -> usize {
+    editor.scenes.current_scene_entry_ref().command_stack.top.map_or(0, |top| top + 1)
+}
+
+fn preferences(editor: &Editor) -> Preferences {
+    editor.plugins.try_get::<DraggerPlugin>().map(|plugin| plugin.preferences().clone()).unwrap_or_default()
+}
+
+fn is_active(editor: &Editor) -> bool {
+    DraggerPlugin::dragger(editor).is_some_and(Dragger::is_active)
+}
+
+impl Recording {
+    pub fn start(editor: &mut Editor) -> Result<Self, Error> {
+        editor.message_sender.send(Message::SetInteractionMode(SelectInteractionMode::type_uuid()));
+        Ok(Self {
+            script: Script::start(editor, view(editor).ok_or_else(no_scene)?, preferences(editor))?,
+            scene: editor.scenes.current_scene_entry_ref().id,
+            started: Instant::now(),
+            keyboard: Keyboard::default(),
+            clicks: Clicks::default(),
+            press: None,
+            depth: depth(editor),
+            undoable: 0,
+            redoable: 0,
+            cause: Cause::None,
+        })
+    }
+
+    /// Saves the scenario, which ends by expecting the scene as it is now.
+    pub fn finish(mut self, editor: &mut Editor, reason: Option<Unrecordable>) -> Result<PathBuf, Error> {
+        self.interrupt(editor);
+        fyroxed_base::for_each_plugin!(editor.plugins => on_leave_preview_mode(editor));
+        self.script.save(editor, self.undoable, reason.map(|Unrecordable(action)| action))
+    }
+
+    pub fn on_tick(&mut self, editor: &Editor) -> Result<(), Unrecordable> {
+        self.follow_history(editor)?;
+        if !editor.focused && (is_active(editor) || !self.keyboard.modifiers.is_none()) {
+            (self.keyboard, self.press) = Default::default();
+            self.script.steps.push(Step::LoseFocus);
+        }
+        if is_active(editor) { self.follow_view(editor).map(drop) } else { Ok(()) }
+    }
+
+    pub fn on_ui_message(&mut self, message: &UiMessage, editor: &Editor) -> Result<(), Unrecordable> {
+        self.follow_history(editor)?;
+        let Some(event) = to_event(message, editor) else { return Ok(()) };
+        let at = |position: Vector2<f32>, view: View| pixel(position) / view.scale_factor();
+        match event {
+            OsEvent::MouseInput { button: MouseButton::Left, state: ButtonState::Pressed } => {
+                let at = at(pressed_at(message, editor).unwrap_or_default(), self.follow_view(editor)?);
+                self.press = Some((at, self.script.steps.len(), false));
+                self.script.steps.push(Step::PressPixel(at.x, at.y));
+            }
+            OsEvent::CursorMoved { position } if is_active(editor) => {
+                let (at, threshold) =
+                    (at(position, self.follow_view(editor)?), preferences(editor).settings.drag_threshold_px);
+                if let Some((from, _, dragged)) = &mut self.press {
+                    *dragged |= from.distance(at) > threshold;
+                    self.script.steps.extend(dragged.then_some(Step::MoveToPixel(at.x, at.y)));
+                }
+            }
+            OsEvent::MouseInput { button: MouseButton::Left, state: ButtonState::Released } => self.release(editor),
+            OsEvent::MouseInput { button: MouseButton::Right, state: ButtonState::Pressed } if is_active(editor) => {
+                self.script.steps.push(Step::RightClick);
+            }
+            OsEvent::KeyboardInput { button, state, .. } => self.key(button, state, editor),
+            _ => return Ok(()),
+        }
+        self.cause = Cause::Input;
+        Ok(())
+    }
+
+    pub fn on_message(&mut self, message: &Message, editor: &Editor) -> Result<(), Unrecordable> {
+        self.follow_history(editor)?;
+        let dragging = DraggerPlugin::dragger(editor).is_some_and(|dragger| dragger.placement().is_some());
+        let can_redo = self.depth < editor.scenes.current_scene_entry_ref().command_stack.commands.len();
+        let refuse = |action| Err(Unrecordable(action));
+        match message {
+            Message::UndoCurrentSceneCommand if dragging => self.interrupt(editor),
+            Message::UndoCurrentSceneCommand if self.undoable > 0 => self.travel(Step::Undo, -1),
+            Message::UndoCurrentSceneCommand if self.depth > 0 => {
+                return refuse("Undoing what came before the recording");
+            }
+            Message::RedoCurrentSceneCommand if self.redoable > 0 => self.travel(Step::Redo, 1),
+            Message::RedoCurrentSceneCommand if can_redo => return refuse("Redoing what came before the recording"),
+            Message::UndoCurrentSceneCommand | Message::RedoCurrentSceneCommand | Message::SaveScene { .. } => {
+                self.interrupt(editor)
+            }
+            Message::DoCommand(command) if command.is_significant() => {
+                return refuse("An edit that is not the dragger's");
+            }
+            Message::DoCommand(_) => {
+                self.cause = Cause::Selection;
+                self.interrupt(editor);
+            }
+            Message::SetInteractionMode(mode) if *mode != SelectInteractionMode::type_uuid() => {
+                return refuse("Another tool");
+            }
+            Message::SetCurrentScene(scene) if *scene == self.scene => {}
+            Message::SetCurrentScene(_)
+            | Message::AddScene { .. }
+            | Message::AddUiScene { .. }
+            | Message::NewScene
+            | Message::NewUiScene
+            | Message::CloseScene(_) => return refuse("Changing the scene"),
+            Message::ClearCurrentSceneCommandStack => return refuse("Clearing the history"),
+            Message::SwitchMode | Message::SwitchToBuildMode { .. } => return refuse("Playing the game"),
+            Message::Exit { .. } => return refuse("Closing the editor"),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Accounts for a step that the history has gained since the last look.
+    pub fn follow_history(&mut self, editor: &Editor) -> Result<(), Unrecordable> {
+        let cause = std::mem::replace(&mut self.cause, Cause::None);
+        // The dragger hides the history from an undo that cancels a drag, so a loss means nothing.
+        if cause == Cause::UndoOrRedo || depth(editor) <= self.depth {
+            return Ok(());
+        }
+        match cause {
+            Cause::Selection => self.script.steps.push(Step::Pick(selection(editor))),
+            Cause::Input => {}
+            _ => return Err(Unrecordable("An edit that is not a drag")),
+        }
+        (self.depth, self.undoable, self.redoable) = (depth(editor), self.undoable + 1, 0);
+        Ok(())
+    }
+
+    fn travel(&mut self, step: Step, by: isize) {
+        self.script.steps.push(step);
+        self.cause = Cause::UndoOrRedo;
+        (self.depth, self.undoable) = (self.depth.saturating_add_signed(by), self.undoable.saturating_add_signed(by));
+        self.redoable = self.redoable.saturating_add_signed(-by);
+    }
+
+    /// Records a cancel, if there is something to cancel.
+    fn interrupt(&mut self, editor: &Editor) {
+        self.script.steps.extend(is_active(editor).then_some(Step::RightClick));
+    }
+
+    fn follow_view(&mut self, editor: &Editor) -> Result<View, Unrecordable> {
+        let view = view(editor).ok_or(Unrecordable("Changing the scene"))?;
+        self.script.follow(view, preferences(editor)).then_some(view).ok_or(Unrecordable("Resizing the viewport"))
+    }
+
+    fn release(&mut self, editor: &Editor) {
+        let Some((at, step, dragged)) = self.press.take() else { return };
+        if dragged {
+            self.clicks = Clicks::default();
+        } else if self.clicks.click(
+            at,
+            self.started.elapsed().as_secs_f64(),
+            preferences(editor).settings.drag_threshold_px,
+        ) {
+            // `PressPixel` waits so as not to make a double click.
+            self.script.steps.splice(step..=step, [Step::MoveToPixel(at.x, at.y), Step::ButtonDown(Button::Left)]);
+        }
+        self.script.steps.push(Step::Release);
+    }
+
+    fn key(&mut self, code: KeyCode, state: ButtonState, editor: &Editor) {
+        let (keys, before) = (preferences(editor).keys, self.keyboard.clone());
+        let fresh = self.keyboard.key(code, state);
+        let name = Key::from(code).to_string();
+        let holds = [Action::InvertSnap, Action::KeepOrientation].iter().any(|&action| keys.get(action).code == code);
+        if holds || before.modifiers != self.keyboard.modifiers {
+            self.script.steps.extend(if fresh {
+                Some(Step::KeyDown(name))
+            } else {
+                (state == ButtonState::Released).then_some(Step::KeyUp(name))
+            });
+        } else if fresh && self.keyboard.action(code, &keys, Action::ALL).is_some() {
+            self.script.steps.push(Step::Tap(name));
+        }
+    }
+}

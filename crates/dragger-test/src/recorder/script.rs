@@ -1,0 +1,165 @@
+//! The scenario that a recording becomes.
+
+use super::recording::{nodes, selection};
+use crate::error::Error;
+use crate::format::{Camera, Expectation, Rotation, Step};
+use crate::hosts::no_scene;
+use dragger_core::Lens;
+use dragger_fyrox::internal::{point, write_atomically};
+use dragger_fyrox::{Action, Preferences, Settings, View};
+use fyrox::core::algebra::Matrix4;
+use fyrox::core::pool::Handle;
+use fyrox::core::visitor::Visitor;
+use fyrox::fxhash::FxHashMap;
+use fyrox::scene::node::Node;
+use fyroxed_base::Editor;
+use fyroxed_base::scene::GameScene;
+use glam::{DVec2, DVec3};
+use ron::extensions::Extensions;
+use ron::ser::PrettyConfig;
+use serde::Serialize;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+const FOLDER: &str = "recordings";
+
+pub struct Script {
+    pub steps: Vec<Step>,
+    /// The starting scene, as a file would have it.
+    scene: String,
+    start: FxHashMap<Handle<Node>, Matrix4<f32>>,
+    first: (View, Preferences),
+    latest: (View, Preferences),
+}
+
+impl Script {
+    pub fn start(editor: &mut Editor, view: View, preferences: Preferences) -> Result<Self, Error> {
+        let scene = editor.scenes.current_scene_controller_ref().downcast_ref::<GameScene>().ok_or_else(no_scene)?;
+        let mut visitor = Visitor::new();
+        let saved = scene.make_purified_scene(&mut editor.engine).save("Scene", &mut visitor);
+        saved.map_err(|error| Error::unusable(format!("The scene cannot be copied: {error}.")))?;
+        let nodes = nodes(editor).ok_or_else(no_scene)?;
+        Ok(Self {
+            steps: Some(selection(editor)).filter(|names| !names.is_empty()).map(Step::Select).into_iter().collect(),
+            scene: visitor.save_ascii_to_string(),
+            start: nodes
+                .listed()
+                .into_iter()
+                .map(|node| (node, nodes.graph[node].local_transform().matrix()))
+                .collect(),
+            first: (view, preferences.clone()),
+            latest: (view, preferences),
+        })
+    }
+
+    /// Adds steps for a camera or settings that have changed. `false` if the viewport's size has.
+    pub fn follow(&mut self, view: View, preferences: Preferences) -> bool {
+        if !logical_size(&view).abs_diff_eq(logical_size(&self.first.0), 1e-3) {
+            return false;
+        }
+        let (old_view, old_preferences) = std::mem::replace(&mut self.latest, (view, preferences));
+        self.steps.extend((view != old_view).then(|| Step::Camera(camera(&view))));
+        if self.latest.1 != old_preferences {
+            self.steps.push(Step::Settings(format!("Settings{}", differences(&old_preferences, &self.latest.1))));
+        }
+        true
+    }
+
+    pub fn save(mut self, editor: &Editor, undo_depth: usize, stopped_at: Option<&str>) -> Result<PathBuf, Error> {
+        self.expect_present(editor, undo_depth)?;
+        let paths = |number: u32| ["ron", "rgs"].map(|extension| format!("{FOLDER}/recording-{number}.{extension}"));
+        let free = (1..u32::MAX).map(paths).find(|paths| paths.iter().all(|path| !Path::new(path).exists()));
+        let [scenario, scene] = free.unwrap_or_default();
+
+        let (view, preferences) = &self.first;
+        let mut text = stopped_at
+            .map(|action| format!("// The recording stopped here: {}.\n", action.to_lowercase()))
+            .unwrap_or_default();
+        let _ = write!(
+            text,
+            "Scenario(\n    version: 1,\n    project: \"..\",\n    scene: {scene:?},\n    camera: {},\n    viewport: {},\n    settings: {},\n    steps: [\n",
+            one_line(&camera(view)),
+            one_line(&<(f64, f64)>::from(logical_size(view))),
+            differences(&Preferences::default(), preferences),
+        );
+        for step in &self.steps {
+            let line = match step {
+                Step::Settings(text) => text.clone(),
+                Step::Camera(camera) => format!("Camera{}", one_line(camera)),
+                Step::Expect(expectation) => format!("Expect{}", one_line(expectation)),
+                _ => one_line(step),
+            };
+            let _ = writeln!(text, "        {line},");
+        }
+        text.push_str("    ],\n)\n");
+
+        std::fs::create_dir_all(FOLDER)
+            .and_then(|()| write_atomically(Path::new(&scene), self.scene.as_bytes()))
+            .and_then(|()| write_atomically(Path::new(&scenario), text.as_bytes()))
+            .map_err(|error| {
+                Error::unusable(format!("{scenario} cannot be written: {error}. Make the project's folder writable."))
+            })?;
+        Ok(std::path::absolute(&scenario).unwrap_or_else(|_| scenario.into()))
+    }
+
+    /// Expects the pose of each node that moved or was added, and the counts.
+    fn expect_present(&mut self, editor: &Editor, undo_depth: usize) -> Result<(), Error> {
+        let nodes = nodes(editor).ok_or_else(no_scene)?;
+        let listed = nodes.listed();
+        let rounded = |vector: DVec3| ((vector * 1e6).round() / 1e6 + 0.0).into();
+        for &node in &listed {
+            let changed = match self.start.get(&node) {
+                Some(start) => *start != nodes.graph[node].local_transform().matrix(),
+                None => nodes.parent_name(node).is_none() || self.start.contains_key(&nodes.graph[node].parent()),
+            };
+            if changed {
+                let Rotation { axis, degrees } = Rotation::of(nodes.rotation(node));
+                self.steps.push(Step::Expect(Box::new(Expectation {
+                    node: Some(nodes.reference(node)),
+                    position: Some(rounded(point(nodes.graph[node].global_position()))),
+                    rotation: Some(Rotation { axis: rounded(axis.into()), degrees: (degrees * 1e4).round() / 1e4 }),
+                    ..Expectation::default()
+                })));
+            }
+        }
+        let (selection, node_count) = (Some(selection(editor)), Some(listed.len()));
+        self.steps.push(Step::Expect(Box::new(Expectation {
+            selection,
+            node_count,
+            undo_depth: Some(undo_depth),
+            ..Expectation::default()
+        })));
+        Ok(())
+    }
+}
+
+fn logical_size(view: &View) -> DVec2 {
+    view.viewport() / view.scale_factor()
+}
+
+fn camera(view: &View) -> Camera {
+    const AHEAD: f64 = 10.0;
+    let (fov, ortho_height) = match view.lens() {
+        Lens::Orthographic { height } => (None, Some(height)),
+        Lens::Perspective { fov } => (Some(fov.to_degrees()), None),
+        _ => (None, None),
+    };
+    let up = (view.forward().y.abs() > 0.999).then(|| view.up().into());
+    Camera { eye: view.eye().into(), target: (view.eye() + view.forward() * AHEAD).into(), fov, ortho_height, up }
+}
+
+/// The settings and keys of `new` that are not those of `old`, in brackets.
+fn differences(old: &Preferences, new: &Preferences) -> String {
+    let changed = Settings::FIELDS.iter().filter(|field| field.get(&old.settings) != field.get(&new.settings));
+    let mut entries: Vec<String> =
+        changed.filter_map(|field| Some(format!("{}: {}", field.name, field.get(&new.settings)?))).collect();
+    let rebound = Action::ALL.iter().filter(|&&action| old.keys.get(action) != new.keys.get(action));
+    let keys: Vec<String> = rebound.map(|&action| format!("{}: \"{}\"", action.name(), new.keys.get(action))).collect();
+    entries.extend((!keys.is_empty()).then(|| format!("keys: ({})", keys.join(", "))));
+    format!("({})", entries.join(", "))
+}
+
+fn one_line(value: &impl Serialize) -> String {
+    let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+    options.to_string_pretty(value, PrettyConfig::new().depth_limit(0)).unwrap_or_default()
+}

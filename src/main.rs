@@ -1,0 +1,44 @@
+//! The `dragger` command.
+
+mod demo;
+mod edit;
+mod junit;
+mod run;
+
+use clap::{Parser, Subcommand};
+use dragger_test::{Error, ErrorKind};
+use std::process::ExitCode;
+
+/// Rests props flush on whatever you point at, in the Fyrox editor and in Fyrox games.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit status: 0 for success, 1 for a failed expectation, 2 for input that cannot be used."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Open the Fyrox editor with the plugin
+    Edit(edit::Arguments),
+    /// Run scenarios, with no window
+    Run(run::Arguments),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Edit(arguments) => edit::edit(arguments).map(|()| ExitCode::SUCCESS),
+        Command::Run(arguments) => run::run(&arguments),
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        exit_code(&error).into()
+    })
+}
+
+fn exit_code(error: &Error) -> u8 {
+    if error.kind() == ErrorKind::Failed { 1 } else { 2 }
+}

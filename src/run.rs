@@ -1,0 +1,130 @@
+//! `dragger run`.
+
+use crate::{exit_code, junit};
+use clap::ValueEnum;
+use dragger_test::internal::{Child, in_child, is_child};
+use dragger_test::{Error, ErrorKind, Harness, Host, Scenario};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::time::{Duration, Instant};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Scenario files, or folders of them
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// What to run them in
+    #[arg(long, value_enum, default_value_t = HostName::Game)]
+    host: HostName,
+    /// Print a JSON line for each snapshot, and nothing else, on standard output
+    #[arg(long)]
+    json: bool,
+    /// Write a JUnit report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Play in the real window, at human speed
+    #[arg(long)]
+    show: bool,
+    /// Save a picture at each snapshot; needs a display
+    #[arg(long, value_name = "DIR")]
+    screenshot: Option<PathBuf>,
+    /// Stop a scenario that takes longer than this
+    #[arg(long, value_name = "SECONDS", default_value_t = Harness::DEFAULT_TIMEOUT.as_secs(), value_parser = clap::value_parser!(u64).range(1..))]
+    timeout: u64,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum HostName {
+    /// The game runtime, on a plain scene
+    Game,
+    /// The real editor
+    Editor,
+}
+
+/// How one file went.
+pub struct Outcome {
+    pub file: PathBuf,
+    pub time: Duration,
+    pub result: Result<(), Error>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode, Error> {
+    let host = match arguments.host {
+        HostName::Game => Host::Game,
+        HostName::Editor => Host::Editor,
+    };
+    if is_child() {
+        // The paths are read before the working directory changes.
+        let screenshots = arguments.screenshot.as_ref().and_then(|folder| std::path::absolute(folder).ok());
+        let scenario = Scenario::load(&arguments.files[0]);
+        in_child(|on_report| {
+            Harness::new(host, scenario?).window(arguments.show, screenshots).run_here(false, on_report, |_| Ok(()))
+        });
+    }
+
+    let files: Vec<PathBuf> = arguments.files.iter().flat_map(|path| scenarios_at(path)).collect();
+    let mut outcomes = Vec::new();
+    for (index, file) in files.iter().enumerate() {
+        let start = Instant::now();
+        let result = run_one(file, host, arguments);
+        let verdict = match result.as_ref().map_err(Error::kind) {
+            Ok(()) => "ok",
+            Err(ErrorKind::Failed) => "FAILED",
+            Err(_) => "UNUSABLE",
+        };
+        let time = start.elapsed();
+        say(
+            arguments,
+            &format!("[{}/{}] {verdict} {} ({:.2} s)", index + 1, files.len(), file.display(), time.as_secs_f64()),
+        );
+        if let Err(error) = &result {
+            eprintln!("error: {error}");
+        }
+        outcomes.push(Outcome { file: file.clone(), time, result });
+    }
+
+    let count = |code: u8| {
+        outcomes.iter().filter(|outcome| outcome.result.as_ref().map_or_else(exit_code, |()| 0) == code).count()
+    };
+    let unusable = if count(2) > 0 { format!(", {} unusable", count(2)) } else { String::new() };
+    say(arguments, &format!("{} passed, {} failed{unusable}", count(0), count(1)));
+    arguments.junit.iter().try_for_each(|path| junit::write(path, host, &outcomes))?;
+    Ok((1..=2).rev().find(|&code| count(code) > 0).unwrap_or(0).into())
+}
+
+fn run_one(file: &Path, host: Host, arguments: &Arguments) -> Result<(), Error> {
+    let program = std::env::current_exe()
+        .map_err(|error| Error::unusable(format!("The dragger command cannot find itself: {error}.")))?;
+    let mut command = Command::new(program);
+    command.args(["run", "--host", host.name()]).args(arguments.show.then_some("--show"));
+    if let Some(folder) = &arguments.screenshot {
+        command.arg("--screenshot").arg(folder);
+    }
+    command.arg("--").arg(file);
+    let result = Child { command, timeout: Duration::from_secs(arguments.timeout) }.run(|json| {
+        if arguments.json {
+            // A reader that has closed the pipe has seen all that it wants.
+            let _ = writeln!(std::io::stdout(), "{json}");
+        }
+    });
+    let name = file.display().to_string();
+    result.map_err(|error| {
+        if error.to_string().starts_with(&name) { error } else { Error::unusable(format!("{name}: {error}")) }
+    })
+}
+
+/// Progress goes to standard output, unless that is kept for JSON.
+fn say(arguments: &Arguments, line: &str) {
+    let _ = if arguments.json { writeln!(std::io::stderr(), "{line}") } else { writeln!(std::io::stdout(), "{line}") };
+}
+
+/// A file, or a folder's `.ron` files by name. A folder with none is passed on, to be reported.
+fn scenarios_at(path: &Path) -> Vec<PathBuf> {
+    let entries = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut files: Vec<PathBuf> = entries
+        .filter(|file| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")))
+        .collect();
+    files.sort();
+    if files.is_empty() { vec![path.to_owned()] } else { files }
+}
