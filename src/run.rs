@@ -2,7 +2,7 @@
 
 use crate::{exit_code, junit};
 use clap::ValueEnum;
-use dragger_test::internal::{Child, in_child, is_child};
+use dragger_test::internal::{Child, in_child};
 use dragger_test::{Error, ErrorKind, Harness, Host, Scenario};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -32,6 +32,9 @@ pub struct Arguments {
     /// Stop a scenario that takes longer than this
     #[arg(long, value_name = "SECONDS", default_value_t = Harness::DEFAULT_TIMEOUT.as_secs(), value_parser = clap::value_parser!(u64).range(1..))]
     timeout: u64,
+    /// Run one file in this process, for a parent that reads the results
+    #[arg(long, hide = true)]
+    child: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -54,7 +57,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Error> {
         HostName::Game => Host::Game,
         HostName::Editor => Host::Editor,
     };
-    if is_child() {
+    if arguments.child {
         // The paths are read before the working directory changes.
         let screenshots = arguments.screenshot.as_ref().and_then(|folder| std::path::absolute(folder).ok());
         let scenario = Scenario::load(&arguments.files[0]);
@@ -97,7 +100,7 @@ fn run_one(file: &Path, host: Host, arguments: &Arguments) -> Result<(), Error> 
     let program = std::env::current_exe()
         .map_err(|error| Error::unusable(format!("The dragger command cannot find itself: {error}.")))?;
     let mut command = Command::new(program);
-    command.args(["run", "--host", host.name()]).args(arguments.show.then_some("--show"));
+    command.args(["run", "--child", "--host", host.name()]).args(arguments.show.then_some("--show"));
     if let Some(folder) = &arguments.screenshot {
         command.arg("--screenshot").arg(folder);
     }

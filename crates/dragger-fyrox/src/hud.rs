@@ -20,6 +20,8 @@ use fyrox::gui::{BuildContext, HorizontalAlignment, Orientation, Thickness, UiNo
 use glam::DVec2;
 
 const FONT_SIZE: f32 = 13.0;
+/// Small enough for one row in the editor at 1280×720.
+const HINT_FONT_SIZE: f32 = 11.0;
 const DOT: f32 = 7.0;
 const RING: f32 = 15.0;
 const SNAP: Color = Color::opaque(255, 205, 60);
@@ -193,14 +195,14 @@ fn marker(ctx: &mut BuildContext, size: f32, fill: Color, stroke: Color, thickne
 fn key_cap(ctx: &mut BuildContext, key: &str, label: &str) -> Handle<UiNode> {
     let text = |ctx: &mut BuildContext, text: &str, margin: Thickness| {
         let widget = passive().with_margin(margin).with_vertical_alignment(VerticalAlignment::Center);
-        TextBuilder::new(widget).with_text(text).with_font_size((FONT_SIZE - 1.0).into()).build(ctx)
+        TextBuilder::new(widget).with_text(text).with_font_size(HINT_FONT_SIZE.into()).build(ctx)
     };
     let cap = passive()
         .with_background(ctx.style.property(Style::BRUSH_LIGHT))
         .with_foreground(ctx.style.property(Style::BRUSH_LIGHTEST))
-        .with_child(text(ctx, key, Thickness { left: 4.0, right: 4.0, top: 1.0, bottom: 1.0 }));
+        .with_child(text(ctx, key, Thickness { left: 3.0, right: 3.0, top: 1.0, bottom: 1.0 }));
     let cap = BorderBuilder::new(cap).with_corner_radius(3.0.into()).with_pad_by_corner_radius(false).build(ctx);
-    let label = text(ctx, label, Thickness { left: 4.0, right: 6.0, top: 0.0, bottom: 0.0 });
+    let label = text(ctx, label, Thickness { left: 3.0, right: 3.0, top: 0.0, bottom: 0.0 });
     let row = passive().with_margin(Thickness::uniform(2.0)).with_child(cap).with_child(label);
     StackPanelBuilder::new(row).with_orientation(Orientation::Horizontal).build(ctx).to_base()
 }

@@ -6,7 +6,7 @@ use fyrox::core::color::Color;
 use fyrox::scene::debug::{Line, SceneDrawingContext};
 use glam::DVec3;
 
-pub const HOVER: Color = Color::opaque(130, 215, 255);
+pub const HOVER: Color = Color::opaque(20, 160, 255);
 const GRID: Color = Color::opaque(235, 245, 255);
 const BLOCKED: Color = Color::opaque(255, 70, 60);
 /// The grid reaches this many cells beyond the prop, and no more than `MOST_CELLS` in all.
@@ -25,7 +25,11 @@ fn line(lines: &mut SceneDrawingContext, from: DVec3, to: DVec3, color: Color, v
 pub fn draw_box(lines: &mut SceneDrawingContext, corners: &[DVec3; 8], color: Color, view: &View) {
     for from in 0..8 {
         for axis in [1, 2, 4].into_iter().filter(|axis| from & axis == 0) {
-            line(lines, corners[from], corners[from | axis], color, view);
+            // Lines are one pixel wide, so three side by side make a bold one.
+            let pixel = view.metres(0.9, corners[from]);
+            for shift in [DVec3::ZERO, view.up() * pixel, view.up().cross(view.forward()) * pixel] {
+                line(lines, corners[from] + shift, corners[from | axis] + shift, color, view);
+            }
         }
     }
 }

@@ -33,11 +33,6 @@ pub struct Child {
     pub timeout: Duration,
 }
 
-/// Whether this process was started to do one run.
-pub fn is_child() -> bool {
-    std::env::var_os(SANDBOX).is_some()
-}
-
 /// Does a child's run in its sandbox, tells the parent how it went, and exits.
 pub fn in_child(run: impl FnOnce(&mut (dyn FnMut(&Report) + Send)) -> Result<(), Error>) -> ! {
     let tell = |line: &Line| {

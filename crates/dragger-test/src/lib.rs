@@ -47,6 +47,6 @@ pub use report::{NodeReport, PlacementReport, Report};
 /// Shared with the `dragger` command. It is no part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::isolate::{Child, in_child, is_child};
-    pub use crate::scenery::flat_shaded;
+    pub use crate::isolate::{Child, in_child};
+    pub use crate::scenery::{flat_shaded, unfilter_heights};
 }

@@ -17,6 +17,7 @@ use fyrox::engine::SerializationContext;
 use fyrox::graph::SceneGraph;
 use fyrox::material::{Material, MaterialResource};
 use fyrox::resource::model::{Model, ModelResourceExtension};
+use fyrox::resource::texture::TextureMinificationFilter;
 use fyrox::scene::base::{Base, BaseBuilder};
 use fyrox::scene::collider::{ColliderBuilder, ColliderShape, GeometrySource};
 use fyrox::scene::graph::Graph;
@@ -28,7 +29,7 @@ use fyrox::scene::mesh::vertex::StaticVertex;
 use fyrox::scene::node::Node;
 use fyrox::scene::pivot::PivotBuilder;
 use fyrox::scene::rigidbody::{RigidBodyBuilder, RigidBodyType};
-use fyrox::scene::terrain::{Layer, TerrainBuilder};
+use fyrox::scene::terrain::{Layer, Terrain, TerrainBuilder};
 use fyrox::scene::{Scene, SceneLoader};
 use glam::{DVec2, DVec3, dvec2};
 use std::collections::HashMap;
@@ -235,7 +236,8 @@ fn terrain(graph: &mut Graph, size: (f64, f64), heights: &[Vec<f32>]) -> Handle<
         .with_length_chunks(0..1)
         // A height map has a margin of one sample all round.
         .with_height_map_size(samples.map(|count| count as u32 + 2))
-        .with_block_size(samples.map(|count| count.min(33) as u32))
+        // Fyrox draws nothing of a terrain that is a single block.
+        .with_block_size(samples.map(|count| (count / 2 + 1).min(33) as u32))
         .with_mask_size(Vector2::repeat(16))
         .with_layers(vec![layer])
         .build(graph);
@@ -245,7 +247,17 @@ fn terrain(graph: &mut Graph, size: (f64, f64), heights: &[Vec<f32>]) -> Handle<
         };
         *height = heights[index(at.y, size.1, samples.y)][index(at.x, size.0, samples.x)];
     });
+    unfilter_heights(&graph[terrain]);
     terrain.to_base()
+}
+
+/// Mesa's software renderer applies anisotropic filtering in vertex shaders, which tears a terrain apart.
+pub fn unfilter_heights(terrain: &Terrain) {
+    for chunk in terrain.chunks_ref() {
+        let mut heights = chunk.heightmap().data_ref();
+        heights.set_anisotropy_level(1.0);
+        heights.set_minification_filter(TextureMinificationFilter::Linear);
+    }
 }
 
 fn add_collider(graph: &mut Graph, body: Handle<Node>, carried: Handle<Node>, spec: &NodeSpec) {

@@ -23,8 +23,9 @@ pub fn cell(name: &str) -> WidgetBuilder {
 
 pub fn label(ctx: &mut BuildContext, text: &str) -> Handle<UiNode> {
     let margin = Thickness { left: 6.0, right: 6.0, top: 0.0, bottom: 0.0 };
-    let widget = WidgetBuilder::new().with_margin(margin).with_vertical_alignment(VerticalAlignment::Center);
-    TextBuilder::new(widget).with_text(text).build(ctx).to_base()
+    let builder = TextBuilder::new(WidgetBuilder::new().with_margin(margin))
+        .with_vertical_text_alignment(VerticalAlignment::Center);
+    builder.with_text(text).build(ctx).to_base()
 }
 
 /// A line or two of explanation.

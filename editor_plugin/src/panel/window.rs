@@ -13,9 +13,9 @@ use fyrox::gui::message::UiMessage;
 use fyrox::gui::scroll_viewer::ScrollViewerBuilder;
 use fyrox::gui::stack_panel::StackPanelBuilder;
 use fyrox::gui::tab_control::{TabControlBuilder, TabDefinition};
-use fyrox::gui::widget::WidgetBuilder;
+use fyrox::gui::widget::{WidgetBuilder, WidgetMessage};
 use fyrox::gui::window::{Window, WindowAlignment, WindowBuilder, WindowMessage, WindowTitle};
-use fyrox::gui::{BuildContext, Thickness, UiNode, UserInterface};
+use fyrox::gui::{BuildContext, HorizontalAlignment, Thickness, UiNode, UserInterface, VerticalAlignment};
 use fyroxed_base::Editor;
 use fyroxed_base::menu::create_menu_item;
 
@@ -85,10 +85,24 @@ impl SettingsWindow {
         let asked = matches!(message.data_from(self.opener), Some(ButtonMessage::Click))
             || matches!(message.data_from(self.menu_item), Some(MenuItemMessage::Click));
         if asked {
-            let open = WindowMessage::Open { alignment: WindowAlignment::Center, modal: false, focus_content: false };
+            // Beside the viewport, not over it.
+            let alignment = WindowAlignment::Relative {
+                relative_to: editor.docking_manager.to_base(),
+                horizontal_alignment: HorizontalAlignment::Right,
+                vertical_alignment: VerticalAlignment::Top,
+                margin: Thickness::uniform(4.0),
+            };
+            let open = WindowMessage::Open { alignment, modal: false, focus_content: false };
             editor.engine.user_interfaces.first().send(self.window, open);
         }
         self.profile.handle_message(message, editor);
+        // A list that has closed keeps the focus, and no hotkey works while a hidden widget has it.
+        let ui = editor.engine.user_interfaces.first();
+        if matches!(message.data(), Some(DropdownListMessage::Selection(_)))
+            && ui.is_node_child_of(message.destination(), self.window)
+        {
+            ui.send(editor.scene_viewer.frame(), WidgetMessage::Focus);
+        }
 
         if let Some(&DropdownListMessage::Selection(Some(index))) = message.data_from(self.presets) {
             preferences.settings = Preset::ALL.get(index).map_or(preferences.settings, |preset| preset.settings());

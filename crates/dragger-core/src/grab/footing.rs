@@ -9,7 +9,7 @@ use crate::stage::frame::SurfaceFrame;
 use crate::stage::turn::is_wall;
 use crate::stage::world::World;
 use crate::tolerance::{AGAINST, AGAINST_ANGLE, CONTACT};
-use glam::{DAffine3, DVec2, DVec3};
+use glam::{DAffine3, DVec2};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Footing<Id> {
@@ -53,28 +53,27 @@ fn surface_under<S: Scene>(body: &Body, side: Side, sink: f64, gap: f64, world: 
         (DVec2::from(side.across().map(|axis| body.own.size()[axis])) * 0.5 - CONTACT).max(DVec2::splat(CONTACT));
     let slab = Bounds { min: (-half).extend(-AGAINST - gap), max: half.extend(AGAINST) };
 
-    let mut best: Option<(f64, Footing<S::Id>)> = None;
-    for solid in world.solids(&slab.transformed(&to_world)) {
-        let mut covered = Bounds::EMPTY;
-        solid.placed().then(&to_side).triangles_in(&slab, |corners| {
-            if triangle::area_vector(corners).normalize_or_zero().z.abs() >= AGAINST_ANGLE.cos()
-                && let Some(part) = triangle::clipped_bounds(corners, &slab)
-            {
-                covered = covered.union(&part);
-            }
+    // The underside of something that stands beside the prop is in the slab too. Faces that point
+    // away from the prop count last, and only on a mesh whose winding may mean nothing.
+    let solids = world.solids(&slab.transformed(&to_world));
+    let widest = |facing: f64| {
+        let covers = solids.iter().filter(|solid| facing > 0.0 || !solid.mesh().is_closed()).filter_map(|solid| {
+            let (placed, mut covered) = (solid.placed().then(&to_side), Bounds::EMPTY);
+            let facing = facing * placed.transform.matrix3.determinant().signum();
+            placed.triangles_in(&slab, |corners| {
+                if triangle::area_vector(corners).normalize_or_zero().z * facing >= AGAINST_ANGLE.cos()
+                    && let Some(part) = triangle::clipped_bounds(corners, &slab)
+                {
+                    covered = covered.union(&part);
+                }
+            });
+            (!covered.is_empty()).then(|| (covered.size().x * covered.size().y, solid))
         });
-        let area = covered.size().x * covered.size().y;
-        if !covered.is_empty() && best.is_none_or(|(most, _)| area > most) {
-            best = Some((
-                area,
-                Footing { side, on: Some(Target::Prop(solid.prop())), frame: SurfaceFrame::of(solid, up) },
-            ));
-        }
-    }
-    best.map(|(_, footing)| footing).or_else(|| {
-        let level = world
-            .ground()
-            .is_some_and(|height| up.y >= AGAINST_ANGLE.cos() && (foot.dot(DVec3::Y) - height).abs() <= AGAINST);
-        level.then_some(Footing { side, on: Some(Target::Ground), frame: SurfaceFrame::WORLD })
-    })
+        let (_, solid) = covers.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some(Footing { side, on: Some(Target::Prop(solid.prop())), frame: SurfaceFrame::of(solid, up) })
+    };
+    let on_ground =
+        world.ground().is_some_and(|height| up.y >= AGAINST_ANGLE.cos() && (foot.y - height).abs() <= AGAINST);
+    let ground = on_ground.then_some(Footing { side, on: Some(Target::Ground), frame: SurfaceFrame::WORLD });
+    widest(1.0).or(ground).or_else(|| widest(-1.0))
 }

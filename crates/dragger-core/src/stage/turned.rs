@@ -1,7 +1,6 @@
 use super::turn::Turn;
 use crate::geometry::Placed;
-use crate::geometry::rotation::tidy_point;
-use crate::geometry::rotation::{basis, between, nearest_axis};
+use crate::geometry::rotation::{basis, between, nearest_axis, tidy_point, unit_axes};
 use crate::grab::Grab;
 use crate::grab::body::Side;
 use crate::placement::Pose;
@@ -35,12 +34,14 @@ impl<'a> Turned<'a> {
             distorted: false,
             roots: Vec::with_capacity(count),
         };
-        for root in &grab.prop.roots {
-            let (turn, linear) = if rotation == DQuat::IDENTITY || root.parent == DMat3::IDENTITY {
-                (rotation, rigid)
-            } else {
-                turn_in_parent(root, rotation, grab.body.up(side)).unwrap_or((DQuat::IDENTITY, DMat3::IDENTITY))
-            };
+        for (index, root) in grab.prop.roots.iter().enumerate() {
+            let (turn, linear) =
+                if (rotation == DQuat::IDENTITY && side == grab.footing.side) || root.parent == DMat3::IDENTITY {
+                    (rotation, rigid)
+                } else {
+                    turn_in_parent(root, rotation, grab.body.up(side), (index == 0).then_some(side.axis))
+                        .unwrap_or((DQuat::IDENTITY, DMat3::IDENTITY))
+                };
             turned.distorted |= !linear.abs_diff_eq(rigid, 50.0 * NOISE_ANGLE);
             let pivot = rigid * (root.transform.translation - grab.body.pivot);
             let transform = DAffine3::from_mat3_translation(linear, pivot - linear * root.transform.translation);
@@ -71,14 +72,17 @@ impl<'a> Turned<'a> {
 
 /// The local turn that gives a root's resting face and one edge of it the directions that
 /// `rotation` would, and what that turn does in the world. Under a uniform scale, it does `rotation`.
-fn turn_in_parent<Id>(root: &Root<Id>, rotation: DQuat, up: DVec3) -> Option<(DQuat, DMat3)> {
+///
+/// The grabbed root gives its `resting` axis, whose face is made flush even if the root is sheared.
+fn turn_in_parent<Id>(root: &Root<Id>, rotation: DQuat, up: DVec3, resting: Option<usize>) -> Option<(DQuat, DMat3)> {
     let (parent, inverse) = (root.parent, root.parent.inverse());
-    let local = crate::geometry::rotation::unit_axes(&(inverse * root.transform.matrix3), DVec3::Y);
+    let local = unit_axes(&(inverse * root.transform.matrix3), DVec3::Y);
     let normals = [0, 1, 2].map(|axis| (inverse.transpose() * local.col(axis)).normalize_or_zero());
-    let axis = nearest_axis(&DMat3::from_cols(normals[0], normals[1], normals[2]), up);
+    let axis = resting.unwrap_or_else(|| nearest_axis(&DMat3::from_cols(normals[0], normals[1], normals[2]), up));
+    let face = if resting.is_some() { up * up.dot(normals[axis]).signum() } else { normals[axis] };
     let (normal, edge) = (local.col(axis), local.col((axis + 1) % 3));
 
-    let new_normal = (parent.transpose() * (rotation * normals[axis])).try_normalize()?;
+    let new_normal = (parent.transpose() * (rotation * face)).try_normalize()?;
     let new_edge = (inverse * (rotation * (parent * edge))).try_normalize()?;
     let turn = between(basis(normal, edge), basis(new_normal, new_edge));
     let linear = parent * DMat3::from_quat(turn) * inverse;

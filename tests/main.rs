@@ -1,0 +1,14 @@
+//! Everything that needs the engine. It is one binary, because each would link all of Fyrox.
+
+mod architecture;
+mod command;
+mod driver;
+mod editor;
+mod nodes;
+mod preferences;
+mod real_levels;
+mod recorder;
+mod scenarios;
+mod support;
+mod sweeps;
+mod window;

@@ -1,0 +1,65 @@
+//! The scenario files, on both hosts.
+
+use crate::support::{repository, run, shared};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+fn passes_and_agrees(folder: &Path) {
+    let [game, editor] = ["game", "editor"].map(|host| run(folder, &["--json", "--host", host]).succeeded().reports());
+    assert_eq!(game.iter().filter(|report| report.label == "end").count(), folder.read_dir().unwrap().count());
+    assert_eq!(game.len(), editor.len());
+    for (game, editor) in game.iter().zip(&editor) {
+        let state = |report: &dragger_test::Report| {
+            (report.selection.clone(), report.undo_depth, report.readout.clone(), report.nodes.len())
+        };
+        assert_eq!(state(game), state(editor), "{}", game.file);
+        for (a, b) in game.nodes.iter().zip(&editor.nodes) {
+            assert_eq!((&a.name, &a.parent), (&b.name, &b.parent), "{}", game.file);
+            assert!(
+                a.world.iter().zip(b.world).all(|(a, b)| (a - b).abs() <= 1e-4),
+                "{}: {a:?} against {b:?}",
+                game.file
+            );
+        }
+    }
+}
+
+macro_rules! folders {
+    ($($name:ident),+) => {$(
+        #[test]
+        fn $name() {
+            passes_and_agrees(&repository().join("tests/scenarios").join(stringify!($name)));
+        }
+    )+};
+}
+
+folders!(basics, classic, geometry, selecting, placing, odd_input);
+
+#[test]
+fn real_art() {
+    shared("cases/real-art").iter().for_each(|folder| passes_and_agrees(folder));
+}
+
+#[test]
+fn a_report_is_the_same_twenty_times_while_the_cores_are_busy() {
+    let (file, done) = (repository().join("tests/samples/scenario-v1.ron"), AtomicBool::new(false));
+    let distinct = std::thread::scope(|scope| {
+        for _ in 0..std::thread::available_parallelism().unwrap().get().min(2) {
+            scope.spawn(|| while !done.load(Ordering::Relaxed) {});
+        }
+        let distinct = ["game", "editor"].map(|host| {
+            let mut outputs: Vec<_> = (0..20)
+                .map(|_| run(&file, &["--json", "--host", host]))
+                .map(|output| (output.code, output.stdout))
+                .collect();
+            outputs.dedup();
+            outputs
+        });
+        done.store(true, Ordering::Relaxed);
+        distinct
+    });
+    for outputs in distinct {
+        assert_eq!(outputs.len(), 1, "{outputs:?}");
+        assert_eq!((outputs[0].0, outputs[0].1.lines().count()), (0, 2));
+    }
+}

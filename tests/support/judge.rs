@@ -1,0 +1,52 @@
+//! Judges contact with parry's own queries, on triangles read straight from the graph, so that it
+//! shares no code with the solver.
+
+use fyrox::core::pool::Handle;
+use fyrox::graph::SceneGraph;
+use fyrox::scene::graph::Graph;
+use fyrox::scene::mesh::Mesh;
+use fyrox::scene::mesh::buffer::{VertexAttributeUsage, VertexReadTrait};
+use fyrox::scene::node::Node;
+use glam::{Mat4, Vec3};
+use parry3d::math::Pose;
+use parry3d::query::{Ray, RayCast, distance, intersection_test};
+use parry3d::shape::TriMesh;
+
+const MILLIMETRE: f32 = 1e-3;
+
+pub fn world_matrix(graph: &Graph, node: Handle<Node>) -> Mat4 {
+    Mat4::from_cols_slice(graph[node].global_transform().as_slice())
+}
+
+/// The meshes at and beneath a node, in the world.
+pub fn triangles(graph: &Graph, top: Handle<Node>) -> TriMesh {
+    let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+    for (handle, node) in graph.traverse_iter(top) {
+        for surface in node.cast::<Mesh>().map_or(&[][..], Mesh::surfaces) {
+            let (data, first, world) =
+                (surface.data_ref().data_ref(), vertices.len() as u32, world_matrix(graph, handle));
+            let positions =
+                data.vertex_buffer.iter().map(|vertex| vertex.read_3_f32(VertexAttributeUsage::Position).unwrap());
+            vertices.extend(positions.map(|at| world.transform_point3(Vec3::new(at.x, at.y, at.z))));
+            indices.extend(data.geometry_buffer.iter().map(|triangle| triangle.0.map(|index| index + first)));
+        }
+    }
+    TriMesh::new(vertices, indices).unwrap()
+}
+
+pub fn touches(prop: &TriMesh, target: &TriMesh) -> bool {
+    distance(&Pose::IDENTITY, prop, &Pose::IDENTITY, target).unwrap() <= MILLIMETRE
+}
+
+/// Whether no move of a millimetre along each axis frees it.
+pub fn is_sunk(prop: &TriMesh, target: &TriMesh) -> bool {
+    let steps = || [1.0, 0.0, -1.0].into_iter();
+    let mut moves =
+        steps().flat_map(|y| steps().flat_map(move |x| steps().map(move |z| Vec3::new(x, y, z) * MILLIMETRE)));
+    moves.all(|by| intersection_test(&Pose::from_translation(by), prop, &Pose::IDENTITY, target).unwrap())
+}
+
+/// The highest point of a mesh over (x, z).
+pub fn height(target: &TriMesh, x: f32, z: f32) -> Option<f32> {
+    target.cast_local_ray(&Ray::new(Vec3::new(x, 100.0, z), Vec3::NEG_Y), 200.0, false).map(|distance| 100.0 - distance)
+}

@@ -1,0 +1,94 @@
+pub mod desktop;
+pub mod judge;
+
+use dragger_test::{Driver, Error, Harness, Host, Report, Scenario};
+use std::ffi::OsStr;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub const CAMERA: &str = "camera: (eye: (2, 8, 10), target: (2, 0, 0))";
+pub const CRATE: &str = r#"(name: "Crate", shape: Box(1, 1, 1), position: (0, 0.5, 0))"#;
+pub const SLAB: &str = r#"(name: "Slab", shape: Box(4, 0.5, 4), position: (4, 0.25, 0), physics: Static)"#;
+pub const NO_SNAP: &str = "settings: (grid_snap: false, soft_snap: false)";
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// Says that a test is skipped, past the test runner's capture.
+pub fn skip(reason: &str) {
+    let _ = writeln!(std::io::stderr(), "SKIPPED {}: {reason}", std::thread::current().name().unwrap_or_default());
+}
+
+/// A path in the folder of other people's assets beside the repository, if that is there.
+pub fn shared(path: &str) -> Option<PathBuf> {
+    let path = repository().join("../shared").join(path).canonicalize().ok();
+    if path.is_none() {
+        skip("../shared is not there");
+    }
+    path
+}
+
+/// A scenario with these nodes and fields, the usual camera and no steps.
+pub fn stage(nodes: &str, fields: &str) -> Scenario {
+    let camera = if fields.contains("camera:") { "" } else { CAMERA };
+    let fields: Vec<&str> = [camera, fields].into_iter().filter(|field| !field.is_empty()).collect();
+    Scenario::parse(&format!("(nodes: [{nodes}], steps: [], {})", fields.join(", "))).unwrap()
+}
+
+pub fn on_both_hosts(scenario: &Scenario, test: impl Fn(&mut Driver) -> Result<(), Error> + Sync) {
+    for host in [Host::Game, Host::Editor] {
+        Harness::new(host, scenario.clone()).run(&test).unwrap_or_else(|error| panic!("{}: {error}", host.name()));
+    }
+}
+
+pub struct Output {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Output {
+    pub fn reports(&self) -> Vec<Report> {
+        self.stdout
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap_or_else(|_| panic!("not JSON: {line}")))
+            .collect()
+    }
+
+    #[track_caller]
+    pub fn succeeded(self) -> Self {
+        assert_eq!(self.code, 0, "{}", self.stderr);
+        self
+    }
+}
+
+/// The `dragger` command, with no display.
+pub fn command() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_dragger"));
+    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command
+}
+
+pub fn output(command: &mut Command) -> Output {
+    let output = command.output().unwrap();
+    let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
+    Output { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+pub fn run(file: impl AsRef<OsStr>, flags: &[&str]) -> Output {
+    output(command().arg("run").arg(file).args(flags))
+}
+
+/// Every file beneath a folder, with its contents.
+pub fn contents(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+    let mut paths: Vec<PathBuf> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+        .into_iter()
+        .flat_map(
+            |path| if path.is_dir() { contents(&path) } else { vec![(path.clone(), std::fs::read(path).unwrap())] },
+        )
+        .collect()
+}

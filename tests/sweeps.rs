@@ -1,0 +1,214 @@
+//! Placement over many seeded aims, judged by `support::judge`.
+//!
+//! With `--nocapture`, each sweep prints the figures that `docs/placement.md` gives.
+
+use crate::support::{NO_SNAP, judge, shared, stage};
+use dragger_test::{Driver, Error, Harness, Host};
+use glam::{Mat4, Vec3, vec3};
+use rand::{Rng, SeedableRng, rngs::StdRng};
+use std::io::Write;
+use std::ops::RangeInclusive;
+
+const AIMS_FOR_EACH_CAMERA: usize = 200;
+
+#[derive(Clone)]
+struct Sweep {
+    prop: &'static str,
+    target: &'static str,
+    x: f32,
+    /// Along Z, or up a wall.
+    along: RangeInclusive<f32>,
+    /// The aims' height, or `None` for the target's own at each.
+    height: Option<f32>,
+    up: Vec3,
+}
+
+fn on_top(prop: &'static str, target: &'static str, x: f32, along: RangeInclusive<f32>, height: Option<f32>) -> Sweep {
+    Sweep { prop, target, x, along, height, up: Vec3::Y }
+}
+
+/// One mesh, of rise 0.2 and run 0.3, that climbs toward −Z.
+fn staircase() -> String {
+    let quad = |[y0, z0]: [f32; 2], [y1, z1]: [f32; 2]| {
+        format!(
+            "(-2, {y0}, {z0}), (2, {y0}, {z0}), (2, {y1}, {z1}), (-2, {y0}, {z0}), (2, {y1}, {z1}), (-2, {y1}, {z1})"
+        )
+    };
+    let steps = (0..14).map(|step| (step as f32 * 0.2, 4.2 - step as f32 * 0.3));
+    let quads: Vec<String> =
+        steps.flat_map(|(y, z)| [quad([y, z], [y + 0.2, z]), quad([y + 0.2, z], [y + 0.2, z - 0.3])]).collect();
+    format!("Triangles([{}])", quads.join(", "))
+}
+
+fn shape(name: &str) -> String {
+    match name {
+        "cube" => "Box(1, 1, 1)".to_owned(),
+        "staircase" => staircase(),
+        model => format!("Model(\"{model}.gltf.glb\")"),
+    }
+}
+
+fn grab(driver: &mut Driver, eye: Vec3, target: Vec3) -> Result<(), Error> {
+    driver.play(
+        r#"Tap("Escape"), Release, Camera(eye: (20, 6, 6), target: (20, 0, 0)), Press(20, 0.1, 0), MoveBy(9, 0)"#,
+    )?;
+    driver.play(&format!(
+        "Camera(eye: {:?}, target: {:?}), Expect(dragging: true)",
+        <(f32, f32, f32)>::from(eye),
+        <(f32, f32, f32)>::from(target)
+    ))
+}
+
+fn aim(driver: &mut Driver, at: Vec3) -> Result<Mat4, Error> {
+    driver.play(&format!("AimAt({}, {}, {})", at.x, at.y, at.z))?;
+    Ok(Mat4::from_cols_array(&driver.report()?.nodes[1].world))
+}
+
+/// The share of aims at which the prop is level, touches and is not sunk.
+fn success(driver: &mut Driver, sweep: &Sweep, faults: &mut Vec<String>) -> Result<f32, Error> {
+    let (target, prop) = (driver.node("Target")?, driver.node("Prop")?);
+    let target = driver.with_scene(move |scene| judge::triangles(&scene.graph, target))?;
+    let mut random = StdRng::seed_from_u64(4);
+    let centre = target.local_aabb().center();
+    for eye in [vec3(1.0, 8.0, 9.0), vec3(-4.0, 9.0, 7.0)] {
+        grab(driver, centre + if sweep.up == Vec3::Y { eye } else { eye.with_y(eye.y - 6.0) }, centre)?;
+        let spots =
+            std::iter::repeat_with(|| (random.gen_range(-sweep.x..=sweep.x), random.gen_range(sweep.along.clone())));
+        // Between open treads there is nothing to aim at.
+        let aims = spots.filter_map(|(x, along)| {
+            let height = sweep.height.or_else(|| judge::height(&target, x, along))?;
+            Some(if sweep.up == Vec3::Y { vec3(x, height, along) } else { vec3(x, along, height) })
+        });
+        for at in aims.take(AIMS_FOR_EACH_CAMERA) {
+            let world = aim(driver, at)?;
+            let tilt = world.y_axis.truncate().angle_between(sweep.up).to_degrees();
+            let heading = world.x_axis.truncate().angle_between(Vec3::X).to_degrees();
+            let shape = driver.with_scene(move |scene| judge::triangles(&scene.graph, prop))?;
+            let (touches, sunk) = (judge::touches(&shape, &target), judge::is_sunk(&shape, &target));
+            if tilt.max(heading) > 1.0 || !touches || sunk {
+                faults.push(format!("at {at}: tilt {tilt:.1}°, touches {touches}, sunk {sunk}"));
+            }
+        }
+    }
+    Ok(1.0 - faults.len() as f32 / (2 * AIMS_FOR_EACH_CAMERA) as f32)
+}
+
+fn holds(sweep: Sweep) {
+    let needs_art = sweep.prop != "cube";
+    let Some(project) = (if needs_art { shared("assets/kaykit-dungeon") } else { Some(".".into()) }) else { return };
+    let height = if needs_art { 0.0 } else { 0.5 };
+    let nodes = format!(
+        "(name: \"Target\", shape: {}), (name: \"Prop\", shape: {}, position: (20, {height}, 0))",
+        shape(sweep.target),
+        shape(sweep.prop)
+    );
+    let figures = format!("{}/sweep-{}-on-{}.txt", env!("CARGO_TARGET_TMPDIR"), sweep.prop, sweep.target);
+    let run = Harness::new(Host::Game, stage(&nodes, &format!("project: {project:?}, {NO_SNAP}"))).run(|driver| {
+        let mut faults = Vec::new();
+        let default = success(driver, &sweep, &mut faults)?;
+        driver.play("Settings(aim: Cursor, rest_on: Bounds, square_to_surface: false, hang_wall_props: false)")?;
+        let classic = success(driver, &sweep, &mut Vec::new())?;
+        let mut file = std::fs::File::create(&figures).unwrap();
+        write!(file, "| {} | {} | {:.1}% | {:.1}% |", sweep.prop, sweep.target, default * 100.0, classic * 100.0)
+            .unwrap();
+        assert!(default >= 0.99, "{default}: {:#?}", &faults[..faults.len().min(8)]);
+        Ok(())
+    });
+    run.unwrap();
+    println!("{}", std::fs::read_to_string(figures).unwrap_or_default());
+}
+
+macro_rules! sweeps {
+    ($($name:ident: $sweep:expr;)+) => {$(
+        #[test]
+        fn $name() {
+            holds($sweep);
+        }
+    )+};
+}
+
+sweeps! {
+    barrel_on_tiles: on_top("barrel_small", "floor_tile_large", 1.4, -1.4..=1.4, Some(0.05));
+    box_on_tiles: on_top("box_small", "floor_tile_large", 1.4, -1.4..=1.4, Some(0.05));
+    bottle_on_tiles: on_top("bottle_A_green", "floor_tile_large", 1.4, -1.4..=1.4, Some(0.05));
+    barrel_on_planks: on_top("barrel_small", "floor_wood_large", 1.4, -1.4..=1.4, Some(0.05));
+    box_on_planks: on_top("box_small", "floor_wood_large", 1.4, -1.4..=1.4, Some(0.05));
+    bottle_on_planks: on_top("bottle_A_green", "floor_wood_large", 1.4, -1.4..=1.4, Some(0.05));
+    bottle_on_table: on_top("bottle_A_green", "table_long", 0.9, -1.9..=1.9, Some(1.0));
+    plate_on_table: on_top("plate", "table_long", 0.9, -1.9..=1.9, Some(1.0));
+    bottle_on_box: on_top("bottle_A_green", "box_large", 0.65, -0.65..=0.65, None);
+    plate_on_box: on_top("plate", "box_large", 0.65, -0.65..=0.65, None);
+    box_on_stairs: on_top("box_small", "stairs", 1.1, 0.05..=3.95, None);
+    barrel_on_stairs: on_top("barrel_small", "stairs", 1.1, 0.05..=3.95, None);
+    box_on_wooden_stairs: on_top("box_small", "stairs_wood", 0.9, 0.05..=5.95, None);
+    barrel_on_wooden_stairs: on_top("barrel_small", "stairs_wood", 0.9, 0.05..=5.95, None);
+    box_on_rocky_dirt: on_top("box_small", "floor_dirt_large_rocky", 1.4, -1.4..=1.4, None);
+    cube_on_a_staircase: on_top("cube", "staircase", 1.4, 0.05..=4.15, None);
+    box_on_a_wall: Sweep { up: Vec3::Z, ..on_top("box_small", "wall", 1.4, 0.6..=2.8, Some(0.25)) };
+}
+
+#[test]
+fn a_cube_follows_terrain_smoothly() {
+    let height = |x: f32, z: f32| 0.6 * (0.7 * x).sin() * (0.5 * z).cos();
+    let row =
+        |z: i32| format!("{:?}", (-32..=32).map(|x| height(x as f32 * 0.25, z as f32 * 0.25)).collect::<Vec<_>>());
+    let heights: Vec<String> = (-32..=32).map(row).collect();
+    let terrain = format!(
+        "(name: \"Target\", shape: Terrain(size: (16, 16), heights: [{}]), position: (-8, 0, -8))",
+        heights.join(", ")
+    );
+    let nodes = format!("{terrain}, (name: \"Prop\", shape: Box(1, 1, 1), position: (20, 0.5, 0))");
+    let figures = format!("{}/sweep-terrain.txt", env!("CARGO_TARGET_TMPDIR"));
+    let worst = |driver: &mut Driver| {
+        let (mut random, mut error, mut jump) = (StdRng::seed_from_u64(4), 0.0_f32, 0.0_f32);
+        for eye in [vec3(1.0, 12.0, 12.0), vec3(-12.0, 11.0, -3.0)] {
+            grab(driver, eye, Vec3::ZERO)?;
+            for _ in 0..AIMS_FOR_EACH_CAMERA {
+                let (x, z, way): (f32, f32, f32) = (
+                    random.gen_range(-6.0..6.0),
+                    random.gen_range(-6.0..6.0),
+                    random.gen_range(0.0..std::f32::consts::TAU),
+                );
+                let [first, second] = [(x, z), (x + 0.02 * way.cos(), z + 0.02 * way.sin())]
+                    .map(|(x, z)| aim(driver, vec3(x, height(x, z), z)));
+                let (first, second) = (first?, second?);
+                let normal =
+                    vec3(-0.42 * (0.7 * x).cos() * (0.5 * z).cos(), 1.0, 0.3 * (0.7 * x).sin() * (0.5 * z).sin());
+                error = error.max(first.y_axis.truncate().angle_between(normal).to_degrees());
+                let turn = glam::Quat::from_mat4(&first).inverse() * glam::Quat::from_mat4(&second);
+                jump = jump.max(2.0 * turn.xyz().length().asin().to_degrees());
+            }
+        }
+        Ok::<_, Error>((error, jump))
+    };
+    let run = Harness::new(Host::Game, stage(&nodes, NO_SNAP)).run(|driver| {
+        let default = worst(driver)?;
+        driver.play("Settings(aim: Cursor, rest_on: Bounds, square_to_surface: false)")?;
+        std::fs::write(
+            &figures,
+            format!("terrain, worst error and turn: Default {default:.2?}, Classic {:.2?}", worst(driver)?),
+        )
+        .unwrap();
+        assert!(default.0 <= 1.5 && default.1 <= 0.5, "{default:?}");
+        Ok(())
+    });
+    run.unwrap();
+    println!("{}", std::fs::read_to_string(&figures).unwrap_or_default());
+}
+
+#[test]
+fn a_thousand_drags_do_not_drift() {
+    let nodes = r#"(name: "Ramp", shape: Box(6, 0.5, 4), position: (5, 1, 0), rotation: (axis: (0.3, 0.5, 1), degrees: 30)),
+        (name: "Prop", shape: Box(1, 1, 1), position: (0, 0.35, 0), scale: (1.3, 0.7, 0.9), rotation: (axis: (0, 1, 0), degrees: 20))"#;
+    let run = Harness::new(Host::Game, stage(nodes, NO_SNAP)).run(|driver| {
+        let mut random = StdRng::seed_from_u64(1);
+        for round in 0..1000 {
+            let (at, jitter) = (driver.position("Prop")?, random.gen_range(-0.3..0.3));
+            let (x, y) = if round % 2 == 0 { (5.0, 1.3) } else { (-1.0, 0.0) };
+            driver.play(&format!("Press({}, {}, {}), AimAt({x}, {y}, {jitter}), Release", at.x, at.y, at.z))?;
+        }
+        driver.play(r#"Expect(node: "Prop", scale: (1.3, 0.7, 0.9), within: 0, undo_depth: 1000)"#)?;
+        driver.play(r#"Expect(node: "Prop", rotation: (axis: (0, 1, 0), degrees: 20), within: 0.0001, resting: true)"#)
+    });
+    run.unwrap();
+}
