@@ -45,7 +45,11 @@ fn a_report_is_the_same_twenty_times_while_the_cores_are_busy() {
     let (file, done) = (repository().join("tests/samples/scenario-v1.ron"), AtomicBool::new(false));
     let distinct = std::thread::scope(|scope| {
         for _ in 0..std::thread::available_parallelism().unwrap().get().min(2) {
-            scope.spawn(|| while !done.load(Ordering::Relaxed) {});
+            scope.spawn(|| {
+                while !done.load(Ordering::Relaxed) {
+                    std::hint::spin_loop();
+                }
+            });
         }
         let distinct = ["game", "editor"].map(|host| {
             let mut outputs: Vec<_> = (0..20)

@@ -36,7 +36,6 @@ impl Session {
         let scenario = stage(&format!("{SLAB}, {CRATE}"), &format!("project: {project:?}"));
         let made = Harness::new(Host::Game, scenario).run(|driver| {
             driver.with_scene(|scene| {
-                scene.set_skybox(None);
                 scene.rendering_options.clear_color = Some(Color::opaque(255, 0, 255));
                 let [eye, look] = [EYE, TARGET - EYE].map(|vector| Vector3::from(vector.as_vec3().to_array()));
                 let slab = fyrox::graph::SceneGraph::find_handle_by_name_from_root(&scene.graph, "Slab");

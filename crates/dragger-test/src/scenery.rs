@@ -9,6 +9,7 @@ use dragger_fyrox::internal::{affine, quietly, subtree, unit_quaternion, vector3
 use dragger_fyrox::{own_profile, set_profile};
 use fyrox::asset::manager::ResourceManager;
 use fyrox::core::algebra::{Vector2, Vector3, Vector4};
+use fyrox::core::color::Color;
 use fyrox::core::dyntype::DynTypeConstructorContainer;
 use fyrox::core::futures::executor::block_on;
 use fyrox::core::math::TriangleDefinition;
@@ -30,12 +31,14 @@ use fyrox::scene::node::Node;
 use fyrox::scene::pivot::PivotBuilder;
 use fyrox::scene::rigidbody::{RigidBodyBuilder, RigidBodyType};
 use fyrox::scene::terrain::{Layer, Terrain, TerrainBuilder};
-use fyrox::scene::{Scene, SceneLoader};
+use fyrox::scene::{EnvironmentLightingSource, Scene, SceneLoader};
 use glam::{DVec2, DVec3, dvec2};
 use std::collections::HashMap;
 use std::sync::Arc;
 
 const SIDES: u32 = 48;
+/// Declared shapes take these colours in turn.
+const COLOURS: [(u8, u8, u8); 4] = [(150, 156, 168), (214, 140, 70), (70, 150, 146), (176, 96, 110)];
 
 /// What loading a scene needs from an engine.
 pub struct Loaders {
@@ -49,10 +52,22 @@ pub fn build(scenario: &Scenario, loaders: &Loaders) -> Result<Scene, Error> {
         Some(path) => {
             load_scene(scenario, &path.value, loaders).map_err(|error| error.at(path.place(&scenario.document)))?
         }
-        None => Scene::new(),
+        None => studio(),
     };
-    let mut builder =
-        Builder { scene, scenario, resources: &loaders.resources, surfaces: HashMap::new(), by_name: HashMap::new() };
+    let material = |(red, green, blue)| {
+        let mut material = Material::standard();
+        material.set_property("diffuseColor", Color::opaque(red, green, blue));
+        MaterialResource::new_embedded(material)
+    };
+    let materials = COLOURS.map(material).into_iter().cycle();
+    let mut builder = Builder {
+        scene,
+        scenario,
+        resources: &loaders.resources,
+        surfaces: HashMap::new(),
+        materials,
+        by_name: HashMap::new(),
+    };
     for node in builder.nodes().listed() {
         builder.note_name(node);
     }
@@ -61,6 +76,17 @@ pub fn build(scenario: &Scenario, loaders: &Loaders) -> Result<Scene, Error> {
     }
     builder.scene.graph.update_hierarchical_data();
     Ok(builder.scene)
+}
+
+/// An empty scene that shapes stand out against, for when it is shown.
+fn studio() -> Scene {
+    let mut scene = Scene::new();
+    scene.set_skybox(None);
+    let options = scene.rendering_options.get_value_mut_and_mark_modified();
+    options.clear_color = Some(Color::opaque(14, 17, 22));
+    options.environment_lighting_source = EnvironmentLightingSource::AmbientColor;
+    options.ambient_lighting_color = Color::opaque(150, 150, 160);
+    scene
 }
 
 fn load_scene(scenario: &Scenario, path: &str, loaders: &Loaders) -> Result<Scene, Error> {
@@ -121,6 +147,7 @@ struct Builder<'a> {
     resources: &'a ResourceManager,
     /// Equal shapes share their surface, as instances of a model do.
     surfaces: HashMap<String, SurfaceResource>,
+    materials: std::iter::Cycle<std::array::IntoIter<MaterialResource, 4>>,
     /// `None` for a name that several nodes share.
     by_name: HashMap<String, Option<Handle<Node>>>,
 }
@@ -208,7 +235,9 @@ impl Builder<'_> {
             Shape::Empty => return Ok(PivotBuilder::new(base).build(&mut self.scene.graph).to_base()),
         };
         Ok(MeshBuilder::new(base)
-            .with_surfaces(vec![SurfaceBuilder::new(surface).build()])
+            .with_surfaces(vec![
+                SurfaceBuilder::new(surface).with_material(self.materials.next().unwrap_or_default()).build(),
+            ])
             .build(&mut self.scene.graph)
             .to_base())
     }

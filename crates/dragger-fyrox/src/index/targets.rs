@@ -11,12 +11,14 @@ use std::cell::Cell;
 /// Physics and a collider's triangles agree if their hits are this close, in metres.
 const AGREEMENT: f64 = 2e-4;
 
+pub(crate) type Filter<'a> = dyn Fn(Handle<Node>, &Node) -> bool + 'a;
+
 /// The drop targets of a Fyrox scene, as a [`Scene`] for the solver.
 #[derive(Clone, Copy)]
 pub struct Targets<'a> {
     index: &'a SceneIndex,
     graph: &'a Graph,
-    filter: Option<&'a dyn Fn(Handle<Node>, &Node) -> bool>,
+    filter: Option<&'a Filter<'a>>,
 }
 
 impl<'a> Targets<'a> {

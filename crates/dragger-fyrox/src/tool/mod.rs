@@ -92,7 +92,7 @@ enum State {
     Pressed {
         gesture: Gesture,
         picked: Option<Picked>,
-        view: View,
+        view: Box<View>,
         with_ctrl: bool,
     },
     Boxing {
@@ -248,7 +248,7 @@ impl Dragger {
                 context.preferences.settings.drag_threshold_px * context.view.scale_factor(),
             ),
             picked: select::pick(&self.index, cursor, context),
-            view: context.view,
+            view: Box::new(context.view),
             with_ctrl: self.keyboard.modifiers.control,
         };
         Response::consumed(None)
@@ -259,7 +259,7 @@ impl Dragger {
         if gesture.move_to(cursor).is_none() {
             return;
         }
-        let (from, view) = (gesture.pressed_at(), *view);
+        let (from, view) = (gesture.pressed_at(), **view);
         let picked = picked.filter(|picked| !*with_ctrl && !picked.locked && picked.form != Form::Terrain);
         (self.clicks, self.hover) = Default::default();
         self.state =

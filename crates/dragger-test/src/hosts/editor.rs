@@ -196,6 +196,9 @@ impl Stage for EditorStage<'_> {
             rig.mount = PivotBuilder::new(BaseBuilder::new().with_child(pivot)).build(graph).to_base();
             graph.link_nodes(rig.mount, mount);
             rig.reset_lens(graph);
+            if self.state.needs_window {
+                rig.light_up(graph);
+            }
         }
         let orbit = rig.point(graph, camera);
         controller.set_yaw(orbit.yaw);

@@ -4,8 +4,12 @@ use crate::format::Camera;
 use dragger_fyrox::internal::{unit_quaternion, vector3};
 use fyrox::core::algebra::{UnitQuaternion, Vector3};
 use fyrox::core::pool::Handle;
+use fyrox::graph::SceneGraph;
+use fyrox::scene::base::BaseBuilder;
 use fyrox::scene::camera::{self, OrthographicProjection, PerspectiveProjection, Projection};
 use fyrox::scene::graph::Graph;
+use fyrox::scene::light::BaseLightBuilder;
+use fyrox::scene::light::directional::DirectionalLightBuilder;
 use fyrox::scene::node::Node;
 use glam::{DQuat, DVec3};
 
@@ -73,6 +77,20 @@ impl Rig {
     /// Gives the camera the lens that a scenario has unless it names one.
     pub fn reset_lens(&self, graph: &mut Graph) {
         graph[self.camera].set_projection(perspective(DEFAULT_FOV));
+    }
+
+    /// Adds a sun beside the camera, outside the scenario's own nodes, if the scene has none.
+    pub fn light_up(&self, graph: &mut Graph) {
+        if !graph.linear_iter().any(|node| node.is_directional_light()) {
+            let light = BaseLightBuilder::new(BaseBuilder::new()).with_intensity(2.0).with_scatter_enabled(false);
+            let sun = DirectionalLightBuilder::new(light).build(graph);
+            graph[sun].csm_options.set_shadow_bias(0.0012);
+            graph[sun]
+                .local_transform_mut()
+                .set_position(Vector3::y() * 1e3)
+                .set_rotation(UnitQuaternion::from_euler_angles(0.6, 0.0, 0.45));
+            graph.link_nodes(sun, graph[self.mount].parent());
+        }
     }
 
     /// What the editor does with the wheel, at its default settings.

@@ -3,17 +3,13 @@
 use super::runtime::Runtime;
 use dragger_fyrox::internal::vector2;
 use dragger_fyrox::{Hud, Preferences};
-use fyrox::core::algebra::UnitQuaternion;
 use fyrox::core::pool::Handle;
 use fyrox::gui::UserInterface;
 use fyrox::gui::image::ImageBuilder;
 use fyrox::gui::widget::WidgetBuilder;
 use fyrox::plugin::PluginContext;
 use fyrox::resource::texture::{TextureResource, TextureResourceExtension};
-use fyrox::scene::base::BaseBuilder;
 use fyrox::scene::camera::Camera;
-use fyrox::scene::light::BaseLightBuilder;
-use fyrox::scene::light::directional::DirectionalLightBuilder;
 
 pub struct Window {
     ui: Handle<UserInterface>,
@@ -30,12 +26,7 @@ impl Window {
         for (_, node) in scene.graph.pair_iter_mut().filter(|(handle, _)| *handle != runtime.rig.camera) {
             node.cast_mut::<Camera>().into_iter().for_each(|camera| _ = camera.set_enabled(false));
         }
-        if !scene.graph.linear_iter().any(|node| node.is_directional_light()) {
-            let sun =
-                DirectionalLightBuilder::new(BaseLightBuilder::new(BaseBuilder::new()).with_scatter_enabled(false))
-                    .build(&mut scene.graph);
-            scene.graph[sun].set_rotation(UnitQuaternion::from_euler_angles(0.5, 0.0, -0.4));
-        }
+        runtime.rig.light_up(&mut scene.graph);
 
         let mut ui = UserInterface::new(size);
         let widget = WidgetBuilder::new().with_width(size.x).with_height(size.y).with_hit_test_visibility(false);
