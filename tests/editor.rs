@@ -210,3 +210,12 @@ fn what_other_tools_move_is_hit_where_it_now_is() {
         driver.play(r#"Press(0.2, 1, -0.1), AimAt(4, 1.5, 1), Release, Expect(node: "Crate", position: (4, 2, 1))"#)
     });
 }
+
+#[test]
+fn a_socket_is_added_in_the_window_and_dragged_to_a_corner() {
+    in_editor(|driver| {
+        driver.play(r#"Select(["Crate"]), Click("Settings..."), Click("Profile"), Click("Add Socket"), Expect(selection: ["Socket corner"])"#)?;
+        driver.play(r#"Settings(grid_snap: false), Press(0, 0.5, 0), AimAt(0.45, 1, 0.45), Release"#)?;
+        driver.play(r#"Expect(node: "Socket corner", position: (0.5, 1, 0.5), parent: "Crate"), Undo, Undo, Expect(node_count: 2)"#)
+    });
+}

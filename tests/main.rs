@@ -1,10 +1,13 @@
 //! Everything that needs the engine. It is one binary, because each would link all of Fyrox.
 
 mod architecture;
+mod building;
 mod command;
 mod driver;
 mod editor;
+mod game_window;
 mod nodes;
+mod pointer;
 mod preferences;
 mod real_levels;
 mod recorder;

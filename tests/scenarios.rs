@@ -36,6 +36,11 @@ macro_rules! folders {
 folders!(basics, classic, geometry, selecting, placing, odd_input);
 
 #[test]
+fn building() {
+    run(repository().join("tests/scenarios/building"), &[]).succeeded();
+}
+
+#[test]
 fn real_art() {
     shared("cases/real-art").iter().for_each(|folder| passes_and_agrees(folder));
 }

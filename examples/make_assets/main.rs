@@ -1,12 +1,14 @@
-//! Writes the demo level and its props to `assets/data`.
+//! Writes the demo level and its props to `assets/data`, and the game's world and pieces to `game/data`.
 //!
 //! Run it with `cargo run --example make_assets`. The `.meta` files hold the ids that
 //! scenes refer to props by, so they are kept from run to run.
 
+mod game;
 mod level;
 mod model;
 mod props;
 
+use fyrox::asset::manager::ResourceManager;
 use fyrox::core::log::Log;
 use fyrox::core::visitor::Visitor;
 use fyrox::engine::executor::Executor;
@@ -16,13 +18,24 @@ use std::path::Path;
 
 fn main() -> Result<(), Box<dyn Error>> {
     Log::enable_writing_to_stdout(false);
-    std::env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("assets"))?;
-    for (name, model) in props::all() {
-        save(model.into_prefab(name), &format!("data/props/{name}.rgs"))?;
+    write_project("assets", "props", props::all(), "demo", level::build)?;
+    write_project("game", "pieces", game::pieces(), "world", |_| Ok(game::world()))
+}
+
+fn write_project(
+    project: &str,
+    folder: &str,
+    prefabs: Vec<(&str, model::Model)>,
+    level: &str,
+    build: impl Fn(&ResourceManager) -> Result<Scene, Box<dyn Error>>,
+) -> Result<(), Box<dyn Error>> {
+    std::env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(project))?;
+    for (name, model) in prefabs {
+        save(model.into_prefab(name), &format!("data/{folder}/{name}.rgs"))?;
     }
     let engine = Executor::from_params(None, Default::default());
     engine.resource_manager.update_or_load_registry();
-    save(level::build(&engine.resource_manager)?, "data/demo.rgs")?;
+    save(build(&engine.resource_manager)?, &format!("data/{level}.rgs"))?;
     engine.resource_manager.update_or_load_registry();
     // Fyrox rebuilds the registry from the `.meta` files.
     Ok(std::fs::remove_file("data/resources.registry")?)

@@ -35,6 +35,7 @@ pub enum Body {
 pub struct Model {
     surfaces: Vec<(Color, Vec<[DVec3; 3]>)>,
     body: Body,
+    sockets: Vec<DVec3>,
 }
 
 impl Model {
@@ -80,6 +81,10 @@ impl Model {
         Self { body, ..self }
     }
 
+    pub fn with_sockets(self, corners: [[f64; 3]; 4]) -> Self {
+        Self { sockets: corners.map(DVec3::from).into(), ..self }
+    }
+
     /// Adds it to a graph: a mesh, or a rigid body with a mesh and a collider.
     pub fn build(&self, graph: &mut Graph, name: &str) -> Handle<Node> {
         let surface = |(color, triangles): &(Color, Vec<[DVec3; 3]>)| {
@@ -114,6 +119,9 @@ impl Model {
     pub fn into_prefab(self, name: &str) -> Scene {
         let mut scene = Scene::new();
         let root = self.build(&mut scene.graph, name);
+        self.sockets
+            .iter()
+            .for_each(|&at| _ = dragger_fyrox::add_socket(&mut scene.graph, root, "corner", vector3(at)));
         scene.graph.isolate_node(root);
         scene.clone_ex(root, false, &mut |_, _| true, &mut |_, _| {}, &mut |_, _, _| {}).0
     }

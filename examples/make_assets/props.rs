@@ -162,7 +162,7 @@ fn rug() -> Model {
     border(border(middle, RED, [2.0, 1.5], 0.2), GOLD, [1.8, 1.3], 0.1)
 }
 
-fn tree() -> Model {
+pub fn tree() -> Model {
     new().turned(DARK_WOOD, 7, ORIGIN, &[[0.0, 0.0], [0.22, 0.0], [0.16, 1.0], [0.0, 1.0]]).turned(
         rgb(0x3C7D46),
         7,
@@ -171,7 +171,7 @@ fn tree() -> Model {
     )
 }
 
-fn rock() -> Model {
+pub fn rock() -> Model {
     let place = |scale: DVec3, turn: f64, at: DVec3| {
         DAffine3::from_scale_rotation_translation(scale, DQuat::from_rotation_y(turn), at)
     };

@@ -5,8 +5,11 @@ use crate::scene::Scene;
 use crate::settings::{Aim, Settings};
 use crate::solve::{self, Solver};
 use crate::stage::aim::{Obstacles, Stamp};
-use crate::stage::target;
+use crate::stage::probe::Probe;
+use crate::stage::turn::Turn;
+use crate::stage::turned::Turned;
 use crate::stage::world::World;
+use crate::stage::{overlap, target};
 use crate::tolerance::AXIS_TIE;
 use crate::view::{Lens, View};
 use glam::{DAffine3, DMat3, DVec2, DVec3};
@@ -64,8 +67,12 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
     pub fn grab(prop: Prop<Id>, point: DVec3, view: &View, settings: &Settings, scene: &impl Scene<Id = Id>) -> Self {
         let world = World::new(scene, settings, &prop, &[]);
         let grab = Grab::pressed(prop, point, view, &world);
-        let obstacles =
-            if settings.aim == Aim::Foot { Obstacles::hiding_foot(&grab, view, &world) } else { Obstacles::NONE };
+        // A point that was pressed is not hidden, or is a socket that must come out of its mesh.
+        let obstacles = if settings.aim == Aim::Foot && grab.body.longest() > 0.0 {
+            Obstacles::hiding_foot(&grab, view, &world)
+        } else {
+            Obstacles::NONE
+        };
         Self::of(grab, obstacles)
     }
 
@@ -116,6 +123,20 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
     /// The latest result. Before the first update, that is where the prop was grabbed.
     pub fn placement(&self) -> &Placement<Id> {
         &self.placement
+    }
+
+    /// An object that the prop is inside of where it now is, whether or not overlap is avoided.
+    /// Those that it is joined to do not count.
+    pub fn overlapping(&self, view: &View, settings: &Settings, scene: &impl Scene<Id = Id>) -> Option<Id> {
+        let (grab, Placement { pivot, rotation, joined, contact, .. }) = (&self.grab, &self.placement);
+        let turned = Turned::new(grab, Turn { side: grab.footing.side, rotation: *rotation, hanging: false });
+        let raised = *pivot + contact.map_or(DVec3::ZERO, |contact| contact.normal * grab.sink());
+        overlap::blocker_except(
+            &Probe::new(&grab.body, &turned, view.eye()),
+            raised,
+            joined,
+            &World::new(scene, settings, &grab.prop, &self.stamps),
+        )
     }
 
     /// From the cursor to the pixel that the aim's ray passes through.

@@ -32,6 +32,7 @@
 //! assert_eq!(placement.pivot, DVec3::new(4.0, 1.5, 1.0));
 //! ```
 
+mod capture;
 mod contact;
 mod drag;
 mod field;
@@ -44,6 +45,7 @@ mod prop;
 mod readout;
 mod scene;
 mod settings;
+mod socket;
 mod solid_set;
 mod solve;
 mod stage;
@@ -52,6 +54,7 @@ mod view;
 
 pub use glam;
 
+pub use capture::{Button, Captures, DragEvent, DragKind, Release};
 pub use contact::touches;
 pub use drag::{Drag, Input};
 pub use field::{Field, FieldError, FieldKind, Value};
@@ -62,5 +65,6 @@ pub use profile::Profile;
 pub use prop::Prop;
 pub use scene::{Hit, Scene};
 pub use settings::{Aim, GridFrame, Preset, RestOn, Settings, SnapBy, Targets};
+pub use socket::Socket;
 pub use solid_set::{SolidKey, SolidSet};
 pub use view::{Lens, View};

@@ -36,6 +36,8 @@ pub enum Snap {
     Edge,
     /// Soft snapping found no vertex or edge near.
     Face,
+    /// Another object's socket.
+    Socket,
 }
 
 impl std::fmt::Display for Snap {
@@ -100,6 +102,10 @@ pub struct Placement<Id> {
     pub grid: Option<Grid>,
     /// Why it may not stay here, if it may not.
     pub blocked: Option<Blocked<Id>>,
+    /// The objects whose sockets it is joined to. It may overlap them.
+    pub joined: Vec<Id>,
+    /// Whether it hangs on a wall by its back.
+    pub hanging: bool,
     /// Whether a parent's non-uniform scale changes the prop's shape at this turn.
     pub distorted: bool,
 }

@@ -1,6 +1,6 @@
 use crate::geometry::{Mesh, Placed};
 use crate::profile::Profile;
-use glam::{DAffine3, DMat3};
+use glam::{DAffine3, DMat3, DVec3};
 use std::sync::Arc;
 
 /// What is held: one or more roots that move as one body, and the meshes beneath them.
@@ -10,6 +10,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub struct Prop<Id> {
     pub(crate) roots: Vec<Root<Id>>,
+    pub(crate) sockets: Vec<(String, DVec3)>,
     pub(crate) profile: Profile,
     pub(crate) dynamic: bool,
     pub(crate) two_dimensional: bool,
@@ -32,8 +33,14 @@ impl<Id> Root<Id> {
 impl<Id> Prop<Id> {
     /// A prop whose grabbed root is `id`.
     pub fn new(id: Id, transform: DAffine3) -> Self {
-        Self { roots: Vec::new(), profile: Profile::default(), dynamic: false, two_dimensional: false }
-            .with_root(id, transform)
+        Self {
+            roots: Vec::new(),
+            sockets: Vec::new(),
+            profile: Profile::default(),
+            dynamic: false,
+            two_dimensional: false,
+        }
+        .with_root(id, transform)
     }
 
     /// Adds another root.
@@ -55,6 +62,12 @@ impl<Id> Prop<Id> {
         if let Some(root) = self.roots.last_mut().filter(|_| !mesh.is_empty() && transform.is_finite()) {
             root.meshes.push((mesh, transform));
         }
+        self
+    }
+
+    /// Adds a [`Socket`](crate::Socket), at a position in the world.
+    pub fn with_socket(mut self, name: &str, position: DVec3) -> Self {
+        self.sockets.push((name.to_owned(), position));
         self
     }
 

@@ -1,4 +1,5 @@
 use crate::geometry::{Bounds, Ray, Solid};
+use crate::socket::Socket;
 use glam::DVec3;
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -15,6 +16,9 @@ pub trait Scene {
 
     /// Visits at least every solid whose bounds meet `region`.
     fn visit_solids<'a>(&'a self, region: &Bounds, visit: &mut dyn FnMut(&'a Solid<Self::Id>));
+
+    /// Visits at least every socket in `region`. A host with no sockets need not implement it.
+    fn visit_sockets<'a>(&'a self, _region: &Bounds, _visit: &mut dyn FnMut(Socket<'a, Self::Id>)) {}
 }
 
 /// Where a ray meets a solid.

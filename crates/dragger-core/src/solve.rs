@@ -15,7 +15,7 @@ use crate::stage::surface::{self, Scale, Surface};
 use crate::stage::target::Landing;
 use crate::stage::turned::Turned;
 use crate::stage::world::World;
-use crate::stage::{overlap, soft, turn};
+use crate::stage::{overlap, socket, soft, turn};
 use crate::view::View;
 use glam::DVec3;
 
@@ -59,9 +59,13 @@ impl<S: Scene> Solver<'_, S> {
         let (grab, settings) = (self.grab, &self.world.settings);
         let width = grab.body.widths(grab.tipped_side(self.controls.tips)).1;
         let surface = surface::judge(landing, ray, &Scale { width, step: grab.body.step(), up: grab.up() }, self.world);
-        let turned = Turned::new(grab, turn::on_surface(grab, &surface, self.controls, settings));
+        if let Some(joined) = self.on_socket(&surface) {
+            return joined;
+        }
+        let turn = turn::on_surface(grab, &surface, self.controls, settings);
+        let turned = Turned::new(grab, turn);
         let rest = Rest::new(self.world, &grab.body, &turned, surface.contact);
-        let start = rest.on_plane(if settings.aim == Aim::Foot { grab.body.foot(turned.side) } else { grab.point });
+        let start = self.on_plane(&rest);
 
         let probe = self.avoids_overlap().then(|| Probe::new(&grab.body, &turned, self.view.eye()));
         let mut spot = match self.snaps() {
@@ -76,7 +80,48 @@ impl<S: Scene> Solver<'_, S> {
             spot.blocked = Some(Blocked::Slope(slope));
         }
         spot.pivot -= normal * grab.sink();
-        Placement { contact: Some(surface.contact), ..placement(grab, &turned, spot) }
+        Placement { contact: Some(surface.contact), hanging: turn.hanging, ..placement(grab, &turned, spot) }
+    }
+
+    fn on_plane(&self, rest: &Rest<S>) -> DVec3 {
+        let grab = self.grab;
+        rest.on_plane(if self.world.settings.aim == Aim::Foot { grab.body.foot(rest.turned.side) } else { grab.point })
+    }
+
+    /// A socket outranks resting and the grid, so the prop looks for one without turning to the surface.
+    fn on_socket(&self, surface: &Surface<S::Id>) -> Option<Placement<S::Id>> {
+        const MOST_TRIES: usize = 4;
+        let grab = self.grab;
+        if grab.prop.sockets.is_empty() || self.snaps() == (false, false) {
+            return None;
+        }
+        let upright = turn::in_the_air(grab, DVec3::Y, self.controls);
+        let start = self.on_plane(&Rest::new(self.world, &grab.body, &Turned::new(grab, upright), surface.contact));
+        let mut first = None;
+        for join in socket::joins(grab, start, upright.rotation, self.world).into_iter().take(MOST_TRIES) {
+            let turned = Turned::new(grab, turn::Turn { rotation: join.rotation, ..upright });
+            let blocker = || {
+                overlap::blocker_except(
+                    &Probe::new(&grab.body, &turned, self.view.eye()),
+                    join.pivot,
+                    &join.joined,
+                    self.world,
+                )
+            };
+            let blocked = self.avoids_overlap().then(blocker).flatten().map(Blocked::By);
+            let spot = Spot { snapped_to: Some(join.at), blocked, ..Spot::new(join.pivot, Snap::Socket) };
+            let joined = Placement {
+                contact: Some(surface.contact),
+                snap_point: join.at,
+                joined: join.joined,
+                ..placement(grab, &turned, spot)
+            };
+            if blocked.is_none() {
+                return Some(joined);
+            }
+            first.get_or_insert(joined);
+        }
+        first
     }
 
     /// A free drag, with the grabbed point at `point`. In 2D, `facing` points at the viewer.
@@ -172,6 +217,8 @@ fn placement<Id: Copy>(grab: &Grab<Id>, turned: &Turned, spot: Spot<Id>) -> Plac
         snapped_to: spot.snapped_to,
         grid: spot.grid,
         blocked: spot.blocked,
+        joined: Vec::new(),
+        hanging: false,
         distorted: turned.distorted,
     }
 }

@@ -46,6 +46,15 @@ impl Change {
         change
     }
 
+    /// Adds a socket of this name at each node's pivot, and selects the new sockets.
+    pub fn add_sockets(graph: &mut Graph, name: &str, selection: &mut Vec<Handle<Node>>) -> Self {
+        let mut change = Self::new("Add Socket");
+        let sockets: Vec<Handle<Node>> =
+            selection.iter().filter_map(|&parent| crate::add_socket(graph, parent, name, Default::default())).collect();
+        sockets.iter().for_each(|&socket| change.added(socket));
+        change.selected(std::mem::replace(selection, sockets), selection)
+    }
+
     /// Takes nodes out of the scene and out of the selection.
     pub fn remove(graph: &mut Graph, nodes: &[Handle<Node>], selection: &mut Vec<Handle<Node>>) -> Self {
         let mut change = Self::new("Remove");

@@ -10,6 +10,7 @@ use fyrox::gui::brush::Brush;
 use fyrox::gui::canvas::CanvasBuilder;
 use fyrox::gui::formatted_text::WrapMode;
 use fyrox::gui::grid::{Column, GridBuilder, Row};
+use fyrox::gui::screen::ScreenBuilder;
 use fyrox::gui::stack_panel::StackPanelBuilder;
 use fyrox::gui::style::Style;
 use fyrox::gui::style::resource::StyleResourceExt;
@@ -41,6 +42,8 @@ pub struct HudState {
     pub snap_point: Option<DVec2>,
     /// What it snapped to.
     pub snapped_to: Option<DVec2>,
+    /// A crosshair, or a pad's cursor.
+    pub cursor: Option<DVec2>,
     /// The top left and bottom right of a box select.
     pub marquee: Option<[DVec2; 2]>,
 }
@@ -65,6 +68,7 @@ pub struct Hud {
     dot: Handle<UiNode>,
     ring: Handle<UiNode>,
     marquee: Handle<UiNode>,
+    cursor: Handle<UiNode>,
     shown: HudState,
 }
 
@@ -92,7 +96,8 @@ impl Hud {
         let dot = marker(ctx, DOT, SNAP, Color::BLACK, 1.0);
         let ring = marker(ctx, RING, Color::TRANSPARENT, SNAP, 2.0);
         let marquee = marker(ctx, 0.0, Color::from_rgba(130, 215, 255, 40), crate::overlay::HOVER, 1.0);
-        let canvas = CanvasBuilder::new(passive().with_children([marquee, ring, dot])).build(ctx);
+        let cursor = marker(ctx, DOT, Color::WHITE, Color::BLACK, 1.0);
+        let canvas = CanvasBuilder::new(passive().with_children([marquee, ring, dot, cursor])).build(ctx);
         let bars = GridBuilder::new(passive().with_children([readout_bar, hint_bar]))
             .add_rows(vec![Row::auto(), Row::stretch(), Row::auto()])
             .add_column(Column::stretch())
@@ -111,8 +116,15 @@ impl Hud {
             dot,
             ring,
             marquee,
+            cursor,
             shown: HudState::default(),
         }
+    }
+
+    /// Builds it to fill the whole of a game's interface, whatever size that takes.
+    pub fn over_screen(ui: &mut UserInterface) -> Self {
+        let screen = ScreenBuilder::new(passive()).build(&mut ui.build_ctx());
+        Self::new(ui, screen.to_base())
     }
 
     /// The widget that holds the rest.
@@ -150,6 +162,7 @@ impl Hud {
         for (widget, new, old) in [
             (self.dot, centred(new.snap_point, DOT), centred(old.snap_point, DOT)),
             (self.ring, centred(new.snapped_to, RING), centred(old.snapped_to, RING)),
+            (self.cursor, centred(new.cursor, DOT), centred(old.cursor, DOT)),
             (self.marquee, new.marquee, old.marquee),
         ] {
             if new.is_some() != old.is_some() {

@@ -173,6 +173,12 @@ actions! {
     FlipOverlap: "flip_overlap", "Avoid Overlap", "C";
     /// Locks or unlocks the selection.
     Lock: "lock", "Lock", "L";
+    /// In build mode, removes the piece in hand or under the pointer.
+    Remove: "remove", "Remove", "X";
+    /// In build mode, takes the last edit back.
+    Undo: "undo", "Undo", "Ctrl+Z";
+    /// In build mode, makes the last undone edit again.
+    Redo: "redo", "Redo", "Ctrl+Y";
 }
 
 /// A key for each [`Action`].

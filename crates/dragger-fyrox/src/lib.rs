@@ -3,6 +3,11 @@
 //! [`Dragger`] is the select-and-drag tool that the editor plugin and games share. A host gives it
 //! input events and a [`Context`], shows its [`HudState`] with a [`Hud`], and keeps the
 //! [`Change`]s that it returns for undo.
+//!
+//! Games also get a [`build`] mode on the same solver, and [`pointer`](mod@pointer) drag events.
+
+pub mod build;
+pub mod pointer;
 
 mod change;
 #[allow(missing_docs, reason = "internal")]
@@ -17,6 +22,7 @@ mod preferences;
 mod profile;
 mod props;
 mod session;
+mod sockets;
 mod stamp;
 #[allow(missing_docs, reason = "internal")]
 mod text;
@@ -34,6 +40,7 @@ pub use keys::{Action, Key, KeyError, Keys};
 pub use preferences::{Preferences, PreferencesFile};
 pub use profile::{own_profile, profile_of, set_profile};
 pub use props::prop_of;
+pub use sockets::{add_socket, socket_name};
 pub use text::FileError;
 pub use tool::{Context, Dragger, Response};
 pub use view::view_of;

@@ -7,6 +7,7 @@ use fyrox::scene::debug::{Line, SceneDrawingContext};
 use glam::DVec3;
 
 pub const HOVER: Color = Color::opaque(20, 160, 255);
+const SOCKET: Color = Color::opaque(255, 205, 60);
 const GRID: Color = Color::opaque(235, 245, 255);
 const BLOCKED: Color = Color::opaque(255, 70, 60);
 /// The grid reaches this many cells beyond the prop, and no more than `MOST_CELLS` in all.
@@ -32,6 +33,11 @@ pub fn draw_box(lines: &mut SceneDrawingContext, corners: &[DVec3; 8], color: Co
             }
         }
     }
+}
+
+pub fn draw_socket(lines: &mut SceneDrawingContext, at: DVec3, view: &View) {
+    let size = view.metres(4.0, at);
+    draw_box(lines, &dragger_core::Bounds::around(at, DVec3::splat(size)).corners(), SOCKET, view);
 }
 
 pub fn draw_placement<Id>(lines: &mut SceneDrawingContext, placement: &Placement<Id>, view: &View) {

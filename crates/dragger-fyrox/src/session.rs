@@ -28,11 +28,18 @@ pub(crate) struct Session {
     tint: Option<Tint>,
 }
 
-struct Start {
+/// Where a root was at the grab.
+pub(crate) struct Start {
     /// Whole, because setting a part of it marks that part as changed from its prefab.
     transform: Transform,
     position: DVec3,
     moved: bool,
+}
+
+impl Start {
+    pub fn of(node: &Node) -> Self {
+        Self { transform: node.local_transform().clone(), position: point(node.global_position()), moved: false }
+    }
 }
 
 /// Where some roots were pressed. The first root is the one under the pointer.
@@ -48,12 +55,7 @@ impl Session {
         let prop = index.measure(graph, &press.roots)?.with_profile(press.profile);
         press.roots.iter().for_each(|&root| index.set_held(graph, root, true));
         let drag = Drag::grab(prop, press.point, press.view, settings, &index.targets(graph));
-        let start = |&root: &Handle<Node>| Start {
-            transform: graph[root].local_transform().clone(),
-            position: point(graph[root].global_position()),
-            moved: false,
-        };
-        let starts = press.roots.iter().map(start).collect();
+        let starts = press.roots.iter().map(|&root| Start::of(&graph[root])).collect();
         let hold = Hold::take(graph, &press.roots);
         Some(Self { drag, roots: press.roots, starts, stamps: Vec::new(), names: None, hold, tint: None })
     }
@@ -133,7 +135,7 @@ impl Session {
     }
 }
 
-fn write(graph: &mut Graph, pose: &Pose<Handle<Node>>, start: &mut Start) {
+pub(crate) fn write(graph: &mut Graph, pose: &Pose<Handle<Node>>, start: &mut Start) {
     let Ok(node) = graph.try_get_node(pose.id) else { return };
     let mut transform = start.transform.clone();
     let turned = pose.turn != DQuat::IDENTITY;

@@ -16,6 +16,8 @@ use std::sync::LazyLock;
 
 pub const BLOCKED: Color = Color::from_rgba(255, 60, 50, 190);
 
+pub const ALLOWED: Color = Color::from_rgba(90, 235, 120, 150);
+
 static SHADER: LazyLock<Option<ShaderResource>> = LazyLock::new(|| {
     ShaderResource::from_str(Uuid::new_v4(), include_str!("tint.shader"), ResourceKind::Embedded).ok()
 });

@@ -1,12 +1,13 @@
 //! Builds a scenario's scene.
 
 use crate::error::Error;
-use crate::format::{NodeSpec, Physics, Scenario, Shape};
+use crate::format::{Located, NodeSpec, Physics, Scenario, Shape};
 use crate::nodes::{INNER, Nodes};
 use crate::sandbox;
 use dragger_core::Mesh;
+use dragger_fyrox::build::Catalogue;
 use dragger_fyrox::internal::{affine, quietly, subtree, unit_quaternion, vector3};
-use dragger_fyrox::{own_profile, set_profile};
+use dragger_fyrox::{add_socket, own_profile, set_profile};
 use fyrox::asset::manager::ResourceManager;
 use fyrox::core::algebra::{Vector2, Vector3, Vector4};
 use fyrox::core::color::Color;
@@ -15,9 +16,9 @@ use fyrox::core::futures::executor::block_on;
 use fyrox::core::math::TriangleDefinition;
 use fyrox::core::pool::Handle;
 use fyrox::engine::SerializationContext;
-use fyrox::graph::SceneGraph;
+use fyrox::graph::{NodeMapping, SceneGraph};
 use fyrox::material::{Material, MaterialResource};
-use fyrox::resource::model::{Model, ModelResourceExtension};
+use fyrox::resource::model::{Model, ModelResource, ModelResourceExtension};
 use fyrox::resource::texture::TextureMinificationFilter;
 use fyrox::scene::base::{Base, BaseBuilder};
 use fyrox::scene::collider::{ColliderBuilder, ColliderShape, GeometrySource};
@@ -54,20 +55,7 @@ pub fn build(scenario: &Scenario, loaders: &Loaders) -> Result<Scene, Error> {
         }
         None => studio(),
     };
-    let material = |(red, green, blue)| {
-        let mut material = Material::standard();
-        material.set_property("diffuseColor", Color::opaque(red, green, blue));
-        MaterialResource::new_embedded(material)
-    };
-    let materials = COLOURS.map(material).into_iter().cycle();
-    let mut builder = Builder {
-        scene,
-        scenario,
-        resources: &loaders.resources,
-        surfaces: HashMap::new(),
-        materials,
-        by_name: HashMap::new(),
-    };
+    let mut builder = Builder::new(scene, scenario, &loaders.resources);
     for node in builder.nodes().listed() {
         builder.note_name(node);
     }
@@ -76,6 +64,20 @@ pub fn build(scenario: &Scenario, loaders: &Loaders) -> Result<Scene, Error> {
     }
     builder.scene.graph.update_hierarchical_data();
     Ok(builder.scene)
+}
+
+/// Each entry of a scenario's catalogue as a prefab.
+pub fn catalogue(
+    scenario: &Scenario,
+    entries: &[Located<NodeSpec>],
+    resources: &ResourceManager,
+) -> Result<Catalogue, Error> {
+    entries.iter().try_fold(Catalogue::default(), |catalogue, entry| {
+        let mut builder = Builder::new(Scene::new(), scenario, resources);
+        let root = builder.add(&entry.value).map_err(|error| error.at(entry.place(&scenario.document)))?;
+        let (prefab, _) = builder.scene.clone_ex(root, false, &mut |_, _| true, &mut |_, _| {}, &mut |_, _, _| {});
+        Ok(catalogue.with(&entry.value.name, ModelResource::new_embedded(Model::new(NodeMapping::UseHandles, prefab))))
+    })
 }
 
 /// An empty scene that shapes stand out against, for when it is shown.
@@ -152,7 +154,17 @@ struct Builder<'a> {
     by_name: HashMap<String, Option<Handle<Node>>>,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    fn new(scene: Scene, scenario: &'a Scenario, resources: &'a ResourceManager) -> Self {
+        let material = |(red, green, blue)| {
+            let mut material = Material::standard();
+            material.set_property("diffuseColor", Color::opaque(red, green, blue));
+            MaterialResource::new_embedded(material)
+        };
+        let materials = COLOURS.map(material).into_iter().cycle();
+        Self { scene, scenario, resources, surfaces: HashMap::new(), materials, by_name: HashMap::new() }
+    }
+
     fn nodes(&self) -> Nodes<'_> {
         Nodes { graph: &self.scene.graph, root: self.scene.graph.get_root() }
     }
@@ -164,7 +176,7 @@ impl Builder<'_> {
             .or_insert(Some(node));
     }
 
-    fn add(&mut self, spec: &NodeSpec) -> Result<(), Error> {
+    fn add(&mut self, spec: &NodeSpec) -> Result<Handle<Node>, Error> {
         let parent = spec
             .parent
             .as_ref()
@@ -199,10 +211,13 @@ impl Builder<'_> {
         if has_body {
             add_collider(graph, node, shape, spec);
         }
+        for (name, at) in &spec.sockets {
+            add_socket(graph, node, name, vector3((*at).into()));
+        }
         let inner = graph[node].children().to_vec();
         retag(graph, &inner);
         self.note_name(node);
-        Ok(())
+        Ok(node)
     }
 
     fn shape(&mut self, shape: &Shape) -> Result<Handle<Node>, Error> {

@@ -1,15 +1,17 @@
 use super::form::{self, Form};
 use super::widgets;
 use crate::commands;
-use crate::viewport::selected_nodes;
+use crate::viewport::{select, selected_nodes};
 use dragger_fyrox::{Change, Profile, own_profile, profile_of};
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
+use fyrox::gui::button::{Button, ButtonMessage};
 use fyrox::gui::message::UiMessage;
 use fyrox::gui::stack_panel::StackPanelBuilder;
 use fyrox::gui::text::TextMessage;
+use fyrox::gui::text_box::{TextBox, TextBoxBuilder};
 use fyrox::gui::widget::{WidgetBuilder, WidgetMessage};
-use fyrox::gui::{BuildContext, UiNode};
+use fyrox::gui::{BuildContext, UiNode, VerticalAlignment};
 use fyrox::scene::Scene;
 use fyroxed_base::Editor;
 use fyroxed_base::scene::GameScene;
@@ -18,7 +20,10 @@ use fyroxed_base::scene::GameScene;
 pub struct ProfilePage {
     pub root: Handle<UiNode>,
     heading: Handle<UiNode>,
+    body: Handle<UiNode>,
     form: Form<Profile>,
+    socket_name: Handle<TextBox>,
+    add_socket: Handle<Button>,
 }
 
 fn current_scene(editor: &Editor) -> Option<Handle<Scene>> {
@@ -28,9 +33,22 @@ fn current_scene(editor: &Editor) -> Option<Handle<Scene>> {
 impl ProfilePage {
     pub fn new(ctx: &mut BuildContext) -> Self {
         let (heading, form) = (widgets::note(ctx, ""), Form::new(ctx, Profile::FIELDS, "DraggerProfile", true));
-        let root =
-            StackPanelBuilder::new(WidgetBuilder::new().with_children([heading, form.root])).build(ctx).to_base();
-        Self { root, heading, form }
+        let name = TextBoxBuilder::new(widgets::cell("DraggerSocketName")).with_text("corner");
+        let socket_name = name.with_vertical_text_alignment(VerticalAlignment::Center).build(ctx);
+        let add_socket = widgets::button(
+            ctx,
+            "DraggerAddSocket",
+            "Add Socket",
+            "Adds a socket at the node's pivot. Drag it to its place.",
+        );
+        let rows = [
+            form.root,
+            widgets::row(ctx, "Socket Name", "Sockets of the same name snap together.", socket_name.to_base()),
+            add_socket.to_base(),
+        ];
+        let body = StackPanelBuilder::new(WidgetBuilder::new().with_children(rows)).build(ctx).to_base();
+        let root = StackPanelBuilder::new(WidgetBuilder::new().with_children([heading, body])).build(ctx).to_base();
+        Self { root, heading, body, form, socket_name, add_socket }
     }
 
     pub fn show(&self, editor: &Editor) {
@@ -43,11 +61,24 @@ impl ProfilePage {
             (Some(node), count) => format!("{} and {} more. A change applies to all of them.", node.name(), count - 1),
         };
         ui.send(self.heading, TextMessage::Text(heading));
-        ui.send(self.form.root, WidgetMessage::Visibility(first.is_some()));
+        ui.send(self.body, WidgetMessage::Visibility(first.is_some()));
         self.form.show(&first.map(profile_of).unwrap_or_default(), ui);
     }
 
+    fn add_sockets(&self, editor: &mut Editor, scene: Handle<Scene>) {
+        let (name, mut selection) =
+            (editor.engine.user_interfaces.first()[self.socket_name].text(), selected_nodes(editor).to_vec());
+        let change = Change::add_sockets(&mut editor.engine.scenes[scene].graph, name.trim(), &mut selection);
+        if change.edits_scene() {
+            let before = select(editor, selection);
+            commands::commit(editor, change, Some(before));
+        }
+    }
+
     pub fn handle_message(&self, message: &UiMessage, editor: &mut Editor) {
+        if let (Some(ButtonMessage::Click), Some(scene)) = (message.data_from(self.add_socket), current_scene(editor)) {
+            self.add_sockets(editor, scene);
+        }
         let (Some((field, value)), Some(scene)) = (self.form.read(message), current_scene(editor)) else { return };
         let selection = selected_nodes(editor).to_vec();
         let graph = &mut editor.engine.scenes[scene].graph;

@@ -40,7 +40,9 @@ pub fn note(ctx: &mut BuildContext, text: &str) -> Handle<UiNode> {
 /// A toolbar toggle.
 pub fn toggle(ctx: &mut BuildContext, name: &str, text: &str, help: &str) -> Handle<ToggleButton> {
     let (content, tooltip) = (label(ctx, text), make_simple_tooltip(ctx, help));
-    ToggleButtonBuilder::new(cell(name).with_tooltip(tooltip)).with_content(content).build(ctx)
+    ToggleButtonBuilder::new(cell(name).with_height(ROW_HEIGHT - 2.0).with_tooltip(tooltip))
+        .with_content(content)
+        .build(ctx)
 }
 
 pub fn button(ctx: &mut BuildContext, name: &str, text: &str, help: &str) -> Handle<Button> {

@@ -1,5 +1,5 @@
 //! The stages of an update, in the order that [`solve`](crate::solve) runs them: `aim`, `target`,
-//! `surface`, `turn`, `rest`, `grid` or `soft`, and `overlap`. The rest is shared by them.
+//! `surface`, `socket`, `turn`, `rest`, `grid` or `soft`, and `overlap`. The rest is shared by them.
 
 pub mod aim;
 pub mod frame;
@@ -7,6 +7,7 @@ pub mod grid;
 pub mod overlap;
 pub mod probe;
 pub mod rest;
+pub mod socket;
 pub mod soft;
 pub mod surface;
 pub mod target;

@@ -22,10 +22,15 @@ const OPPOSES: f64 = 0.2;
 
 /// The first object that the prop overlaps with its pivot here.
 pub fn blocker<S: Scene>(probe: &Probe, pivot: DVec3, world: &World<S>) -> Option<S::Id> {
+    blocker_except(probe, pivot, &[], world)
+}
+
+/// The same, leaving out the objects that it may overlap.
+pub fn blocker_except<S: Scene>(probe: &Probe, pivot: DVec3, allowed: &[S::Id], world: &World<S>) -> Option<S::Id> {
     world
         .solids(&probe.bounds.moved(pivot))
         .into_iter()
-        .find(|solid| probe.overlaps(solid, pivot))
+        .find(|solid| !allowed.contains(&solid.prop()) && probe.overlaps(solid, pivot))
         .map(|solid| solid.prop())
 }
 

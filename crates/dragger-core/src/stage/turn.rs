@@ -14,6 +14,7 @@ use std::f64::consts::FRAC_PI_2;
 pub struct Turn {
     pub side: Side,
     pub rotation: DQuat,
+    pub hanging: bool,
 }
 
 /// Whether a face with this normal is within 30° of vertical.
@@ -27,7 +28,7 @@ pub fn on_surface<Id: Copy>(grab: &Grab<Id>, surface: &Surface<Id>, controls: &C
     let back = body.back().filter(|_| settings.hang_wall_props && !tipped && !controls.keep_orientation);
     if let Some(side) = back.filter(|_| is_wall(normal)) {
         let rotation = between(basis(body.up(side), body.up(Side::BOTTOM)), basis(normal, DVec3::Y));
-        return spun(side, rotation, normal, controls);
+        return Turn { hanging: true, ..spun(side, rotation, normal, controls) };
     }
 
     let was_hanging = back == Some(grab.footing.side) && is_wall(grab.up());
@@ -40,9 +41,7 @@ pub fn on_surface<Id: Copy>(grab: &Grab<Id>, surface: &Surface<Id>, controls: &C
         };
         let before = heading(grab.footing.frame.heading(grab.up()), body.tangent(grab.footing.side), grab.up());
         let after = heading(surface.frame.heading(normal), rotation * body.tangent(side), normal);
-        let quarters = (before - after) / FRAC_PI_2;
-        let angle = (quarters - (quarters + 0.5 - NOISE_ANGLE).floor()) * FRAC_PI_2;
-        rotation = DQuat::from_axis_angle(normal, angle) * rotation;
+        rotation = DQuat::from_axis_angle(normal, quarter_remainder(before - after)) * rotation;
     }
     spun(side, rotation, normal, controls)
 }
@@ -54,6 +53,12 @@ pub fn in_the_air<Id: Copy>(grab: &Grab<Id>, up: DVec3, controls: &Controls) -> 
     spun(side, rotation, up, controls)
 }
 
+/// What is left of an angle, within 45° either way, when whole quarter turns are taken out.
+pub fn quarter_remainder(angle: f64) -> f64 {
+    let quarters = angle / FRAC_PI_2;
+    (quarters - (quarters + 0.5 - NOISE_ANGLE).floor()) * FRAC_PI_2
+}
+
 fn swing_side<Id: Copy>(grab: &Grab<Id>, side: Side, normal: DVec3) -> DQuat {
     let up = grab.body.up(side);
     swing(up, normal, if up.y.abs() <= AXIS_TIE { DVec3::Y } else { grab.body.tangent(side) })
@@ -63,5 +68,5 @@ fn spun(side: Side, rotation: DQuat, normal: DVec3, controls: &Controls) -> Turn
     let rotation = (DQuat::from_axis_angle(normal, controls.spin.to_radians()) * rotation).normalize();
     // A turn that is only rounding error is none, so that a run of drags cannot drift.
     let still = rotation.xyz().length() <= NOISE_ANGLE * 0.5;
-    Turn { side, rotation: if still { DQuat::IDENTITY } else { rotation } }
+    Turn { side, rotation: if still { DQuat::IDENTITY } else { rotation }, hanging: false }
 }

@@ -21,10 +21,10 @@ pub struct Turned<'a> {
 
 impl<'a> Turned<'a> {
     pub fn still<Id: Copy>(grab: &'a Grab<Id>) -> Self {
-        Self::new(grab, Turn { side: grab.footing.side, rotation: DQuat::IDENTITY })
+        Self::new(grab, Turn { side: grab.footing.side, rotation: DQuat::IDENTITY, hanging: false })
     }
 
-    pub fn new<Id: Copy>(grab: &'a Grab<Id>, Turn { side, rotation }: Turn) -> Self {
+    pub fn new<Id: Copy>(grab: &'a Grab<Id>, Turn { side, rotation, .. }: Turn) -> Self {
         let rigid = DMat3::from_quat(rotation);
         let count = grab.prop.roots.len();
         let mut turned = Self {

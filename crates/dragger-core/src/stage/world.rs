@@ -3,6 +3,7 @@ use crate::geometry::{Bounds, Ray, Solid, SolidKind};
 use crate::prop::Prop;
 use crate::scene::{Hit, Scene};
 use crate::settings::{Settings, Targets};
+use crate::socket::Socket;
 
 /// The scene as one prop may use it.
 pub struct World<'a, S: Scene> {
@@ -36,6 +37,17 @@ impl<'a, S: Scene> World<'a, S> {
         solids
     }
 
+    pub fn sockets(&self, region: &Bounds) -> Vec<Socket<'a, S::Id>> {
+        let mut sockets = Vec::new();
+        self.scene
+            .visit_sockets(region, &mut |socket| sockets.extend((!self.is_passed(socket.prop)).then_some(socket)));
+        sockets
+    }
+
+    fn is_passed(&self, prop: S::Id) -> bool {
+        self.stamps.iter().any(|stamp| stamp.props.contains(&prop))
+    }
+
     fn admits(&self, solid: &Solid<S::Id>) -> bool {
         let wanted = match (self.settings.targets, solid.kind()) {
             (Targets::Both, SolidKind::CoveredCollider) => self.dynamic,
@@ -43,6 +55,6 @@ impl<'a, S: Scene> World<'a, S> {
             (Targets::Meshes, kind) => kind == SolidKind::Visible,
             (Targets::Colliders, kind) => kind != SolidKind::Visible,
         };
-        wanted && !self.stamps.iter().any(|stamp| stamp.props.contains(&solid.prop()))
+        wanted && !self.is_passed(solid.prop())
     }
 }

@@ -6,13 +6,16 @@ mod shapes;
 mod targets;
 
 pub(crate) use shapes::Form;
+pub(crate) use targets::Filter;
 pub use targets::Targets;
 
-use crate::convert::affine;
+use crate::convert::{affine, point};
 use crate::profile::effective_profile;
 use crate::props::{draws_anything, has_geometry, is_shown, prop_of, subtree};
+use crate::sockets::socket_name;
 use dragger_core::{Bounds, Hit, Mesh, Prop, Ray, Solid, SolidKey, SolidKind, SolidSet};
 use fyrox::core::pool::Handle;
+use fyrox::fxhash::FxHashSet;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::dim2;
 use fyrox::scene::graph::Graph;
@@ -34,6 +37,9 @@ pub struct SceneIndex {
     /// By the node's place in the graph's pool.
     entries: Vec<Option<Entry>>,
     meshes: MeshCache,
+    /// The bodies that physics may move.
+    movers: FxHashSet<Handle<Node>>,
+    rectangles: usize,
     pass: u32,
 }
 
@@ -60,6 +66,8 @@ impl SceneIndex {
             owners: Vec::new(),
             entries: Vec::new(),
             meshes: MeshCache::default(),
+            movers: FxHashSet::default(),
+            rectangles: 0,
             pass: 0,
         };
         index.refresh(graph);
@@ -89,6 +97,20 @@ impl SceneIndex {
         self.read_subtree(graph, node);
     }
 
+    /// Reads the rigid bodies that are awake again. In a game, call it before a frame's queries.
+    pub fn refresh_bodies(&mut self, graph: &Graph) {
+        self.movers.retain(|&body| graph.is_valid_handle(body));
+        let awake = |body: &Handle<Node>| graph[*body].cast::<RigidBody>().is_some_and(|body| !body.is_sleeping());
+        let mut awake: Vec<Handle<Node>> = self.movers.iter().copied().filter(awake).collect();
+        awake.sort_by_key(|body| body.index());
+        awake.into_iter().for_each(|body| self.read_subtree(graph, body));
+    }
+
+    /// Frees a node and its descendants at once. Call it before they leave the graph.
+    pub fn remove_node(&mut self, graph: &Graph, node: Handle<Node>) {
+        subtree(graph, node).for_each(|(handle, _)| self.forget(handle.index() as usize));
+    }
+
     /// The scene as the solver sees it.
     pub fn targets<'a>(&'a self, graph: &'a Graph) -> Targets<'a> {
         Targets::new(self, graph)
@@ -100,14 +122,18 @@ impl SceneIndex {
     pub fn measure(&mut self, graph: &Graph, roots: &[Handle<Node>]) -> Option<Prop<Handle<Node>>> {
         let mut prop: Option<Prop<Handle<Node>>> = None;
         let (mut dynamic, mut flat, mut deep) = (false, false, false);
+        let mut sockets = Vec::new();
         for &root in roots {
             let node = graph.try_get_node(root).ok()?;
             let place = affine(&node.global_transform());
             let parent = graph.try_get_node(node.parent()).map(|parent| affine(&parent.global_transform()));
             let drawn = draws_anything(graph, root, Handle::NONE);
             let mut meshes: Vec<(Arc<Mesh>, DAffine3)> = Vec::new();
-            for (_, node) in subtree(graph, root) {
+            for (handle, node) in subtree(graph, root) {
                 let form = Form::of(graph, node);
+                if form == Some(Form::Socket) && handle != root {
+                    sockets.extend(socket_name(node).map(|name| (name, point(node.global_position()))));
+                }
                 if form.is_some_and(|form| if drawn { form.is_drawn() } else { form == Form::Collider }) {
                     shapes::shapes(graph, node, &mut self.meshes, &mut |mesh, place| meshes.push((mesh, place)));
                     deep |= form != Some(Form::Rectangle);
@@ -121,8 +147,9 @@ impl SceneIndex {
             prop = Some(meshes.into_iter().fold(grown, |prop, (mesh, place)| prop.with_mesh(mesh, place)));
         }
         // A light or a sound is part of a 2D scene if the scene has rectangles.
-        let in_2d = flat || (!deep && self.entries().any(|entry| entry.form == Form::Rectangle));
-        prop.map(|prop| prop.with_dynamic(dynamic).with_two_dimensional(in_2d))
+        let in_2d = flat || (!deep && self.rectangles > 0);
+        let prop = prop?.with_dynamic(dynamic).with_two_dimensional(in_2d);
+        Some(sockets.into_iter().fold(prop, |prop, (name, position)| prop.with_socket(name, position)))
     }
 
     /// What a press along this ray lands on.
@@ -131,7 +158,29 @@ impl SceneIndex {
             // The camera that is looked through has a marker too.
             let at_eye = || solid.bounds().intersects(&Bounds::of([ray.origin]));
             solid.kind() != SolidKind::CoveredCollider
-                && self.live(graph, key).is_some_and(|entry| entry.form != Form::Marker || !at_eye())
+                && self.live(graph, key).is_some_and(|entry| match entry.form {
+                    Form::Marker => !at_eye(),
+                    // A prefab's sockets are edited in the prefab.
+                    Form::Socket => entry.prop == entry.node,
+                    _ => true,
+                })
+        };
+        let (key, hit) = self.solids.cast_ray_where(ray, f64::INFINITY, pickable)?;
+        Some((self.live(graph, key)?, hit))
+    }
+
+    /// What a player's pointer lands on: no marker, and nothing that the game's filter rejects.
+    pub(crate) fn pick_surface(
+        &self,
+        graph: &Graph,
+        ray: &Ray,
+        filter: Option<&Filter>,
+    ) -> Option<(&Entry, Hit<'_, Handle<Node>>)> {
+        let wanted = |entry: &Entry| {
+            !entry.form.is_marker() && filter.is_none_or(|filter| filter(entry.node, &graph[entry.node]))
+        };
+        let pickable = |key, solid: &Solid<Handle<Node>>| {
+            solid.kind() != SolidKind::CoveredCollider && self.live(graph, key).is_some_and(wanted)
         };
         let (key, hit) = self.solids.cast_ray_where(ray, f64::INFINITY, pickable)?;
         Some((self.live(graph, key)?, hit))
@@ -170,6 +219,9 @@ impl SceneIndex {
         let mut found: Vec<(Arc<Mesh>, DAffine3)> = Vec::new();
         for (handle, node) in subtree(graph, top) {
             let slot = handle.index() as usize;
+            if node.cast::<RigidBody>().is_some_and(|body| body.body_type() != RigidBodyType::Static) {
+                self.movers.insert(handle);
+            }
             if let Some(Some(entry)) = self.entries.get_mut(slot)
                 && entry.node == handle
                 && entry.held
@@ -201,7 +253,8 @@ impl SceneIndex {
         if self.entries.len() <= slot {
             self.entries.resize_with(slot + 1, || None);
         }
-        let mut keys = self.entries[slot].take().map(|entry| entry.keys).unwrap_or_default();
+        let mut keys = self.take(slot);
+        self.rectangles += usize::from(form == Form::Rectangle);
         let same = |(&key, (mesh, place)): (&SolidKey, &(Arc<Mesh>, DAffine3))| {
             self.solids.get(key).is_some_and(|old| {
                 Arc::ptr_eq(old.mesh(), mesh) && (old.transform(), old.prop(), old.kind()) == (place, prop, kind)
@@ -224,13 +277,20 @@ impl SceneIndex {
             self.owners[key.index()] = node;
         }
         let (collidable, locked) =
-            (form != Form::Marker && profile.collidable != Some(false), profile.locked == Some(true));
+            (!form.is_marker() && profile.collidable != Some(false), profile.locked == Some(true));
         self.entries[slot] = Some(Entry { node, prop, form, collidable, locked, held: false, keys, seen: self.pass });
     }
 
     fn forget(&mut self, slot: usize) {
-        for key in self.entries.get_mut(slot).and_then(Option::take).into_iter().flat_map(|entry| entry.keys) {
+        for key in self.take(slot) {
             self.solids.remove(key);
         }
+    }
+
+    /// Empties a slot, and returns its solids' keys.
+    fn take(&mut self, slot: usize) -> Vec<SolidKey> {
+        let Some(entry) = self.entries.get_mut(slot).and_then(Option::take) else { return Vec::new() };
+        self.rectangles -= usize::from(entry.form == Form::Rectangle);
+        entry.keys
     }
 }

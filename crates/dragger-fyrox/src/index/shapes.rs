@@ -4,6 +4,7 @@ use super::colliders::{collider_shapes, terrain_shapes};
 use super::meshes::MeshCache;
 use crate::convert::{affine, point};
 use crate::props::is_shown;
+use crate::sockets::socket_name;
 use dragger_core::Mesh;
 use fyrox::graph::{SceneGraph, SceneGraphNode};
 use fyrox::scene::camera::Camera;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 
 /// About as large as the editor draws a light's or a sound's icon.
 const MARKER_RADIUS: f64 = 0.2;
+const SOCKET_RADIUS: f64 = 0.08;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -33,6 +35,8 @@ pub enum Form {
     Collider,
     /// A light, camera, sound or sprite: it can be clicked, but has no size and carries nothing.
     Marker,
+    /// A marker that is also a socket.
+    Socket,
 }
 
 impl Form {
@@ -45,7 +49,9 @@ impl Form {
         } else if let Some(collider) = node.cast::<Collider>() {
             (!collider.is_sensor() && graph.try_get_of_type::<RigidBody>(node.parent()).is_ok())
                 .then_some(Self::Collider)
-        } else if node.is_pivot() || node.is_rigid_body() {
+        } else if node.is_pivot() {
+            socket_name(node).map(|_| Self::Socket)
+        } else if node.is_rigid_body() {
             None
         } else if node.cast::<Terrain>().is_some() {
             Some(Self::Terrain)
@@ -61,6 +67,10 @@ impl Form {
                 || node.has_component::<ParticleSystem>();
             marked.then_some(Self::Marker)
         }
+    }
+
+    pub fn is_marker(self) -> bool {
+        matches!(self, Self::Marker | Self::Socket)
     }
 
     pub fn is_drawn(self) -> bool {
@@ -80,7 +90,9 @@ pub fn shapes(graph: &Graph, node: &Node, cache: &mut MeshCache, visit: &mut imp
     } else if node.cast::<Rectangle>().is_some() {
         visit(cache.generated("rectangle", || Mesh::cuboid(DVec3::new(1.0, 1.0, 0.0))), place);
     } else {
-        let radius = node.cast::<Sprite>().map_or(MARKER_RADIUS, |sprite| sprite.size().into());
+        let radius = node
+            .cast::<Sprite>()
+            .map_or(if node.is_pivot() { SOCKET_RADIUS } else { MARKER_RADIUS }, |sprite| sprite.size().into());
         let place =
             DAffine3::from_translation(point(node.global_position())) * DAffine3::from_scale(DVec3::splat(radius));
         visit(cache.generated("marker", || Mesh::sphere(1.0, 12)), place);

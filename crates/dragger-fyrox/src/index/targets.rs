@@ -1,6 +1,8 @@
-use super::SceneIndex;
+use super::{Form, SceneIndex};
 use crate::convert::{point, vector3};
-use dragger_core::{Bounds, Hit, Ray, Scene, Solid, SolidKey, SolidKind};
+use crate::props::{prop_of, subtree};
+use crate::sockets::socket_name;
+use dragger_core::{Bounds, Hit, Ray, Scene, Socket, Solid, SolidKey, SolidKind};
 use fyrox::core::pool::Handle;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::graph::physics::{Intersection, RayCastOptions};
@@ -29,6 +31,10 @@ impl<'a> Targets<'a> {
     /// Only the meshes, terrains and colliders that `filter` accepts.
     pub fn filtered(self, filter: &'a dyn Fn(Handle<Node>, &Node) -> bool) -> Self {
         Self { filter: Some(filter), ..self }
+    }
+
+    pub(crate) fn filtered_by(self, filter: Option<&'a Filter<'a>>) -> Self {
+        Self { filter, ..self }
     }
 
     fn is_target(&self, key: SolidKey) -> bool {
@@ -88,5 +94,23 @@ impl Scene for Targets<'_> {
 
     fn visit_solids<'a>(&'a self, region: &Bounds, visit: &mut dyn FnMut(&'a Solid<Self::Id>)) {
         self.index.solids.near(region).filter(|&(key, _)| self.is_target(key)).for_each(|(_, solid)| visit(solid));
+    }
+
+    fn visit_sockets<'a>(&'a self, region: &Bounds, visit: &mut dyn FnMut(Socket<'a, Self::Id>)) {
+        let (graph, entries) =
+            (self.graph, self.index.solids.near(region).filter_map(|(key, _)| self.index.live(self.graph, key)));
+        for entry in entries.filter(|entry| entry.form == Form::Socket) {
+            let node = &graph[entry.node];
+            let Some(name) = socket_name(node).filter(|_| self.filter.is_none_or(|filter| filter(entry.node, node)))
+            else {
+                continue;
+            };
+            let prop = prop_of(graph, self.index.root, node.parent());
+            let count = subtree(graph, prop).filter(|(_, node)| socket_name(node).is_some()).count();
+            let level =
+                [graph[prop].side_vector(), graph[prop].look_vector()].map(|axis| point(axis).normalize_or_zero());
+            let heading = if level[0].y.abs() <= level[1].y.abs() { level[0] } else { level[1] };
+            visit(Socket::new(prop, name, point(node.global_position()), heading, count));
+        }
     }
 }

@@ -37,15 +37,15 @@ impl Document {
         std::fs::File::open(path).and_then(|file| file.take(LARGEST + 1).read_to_end(&mut bytes)).map_err(|error| {
             FileError::new(path, format!("The file cannot be read: {error}. Check its path and its permissions."))
         })?;
-        if bytes.len() as u64 > LARGEST {
-            return Err(FileError::new(
-                path,
-                format!("The file is over the limit of {} MiB. Split it.", LARGEST >> 20),
-            ));
-        }
+        check_size(path, bytes.len())?;
         let text = decode(bytes)
             .ok_or_else(|| FileError::new(path, "The file is not UTF-8 or UTF-16 text. Save it as RON in UTF-8."))?;
         Ok(Self::new(path, text))
+    }
+
+    /// Refuses a text that would be too large to read again.
+    pub fn check_size(&self) -> Result<(), FileError> {
+        check_size(&self.path, self.text.len())
     }
 
     pub fn path(&self) -> &Path {
@@ -163,9 +163,7 @@ impl Document {
     }
 
     fn parse_seed<'a, S: DeserializeSeed<'a>>(&self, part: &'a str, seed: S) -> Result<S::Value, FileError> {
-        // ron counts about two levels for each bracket.
-        let options =
-            ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME).with_recursion_limit(2 * DEEPEST);
+        let options = options();
         let read = || -> ron::error::SpannedResult<S::Value> {
             let mut reader = ron::Deserializer::from_str_with_options(part, &options)?;
             let value = seed.deserialize(&mut reader).map_err(|error| reader.span_error(error))?;
@@ -186,11 +184,21 @@ impl Entry<'_> {
     }
 }
 
+/// How files are read and written. ron counts about two levels for each bracket.
+pub fn options() -> ron::Options {
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME).with_recursion_limit(2 * DEEPEST)
+}
+
 fn unwrapped(part: &str) -> &str {
     let inner = part.strip_prefix("Some").and_then(|rest| rest.trim_start().strip_prefix('(')?.strip_suffix(')'));
     inner.map_or(part, |inner| {
         RawValue::from_ron(inner).map_or(inner.trim().trim_end_matches(','), |raw| raw.trim().get_ron())
     })
+}
+
+fn check_size(path: &Path, bytes: usize) -> Result<(), FileError> {
+    let too_large = || FileError::new(path, format!("The file is over the limit of {} MiB. Split it.", LARGEST >> 20));
+    (bytes as u64 <= LARGEST).then_some(()).ok_or_else(too_large)
 }
 
 fn decode(bytes: Vec<u8>) -> Option<String> {

@@ -3,7 +3,7 @@
 mod document;
 mod error;
 
-pub use document::{Document, Entry};
+pub use document::{Document, Entry, options};
 pub use error::{FileError, suggestion};
 
 use std::io::Write;

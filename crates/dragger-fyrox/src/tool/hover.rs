@@ -1,7 +1,8 @@
 use super::{Context, select};
-use crate::convert::affine;
+use crate::convert::{affine, point};
 use crate::index::{Form, SceneIndex};
 use crate::props::subtree;
+use crate::sockets::socket_name;
 use dragger_core::{Bounds, SolidKind, View};
 use fyrox::core::pool::Handle;
 use fyrox::scene::node::Node;
@@ -13,6 +14,8 @@ pub struct Hover {
     pointer: Option<(View, DVec2, Vec<Handle<Node>>)>,
     roots: Vec<Handle<Node>>,
     pub boxes: Vec<[DVec3; 8]>,
+    /// The sockets on what is outlined or selected.
+    pub sockets: Vec<DVec3>,
 }
 
 impl Hover {
@@ -24,6 +27,7 @@ impl Hover {
         {
             return;
         }
+        let reselected = self.pointer.as_ref().is_none_or(|(_, _, selection)| selection != context.selection);
         self.pointer = Some((context.view, cursor, context.selection.clone()));
         let picked =
             select::pick(index, cursor, context).filter(|picked| !picked.locked && picked.form != Form::Terrain);
@@ -31,7 +35,12 @@ impl Hover {
             select::selected_roots(context.graph, index.root(), &picked, context.selection)
                 .unwrap_or_else(|| vec![picked.prop])
         });
-        if roots != self.roots {
+        if roots != self.roots || reselected {
+            let nodes = roots.iter().chain(context.selection.iter()).flat_map(|&root| subtree(context.graph, root));
+            self.sockets = nodes
+                .filter(|(_, node)| socket_name(node).is_some())
+                .map(|(_, node)| point(node.global_position()))
+                .collect();
             self.boxes = roots.iter().filter_map(|&root| outline(index, root, context)).collect();
             self.roots = roots;
         }
@@ -46,8 +55,7 @@ fn outline(index: &SceneIndex, root: Handle<Node>, context: &Context) -> Option<
     let to_local = to_world.inverse();
     let bounds = |markers: bool| {
         let entries = subtree(context.graph, root).filter_map(|(handle, _)| index.entry(handle));
-        let solids =
-            entries.filter(|entry| (entry.form == Form::Marker) == markers).flat_map(|entry| index.solids_of(entry));
+        let solids = entries.filter(|entry| entry.form.is_marker() == markers).flat_map(|entry| index.solids_of(entry));
         let solids = solids.filter(|solid| solid.kind() != SolidKind::CoveredCollider && !solid.mesh().is_empty());
         solids
             .map(|solid| solid.mesh().bounds().transformed(&(to_local * *solid.transform())))

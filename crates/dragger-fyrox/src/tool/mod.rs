@@ -11,7 +11,7 @@ use crate::keys::{Action, Keyboard};
 use crate::preferences::Preferences;
 use crate::profile::effective_profile;
 use crate::session::{Press, Session};
-use dragger_core::{Clicks, Gesture, Input, Placement, View};
+use dragger_core::{Button, Captures, Clicks, Input, Placement, Release, View};
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
 use fyrox::gui::message::{ButtonState, KeyCode, MouseButton, OsEvent};
@@ -49,6 +49,11 @@ impl<'a> Context<'a> {
     ) -> Self {
         Self { graph, selection, view, preferences, time }
     }
+
+    /// The drag threshold in the view's pixels.
+    fn threshold(&self) -> f64 {
+        self.preferences.settings.drag_threshold_px * self.view.scale_factor()
+    }
 }
 
 /// What came of an event.
@@ -76,6 +81,7 @@ pub struct Dragger {
     index: SceneIndex,
     keyboard: Keyboard,
     cursor: Option<DVec2>,
+    captures: Captures<Pressed>,
     clicks: Clicks,
     /// The selection before the last click, which a double click goes one level further into.
     before_click: Vec<Handle<Node>>,
@@ -89,16 +95,20 @@ pub struct Dragger {
 enum State {
     #[default]
     Idle,
-    Pressed {
-        gesture: Gesture,
-        picked: Option<Picked>,
-        view: Box<View>,
-        with_ctrl: bool,
-    },
+    Pressed,
     Boxing {
         from: DVec2,
     },
     Dragging(Box<Dragging>),
+}
+
+/// What the left button was pressed on.
+#[derive(Clone)]
+struct Pressed {
+    at: DVec2,
+    picked: Option<Picked>,
+    view: View,
+    with_ctrl: bool,
 }
 
 struct Dragging {
@@ -115,6 +125,7 @@ impl Dragger {
             index: SceneIndex::new(graph, root),
             keyboard: Keyboard::default(),
             cursor: None,
+            captures: Captures::default(),
             clicks: Clicks::default(),
             before_click: Vec::new(),
             cancelled_by_button: false,
@@ -156,8 +167,11 @@ impl Dragger {
     pub fn handle(&mut self, event: &OsEvent, context: &mut Context) -> Response {
         let response = match *event {
             OsEvent::CursorMoved { position } if pixel(position).is_finite() => {
-                self.cursor = Some(pixel(position));
-                self.cross_threshold(pixel(position), context);
+                let delta = self.cursor.replace(pixel(position)).map(|from| pixel(position) - from).unwrap_or_default();
+                if let (Some(event), State::Pressed) = (self.captures.move_by(Some(delta), |_| true).pop(), &self.state)
+                {
+                    self.cross_threshold(event.target, context);
+                }
                 Response::default()
             }
             OsEvent::MouseInput { button: MouseButton::Left, state: ButtonState::Pressed } => self.press(context),
@@ -196,13 +210,14 @@ impl Dragger {
                 }
             }
             (State::Idle, Some(cursor)) => self.hover.follow(&self.index, cursor, context),
-            (State::Pressed { .. }, _) => {}
+            (State::Pressed, _) => {}
             _ => self.hover = Hover::default(),
         }
     }
 
     /// Ends whatever the left button began, and puts everything back. Says whether there was anything.
     pub fn cancel(&mut self, context: &mut Context) -> bool {
+        self.captures.cancel(|_, _| true);
         match std::mem::take(&mut self.state) {
             State::Idle => return false,
             State::Dragging(dragging) => {
@@ -210,7 +225,7 @@ impl Dragger {
                 *context.selection = dragging.selection_before;
                 context.selection.retain(|&node| context.graph.is_valid_handle(node));
             }
-            State::Pressed { .. } | State::Boxing { .. } => {}
+            State::Pressed | State::Boxing { .. } => {}
         }
         self.hover = Hover::default();
         true
@@ -242,28 +257,18 @@ impl Dragger {
         let Some(cursor) = self.cursor else {
             return Response::default();
         };
-        self.state = State::Pressed {
-            gesture: Gesture::press(
-                cursor,
-                context.preferences.settings.drag_threshold_px * context.view.scale_factor(),
-            ),
-            picked: select::pick(&self.index, cursor, context),
-            view: Box::new(context.view),
-            with_ctrl: self.keyboard.modifiers.control,
-        };
+        let picked = select::pick(&self.index, cursor, context);
+        let pressed = Pressed { at: cursor, picked, view: context.view, with_ctrl: self.keyboard.modifiers.control };
+        self.captures.press(Button::Primary, pressed, context.threshold(), false);
+        self.state = State::Pressed;
         Response::consumed(None)
     }
 
-    fn cross_threshold(&mut self, cursor: DVec2, context: &mut Context) {
-        let State::Pressed { gesture, picked, view, with_ctrl } = &mut self.state else { return };
-        if gesture.move_to(cursor).is_none() {
-            return;
-        }
-        let (from, view) = (gesture.pressed_at(), **view);
-        let picked = picked.filter(|picked| !*with_ctrl && !picked.locked && picked.form != Form::Terrain);
+    fn cross_threshold(&mut self, Pressed { at, picked, view, with_ctrl }: Pressed, context: &mut Context) {
+        let picked = picked.filter(|picked| !with_ctrl && !picked.locked && picked.form != Form::Terrain);
         (self.clicks, self.hover) = Default::default();
         self.state =
-            picked.and_then(|picked| self.begin_drag(&picked, &view, context)).unwrap_or(State::Boxing { from });
+            picked.and_then(|picked| self.begin_drag(&picked, &view, context)).unwrap_or(State::Boxing { from: at });
     }
 
     fn begin_drag(&mut self, picked: &Picked, view: &View, context: &mut Context) -> Option<State> {
@@ -285,13 +290,10 @@ impl Dragger {
     fn release(&mut self, context: &mut Context) -> Response {
         let before = context.selection.clone();
         let modifiers = self.keyboard.modifiers;
-        match std::mem::take(&mut self.state) {
-            State::Idle => return Response::default(),
-            State::Pressed { gesture, picked, .. } => {
-                let tolerance = context.preferences.settings.drag_threshold_px * context.view.scale_factor();
-                let double = self.clicks.click(gesture.pressed_at(), context.time, tolerance)
-                    && !modifiers.shift
-                    && !modifiers.control;
+        match (std::mem::take(&mut self.state), self.captures.release(Button::Primary)) {
+            (State::Pressed, Some(Release::Click(Pressed { at, picked, .. }))) => {
+                let double =
+                    self.clicks.click(at, context.time, context.threshold()) && !modifiers.shift && !modifiers.control;
                 match picked.filter(|_| double) {
                     Some(picked) => {
                         *context.selection = vec![select::further_in(context.graph, &picked, &self.before_click)]
@@ -300,11 +302,12 @@ impl Dragger {
                 }
                 self.before_click.clone_from(&before);
             }
-            State::Boxing { from } => {
+            (State::Boxing { from }, _) => {
                 let inside = select::inside_box(&self.index, from, self.cursor.unwrap_or(from), context);
                 select::replace_or_add(inside, modifiers.shift, context.selection);
             }
-            State::Dragging(dragging) => {
+            (State::Idle | State::Pressed, _) => return Response::default(),
+            (State::Dragging(dragging), _) => {
                 let Dragging { session, selection_before, .. } = *dragging;
                 let change = session.confirm(context.graph, &mut self.index);
                 if change.is_none() {

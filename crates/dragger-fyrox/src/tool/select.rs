@@ -8,6 +8,7 @@ use crate::props::{lineage, roots_of, subtree};
 use dragger_core::{Solid, SolidKind};
 use fyrox::core::pool::Handle;
 use fyrox::fxhash::{FxHashMap, FxHashSet};
+use fyrox::graph::SceneGraph;
 use fyrox::gui::message::KeyboardModifiers;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
@@ -24,7 +25,15 @@ pub struct Picked {
 }
 
 pub fn pick(index: &SceneIndex, cursor: DVec2, context: &Context) -> Option<Picked> {
-    let (&Entry { node, prop, form, locked, .. }, hit) = index.pick(context.graph, &context.view.ray(cursor))?;
+    let ray = context.view.ray(cursor);
+    // A socket is often inside its mesh, so one that is selected is picked through everything.
+    let socket = |&node: &Handle<Node>| {
+        let entry =
+            index.entry(node).filter(|entry| entry.form == Form::Socket && context.graph.is_valid_handle(node))?;
+        Some((entry, index.solids_of(entry).find_map(|solid| solid.cast_ray(&ray, f64::INFINITY))?))
+    };
+    let (&Entry { node, prop, form, locked, .. }, hit) =
+        context.selection.iter().find_map(socket).or_else(|| index.pick(context.graph, &ray))?;
     Some(Picked { node, prop, form, locked, point: hit.point })
 }
 
@@ -92,7 +101,7 @@ pub fn inside_box(index: &SceneIndex, from: DVec2, to: DVec2, context: &Context)
                 && !entry.locked
                 && match entry.form {
                     Form::Terrain => false,
-                    Form::Marker => holds(solid.transform().translation),
+                    Form::Marker | Form::Socket => holds(solid.transform().translation),
                     _ => holds_solid(solid),
                 };
         }

@@ -39,6 +39,7 @@ impl Dragger {
     /// Adds the hover outline, or the grid and the box of a drag, to a scene's debug lines.
     pub fn draw(&self, lines: &mut SceneDrawingContext, view: &View) {
         self.hover.boxes.iter().for_each(|corners| overlay::draw_box(lines, corners, overlay::HOVER, view));
+        self.hover.sockets.iter().for_each(|&socket| overlay::draw_socket(lines, socket, view));
         if let Some(placement) = self.placement() {
             overlay::draw_placement(lines, placement, view);
         }

@@ -77,7 +77,17 @@ pub fn check(stage: &dyn Stage, expected: &Expectation) -> Result<Vec<String>, E
             .map_or("none, because nothing is being dragged".to_owned(), |readout| format!("{readout:?}"));
         faults.note("readout", format!("one that contains {part:?}"), actual);
     }
-    faults.equal("dragging", expected.dragging, || readout.is_some());
+    faults.equal("dragging", expected.dragging, || observe::placement(stage).is_some());
+    faults.equal("pieces", expected.pieces, || {
+        observe::build_mode(stage).map_or(0, |build| build.building().save(nodes.graph).pieces.len())
+    });
+    if let Some(hint) = &expected.hint {
+        let hints: Vec<String> =
+            observe::hud(stage).unwrap_or_default().hints.iter().map(|(key, label)| format!("{key} {label}")).collect();
+        if !hints.contains(hint) {
+            faults.note("hints", format!("{hint:?} among them"), format!("{hints:?}"));
+        }
+    }
     faults.equal("node_count", expected.node_count, || nodes.listed().len());
     faults.equal("undo_depth", expected.undo_depth, || stage.undo_depth());
     Ok(faults.0)
@@ -115,6 +125,9 @@ fn check_node(
             );
         }
     }
+    let heard = stage.extras().map(|extras| extras.heard(node)).unwrap_or_default();
+    faults.near(&of("drag"), expected.dragged.map(|(x, y)| DVec3::new(x, y, 0.0)), heard.movement.extend(0.0), within);
+    faults.equal(&of("drag_ends"), expected.drag_ends, || heard.ends);
     faults.equal(&of("resting"), expected.resting, || is_resting(stage, nodes, node));
     Ok(())
 }

@@ -174,7 +174,7 @@ impl Driver<'_> {
     }
 
     pub(super) fn send(&self, event: OsEvent) {
-        self.link.post(move |stage| stage.send(&event));
+        self.link.post(move |stage| stage.send(event));
     }
 
     pub(super) fn viewport(&self) -> Result<(View, DVec2), Error> {

@@ -1,5 +1,6 @@
 //! The hands and eyes of a test.
 
+mod building;
 mod expect;
 mod input;
 mod observe;
@@ -69,10 +70,7 @@ impl<'a> Driver<'a> {
     pub(crate) fn start(&mut self) -> Result<(), Error> {
         const PATIENCE: usize = 600;
         let scenario = self.scenario.clone();
-        self.link.call(move |stage| {
-            stage.open(scenery::build(&scenario, &stage.loaders())?);
-            Ok(())
-        })?;
+        self.link.call(move |stage| stage.open(scenery::build(&scenario, &stage.loaders())?, &scenario))?;
         for waited in 0.. {
             self.tick(SETTLE_TICKS);
             match self.link.call(|stage| Ok(stage.ready()))? {

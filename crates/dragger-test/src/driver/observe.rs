@@ -5,6 +5,8 @@ use crate::harness::Host;
 use crate::hosts::Stage;
 use crate::report::{NodeReport, PlacementReport, Report};
 use dragger_core::{Blocked, Target};
+use dragger_fyrox::HudState;
+use dragger_fyrox::build::BuildMode;
 use glam::DVec3;
 
 pub fn report(stage: &dyn Stage, file: String, host: Host) -> Result<Report, Error> {
@@ -30,11 +32,21 @@ pub fn report(stage: &dyn Stage, file: String, host: Host) -> Result<Report, Err
 }
 
 pub fn readout(stage: &dyn Stage) -> Option<String> {
-    stage.dragger()?.readout(stage.nodes().ok()?.graph)
+    hud(stage)?.readout
+}
+
+pub fn hud(stage: &dyn Stage) -> Option<HudState> {
+    let dragger = || Some(stage.dragger()?.hud(stage.nodes().ok()?.graph, &stage.view()?, &stage.preferences().keys));
+    build_mode(stage).map(BuildMode::hud).or_else(dragger)
+}
+
+pub fn build_mode(stage: &dyn Stage) -> Option<&BuildMode> {
+    stage.extras()?.build.as_ref()
 }
 
 pub fn placement(stage: &dyn Stage) -> Option<PlacementReport> {
-    let (placement, nodes) = (stage.dragger()?.placement()?, stage.nodes().ok()?);
+    let (placement, nodes) =
+        (build_mode(stage).map_or_else(|| stage.dragger()?.placement(), BuildMode::placement)?, stage.nodes().ok()?);
     let triple = |vector: DVec3| (vector.as_vec3() + 0.0).to_array();
     Some(PlacementReport {
         target: placement.contact.map(|contact| {

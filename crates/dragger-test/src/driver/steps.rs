@@ -5,10 +5,11 @@ use crate::error::Error;
 use crate::format::{Camera, Expectation, Located, Step, read_settings};
 use crate::hosts::{Stage, no_scene, screenshot};
 use crate::{sandbox, scenery};
-use dragger_core::Aim;
+use dragger_core::{Aim, Ray};
 use dragger_fyrox::Dragger;
 use dragger_fyrox::internal::Document;
-use fyrox::gui::message::{ButtonState, KeyCode, MouseButton, OsEvent};
+use dragger_fyrox::pointer::Input;
+use fyrox::gui::message::{ButtonState, KeyCode, MouseButton, OsEvent, TouchPhase};
 use glam::{DVec2, DVec3};
 use std::path::Path;
 
@@ -72,6 +73,22 @@ impl Driver<'_> {
             Step::Click(ref widget) => self.click(widget),
             Step::Type(ref text) => self.type_text(text),
             Step::LoseFocus => self.lose_focus(),
+            Step::Hold(ref prefab) => self.hold(prefab.clone()),
+            Step::Player(ref name) => self.become_player(name.clone()),
+            Step::SaveBuild(ref path) => self.save_build(path),
+            Step::LoadBuild(ref path) => self.load_build(path),
+            Step::TouchDown(finger, point) => self.touch(finger, TouchPhase::Started, Some(point.into())),
+            Step::TouchMove(finger, point) => self.touch(finger, TouchPhase::Moved, Some(point.into())),
+            Step::TouchUp(finger) => self.touch(finger, TouchPhase::Ended, None),
+            Step::Pad(button) => {
+                self.input(Input::Pad(button, true)).and_then(|()| self.input(Input::Pad(button, false)))
+            }
+            Step::PadDown(button) => self.input(Input::Pad(button, true)),
+            Step::PadUp(button) => self.input(Input::Pad(button, false)),
+            Step::PadStick(x, y) => self.input(Input::PadStick(DVec2::new(x, y))),
+            Step::Wand(from, to) => self.input(Input::Wand(Ray::new(from.into(), DVec3::from(to) - DVec3::from(from)))),
+            Step::WandDown => self.input(Input::WandTrigger(true)),
+            Step::WandUp => self.input(Input::WandTrigger(false)),
             Step::Undo => self.shortcut(KeyCode::KeyZ),
             Step::Redo => self.shortcut(KeyCode::KeyY),
             Step::Wait(seconds) => self.wait(seconds),

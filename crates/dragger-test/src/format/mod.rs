@@ -1,9 +1,11 @@
 //! The scenario file.
 
+mod build;
 mod node;
 mod step;
 
-pub(crate) use node::{NodeSpec, Physics, Rotation, Shape};
+pub(crate) use build::BuildSpec;
+pub(crate) use node::{Listener, NodeSpec, Physics, Rotation, Shape};
 #[cfg(feature = "editor")]
 pub(crate) use step::Button;
 pub(crate) use step::{Camera, Expectation, Step};
@@ -15,7 +17,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 const VERSION: u32 = 1;
-const FIELDS: [&str; 9] = ["version", "project", "scene", "nodes", "camera", "viewport", "preset", "settings", "steps"];
+const FIELDS: [&str; 10] =
+    ["version", "project", "scene", "nodes", "camera", "viewport", "preset", "settings", "build", "steps"];
 const MOST_NODES: usize = 200_000;
 const MOST_STEPS: usize = 1_000_000;
 const VIEWPORT_SIDES: std::ops::RangeInclusive<f64> = 16.0..=16384.0;
@@ -33,6 +36,7 @@ pub struct Scenario {
     pub(crate) camera: Camera,
     pub(crate) viewport: (f64, f64),
     pub(crate) preferences: Preferences,
+    pub(crate) build: Option<BuildSpec>,
     pub(crate) steps: Vec<Located<Step>>,
 }
 
@@ -99,8 +103,10 @@ impl Scenario {
         })?;
         let scene = field("scene").map(|text| Ok(Located::new(document.parse(text)?, &document, text))).transpose()?;
 
+        let build = field("build").map(|text| BuildSpec::read(&document, text)).transpose()?;
+        let preset = if build.is_some() { Preset::Build } else { Preset::Default };
         let mut preferences =
-            Preferences::from(field("preset").map_or(Ok(Preset::Default), |text| document.parse(text))?.settings());
+            Preferences::from(field("preset").map_or(Ok(preset), |text| document.parse(text))?.settings());
         field("settings").into_iter().try_for_each(|text| read_settings(&document, text, &mut preferences))?;
 
         let viewport: (f64, f64) = field("viewport").map_or(Ok((1280.0, 720.0)), |text| document.parse(text))?;
@@ -114,17 +120,19 @@ impl Scenario {
 
         let nodes = list(&document, field("nodes").unwrap_or("[]"), MOST_NODES, "nodes", NodeSpec::read)?;
         let steps = read_steps(&document, required("steps")?)?;
-        Ok(Self { project, scene, nodes, camera, viewport, preferences, steps, document })
+        Ok(Self { project, scene, nodes, camera, viewport, preferences, build, steps, document })
     }
 
     /// The scene and model files that it names.
     pub(crate) fn assets(&self) -> impl Iterator<Item = (&str, String)> {
         let scene = self.scene.iter().map(|scene| (scene.value.as_str(), scene.place(&self.document)));
         let mut seen = std::collections::HashSet::new();
-        scene.chain(self.nodes.iter().filter_map(move |node| match &node.value.shape {
-            Shape::Model(path) if seen.insert(path) => Some((path.as_str(), node.place(&self.document))),
-            _ => None,
-        }))
+        scene.chain(self.nodes.iter().chain(self.build.iter().flat_map(|build| &build.catalogue)).filter_map(
+            move |node| match &node.value.shape {
+                Shape::Model(path) if seen.insert(path) => Some((path.as_str(), node.place(&self.document))),
+                _ => None,
+            },
+        ))
     }
 }
 

@@ -4,8 +4,10 @@ use dragger_fyrox::{FileError, Profile};
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-const FIELDS: [&str; 10] =
-    ["name", "shape", "position", "scale", "rotation", "parent", "physics", "mesh", "visible", "profile"];
+const FIELDS: [&str; 12] = [
+    "name", "shape", "position", "scale", "rotation", "parent", "physics", "mesh", "visible", "profile", "sockets",
+    "on_drag",
+];
 const MOST_TERRAIN_SAMPLES: usize = 2049;
 
 #[derive(Clone, Debug)]
@@ -20,6 +22,16 @@ pub struct NodeSpec {
     pub mesh: bool,
     pub visible: bool,
     pub profile: Profile,
+    pub sockets: Vec<(String, Triple)>,
+    pub on_drag: Option<Listener>,
+}
+
+/// The pointer event that a node listens for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename = "event")]
+pub enum Listener {
+    Drag,
+    DragLocked,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -82,6 +94,8 @@ impl NodeSpec {
             mesh: true,
             visible: true,
             profile: Profile::default(),
+            sockets: Vec::new(),
+            on_drag: None,
         };
         for entry in document.entries(text, "Node")? {
             match entry.name.to_ascii_lowercase().as_str() {
@@ -95,6 +109,8 @@ impl NodeSpec {
                 "mesh" => node.mesh = document.parse(entry.value)?,
                 "visible" => node.visible = document.parse(entry.value)?,
                 "profile" => document.set_fields(Profile::FIELDS, &mut node.profile, entry.value, "Profile")?,
+                "sockets" => node.sockets = document.parse(entry.value)?,
+                "on_drag" => node.on_drag = Some(document.parse(entry.value)?),
                 _ => return Err(document.unknown(&entry, FIELDS)),
             }
         }
@@ -105,6 +121,7 @@ impl NodeSpec {
 
     fn check(&self) -> Result<(), String> {
         check_finite(numbers(self.position).into_iter().chain(numbers(self.scale)))?;
+        check_finite(self.sockets.iter().flat_map(|(_, at)| numbers(*at)))?;
         self.rotation.iter().try_for_each(Rotation::check)?;
         let sizes = |sizes: &[f64]| {
             check_finite(sizes.iter().copied())?;

@@ -1,5 +1,6 @@
 use super::{Rotation, Triple, check_finite, numbers, read_settings};
 use dragger_fyrox::internal::Document;
+use dragger_fyrox::pointer::PadButton;
 use dragger_fyrox::{FileError, Key, Preferences};
 use fyrox::gui::message::MouseButton;
 use glam::DVec3;
@@ -31,6 +32,20 @@ pub enum Step {
     Click(String),
     Type(String),
     LoseFocus,
+    Hold(String),
+    Player(String),
+    SaveBuild(String),
+    LoadBuild(String),
+    TouchDown(u64, Triple),
+    TouchMove(u64, Triple),
+    TouchUp(u64),
+    Pad(PadButton),
+    PadDown(PadButton),
+    PadUp(PadButton),
+    PadStick(f64, f64),
+    Wand(Triple, Triple),
+    WandDown,
+    WandUp,
     Undo,
     Redo,
     Wait(f64),
@@ -99,6 +114,14 @@ pub struct Expectation {
     pub node_count: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub undo_depth: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pieces: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dragged: Option<(f64, f64)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drag_ends: Option<usize>,
 }
 
 impl Step {
@@ -123,6 +146,9 @@ impl Step {
                 check_finite([x, y, z])
             }
             &(Self::MoveBy(x, y) | Self::PressPixel(x, y) | Self::MoveToPixel(x, y)) => check_finite([x, y]),
+            &(Self::TouchDown(_, point) | Self::TouchMove(_, point)) => check_finite(numbers(point)),
+            &Self::Wand(from, to) => check_finite(numbers(from).into_iter().chain(numbers(to))),
+            &Self::PadStick(x, y) => check_finite([x, y]),
             &Self::Wheel(notches) => check_finite([notches]),
             Self::Wait(seconds) if !(0.0..=LONGEST_WAIT).contains(seconds) => {
                 Err(format!("A wait cannot be {seconds} seconds. Use 0 to {LONGEST_WAIT}."))
@@ -161,7 +187,9 @@ impl Expectation {
             || self.rotation.is_some()
             || self.scale.is_some()
             || self.parent.is_some()
-            || self.resting.is_some();
+            || self.resting.is_some()
+            || self.dragged.is_some()
+            || self.drag_ends.is_some();
         let problem = if self.within.is_some_and(|within| within < 0.0) {
             "`within` must be 0 or more."
         } else if of_node && self.node.is_none() {

@@ -3,7 +3,7 @@
 use super::rig::{FURTHEST_ZOOM, Rig, ZOOM_SPEED};
 use super::{Desk, Setup, Stage};
 use crate::error::Error;
-use crate::format::Camera;
+use crate::format::{Camera, Scenario};
 use crate::scenery::Loaders;
 use dragger_editor::DraggerPlugin;
 use dragger_editor::internal::{select, selected_nodes, view};
@@ -152,8 +152,12 @@ impl Stage for EditorStage<'_> {
         }
     }
 
-    fn open(&mut self, scene: Scene) {
+    fn open(&mut self, scene: Scene, scenario: &Scenario) -> Result<(), Error> {
+        if scenario.build.is_some() || scenario.nodes.iter().any(|node| node.value.on_drag.is_some()) {
+            return Err(Error::unusable("`build` and `on_drag` belong to games. Use the game host."));
+        }
         self.editor.message_sender.send(Message::AddScene { scene, path: "scenario.rgs".into() });
+        Ok(())
     }
 
     fn ready(&mut self) -> bool {
@@ -214,8 +218,8 @@ impl Stage for EditorStage<'_> {
         (&mut self.editor.engine.graphics_context, &self.editor.engine.user_interfaces)
     }
 
-    fn send(&mut self, event: &OsEvent) {
-        self.editor.engine.user_interfaces.first_mut().process_os_event(event);
+    fn send(&mut self, event: OsEvent) {
+        self.editor.engine.user_interfaces.first_mut().process_os_event(&event);
     }
 
     fn set_focused(&mut self, focused: bool) {

@@ -6,6 +6,7 @@ mod game;
 mod rig;
 mod screenshot;
 
+pub use game::Extras;
 pub use screenshot::screenshot;
 
 use crate::error::Error;
@@ -80,7 +81,7 @@ fn scan_whole_sandbox(resources: &ResourceManager) {
 pub trait Stage {
     fn loaders(&self) -> Loaders;
     /// Makes this the scene that is played in. It may take some ticks to be [`ready`](Self::ready).
-    fn open(&mut self, scene: Scene);
+    fn open(&mut self, scene: Scene, scenario: &Scenario) -> Result<(), Error>;
     fn ready(&mut self) -> bool;
     /// The scene, and the node that its contents are beneath.
     fn scene(&self) -> Option<(&Scene, Handle<Node>)>;
@@ -96,7 +97,7 @@ pub trait Stage {
     fn graphics(&mut self) -> (&mut GraphicsContext, &UiContainer);
 
     /// Takes an event as if from the window.
-    fn send(&mut self, event: &OsEvent);
+    fn send(&mut self, event: OsEvent);
     /// Whether events that were sent have still to arrive somewhere.
     fn is_delivering(&self) -> bool {
         false
@@ -106,6 +107,13 @@ pub trait Stage {
     fn set_simulating(&mut self, _simulating: bool) {}
 
     fn dragger(&self) -> Option<&Dragger>;
+    /// What only a game has: build mode, pointer events and other devices.
+    fn extras(&self) -> Option<&Extras> {
+        None
+    }
+    fn extras_mut(&mut self) -> Option<(&mut Extras, &mut Scene)> {
+        None
+    }
     fn preferences(&self) -> Preferences;
     fn set_preferences(&mut self, preferences: Preferences);
     fn selection(&self) -> Vec<Handle<Node>>;

@@ -1,14 +1,16 @@
 //! Fyrox's game executor as a host.
 
+mod extras;
 mod plugins;
 mod runtime;
 mod window;
 
+pub use extras::Extras;
 pub use plugins::GamePlugin;
 
 use super::{Desk, Setup, Stage, TICK};
 use crate::error::Error;
-use crate::format::Camera;
+use crate::format::{Camera, Scenario};
 use crate::scenery::Loaders;
 use dragger_fyrox::internal::vector2;
 use dragger_fyrox::{Dragger, Preferences, View};
@@ -101,6 +103,7 @@ impl Plugin for Conductor {
         let going_on = desk.serve(&mut GameStage { context, state });
         if let Some(runtime) = &mut state.runtime {
             state.window.iter_mut().for_each(|window| window.show(runtime, context, &state.preferences));
+            runtime.extras.simulating = state.simulating;
             runtime.before_tick(context, state.simulating);
         }
         if !going_on {
@@ -131,10 +134,11 @@ impl Stage for GameStage<'_, '_, '_> {
         }
     }
 
-    fn open(&mut self, scene: Scene) {
-        let runtime = Runtime::new(scene, self.context, self.state.viewport, self.state.dragger);
+    fn open(&mut self, scene: Scene, scenario: &Scenario) -> Result<(), Error> {
+        let runtime = Runtime::new(scene, scenario, self.context, self.state.dragger)?;
         self.state.window = self.state.needs_window.then(|| Window::new(&runtime, self.context));
         self.state.runtime = Some(runtime);
+        Ok(())
     }
 
     fn ready(&mut self) -> bool {
@@ -180,14 +184,14 @@ impl Stage for GameStage<'_, '_, '_> {
         (self.context.graphics_context, self.context.user_interfaces)
     }
 
-    fn send(&mut self, event: &OsEvent) {
+    fn send(&mut self, event: OsEvent) {
         let mut on_widget = false;
         for ui in self.context.user_interfaces.iter_mut() {
-            ui.process_os_event(event);
+            ui.process_os_event(&event);
             let picked = ui.hit_test(ui.cursor_position());
             on_widget |= picked.is_some() && picked != ui.root();
         }
-        self.state.mailbox.deliver(event, self.context);
+        self.state.mailbox.deliver(&event, self.context);
         let for_widget = on_widget && matches!(event, OsEvent::MouseInput { state: ButtonState::Pressed, .. });
         if let Some(runtime) = self.state.runtime.as_mut().filter(|_| !for_widget) {
             runtime.handle(event, self.context, &self.state.preferences);
@@ -212,6 +216,15 @@ impl Stage for GameStage<'_, '_, '_> {
         self.state.runtime.as_ref()?.dragger.as_ref()
     }
 
+    fn extras(&self) -> Option<&Extras> {
+        self.state.runtime.as_ref().map(|runtime| &runtime.extras)
+    }
+
+    fn extras_mut(&mut self) -> Option<(&mut Extras, &mut Scene)> {
+        let runtime = self.state.runtime.as_mut()?;
+        Some((&mut runtime.extras, self.context.scenes.try_get_mut(runtime.scene).ok()?))
+    }
+
     fn preferences(&self) -> Preferences {
         self.state.preferences.clone()
     }
@@ -231,6 +244,8 @@ impl Stage for GameStage<'_, '_, '_> {
     }
 
     fn undo_depth(&self) -> usize {
-        self.state.runtime.as_ref().map_or(0, |runtime| runtime.history.depth())
+        self.state.runtime.as_ref().map_or(0, |runtime| {
+            runtime.extras.build.as_ref().map_or(runtime.history.depth(), |build| build.undo_depth())
+        })
     }
 }

@@ -1,8 +1,11 @@
 //! The dragger on a plain scene, with the editor's keys for undo, redo and delete.
 
+use super::extras::Extras;
 use crate::error::Error;
+use crate::format::Scenario;
 use crate::hosts::rig::Rig;
 use dragger_fyrox::internal::{Keyboard, vector2};
+use dragger_fyrox::pointer::Input;
 use dragger_fyrox::{Change, Context, Dragger, History, Preferences, View, view_of};
 use fyrox::core::pool::Handle;
 use fyrox::core::visitor::Visitor;
@@ -24,6 +27,7 @@ pub struct Runtime {
     pub rig: Rig,
     pub viewport: DVec2,
     pub dragger: Option<Dragger>,
+    pub extras: Extras,
     pub selection: Vec<Handle<Node>>,
     pub history: History,
     /// Something other than the dragger has changed the scene.
@@ -34,7 +38,12 @@ pub struct Runtime {
 }
 
 impl Runtime {
-    pub fn new(mut scene: Scene, context: &mut PluginContext, viewport: DVec2, with_dragger: bool) -> Self {
+    pub fn new(
+        mut scene: Scene,
+        scenario: &Scenario,
+        context: &mut PluginContext,
+        with_dragger: bool,
+    ) -> Result<Self, Error> {
         let graph = &mut scene.graph;
         let root = graph.get_root();
         graph.change_root_node(PivotBuilder::new(BaseBuilder::new()).build_node());
@@ -45,20 +54,23 @@ impl Runtime {
         let pivot = above(hinge);
         let rig = Rig { mount: above(pivot), pivot, hinge, camera };
         rig.reset_lens(graph);
-        let dragger = with_dragger.then(|| Dragger::new(graph, root));
+        let extras = Extras::new(graph, root, scenario, context.resource_manager)?;
+        let dragger = (with_dragger && extras.is_unused()).then(|| Dragger::new(graph, root));
         let (selection, history, keyboard) = Default::default();
-        Self {
-            scene: context.scenes.add(scene),
+        let (scene, viewport) = (context.scenes.add(scene), scenario.viewport.into());
+        Ok(Self {
+            scene,
             root,
             rig,
             viewport,
             dragger,
+            extras,
             selection,
             history,
             stale: false,
             keyboard,
             paused: None,
-        }
+        })
     }
 
     pub fn view(&self, graph: &Graph) -> View {
@@ -90,6 +102,9 @@ impl Runtime {
             scene.graph.physics2d.enabled.set_value_silent(flat);
         }
         let stale = std::mem::take(&mut self.stale);
+        if let Ok(Scene { graph, .. }) = context.scenes.try_get_mut(self.scene) {
+            self.extras.update(graph, view_of(&graph[self.rig.camera], vector2(self.viewport)), preferences, stale);
+        }
         self.with_dragger(context, preferences, |dragger, context| {
             if stale {
                 dragger.index_mut().refresh(context.graph);
@@ -98,7 +113,11 @@ impl Runtime {
         });
     }
 
-    pub fn handle(&mut self, event: &OsEvent, context: &mut PluginContext, preferences: &Preferences) {
+    pub fn handle(&mut self, event: OsEvent, context: &mut PluginContext, preferences: &Preferences) {
+        if let Some(scene) = context.scenes.try_get_mut(self.scene).ok().filter(|_| !self.extras.is_unused()) {
+            return self.extras.handle(&Input::Os(event), scene);
+        }
+        let event = &event;
         let response = self
             .with_dragger(context, preferences, |dragger, context| dragger.handle(event, context))
             .unwrap_or_default();
@@ -116,6 +135,11 @@ impl Runtime {
 
     pub fn lose_focus(&mut self, context: &mut PluginContext, preferences: &Preferences) {
         self.with_dragger(context, preferences, Dragger::lose_focus);
+        context
+            .scenes
+            .try_get_mut(self.scene)
+            .into_iter()
+            .for_each(|scene| self.extras.handle(&Input::FocusLost, scene));
     }
 
     pub fn select(

@@ -36,14 +36,19 @@ impl Window {
     }
 
     pub fn show(&mut self, runtime: &Runtime, context: &mut PluginContext, preferences: &Preferences) {
-        let (Some(dragger), Ok(scene), Ok(ui)) =
-            (&runtime.dragger, context.scenes.try_get_mut(runtime.scene), context.user_interfaces.try_get_mut(self.ui))
+        let (Ok(scene), Ok(ui)) =
+            (context.scenes.try_get_mut(runtime.scene), context.user_interfaces.try_get_mut(self.ui))
         else {
             return;
         };
         let view = runtime.view(&scene.graph);
         scene.drawing_context.clear_lines();
-        dragger.draw(&mut scene.drawing_context, &view);
-        self.hud.show(ui, dragger.hud(&scene.graph, &view, &preferences.keys));
+        if let Some(dragger) = &runtime.dragger {
+            dragger.draw(&mut scene.drawing_context, &view);
+            self.hud.show(ui, dragger.hud(&scene.graph, &view, &preferences.keys));
+        } else if let Some(build) = &runtime.extras.build {
+            build.draw(&mut scene.drawing_context);
+            self.hud.show(ui, build.hud());
+        }
     }
 }

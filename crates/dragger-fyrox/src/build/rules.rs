@@ -1,0 +1,118 @@
+//! What a game allows.
+
+use super::mode::Player;
+use dragger_core::{Placement, Snap};
+use fyrox::core::pool::Handle;
+use fyrox::scene::graph::Graph;
+use fyrox::scene::node::Node;
+use glam::DVec3;
+
+/// What the player is about to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Intent {
+    /// Put a new piece down.
+    Place,
+    /// Pick a piece up, or put it down again.
+    Move,
+    /// Take a piece away.
+    Remove,
+}
+
+/// What a [`Rule`] judges.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Proposal<'a> {
+    /// What is to be done.
+    pub intent: Intent,
+    /// By whom.
+    pub player: &'a Player,
+    /// The piece's name in the catalogue.
+    pub prefab: &'a str,
+    /// Who built the piece, if it is built already.
+    pub owner: Option<&'a str>,
+    /// Where the player points.
+    pub point: DVec3,
+    /// Where the piece would go. `None` when it is being picked up or removed.
+    pub placement: Option<&'a Placement<Handle<Node>>>,
+    /// What it would be inside of, the pieces that it joins aside.
+    pub overlapping: Option<Handle<Node>>,
+    /// The scene.
+    pub graph: &'a Graph,
+}
+
+/// Allows a proposal, or refuses it with a reason that the player sees. Closures are rules too.
+pub trait Rule {
+    /// Judges one proposal. It is asked on each update while a piece is in hand.
+    fn check(&self, proposal: &Proposal) -> Result<(), String>;
+}
+
+impl<F: Fn(&Proposal) -> Result<(), String>> Rule for F {
+    fn check(&self, proposal: &Proposal) -> Result<(), String> {
+        self(proposal)
+    }
+}
+
+fn require(holds: bool, reason: impl FnOnce() -> String) -> Result<(), String> {
+    holds.then_some(()).ok_or_else(reason)
+}
+
+/// The player must point within this many metres of where they are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reach(pub f64);
+
+impl Rule for Reach {
+    fn check(&self, proposal: &Proposal) -> Result<(), String> {
+        require(proposal.point.distance(proposal.player.position) <= self.0, || "Too far away".to_owned())
+    }
+}
+
+/// A piece may stand on a slope of at most this many degrees. One that is joined or hung does not stand.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Slope(pub f64);
+
+impl Rule for Slope {
+    fn check(&self, proposal: &Proposal) -> Result<(), String> {
+        let standing = proposal.placement.filter(|placement| placement.snap != Snap::Socket && !placement.hanging);
+        let slope = standing
+            .and_then(|placement| placement.contact)
+            .map_or(0.0, |contact| contact.normal.angle_between(DVec3::Y).to_degrees());
+        require(slope <= self.0 + 0.01, || "Too steep".to_owned())
+    }
+}
+
+/// A piece may not be inside anything, even when the player turns overlap avoidance off.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct NoOverlap;
+
+impl Rule for NoOverlap {
+    fn check(&self, proposal: &Proposal) -> Result<(), String> {
+        proposal.overlapping.map_or(Ok(()), |other| Err(format!("{} is in the way", proposal.graph[other].name())))
+    }
+}
+
+/// A piece must be wholly inside this box.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BuildArea(pub dragger_core::Bounds);
+
+impl Rule for BuildArea {
+    fn check(&self, proposal: &Proposal) -> Result<(), String> {
+        let holds = |corner: &DVec3| corner.cmpge(self.0.min - 1e-3).all() && corner.cmple(self.0.max + 1e-3).all();
+        require(proposal.placement.is_none_or(|placement| placement.corners.iter().all(holds)), || {
+            "Outside the build area".to_owned()
+        })
+    }
+}
+
+/// Only a piece's owner may move or remove it. One with no owner is anybody's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ownership;
+
+impl Rule for Ownership {
+    fn check(&self, proposal: &Proposal) -> Result<(), String> {
+        let other = proposal
+            .owner
+            .filter(|&owner| proposal.intent != Intent::Place && Some(owner) != proposal.player.name.as_deref());
+        other.map_or(Ok(()), |owner| Err(format!("It belongs to {owner}")))
+    }
+}

@@ -1,0 +1,65 @@
+use super::edit::Piece;
+use crate::text::{Document, FileError, options, write_atomically};
+use ron::ser::PrettyConfig;
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer, Serialize};
+use std::path::Path;
+
+const VERSION: u32 = 1;
+
+/// All that was built, as a value that fits into a game's own save.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SavedBuild<D> {
+    #[serde(deserialize_with = "known_version")]
+    version: u32,
+    /// The pieces, in the order that they were built.
+    pub pieces: Vec<Piece<D>>,
+}
+
+impl<D> From<Vec<Piece<D>>> for SavedBuild<D> {
+    fn from(pieces: Vec<Piece<D>>) -> Self {
+        Self { version: VERSION, pieces }
+    }
+}
+
+fn known_version<'de, R: Deserializer<'de>>(reader: R) -> Result<u32, R::Error> {
+    match u32::deserialize(reader)? {
+        VERSION => Ok(VERSION),
+        0 => Err(R::Error::custom(format!("`version` cannot be 0. Use {VERSION}."))),
+        newer => Err(R::Error::custom(format!(
+            "This is version {newer} of the save format, and this game reads up to {VERSION}. Update the game."
+        ))),
+    }
+}
+
+/// Reads a [`SavedBuild`], or a save of the game's that holds one, from a RON file.
+pub fn read_save<T: DeserializeOwned>(path: impl AsRef<Path>) -> Result<T, FileError> {
+    let document = Document::read(path.as_ref())?;
+    document.parse(document.text())
+}
+
+/// Writes a save as RON, so that a crash leaves the old file or the new one.
+///
+/// A file that is there and cannot be read, because it is damaged or from a newer game, is left
+/// alone, and that is an error.
+pub fn write_save<T: Serialize + DeserializeOwned>(path: impl AsRef<Path>, save: &T) -> Result<(), FileError> {
+    let path = path.as_ref();
+    if path.metadata().is_ok_and(|file| file.len() > 0) {
+        let keep = |error: FileError| FileError {
+            message: format!("{} It is not overwritten: mend it or move it away.", error.message),
+            ..error
+        };
+        read_save::<T>(path).map_err(keep)?;
+    }
+    let cannot = |cause: String| FileError::new(path, format!("The save cannot be written: {cause}."));
+    let text = options()
+        .to_string_pretty(save, PrettyConfig::new().depth_limit(3))
+        .map_err(|error| cannot(error.to_string()))?;
+    // What could not be read back must not replace what can.
+    let document = Document::new(path, text + "\n");
+    document.check_size().and_then(|()| document.parse::<T>(document.text())).map_err(|error| cannot(error.message))?;
+    write_atomically(path, document.text().as_bytes())
+        .map_err(|error| cannot(format!("{error}. Make the file and its folder writable")))
+}

@@ -1,0 +1,32 @@
+//! Drag events for scene nodes and UI widgets, after ADR-401. They need neither the dragger nor build mode.
+//!
+//! For one press, the order is: any number of `Drag` or of `DragLocked`, never both, and then one
+//! `DragEnd`. A press that does not move has no events.
+//!
+//! ```
+//! use dragger_fyrox::pointer::{DragOptions, PointerEvents};
+//! # use fyrox::scene::{Scene, base::BaseBuilder, pivot::PivotBuilder};
+//! # let mut scene = Scene::new();
+//! # let drawer = PivotBuilder::new(BaseBuilder::new()).build(&mut scene.graph).to_base();
+//!
+//! let mut events = PointerEvents::default();
+//! events.on_pointer_drag(drawer, DragOptions::default(), |drag, graph| {
+//!     graph[drag.node].local_transform_mut().offset([drag.delta.x as f32 * 0.01, 0.0, 0.0].into());
+//! });
+//! ```
+
+mod device;
+mod events;
+#[cfg(feature = "gamepad")]
+mod gamepad;
+mod input;
+mod lock;
+
+pub(crate) use device::{Motion, Pointer};
+pub use device::{PointerInfoHandle, PointerType, PrimaryPointerInfo};
+pub use dragger_core::{Button, DragKind};
+pub use events::{DragOptions, PointerDrag, PointerEvents, PressHit, Stage};
+#[cfg(feature = "gamepad")]
+pub use gamepad::Gamepads;
+pub use input::{Input, PadButton};
+pub use lock::CursorLock;

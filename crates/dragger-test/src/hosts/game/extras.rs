@@ -1,0 +1,138 @@
+//! What only a game has: build mode, and nodes that listen for pointer drags.
+
+use crate::error::Error;
+use crate::format::{BuildSpec, Listener, Scenario};
+use crate::hosts::TICK;
+use crate::nodes::Nodes;
+use crate::scenery;
+use dragger_core::Bounds;
+use dragger_fyrox::build::{BuildArea, BuildMode, Building, NoOverlap, Ownership, Reach, Slope};
+use dragger_fyrox::internal::{pixel, subtree};
+use dragger_fyrox::pointer::{DragKind, DragOptions, Input, PointerDrag, PointerEvents, Stage};
+use dragger_fyrox::{Preferences, SceneIndex, View};
+use fyrox::asset::manager::ResourceManager;
+use fyrox::core::pool::Handle;
+use fyrox::fxhash::{FxHashMap, FxHashSet};
+use fyrox::gui::message::OsEvent;
+use fyrox::scene::Scene;
+use fyrox::scene::graph::Graph;
+use fyrox::scene::node::Node;
+use glam::DVec2;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// What a node's listeners have been told.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Heard {
+    pub movement: DVec2,
+    pub ends: usize,
+}
+
+#[derive(Default)]
+pub struct Extras {
+    pub build: Option<BuildMode>,
+    /// Whether time passes, which a pad's stick needs.
+    pub simulating: bool,
+    events: Option<(PointerEvents, SceneIndex)>,
+    heard: Rc<RefCell<FxHashMap<Handle<Node>, Heard>>>,
+    view: Option<View>,
+    cursor: Option<DVec2>,
+}
+
+impl Extras {
+    pub fn new(
+        graph: &mut Graph,
+        root: Handle<Node>,
+        scenario: &Scenario,
+        resources: &ResourceManager,
+    ) -> Result<Self, Error> {
+        let mut extras = Self::default();
+        for (name, listener) in scenario.nodes.iter().filter_map(|node| Some((&node.value.name, node.value.on_drag?))) {
+            let (node, heard) = (Nodes { graph, root }.find(name)?, extras.heard.clone());
+            let note = move |drag: &PointerDrag, _: &mut Graph| {
+                let mut heard = heard.borrow_mut();
+                let heard = heard.entry(drag.node).or_default();
+                (heard.movement, heard.ends) =
+                    (heard.movement + drag.delta, heard.ends + usize::from(drag.kind == DragKind::DragEnd));
+            };
+            let (events, _) =
+                extras.events.get_or_insert_with(|| (PointerEvents::default(), SceneIndex::new(graph, root)));
+            events.on_pointer_drag_end(node, DragOptions::default(), note.clone());
+            match listener {
+                Listener::Drag => events.on_pointer_drag(node, DragOptions::default(), note),
+                Listener::DragLocked => events.on_pointer_drag_locked(node, DragOptions::default(), note),
+            }
+        }
+        extras.build =
+            scenario.build.as_ref().map(|spec| build_mode(graph, root, spec, scenario, resources)).transpose()?;
+        Ok(extras)
+    }
+
+    /// Whether the scenario asks for neither, and so gets the dragger.
+    pub fn is_unused(&self) -> bool {
+        self.build.is_none() && self.events.is_none()
+    }
+
+    pub fn heard(&self, node: Handle<Node>) -> Heard {
+        self.heard.borrow().get(&node).copied().unwrap_or_default()
+    }
+
+    pub fn update(&mut self, graph: &mut Graph, view: View, preferences: &Preferences, stale: bool) {
+        let seconds = if self.simulating { TICK } else { 0.0 };
+        self.view = Some(view);
+        if let Some((events, index)) = &mut self.events {
+            events.update(seconds, &mut Stage::new(graph, index, view, None));
+        }
+        if let Some(build) = &mut self.build {
+            if stale {
+                build.building_mut().index_mut().refresh(graph);
+            }
+            build.preferences_mut().clone_from(preferences);
+            build.update(graph, view, seconds);
+        }
+    }
+
+    /// Passes an input on, and applies every edit that comes of it.
+    pub fn handle(&mut self, input: &Input, scene: &mut Scene) {
+        // A real mouse reports its own movement as well as the cursor's.
+        if let Input::Os(OsEvent::CursorMoved { position }) = *input
+            && let Some(from) = self.cursor.replace(pixel(position))
+        {
+            self.handle(&Input::MouseMotion(pixel(position) - from), scene);
+        }
+        let taken = self.events.as_mut().zip(self.view).is_some_and(|((events, index), view)| {
+            events.handle(input, &mut Stage::new(&mut scene.graph, index, view, None))
+        });
+        let Some(build) = self.build.as_mut().filter(|_| !taken) else { return };
+        build.handle(&mut scene.graph, input);
+        for edit in build.take_edits() {
+            if let Err(error) = build.apply(scene, edit) {
+                build.notify(&error.to_string());
+            }
+        }
+    }
+}
+
+fn build_mode(
+    graph: &mut Graph,
+    root: Handle<Node>,
+    spec: &BuildSpec,
+    scenario: &Scenario,
+    resources: &ResourceManager,
+) -> Result<BuildMode, Error> {
+    let tops = spec.ignore.iter().map(|name| Nodes { graph, root }.find(name)).collect::<Result<Vec<_>, Error>>()?;
+    let ignored: FxHashSet<Handle<Node>> =
+        tops.into_iter().flat_map(|top| subtree(graph, top)).map(|(node, _)| node).collect();
+    let building = Building::new(graph, root, scenery::catalogue(scenario, &spec.catalogue, resources)?);
+    let mut build = BuildMode::new(building).with_filter(move |node, _| !ignored.contains(&node));
+    build.set_crosshair(spec.crosshair);
+    build.set_player(spec.player.as_deref(), Handle::NONE);
+    build = spec.reach.into_iter().fold(build, |build, metres| build.with_rule(Reach(metres)));
+    build = spec.slope.into_iter().fold(build, |build, degrees| build.with_rule(Slope(degrees)));
+    build = spec
+        .area
+        .into_iter()
+        .fold(build, |build, (from, to)| build.with_rule(BuildArea(Bounds::of([from.into(), to.into()]))));
+    build = if spec.no_overlap { build.with_rule(NoOverlap) } else { build };
+    Ok(if spec.ownership { build.with_rule(Ownership) } else { build })
+}

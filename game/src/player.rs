@@ -1,0 +1,110 @@
+//! Walking, and the two cameras.
+
+use dragger_fyrox::pointer::Input;
+use fyrox::core::algebra::{UnitQuaternion, Vector3};
+use fyrox::core::color::Color;
+use fyrox::core::pool::Handle;
+use fyrox::fxhash::FxHashSet;
+use fyrox::gui::message::{ButtonState, KeyCode, OsEvent};
+use fyrox::material::{Material, MaterialResource};
+use fyrox::scene::base::BaseBuilder;
+use fyrox::scene::camera::{Camera, CameraBuilder, PerspectiveProjection, Projection};
+use fyrox::scene::collider::{ColliderBuilder, ColliderShape};
+use fyrox::scene::graph::Graph;
+use fyrox::scene::mesh::surface::{SurfaceBuilder, SurfaceData, SurfaceResource};
+use fyrox::scene::mesh::{Mesh, MeshBuilder};
+use fyrox::scene::rigidbody::{RigidBody, RigidBodyBuilder};
+use std::f32::consts::PI;
+
+const SPEED: f32 = 4.0;
+const TURN_PER_PIXEL: f32 = 0.003;
+const EYE_HEIGHT: f32 = 1.6;
+/// The cursor camera looks down by this angle, from this far behind a point ahead of the player.
+const OVERHEAD: (f32, f32) = (0.6, 11.0);
+const LEAD: f32 = 4.0;
+
+pub struct Player {
+    pub body: Handle<RigidBody>,
+    pub camera: Handle<Camera>,
+    pub first_person: bool,
+    figure: Handle<Mesh>,
+    yaw: f32,
+    pitch: f32,
+    keys: FxHashSet<KeyCode>,
+}
+
+impl Player {
+    pub fn new(graph: &mut Graph) -> Self {
+        let mut material = Material::standard();
+        material.set_property("diffuseColor", Color::opaque(62, 110, 190));
+        let shape = |data| {
+            SurfaceBuilder::new(SurfaceResource::new_embedded(data))
+                .with_material(MaterialResource::new_embedded(material.clone()))
+                .build()
+        };
+        let head = fyrox::core::algebra::Matrix4::new_translation(&(Vector3::y() * 1.45));
+        let parts = [
+            SurfaceData::make_cone(12, 0.35, 1.5, &fyrox::core::algebra::Matrix4::identity()),
+            SurfaceData::make_cube(head.prepend_scaling(0.34)),
+        ];
+        let figure = MeshBuilder::new(BaseBuilder::new()).with_surfaces(parts.map(shape).into()).build(graph);
+        // A round foot rides up onto a floor.
+        let capsule = ColliderShape::capsule(Vector3::y() * 0.4, Vector3::y() * 1.3, 0.4);
+        let collider = ColliderBuilder::new(BaseBuilder::new()).with_shape(capsule).with_friction(0.0).build(graph);
+        let base = BaseBuilder::new().with_name("Player").with_child(figure).with_child(collider);
+        let body = RigidBodyBuilder::new(base).with_locked_rotations(true).with_can_sleep(false).build(graph);
+        graph[body].set_position_xyz(0.0, 0.0, 4.0);
+        // `CameraBuilder::with_fov` has no effect.
+        let lens = Projection::Perspective(PerspectiveProjection { fov: 60_f32.to_radians(), ..Default::default() });
+        let camera = CameraBuilder::new(BaseBuilder::new()).with_projection(lens).build(graph);
+        Self { body, camera, first_person: false, figure, yaw: PI, pitch: 0.2, keys: FxHashSet::default() }
+    }
+
+    pub fn handle(&mut self, input: &Input, may_turn: bool) {
+        match *input {
+            Input::Os(OsEvent::KeyboardInput { button, state: ButtonState::Pressed, .. }) => {
+                _ = self.keys.insert(button)
+            }
+            Input::Os(OsEvent::KeyboardInput { button, .. }) => _ = self.keys.remove(&button),
+            Input::MouseMotion(delta) if self.first_person && may_turn => {
+                self.yaw -= delta.x as f32 * TURN_PER_PIXEL;
+                self.pitch = (self.pitch + delta.y as f32 * TURN_PER_PIXEL).clamp(-1.5, 1.5);
+            }
+            Input::FocusLost => self.keys.clear(),
+            _ => {}
+        }
+    }
+
+    pub fn update(&mut self, graph: &mut Graph) {
+        // Ctrl+D is a stamp, not a step.
+        let walking = !self.keys.contains(&KeyCode::ControlLeft) && !self.keys.contains(&KeyCode::ControlRight);
+        let axis = |plus, minus| {
+            f32::from(i8::from(walking && self.keys.contains(&plus)) - i8::from(walking && self.keys.contains(&minus)))
+        };
+        let (left, ahead, turn) = (
+            axis(KeyCode::KeyA, KeyCode::KeyD),
+            axis(KeyCode::KeyW, KeyCode::KeyS),
+            axis(KeyCode::KeyQ, KeyCode::KeyE),
+        );
+        self.yaw += turn * 0.03;
+        let heading = UnitQuaternion::from_axis_angle(&Vector3::y_axis(), self.yaw);
+        let walk = heading * Vector3::new(left, 0.0, ahead).try_normalize(0.1).unwrap_or_default() * SPEED;
+        let body = &mut graph[self.body];
+        let (fall, feet) = (body.lin_vel().y, body.global_position());
+        body.set_lin_vel(Vector3::new(walk.x, fall, walk.z));
+
+        let look = heading
+            * UnitQuaternion::from_axis_angle(
+                &Vector3::x_axis(),
+                if self.first_person { self.pitch } else { OVERHEAD.0 },
+            );
+        let offset = if self.first_person {
+            Vector3::y() * EYE_HEIGHT
+        } else {
+            heading * Vector3::z() * LEAD - look * Vector3::z() * OVERHEAD.1
+        };
+        graph[self.camera].local_transform_mut().set_position(feet + offset).set_rotation(look);
+        graph.update_hierarchical_data_for_descendants(self.camera);
+        graph[self.figure].set_visibility(!self.first_person);
+    }
+}

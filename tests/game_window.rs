@@ -1,0 +1,173 @@
+//! The real game window, played with xdotool.
+
+use crate::support::desktop::{Desktop, wait_for};
+use crate::support::{contents, repository};
+use dragger_core::{Lens, View};
+use dragger_fyrox::build::{Piece, SavedBuild, read_save};
+use glam::{DQuat, DVec2, DVec3, Quat, Vec3, dvec3};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+#[derive(Debug, PartialEq, serde::Deserialize)]
+struct Save {
+    built: SavedBuild<u32>,
+    lever: f32,
+    drawer: f32,
+}
+
+struct Game {
+    desktop: Desktop,
+    folder: tempfile::TempDir,
+    origin: DVec2,
+}
+
+/// `cargo test --workspace` builds the game's program, because the game has an integration test.
+fn program() -> PathBuf {
+    Path::new(env!("CARGO_BIN_EXE_dragger")).with_file_name("dragger-game")
+}
+
+impl Game {
+    fn open() -> Option<Self> {
+        let (folder, source) = (tempfile::tempdir().unwrap(), repository().join("game"));
+        for (path, bytes) in contents(&source.join("data")) {
+            let to = folder.path().join(path.strip_prefix(&source).unwrap());
+            std::fs::create_dir_all(to.parent().unwrap()).unwrap();
+            std::fs::write(to, bytes).unwrap();
+        }
+        let mut game = Self { desktop: Desktop::open("1300x780")?, folder, origin: DVec2::ZERO };
+        game.start();
+        Some(game)
+    }
+
+    fn start(&mut self) {
+        self.desktop.start(Command::new(program()).current_dir(self.folder.path()));
+        self.origin = wait_for("the meadow", || {
+            let shot = self.desktop.screenshot();
+            let green = || {
+                shot.enumerate_pixels().filter(|(.., pixel)| {
+                    pixel[1] > pixel[0].saturating_add(10) && pixel[1] > pixel[2].saturating_add(10)
+                })
+            };
+            (green().count() > 400_000).then_some(())?;
+            let id = self.desktop.xdotool("getactivewindow");
+            self.desktop.xdotool(&format!("mousemove --window {} 0 0", id.trim()));
+            Some(self.pointer())
+        });
+    }
+
+    fn pointer(&self) -> DVec2 {
+        let place = self.desktop.xdotool("getmouselocation");
+        DVec2::from_slice(&place.split(' ').take(2).map(|part| part[2..].parse().unwrap()).collect::<Vec<f64>>())
+    }
+
+    /// The cursor camera at the start.
+    fn point_at(&self, point: DVec3) {
+        let eye = dvec3(0.0, 0.6_f64.sin(), 0.6_f64.cos()) * 11.0;
+        let view = View::looking_at(
+            eye,
+            DVec3::ZERO,
+            Lens::Perspective { fov: 60_f64.to_radians() },
+            DVec2::new(1280.0, 720.0),
+        );
+        self.desktop.move_to(self.origin + view.project(point).unwrap());
+    }
+
+    fn place(&self, keys: &str, point: DVec3) {
+        self.desktop.xdotool(&format!("key {keys}"));
+        self.point_at(point);
+        self.desktop.xdotool("click 1");
+    }
+
+    fn save(&self) -> Save {
+        let path = self.folder.path().join("save.ron");
+        let written = || path.metadata().and_then(|file| file.modified()).ok();
+        let before = written();
+        self.desktop.xdotool("key F5");
+        wait_for("the save", || (written() != before).then_some(()));
+        read_save(&path).unwrap()
+    }
+}
+
+fn sockets(piece: &Piece<u32>) -> [DVec3; 4] {
+    let local = match piece.prefab.as_str() {
+        "Floor" => [[-1.0, 0.2, -1.0], [1.0, 0.2, -1.0], [-1.0, 0.2, 1.0], [1.0, 0.2, 1.0]],
+        "Roof" => [[-1.0, 0.0, -1.0], [-1.0, 0.0, 1.0], [1.0, 1.0, -1.0], [1.0, 1.0, 1.0]],
+        _ => [[-1.0, 0.0, 0.0], [1.0, 0.0, 0.0], [-1.0, 2.5, 0.0], [1.0, 2.5, 0.0]],
+    };
+    let rotation: DQuat = Quat::from_array(piece.pose.rotation).as_dquat();
+    local.map(|point| Vec3::from(piece.pose.position).as_dvec3() + rotation * DVec3::from(point))
+}
+
+#[test]
+fn a_hut_is_built_saved_and_loaded_again_with_no_gaps() {
+    let Some(mut game) = Game::open() else { return };
+    game.place("1", dvec3(-1.0, 0.0, -2.0));
+    game.place("1", dvec3(0.8, 0.0, -2.1));
+    game.place("2", dvec3(-1.1, 0.2, -2.8));
+    game.place("4", dvec3(1.1, 0.2, -2.8));
+    game.place("2 r", dvec3(-1.8, 0.2, -1.9));
+    game.place("3 r", dvec3(1.8, 0.2, -2.1));
+    game.place("6", dvec3(0.0, 0.2, -2.0));
+    game.place("9", dvec3(-1.0, 1.6, -2.94));
+    game.place("5", dvec3(-1.92, 2.6, -2.0));
+    game.place("5 r r", dvec3(1.92, 2.6, -2.0));
+    game.desktop.xdotool("key 8");
+    game.point_at(dvec3(3.0, 0.0, 0.5));
+    let saved = game.save();
+    // Input runs ahead of the frames.
+    wait_for("the crate's button to light", || (game.desktop.screenshot().get_pixel(836, 700)[2] > 150).then_some(()));
+    game.desktop.keep_screenshot("hut");
+
+    let pieces = &saved.built.pieces;
+    let names: Vec<&str> = pieces.iter().map(|piece| piece.prefab.as_str()).collect();
+    assert_eq!(names, ["Floor", "Floor", "Wall", "Window", "Wall", "Doorway", "Table", "Torch", "Roof", "Roof"]);
+    let kit: Vec<&Piece<u32>> =
+        pieces.iter().filter(|piece| !["Table", "Torch"].contains(&piece.prefab.as_str())).collect();
+    for piece in &kit {
+        let others = || kit.iter().filter(|other| other.id != piece.id).flat_map(|other| sockets(other));
+        assert!(
+            sockets(piece).iter().all(|socket| others().any(|other| other.distance(*socket) <= 1e-3)),
+            "{piece:?} has a gap, among {kit:#?}"
+        );
+    }
+
+    game.desktop.stop();
+    game.start();
+    game.desktop.xdotool("key F9");
+    assert_eq!(game.save(), saved);
+}
+
+#[test]
+fn the_pointer_stays_put_in_a_locked_drag_and_follows_in_the_others() {
+    let Some(game) = Game::open() else { return };
+    game.point_at(dvec3(5.0, 1.65, 1.0));
+    let pressed = game.pointer();
+    game.desktop.xdotool("mousedown 1");
+    for _ in 0..4 {
+        game.desktop.xdotool("mousemove_relative 15 20");
+        wait_for("the pointer to be put back", || (game.pointer() == pressed).then_some(()));
+    }
+    game.desktop.xdotool("mouseup 1");
+    let lever = game.save().lever;
+    assert!((lever - 80.0 * 0.005).abs() < 1e-4, "the lever is at {lever}");
+    assert_eq!(game.pointer(), pressed);
+
+    // The lock goes in the frame after the release.
+    wait_for("the pointer to be free", || {
+        game.point_at(dvec3(-5.0, 0.75, 1.46));
+        let moved = game.pointer();
+        (game.save().drawer == 0.0 && game.pointer() == moved).then_some(())
+    });
+    let pressed = game.pointer();
+    game.desktop.xdotool("mousedown 1 mousemove_relative 0 20 mouseup 1");
+    assert!((game.save().drawer - 0.4).abs() < 1e-4 && game.pointer() == pressed + DVec2::Y * 20.0);
+
+    let title = game.origin + DVec2::new(180.0, 52.0);
+    let colour = |at: DVec2| *game.desktop.screenshot().get_pixel(at.x as u32, at.y as u32);
+    let blue = colour(title);
+    game.desktop.move_to(title);
+    game.desktop.xdotool("mousedown 1 mousemove_relative 400 100 mouseup 1");
+    wait_for("the panel to move", || {
+        (colour(title + DVec2::new(400.0, 100.0)) == blue && colour(title) != blue).then_some(())
+    });
+}
