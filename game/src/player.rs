@@ -1,7 +1,7 @@
 //! Walking, and the two cameras.
 
 use dragger_fyrox::pointer::Input;
-use fyrox::core::algebra::{UnitQuaternion, Vector3};
+use fyrox::core::algebra::{Matrix4, UnitQuaternion, Vector3};
 use fyrox::core::color::Color;
 use fyrox::core::pool::Handle;
 use fyrox::fxhash::FxHashSet;
@@ -42,12 +42,11 @@ impl Player {
                 .with_material(MaterialResource::new_embedded(material.clone()))
                 .build()
         };
-        let head = fyrox::core::algebra::Matrix4::new_translation(&(Vector3::y() * 1.45));
-        let parts = [
-            SurfaceData::make_cone(12, 0.35, 1.5, &fyrox::core::algebra::Matrix4::identity()),
-            SurfaceData::make_cube(head.prepend_scaling(0.34)),
-        ];
-        let figure = MeshBuilder::new(BaseBuilder::new()).with_surfaces(parts.map(shape).into()).build(graph);
+        let head = shape(SurfaceData::make_sphere(12, 12, 0.22, &Matrix4::identity()));
+        let head = MeshBuilder::new(BaseBuilder::new()).with_surfaces(vec![head]).build(graph);
+        graph[head].set_position_xyz(0.0, 1.45, 0.0);
+        let coat = shape(SurfaceData::make_cone(12, 0.35, 1.5, &Matrix4::identity()));
+        let figure = MeshBuilder::new(BaseBuilder::new().with_child(head)).with_surfaces(vec![coat]).build(graph);
         // A round foot rides up onto a floor.
         let capsule = ColliderShape::capsule(Vector3::y() * 0.4, Vector3::y() * 1.3, 0.4);
         let collider = ColliderBuilder::new(BaseBuilder::new()).with_shape(capsule).with_friction(0.0).build(graph);

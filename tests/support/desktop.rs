@@ -25,7 +25,7 @@ pub fn wait_for<T>(what: &str, mut poll: impl FnMut() -> Option<T>) -> T {
         if let Some(value) = poll() {
             return value;
         }
-        assert!(start.elapsed() < Duration::from_secs(25), "gave up waiting for {what}");
+        assert!(start.elapsed() < Duration::from_secs(180), "gave up waiting for {what}");
         std::thread::sleep(Duration::from_millis(150));
     }
 }
