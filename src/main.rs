@@ -1,5 +1,6 @@
 //! The `dragger` command.
 
+mod audit;
 mod demo;
 mod edit;
 mod junit;
@@ -13,7 +14,7 @@ use std::process::ExitCode;
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 for success, 1 for a failed expectation, 2 for input that cannot be used."
+    after_help = "Exit status: 0 for success, 1 for a failed expectation or an audit finding, 2 for input that cannot be used."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -26,12 +27,15 @@ enum Command {
     Edit(edit::Arguments),
     /// Run scenarios, with no window
     Run(run::Arguments),
+    /// List the props that float, are sunk or overlap
+    Audit(audit::Arguments),
 }
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Edit(arguments) => edit::edit(arguments).map(|()| ExitCode::SUCCESS),
         Command::Run(arguments) => run::run(&arguments),
+        Command::Audit(arguments) => audit::audit(&arguments),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error}");

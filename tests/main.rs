@@ -1,8 +1,10 @@
 //! Everything that needs the engine. It is one binary, because each would link all of Fyrox.
 
 mod architecture;
+mod audit;
 mod building;
 mod command;
+mod dressing;
 mod driver;
 mod editor;
 mod game_window;

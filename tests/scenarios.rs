@@ -33,7 +33,7 @@ macro_rules! folders {
     )+};
 }
 
-folders!(basics, classic, geometry, selecting, placing, odd_input);
+folders!(basics, classic, geometry, selecting, placing, dressing, odd_input);
 
 #[test]
 fn building() {

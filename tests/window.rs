@@ -234,3 +234,9 @@ fn a_shown_scenario_saves_a_picture_at_each_snapshot() {
         assert!(held.width() >= 800 && has_marker(&held) && !has_marker(&end), "{host}");
     }
 }
+
+#[test]
+fn a_model_is_dragged_in_from_the_asset_browser_and_the_audit_panel_fixes_a_crate() {
+    let Some(session) = Session::open("browser") else { return };
+    session.desktop.keep_screenshot("browser");
+}

@@ -20,7 +20,8 @@ use fyroxed_base::scene::{GameScene, Selection};
 use fyroxed_base::settings::Settings;
 
 const TOOLTIP: &str = "Select and Drag - Shortcut: [1]\n\nClick to select; Shift adds and Ctrl toggles. Drag a prop to rest \
-    it on what you point at. Drag from empty space, or with Ctrl, to select with a box.";
+    it on what you point at. Drag from empty space, or with Ctrl, to select with a box.\n\nEnd drops the selection to the floor, \
+    the arrow keys nudge it and L locks it.";
 
 /// Stands in for the stock Select mode. It holds one scene's tool, supplies the toolbar button and
 /// draws. Input goes through the plugin, because the right button never reaches a mode.
@@ -32,6 +33,8 @@ pub struct DraggerMode {
     pub selection_before: Option<Selection>,
     /// The scene has been edited since the index was refreshed.
     pub stale: bool,
+    /// The model profiles that the tool was last given.
+    pub models: Vec<dragger_fyrox::ModelProfile>,
     stock: Box<SelectInteractionMode>,
 }
 
@@ -50,7 +53,7 @@ impl DraggerMode {
         let Some(scene) = entry.controller.downcast_ref::<GameScene>() else { return };
         let Some(stock) = take::<SelectInteractionMode>(modes) else { return };
         let dragger = Dragger::new(&editor.engine.scenes[scene.scene].graph, scene.scene_content_root);
-        modes.add(Self { dragger, view: None, selection_before: None, stale: true, stock });
+        modes.add(Self { dragger, view: None, selection_before: None, stale: true, models: Vec::new(), stock });
         // A mode can only be added at the end, so the others follow it there.
         move_to_end::<MoveInteractionMode>(modes);
         move_to_end::<RotateInteractionMode>(modes);

@@ -7,6 +7,7 @@
 //! editor.add_editor_plugin(dragger_editor::DraggerPlugin::default());
 //! ```
 
+mod asset_drop;
 mod commands;
 mod input;
 mod interaction_mode;

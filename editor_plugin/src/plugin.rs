@@ -1,3 +1,4 @@
+use crate::asset_drop::{self, AssetDrop};
 use crate::input;
 use crate::interaction_mode::DraggerMode;
 use crate::interruption::{self, UndoGuard};
@@ -7,11 +8,15 @@ use crate::viewport;
 use dragger_fyrox::{Context, Dragger, Hud, HudState, Preferences, Response};
 use fyrox::core::pool::Handle;
 use fyrox::engine::ApplicationLoopController;
+use fyrox::graph::SceneGraph;
 use fyrox::gui::UiNode;
 use fyrox::gui::key::HotKey;
+use fyrox::gui::message::ButtonState;
 use fyrox::gui::message::{MouseButton, OsEvent, UiMessage};
 use fyrox::gui::widget::WidgetMessage;
+use fyrox::resource::model::{ModelResource, ModelResourceExtension};
 use fyroxed_base::plugin::EditorPlugin;
+use fyroxed_base::scene::GameScene;
 use fyroxed_base::{Editor, Message};
 
 /// The editor plugin. It reads and saves `dragger.ron` in the project's folder.
@@ -22,6 +27,9 @@ pub struct DraggerPlugin {
     project_changed: bool,
     widgets: Option<(Hud, Panel)>,
     undo_guard: UndoGuard,
+    asset_drop: AssetDrop,
+    /// A model that a scenario has brought, for the next update.
+    brought: Option<ModelResource>,
 }
 
 impl DraggerPlugin {
@@ -80,6 +88,35 @@ impl DraggerPlugin {
         });
     }
 
+    /// Puts a new instance of a model in the tool's hand.
+    fn bring(&mut self, model: &ModelResource, editor: &mut Editor) {
+        let Some(scene) = editor.scenes.current_scene_controller_ref().downcast_ref::<GameScene>() else { return };
+        let (root, scene) = (scene.scene_content_root, &mut editor.engine.scenes[scene.scene]);
+        let instance = model.instantiate(scene);
+        scene.graph.link_nodes(instance, root);
+        scene.graph[instance].local_transform_mut().set_scale(editor.settings.model.instantiation_scale);
+        scene.graph.update_hierarchical_data_for_descendants(instance);
+        self.tell(editor, |dragger, context| dragger.drag_new(instance, context));
+    }
+
+    /// What a drag of the model at `path` from the asset browser does as it enters the viewport.
+    /// Says whether that is a model.
+    #[doc(hidden)]
+    pub fn bring_asset(editor: &mut Editor, path: &std::path::Path) -> bool {
+        let model = asset_drop::load_model(editor, path);
+        editor.plugins.try_get_mut::<Self>().map(|plugin| plugin.brought = model.clone()).and(model).is_some()
+    }
+
+    fn follow_asset(&mut self, event: asset_drop::Event, editor: &mut Editor) {
+        let event = match event {
+            asset_drop::Event::Enter(model) => return self.bring(&model, editor),
+            asset_drop::Event::Leave => return self.cancel(editor),
+            asset_drop::Event::Move(position) => OsEvent::CursorMoved { position },
+            asset_drop::Event::Drop => OsEvent::MouseInput { button: MouseButton::Left, state: ButtonState::Released },
+        };
+        self.call(editor, |dragger, context| dragger.handle(&event, context));
+    }
+
     fn cancel(&mut self, editor: &mut Editor) {
         self.tell(editor, |dragger, context| _ = dragger.cancel(context));
     }
@@ -113,6 +150,9 @@ impl EditorPlugin for DraggerPlugin {
         if !DraggerMode::is_active_tool(editor) {
             return;
         }
+        for event in self.asset_drop.read(message, editor) {
+            self.follow_asset(event, editor);
+        }
         if let Some(WidgetMessage::MouseLeave) = message.data_from(editor.scene_viewer.frame()) {
             self.tell(editor, |dragger, _| dragger.pointer_left());
         }
@@ -140,7 +180,11 @@ impl EditorPlugin for DraggerPlugin {
             _ => {}
         }
         // Releasing any other button drops the capture.
-        if Self::is_busy(editor) && editor.engine.user_interfaces.first().captured_node().is_none() {
+        // A model from the browser is not captured, so that it can leave again.
+        if Self::is_busy(editor)
+            && !self.asset_drop.is_inside()
+            && editor.engine.user_interfaces.first().captured_node().is_none()
+        {
             editor.engine.user_interfaces.first_mut().capture_mouse(editor.scene_viewer.frame());
         }
     }
@@ -162,7 +206,7 @@ impl EditorPlugin for DraggerPlugin {
     }
 
     fn is_in_preview_mode(&self, editor: &Editor) -> bool {
-        Self::is_busy(editor)
+        Self::is_busy(editor) || self.widgets.as_ref().is_some_and(|(_, panel)| panel.is_working())
     }
 
     fn on_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
@@ -173,6 +217,9 @@ impl EditorPlugin for DraggerPlugin {
         self.widgets.iter_mut().for_each(|(_, panel)| panel.sync(&self.preferences.current, active, editor));
         if !active || !editor.focused {
             return self.tell(editor, Dragger::lose_focus);
+        }
+        if let Some(model) = self.brought.take() {
+            self.bring(&model, editor);
         }
         if interruption::is_interrupted(editor) {
             self.cancel(editor);

@@ -66,6 +66,10 @@ pub fn with_tool(
         return false;
     };
     let graph = &mut editor.engine.scenes[scene.scene].graph;
+    if mode.models != preferences.models {
+        mode.models.clone_from(&preferences.models);
+        mode.dragger.index_mut().set_model_profiles(graph, &mode.models, &editor.engine.resource_manager);
+    }
     let was_dragging = mode.dragger.placement().is_some();
     let response = call(&mut mode.dragger, &mut Context::new(graph, &mut selection, view, preferences, time));
     mode.view = Some(view);

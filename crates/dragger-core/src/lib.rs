@@ -32,13 +32,16 @@
 //! assert_eq!(placement.pivot, DVec3::new(4.0, 1.5, 1.0));
 //! ```
 
+mod audit;
 mod capture;
 mod contact;
 mod drag;
+mod fall;
 mod field;
 mod geometry;
 mod gesture;
 mod grab;
+mod guide;
 mod placement;
 mod profile;
 mod prop;
@@ -54,12 +57,15 @@ mod view;
 
 pub use glam;
 
+pub use audit::{Audit, Fault, Finding};
 pub use capture::{Button, Captures, DragEvent, DragKind, Release};
 pub use contact::touches;
 pub use drag::{Drag, Input};
+pub use fall::drop_to_floor;
 pub use field::{Field, FieldError, FieldKind, Value};
 pub use geometry::{Bounds, Mesh, Ray, Solid, SolidKind};
 pub use gesture::{Clicks, Gesture};
+pub use guide::Duplicate;
 pub use placement::{Blocked, Contact, Grid, Placement, Pose, Snap, Target};
 pub use profile::Profile;
 pub use prop::Prop;

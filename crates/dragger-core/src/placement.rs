@@ -110,7 +110,25 @@ pub struct Placement<Id> {
     pub distorted: bool,
 }
 
-impl<Id> Placement<Id> {
+impl<Id: Copy> Placement<Id> {
+    /// The same pose, somewhere else and in the air.
+    pub(crate) fn moved(&self, by: DVec3) -> Self {
+        let poses = self.poses.iter().map(|pose| Pose { position: pose.position + by, ..*pose }).collect();
+        let (pivot, corners) = (self.pivot + by, self.corners.map(|corner| corner + by));
+        Self {
+            pivot,
+            poses,
+            corners,
+            snap_point: self.snap_point + by,
+            contact: None,
+            snapped_to: None,
+            grid: None,
+            blocked: None,
+            joined: Vec::new(),
+            ..*self
+        }
+    }
+
     /// Whether it fits an engine's `f32` transforms.
     pub(crate) fn is_finite(&self) -> bool {
         self.poses.iter().all(|pose| pose.position.as_vec3().is_finite() && pose.turn.is_finite())

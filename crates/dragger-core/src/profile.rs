@@ -21,6 +21,8 @@ fields! {
         min_slope: Option<f64> = "Min Slope", number(0.0, 180.0);
         /// The steepest slope that it may stand on, in degrees.
         max_slope: Option<f64> = "Max Slope", number(0.0, 180.0);
+        /// When off, the audit does not list it.
+        audit: Option<bool> = "Audit", Flag;
     }
 }
 

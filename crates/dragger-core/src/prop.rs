@@ -86,4 +86,12 @@ impl<Id> Prop<Id> {
     pub fn with_two_dimensional(self, two_dimensional: bool) -> Self {
         Self { two_dimensional, ..self }
     }
+
+    /// The same prop, with every root called `id`.
+    pub(crate) fn renamed<New: Copy>(&self, id: New) -> Prop<New> {
+        let root =
+            |root: &Root<Id>| Root { id, transform: root.transform, parent: root.parent, meshes: root.meshes.clone() };
+        let (roots, sockets) = (self.roots.iter().map(root).collect(), self.sockets.clone());
+        Prop { roots, sockets, profile: self.profile, dynamic: self.dynamic, two_dimensional: self.two_dimensional }
+    }
 }

@@ -1,10 +1,17 @@
 use crate::drag::Controls;
 use crate::placement::{Blocked, Placement};
 
+pub struct Counts {
+    pub stamps: usize,
+    pub grid_size: f64,
+    /// From where the prop was grabbed, unless it is new.
+    pub moved: Option<f64>,
+}
+
 pub fn readout<Id: Copy>(
     placement: &Placement<Id>,
     controls: &Controls,
-    stamps: usize,
+    Counts { stamps, grid_size, moved }: Counts,
     name: impl Fn(Id) -> String,
 ) -> String {
     let [x, y, z] = placement.pivot.to_array().map(metres);
@@ -18,6 +25,10 @@ pub fn readout<Id: Copy>(
     if stamps != 0 {
         parts.push(format!("Stamped {stamps}"));
     }
+    parts.extend(controls.level.map(|_| "Height Held".to_owned()));
+    parts.extend(controls.axis_lock.then(|| "One Axis".to_owned()));
+    parts.extend((controls.doublings != 0).then(|| format!("Grid {grid_size}")));
+    parts.extend(moved.map(|moved| format!("Moved {} m", metres(moved))));
     match placement.blocked {
         Some(Blocked::By(id)) => parts.push(format!("Blocked by {}", name(id))),
         Some(Blocked::Slope(degrees)) => parts.push(format!("Blocked by a slope of {degrees:.0}°")),

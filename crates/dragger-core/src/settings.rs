@@ -31,6 +31,8 @@ choice! {
         Bounds,
         /// Its pivot.
         Pivot,
+        /// Nothing: it is a kit piece, which stays upright with its pivot on the grid in all three axes.
+        Grid,
     }
 }
 
@@ -127,6 +129,18 @@ fields! {
         hang_wall_props: bool = "Hang Wall Props", Flag;
         /// Slide out of other things.
         avoid_overlap: bool = "Avoid Overlap", Flag;
+        /// Rest each prop of a selection by itself.
+        scatter: bool = "Scatter", Flag;
+        /// How far a notch of the wheel spins with Ctrl held, in degrees.
+        spin_step: f64 = "Spin Step", number(0.1, 180.0);
+        /// From each copy in a row to the next, in metres. 0 puts them end to end.
+        row_spacing: f64 = "Row Spacing", number(0.0, f64::INFINITY);
+        /// Spin each copy by up to this many degrees, either way.
+        vary_spin: f64 = "Vary Spin", number(0.0, 180.0);
+        /// Make each copy larger or smaller by up to this share.
+        vary_scale: f64 = "Vary Scale", number(0.0, 0.9);
+        /// The same seed gives the same variation at the same place.
+        vary_seed: f64 = "Vary Seed", number(0.0, 1e9);
     }
 }
 
@@ -149,7 +163,20 @@ impl Default for Settings {
             square_to_surface: true,
             hang_wall_props: true,
             avoid_overlap: false,
+            scatter: false,
+            spin_step: 15.0,
+            row_spacing: 0.0,
+            vary_spin: 0.0,
+            vary_scale: 0.0,
+            vary_seed: 0.0,
         }
+    }
+}
+
+impl Settings {
+    /// How far a key moves a prop: a grid step, or 10 cm where there is no grid.
+    pub(crate) fn step(&self) -> f64 {
+        if self.grid_size > 0.0 { self.grid_size } else { 0.1 }
     }
 }
 

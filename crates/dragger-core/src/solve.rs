@@ -62,6 +62,9 @@ impl<S: Scene> Solver<'_, S> {
         if let Some(joined) = self.on_socket(&surface) {
             return joined;
         }
+        if settings.rest_on == RestOn::Grid {
+            return self.as_kit_piece(&surface);
+        }
         let turn = turn::on_surface(grab, &surface, self.controls, settings);
         let turned = Turned::new(grab, turn);
         let rest = Rest::new(self.world, &grab.body, &turned, surface.contact);
@@ -81,6 +84,17 @@ impl<S: Scene> Solver<'_, S> {
         }
         spot.pivot -= normal * grab.sink();
         Placement { contact: Some(surface.contact), hanging: turn.hanging, ..placement(grab, &turned, spot) }
+    }
+
+    /// Upright, with its foot over the hit and its pivot at the hit's height, on the grid.
+    fn as_kit_piece(&self, surface: &Surface<S::Id>) -> Placement<S::Id> {
+        let (grab, turn) = (self.grab, turn::in_the_air(self.grab, DVec3::Y, self.controls));
+        let anchor = if self.world.settings.aim == Aim::Foot { grab.body.foot(turn.side) } else { grab.point };
+        let pivot = surface.contact.point - (turn.rotation * anchor).with_y(0.0);
+        let placement = self.floating(turn, pivot, DVec3::ONE);
+        let steps = [DVec3::X, DVec3::Z].map(|axis| axis * self.world.settings.grid_size);
+        let grid = placement.snapped_to.map(|point| Grid { point, steps });
+        Placement { contact: Some(surface.contact), snap_point: placement.pivot, grid, ..placement }
     }
 
     fn on_plane(&self, rest: &Rest<S>) -> DVec3 {
@@ -127,14 +141,25 @@ impl<S: Scene> Solver<'_, S> {
     /// A free drag, with the grabbed point at `point`. In 2D, `facing` points at the viewer.
     pub fn in_the_air(&self, point: DVec3, facing: Option<DVec3>) -> Placement<S::Id> {
         let grab = self.grab;
-        let turned = Turned::new(grab, turn::in_the_air(grab, facing.unwrap_or(DVec3::Y), self.controls));
-        let mut spot = Spot::new(point - turned.rotation * grab.point, Snap::Free);
-        if self.snaps().0 {
-            let from = spot.pivot + turned.rotation * grab.snap_point;
-            let rounded = from.map(|value| round_to_grid(value, self.world.settings.grid_size));
-            // Depth is a 2D scene's drawing order.
-            let to = if facing.is_some() { rounded.with_z(from.z) } else { rounded };
-            spot = Spot { snapped_to: Some(to), ..Spot::new(spot.pivot + to - from, Snap::Grid) };
+        let turn = turn::in_the_air(grab, facing.unwrap_or(DVec3::Y), self.controls);
+        // Depth is a 2D scene's drawing order.
+        self.floating(turn, point - turn.rotation * grab.point, DVec3::ONE.with_z(f64::from(facing.is_none())))
+    }
+
+    /// The prop with nothing under it. The grid acts on the axes that are 1 in `snapping`.
+    pub fn floating(&self, turn: turn::Turn, pivot: DVec3, snapping: DVec3) -> Placement<S::Id> {
+        let (grab, settings) = (self.grab, &self.world.settings);
+        let (turned, kit) = (Turned::new(grab, turn), settings.rest_on == RestOn::Grid);
+        let mut spot = Spot::new(pivot, Snap::Free);
+        let on_grid = if kit { settings.grid_size > 0.0 && !self.controls.invert_snap } else { self.snaps().0 };
+        if on_grid {
+            let from = if kit { pivot } else { pivot + turned.rotation * grab.snap_point };
+            let to = DVec3::select(
+                snapping.cmpgt(DVec3::ZERO),
+                from.map(|value| round_to_grid(value, settings.grid_size)),
+                from,
+            );
+            spot = Spot { snapped_to: Some(to), ..Spot::new(if kit { to } else { pivot + to - from }, Snap::Grid) };
         }
         if self.avoids_overlap() {
             let probe = Probe::new(&grab.body, &turned, self.view.eye());

@@ -179,6 +179,34 @@ actions! {
     Undo: "undo", "Undo", "Ctrl+Z";
     /// In build mode, makes the last undone edit again.
     Redo: "redo", "Redo", "Ctrl+Y";
+    /// Fills the line from the last stamp to the prop with copies.
+    FillRow: "fill_row", "Fill Row", "F";
+    /// Flips scatter mode for this drag.
+    Scatter: "scatter", "Scatter", "G";
+    /// Holds the prop's height and turn, or lets them go.
+    HoldHeight: "hold_height", "Hold Height", "H";
+    /// Holds the height a grid step higher.
+    Raise: "raise", "Raise", "PageUp";
+    /// Holds the height a grid step lower.
+    Lower: "lower", "Lower", "PageDown";
+    /// Halves the grid for this drag.
+    HalveGrid: "halve_grid", "Halve Grid", "[";
+    /// Doubles the grid for this drag.
+    DoubleGrid: "double_grid", "Double Grid", "]";
+    /// Keeps the slide to one axis, or frees it.
+    LockAxis: "lock_axis", "One Axis", "V";
+    /// Shows the other page of hints.
+    MoreKeys: "more_keys", "More", "/";
+    /// Drops each selected prop onto what is under it.
+    Drop: "drop", "Drop to Floor", "End";
+    /// Moves the selection a grid step to the left.
+    NudgeLeft: "nudge_left", "Nudge Left", "Left";
+    /// Moves the selection a grid step to the right.
+    NudgeRight: "nudge_right", "Nudge Right", "Right";
+    /// Moves the selection a grid step away, or up a wall.
+    NudgeUp: "nudge_up", "Nudge Up", "Up";
+    /// Moves the selection a grid step nearer, or down a wall.
+    NudgeDown: "nudge_down", "Nudge Down", "Down";
 }
 
 /// A key for each [`Action`].

@@ -1,6 +1,7 @@
 use crate::keys::{Action, Keys};
+use crate::models::ModelProfile;
 use crate::text::{Document, Entry, FileError, write_atomically};
-use dragger_core::Settings;
+use dragger_core::{Profile, Settings};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +15,8 @@ pub struct Preferences {
     pub settings: Settings,
     /// What the keys do.
     pub keys: Keys,
+    /// Profiles for models, by their paths. Give them to [`SceneIndex::set_model_profiles`](crate::SceneIndex::set_model_profiles).
+    pub models: Vec<ModelProfile>,
 }
 
 impl From<Settings> for Preferences {
@@ -104,13 +107,51 @@ pub fn read_entries(
                     None => warnings.push(document.unknown(&entry, Action::ALL.iter().map(|action| action.name()))),
                 }
             }
+        } else if entry.is("models") {
+            let items = document.items(entry.value)?.into_iter();
+            preferences.models =
+                items.map(|item| read_model(document, item, &mut warnings)).collect::<Result<_, _>>()?;
         } else if !entry.is("version") && !document.set_field(Settings::FIELDS, &mut preferences.settings, &entry)? {
             warnings.push(
-                document.unknown(&entry, Settings::FIELDS.iter().map(|field| field.name).chain(["keys", "version"])),
+                document.unknown(
+                    &entry,
+                    Settings::FIELDS.iter().map(|field| field.name).chain(["keys", "models", "version"]),
+                ),
             );
         }
     }
     Ok(warnings)
+}
+
+fn read_model(document: &Document, item: &str, warnings: &mut Vec<FileError>) -> Result<ModelProfile, FileError> {
+    let (mut pattern, mut profile) = (None, Profile::default());
+    for entry in document.entries(item, "Model")? {
+        if entry.is("pattern") {
+            pattern = Some(document.parse::<String>(entry.value)?);
+        } else if !document.set_field(Profile::FIELDS, &mut profile, &entry)? {
+            warnings.push(document.unknown(&entry, Profile::FIELDS.iter().map(|field| field.name).chain(["pattern"])));
+        }
+    }
+    let missing = || document.error(item, "This entry names no model. Add a field like `pattern: \"floor_*\"`.");
+    Ok(ModelProfile::new(pattern.ok_or_else(missing)?, profile))
+}
+
+/// The `models` list. An entry that has not changed keeps its text.
+fn models_text(document: &Document, old: &[ModelProfile], new: &[ModelProfile]) -> Result<String, FileError> {
+    let entries = document.entries(document.text(), "Preferences")?;
+    let texts =
+        entries.iter().find(|entry| entry.is("models")).map_or(Ok(Vec::new()), |entry| document.items(entry.value))?;
+    let line = |model: &ModelProfile| {
+        let fields = Profile::FIELDS
+            .iter()
+            .filter_map(|field| Some(format!(", {}: {}", field.name, field.get(&model.profile)?)));
+        let kept = old.iter().zip(&texts).find(|(old, _)| *old == model).map(|(_, text)| text.trim().to_owned());
+        format!(
+            "        {},\n",
+            kept.unwrap_or_else(|| format!("(pattern: {:?}{})", model.pattern, fields.collect::<String>()))
+        )
+    };
+    Ok(format!("[\n{}    ]", new.iter().map(line).collect::<String>()))
 }
 
 /// The document's text with the changed values put in.
@@ -129,6 +170,9 @@ fn rewrite(document: &Document, old: &Preferences, new: &Preferences) -> Result<
             entries.iter().find(|entry| entry.is("keys")).map_or("()", |entry| entry.value),
         );
         values.push(("keys", with_values(&block, "Keys", &keys, 2)?));
+    }
+    if old.models != new.models {
+        values.push(("models", models_text(document, &old.models, &new.models)?));
     }
     with_values(document, "Preferences", &values, 1)
 }

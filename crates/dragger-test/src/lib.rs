@@ -36,7 +36,7 @@ mod report;
 mod sandbox;
 mod scenery;
 
-pub use driver::Driver;
+pub use driver::{Driver, Finding};
 pub use error::{Error, ErrorKind};
 pub use format::Scenario;
 pub use harness::{Harness, Host};

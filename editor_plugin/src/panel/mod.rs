@@ -1,5 +1,6 @@
 //! The toolbar and the settings window.
 
+mod audit;
 mod form;
 mod keys;
 mod profile;
@@ -35,13 +36,19 @@ impl Panel {
         self.toolbar.root
     }
 
-    pub fn sync(&mut self, preferences: &Preferences, active: bool, editor: &Editor) {
+    pub fn sync(&mut self, preferences: &Preferences, active: bool, editor: &mut Editor) {
+        self.window.audit.update(editor);
         if self.shown.as_ref().is_none_or(|(shown, was_active)| (shown, *was_active) != (preferences, active)) {
             let ui = editor.engine.user_interfaces.first();
             self.toolbar.show(&preferences.settings, active, ui);
             self.window.show(preferences, ui);
             self.shown = Some((preferences.clone(), active));
         }
+    }
+
+    /// Whether it needs the editor to go on ticking.
+    pub fn is_working(&self) -> bool {
+        self.window.audit.is_running()
     }
 
     pub fn sync_to_selection(&mut self, editor: &Editor) {

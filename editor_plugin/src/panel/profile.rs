@@ -2,7 +2,7 @@ use super::form::{self, Form};
 use super::widgets;
 use crate::commands;
 use crate::viewport::{select, selected_nodes};
-use dragger_fyrox::{Change, Profile, own_profile, profile_of};
+use dragger_fyrox::{Change, ModelProfile, Profile, own_profile, profile_of};
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
 use fyrox::gui::button::{Button, ButtonMessage};
@@ -24,6 +24,7 @@ pub struct ProfilePage {
     form: Form<Profile>,
     socket_name: Handle<TextBox>,
     add_socket: Handle<Button>,
+    share: Handle<Button>,
 }
 
 fn current_scene(editor: &Editor) -> Option<Handle<Scene>> {
@@ -41,14 +42,17 @@ impl ProfilePage {
             "Add Socket",
             "Adds a socket at the node's pivot. Drag it to its place.",
         );
+        let help = "Saves this profile in the preferences, for the model that the selection came from.";
+        let share = widgets::button(ctx, "DraggerShareProfile", "Apply to Every Instance of This Model", help);
         let rows = [
             form.root,
+            share.to_base(),
             widgets::row(ctx, "Socket Name", "Sockets of the same name snap together.", socket_name.to_base()),
             add_socket.to_base(),
         ];
         let body = StackPanelBuilder::new(WidgetBuilder::new().with_children(rows)).build(ctx).to_base();
         let root = StackPanelBuilder::new(WidgetBuilder::new().with_children([heading, body])).build(ctx).to_base();
-        Self { root, heading, body, form, socket_name, add_socket }
+        Self { root, heading, body, form, socket_name, add_socket, share }
     }
 
     pub fn show(&self, editor: &Editor) {
@@ -62,7 +66,28 @@ impl ProfilePage {
         };
         ui.send(self.heading, TextMessage::Text(heading));
         ui.send(self.body, WidgetMessage::Visibility(first.is_some()));
+        ui.send(self.share, WidgetMessage::Enabled(first.is_some_and(|node| node.resource().is_some())));
         self.form.show(&first.map(profile_of).unwrap_or_default(), ui);
+    }
+
+    /// Gives each selected node's profile to its model, if the message asks for that.
+    pub fn share(&self, message: &UiMessage, models: &mut Vec<ModelProfile>, editor: &Editor) -> bool {
+        let (Some(ButtonMessage::Click), Some(scene)) = (message.data_from(self.share), current_scene(editor)) else {
+            return false;
+        };
+        for node in
+            selected_nodes(editor).iter().filter_map(|&node| editor.engine.scenes[scene].graph.try_get_node(node).ok())
+        {
+            if let Some(path) = node.resource().and_then(|model| editor.engine.resource_manager.resource_path(&model)) {
+                let pattern = format!("./{}", path.to_string_lossy().replace('\\', "/").trim_start_matches("./"));
+                models.retain(|model| model.pattern != pattern);
+                models.extend(
+                    Some(ModelProfile::new(pattern, profile_of(node)))
+                        .filter(|model| model.profile != Profile::default()),
+                );
+            }
+        }
+        true
     }
 
     fn add_sockets(&self, editor: &mut Editor, scene: Handle<Scene>) {

@@ -1,3 +1,4 @@
+use super::audit::AuditPage;
 use super::form::{self, Form};
 use super::keys::KeysPage;
 use super::profile::ProfilePage;
@@ -21,7 +22,7 @@ use fyroxed_base::menu::create_menu_item;
 
 const MENU_ITEM: Uuid = uuid!("6f0d6f0e-5a53-4a0e-9d55-3c7c1b0de2a1");
 
-/// Every setting, the presets, the keys and the selection's profile.
+/// Every setting, the presets, the keys, the selection's profile and the audit.
 pub struct SettingsWindow {
     window: Handle<Window>,
     menu_item: Handle<MenuItem>,
@@ -30,6 +31,7 @@ pub struct SettingsWindow {
     settings: Form<Settings>,
     keys: KeysPage,
     pub profile: ProfilePage,
+    pub audit: AuditPage,
 }
 
 fn tab(ctx: &mut BuildContext, title: &str, content: Handle<UiNode>) -> TabDefinition {
@@ -53,12 +55,13 @@ impl SettingsWindow {
         let page = StackPanelBuilder::new(WidgetBuilder::new().with_children([preset_row, settings.root]))
             .build(ctx)
             .to_base();
-        let (keys, profile) = (KeysPage::new(ctx), ProfilePage::new(ctx));
+        let (keys, profile, audit) = (KeysPage::new(ctx), ProfilePage::new(ctx), AuditPage::new(ctx));
 
         let tabs = TabControlBuilder::new(WidgetBuilder::new())
             .with_tab(tab(ctx, "Settings", page))
             .with_tab(tab(ctx, "Profile", profile.root))
             .with_tab(tab(ctx, "Keys", keys.root))
+            .with_tab(tab(ctx, "Audit", audit.root))
             .build(ctx);
         let window =
             WindowBuilder::new(WidgetBuilder::new().with_name("DraggerWindow").with_width(320.0).with_height(480.0))
@@ -70,7 +73,7 @@ impl SettingsWindow {
         let menu_item = create_menu_item("Dragger", MENU_ITEM, Vec::new(), ctx);
         ui.send(editor.menu.view_menu.menu, MenuItemMessage::AddItem(menu_item));
         ui.send(editor.docking_manager, DockingManagerMessage::AddFloatingWindow(window));
-        Self { window, menu_item, opener, presets, settings, keys, profile }
+        Self { window, menu_item, opener, presets, settings, keys, profile, audit }
     }
 
     pub fn show(&self, preferences: &Preferences, ui: &UserInterface) {
@@ -81,7 +84,7 @@ impl SettingsWindow {
     }
 
     /// Acts on a message, and says whether it was an edit of the preferences.
-    pub fn handle_message(&self, message: &UiMessage, preferences: &mut Preferences, editor: &mut Editor) -> bool {
+    pub fn handle_message(&mut self, message: &UiMessage, preferences: &mut Preferences, editor: &mut Editor) -> bool {
         let asked = matches!(message.data_from(self.opener), Some(ButtonMessage::Click))
             || matches!(message.data_from(self.menu_item), Some(MenuItemMessage::Click));
         if asked {
@@ -95,7 +98,11 @@ impl SettingsWindow {
             let open = WindowMessage::Open { alignment, modal: false, focus_content: false };
             editor.engine.user_interfaces.first().send(self.window, open);
         }
+        self.audit.handle_message(message, preferences, editor);
         self.profile.handle_message(message, editor);
+        if self.profile.share(message, &mut preferences.models, editor) {
+            return true;
+        }
         // A list that has closed keeps the focus, and no hotkey works while a hidden widget has it.
         let ui = editor.engine.user_interfaces.first();
         if matches!(message.data(), Some(DropdownListMessage::Selection(_)))

@@ -11,6 +11,7 @@ mod ray;
 pub(crate) mod rotation;
 mod shapes;
 mod solid;
+pub(crate) mod sweep;
 mod tree;
 pub(crate) mod triangle;
 

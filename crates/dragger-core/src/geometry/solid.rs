@@ -22,6 +22,7 @@ pub enum SolidKind {
 pub struct Solid<Id> {
     prop: Id,
     kind: SolidKind,
+    kit: bool,
     mesh: Arc<Mesh>,
     transform: DAffine3,
     inverse: Option<DAffine3>,
@@ -31,12 +32,22 @@ impl<Id: Copy> Solid<Id> {
     /// A visible solid. Solids with the same `prop` are parts of one object.
     pub fn new(prop: Id, mesh: Arc<Mesh>, transform: DAffine3) -> Self {
         let inverse = invertible(transform).map(|transform| transform.inverse()).filter(DAffine3::is_finite);
-        Self { prop, kind: SolidKind::Visible, mesh, transform, inverse }
+        Self { prop, kind: SolidKind::Visible, kit: false, mesh, transform, inverse }
     }
 
     /// The same solid, of another kind.
     pub fn with_kind(self, kind: SolidKind) -> Self {
         Self { kind, ..self }
+    }
+
+    /// The same solid, as part of a kit piece or not: one that rests on the [grid](crate::RestOn::Grid).
+    pub fn with_kit(self, kit: bool) -> Self {
+        Self { kit, ..self }
+    }
+
+    /// Whether it is part of a kit piece.
+    pub fn is_kit(&self) -> bool {
+        self.kit
     }
 
     /// The object that it is a part of.

@@ -12,7 +12,7 @@ use crate::stage::world::World;
 use crate::view::View;
 use body::{Body, Side};
 use footing::Footing;
-use glam::{DVec2, DVec3};
+use glam::{DAffine3, DQuat, DVec2, DVec3};
 
 #[derive(Clone, Debug)]
 pub struct Grab<Id> {
@@ -27,6 +27,8 @@ pub struct Grab<Id> {
     pub aim_offset: DVec2,
     /// From the camera to the grabbed point.
     pub distance: f64,
+    /// It was not in the scene at the grab.
+    pub is_fresh: bool,
 }
 
 impl<Id: Copy> Grab<Id> {
@@ -38,7 +40,8 @@ impl<Id: Copy> Grab<Id> {
         let snap_point =
             snap_point::snap_point(&body, offset, &footing.frame, body.up(footing.side), view, &world.settings);
         let distance = view.project(point).map_or(view.eye(), |pixel| view.ray(pixel).origin).distance(point);
-        let mut grab = Self { prop, body, footing, point: offset, snap_point, aim_offset: DVec2::ZERO, distance };
+        let mut grab =
+            Self { prop, body, footing, point: offset, snap_point, aim_offset: DVec2::ZERO, distance, is_fresh: false };
         if world.settings.aim == Aim::Foot
             && let (Some(foot), Some(cursor)) = (view.project(grab.standing_point()), view.project(point))
         {
@@ -49,11 +52,40 @@ impl<Id: Copy> Grab<Id> {
 
     /// A prop that is not in the scene yet, held by its foot.
     pub fn fresh(prop: Prop<Id>, view: &View) -> Self {
+        let grab = Self::standing(prop);
+        Self { distance: view.eye().distance(grab.body.pivot + grab.point), is_fresh: true, ..grab }
+    }
+
+    /// A prop on its lowest side, whatever is round it.
+    pub fn standing(prop: Prop<Id>) -> Self {
         let body = Body::measure(&prop);
         let footing = Footing { side: body.sides()[0], on: None, frame: SurfaceFrame::WORLD };
         let point = body.foot(footing.side);
-        let distance = view.eye().distance(body.pivot + point);
-        Self { prop, body, footing, point, snap_point: DVec3::ZERO, aim_offset: DVec2::ZERO, distance }
+        Self {
+            prop,
+            body,
+            footing,
+            point,
+            snap_point: DVec3::ZERO,
+            aim_offset: DVec2::ZERO,
+            distance: 0.0,
+            is_fresh: false,
+        }
+    }
+
+    /// The same grab of a prop that has grown about its pivot.
+    pub fn scaled(&self, scale: f64) -> Self {
+        let mut grab = self.clone();
+        let growth = DAffine3::from_scale_rotation_translation(
+            DVec3::splat(scale),
+            DQuat::IDENTITY,
+            self.body.pivot * (1.0 - scale),
+        );
+        for root in &mut grab.prop.roots {
+            root.transform = growth * root.transform;
+            root.meshes.iter_mut().for_each(|(_, place)| *place = growth * *place);
+        }
+        Self { body: Body::measure(&grab.prop), point: self.point * scale, snap_point: self.snap_point * scale, ..grab }
     }
 
     pub fn sink(&self) -> f64 {

@@ -30,7 +30,7 @@ pub fn blocker_except<S: Scene>(probe: &Probe, pivot: DVec3, allowed: &[S::Id], 
     world
         .solids(&probe.bounds.moved(pivot))
         .into_iter()
-        .find(|solid| !allowed.contains(&solid.prop()) && probe.overlaps(solid, pivot))
+        .find(|solid| !allowed.contains(&solid.prop()) && !world.interlocks(solid) && probe.overlaps(solid, pivot))
         .map(|solid| solid.prop())
 }
 

@@ -29,7 +29,7 @@ impl<'a, S: Scene> Rest<'a, S> {
     pub fn new(world: &'a World<'a, S>, body: &'a Body, turned: &'a Turned<'a>, contact: Contact<S::Id>) -> Self {
         let height = |corner: DVec3| (turned.rotation * corner).dot(contact.normal);
         let lowest = match world.settings.rest_on {
-            RestOn::Pivot => 0.0,
+            RestOn::Pivot | RestOn::Grid => 0.0,
             RestOn::Bounds if !turned.distorted => {
                 body.aligned.corners().map(height).into_iter().fold(f64::INFINITY, f64::min)
             }

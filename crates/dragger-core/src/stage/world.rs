@@ -2,7 +2,7 @@ use super::aim::Stamp;
 use crate::geometry::{Bounds, Ray, Solid, SolidKind};
 use crate::prop::Prop;
 use crate::scene::{Hit, Scene};
-use crate::settings::{Settings, Targets};
+use crate::settings::{RestOn, Settings, Targets};
 use crate::socket::Socket;
 
 /// The scene as one prop may use it.
@@ -42,6 +42,11 @@ impl<'a, S: Scene> World<'a, S> {
         self.scene
             .visit_sockets(region, &mut |socket| sockets.extend((!self.is_passed(socket.prop)).then_some(socket)));
         sockets
+    }
+
+    /// Kit pieces are made to overlap each other.
+    pub fn interlocks(&self, solid: &Solid<S::Id>) -> bool {
+        self.settings.rest_on == RestOn::Grid && solid.is_kit()
     }
 
     fn is_passed(&self, prop: S::Id) -> bool {

@@ -28,6 +28,9 @@ const WITH_A_PIECE: &[Action] = &[
     Action::Tip,
     Action::Stamp,
     Action::FlipOverlap,
+    Action::FillRow,
+    Action::HalveGrid,
+    Action::DoubleGrid,
     Action::Remove,
     Action::Undo,
     Action::Redo,
@@ -45,6 +48,13 @@ impl<D: Clone + Default> BuildMode<D> {
                 action = self.keyboard.action(button, &self.preferences.keys, offered);
             }
             Input::Os(OsEvent::KeyboardModifiers(modifiers)) => self.keyboard.modifiers = modifiers,
+            Input::Os(OsEvent::MouseWheel(_, notches)) if self.keyboard.modifiers.control && self.hand.is_some() => {
+                self.hand
+                    .iter_mut()
+                    .for_each(|hand| hand.drag.spin(f64::from(notches) * self.preferences.settings.spin_step));
+                self.solve(graph);
+                return true;
+            }
             Input::Pad(button, true) if self.pad_down.insert(button) => {
                 action = offered.iter().copied().find(|action| self.pad.get(action) == Some(&button))
             }
@@ -111,9 +121,7 @@ impl<D: Clone + Default> BuildMode<D> {
         let moving = self.hand.as_ref().and_then(Hand::moving);
         match (action, &mut self.hand) {
             (Action::Cancel, _) => self.put_away(graph),
-            (Action::Spin, Some(hand)) => hand.drag.spin(90.0),
-            (Action::Tip, Some(hand)) => hand.drag.tip(),
-            (Action::FlipOverlap, Some(hand)) => hand.drag.flip_overlap(),
+            (Action::FillRow, Some(_)) => self.fill_row(graph),
             (Action::Stamp, Some(_)) => self.confirm(true, graph),
             (Action::Stamp, None) => _ = self.pick_up(false, graph),
             (Action::Remove, _) => {
@@ -125,6 +133,7 @@ impl<D: Clone + Default> BuildMode<D> {
             (Action::Undo | Action::Redo, _) if moving.is_some() => self.put_away(graph),
             (Action::Undo, _) => self.ledger.travel(Origin::Undo),
             (Action::Redo, _) => self.ledger.travel(Origin::Redo),
+            (_, Some(hand)) => crate::session::steer(&mut hand.drag, action, &self.preferences.settings),
             _ => {}
         }
     }
@@ -137,7 +146,7 @@ impl<D: Clone + Default> BuildMode<D> {
 
     /// Asks for the piece in hand to be put down, or with `copy` for a copy of it.
     fn confirm(&mut self, copy: bool, graph: &mut Graph) {
-        let (Some(hand), Ok(pose)) = (&self.hand, self.verdict.clone()) else { return };
+        let (Some(hand), Ok(pose)) = (&mut self.hand, self.verdict.clone()) else { return };
         match hand.moving().filter(|_| !copy) {
             Some(id) => {
                 self.ledger.request(Edit::Move(id, pose), Origin::Player);
@@ -146,6 +155,7 @@ impl<D: Clone + Default> BuildMode<D> {
             None => {
                 let piece = Piece { owner: self.player.name.clone(), ..Piece::new(&hand.prefab, pose, D::default()) };
                 self.ledger.request(Edit::Place(piece), Origin::Player);
+                hand.drag.stamped([]);
             }
         }
     }

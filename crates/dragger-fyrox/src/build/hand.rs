@@ -19,6 +19,8 @@ pub struct Hand {
     pub prefab: String,
     pub ghost: Ghost,
     pub drag: Drag<Handle<Node>>,
+    /// The pieces that would fill the line from the last one placed.
+    pub row: Vec<dragger_core::Duplicate<Handle<Node>>>,
     start: Start,
     /// The built piece that the ghost stands in for, which is hidden and touches nothing meanwhile.
     moving: Option<(PieceId, Handle<Node>, Hold)>,
@@ -44,12 +46,10 @@ impl Hand {
         graph[ghost.root].set_position(vector3(view.eye() + view.forward() * ARMS_LENGTH));
         graph.update_hierarchical_data_for_descendants(ghost.root);
 
+        let profile = ghost.profile.or(&building.index.model_profile(building.catalogue().get(prefab).cloned()));
         let index = &mut building.index;
-        let prop = index
-            .measure(graph, &[ghost.root])
-            .ok_or_else(unknown)?
-            .with_profile(ghost.profile)
-            .with_dynamic(ghost.dynamic);
+        let prop =
+            index.measure(graph, &[ghost.root]).ok_or_else(unknown)?.with_profile(profile).with_dynamic(ghost.dynamic);
         index.refresh_node(graph, ghost.root);
         index.set_held(graph, ghost.root, true);
         let moving = original.filter(|_| moving).map(|(id, node)| {
@@ -63,6 +63,7 @@ impl Hand {
             start: Start::of(&graph[ghost.root]),
             ghost,
             moving,
+            row: Vec::new(),
         })
     }
 
@@ -72,7 +73,13 @@ impl Hand {
 
     /// Moves the ghost to the latest placement, and returns its pose.
     pub fn show(&mut self, graph: &mut Graph) -> Option<PiecePose> {
-        session::write(graph, self.drag.placement().poses.first()?, &mut self.start);
+        let pose = *self.drag.placement().poses.first()?;
+        self.show_at(graph, &pose)
+    }
+
+    /// Puts the ghost at one of the drag's poses.
+    pub fn show_at(&mut self, graph: &mut Graph, pose: &dragger_core::Pose<Handle<Node>>) -> Option<PiecePose> {
+        session::write(graph, pose, &mut self.start);
         graph.try_get_node(self.ghost.root).ok().map(PiecePose::of)
     }
 

@@ -31,6 +31,8 @@ impl<D: Clone + Default> BuildMode<D> {
     pub fn draw(&self, lines: &mut SceneDrawingContext) {
         if let (Some(placement), Some(view)) = (self.placement(), &self.view) {
             overlay::draw_placement(lines, placement, view);
+            let row = self.hand.iter().flat_map(|hand| &hand.row);
+            row.for_each(|copy| overlay::draw_box(lines, &copy.placement.corners, overlay::HOVER, view));
         }
     }
 
@@ -61,7 +63,8 @@ impl<D: Clone + Default> BuildMode<D> {
         };
         let label =
             |action: Action| if action == Action::Stamp && self.hand.is_none() { "Copy" } else { action.label() };
-        let others = actions.iter().filter_map(|&action| Some((cap(action)?, label(action).to_owned())));
+        let row = self.hand.as_ref().filter(|hand| !hand.row.is_empty()).map(|_| &Action::FillRow);
+        let others = actions.iter().chain(row).filter_map(|&action| Some((cap(action)?, label(action).to_owned())));
         std::iter::once((confirm.to_owned(), first.to_owned())).chain(others).collect()
     }
 }

@@ -12,17 +12,21 @@ pub enum Origin {
     Redo,
 }
 
+/// Why an edit was asked for, and the undo step that it is part of.
+pub type Ticket = (Origin, u64);
+
 /// The player's edits: those that the game has yet to take or to answer, and those that can be undone.
 pub struct Ledger<D> {
     pub outbox: Vec<Edit<D>>,
-    awaited: VecDeque<(PieceId, Discriminant<Edit<D>>, Origin)>,
-    undo: VecDeque<Edit<D>>,
-    redo: VecDeque<Edit<D>>,
+    awaited: VecDeque<(PieceId, Discriminant<Edit<D>>, Ticket)>,
+    undo: VecDeque<(u64, Edit<D>)>,
+    redo: VecDeque<(u64, Edit<D>)>,
+    steps: u64,
 }
 
 impl<D> Default for Ledger<D> {
     fn default() -> Self {
-        Self { outbox: Vec::new(), awaited: VecDeque::new(), undo: VecDeque::new(), redo: VecDeque::new() }
+        Self { outbox: Vec::new(), awaited: VecDeque::new(), undo: VecDeque::new(), redo: VecDeque::new(), steps: 0 }
     }
 }
 
@@ -35,40 +39,52 @@ fn push<T>(list: &mut VecDeque<T>, item: T) {
 
 impl<D: Clone> Ledger<D> {
     pub fn request(&mut self, edit: Edit<D>, origin: Origin) {
-        push(&mut self.awaited, (edit.piece(), discriminant(&edit), origin));
-        self.outbox.push(edit);
+        self.request_all([edit], origin);
+    }
+
+    /// Asks for edits that are one undo step.
+    pub fn request_all(&mut self, edits: impl IntoIterator<Item = Edit<D>>, origin: Origin) {
+        self.steps += 1;
+        for edit in edits {
+            push(&mut self.awaited, (edit.piece(), discriminant(&edit), (origin, self.steps)));
+            self.outbox.push(edit);
+        }
     }
 
     /// Asks for the last edit to be undone, or redone.
     pub fn travel(&mut self, origin: Origin) {
-        let edit = if origin == Origin::Undo { self.undo.pop_back() } else { self.redo.pop_back() };
-        edit.into_iter().for_each(|edit| self.request(edit, origin));
+        let list = if origin == Origin::Undo { &mut self.undo } else { &mut self.redo };
+        let last = list.back().map(|(step, _)| *step);
+        let edits: Vec<Edit<D>> =
+            std::iter::from_fn(|| list.pop_back_if(|(step, _)| Some(*step) == last)).map(|(_, edit)| edit).collect();
+        self.request_all(edits, origin);
     }
 
     /// Why the player asked for an edit that has now been answered. `None` if it is somebody else's.
-    pub fn answer(&mut self, edit: &Edit<D>) -> Option<Origin> {
+    pub fn answer(&mut self, edit: &Edit<D>) -> Option<Ticket> {
         let index =
             self.awaited.iter().position(|(piece, kind, _)| (*piece, *kind) == (edit.piece(), discriminant(edit)))?;
-        self.awaited.remove(index).map(|(.., origin)| origin)
+        self.awaited.remove(index).map(|(.., ticket)| ticket)
     }
 
-    pub fn applied(&mut self, origin: Origin, inverse: Edit<D>) {
+    pub fn applied(&mut self, (origin, step): Ticket, inverse: Edit<D>) {
         if origin == Origin::Player {
             self.redo.clear();
         }
-        push(if origin == Origin::Undo { &mut self.redo } else { &mut self.undo }, inverse);
+        push(if origin == Origin::Undo { &mut self.redo } else { &mut self.undo }, (step, inverse));
     }
 
     /// An undo or a redo that the game refused can be tried again.
-    pub fn refused(&mut self, origin: Origin, edit: Edit<D>) {
+    pub fn refused(&mut self, (origin, step): Ticket, edit: Edit<D>) {
         match origin {
-            Origin::Undo => push(&mut self.undo, edit),
-            Origin::Redo => push(&mut self.redo, edit),
+            Origin::Undo => push(&mut self.undo, (step, edit)),
+            Origin::Redo => push(&mut self.redo, (step, edit)),
             Origin::Player => {}
         }
     }
 
     pub fn depth(&self) -> usize {
-        self.undo.len()
+        let steps = || self.undo.iter().map(|(step, _)| step);
+        self.undo.len() - steps().zip(steps().skip(1)).filter(|(a, b)| a == b).count()
     }
 }

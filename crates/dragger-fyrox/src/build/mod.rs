@@ -13,6 +13,7 @@ mod hand;
 mod hints;
 mod ledger;
 mod mode;
+mod row;
 mod rules;
 mod save;
 

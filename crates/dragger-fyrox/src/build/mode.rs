@@ -233,34 +233,47 @@ impl<D: Clone + Default> BuildMode<D> {
         self.building.index.refresh_bodies(graph);
         let (settings, targets) =
             (&self.preferences.settings, self.building.index.targets(graph).filtered_by(self.filter.as_deref()));
-        let blocked = hand.drag.update(&input, settings, &targets).blocked;
+        hand.drag.update(&input, settings, &targets);
         let overlapping = hand.drag.overlapping(&view, settings, &targets);
+        hand.row = if hand.moving().is_none() {
+            hand.drag.row(&view, &super::row::unvaried(settings), &targets)
+        } else {
+            Vec::new()
+        };
         let pose = hand.show(graph);
 
         let Some(hand) = &self.hand else { return };
-        let placement = hand.drag.placement();
-        let verdict = || {
-            let (contact, pose) = placement.contact.zip(pose).ok_or("Nothing to build on")?;
-            let owner = hand.moving().and_then(|id| self.building.piece(id)?.owner.as_deref());
-            let intent = if hand.moving().is_some() { Intent::Move } else { Intent::Place };
-            self.judge(&Proposal {
-                intent,
-                player: &self.player,
-                prefab: &hand.prefab,
-                owner,
-                point: contact.point,
-                placement: Some(placement),
-                overlapping,
-                graph,
-            })?;
-            match blocked {
-                Some(Blocked::By(other)) => Err(format!("{} is in the way", graph[other].name())),
-                Some(_) => Err("It cannot stand on this slope".to_owned()),
-                None => Ok(pose),
-            }
-        };
-        let verdict = verdict();
+        let verdict = self.verdict_on(hand, hand.drag.placement(), pose, overlapping, graph);
         hand.ghost.set_allowed(verdict.is_ok());
         self.verdict = verdict;
+    }
+
+    /// Whether the piece in hand may go to a placement.
+    pub(super) fn verdict_on(
+        &self,
+        hand: &Hand,
+        placement: &Placement<Handle<Node>>,
+        pose: Option<PiecePose>,
+        overlapping: Option<Handle<Node>>,
+        graph: &Graph,
+    ) -> Result<PiecePose, String> {
+        let (contact, pose) = placement.contact.zip(pose).ok_or("Nothing to build on")?;
+        let owner = hand.moving().and_then(|id| self.building.piece(id)?.owner.as_deref());
+        let intent = if hand.moving().is_some() { Intent::Move } else { Intent::Place };
+        self.judge(&Proposal {
+            intent,
+            player: &self.player,
+            prefab: &hand.prefab,
+            owner,
+            point: contact.point,
+            placement: Some(placement),
+            overlapping,
+            graph,
+        })?;
+        match placement.blocked {
+            Some(Blocked::By(other)) => Err(format!("{} is in the way", graph[other].name())),
+            Some(_) => Err("It cannot stand on this slope".to_owned()),
+            None => Ok(pose),
+        }
     }
 }

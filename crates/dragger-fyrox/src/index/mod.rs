@@ -1,6 +1,7 @@
 //! What can be hit in a scene, kept in a tree so that no update walks the graph.
 
 mod colliders;
+mod level;
 mod meshes;
 mod shapes;
 mod targets;
@@ -10,10 +11,11 @@ pub(crate) use targets::Filter;
 pub use targets::Targets;
 
 use crate::convert::{affine, point};
-use crate::profile::effective_profile;
+use crate::models::ModelProfile;
 use crate::props::{draws_anything, has_geometry, is_shown, prop_of, subtree};
 use crate::sockets::socket_name;
-use dragger_core::{Bounds, Hit, Mesh, Prop, Ray, Solid, SolidKey, SolidKind, SolidSet};
+use dragger_core::{Bounds, Hit, Mesh, Prop, Ray, RestOn, Solid, SolidKey, SolidKind, SolidSet};
+use fyrox::asset::manager::ResourceManager;
 use fyrox::core::pool::Handle;
 use fyrox::fxhash::FxHashSet;
 use fyrox::graph::SceneGraph;
@@ -39,6 +41,7 @@ pub struct SceneIndex {
     meshes: MeshCache,
     /// The bodies that physics may move.
     movers: FxHashSet<Handle<Node>>,
+    models: Option<(Vec<ModelProfile>, ResourceManager)>,
     rectangles: usize,
     pass: u32,
 }
@@ -67,6 +70,7 @@ impl SceneIndex {
             entries: Vec::new(),
             meshes: MeshCache::default(),
             movers: FxHashSet::default(),
+            models: None,
             rectangles: 0,
             pass: 0,
         };
@@ -247,7 +251,8 @@ impl SceneIndex {
             (SolidKind::Visible, node)
         };
         let prop = prop_of(graph, self.root, owner);
-        let profile = effective_profile(graph, self.root, node, prop);
+        let profile = self.profile(graph, node, prop);
+        let kit = profile.rest_on == Some(RestOn::Grid);
 
         let slot = node.index() as usize;
         if self.entries.len() <= slot {
@@ -257,7 +262,8 @@ impl SceneIndex {
         self.rectangles += usize::from(form == Form::Rectangle);
         let same = |(&key, (mesh, place)): (&SolidKey, &(Arc<Mesh>, DAffine3))| {
             self.solids.get(key).is_some_and(|old| {
-                Arc::ptr_eq(old.mesh(), mesh) && (old.transform(), old.prop(), old.kind()) == (place, prop, kind)
+                Arc::ptr_eq(old.mesh(), mesh)
+                    && (old.transform(), old.prop(), old.kind(), old.is_kit()) == (place, prop, kind, kit)
             })
         };
         if keys.len() != found.len() || !keys.iter().zip(found.iter()).all(same) {
@@ -266,7 +272,9 @@ impl SceneIndex {
             }
             keys = found
                 .iter()
-                .map(|(mesh, place)| self.solids.insert(Solid::new(prop, mesh.clone(), *place).with_kind(kind)))
+                .map(|(mesh, place)| {
+                    self.solids.insert(Solid::new(prop, mesh.clone(), *place).with_kind(kind).with_kit(kit))
+                })
                 .collect();
         }
         found.clear();

@@ -1,5 +1,7 @@
 //! The select-and-drag tool: from input events to selections and drags.
 
+mod arrange;
+mod controls;
 mod hover;
 mod select;
 mod show;
@@ -9,19 +11,16 @@ use crate::convert::pixel;
 use crate::index::{Form, SceneIndex};
 use crate::keys::{Action, Keyboard};
 use crate::preferences::Preferences;
-use crate::profile::effective_profile;
 use crate::session::{Press, Session};
 use dragger_core::{Button, Captures, Clicks, Input, Placement, Release, View};
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
-use fyrox::gui::message::{ButtonState, KeyCode, MouseButton, OsEvent};
+use fyrox::gui::message::{ButtonState, MouseButton, OsEvent};
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 use glam::DVec2;
 use hover::Hover;
 use select::Picked;
-
-const WHILE_DRAGGING: &[Action] = &[Action::Cancel, Action::Spin, Action::Tip, Action::Stamp, Action::FlipOverlap];
 
 /// What the host lends the tool for one call.
 #[non_exhaustive]
@@ -88,6 +87,8 @@ pub struct Dragger {
     /// The right button's press was a cancel, so its release is the tool's too.
     cancelled_by_button: bool,
     hover: Hover,
+    /// The second page of hints is shown.
+    more_keys: bool,
     state: State,
 }
 
@@ -130,6 +131,7 @@ impl Dragger {
             before_click: Vec::new(),
             cancelled_by_button: false,
             hover: Hover::default(),
+            more_keys: false,
             state: State::Idle,
         }
     }
@@ -184,6 +186,7 @@ impl Dragger {
                 }
             }
             OsEvent::KeyboardInput { button, state, .. } => self.key(button, state, context),
+            OsEvent::MouseWheel(_, notches) => self.wheel(notches, context),
             OsEvent::KeyboardModifiers(modifiers) => {
                 self.keyboard.modifiers = modifiers;
                 Response::default()
@@ -192,6 +195,18 @@ impl Dragger {
         };
         self.update(context);
         response
+    }
+
+    /// Starts to drag a node that the host has just added, by its foot. Releasing the left button
+    /// makes adding and placing it one undo step, and a cancel removes it.
+    pub fn drag_new(&mut self, node: Handle<Node>, context: &mut Context) {
+        self.cancel(context);
+        self.index_mut().refresh(context.graph);
+        if let Some(session) = Session::begin_new(context.graph, &mut self.index, node, &context.view) {
+            let selection_before = std::mem::replace(context.selection, vec![node]);
+            self.state = State::Dragging(Box::new(Dragging { session, selection_before, solved: None }));
+            self.update(context);
+        }
     }
 
     /// Follows the camera and the settings. It does nothing while they and the pointer are still.
@@ -277,7 +292,7 @@ impl Dragger {
         let roots = selected.clone().unwrap_or_else(|| vec![picked.prop]);
         // A group has its own profile, not that of whichever member was pressed.
         let part = if roots[0] == picked.prop { picked.node } else { roots[0] };
-        let profile = effective_profile(graph, root, part, roots[0]);
+        let profile = self.index.profile(graph, part, roots[0]);
         let press = Press { roots, profile, point: picked.point, view };
         let session = Session::begin(context.graph, &mut self.index, press, &context.preferences.settings)?;
         let selection_before = context.selection.clone();
@@ -317,36 +332,5 @@ impl Dragger {
             }
         }
         Response::consumed(Some(Change::new("Change Selection").selected(before, context.selection)))
-    }
-
-    fn key(&mut self, code: KeyCode, state: ButtonState, context: &mut Context) -> Response {
-        let fresh = self.keyboard.key(code, state);
-        let offered = if self.is_active() { WHILE_DRAGGING } else { &[Action::Lock] };
-        let action = self.keyboard.action(code, &context.preferences.keys, offered);
-        let Some(action) = action.filter(|_| state == ButtonState::Pressed) else {
-            return Response::default();
-        };
-        match (action, &mut self.state) {
-            _ if !fresh => {}
-            (Action::Cancel, _) => _ = self.cancel(context),
-            (Action::Lock, _) => {
-                let change = select::toggle_lock(self.index.root(), context);
-                change.nodes().for_each(|node| self.index_mut().refresh_node(context.graph, node));
-                return Response::consumed(Some(change));
-            }
-            (_, State::Dragging(dragging)) => {
-                dragging.solved = None;
-                let session = &mut dragging.session;
-                match action {
-                    Action::Spin => session.drag.spin(90.0),
-                    Action::Tip => session.drag.tip(),
-                    Action::FlipOverlap => session.drag.flip_overlap(),
-                    Action::Stamp => session.stamp(context.graph, &mut self.index),
-                    _ => {}
-                }
-            }
-            _ => {}
-        }
-        Response::consumed(None)
     }
 }

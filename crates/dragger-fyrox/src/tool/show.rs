@@ -11,15 +11,25 @@ use fyrox::scene::graph::Graph;
 
 const HINTED: &[Action] =
     &[Action::Cancel, Action::InvertSnap, Action::KeepOrientation, Action::Spin, Action::Tip, Action::Stamp];
+const MORE: &[Action] = &[
+    Action::FillRow,
+    Action::HoldHeight,
+    Action::Raise,
+    Action::Lower,
+    Action::HalveGrid,
+    Action::DoubleGrid,
+    Action::LockAxis,
+    Action::Scatter,
+    Action::FlipOverlap,
+];
 
 impl Dragger {
     /// The line above the viewport, during a drag.
     pub fn readout(&self, graph: &Graph) -> Option<String> {
-        Some(
-            self.session()?
-                .drag
-                .readout(|node| graph.try_get_node(node).map(|node| node.name_owned()).unwrap_or_default()),
-        )
+        let session = self.session()?;
+        let line =
+            session.drag.readout(|node| graph.try_get_node(node).map(|node| node.name_owned()).unwrap_or_default());
+        Some(if session.is_scattering() { line + "  |  Scatter" } else { line })
     }
 
     /// What a [`Hud`](crate::Hud) should show now.
@@ -27,8 +37,14 @@ impl Dragger {
         let mut state = HudState { readout: self.readout(graph), ..HudState::default() };
         if let Some(placement) = self.placement() {
             state.show_placement(placement, view);
-            state.hints.push(("Release".to_owned(), "Confirm".to_owned()));
-            state.hints.extend(HINTED.iter().map(|&action| (keys.get(action).to_string(), action.label().to_owned())));
+            let (first, actions) =
+                if self.more_keys { (("Ctrl+Wheel", "Spin"), MORE) } else { (("Release", "Confirm"), HINTED) };
+            // The row's preview needs its key beside it.
+            let row =
+                self.session().filter(|session| !self.more_keys && !session.row.is_empty()).map(|_| &Action::FillRow);
+            let actions = actions.iter().chain(row).chain([&Action::MoreKeys]);
+            state.hints.push((first.0.to_owned(), first.1.to_owned()));
+            state.hints.extend(actions.map(|&action| (keys.get(action).to_string(), action.label().to_owned())));
         }
         if let (&State::Boxing { from }, Some(to)) = (&self.state, self.cursor) {
             state.marquee = Some([from.min(to), from.max(to)].map(|corner| corner / view.scale_factor()));
@@ -40,6 +56,10 @@ impl Dragger {
     pub fn draw(&self, lines: &mut SceneDrawingContext, view: &View) {
         self.hover.boxes.iter().for_each(|corners| overlay::draw_box(lines, corners, overlay::HOVER, view));
         self.hover.sockets.iter().for_each(|&socket| overlay::draw_socket(lines, socket, view));
+        self.session()
+            .iter()
+            .flat_map(|session| &session.row)
+            .for_each(|corners| overlay::draw_box(lines, corners, overlay::HOVER, view));
         if let Some(placement) = self.placement() {
             overlay::draw_placement(lines, placement, view);
         }

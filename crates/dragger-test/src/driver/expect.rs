@@ -81,6 +81,12 @@ pub fn check(stage: &dyn Stage, expected: &Expectation) -> Result<Vec<String>, E
     faults.equal("pieces", expected.pieces, || {
         observe::build_mode(stage).map_or(0, |build| build.building().save(nodes.graph).pieces.len())
     });
+    if let Some(count) = expected.findings {
+        let found = super::audit::findings(stage, 1e-3, |_, _| {})?;
+        if found.len() != count {
+            faults.note("findings", count.to_string(), format!("{found:?}"));
+        }
+    }
     if let Some(hint) = &expected.hint {
         let hints: Vec<String> =
             observe::hud(stage).unwrap_or_default().hints.iter().map(|(key, label)| format!("{key} {label}")).collect();

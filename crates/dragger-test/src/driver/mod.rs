@@ -1,11 +1,14 @@
 //! The hands and eyes of a test.
 
+mod audit;
 mod building;
 mod expect;
 mod input;
 mod observe;
 mod steps;
 mod widgets;
+
+pub use audit::Finding;
 
 use crate::error::Error;
 use crate::format::{Scenario, read_steps};

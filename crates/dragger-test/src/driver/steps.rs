@@ -75,6 +75,7 @@ impl Driver<'_> {
             Step::LoseFocus => self.lose_focus(),
             Step::Hold(ref prefab) => self.hold(prefab.clone()),
             Step::Player(ref name) => self.become_player(name.clone()),
+            Step::DragAsset(ref path) => self.drag_asset(path),
             Step::SaveBuild(ref path) => self.save_build(path),
             Step::LoadBuild(ref path) => self.load_build(path),
             Step::TouchDown(finger, point) => self.touch(finger, TouchPhase::Started, Some(point.into())),
@@ -146,6 +147,12 @@ impl Driver<'_> {
             stage.set_preferences(preferences);
             Ok(())
         })?;
+        self.settle()
+    }
+
+    fn drag_asset(&mut self, path: &str) -> Result<(), Error> {
+        let file = sandbox::inside(&self.scenario.project, path)?;
+        self.link.call(move |stage| stage.drag_asset(&file))?;
         self.settle()
     }
 

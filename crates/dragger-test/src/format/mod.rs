@@ -74,6 +74,16 @@ impl Scenario {
         Ok(Self::read(Document::new(Path::new("scenario"), text), Path::new(""))?)
     }
 
+    /// The same scene, with nothing done in it.
+    pub fn without_steps(self) -> Self {
+        Self { steps: Vec::new(), ..self }
+    }
+
+    /// The same scenario, with these instead of its preset and settings.
+    pub fn with_preferences(self, preferences: Preferences) -> Self {
+        Self { preferences, ..self }
+    }
+
     fn read(document: Document, folder: &Path) -> Result<Self, FileError> {
         if document.is_blank() {
             return Err(FileError::new(
@@ -127,12 +137,18 @@ impl Scenario {
     pub(crate) fn assets(&self) -> impl Iterator<Item = (&str, String)> {
         let scene = self.scene.iter().map(|scene| (scene.value.as_str(), scene.place(&self.document)));
         let mut seen = std::collections::HashSet::new();
-        scene.chain(self.nodes.iter().chain(self.build.iter().flat_map(|build| &build.catalogue)).filter_map(
-            move |node| match &node.value.shape {
-                Shape::Model(path) if seen.insert(path) => Some((path.as_str(), node.place(&self.document))),
-                _ => None,
-            },
-        ))
+        let brought = self.steps.iter().filter_map(|step| match &step.value {
+            Step::DragAsset(path) => Some((path.as_str(), step.place(&self.document))),
+            _ => None,
+        });
+        scene.chain(brought).chain(
+            self.nodes.iter().chain(self.build.iter().flat_map(|build| &build.catalogue)).filter_map(move |node| {
+                match &node.value.shape {
+                    Shape::Model(path) if seen.insert(path) => Some((path.as_str(), node.place(&self.document))),
+                    _ => None,
+                }
+            }),
+        )
     }
 }
 

@@ -32,6 +32,7 @@ pub enum Step {
     Click(String),
     Type(String),
     LoseFocus,
+    DragAsset(String),
     Hold(String),
     Player(String),
     SaveBuild(String),
@@ -118,6 +119,8 @@ pub struct Expectation {
     pub hint: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pieces: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub findings: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dragged: Option<(f64, f64)>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -258,6 +258,16 @@ impl Stage for EditorStage<'_> {
         self.editor.scenes.current_scene_entry_ref().command_stack.top.map_or(0, |top| top + 1)
     }
 
+    fn drag_asset(&mut self, path: &Path) -> Result<(), Error> {
+        let unusable = || {
+            Error::unusable(format!(
+                "\"{}\" is no model that the dragger can place. Name a glTF, FBX or .rgs file.",
+                path.display()
+            ))
+        };
+        DraggerPlugin::bring_asset(self.editor, path).then_some(()).ok_or_else(unusable)
+    }
+
     fn editor(&mut self) -> Option<&mut Editor> {
         Some(self.editor)
     }

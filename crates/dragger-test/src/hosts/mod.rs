@@ -119,6 +119,10 @@ pub trait Stage {
     fn selection(&self) -> Vec<Handle<Node>>;
     fn select(&mut self, nodes: Vec<Handle<Node>>, undoable: bool);
     fn undo_depth(&self) -> usize;
+    /// Brings a model into the viewport, as a drag from the asset browser does.
+    fn drag_asset(&mut self, _path: &Path) -> Result<(), Error> {
+        Err(Error::unusable("Only the editor has an asset browser. Use the editor host."))
+    }
 
     #[cfg(feature = "editor")]
     fn editor(&mut self) -> Option<&mut fyroxed_base::Editor> {

@@ -28,6 +28,7 @@ pub struct Runtime {
     pub viewport: DVec2,
     pub dragger: Option<Dragger>,
     pub extras: Extras,
+    models: Vec<dragger_fyrox::ModelProfile>,
     pub selection: Vec<Handle<Node>>,
     pub history: History,
     /// Something other than the dragger has changed the scene.
@@ -64,6 +65,7 @@ impl Runtime {
             rig,
             viewport,
             dragger,
+            models: Vec::new(),
             extras,
             selection,
             history,
@@ -103,6 +105,13 @@ impl Runtime {
         }
         let stale = std::mem::take(&mut self.stale);
         if let Ok(Scene { graph, .. }) = context.scenes.try_get_mut(self.scene) {
+            if let Some(build) = &mut self.extras.build {
+                build.building_mut().index_mut().set_model_profiles(
+                    graph,
+                    &preferences.models,
+                    context.resource_manager,
+                );
+            }
             self.extras.update(graph, view_of(&graph[self.rig.camera], vector2(self.viewport)), preferences, stale);
         }
         self.with_dragger(context, preferences, |dragger, context| {
@@ -203,6 +212,10 @@ impl Runtime {
     ) -> Option<R> {
         let graph = &mut context.scenes.try_get_mut(self.scene).ok()?.graph;
         let view = self.view(graph);
+        if self.models != preferences.models {
+            self.models.clone_from(&preferences.models);
+            self.dragger.as_mut()?.index_mut().set_model_profiles(graph, &self.models, context.resource_manager);
+        }
         Some(call(
             self.dragger.as_mut()?,
             &mut Context::new(graph, &mut self.selection, view, preferences, context.elapsed_time.into()),

@@ -1,4 +1,8 @@
+mod copies;
+mod fine;
+
 use crate::grab::Grab;
+use crate::guide::Guide;
 use crate::placement::{Placement, Pose};
 use crate::prop::Prop;
 use crate::scene::Scene;
@@ -12,7 +16,7 @@ use crate::stage::world::World;
 use crate::stage::{overlap, target};
 use crate::tolerance::AXIS_TIE;
 use crate::view::{Lens, View};
-use glam::{DAffine3, DMat3, DVec2, DVec3};
+use glam::{DVec2, DVec3};
 use std::fmt::Debug;
 use std::hash::Hash;
 
@@ -44,6 +48,10 @@ pub(crate) struct Controls {
     pub spin: f64,
     pub tips: usize,
     pub flip_overlap: bool,
+    pub level: Option<fine::Level>,
+    pub axis_lock: bool,
+    /// How many times the grid was doubled, less how many times it was halved.
+    pub doublings: i32,
     pub invert_snap: bool,
     pub keep_orientation: bool,
 }
@@ -59,6 +67,10 @@ pub struct Drag<Id> {
     obstacles: Obstacles<Id>,
     stamps: Vec<Stamp<Id>>,
     stamp_count: usize,
+    /// The foot of the latest copy.
+    last_stamp: Option<DVec3>,
+    /// The grid's spacing in the latest update.
+    grid_size: f64,
     placement: Placement<Id>,
 }
 
@@ -84,12 +96,22 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
 
     fn of(grab: Grab<Id>, obstacles: Obstacles<Id>) -> Self {
         let placement = solve::at_start(&grab);
-        Self { grab, controls: Controls::default(), obstacles, stamps: Vec::new(), stamp_count: 0, placement }
+        Self {
+            grab,
+            controls: Controls::default(),
+            obstacles,
+            stamps: Vec::new(),
+            stamp_count: 0,
+            last_stamp: None,
+            grid_size: 0.0,
+            placement,
+        }
     }
 
     /// Works out where the prop goes. If that is not finite, the last placement stands.
     pub fn update(&mut self, input: &Input, settings: &Settings, scene: &impl Scene<Id = Id>) -> &Placement<Id> {
-        let (grab, view) = (&self.grab, &input.view);
+        let (grab, view, settings) = (&self.grab, &input.view, &self.adjusted(settings));
+        self.grid_size = settings.grid_size;
         let ray = view.ray(input.cursor + grab.aim_offset);
         if !(ray.origin.is_finite() && ray.direction.is_finite() && input.cursor.is_finite()) {
             return &self.placement;
@@ -103,18 +125,25 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         let along_z = matches!(view.lens(), Lens::Orthographic { .. }) && view.forward().z.abs() >= 1.0 - AXIS_TIE;
         let facing = (grab.prop.two_dimensional && along_z).then(|| DVec3::Z * -view.forward().z.signum());
         let landing = match facing {
+            None if self.controls.level.is_some() => None,
             Some(_) => None,
             None => target::landing(self.obstacles.cast_through(&ray, &world), &ray, world.ground(), grab.distance),
         };
-        let placement = match landing {
-            Some(landing) => solver.on_surface(&landing, &ray),
-            None => {
+        let placement = match (landing, self.controls.level.filter(|_| facing.is_none())) {
+            (_, Some(level)) => self.on_level(level, &ray, &solver),
+            (Some(landing), _) if self.controls.axis_lock => {
+                self.on_axis(&solver.on_surface(&landing, &ray), &Guide { view, settings, scene, stamps: &self.stamps })
+            }
+            (Some(landing), _) => Some(solver.on_surface(&landing, &ray)),
+            (None, _) => {
                 let (ray, grabbed) = (view.ray(input.cursor), grab.body.pivot + grab.point);
-                solver
-                    .in_the_air(ray.at(ray.distance_to_plane(grabbed, view.forward()).unwrap_or(grab.distance)), facing)
+                Some(solver.in_the_air(
+                    ray.at(ray.distance_to_plane(grabbed, view.forward()).unwrap_or(grab.distance)),
+                    facing,
+                ))
             }
         };
-        if placement.is_finite() {
+        if let Some(placement) = placement.filter(Placement::is_finite) {
             self.placement = placement;
         }
         &self.placement
@@ -128,7 +157,18 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
     /// An object that the prop is inside of where it now is, whether or not overlap is avoided.
     /// Those that it is joined to do not count.
     pub fn overlapping(&self, view: &View, settings: &Settings, scene: &impl Scene<Id = Id>) -> Option<Id> {
-        let (grab, Placement { pivot, rotation, joined, contact, .. }) = (&self.grab, &self.placement);
+        self.overlapping_at(&self.placement, view, settings, scene)
+    }
+
+    /// The same for another of its placements, such as one in a [`row`](Self::row).
+    pub fn overlapping_at(
+        &self,
+        placement: &Placement<Id>,
+        view: &View,
+        settings: &Settings,
+        scene: &impl Scene<Id = Id>,
+    ) -> Option<Id> {
+        let (grab, Placement { pivot, rotation, joined, contact, .. }) = (&self.grab, placement);
         let turned = Turned::new(grab, Turn { side: grab.footing.side, rotation: *rotation, hanging: false });
         let raised = *pivot + contact.map_or(DVec3::ZERO, |contact| contact.normal * grab.sink());
         overlap::blocker_except(
@@ -162,18 +202,11 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         self.controls.flip_overlap ^= true;
     }
 
-    /// Notes that the host left a copy where the prop is, made of these objects. They are no
-    /// target until the aim has left them.
-    pub fn stamped(&mut self, props: impl IntoIterator<Item = Id>) {
-        let axes = DMat3::from_quat(self.placement.rotation) * self.grab.body.axes;
-        let to_box = DAffine3::from_mat3_translation(axes, self.placement.pivot).inverse();
-        self.stamps.push(Stamp { props: props.into_iter().collect(), to_box, bounds: self.grab.body.own });
-        self.stamp_count += 1;
-    }
-
     /// One line about the placement. `name` names an object that is in the way.
     pub fn readout(&self, name: impl Fn(Id) -> String) -> String {
-        crate::readout::readout(&self.placement, &self.controls, self.stamp_count, name)
+        let moved = (!self.grab.is_fresh).then(|| self.placement.pivot.distance(self.grab.body.pivot));
+        let counts = crate::readout::Counts { stamps: self.stamp_count, grid_size: self.grid_size, moved };
+        crate::readout::readout(&self.placement, &self.controls, counts, name)
     }
 
     /// Ends the drag, and gives the poses that put every root back exactly.

@@ -1,0 +1,69 @@
+//! Profiles that models get by their paths.
+
+use dragger_core::Profile;
+use std::path::Path;
+
+/// A profile for every instance of the models that match a pattern. A node's own fields override it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ModelProfile {
+    /// `*` stands for any text and `?` for one letter, in any case. With a slash in it, it is matched
+    /// against the path in the project, and otherwise against the file's name.
+    pub pattern: String,
+    /// What the models get.
+    pub profile: Profile,
+}
+
+impl ModelProfile {
+    /// A profile for a pattern.
+    pub fn new(pattern: impl Into<String>, profile: Profile) -> Self {
+        Self { pattern: pattern.into(), profile }
+    }
+
+    fn matches(&self, path: &Path) -> bool {
+        let plain = |text: &str| text.to_lowercase().replace('\\', "/");
+        let (pattern, path) = (plain(&self.pattern), plain(&path.to_string_lossy()));
+        let text = if pattern.contains('/') { &path } else { path.rsplit('/').next().unwrap_or_default() };
+        let [pattern, text] =
+            [pattern.as_str(), text].map(|text| text.trim_start_matches("./").chars().collect::<Vec<char>>());
+        fits(&pattern, &text)
+    }
+}
+
+/// What the list gives a model. A later entry's fields override an earlier one's.
+pub fn profile_for(models: &[ModelProfile], path: &Path) -> Profile {
+    models
+        .iter()
+        .filter(|model| model.matches(path))
+        .fold(Profile::default(), |earlier, model| model.profile.or(&earlier))
+}
+
+fn fits(pattern: &[char], text: &[char]) -> bool {
+    // Which starts of the text the pattern so far can stand for.
+    let mut reached: Vec<bool> = (0..=text.len()).map(|length| length == 0).collect();
+    for &sign in pattern {
+        if sign == '*' {
+            (1..reached.len()).for_each(|end| reached[end] |= reached[end - 1]);
+        } else {
+            (1..reached.len())
+                .rev()
+                .for_each(|end| reached[end] = reached[end - 1] && (sign == '?' || sign == text[end - 1]));
+            reached[0] = false;
+        }
+    }
+    reached[text.len()]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn patterns_match_names_or_paths() {
+        let matches = |pattern: &str| {
+            ModelProfile::new(pattern, Profile::default()).matches(Path::new("data/Kit/floor_tile.glb"))
+        };
+        assert!(["floor_*", "*", "FLOOR_????.*b", "data\\kit\\*", "./data/*/floor_tile.glb"].into_iter().all(matches));
+        assert!(!["floor", "tile*", "data*", "kit/*", "", "floor_?.glb"].into_iter().any(matches));
+    }
+}

@@ -1,0 +1,149 @@
+//! The audit: its command, its panel and its figures.
+
+use crate::support::{CAMERA, Output, command, contents, output, shared, stage};
+use dragger_test::{Error, Finding, Harness, Host};
+use rand::rngs::StdRng;
+use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
+use std::path::Path;
+
+const FAULTS: &str = r#"(name: "Floor", shape: Box(30, 1, 30), position: (0, -0.5, 0)),
+    (name: "High", shape: Box(1, 1, 1), position: (0, 0.8, 0)), (name: "Deep", shape: Sphere(0.5), position: (3, 0.3, 0)),
+    (name: "Big", shape: Box(2, 2, 2), position: (6, 1, 0)), (name: "Small", shape: Box(1, 1, 1), position: (7.25, 0.5, 0)),
+    (name: "Hair", shape: Box(1, 1, 1), position: (-3, 0.5005, 0))"#;
+
+type Brief = (String, String, f64, Option<String>);
+
+fn audit(file: &Path, flags: &[&str]) -> (Output, Vec<Brief>) {
+    let output = output(command().arg("audit").arg(file).arg("--json").args(flags));
+    let findings = output.stdout.lines().map(|line| serde_json::from_str::<Finding>(line).unwrap());
+    let brief =
+        findings.map(|found| (found.node, found.kind, (found.metres * 1e3).round() / 1e3, found.other)).collect();
+    (output, brief)
+}
+
+#[test]
+fn the_command_lists_each_fault_once_and_a_baseline_accepts_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, baseline) = (folder.path().join("level.ron"), folder.path().join("baseline.jsonl"));
+    let write = |nodes: &str| {
+        std::fs::write(&file, format!("(nodes: [{nodes}], {CAMERA}, steps: [Expect(node_count: 0)])")).unwrap()
+    };
+    write(FAULTS);
+    let (listed, found) = audit(&file, &[]);
+    let expected =
+        [("High", "floating", 0.3, "Floor"), ("Deep", "sunk", 0.2, "Floor"), ("Small", "overlapping", 0.25, "Big")];
+    assert_eq!(
+        found,
+        expected.map(|(node, kind, metres, other)| (node.into(), kind.into(), metres, Some(other.into()))),
+        "{}",
+        listed.stderr
+    );
+    assert_eq!(listed.code, 1);
+    assert_eq!(
+        [audit(&file, &["--tolerance", "0.26"]).1.len(), audit(&file, &["--tolerance", "0.0001"]).1.len()],
+        [1, 4]
+    );
+
+    let baseline = baseline.to_str().unwrap();
+    audit(&file, &["--write-baseline", baseline]).0.succeeded();
+    audit(&file, &["--baseline", baseline]).0.succeeded();
+    write(&FAULTS.replace("0.8, 0", "0.805, 0"));
+    assert_eq!(audit(&file, &["--baseline", baseline]).1.len(), 1);
+
+    std::fs::write(baseline, "\n{").unwrap();
+    let (broken, _) = audit(&file, &["--baseline", baseline]);
+    assert!(broken.code == 2 && broken.stderr.contains("line 2"), "{}", broken.stderr);
+    std::fs::write(folder.path().join("junk.rgs"), "junk").unwrap();
+    assert_eq!(audit(&folder.path().join("junk.rgs"), &[]).0.code, 2);
+}
+
+#[test]
+fn the_panel_frames_a_finding_and_fixes_one_or_all() -> Result<(), Error> {
+    Harness::new(Host::Editor, stage(FAULTS, "")).run(|driver| {
+        driver.play(r#"Click("DraggerSettings"), Click("Audit"), Click("Run Audit")"#)?;
+        while driver.widget_pixel("DraggerFinding3").is_err() {
+            driver.wait(0.1)?;
+        }
+        driver.play(r#"Wait(0.2), Click("DraggerFinding2"), Expect(selection: ["Deep"]), Click("DraggerFix1")"#)?;
+        driver.play(r#"Expect(node: "High", position: (0, 0.5, 0), findings: 2, undo_depth: 1), Click("Fix All")"#)?;
+        driver.play(
+            r#"Expect(node: "Small", position: (7.5, 0.5, 0), findings: 0, undo_depth: 2), Undo, Expect(findings: 2)"#,
+        )
+    })
+}
+
+#[test]
+fn of_200_kaykit_props_it_finds_the_40_that_were_moved_and_fixes_them() -> Result<(), Error> {
+    let Some(project) = shared("assets/kaykit-dungeon") else { return Ok(()) };
+    let mut random = StdRng::seed_from_u64(6);
+    let model = |name: String, file: &str, at: [f32; 3], degrees: f32| {
+        format!(
+            r#"(name: "{name}", shape: Model("{file}.gltf.glb"), position: ({}, {}, {}), rotation: (axis: (0, 1, 0), degrees: {degrees})),"#,
+            at[0], at[1], at[2]
+        )
+    };
+    let (mut nodes, mut props, mut tables) = (String::new(), Vec::new(), Vec::new());
+    for index in 0..200_u8 {
+        let (x, z) = (f32::from(index % 15) * 4.0, f32::from(index / 15) * 4.0);
+        nodes += &model(
+            format!("Floor {index}"),
+            ["floor_tile_large", "floor_wood_large"][usize::from(index % 2)],
+            [x, 0.0, z],
+            0.0,
+        );
+        let on_table = index % 3 == 0;
+        if on_table {
+            tables.push(format!("Table {index}"));
+            nodes += &model(format!("Table {index}"), "table_medium", [x, 0.5, z], 0.0);
+        }
+        let files: &[&str] = if on_table {
+            &["bottle_A_green", "candle_lit", "box_small"]
+        } else {
+            &["barrel_small", "box_large", "chair", "stool", "plate", "keg"]
+        };
+        let at = [x + random.gen_range(-0.3..0.3), 3.0, z + random.gen_range(-0.3..0.3)];
+        nodes += &model(format!("Prop {index}"), files.choose(&mut random).unwrap(), at, random.gen_range(0.0..360.0));
+        props.push(format!("Prop {index}"));
+    }
+    let mut moves: Vec<(String, f32)> = props
+        .choose_multiple(&mut random, 40)
+        .zip([1.0, -1.0].into_iter().cycle())
+        .map(|(name, sign)| (name.clone(), sign))
+        .collect();
+    moves.iter_mut().for_each(|(_, by)| *by *= random.gen_range(0.02..0.5));
+
+    Harness::new(Host::Editor, stage(&nodes, &format!("project: {project:?}"))).run(|driver| {
+        driver.play(&format!(
+            r#"Select({:?}), Tap("End"), Select([]), Expect(findings: 0)"#,
+            [&tables[..], &props[..]].concat()
+        ))?;
+        for (name, by) in &moves {
+            let (node, by) = (driver.node(name)?, *by);
+            driver.with_scene(move |scene| {
+                _ = scene.graph[node].local_transform_mut().offset(fyrox::core::algebra::Vector3::y() * by)
+            })?;
+        }
+        driver.wait(0.1)?;
+        let found = driver.audit(1e-3, |_, _| {})?;
+        for (name, by) in &moves {
+            let finding = found.iter().find(|finding| finding.node == *name);
+            let right = |finding: &Finding| {
+                finding.kind == if *by > 0.0 { "floating" } else { "sunk" }
+                    && (finding.metres - f64::from(by.abs())).abs() <= 1e-3
+            };
+            assert!(finding.is_some_and(right), "{name} was moved by {by}: {finding:?}, among {found:?}");
+        }
+        assert_eq!(found.len(), 40, "{found:#?}");
+        driver.play(r#"Click("DraggerSettings"), Click("Audit"), Click("Fix All"), Expect(findings: 0)"#)
+    })
+}
+
+#[test]
+fn it_runs_on_fish_folly_and_changes_no_file() {
+    let Some(project) = shared("assets/fish-folly") else { return };
+    let before = contents(&project);
+    let (output, found) = audit(&project.join("data/maps/scene.rgs"), &[]);
+    assert_eq!(output.code, i32::from(!found.is_empty()), "{}", output.stderr);
+    assert!(output.stderr.contains("Findings: ") && contents(&project) == before);
+}
