@@ -37,6 +37,7 @@ pub fn edit(arguments: Arguments) -> Result<(), Error> {
     if !in_data {
         editor.engine.resource_manager.state().resource_registry.lock().set_path("./resources.registry");
     }
+    editor.add_editor_plugin(dragger_editor::internal::SaveGuard::default());
     editor.add_editor_plugin(RecorderPlugin::default());
     editor.add_editor_plugin(DraggerPlugin::default());
     editor.add_editor_plugin(OpeningShot::default());

@@ -66,9 +66,9 @@ fn the_panel_frames_a_finding_and_fixes_one_or_all() -> Result<(), Error> {
             driver.wait(0.1)?;
         }
         driver.play(r#"Wait(0.2), Click("DraggerFinding2"), Expect(selection: ["Deep"]), Click("DraggerFix1")"#)?;
-        driver.play(r#"Expect(node: "High", position: (0, 0.5, 0), findings: 2, undo_depth: 1), Click("Fix All")"#)?;
+        driver.play(r#"Expect(node: "High", position: (0, 0.5, 0), findings: 2, undo_depth: 2), Click("Fix All")"#)?;
         driver.play(
-            r#"Expect(node: "Small", position: (7.5, 0.5, 0), findings: 0, undo_depth: 2), Undo, Expect(findings: 2)"#,
+            r#"Expect(node: "Small", position: (7.5, 0.5, 0), findings: 0, undo_depth: 3), Undo, Expect(findings: 2)"#,
         )
     })
 }

@@ -13,6 +13,7 @@ mod pointer;
 mod preferences;
 mod real_levels;
 mod recorder;
+mod save_guard;
 mod scenarios;
 mod support;
 mod sweeps;

@@ -52,6 +52,11 @@ impl Session {
             driver.play(r#"Save("data/level.rgs")"#)
         });
         made.unwrap();
+        std::fs::copy(
+            crate::support::repository().join("assets/data/props/barrel.rgs"),
+            project.join("data/barrel.rgs"),
+        )
+        .unwrap();
 
         let mut desktop = Desktop::open("1280x720")?;
         desktop.start(command().arg("edit").arg(project.join("data/level.rgs")));
@@ -236,7 +241,41 @@ fn a_shown_scenario_saves_a_picture_at_each_snapshot() {
 }
 
 #[test]
-fn a_model_is_dragged_in_from_the_asset_browser_and_the_audit_panel_fixes_a_crate() {
+fn a_model_is_dragged_in_from_the_asset_browser_and_the_audit_panel_lowers_it() {
     let Some(session) = Session::open("browser") else { return };
-    session.desktop.keep_screenshot("browser");
+    // The stock layout's widgets, from the viewport's corner.
+    let at = |x: f64, y: f64| session.origin + DVec2::new(x, y);
+    let colour = |shot: &RgbImage, at: DVec2| *shot.get_pixel(at.x as u32, at.y as u32);
+    let click = |at: DVec2, what: &str, watched: DVec2| {
+        let before = colour(&session.desktop.screenshot(), watched);
+        session.desktop.move_to(at);
+        session.desktop.xdotool("click 1");
+        session.wait(what, |shot| colour(shot, watched) != before);
+    };
+    session.desktop.move_to(at(130.0, 463.0));
+    session.desktop.xdotool("click 1 sleep 1 type barrel");
+    session.wait("one item to be left", |shot| {
+        let is_blank = |x: i32| colour(shot, at(x.into(), 505.0)) == colour(shot, at(300.0, 505.0));
+        (-60..140).all(is_blank) && !is_blank(-118)
+    });
+    session.desktop.move_to(at(-118.0, 505.0));
+    session.desktop.xdotool("sleep 1 mousedown 1 sleep 1 mousemove_relative 10 0");
+    let (target, mut wobble) = (session.pixel(dvec3(4.1, 0.5, 0.9)), 1.0);
+    wait_for("the barrel", || {
+        wobble = -wobble;
+        session.desktop.move_to(target + wobble);
+        (session.bars(&session.desktop.screenshot()) == [true; 2]).then_some(())
+    });
+    session.desktop.xdotool("key Prior key Prior");
+    session.wait("it to rise", |shot| session.shows_something_at(shot, dvec3(4.0, 3.0, 1.0)));
+    session.end_with("mouseup 1");
+    let height = || matrix(&session.save_and_reopen(), "barrel").unwrap().w_axis.truncate();
+    assert_eq!(height(), Vec3::new(4.0, 2.5, 1.0));
+
+    click(at(275.0, -39.0), "the settings", at(645.0, -66.0));
+    click(at(837.0, -66.0), "the audit's page", at(820.0, -74.0));
+    click(at(760.0, -38.0), "a finding", at(885.0, 18.0));
+    session.desktop.keep_screenshot("audit");
+    click(at(917.0, 18.0), "the fix", at(885.0, 18.0));
+    assert!(height().abs_diff_eq(Vec3::new(4.0, 0.5, 1.0), 1e-4));
 }

@@ -15,6 +15,7 @@ mod interruption;
 mod panel;
 mod plugin;
 mod preferences;
+mod save_guard;
 mod viewport;
 
 pub use plugin::DraggerPlugin;
@@ -24,5 +25,6 @@ pub use plugin::DraggerPlugin;
 pub mod internal {
     pub use crate::input::{pressed_at, to_event};
     pub use crate::panel::{alert, toggle};
+    pub use crate::save_guard::SaveGuard;
     pub use crate::viewport::{select, selected_nodes, view};
 }

@@ -96,6 +96,7 @@ impl DraggerPlugin {
         scene.graph.link_nodes(instance, root);
         scene.graph[instance].local_transform_mut().set_scale(editor.settings.model.instantiation_scale);
         scene.graph.update_hierarchical_data_for_descendants(instance);
+        editor.engine.user_interfaces.first().send(editor.scene_viewer.frame(), WidgetMessage::Focus);
         self.tell(editor, |dragger, context| dragger.drag_new(instance, context));
     }
 

@@ -29,6 +29,7 @@ mod stamp;
 mod text;
 mod tint;
 mod tool;
+mod unknown_types;
 mod view;
 
 pub use dragger_core::{self as core, Placement, Preset, Profile, Settings, View, glam};
@@ -56,4 +57,5 @@ pub mod internal {
     pub use crate::preferences::read_entries;
     pub use crate::props::{lineage, subtree};
     pub use crate::text::{Document, Entry, suggestion, write_atomically};
+    pub use crate::unknown_types::unknown_types;
 }

@@ -1,7 +1,7 @@
 //! The page that lists what floats, is sunk or overlaps.
 
 use super::widgets;
-use crate::viewport::{self, select};
+use crate::viewport;
 use dragger_fyrox::core::{Audit, Finding, Target};
 use dragger_fyrox::{Preferences, Response};
 use fyrox::core::pool::Handle;
@@ -16,7 +16,9 @@ use fyrox::gui::widget::{WidgetBuilder, WidgetMessage};
 use fyrox::gui::{BuildContext, UiNode};
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
-use fyroxed_base::scene::GameScene;
+use fyroxed_base::scene::commands::ChangeSelectionCommand;
+use fyroxed_base::scene::{GameScene, Selection};
+use fyroxed_base::world::selection::GraphSelection;
 use fyroxed_base::{Editor, Message};
 use std::sync::Arc;
 use std::thread::JoinHandle;
@@ -87,7 +89,9 @@ impl AuditPage {
         }
         if let Some(&(node, ..)) = self.rows.iter().find(|row| message.is_from(row.1)) {
             if graph(editor).is_some_and(|graph| graph.is_valid_handle(node)) {
-                select(editor, vec![node]);
+                editor
+                    .message_sender
+                    .do_command(ChangeSelectionCommand::new(Selection::new(GraphSelection::from_list(vec![node]))));
                 editor.message_sender.send(Message::FocusObject(node));
             }
             return;
@@ -97,6 +101,8 @@ impl AuditPage {
         if !fixes && !message.is_from(self.run) {
             return;
         }
+        // The rows are about to go, and no hotkey works while a widget that has gone has the focus.
+        editor.engine.user_interfaces.first().send(editor.scene_viewer.frame(), WidgetMessage::Focus);
         let mut audit = None;
         viewport::with_tool(editor, preferences, |dragger, context| {
             let mut response = Response::default();

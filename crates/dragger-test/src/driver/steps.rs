@@ -163,6 +163,13 @@ impl Driver<'_> {
         if !sandbox::has_type(&file, &["rgs"]) {
             return Err(Error::unusable(format!("\"{path}\" is not a scene's name. End it in .rgs.")));
         }
+        let (existing, loaders) = (project.join(&file), self.link.call(|stage| Ok(stage.loaders()))?);
+        let unknown = dragger_fyrox::internal::unknown_types(&existing, &loaders.serialization, &loaders.dyn_types);
+        if unknown > 0 {
+            return Err(Error::unusable(format!(
+                "\"{path}\" has scripts or user data that this host has no code for ({unknown}), and saving would drop them. Save under another name."
+            )));
+        }
         std::fs::create_dir_all(Path::new(".").join(&file).with_file_name(""))
             .and_then(|()| std::fs::write(&file, ""))
             .map_err(|error| Error::unusable(format!("\"{path}\" cannot be written: {error}. Choose another path.")))?;

@@ -73,7 +73,9 @@ fn gather(ui: &UserInterface, handle: Handle<UiNode>, label: &str, all: &mut Vec
     if !widget.is_globally_visible() {
         return;
     }
-    let (text, centre) = (widget.cast::<Text>().map(Text::text), widget.screen_bounds().center());
+    // The very middle is on the seam between a widget's two triangles, where a hit test can miss.
+    let centre = widget.screen_bounds().center() + fyrox::core::algebra::Vector2::new(0.13, 0.37);
+    let text = widget.cast::<Text>().map(Text::text);
     let reachable = (widget.name() == label || text.as_deref() == Some(label)) && {
         // A label may let the click through to the button round it, but not to the whole window.
         let hit = ui.hit_test(centre);
