@@ -1,6 +1,7 @@
 //! The `dragger` command.
 
 mod audit;
+mod bench;
 mod demo;
 mod edit;
 mod junit;
@@ -29,6 +30,8 @@ enum Command {
     Run(run::Arguments),
     /// List the props that float, are sunk or overlap
     Audit(audit::Arguments),
+    /// Time a drag against the stock pick and against bare rays
+    Bench(bench::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -36,6 +39,7 @@ fn main() -> ExitCode {
         Command::Edit(arguments) => edit::edit(arguments).map(|()| ExitCode::SUCCESS),
         Command::Run(arguments) => run::run(&arguments),
         Command::Audit(arguments) => audit::audit(&arguments),
+        Command::Bench(arguments) => bench::bench(&arguments).map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error}");

@@ -145,7 +145,7 @@ fn the_report_has_the_fields_of_the_format() {
     let expected = serde_json::json!({"file": "a.ron", "host": "game", "label": "end", "dragging": false, "readout": null,
         "selection": ["Crate"], "undo_depth": 1, "nodes": [{"name": "Crate", "parent": null, "world": world}]});
     assert_eq!(end, expected);
-    assert_eq!(held["readout"], "Drag  |  Snap: Grid  |  X 4.000  Y 0.500  Z 1.000");
+    assert_eq!(held["readout"], "Drag  |  Snap: Grid  |  X 4.000  Y 0.500  Z 1.000  |  Moved 4.123 m");
     let placement = &held["placement"];
     assert_eq!([&placement["target"], &placement["snap"]], ["ground", "Grid"]);
     assert_eq!(

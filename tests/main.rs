@@ -8,6 +8,7 @@ mod dressing;
 mod driver;
 mod editor;
 mod game_window;
+mod monkey;
 mod nodes;
 mod pointer;
 mod preferences;

@@ -192,8 +192,16 @@ fn a_recorded_drag_replays_headless_to_the_same_pose() {
     let Some(session) = Session::open("record") else { return };
     // The toolbar is two rows above the viewport: Grid is its first button, and Record its last.
     let toolbar = |x: f64| {
-        session.desktop.move_to(session.origin + DVec2::new(x, -41.0));
-        session.desktop.xdotool("click 1");
+        let at = session.origin + DVec2::new(x, -48.0);
+        let is_on = |shot: &RgbImage| {
+            let Rgb([red, _, blue]) = *shot.get_pixel(at.x as u32, at.y as u32);
+            blue > red.saturating_add(50)
+        };
+        let was_on = is_on(&session.desktop.screenshot());
+        session.desktop.move_to(at);
+        session.desktop.xdotool("click 1 mousemove_relative 0 26");
+        // In a slow frame, later input would be read before the button's own message.
+        session.wait("the toggle", |shot| is_on(shot) != was_on);
     };
     toolbar(344.0);
     toolbar(22.0);

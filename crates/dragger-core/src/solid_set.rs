@@ -56,6 +56,15 @@ impl<Id: Copy> SolidSet<Id> {
         Some(solid)
     }
 
+    /// The memory that it takes, with each mesh counted once.
+    pub fn bytes(&self) -> usize {
+        let mut seen = std::collections::HashSet::new();
+        let meshes =
+            self.solids.iter().flatten().map(Solid::mesh).filter(|mesh| seen.insert(std::sync::Arc::as_ptr(mesh)));
+        let lists = self.solids.capacity() * size_of::<Option<Solid<Id>>>() + self.free.capacity() * size_of::<u32>();
+        lists + self.tree.total_memory_size() + meshes.map(|mesh| mesh.bytes()).sum::<usize>()
+    }
+
     /// The solid that a key names.
     pub fn get(&self, key: SolidKey) -> Option<&Solid<Id>> {
         self.solids.get(key.index())?.as_ref()

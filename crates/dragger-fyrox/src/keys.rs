@@ -209,6 +209,13 @@ actions! {
     NudgeDown: "nudge_down", "Nudge Down", "Down";
 }
 
+impl Action {
+    /// Whether it goes on acting while its key is held.
+    pub fn repeats(self) -> bool {
+        matches!(self, Self::Raise | Self::Lower | Self::NudgeLeft | Self::NudgeRight | Self::NudgeUp | Self::NudgeDown)
+    }
+}
+
 /// A key for each [`Action`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Keys([Key; Action::ALL.len()]);
@@ -223,6 +230,14 @@ impl Keys {
     /// An action's key.
     pub fn get(&self, action: Action) -> Key {
         self.0[action as usize]
+    }
+
+    /// Whether an action's default key has been given to another. The user's choice wins, also over
+    /// an action that is newer than it.
+    fn is_taken(&self, action: Action) -> bool {
+        let (defaults, key) = (Self::default(), self.get(action));
+        key == defaults.get(action)
+            && Action::ALL.iter().any(|&other| self.get(other) == key && defaults.get(other) != key)
     }
 
     /// Binds an action to another key.
@@ -276,7 +291,7 @@ impl Keyboard {
         actions
             .iter()
             .copied()
-            .filter(|&action| matches(keys.get(action)))
+            .filter(|&action| matches(keys.get(action)) && !keys.is_taken(action))
             .max_by_key(|&action| keys.get(action).codes().count())
     }
 }
@@ -300,6 +315,14 @@ mod tests {
             "There is no key called `Shfit`. Did you mean `Shift`?"
         );
         assert!("R+T".parse::<Key>().is_err() && "".parse::<Key>().is_err());
+    }
+
+    #[test]
+    fn a_key_that_the_user_bound_wins_over_a_default() {
+        let (mut keys, mut keyboard) = (Keys::default(), Keyboard::default());
+        keys.set(Action::Spin, keys.get(Action::Scatter));
+        keyboard.key(KeyCode::KeyG, ButtonState::Pressed);
+        assert_eq!(keyboard.action(KeyCode::KeyG, &keys, Action::ALL), Some(Action::Spin));
     }
 
     #[test]

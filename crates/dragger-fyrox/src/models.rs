@@ -30,6 +30,15 @@ impl ModelProfile {
     }
 }
 
+/// As it is written in the preferences.
+impl std::fmt::Display for ModelProfile {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let fields =
+            Profile::FIELDS.iter().filter_map(|field| Some(format!(", {}: {}", field.name, field.get(&self.profile)?)));
+        write!(f, "(pattern: {:?}{})", self.pattern, fields.collect::<String>())
+    }
+}
+
 /// What the list gives a model. A later entry's fields override an earlier one's.
 pub fn profile_for(models: &[ModelProfile], path: &Path) -> Profile {
     models

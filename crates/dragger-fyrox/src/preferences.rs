@@ -142,14 +142,8 @@ fn models_text(document: &Document, old: &[ModelProfile], new: &[ModelProfile]) 
     let texts =
         entries.iter().find(|entry| entry.is("models")).map_or(Ok(Vec::new()), |entry| document.items(entry.value))?;
     let line = |model: &ModelProfile| {
-        let fields = Profile::FIELDS
-            .iter()
-            .filter_map(|field| Some(format!(", {}: {}", field.name, field.get(&model.profile)?)));
         let kept = old.iter().zip(&texts).find(|(old, _)| *old == model).map(|(_, text)| text.trim().to_owned());
-        format!(
-            "        {},\n",
-            kept.unwrap_or_else(|| format!("(pattern: {:?}{})", model.pattern, fields.collect::<String>()))
-        )
+        format!("        {},\n", kept.unwrap_or_else(|| model.to_string()))
     };
     Ok(format!("[\n{}    ]", new.iter().map(line).collect::<String>()))
 }

@@ -48,5 +48,5 @@ pub use report::{NodeReport, PlacementReport, Report};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::isolate::{Child, in_child};
-    pub use crate::scenery::{flat_shaded, unfilter_heights};
+    pub use crate::scenery::{flat_shaded, terrain, unfilter_heights};
 }

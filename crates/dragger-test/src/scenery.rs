@@ -271,7 +271,8 @@ impl<'a> Builder<'a> {
     }
 }
 
-fn terrain(graph: &mut Graph, size: (f64, f64), heights: &[Vec<f32>]) -> Handle<Node> {
+/// A terrain from the origin toward +X and +Z, with a row of heights for each Z.
+pub fn terrain(graph: &mut Graph, size: (f64, f64), heights: &[Vec<f32>]) -> Handle<Node> {
     let samples = Vector2::new(heights[0].len(), heights.len());
     let layer = Layer { material: MaterialResource::new_embedded(Material::standard_terrain()), ..Layer::default() };
     let terrain = TerrainBuilder::new(BaseBuilder::new())

@@ -17,6 +17,11 @@ pub struct Mesh {
 }
 
 impl Mesh {
+    pub(crate) fn bytes(&self) -> usize {
+        let lists = self.vertices.capacity() * size_of::<Vec3>() + self.triangles.capacity() * size_of::<[u32; 3]>();
+        size_of::<Self>() + lists + self.tree.get().map_or(0, Tree::bytes)
+    }
+
     /// A mesh of the usable triangles. Those with no area, a missing vertex or a coordinate that
     /// is not finite are left out.
     pub fn new(vertices: Vec<Vec3>, mut triangles: Vec<[u32; 3]>) -> Self {

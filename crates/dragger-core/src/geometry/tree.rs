@@ -39,6 +39,10 @@ pub struct Tree {
 }
 
 impl Tree {
+    pub fn bytes(&self) -> usize {
+        self.nodes.capacity() * size_of::<Node>() + self.order.capacity() * size_of::<u32>()
+    }
+
     pub fn new(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Self {
         let corners = |index: u32| triangles[index as usize].map(|vertex| vertices[vertex as usize]);
         let mut centres: Vec<(Vec3, u32)> = (0..triangles.len() as u32)

@@ -83,6 +83,14 @@ impl SceneIndex {
         self.root
     }
 
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        let keys: usize = self.entries().map(|entry| entry.keys.capacity() * size_of::<SolidKey>()).sum();
+        let tables =
+            self.entries.capacity() * size_of::<Option<Entry>>() + self.owners.capacity() * size_of::<Handle<Node>>();
+        self.solids.bytes() + tables + keys
+    }
+
     /// Compares the whole graph with the index in one pass, and refits what changed.
     pub fn refresh(&mut self, graph: &Graph) {
         self.pass = self.pass.wrapping_add(1);

@@ -24,9 +24,6 @@ const WHILE_DRAGGING: &[Action] = &[
 ];
 const WITH_A_SELECTION: &[Action] =
     &[Action::Lock, Action::Drop, Action::NudgeLeft, Action::NudgeRight, Action::NudgeUp, Action::NudgeDown];
-/// These go on acting while their keys are held.
-const REPEATING: &[Action] =
-    &[Action::Raise, Action::Lower, Action::NudgeLeft, Action::NudgeRight, Action::NudgeUp, Action::NudgeDown];
 
 impl Dragger {
     pub(super) fn key(&mut self, code: KeyCode, state: ButtonState, context: &mut Context) -> Response {
@@ -42,7 +39,7 @@ impl Dragger {
         };
         let mut change = None;
         match (action, &mut self.state) {
-            _ if !fresh && !REPEATING.contains(&action) => {}
+            _ if !fresh && !action.repeats() => {}
             (Action::Cancel, _) => _ = self.cancel(context),
             (Action::MoreKeys, _) => self.more_keys ^= true,
             (Action::Lock, _) => {

@@ -106,6 +106,9 @@ impl Recording {
 
     pub fn on_ui_message(&mut self, message: &UiMessage, editor: &Editor) -> Result<(), Unrecordable> {
         self.follow_history(editor)?;
+        if let Some(fyrox::gui::widget::WidgetMessage::DragOver(_)) = message.data_from(editor.scene_viewer.frame()) {
+            return Err(Unrecordable("A drag from the asset browser"));
+        }
         let Some(event) = to_event(message, editor) else { return Ok(()) };
         let at = |position: Vector2<f32>, view: View| pixel(position) / view.scale_factor();
         match event {
@@ -125,6 +128,9 @@ impl Recording {
             OsEvent::MouseInput { button: MouseButton::Left, state: ButtonState::Released } => self.release(editor),
             OsEvent::MouseInput { button: MouseButton::Right, state: ButtonState::Pressed } if is_active(editor) => {
                 self.script.steps.push(Step::RightClick);
+            }
+            OsEvent::MouseWheel(_, notches) if is_active(editor) && self.keyboard.modifiers.control => {
+                self.script.steps.push(Step::Wheel(notches.into()));
             }
             OsEvent::KeyboardInput { button, state, .. } => self.key(button, state, editor),
             _ => return Ok(()),
@@ -233,7 +239,9 @@ impl Recording {
             } else {
                 (state == ButtonState::Released).then_some(Step::KeyUp(name))
             });
-        } else if fresh && self.keyboard.action(code, &keys, Action::ALL).is_some() {
+        } else if state == ButtonState::Pressed
+            && self.keyboard.action(code, &keys, Action::ALL).is_some_and(|action| fresh || action.repeats())
+        {
             self.script.steps.push(Step::Tap(name));
         }
     }

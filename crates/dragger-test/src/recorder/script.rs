@@ -156,6 +156,8 @@ fn differences(old: &Preferences, new: &Preferences) -> String {
     let rebound = Action::ALL.iter().filter(|&&action| old.keys.get(action) != new.keys.get(action));
     let keys: Vec<String> = rebound.map(|&action| format!("{}: \"{}\"", action.name(), new.keys.get(action))).collect();
     entries.extend((!keys.is_empty()).then(|| format!("keys: ({})", keys.join(", "))));
+    let models = new.models.iter().map(ToString::to_string).collect::<Vec<String>>();
+    entries.extend((old.models != new.models).then(|| format!("models: [{}]", models.join(", "))));
     format!("({})", entries.join(", "))
 }
 
