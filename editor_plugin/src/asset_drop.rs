@@ -37,6 +37,11 @@ fn model_of(item: Handle<UiNode>, editor: &Editor) -> Option<ModelResource> {
 }
 
 impl AssetDrop {
+    /// Lets the next move bring the model again.
+    pub fn start_over(&mut self) {
+        self.inside = false;
+    }
+
     pub fn is_inside(&self) -> bool {
         self.inside
     }

@@ -196,6 +196,10 @@ impl EditorPlugin for DraggerPlugin {
         if Self::is_busy(editor) && interruption::is_interruption(message, editor) {
             let dragging = Self::dragger(editor).is_some_and(|dragger| dragger.placement().is_some());
             self.cancel(editor);
+            // In a slow frame, the browser's own selecting of the model comes after the drag has begun.
+            if matches!(message, Message::DoCommand(_)) {
+                self.asset_drop.start_over();
+            }
             if dragging && matches!(message, Message::UndoCurrentSceneCommand) {
                 self.undo_guard.hide_history(editor);
             }

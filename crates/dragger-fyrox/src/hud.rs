@@ -22,7 +22,7 @@ use glam::DVec2;
 
 const FONT_SIZE: f32 = 13.0;
 /// Small enough for one row in the editor at 1280×720.
-const HINT_FONT_SIZE: f32 = 11.0;
+const HINT_FONT_SIZE: f32 = 10.0;
 const DOT: f32 = 7.0;
 const RING: f32 = 15.0;
 const SNAP: Color = Color::opaque(255, 205, 60);
@@ -216,6 +216,9 @@ fn key_cap(ctx: &mut BuildContext, key: &str, label: &str) -> Handle<UiNode> {
         .with_child(text(ctx, key, Thickness { left: 3.0, right: 3.0, top: 1.0, bottom: 1.0 }));
     let cap = BorderBuilder::new(cap).with_corner_radius(3.0.into()).with_pad_by_corner_radius(false).build(ctx);
     let label = text(ctx, label, Thickness { left: 3.0, right: 3.0, top: 0.0, bottom: 0.0 });
-    let row = passive().with_margin(Thickness::uniform(2.0)).with_child(cap).with_child(label);
+    let row = passive()
+        .with_margin(Thickness { left: 1.0, right: 1.0, top: 2.0, bottom: 2.0 })
+        .with_child(cap)
+        .with_child(label);
     StackPanelBuilder::new(row).with_orientation(Orientation::Horizontal).build(ctx).to_base()
 }
