@@ -1,7 +1,7 @@
 //! The real game window, played with xdotool.
 
 use crate::support::desktop::{Desktop, wait_for};
-use crate::support::{contents, repository};
+use crate::support::{copy_folder, repository};
 use dragger_core::{Lens, View};
 use dragger_fyrox::build::{Piece, SavedBuild, read_save};
 use glam::{DQuat, DVec2, DVec3, Quat, Vec3, dvec3};
@@ -28,12 +28,8 @@ fn program() -> PathBuf {
 
 impl Game {
     fn open() -> Option<Self> {
-        let (folder, source) = (tempfile::tempdir().unwrap(), repository().join("game"));
-        for (path, bytes) in contents(&source.join("data")) {
-            let to = folder.path().join(path.strip_prefix(&source).unwrap());
-            std::fs::create_dir_all(to.parent().unwrap()).unwrap();
-            std::fs::write(to, bytes).unwrap();
-        }
+        let folder = tempfile::tempdir().unwrap();
+        copy_folder(&repository().join("game/data"), &folder.path().join("data"));
         let mut game = Self { desktop: Desktop::open("1300x780")?, folder, origin: DVec2::ZERO };
         game.start();
         Some(game)

@@ -1,6 +1,6 @@
 //! A level whose scripts the editor has no code for is never overwritten.
 
-use crate::support::{CAMERA, contents, run, shared, stage};
+use crate::support::{CAMERA, contents, copy_folder, run, shared, stage};
 use dragger_editor::internal::SaveGuard;
 use dragger_test::{Error, Harness, Host};
 use fyroxed_base::{Editor, Message};
@@ -11,11 +11,7 @@ const LEVEL: &str = "data/maps/scene.rgs";
 fn a_scenario_does_not_save_over_fish_folly() {
     let Some(source) = shared("assets/fish-folly") else { return };
     let project = tempfile::tempdir().unwrap();
-    for (path, bytes) in contents(&source) {
-        let to = project.path().join(path.strip_prefix(&source).unwrap());
-        std::fs::create_dir_all(to.parent().unwrap()).unwrap();
-        std::fs::write(to, bytes).unwrap();
-    }
+    copy_folder(&source, project.path());
     let file = project.path().join("save.ron");
     std::fs::write(&file, format!("(scene: {LEVEL:?}, {CAMERA}, steps: [Save({LEVEL:?})])")).unwrap();
     let before = contents(project.path());

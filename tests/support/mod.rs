@@ -92,3 +92,12 @@ pub fn contents(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
         )
         .collect()
 }
+
+/// Copies every file beneath one folder into another.
+pub fn copy_folder(from: &Path, to: &Path) {
+    for (path, bytes) in contents(from) {
+        let copy = to.join(path.strip_prefix(from).unwrap());
+        std::fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        std::fs::write(copy, bytes).unwrap();
+    }
+}

@@ -6,6 +6,7 @@ use crate::placement::{Pose, Target};
 use crate::prop::Prop;
 use crate::scene::Scene;
 use crate::settings::{RestOn, Settings};
+use crate::solve::at_start;
 use crate::stage::frame::round_to_grid;
 use crate::stage::probe::Probe;
 use crate::stage::turned::Turned;
@@ -34,16 +35,7 @@ pub fn drop_to_floor<S: Scene>(prop: Prop<S::Id>, settings: &Settings, scene: &S
         }
         _ => {}
     }
-    (rise.abs() > GRAZE).then(|| raised(&grab, DVec3::Y * rise))
-}
-
-pub fn raised<Id: Copy>(grab: &Grab<Id>, by: DVec3) -> Vec<Pose<Id>> {
-    let pose = |root: &crate::prop::Root<Id>| Pose {
-        id: root.id,
-        position: root.transform.translation + by,
-        turn: DQuat::IDENTITY,
-    };
-    grab.prop.roots.iter().map(pose).collect()
+    (rise.abs() > GRAZE).then(|| at_start(&grab).moved(DVec3::Y * rise).poses)
 }
 
 /// A prop that moves without turning. Offsets and rises are from where it is.

@@ -71,7 +71,7 @@ impl<S: Scene> Guide<'_, S> {
         let hill = overhead.filter(|hit| hit.from_behind).map(|hit| hit.point + up * AGAINST);
         let ray = Ray::new(hill.unwrap_or(start), -up);
         let ground = world.ground().filter(|&height| up.y > 0.0 && ray.origin.y - height <= reach);
-        let hit = world.cast_ray(&ray, reach, |_| true);
+        let hit = if hill.is_some() { world.cast_ray(&ray, reach, |_| true) } else { below };
         let ray = if hit.is_none() { Ray::new(start.with_y(start.y.max(ground? + AGAINST)), -up) } else { ray };
         let landing = target::landing(hit, &ray, ground, f64::INFINITY)?;
         let controls = Controls { invert_snap: false, ..*controls };

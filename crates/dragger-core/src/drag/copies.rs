@@ -60,7 +60,6 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
     /// target until the aim has left them.
     pub fn stamped(&mut self, props: impl IntoIterator<Item = Id>) {
         self.left_copy(&Duplicate { placement: self.placement.clone(), scale: 1.0 }, props);
-        self.last_stamp = Some(self.foot());
     }
 
     /// Notes that the host left one of a row's copies. The next row goes on from it.
