@@ -1,8 +1,11 @@
 //! `dragger bench`.
 
+mod building;
 mod drag;
 mod rivals;
+mod samples;
 mod scenes;
+mod table;
 
 use dragger_core::{Lens, View};
 use dragger_test::Error;
@@ -10,16 +13,12 @@ use glam::{DVec2, DVec3};
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 use std::io::Write;
-use std::time::{Duration, Instant};
 
 const EYE: DVec3 = DVec3::new(0.0, 12.0, 14.0);
 const VIEWPORT: DVec2 = DVec2::new(1280.0, 720.0);
 const FOV: f64 = 1.0;
 /// The cursor wanders over a square that reaches this far from the origin, in metres.
 const RANGE: f64 = 9.0;
-/// A slow measurement stops early, once it has a few samples.
-const PATIENCE: Duration = Duration::from_secs(2);
-const FEWEST_SAMPLES: usize = 9;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -47,28 +46,20 @@ struct Line {
     bare_ray: f64,
     update_p99: f64,
     index_bytes: usize,
-}
-
-/// Times in microseconds.
-#[derive(Default)]
-struct Samples(Vec<f64>);
-
-impl Samples {
-    fn time<T>(&mut self, work: impl FnOnce() -> T) -> T {
-        let start = Instant::now();
-        let result = std::hint::black_box(work());
-        self.0.push(start.elapsed().as_secs_f64() * 1e6);
-        result
-    }
-
-    fn has_enough(&self, began: Instant) -> bool {
-        self.0.len() >= FEWEST_SAMPLES && began.elapsed() > PATIENCE
-    }
-
-    fn quantile(&mut self, share: f64) -> f64 {
-        self.0.sort_by(f64::total_cmp);
-        self.0.get((self.0.len() as f64 * share) as usize).map_or(0.0, |time| (time * 100.0).round() / 100.0)
-    }
+    /// An update with the grid off and soft snapping on.
+    soft_update: f64,
+    /// An update with `avoid_overlap`.
+    overlap_update: f64,
+    /// A frame with the mouse still.
+    still: f64,
+    /// Reading the scene into the index, once.
+    open: f64,
+    /// A grab straight after that, while trees are being built.
+    first_grab: f64,
+    /// Placing a piece among as many built ones as there are props. Only the props scenes have it.
+    place: Option<f64>,
+    /// An audit of the level, once. Only the props scenes have it.
+    audit: Option<f64>,
 }
 
 /// A seeded walk that crosses floor and props alike.
@@ -91,33 +82,43 @@ pub fn bench(arguments: &Arguments) -> Result<(), Error> {
     let path = cursor_path(&view, if arguments.tiny { 40 } else { 2000 });
     // A reader that has closed the pipe has seen all that it wants.
     let say = |line: String| _ = writeln!(std::io::stdout(), "{line}");
+    let is_wanted = |name: &&str| arguments.scene.is_empty() || arguments.scene.iter().any(|wanted| wanted == name);
+    let (mut lines, [first, second]) = (Vec::new(), table::TABLES);
     if !arguments.json {
-        say("Medians in µs  update        p99       grab stock pick    physics   bare ray  pick/update  index MB"
-            .to_owned());
+        say(table::heading(first));
     }
-    for scene in scenes::NAMES
-        .into_iter()
-        .filter(|name| arguments.scene.is_empty() || arguments.scene.iter().any(|wanted| wanted == name))
-    {
-        let mut level = scenes::build(scene, if arguments.tiny { 100 } else { 1 });
-        let wrong = |what: String| Error::failed(format!("{scene}: {what}"));
-        let mut ours = drag::measure(&mut level, &view, &path).map_err(wrong)?;
-        let (update, grab, update_p99) =
-            (ours.updates.quantile(0.5), ours.grabs.quantile(0.5), ours.updates.quantile(0.99));
-        let stock_pick = rivals::stock_pick(&mut level, &path).map_err(wrong)?;
-        let bare_ray = rivals::bare_ray(&level, &view, &path).map_err(wrong)?;
-        let physics_ray = rivals::physics_ray(&mut level, &view, &path).map_err(wrong)?;
-        let (props, triangles, index_bytes) = (level.instances.len(), level.triangles(), ours.index_bytes);
-        let line =
-            Line { scene, props, triangles, update, grab, stock_pick, physics_ray, bare_ray, update_p99, index_bytes };
-        let (ratio, megabytes) = (stock_pick / update, index_bytes as f64 / 1e6);
-        let times: String =
-            [update_p99, grab, stock_pick, physics_ray, bare_ray].map(|time| format!("{time:>11.1}")).concat();
-        say(if arguments.json {
-            serde_json::to_string(&line).unwrap_or_default()
-        } else {
-            format!("{scene:<12}{update:>9.1}{times}{ratio:>13.1}{megabytes:>10.1}")
-        });
+    for scene in scenes::NAMES.into_iter().filter(is_wanted) {
+        let line = measure(scene, arguments.tiny, &view, &path).map_err(|what| Error::failed(format!("{scene}: {what}")))?;
+        say(if arguments.json { serde_json::to_string(&line).unwrap_or_default() } else { table::row(first, &line) });
+        lines.push(line);
+    }
+    if !arguments.json {
+        say(format!("\n{}", table::heading(second)));
+        lines.iter().for_each(|line| say(table::row(second, line)));
     }
     Ok(())
+}
+
+fn measure(scene: &'static str, tiny: bool, view: &View, path: &[DVec2]) -> Result<Line, String> {
+    let (mut level, has_props) = (scenes::build(scene, if tiny { 100 } else { 1 }), scene.starts_with("props"));
+    let mut ours = drag::measure(&mut level, view, path, has_props)?;
+    Ok(Line {
+        scene,
+        props: level.instances.len(),
+        triangles: level.triangles(),
+        update: ours.updates.median(),
+        grab: ours.grabs.median(),
+        stock_pick: rivals::stock_pick(&mut level, path)?,
+        bare_ray: rivals::bare_ray(&level, view, path)?,
+        physics_ray: rivals::physics_ray(&mut level, view, path)?,
+        update_p99: ours.updates.quantile(0.99),
+        index_bytes: ours.index_bytes,
+        soft_update: ours.soft_updates.median(),
+        overlap_update: ours.overlap_updates.median(),
+        still: ours.still.median(),
+        open: ours.open.median(),
+        first_grab: ours.first_grab.median(),
+        place: has_props.then(|| building::place(&level, view, path)).transpose()?.map(|mut place| place.median()),
+        audit: has_props.then(|| ours.audit.median()),
+    })
 }

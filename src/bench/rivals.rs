@@ -1,7 +1,8 @@
 //! What an update is compared with.
 
+use super::samples::Samples;
 use super::scenes::{Level, RADIUS};
-use super::{EYE, FOV, Samples, VIEWPORT};
+use super::{EYE, FOV, VIEWPORT};
 use dragger_core::View;
 use dragger_fyrox::internal::{vector2, vector3};
 use fyrox::core::algebra::{UnitQuaternion, Vector3};
@@ -34,10 +35,10 @@ fn median<T>(what: &str, inputs: impl IntoIterator<Item = T>, mut cast: impl FnM
             break;
         }
     }
-    if hits * 10 < samples.0.len() * 9 {
-        return Err(format!("The {what} hit something only {hits} times in {}.", samples.0.len()));
+    if hits * 10 < samples.count() * 9 {
+        return Err(format!("The {what} hit something only {hits} times in {}.", samples.count()));
     }
-    Ok(samples.quantile(0.5))
+    Ok(samples.median())
 }
 
 pub fn stock_pick(level: &mut Level, path: &[DVec2]) -> Result<f64, String> {

@@ -85,7 +85,7 @@ fn hills(u: f64, v: f64) -> DVec3 {
     dvec3(x, (x * 0.3).sin() * (z * 0.23).cos() + 0.05 * (x * 2.1 + z * 1.7).sin(), z)
 }
 
-fn surface(triangles: &Triangles) -> Surface {
+pub fn surface(triangles: &Triangles) -> Surface {
     Surface::new(SurfaceResource::new_embedded(flat_shaded(triangles.iter().copied())))
 }
 
@@ -103,7 +103,7 @@ pub fn build(name: &str, shrink: usize) -> Level {
     let floor = match name {
         "mesh-1m" => sheet(cells(708), hills),
         "terrain" => sheet(cells(1024), hills),
-        _ => sheet(1, |u, v| dvec3(u - 0.5, 0.0, v - 0.5) * (side * SPACING).max(LAND)),
+        _ => sheet(1, |u, v| dvec3(u - 0.5, 0.0, v - 0.5) * ((side + 1.0) * SPACING).max(LAND)),
     };
     let mut graph = Graph::new();
     let root = PivotBuilder::new(BaseBuilder::new()).build(&mut graph).to_base();
@@ -120,11 +120,12 @@ pub fn build(name: &str, shrink: usize) -> Level {
     };
     level.instances.push(Instance { node, shape: 0, position: DVec3::ZERO });
 
-    let (surfaces, mut random) =
-        (level.shapes[1..].iter().map(surface).collect::<Vec<Surface>>(), StdRng::seed_from_u64(7));
+    let surfaces: Vec<Surface> = level.shapes[1..].iter().map(surface).collect();
     for index in 0..count {
-        let [x, z] = [index as f64 % side, (index as f64 / side).floor()]
-            .map(|cell| (cell - side * 0.5 + random.gen_range(0.2..0.8)) * SPACING);
+        // Each cell has its own seed, so that levels of every size are alike where the cursor goes.
+        let cell = [index as f64 % side, (index as f64 / side).floor()].map(|cell| cell - (side * 0.5).floor());
+        let mut random = StdRng::seed_from_u64(((cell[0] * 1000.0 + cell[1]) as i64).cast_unsigned());
+        let [x, z] = cell.map(|cell| (cell + random.gen_range(0.2..0.8)) * SPACING);
         let (shape, position) = (random.gen_range(0..surfaces.len()), dvec3(x, RADIUS, z));
         let node = level.add(&surfaces[shape], position);
         level.instances.push(Instance { node, shape: shape + 1, position });

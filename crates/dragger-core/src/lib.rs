@@ -53,6 +53,7 @@ mod solid_set;
 mod solve;
 mod stage;
 mod tolerance;
+mod tree_builder;
 mod view;
 
 pub use glam;

@@ -1,10 +1,15 @@
 use crate::geometry::{Bounds, Ray, Solid};
 use crate::scene::{Hit, Scene};
+use crate::tree_builder::TreeBuilder;
+use glam::DVec3;
 use parry3d::bounding_volume::Aabb;
-use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
+use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhNode, BvhWorkspace};
 use std::cell::Cell;
 use std::fmt::Debug;
 use std::hash::Hash;
+
+/// The tree is not tidied for fewer edits than this.
+const GRACE: usize = 16;
 
 /// Names a solid in a [`SolidSet`] until it is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,17 +23,23 @@ impl SolidKey {
 }
 
 /// Solids in a bounding volume tree: a [`Scene`] whose queries do not grow with its size.
+///
+/// It builds its meshes' own trees on another thread. Until a large mesh has one, queries on it are
+/// slower, and as right.
 pub struct SolidSet<Id> {
     solids: Vec<Option<Solid<Id>>>,
     free: Vec<u32>,
     tree: Bvh,
-    /// Edits since the tree was last built from scratch.
-    wear: usize,
+    /// How many solids the tree was last built from scratch with.
+    built_with: usize,
+    /// Each removal leaves a dead node in the tree.
+    dead_nodes: usize,
+    builder: TreeBuilder,
 }
 
 impl<Id> Default for SolidSet<Id> {
     fn default() -> Self {
-        Self { solids: Vec::new(), free: Vec::new(), tree: Bvh::new(), wear: 0 }
+        Self { solids: Vec::new(), free: Vec::new(), tree: Bvh::new(), built_with: 0, dead_nodes: 0, builder: TreeBuilder::default() }
     }
 }
 
@@ -36,14 +47,21 @@ impl<Id: Copy> SolidSet<Id> {
     /// Adds a solid.
     pub fn insert(&mut self, solid: Solid<Id>) -> SolidKey {
         let index = self.free.pop().unwrap_or_else(|| {
+            // Doubling would leave up to half of a large level's memory unused.
+            if self.solids.len() == self.solids.capacity() {
+                self.solids.reserve_exact(self.solids.len() / 8 + 1);
+            }
             self.solids.push(None);
             self.solids.len() as u32 - 1
         });
         if let Some(aabb) = aabb(&solid.bounds()) {
             self.tree.insert(aabb, index);
+            self.builder.add(solid.mesh(), solid.bounds());
         }
         self.solids[index as usize] = Some(solid);
-        self.wear_tree();
+        if self.solids.len() > GRACE + self.built_with * 3 / 2 {
+            self.rebuild_tree();
+        }
         SolidKey(index)
     }
 
@@ -52,8 +70,22 @@ impl<Id: Copy> SolidSet<Id> {
         let solid = self.solids.get_mut(key.index())?.take()?;
         self.tree.remove(key.0);
         self.free.push(key.0);
-        self.wear_tree();
+        self.dead_nodes += 1;
+        if self.dead_nodes > GRACE + self.solids.len() / 4 {
+            self.dead_nodes = 0;
+            self.tree.refit(&mut BvhWorkspace::default());
+        }
         Some(solid)
+    }
+
+    /// Says where the camera is, so that the trees of the meshes near it are built first.
+    pub fn look_from(&self, eye: DVec3) {
+        self.builder.look_from(eye);
+    }
+
+    /// Waits until every mesh has its tree. A test or a benchmark then repeats to the last bit.
+    pub fn finish_trees(&self) {
+        self.builder.finish();
     }
 
     /// The memory that it takes, with each mesh counted once.
@@ -102,15 +134,9 @@ impl<Id: Copy> SolidSet<Id> {
         self.tree.leaves(meets).filter_map(|index| Some((SolidKey(index), self.get(SolidKey(index))?)))
     }
 
-    /// Edits unbalance the tree and leave dead nodes in it. Rebuilding it once they rival its size
-    /// keeps their average cost constant.
-    fn wear_tree(&mut self) {
-        const GRACE: usize = 16;
-        self.wear += 1;
-        if self.wear < GRACE + self.solids.len() / 2 {
-            return;
-        }
-        self.wear = 0;
+    /// A tree that is built at once is better than one that grew.
+    fn rebuild_tree(&mut self) {
+        (self.built_with, self.dead_nodes) = (self.solids.len(), 0);
         let leaves: Vec<(usize, Aabb)> = self
             .solids
             .iter()
@@ -151,7 +177,7 @@ impl<Id: Copy + Eq + Hash + Debug> Scene for SolidSet<Id> {
 mod tests {
     use super::*;
     use crate::Mesh;
-    use glam::{DAffine3, DVec3};
+    use glam::DAffine3;
     use std::sync::Arc;
 
     #[test]

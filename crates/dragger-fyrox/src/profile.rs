@@ -7,7 +7,7 @@ use crate::props::{has_geometry, is_body, lineage};
 use dragger_core::{Field, FieldKind, Profile, Value};
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
-use fyrox::scene::base::{Property, PropertyValue};
+use fyrox::scene::base::{Base, Property, PropertyValue};
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 
@@ -73,9 +73,7 @@ pub(crate) fn effective_profile(graph: &Graph, root: Handle<Node>, node: Handle<
     let mut above = false;
     for (handle, node) in lineage(graph, root, node) {
         let is_group = || !(has_geometry(node) || is_body(node) || node.is_resource_instance_root());
-        // An unchanged list is its prefab's, so an empty one says that there is nothing to find.
-        let may_have_one =
-            !node.properties.is_empty() || (node.properties.is_modified() && node.has_inheritance_parent());
+        let may_have_one = may_have_profile(node);
         if may_have_one && !above {
             profile = profile_of(node).or(&profile);
         } else if may_have_one && is_group() {
@@ -86,6 +84,12 @@ pub(crate) fn effective_profile(graph: &Graph, root: Handle<Node>, node: Handle<
         above |= handle == prop;
     }
     profile
+}
+
+/// An unchanged list is its prefab's, so an empty one says that there is nothing to find.
+#[inline]
+pub(crate) fn may_have_profile(node: &Base) -> bool {
+    !node.properties.is_empty() || (node.properties.is_modified() && node.has_inheritance_parent())
 }
 
 fn field_of(property: &Property) -> Option<&'static Field<Profile>> {

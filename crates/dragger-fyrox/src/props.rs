@@ -3,6 +3,7 @@
 use fyrox::core::pool::Handle;
 use fyrox::fxhash::FxHashSet;
 use fyrox::graph::SceneGraph;
+use fyrox::scene::base::Base;
 use fyrox::scene::dim2;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::mesh::Mesh;
@@ -75,7 +76,8 @@ pub(crate) fn is_body(node: &Node) -> bool {
     node.cast::<RigidBody>().is_some() || node.cast::<dim2::rigidbody::RigidBody>().is_some()
 }
 
-pub(crate) fn is_shown(node: &Node) -> bool {
+#[inline]
+pub(crate) fn is_shown(node: &Base) -> bool {
     node.global_visibility() && node.is_globally_enabled()
 }
 

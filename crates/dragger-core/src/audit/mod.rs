@@ -89,6 +89,7 @@ impl<Id: Copy + Send + Sync> Audit<Id> {
             tolerance: self.tolerance,
         };
         level.grabs = in_parallel(self.props.len(), &AtomicUsize::new(0), |index| {
+            self.props[index].roots.iter().flat_map(|root| &root.meshes).for_each(|(mesh, _)| mesh.build_tree());
             Grab::standing(self.props[index].renamed(index))
         });
         for (index, prop) in self.props.iter().enumerate().filter(|(_, prop)| prop.profile.collidable != Some(false)) {

@@ -1,5 +1,6 @@
 //! Where two meshes pass through each other.
 
+use super::hull::Slab;
 use super::pairs::{self, Search};
 use super::triangle::{self, Triangle};
 use super::{Bounds, Placed, Ray};
@@ -17,8 +18,14 @@ pub fn crossings(
     search.flow
 }
 
-pub fn crosses(fixed: &Placed, prop: &Placed) -> bool {
-    crossings(fixed, prop, |_, _| ControlFlow::Break(())).is_break()
+/// Some fixed triangle, and the index of a prop triangle that crosses it.
+pub fn first_crossing(fixed: &Placed, prop: &Placed) -> Option<(Triangle, u32)> {
+    let mut first = None;
+    let _ = crossings(fixed, prop, |corners, index| {
+        first = Some((*corners, index));
+        ControlFlow::Break(())
+    });
+    first
 }
 
 /// Whether `inner` is inside `outer`, given that their faces do not cross.
@@ -48,6 +55,8 @@ struct Crossings<F> {
 }
 
 impl<F: FnMut(&Triangle, u32) -> ControlFlow<()>> Search for Crossings<F> {
+    type Hull = Slab;
+
     #[inline]
     fn promise(&self, fixed: &Bounds, prop: &Bounds) -> f64 {
         if fixed.intersects(prop) { 1.0 } else { 0.0 }
@@ -56,10 +65,6 @@ impl<F: FnMut(&Triangle, u32) -> ControlFlow<()>> Search for Crossings<F> {
     #[inline]
     fn threshold(&self) -> f64 {
         if self.flow.is_break() { 1.0 } else { 0.0 }
-    }
-
-    fn admit(&mut self, fixed: &Triangle) -> Option<Bounds> {
-        Some(triangle::bounds(fixed))
     }
 
     fn pair(&mut self, fixed: &Triangle, prop: &Triangle, index: u32) {

@@ -16,6 +16,8 @@ pub fn distance(fixed: &Placed, prop: &Placed, limit: f64) -> Option<f64> {
 struct Nearest(f64);
 
 impl Search for Nearest {
+    type Hull = ();
+
     #[inline]
     fn promise(&self, fixed: &Bounds, prop: &Bounds) -> f64 {
         -(fixed.min - prop.max).max(prop.min - fixed.max).max(DVec3::ZERO).length()
@@ -24,10 +26,6 @@ impl Search for Nearest {
     #[inline]
     fn threshold(&self) -> f64 {
         -self.0
-    }
-
-    fn admit(&mut self, fixed: &Triangle) -> Option<Bounds> {
-        Some(triangle::bounds(fixed))
     }
 
     fn pair(&mut self, fixed: &Triangle, prop: &Triangle, _index: u32) {

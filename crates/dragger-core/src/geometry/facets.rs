@@ -1,6 +1,6 @@
 //! The faces of a mesh near the origin, each with the area that it has there.
 
-use super::tree::{Contents, Node};
+use super::tree::{Contents, Node, Tree};
 use super::{Placed, triangle};
 use glam::{DMat3, DVec3};
 
@@ -22,17 +22,18 @@ pub struct Facet {
     pub offset: f64,
 }
 
-pub fn facets_in_ball(placed: &Placed, radius: f64, visit: &mut impl FnMut(Facet)) {
-    let linear = placed.transform.matrix3;
-    let sign = if linear.determinant() < 0.0 { -1.0 } else { 1.0 };
-    let (x, y, z) = (linear.x_axis, linear.y_axis, linear.z_axis);
-    let to_area = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * sign;
-    Ball { placed, radius, sign, to_area }.descend(placed.mesh.tree().root(), visit);
+/// With `seen_along`, the facets that face away from that direction are left out.
+pub fn facets_in_ball(placed: &Placed, radius: f64, seen_along: Option<DVec3>, visit: &mut impl FnMut(Facet)) {
+    let sign = if placed.transform.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 };
+    let tree = placed.mesh.tree();
+    Ball { placed, tree, radius, sign, to_area: placed.cofactors() * sign, seen_along }.descend(tree.root(), visit);
 }
 
 struct Ball<'a> {
     placed: &'a Placed<'a>,
+    tree: &'a Tree,
     radius: f64,
+    seen_along: Option<DVec3>,
     /// −1 where mirroring reverses the winding.
     sign: f64,
     /// Carries an area vector out of the mesh's space.
@@ -47,17 +48,24 @@ impl Ball<'_> {
         }
         let size = bounds.size().max_element();
         if node.count >= PATCH_TRIANGLES && size < self.radius * PATCH {
-            return self.weigh(self.to_area * node.area.as_dvec3(), bounds.centre(), size, None, visit);
+            let area = self.to_area * node.area.as_dvec3();
+            if !self.is_hidden(area) {
+                self.weigh(area, bounds.centre(), size, None, visit);
+            }
+            return;
         }
-        match self.placed.mesh.tree().contents(node) {
+        match self.tree.contents(node) {
             Contents::Children(children) => children.iter().for_each(|child| self.descend(child, visit)),
             Contents::Triangles(triangles) => {
                 for &index in triangles {
                     let corners = self.placed.triangle(index);
+                    let area = triangle::area_vector(&corners) * self.sign;
+                    if self.is_hidden(area) {
+                        continue;
+                    }
                     let bounds = triangle::bounds(&corners);
                     if bounds.distance_squared(DVec3::ZERO) < self.radius * self.radius {
-                        let centre = (corners[0] + corners[1] + corners[2]) / 3.0;
-                        let area = triangle::area_vector(&corners) * self.sign;
+                        let centre = (corners[0] + corners[1] + corners[2]) * (1.0 / 3.0);
                         self.weigh(area, centre, bounds.size().max_element(), Some(&corners), visit);
                     }
                 }
@@ -65,6 +73,11 @@ impl Ball<'_> {
         }
     }
 
+    fn is_hidden(&self, area: DVec3) -> bool {
+        self.seen_along.is_some_and(|direction| area.dot(direction) >= 0.0)
+    }
+
+    #[inline]
     fn weigh(
         &self,
         area: DVec3,
@@ -74,7 +87,7 @@ impl Ball<'_> {
         visit: &mut impl FnMut(Facet),
     ) {
         let (whole, distance) = (area.length(), centre.length());
-        let normal = area / whole;
+        let normal = area * whole.recip();
         let area = match corners {
             Some(corners) if size > self.radius * SMALL => triangle::area_in_ball(corners, normal, self.radius),
             _ => whole * ((self.radius - distance) / size).clamp(0.0, 1.0),

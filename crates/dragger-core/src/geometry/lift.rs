@@ -1,5 +1,6 @@
 //! How far a prop must rise along +Z to sit on the triangles under it.
 
+use super::hull::Slope;
 use super::pairs::{self, Search};
 use super::triangle::{self, Triangle};
 use super::{Bounds, Placed};
@@ -29,11 +30,15 @@ pub struct Lift {
     pub met_ceiling: bool,
 }
 
-pub fn lift(supports: &[Placed], prop: &[Placed], limits: Limits) -> Lift {
-    let mut search = Highest { limits, lift: Lift { height: None, on_steep: false, met_ceiling: false }, steep: false };
+/// Each part of the prop comes with its box.
+pub fn lift(supports: &[Placed], prop: &[(Placed, Bounds)], limits: Limits) -> Lift {
+    let mut search = Highest { limits, lift: Lift { height: None, on_steep: false, met_ceiling: false } };
     for support in supports {
-        for part in prop {
-            pairs::search(support, part, &mut search);
+        let bounds = support.bounds();
+        for (part, part_bounds) in prop {
+            if search.promise(&bounds, part_bounds) > search.threshold() {
+                pairs::search(support, part, &mut search);
+            }
         }
     }
     search.lift
@@ -50,14 +55,19 @@ pub fn has_obstacle(supports: &[Placed], limits: &Limits) -> bool {
     found
 }
 
+fn is_steep(corners: &Triangle) -> bool {
+    let normal = triangle::area_vector(corners);
+    normal.z * normal.z < STEEP * STEEP * normal.length_squared()
+}
+
 struct Highest {
     limits: Limits,
     lift: Lift,
-    /// Whether the triangle that was admitted last is steep.
-    steep: bool,
 }
 
 impl Search for Highest {
+    type Hull = Slope;
+
     #[inline]
     fn promise(&self, fixed: &Bounds, prop: &Bounds) -> f64 {
         let over = fixed.min.x <= prop.max.x
@@ -76,18 +86,17 @@ impl Search for Highest {
         self.lift.height.map_or(f64::NEG_INFINITY, |height| height + NOISE)
     }
 
-    fn admit(&mut self, fixed: &Triangle) -> Option<Bounds> {
-        let part = triangle::clipped_bounds(fixed, &self.limits.column)?;
-        if part.max.z > self.limits.step {
+    fn admit(&mut self, fixed: &Triangle, whole: &Bounds) -> Option<Bounds> {
+        let Limits { column, step, ceiling, .. } = self.limits;
+        let part = if column.union(whole) == column { *whole } else { triangle::clipped_bounds(fixed, &column)? };
+        if part.max.z > step {
             return None;
         }
-        if part.min.z > self.limits.ceiling {
+        if part.min.z > ceiling {
             self.lift.met_ceiling = true;
             return None;
         }
-        let normal = triangle::area_vector(fixed);
-        self.steep = normal.z * normal.z < STEEP * STEEP * normal.length_squared();
-        (self.limits.use_steep || !self.steep).then_some(part)
+        (self.limits.use_steep || !is_steep(fixed)).then_some(part)
     }
 
     fn pair(&mut self, fixed: &Triangle, prop: &Triangle, _index: u32) {
@@ -95,7 +104,40 @@ impl Search for Highest {
             && self.lift.height.is_none_or(|best| height > best)
         {
             self.lift.height = Some(height);
-            self.lift.on_steep = self.steep;
+            self.lift.on_steep = is_steep(fixed);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Mesh;
+    use glam::{DAffine3, DQuat, DVec3, dvec3};
+
+    #[test]
+    fn the_search_finds_the_highest_of_all_pairs() {
+        let (ball, block) = (Mesh::sphere(0.5, 12), Mesh::cuboid(DVec3::ONE));
+        let column = Bounds::around(DVec3::ZERO, DVec3::splat(50.0));
+        let limits = Limits { column, step: 40.0, ceiling: 40.0, use_steep: true };
+        for step in 0..120 {
+            let wave = |rate: f64| (f64::from(step) * rate).sin();
+            let place = |rate: f64, z: f64| {
+                // Some are mirrored, and some nearly flat.
+                let scale = dvec3(1.0 + wave(rate * 3.0) * 0.5, wave(rate * 5.0) * 2.0 + 0.01, 1.0);
+                let turn = DQuat::from_scaled_axis(dvec3(wave(rate), wave(rate * 1.7), wave(rate * 2.3)) * 2.0);
+                DAffine3::from_scale_rotation_translation(scale, turn, dvec3(wave(rate * 7.0) * 0.4, 0.0, z))
+            };
+            let fixed = Placed { mesh: if step % 5 == 0 { &block } else { &ball }, transform: place(1.0, 0.0) };
+            let prop = Placed { mesh: if step % 3 == 0 { &block } else { &ball }, transform: place(0.77, 3.0) };
+            let all = |placed: Placed| -> Vec<Triangle> {
+                (0..placed.mesh.triangles().len() as u32).map(|index| placed.triangle(index)).collect()
+            };
+            let (lower, upper) = (all(fixed), all(prop));
+            let scan = lower.iter().flat_map(|a| upper.iter().filter_map(|b| triangle::rise(a, b))).reduce(f64::max);
+            let found = lift(&[fixed], &[(prop, prop.bounds())], limits).height;
+            assert_eq!(found.is_some(), scan.is_some(), "step {step}");
+            assert!((found.unwrap_or(0.0) - scan.unwrap_or(0.0)).abs() <= NOISE, "step {step}: {found:?}, {scan:?}");
         }
     }
 }

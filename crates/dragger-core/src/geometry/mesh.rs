@@ -2,11 +2,15 @@ use super::tree::Tree;
 use super::triangle::{self, Triangle};
 use super::{Bounds, Ray};
 use crate::tolerance::NOISE;
-use glam::{DAffine3, DVec3, Vec3};
+use glam::{DAffine3, DMat3, DVec3, Vec3};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// The tree of a mesh with no more triangles than this takes about a millisecond to build.
+const QUICK_TO_BUILD: usize = 8192;
 
 /// Triangles in their own space. Share one between all instances of a model: its bounding volume
-/// tree is built once, on first use.
+/// tree is built once.
 #[derive(Debug)]
 pub struct Mesh {
     vertices: Vec<Vec3>,
@@ -14,17 +18,20 @@ pub struct Mesh {
     bounds: Bounds,
     closed: bool,
     tree: OnceLock<Tree>,
+    /// Another thread is to build the tree. Until it has, queries use the rough one.
+    promised: AtomicBool,
+    rough: OnceLock<Tree>,
 }
 
 impl Mesh {
     pub(crate) fn bytes(&self) -> usize {
         let lists = self.vertices.capacity() * size_of::<Vec3>() + self.triangles.capacity() * size_of::<[u32; 3]>();
-        size_of::<Self>() + lists + self.tree.get().map_or(0, Tree::bytes)
+        size_of::<Self>() + lists + self.tree.get().into_iter().chain(self.rough.get()).map(Tree::bytes).sum::<usize>()
     }
 
     /// A mesh of the usable triangles. Those with no area, a missing vertex or a coordinate that
     /// is not finite are left out.
-    pub fn new(vertices: Vec<Vec3>, mut triangles: Vec<[u32; 3]>) -> Self {
+    pub fn new(mut vertices: Vec<Vec3>, mut triangles: Vec<[u32; 3]>) -> Self {
         let (mut bounds, mut area, mut area_vector) = (Bounds::EMPTY, 0.0, DVec3::ZERO);
         triangles.retain(|indices| {
             let [Some(a), Some(b), Some(c)] = indices.map(|index| vertices.get(index as usize)) else {
@@ -42,7 +49,10 @@ impl Mesh {
             usable
         });
         let closed = area_vector.length() <= area * 1e-4;
-        Self { vertices, triangles, bounds, closed, tree: OnceLock::new() }
+        vertices.shrink_to_fit();
+        triangles.shrink_to_fit();
+        let (tree, promised, rough) = Default::default();
+        Self { vertices, triangles, bounds, closed, tree, promised, rough }
     }
 
     /// The box round the triangles.
@@ -65,14 +75,40 @@ impl Mesh {
         self.closed
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn triangle(&self, index: u32) -> Triangle {
-        self.triangles[index as usize].map(|vertex| self.vertices[vertex as usize].as_dvec3())
+        let ([a, b, c], corner) = (self.triangles[index as usize], |at: u32| self.vertices[at as usize].as_dvec3());
+        [corner(a), corner(b), corner(c)]
     }
 
+    /// The best tree that needs no long wait. Two calls may give different ones.
     #[inline]
     pub(super) fn tree(&self) -> &Tree {
-        self.tree.get_or_init(|| Tree::new(&self.vertices, &self.triangles))
+        match self.tree.get() {
+            Some(tree) => tree,
+            None if self.triangles.len() > QUICK_TO_BUILD && self.promised.load(Ordering::Relaxed) => {
+                self.rough.get_or_init(|| Tree::rough(&self.vertices, &self.triangles))
+            }
+            None => self.sorted_tree(),
+        }
+    }
+
+    fn sorted_tree(&self) -> &Tree {
+        self.tree.get_or_init(|| Tree::sorted(&self.vertices, &self.triangles))
+    }
+
+    /// Builds the tree, or waits for the thread that is building it.
+    pub(crate) fn build_tree(&self) {
+        self.sorted_tree();
+    }
+
+    /// Takes on the building of the tree, unless it is built or somebody else has.
+    pub(crate) fn promise_tree(&self) -> bool {
+        self.tree.get().is_none() && !self.promised.swap(true, Ordering::Relaxed)
+    }
+
+    pub(crate) fn withdraw_promise(&self) {
+        self.promised.store(false, Ordering::Relaxed);
     }
 
     /// The nearest triangle on the ray, and the distance to it.
@@ -113,12 +149,21 @@ impl Placed<'_> {
         self.mesh.bounds.transformed(&self.transform)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn triangle(&self, index: u32) -> Triangle {
-        self.mesh.triangle(index).map(|corner| self.transform.transform_point3(corner))
+        let [a, b, c] = self.mesh.triangle(index);
+        [self.transform.transform_point3(a), self.transform.transform_point3(b), self.transform.transform_point3(c)]
+    }
+
+    /// Carries a normal or an area vector out of the mesh's space. Mirroring reverses it.
+    #[inline]
+    pub fn cofactors(&self) -> DMat3 {
+        let DMat3 { x_axis: x, y_axis: y, z_axis: z } = self.transform.matrix3;
+        DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y))
     }
 
     /// The least of `limit` and each vertex's dot product with `direction`.
+    #[inline]
     pub fn lowest(&self, direction: DVec3, limit: f64) -> f64 {
         let local = self.transform.matrix3.transpose() * direction;
         let offset = self.transform.translation.dot(direction);
@@ -128,7 +173,7 @@ impl Placed<'_> {
             return limit;
         }
         let cost =
-            |index| DVec3::from(self.mesh.triangle(index).map(|corner| corner.dot(local))).min_element() + offset;
+            |index| triangle::heights(&self.mesh.triangle(index), local).min_element() + offset;
         self.mesh.tree().least(limit, floor, cost).map_or(limit, |(_, lowest)| lowest)
     }
 
@@ -161,15 +206,16 @@ mod tests {
     }
 
     #[test]
-    fn the_tree_agrees_with_a_scan() {
-        let mesh = Mesh::sphere(1.0, 24);
-        assert!(mesh.is_closed());
-        for step in 0..200 {
+    fn each_tree_agrees_with_a_scan() {
+        let [sorted, rough] = [24, 96].map(|sides| Mesh::sphere(1.0, sides));
+        assert!(sorted.is_closed() && rough.promise_tree());
+        for (step, mesh) in (0..200).zip([&sorted, &rough].into_iter().cycle()) {
             let angle = f64::from(step);
             let origin = DVec3::new(angle.sin() * 3.0, (angle * 0.7).cos() * 2.0, angle.cos() * 3.0);
             let ray = Ray::new(origin, DVec3::new((angle * 1.3).sin(), 0.4, 0.1) - origin);
             let scan = mesh.triangles().filter_map(|corners| triangle::cast_ray(&corners, &ray)).reduce(f64::min);
             assert_eq!(mesh.cast_ray(&ray, f64::INFINITY).map(|hit| hit.1), scan);
         }
+        assert!(rough.tree.get().is_none() && sorted.rough.get().is_none());
     }
 }

@@ -3,7 +3,9 @@
 mod bounds;
 pub(crate) mod crossing;
 pub(crate) mod distance;
+pub(crate) mod face;
 pub(crate) mod facets;
+mod hull;
 pub(crate) mod lift;
 mod mesh;
 mod pairs;

@@ -1,110 +1,157 @@
 //! Descends two meshes' trees together, most promising pair first.
 
-use super::tree::{Contents, Node};
+use super::hull::{Hull, Slab};
+use super::tree::{Contents, Node, Tree};
 use super::triangle::{self, Triangle};
 use super::{Bounds, Placed};
+use glam::DMat3;
 
 /// A search over pairs of triangles, one from a fixed mesh and one from the prop.
 pub trait Search {
+    type Hull: Hull;
+
     /// An upper bound on what the contents of two boxes can score.
     fn promise(&self, fixed: &Bounds, prop: &Bounds) -> f64;
     /// The score that a pair must beat to be worth a look.
     fn threshold(&self) -> f64;
     /// The bounds of the part of a fixed triangle that matters, if any does.
-    fn admit(&mut self, fixed: &Triangle) -> Option<Bounds>;
+    fn admit(&mut self, _fixed: &Triangle, whole: &Bounds) -> Option<Bounds> {
+        Some(*whole)
+    }
     /// Looks at one pair. `index` is the prop triangle's place in its mesh.
     fn pair(&mut self, fixed: &Triangle, prop: &Triangle, index: u32);
 }
 
-type Boxed<'a> = (&'a Node, Bounds);
-
-pub fn search(fixed: &Placed, prop: &Placed, search: &mut impl Search) {
+pub fn search<S: Search>(fixed: &Placed, prop: &Placed, search: &mut S) {
     if search.promise(&fixed.bounds(), &prop.bounds()) > search.threshold() {
-        nodes(fixed, prop, boxed(fixed, fixed.mesh.tree().root()), boxed(prop, prop.mesh.tree().root()), search);
+        let (fixed, prop) = (Side::new(fixed, true), Side::new(prop, false));
+        let (a, b) = (fixed.node::<S>(fixed.tree.root()), prop.node::<S>(prop.tree.root()));
+        Descent { fixed, prop, search }.pieces(&a, &b);
     }
 }
 
-#[inline]
-fn boxed<'a>(owner: &Placed, node: &'a Node) -> Boxed<'a> {
-    (node, node.bounds().transformed(&owner.transform))
+/// A node or a triangle, in the search's space.
+struct Piece<'a, S: Search> {
+    bounds: Bounds,
+    hull: S::Hull,
+    inside: Inside<'a>,
 }
 
-/// Calls `descend` on the children that can still beat the threshold, the better one first.
-#[inline]
-fn best_first<'a, S: Search>(
-    owner: &Placed,
-    children: [&'a Node; 2],
-    search: &mut S,
-    promise: impl Fn(&S, &Bounds) -> f64,
-    mut descend: impl FnMut(Boxed<'a>, &mut S),
-) {
-    let [a, b] = children.map(|child| {
-        let child = boxed(owner, child);
-        (promise(search, &child.1), child)
-    });
-    for (promise, child) in if b.0 > a.0 { [b, a] } else { [a, b] } {
-        if promise > search.threshold() {
-            descend(child, search);
+enum Inside<'a> {
+    Node(&'a Node),
+    Triangle(&'a Triangle, u32),
+}
+
+/// One of the two meshes.
+struct Side<'a> {
+    placed: &'a Placed<'a>,
+    tree: &'a Tree,
+    cofactors: DMat3,
+    determinant: f64,
+    is_fixed: bool,
+}
+
+impl<'a> Side<'a> {
+    fn new(placed: &'a Placed<'a>, is_fixed: bool) -> Self {
+        let cofactors = placed.cofactors();
+        let determinant = cofactors.x_axis.dot(placed.transform.matrix3.x_axis);
+        Self { placed, tree: placed.mesh.tree(), cofactors, determinant, is_fixed }
+    }
+
+    #[inline(always)]
+    fn node<S: Search>(&self, node: &'a Node) -> Piece<'a, S> {
+        let bounds = node.bounds().transformed(&self.placed.transform);
+        let slab = Slab {
+            normal: self.cofactors * node.area.as_dvec3(),
+            origin: bounds.centre(),
+            middle: f64::from(node.slab_middle) * self.determinant,
+            half: f64::from(node.slab_half) * self.determinant.abs(),
+        };
+        Piece { bounds, hull: Hull::new(slab, &bounds, self.is_fixed), inside: Inside::Node(node) }
+    }
+
+    #[inline(always)]
+    fn triangle<'b, S: Search>(&self, corners: &'b Triangle, index: u32, bounds: Bounds) -> Piece<'b, S> {
+        let hull = Hull::new(Slab::of(corners), &bounds, self.is_fixed);
+        Piece { bounds, hull, inside: Inside::Triangle(corners, index) }
+    }
+}
+
+struct Descent<'a, S> {
+    fixed: Side<'a>,
+    prop: Side<'a>,
+    search: &'a mut S,
+}
+
+impl<S: Search> Descent<'_, S> {
+    #[inline(always)]
+    fn promise(&self, fixed: &Piece<S>, prop: &Piece<S>) -> f64 {
+        let by_boxes = self.search.promise(&fixed.bounds, &prop.bounds);
+        if by_boxes <= self.search.threshold() {
+            return by_boxes;
+        }
+        let by_hulls = Hull::limit((&fixed.hull, &fixed.bounds), (&prop.hull, &prop.bounds));
+        let least = |a: f64, b: f64| if b < a { b } else { a };
+        let mut promise = least(by_boxes, by_hulls);
+        if let Inside::Triangle(corners, _) = fixed.inside {
+            promise = least(promise, prop.hull.limit_with(corners, false));
+        }
+        if let Inside::Triangle(corners, _) = prop.inside {
+            promise = least(promise, fixed.hull.limit_with(corners, true));
+        }
+        promise
+    }
+
+    /// Opens the larger of the two.
+    fn pieces(&mut self, a: &Piece<S>, b: &Piece<S>) {
+        let is_larger = || a.bounds.size().length_squared() >= b.bounds.size().length_squared();
+        match (&a.inside, &b.inside) {
+            (Inside::Triangle(fixed, _), Inside::Triangle(prop, index)) => self.search.pair(fixed, prop, *index),
+            (Inside::Node(node), Inside::Triangle(..)) => self.open::<true>(node, b),
+            (Inside::Node(node), _) if is_larger() => self.open::<true>(node, b),
+            (_, Inside::Node(node)) => self.open::<false>(node, a),
         }
     }
-}
 
-fn nodes<S: Search>(fixed: &Placed, prop: &Placed, a: Boxed, b: Boxed, search: &mut S) {
-    match (fixed.mesh.tree().contents(a.0), prop.mesh.tree().contents(b.0)) {
-        (Contents::Triangles(triangles), _) => {
-            for &index in triangles {
-                let corners = fixed.triangle(index);
-                if search.promise(&triangle::bounds(&corners), &b.1) > search.threshold()
-                    && let Some(part) = search.admit(&corners)
-                    && search.promise(&part, &b.1) > search.threshold()
-                {
-                    one_triangle(&corners, &part, prop, b.0, search);
+    /// Pairs `other` with each part of a node that can still beat the threshold.
+    fn open<const FIXED: bool>(&mut self, node: &Node, other: &Piece<S>) {
+        fn ordered<const FIXED: bool, T>(own: T, other: T) -> (T, T) {
+            if FIXED { (own, other) } else { (other, own) }
+        }
+        let side = if FIXED { &self.fixed } else { &self.prop };
+        match side.tree.contents(node) {
+            Contents::Children([first, second]) => {
+                let (first, second) = (side.node::<S>(first), side.node::<S>(second));
+                let (first, second) = (ordered::<FIXED, _>(&first, other), ordered::<FIXED, _>(&second, other));
+                let (first, second) = ((self.promise(first.0, first.1), first), (self.promise(second.0, second.1), second));
+                for (promise, (a, b)) in if second.0 > first.0 { [second, first] } else { [first, second] } {
+                    if promise > self.search.threshold() {
+                        self.pieces(a, b);
+                    }
                 }
             }
-        }
-        (_, Contents::Children(children)) if b.1.size().length_squared() > a.1.size().length_squared() => {
-            best_first(
-                prop,
-                children,
-                search,
-                |search, child| search.promise(&a.1, child),
-                |child, search| {
-                    nodes(fixed, prop, a, child, search);
-                },
-            );
-        }
-        (Contents::Children(children), _) => {
-            best_first(
-                fixed,
-                children,
-                search,
-                |search, child| search.promise(child, &b.1),
-                |child, search| {
-                    nodes(fixed, prop, child, b, search);
-                },
-            );
-        }
-    }
-}
-
-fn one_triangle<S: Search>(corners: &Triangle, part: &Bounds, prop: &Placed, node: &Node, search: &mut S) {
-    match prop.mesh.tree().contents(node) {
-        Contents::Children(children) => {
-            best_first(
-                prop,
-                children,
-                search,
-                |search, child| search.promise(part, child),
-                |child, search| {
-                    one_triangle(corners, part, prop, child.0, search);
-                },
-            );
-        }
-        Contents::Triangles(triangles) => {
-            for &index in triangles {
-                let other = prop.triangle(index);
-                if search.promise(part, &triangle::bounds(&other)) > search.threshold() {
-                    search.pair(corners, &other, index);
+            Contents::Triangles(triangles) => {
+                for &index in triangles {
+                    let side = if FIXED { &self.fixed } else { &self.prop };
+                    let corners = side.placed.triangle(index);
+                    if other.hull.limit_with(&corners, !FIXED) <= self.search.threshold() {
+                        continue;
+                    }
+                    let whole = triangle::bounds(&corners);
+                    let (a, b) = ordered::<FIXED, _>(&whole, &other.bounds);
+                    if self.search.promise(a, b) <= self.search.threshold() {
+                        continue;
+                    }
+                    let piece = side.triangle::<S>(&corners, index, whole);
+                    let (a, b) = ordered::<FIXED, _>(&piece, other);
+                    if self.promise(a, b) <= self.search.threshold() {
+                        continue;
+                    }
+                    if !FIXED {
+                        self.pieces(other, &piece);
+                    } else if let Some(bounds) = self.search.admit(&corners, &whole) {
+                        self.pieces(&Piece { bounds, ..piece }, other);
+                    }
                 }
             }
         }

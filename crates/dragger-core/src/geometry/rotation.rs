@@ -56,16 +56,24 @@ pub fn unit_axes(linear: &DMat3, keep: DVec3) -> DMat3 {
 
 /// The world axis that `direction` is, but for rounding; otherwise `direction`.
 pub fn tidy_direction(direction: DVec3) -> DVec3 {
-    let rounded = direction.round();
-    if direction.abs_diff_eq(rounded, NOISE_ANGLE) { rounded + 0.0 } else { direction }
+    let rounded = direction.map(nearest_whole);
+    if direction.abs_diff_eq(rounded, NOISE_ANGLE) { rounded } else { direction }
+}
+
+/// `f64::round` is a library call on x86-64, and a large selection makes thousands. This never gives -0.
+#[inline]
+fn nearest_whole(value: f64) -> f64 {
+    const NO_FRACTION: f64 = (3_u64 << 51) as f64;
+    (value + NO_FRACTION) - NO_FRACTION
 }
 
 /// Removes the rounding error from round coordinates, so that 2.9999998 is 3.
+#[inline]
 pub fn tidy_point(point: DVec3) -> DVec3 {
     const PER_METRE: f64 = 1e4;
     point.map(|value| {
-        let rounded = (value * PER_METRE).round() / PER_METRE;
-        if (value - rounded).abs() <= 2.0 * NOISE { rounded + 0.0 } else { value }
+        let whole = nearest_whole(value * PER_METRE);
+        if (value * PER_METRE - whole).abs() <= 2.0 * NOISE * PER_METRE { whole / PER_METRE } else { value }
     })
 }
 

@@ -25,14 +25,15 @@ pub struct Solid<Id> {
     kit: bool,
     mesh: Arc<Mesh>,
     transform: DAffine3,
-    inverse: Option<DAffine3>,
+    /// Its transform can be inverted, so that rays can hit it.
+    hittable: bool,
 }
 
 impl<Id: Copy> Solid<Id> {
     /// A visible solid. Solids with the same `prop` are parts of one object.
     pub fn new(prop: Id, mesh: Arc<Mesh>, transform: DAffine3) -> Self {
-        let inverse = invertible(transform).map(|transform| transform.inverse()).filter(DAffine3::is_finite);
-        Self { prop, kind: SolidKind::Visible, kit: false, mesh, transform, inverse }
+        let hittable = transform.is_finite() && thickened(&transform.matrix3).inverse().is_finite();
+        Self { prop, kind: SolidKind::Visible, kit: false, mesh, transform, hittable }
     }
 
     /// The same solid, of another kind.
@@ -72,7 +73,7 @@ impl<Id: Copy> Solid<Id> {
 
     /// A box round it in the world. It is empty if there is nothing to hit.
     pub fn bounds(&self) -> Bounds {
-        if self.inverse.is_none() || self.mesh.is_empty() { Bounds::EMPTY } else { self.placed().bounds() }
+        if !self.hittable || self.mesh.is_empty() { Bounds::EMPTY } else { self.placed().bounds() }
     }
 
     /// The nearest point of it on the ray, nearer than `reach`.
@@ -83,10 +84,10 @@ impl<Id: Copy> Solid<Id> {
 
     /// The distance to the nearest face on the ray, and that face's normal by its winding.
     pub(crate) fn first_face(&self, ray: &Ray, reach: f64) -> Option<(f64, DVec3)> {
-        let inverse = self.inverse.as_ref()?;
-        let local = Ray::new(inverse.transform_point3(ray.origin), inverse.transform_vector3(ray.direction));
+        let inverse = self.hittable.then(|| thickened(&self.transform.matrix3).inverse())?;
+        let local = Ray::new(inverse * (ray.origin - self.transform.translation), inverse * ray.direction);
         let (index, distance) = self.mesh.cast_ray(&local, reach)?;
-        let normal = inverse.matrix3.transpose() * triangle::area_vector(&self.mesh.triangle(index));
+        let normal = inverse.transpose() * triangle::area_vector(&self.mesh.triangle(index));
         Some((distance, tidy_direction(normal.try_normalize()?)))
     }
 
@@ -95,12 +96,12 @@ impl<Id: Copy> Solid<Id> {
     }
 }
 
-/// The transform, with a hair of thickness if one axis is scaled to nothing, as a rug may be.
-fn invertible(mut transform: DAffine3) -> Option<DAffine3> {
-    let linear = transform.matrix3;
-    let flat: Vec<usize> = (0..3).filter(|&index| linear.col(index) == DVec3::ZERO).collect();
-    if let [index] = flat[..] {
-        *transform.matrix3.col_mut(index) = unit_axes(&linear, DVec3::Y).col(index) * NOISE;
+/// The same, with a hair of thickness if one axis is scaled to nothing, as a rug may be.
+#[inline]
+fn thickened(linear: &DMat3) -> DMat3 {
+    let mut thick = *linear;
+    if let Some(flat) = [linear.x_axis, linear.y_axis, linear.z_axis].iter().position(|axis| *axis == DVec3::ZERO) {
+        *thick.col_mut(flat) = unit_axes(linear, DVec3::Y).col(flat) * NOISE;
     }
-    (transform.is_finite() && DMat3::determinant(&transform.matrix3) != 0.0).then_some(transform)
+    thick
 }

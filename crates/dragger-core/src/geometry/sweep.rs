@@ -1,6 +1,7 @@
 //! Moving meshes in a straight line: until they land, or until they are free.
 
 use super::crossing::crossings;
+use super::hull::Slope;
 use super::pairs::{self, Search};
 use super::rotation::basis;
 use super::triangle::{self, Triangle};
@@ -46,6 +47,8 @@ struct Landing {
 }
 
 impl Search for Landing {
+    type Hull = Slope;
+
     fn promise(&self, fixed: &Bounds, prop: &Bounds) -> f64 {
         let over = fixed.min.truncate().cmple(prop.max.truncate()).all()
             && prop.min.truncate().cmple(fixed.max.truncate()).all();
@@ -58,10 +61,6 @@ impl Search for Landing {
 
     fn threshold(&self) -> f64 {
         self.best.map_or(f64::NEG_INFINITY, |best| best + NOISE)
-    }
-
-    fn admit(&mut self, fixed: &Triangle) -> Option<Bounds> {
-        Some(triangle::bounds(fixed))
     }
 
     fn pair(&mut self, fixed: &Triangle, prop: &Triangle, _index: u32) {

@@ -4,9 +4,13 @@
 //! first, and judging a dense surface needs a summary of each node, so meshes use this one.
 
 use super::Bounds;
-use glam::Vec3;
+use glam::{DVec3, Vec3};
+use std::ops::Range;
 
 const LEAF_SIZE: usize = 4;
+const ROUGH_LEAF_SIZE: usize = 32;
+/// A node of more triangles than this gains too little from a slab to pay for measuring it.
+const LARGEST_SLAB: usize = 16_384;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Node {
@@ -14,6 +18,9 @@ pub struct Node {
     max: Vec3,
     /// The sum of the area vectors of the triangles beneath.
     pub area: Vec3,
+    /// Each corner's dot product with `area`, from the box's centre, is within `slab_half` of this.
+    pub slab_middle: f32,
+    pub slab_half: f32,
     /// A leaf's first entry in `Tree::order`, or the first of two adjacent children.
     first: u32,
     /// The number of triangles beneath.
@@ -36,6 +43,7 @@ pub enum Contents<'a> {
 pub struct Tree {
     nodes: Vec<Node>,
     order: Vec<u32>,
+    leaf_size: usize,
 }
 
 impl Tree {
@@ -43,18 +51,17 @@ impl Tree {
         self.nodes.capacity() * size_of::<Node>() + self.order.capacity() * size_of::<u32>()
     }
 
-    pub fn new(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Self {
-        let corners = |index: u32| triangles[index as usize].map(|vertex| vertices[vertex as usize]);
-        let mut centres: Vec<(Vec3, u32)> = (0..triangles.len() as u32)
-            .map(|index| {
-                let [a, b, c] = corners(index);
-                (a.min(b).min(c) + a.max(b).max(c), index)
-            })
-            .collect();
-        let mut nodes = Vec::with_capacity(2 * triangles.len().div_ceil(LEAF_SIZE));
-        nodes.push(Node::default());
-        nodes[0] = split(&mut nodes, &mut centres, 0, &corners);
-        Self { nodes, order: centres.iter().map(|&(_, index)| index).collect() }
+    /// A tree whose nodes hold triangles that are near each other.
+    pub fn sorted(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Self {
+        let mut builder = Builder::new(vertices, triangles, LEAF_SIZE);
+        builder.centres = (0..triangles.len() as u32).map(|index| (builder.twice_centre(index), index)).collect();
+        builder.finish()
+    }
+
+    /// A tree over the triangles in the order that they have, built in one pass. Its answers are
+    /// right, and quick where the mesh's order follows its surface.
+    pub fn rough(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Self {
+        Builder::new(vertices, triangles, ROUGH_LEAF_SIZE).finish()
     }
 
     #[inline]
@@ -65,7 +72,7 @@ impl Tree {
     #[inline]
     pub fn contents(&self, node: &Node) -> Contents<'_> {
         let (first, count) = (node.first as usize, node.count as usize);
-        if count <= LEAF_SIZE {
+        if count <= self.leaf_size {
             Contents::Triangles(&self.order[first..first + count])
         } else {
             Contents::Children([&self.nodes[first], &self.nodes[first + 1]])
@@ -124,33 +131,78 @@ impl Tree {
     }
 }
 
-fn split(
-    nodes: &mut Vec<Node>,
-    centres: &mut [(Vec3, u32)],
-    offset: usize,
-    corners: &impl Fn(u32) -> [Vec3; 3],
-) -> Node {
-    let count = centres.len() as u32;
-    if centres.len() <= LEAF_SIZE {
-        let mut leaf = Node { min: Vec3::MAX, max: Vec3::MIN, area: Vec3::ZERO, first: offset as u32, count };
-        for &(_, index) in centres.iter() {
-            let [a, b, c] = corners(index);
+struct Builder<'a> {
+    vertices: &'a [Vec3],
+    triangles: &'a [[u32; 3]],
+    /// Each triangle's place and index. A rough tree has none.
+    centres: Vec<(Vec3, u32)>,
+    tree: Tree,
+}
+
+impl<'a> Builder<'a> {
+    fn new(vertices: &'a [Vec3], triangles: &'a [[u32; 3]], leaf_size: usize) -> Self {
+        let nodes = Vec::with_capacity(2 * triangles.len().div_ceil(leaf_size));
+        let tree = Tree { nodes, order: (0..triangles.len() as u32).collect(), leaf_size };
+        Self { vertices, triangles, centres: Vec::new(), tree }
+    }
+
+    fn finish(mut self) -> Tree {
+        self.tree.nodes.push(Node::default());
+        self.tree.nodes[0] = self.node(0..self.triangles.len());
+        self.tree
+    }
+
+    fn corners(&self, index: u32) -> [Vec3; 3] {
+        let [a, b, c] = self.triangles[index as usize];
+        [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]]
+    }
+
+    fn twice_centre(&self, index: u32) -> Vec3 {
+        let [a, b, c] = self.corners(index);
+        a.min(b).min(c) + a.max(b).max(c)
+    }
+
+    fn node(&mut self, range: Range<usize>) -> Node {
+        let mut node =
+            if range.len() <= self.tree.leaf_size { self.leaf(range.clone()) } else { self.branch(range.clone()) };
+        node.count = range.len() as u32;
+        (node.slab_middle, node.slab_half) = (0.0, f32::INFINITY);
+        if !self.centres.is_empty() && range.len() <= LARGEST_SLAB {
+            let (centre, area) = (node.bounds().centre(), node.area.as_dvec3());
+            let corners = self.tree.order[range].iter().flat_map(|&index| self.corners(index));
+            let heights = Bounds::of(corners.map(|corner| DVec3::splat((corner.as_dvec3() - centre).dot(area))));
+            node.slab_middle = heights.centre().x as f32;
+            let half = heights.size().x * 0.5 + (heights.centre().x - f64::from(node.slab_middle)).abs();
+            node.slab_half = (half * (1.0 + 1e-6)) as f32;
+        }
+        node
+    }
+
+    fn leaf(&mut self, range: Range<usize>) -> Node {
+        let mut leaf = Node { min: Vec3::MAX, max: Vec3::MIN, first: range.start as u32, ..Node::default() };
+        for place in range {
+            self.tree.order[place] = self.centres.get(place).map_or(place as u32, |&(_, index)| index);
+            let [a, b, c] = self.corners(self.tree.order[place]);
             leaf.min = leaf.min.min(a).min(b).min(c);
             leaf.max = leaf.max.max(a).max(b).max(c);
             leaf.area += (b - a).cross(c - a) * 0.5;
         }
-        return leaf;
+        leaf
     }
-    let (low, high) =
-        centres.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), (centre, _)| (low.min(*centre), high.max(*centre)));
-    let axis = (high - low).max_position();
-    let half = (centres.len() / 2).next_multiple_of(LEAF_SIZE);
-    centres.select_nth_unstable_by(half, |a, b| a.0[axis].total_cmp(&b.0[axis]));
 
-    let first = nodes.len();
-    nodes.extend([Node::default(); 2]);
-    let (left, right) = centres.split_at_mut(half);
-    let (a, b) = (split(nodes, left, offset, corners), split(nodes, right, offset + half, corners));
-    nodes[first..first + 2].copy_from_slice(&[a, b]);
-    Node { min: a.min.min(b.min), max: a.max.max(b.max), area: a.area + b.area, first: first as u32, count }
+    fn branch(&mut self, range: Range<usize>) -> Node {
+        let half = (range.len() / 2).next_multiple_of(self.tree.leaf_size);
+        if let Some(centres) = self.centres.get_mut(range.clone()) {
+            let (low, high) = centres
+                .iter()
+                .fold((Vec3::MAX, Vec3::MIN), |(low, high), (centre, _)| (low.min(*centre), high.max(*centre)));
+            let axis = (high - low).max_position();
+            centres.select_nth_unstable_by(half, |a, b| a.0[axis].total_cmp(&b.0[axis]));
+        }
+        let first = self.tree.nodes.len();
+        self.tree.nodes.extend([Node::default(); 2]);
+        let (a, b) = (self.node(range.start..range.start + half), self.node(range.start + half..range.end));
+        self.tree.nodes[first..first + 2].copy_from_slice(&[a, b]);
+        Node { min: a.min.min(b.min), max: a.max.max(b.max), area: a.area + b.area, first: first as u32, ..a }
+    }
 }

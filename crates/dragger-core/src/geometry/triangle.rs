@@ -15,6 +15,12 @@ pub fn bounds([a, b, c]: &Triangle) -> Bounds {
     Bounds { min: a.min(*b).min(*c), max: a.max(*b).max(*c) }
 }
 
+/// Each corner's dot product with `direction`.
+#[inline]
+pub fn heights([a, b, c]: &Triangle, direction: DVec3) -> DVec3 {
+    DVec3::new(a.dot(direction), b.dot(direction), c.dot(direction))
+}
+
 #[inline]
 pub fn edges(&[a, b, c]: &Triangle) -> [(DVec3, DVec3); 3] {
     [(a, b), (b, c), (c, a)]
@@ -89,14 +95,18 @@ pub fn clipped_bounds(triangle: &Triangle, region: &Bounds) -> Option<Bounds> {
 pub fn rise(lower: &Triangle, upper: &Triangle) -> Option<f64> {
     // `sides(a, b)[i][j]` tells on which side of a's edge i b's corner j lies, seen from above.
     let sides = |a: &Triangle, b: &Triangle| -> [[f64; 3]; 3] {
-        edges(a).map(|(from, to)| b.map(|corner| (to - from).xy().perp_dot((corner - from).xy())))
+        let of_edge = |from: DVec3, to: DVec3| {
+            let side = |corner: DVec3| (to - from).xy().perp_dot((corner - from).xy());
+            [side(b[0]), side(b[1]), side(b[2])]
+        };
+        [of_edge(a[0], a[1]), of_edge(a[1], a[2]), of_edge(a[2], a[0])]
     };
     let (of_upper, of_lower) = (sides(lower, upper), sides(upper, lower));
     let height_inside = |triangle: &Triangle, sides: &[[f64; 3]; 3], corner: usize| -> Option<f64> {
         let weights = DVec3::new(sides[1][corner], sides[2][corner], sides[0][corner]);
         let total = weights.element_sum();
         let inside = weights.min_element() >= 0.0 || weights.max_element() <= 0.0;
-        (inside && total.abs() > TINY).then(|| weights.dot(DVec3::from(triangle.map(|point| point.z))) / total)
+        (inside && total.abs() > TINY).then(|| weights.dot(DVec3::new(triangle[0].z, triangle[1].z, triangle[2].z)) / total)
     };
 
     let mut highest = f64::NEG_INFINITY;
@@ -127,9 +137,9 @@ pub fn cross(a: &Triangle, b: &Triangle) -> bool {
     let line = normal_a.cross(normal_b);
     // The stretch of the planes' common line that a triangle covers.
     let span = |triangle: &Triangle, point: DVec3, normal: DVec3| -> Option<(f64, f64)> {
-        let heights = triangle.map(|corner| (corner - point).dot(normal));
-        let slack = normal.length() * NOISE;
-        if DVec3::from(heights).min_element() >= -slack || DVec3::from(heights).max_element() <= slack {
+        let heights = heights(&[triangle[0] - point, triangle[1] - point, triangle[2] - point], normal);
+        let least = heights.max_element().min(-heights.min_element());
+        if least <= 0.0 || least * least <= normal.length_squared() * NOISE * NOISE {
             return None;
         }
         let mut span = (f64::INFINITY, f64::NEG_INFINITY);

@@ -2,6 +2,7 @@
 //! `surface`, `socket`, `turn`, `rest`, `grid` or `soft`, and `overlap`. The rest is shared by them.
 
 pub mod aim;
+mod foothold;
 pub mod frame;
 pub mod grid;
 pub mod overlap;
@@ -10,6 +11,7 @@ pub mod rest;
 pub mod socket;
 pub mod soft;
 pub mod surface;
+mod tally;
 pub mod target;
 pub mod turn;
 pub mod turned;

@@ -1,19 +1,20 @@
 //! How far the prop is from the surface: first on its plane, then on what is really under it.
 
+use super::foothold;
 use super::turned::Turned;
 use super::world::World;
 use crate::geometry::lift::{self, Limits};
 use crate::geometry::rotation::{basis, nearest_axis};
-use crate::geometry::{Bounds, Placed, Ray, Solid};
+use crate::geometry::{Bounds, Placed, Solid};
 use crate::grab::body::Body;
 use crate::placement::{Contact, Target};
 use crate::scene::Scene;
 use crate::settings::RestOn;
-use crate::tolerance::{AGAINST, AGAINST_ANGLE, CONTACT, GRAZE};
+use crate::tolerance::{AGAINST_ANGLE, CONTACT, GRAZE};
 use glam::{DAffine3, DMat3, DVec3};
 
 /// A neighbour carries the prop if its top is no higher than this share of the narrower width.
-const LEDGE: f64 = 0.25;
+pub const LEDGE: f64 = 0.25;
 
 /// A turned prop on a surface. Positions are those of its pivot.
 pub struct Rest<'a, S: Scene> {
@@ -60,48 +61,12 @@ impl<'a, S: Scene> Rest<'a, S> {
     /// along `lift` only. `None` if its foot has left the surface that was aimed at.
     pub fn slide(&self, start: DVec3, offset: DVec3, lift: DVec3) -> Option<DVec3> {
         let foot = self.underside(start + offset, self.body.foot(self.turned.side));
-        let over = |point: DVec3| self.surface_height(point, lift, offset.length());
-        // A foot over the gap between two planks is still on them.
-        let bridged = || {
-            let reach = self.body.widths(self.turned.side).0 * 0.25;
-            let (x, y) = (self.tangent(), self.contact.normal.cross(self.tangent()));
-            [x, y, x + y, x - y]
-                .into_iter()
-                .find_map(|way| Some(over(foot + way * reach)?.max(over(foot - way * reach)?)))
+        let height = match self.contact.target {
+            Target::Prop(target) => foothold::height(self, target, foot, lift, offset.length())?,
+            Target::Ground => 0.0,
         };
-        let height = over(foot).or_else(bridged)?;
         let follows = self.world.settings.rest_on == RestOn::Shape;
         Some(self.settle(start + offset + if follows { lift * height } else { DVec3::ZERO }, lift))
-    }
-
-    /// How far along `lift` the surface is from a point of its plane that is `travel` from the hit.
-    fn surface_height(&self, point: DVec3, lift: DVec3, travel: f64) -> Option<f64> {
-        let Target::Prop(target) = self.contact.target else {
-            return Some(0.0);
-        };
-        let normal = self.contact.normal;
-        let (step, ledge) =
-            (self.body.step().max(AGAINST), (self.body.widths(self.turned.side).0 * LEDGE).max(AGAINST));
-        let probe = |sign: f64| {
-            let ray = Ray::new(point - lift * sign * AGAINST, lift * sign);
-            let reach = step + 2.0 * travel + AGAINST;
-            let own = self.world.cast_ray(&ray, reach, |solid| solid.prop() == target).filter(|hit| {
-                // A surface that curves away is still the same one; a parallel one below is not.
-                let bend = hit.normal.cross(normal).length() / hit.normal.dot(normal).abs().max(0.5);
-                hit.distance - AGAINST <= step + travel * bend
-            });
-            let flush = || {
-                let reaches_plane =
-                    |solid: &Solid<S::Id>| top(solid, point, normal) >= -AGAINST && top(solid, point, normal) <= ledge;
-                self.world.cast_ray(&ray, ledge + AGAINST, |solid| solid.prop() != target && reaches_plane(solid))
-            };
-            own.or_else(flush).map(|hit| (hit.distance - AGAINST) * sign)
-        };
-        match probe(-1.0) {
-            Some(below) if below >= -AGAINST => Some(below),
-            Some(below) => Some(probe(1.0).filter(|above| *above < -below).unwrap_or(below)),
-            None => probe(1.0),
-        }
     }
 
     /// Moves the prop along `lift` until its real shape sits on what is under it.
@@ -139,7 +104,8 @@ impl<'a, S: Scene> Rest<'a, S> {
             .collect();
         let mut rise = None;
         if !supports.is_empty() {
-            let parts: Vec<Placed> = self.turned.parts.iter().map(|part| part.then(&trimmed)).collect();
+            let parts = self.turned.parts.iter().map(|part| part.then(&trimmed));
+            let parts: Vec<(Placed, Bounds)> = parts.map(|part| (part, part.bounds())).collect();
             rise = climb(
                 &supports,
                 &parts,
@@ -171,12 +137,12 @@ impl<'a, S: Scene> Rest<'a, S> {
 }
 
 /// How far a solid reaches above a plane.
-fn top<Id: Copy>(solid: &Solid<Id>, point: DVec3, normal: DVec3) -> f64 {
+pub fn top<Id: Copy>(solid: &Solid<Id>, point: DVec3, normal: DVec3) -> f64 {
     -solid.placed().moved(-point).lowest(-normal, f64::INFINITY)
 }
 
 /// The lift onto the supports, leaving out what the prop fits under and the walls that it is in.
-fn climb(supports: &[Placed], parts: &[Placed], mut limits: Limits) -> Option<f64> {
+fn climb(supports: &[Placed], parts: &[(Placed, Bounds)], mut limits: Limits) -> Option<f64> {
     const ROUNDS: usize = 8;
     let headroom = limits.ceiling;
     let mut found = lift::lift(supports, parts, limits);

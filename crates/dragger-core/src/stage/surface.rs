@@ -1,22 +1,21 @@
 //! Which way the surface faces, at the prop's scale.
 
 use super::frame::SurfaceFrame;
+use super::tally::Tally;
 use super::target::Landing;
 use super::world::World;
+use crate::geometry::face::is_broad;
 use crate::geometry::facets::{Facet, facets_in_ball};
 use crate::geometry::rotation::tidy_direction;
-use crate::geometry::triangle::{self, Triangle};
 use crate::geometry::{Bounds, Ray};
 use crate::placement::{Contact, Target};
 use crate::scene::{Hit, Scene};
 use crate::settings::RestOn;
-use crate::tolerance::{CONTACT, FLAT_ANGLE, GRAZE, NOISE_ANGLE};
+use crate::tolerance::{CONTACT, FLAT_ANGLE, NOISE_ANGLE};
 use glam::DVec3;
 
 /// The ball that is weighed, and the narrowest face that is taken as it is, in prop widths.
 const REACH: f64 = 0.75;
-/// Normals this close vote together.
-const VOTE_ANGLE: f64 = 5.0_f64.to_radians();
 /// How much more a vote for the way that the prop already stands counts.
 const HABIT: f64 = 3.0;
 /// Normals this close to the winner are averaged with it.
@@ -59,36 +58,32 @@ fn normal_at_scale<S: Scene>(hit: &Hit<S::Id>, ray: &Ray, scale: &Scale, world: 
     if radius < CONTACT {
         return None;
     }
-    let mut facets: Vec<Facet> = Vec::with_capacity(64);
+    let mut facets: Vec<Facet> = Vec::with_capacity(256);
     for solid in world.solids(&Bounds::around(hit.point, DVec3::splat(radius))) {
         if solid.prop() != hit.solid.prop() {
             continue;
         }
         // Only a closed mesh seen from outside has a winding that can be trusted.
         let two_sided = hit.from_behind || !solid.mesh().is_closed();
-        facets_in_ball(&solid.placed().moved(-hit.point), radius, &mut |facet| {
+        let seen_along = (!two_sided).then_some(ray.direction);
+        facets_in_ball(&solid.placed().moved(-hit.point), radius, seen_along, &mut |facet| {
             let facing = facet.normal.dot(ray.direction) < 0.0;
             let facet = if facing { facet } else { Facet { normal: -facet.normal, offset: -facet.offset, ..facet } };
-            if (facing || two_sided) && facet.offset <= scale.step {
+            if facet.offset <= scale.step {
                 facets.push(facet);
             }
         });
     }
     let normal = blend(&facets, vote(&facets, scale.up)?);
-    (normal.dot(hit.normal) < NOISE_ANGLE.cos() && !is_broad(hit, radius)).then_some(normal)
+    (normal.dot(hit.normal) < NOISE_ANGLE.cos() && !is_broad(&hit.solid.placed().moved(-hit.point), hit.normal, radius)).then_some(normal)
 }
 
 /// The normal with the most area round it.
 fn vote(facets: &[Facet], habit: DVec3) -> Option<DVec3> {
-    let near = VOTE_ANGLE.cos();
-    let mut groups: Vec<(DVec3, f64)> = Vec::with_capacity(facets.len() + 1);
-    groups.push((habit, 0.0));
-    for facet in facets {
-        match groups.iter_mut().find(|(normal, _)| normal.dot(facet.normal) >= near) {
-            Some((_, area)) => *area += facet.area,
-            None => groups.push((facet.normal, facet.area)),
-        }
-    }
+    let mut tally = Tally::new(facets.len() + 1);
+    tally.add(habit, 0.0);
+    facets.iter().for_each(|facet| tally.add(facet.normal, facet.area));
+    let mut groups = tally.groups;
     groups[0].1 *= HABIT;
     groups
         .into_iter()
@@ -100,16 +95,21 @@ fn vote(facets: &[Facet], habit: DVec3) -> Option<DVec3> {
 /// The mean of the normals round `normal`, or exactly the one direction that has half their area.
 fn blend(facets: &[Facet], mut normal: DVec3) -> DVec3 {
     let limit = BLEND_ANGLE.cos();
-    let closeness = |facet: &Facet, normal: DVec3| ((facet.normal.dot(normal) - limit) / (1.0 - limit)).max(0.0);
+    // Each facet within the limit, with its area weighed by how far within it is.
+    let round = |normal: DVec3| {
+        facets.iter().filter_map(move |facet| {
+            let closeness = facet.normal.dot(normal) - limit;
+            (closeness > 0.0).then_some((facet, facet.area * closeness))
+        })
+    };
     for _ in 0..BLEND_ROUNDS {
-        let weight =
-            |facet: &Facet| facet.area * closeness(facet, normal) * (1.0 - facet.distance * facet.distance).max(0.05);
-        normal = facets.iter().map(|facet| facet.normal * weight(facet)).sum::<DVec3>().normalize_or(normal);
+        let pull = |(facet, weight): (&Facet, f64)| facet.normal * (weight * (1.0 - facet.distance * facet.distance).max(0.05));
+        normal = round(normal).map(pull).sum::<DVec3>().normalize_or(normal);
     }
 
     // A weighted majority vote finds the only direction that can have half.
     let flat = FLAT_ANGLE.cos();
-    let weighted = || facets.iter().map(|facet| (facet.normal, facet.area * closeness(facet, normal)));
+    let weighted = || round(normal).map(|(facet, weight)| (facet.normal, weight));
     let (leader, _) = weighted().fold((normal, 0.0), |(leader, lead), (normal, weight)| match lead - weight {
         _ if leader.dot(normal) >= flat => (leader, lead + weight),
         rest if rest >= 0.0 => (leader, rest),
@@ -119,40 +119,6 @@ fn blend(facets: &[Facet], mut normal: DVec3) -> DVec3 {
         weighted().filter(|(normal, _)| normal.dot(leader) >= flat).map(|(normal, weight)| normal * weight).sum();
     let total: f64 = weighted().map(|(_, weight)| weight).sum();
     if held.length() * 2.0 >= total { held.normalize_or(normal) } else { normal }
-}
-
-/// Whether the flat face that was hit is at least `width` across, every way.
-fn is_broad<Id: Copy>(hit: &Hit<Id>, width: f64) -> bool {
-    const DIRECTIONS: usize = 24;
-    let frame = crate::geometry::rotation::basis(hit.normal, DVec3::X);
-    let to_face = glam::DAffine3::from_mat3(frame.transpose()) * glam::DAffine3::from_translation(-hit.point);
-    let sheet = Bounds::around(DVec3::ZERO, DVec3::new(1.5 * width, 1.5 * width, GRAZE));
-    let mut loose: Vec<Triangle> = Vec::new();
-    hit.solid.placed().then(&to_face).triangles_in(&sheet, |corners| {
-        let tilt = triangle::area_vector(corners).normalize_or_zero();
-        if tilt.z.abs() >= FLAT_ANGLE.cos() {
-            loose.push(*corners);
-        }
-    });
-
-    // Only what is joined to the hit counts: the nosings of a staircase can share a plane.
-    let probe = Ray::new(DVec3::Z, DVec3::NEG_Z);
-    let mut face: Vec<Triangle> =
-        loose.extract_if(.., |corners| triangle::cast_ray(corners, &probe).is_some()).collect();
-    let mut done = 0;
-    while let Some(&known) = face.get(done) {
-        let joined = |corners: &mut Triangle| corners.iter().any(|a| known.iter().any(|b| a.abs_diff_eq(*b, GRAZE)));
-        face.extend(loose.extract_if(.., joined));
-        done += 1;
-    }
-
-    // A polygon is narrowest across one of its edges, and the largest triangles have those edges.
-    face.sort_by(|a, b| triangle::area_vector(b).z.abs().total_cmp(&triangle::area_vector(a).z.abs()));
-    let extent = |(from, to): (DVec3, DVec3)| {
-        let across = DVec3::Z.cross(to - from).normalize_or_zero();
-        Bounds::of(face.iter().flatten().map(|corner| DVec3::splat(corner.dot(across)))).size().x
-    };
-    !face.is_empty() && face.iter().flat_map(triangle::edges).take(DIRECTIONS).all(|edge| extent(edge) >= width - GRAZE)
 }
 
 #[cfg(test)]

@@ -34,9 +34,17 @@ impl<'a> Turned<'a> {
             distorted: false,
             roots: Vec::with_capacity(count),
         };
+        if rotation == DQuat::IDENTITY && side == grab.footing.side {
+            // A selection that slides over a floor does not turn, and may have thousands of parts.
+            for root in &grab.prop.roots {
+                turned.parts.extend(root.parts().map(|part| part.moved(-grab.body.pivot)));
+                turned.roots.push((root.transform.translation - grab.body.pivot, rotation));
+            }
+            return turned;
+        }
         for (index, root) in grab.prop.roots.iter().enumerate() {
             let (turn, linear) =
-                if (rotation == DQuat::IDENTITY && side == grab.footing.side) || root.parent == DMat3::IDENTITY {
+                if root.parent == DMat3::IDENTITY {
                     (rotation, rigid)
                 } else {
                     turn_in_parent(root, rotation, grab.body.up(side), (index == 0).then_some(side.axis))

@@ -119,6 +119,7 @@ impl<D: Clone + Default> BuildMode<D> {
 
     fn act(&mut self, action: Action, graph: &mut Graph) {
         let moving = self.hand.as_ref().and_then(Hand::moving);
+        self.hand.iter_mut().for_each(|hand| hand.row.outdate());
         match (action, &mut self.hand) {
             (Action::Cancel, _) => self.put_away(graph),
             (Action::FillRow, Some(_)) => self.fill_row(graph),
@@ -156,6 +157,7 @@ impl<D: Clone + Default> BuildMode<D> {
                 let piece = Piece { owner: self.player.name.clone(), ..Piece::new(&hand.prefab, pose, D::default()) };
                 self.ledger.request(Edit::Place(piece), Origin::Player);
                 hand.drag.stamped([]);
+                hand.row.outdate();
             }
         }
     }

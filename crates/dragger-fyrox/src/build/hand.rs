@@ -3,7 +3,8 @@ use super::edit::{EditError, PieceId, PiecePose};
 use super::ghost::Ghost;
 use crate::convert::vector3;
 use crate::hold::{Hold, quietly};
-use crate::session::{self, Start};
+use crate::pose::{PoseWriter, Start};
+use crate::row_preview::RowPreview;
 use dragger_core::{Drag, View};
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
@@ -20,7 +21,7 @@ pub struct Hand {
     pub ghost: Ghost,
     pub drag: Drag<Handle<Node>>,
     /// The pieces that would fill the line from the last one placed.
-    pub row: Vec<dragger_core::Duplicate<Handle<Node>>>,
+    pub row: RowPreview,
     start: Start,
     /// The built piece that the ghost stands in for, which is hidden and touches nothing meanwhile.
     moving: Option<(PieceId, Handle<Node>, Hold)>,
@@ -50,6 +51,7 @@ impl Hand {
         let index = &mut building.index;
         let prop =
             index.measure(graph, &[ghost.root]).ok_or_else(unknown)?.with_profile(profile).with_dynamic(ghost.dynamic);
+        index.refresh_bodies(graph);
         index.refresh_node(graph, ghost.root);
         index.set_held(graph, ghost.root, true);
         let moving = original.filter(|_| moving).map(|(id, node)| {
@@ -63,7 +65,7 @@ impl Hand {
             start: Start::of(&graph[ghost.root]),
             ghost,
             moving,
-            row: Vec::new(),
+            row: RowPreview::default(),
         })
     }
 
@@ -79,7 +81,7 @@ impl Hand {
 
     /// Puts the ghost at one of the drag's poses.
     pub fn show_at(&mut self, graph: &mut Graph, pose: &dragger_core::Pose<Handle<Node>>) -> Option<PiecePose> {
-        session::write(graph, pose, &mut self.start);
+        PoseWriter::new(graph).write(pose.id, pose.position, pose.turn, &mut self.start);
         graph.try_get_node(self.ghost.root).ok().map(PiecePose::of)
     }
 

@@ -31,8 +31,7 @@ impl<D: Clone + Default> BuildMode<D> {
     pub fn draw(&self, lines: &mut SceneDrawingContext) {
         if let (Some(placement), Some(view)) = (self.placement(), &self.view) {
             overlay::draw_placement(lines, placement, view);
-            let row = self.hand.iter().flat_map(|hand| &hand.row);
-            row.for_each(|copy| overlay::draw_box(lines, &copy.placement.corners, overlay::HOVER, view));
+            self.hand.iter().for_each(|hand| hand.row.draw(lines, view));
         }
     }
 

@@ -167,6 +167,10 @@ impl<D: Clone + Default> BuildMode<D> {
         if let Some(motion) = self.pointer.advance(seconds, view.viewport()) {
             self.follow(motion, graph);
         }
+        self.building.index.look_from(view.eye());
+        if self.hand.is_some() {
+            self.building.index.refresh_bodies(graph);
+        }
         self.solve(graph);
     }
 
@@ -230,16 +234,13 @@ impl<D: Clone + Default> BuildMode<D> {
         let mut input = dragger_core::Input::new(view, cursor);
         (input.invert_snap, input.keep_orientation) = (invert_snap, keep_orientation);
 
-        self.building.index.refresh_bodies(graph);
         let (settings, targets) =
             (&self.preferences.settings, self.building.index.targets(graph).filtered_by(self.filter.as_deref()));
         hand.drag.update(&input, settings, &targets);
         let overlapping = hand.drag.overlapping(&view, settings, &targets);
-        hand.row = if hand.moving().is_none() {
-            hand.drag.row(&view, &super::row::unvaried(settings), &targets)
-        } else {
-            Vec::new()
-        };
+        if hand.moving().is_none() {
+            hand.row.follow(&hand.drag, &view, &super::row::unvaried(settings), &targets);
+        }
         let pose = hand.show(graph);
 
         let Some(hand) = &self.hand else { return };

@@ -17,7 +17,10 @@ impl<D: Clone + Default> BuildMode<D> {
     pub(super) fn fill_row(&mut self, graph: &mut Graph) {
         let Some((view, mut hand)) = self.view.and_then(|view| Some((view, self.hand.take()?))) else { return };
         let mut edits = Vec::new();
-        for copy in std::mem::take(&mut hand.row) {
+        let targets = self.building.index.targets(graph).filtered_by(self.filter.as_deref());
+        let is_new = hand.moving().is_none();
+        let row = if is_new { hand.drag.row(&view, &unvaried(&self.preferences.settings), &targets) } else { Vec::new() };
+        for copy in row {
             let pose = copy.placement.poses.first().and_then(|pose| hand.show_at(graph, pose));
             let targets = self.building.index.targets(graph).filtered_by(self.filter.as_deref());
             let overlapping = hand.drag.overlapping_at(&copy.placement, &view, &self.preferences.settings, &targets);

@@ -19,7 +19,7 @@ impl SceneIndex {
     pub fn set_model_profiles(&mut self, graph: &Graph, models: &[ModelProfile], resources: &ResourceManager) {
         if self.models.as_ref().map_or(&[][..], |(models, _)| models) != models {
             self.models = Some((models.to_vec(), resources.clone()));
-            self.refresh(graph);
+            self.refresh_node(graph, self.root);
         }
     }
 

@@ -1,5 +1,6 @@
 //! Reads Fyrox's geometry into the solver's meshes, once for all its instances.
 
+use super::fingerprint::Fingerprint;
 use crate::convert::affine;
 use dragger_core::Mesh;
 use fyrox::asset::untyped::UntypedResource;
@@ -7,10 +8,10 @@ use fyrox::fxhash::FxHashMap;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::mesh::buffer::{VertexAttributeUsage, VertexReadTrait};
-use fyrox::scene::mesh::surface::Surface;
+use fyrox::scene::mesh::surface::{Surface, SurfaceResource};
 use fyrox::scene::terrain::Chunk;
 use glam::{DAffine3, DVec3, Vec3};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 /// Meshes by a fingerprint of what they were read from.
@@ -18,27 +19,21 @@ use std::sync::Arc;
 pub struct MeshCache {
     /// The resources are kept so that no other can take the address in their fingerprint.
     entries: FxHashMap<u64, (Arc<Mesh>, Vec<UntypedResource>)>,
+    /// How many there were when the unused ones were last dropped.
+    kept: usize,
 }
 
 impl MeshCache {
     /// A mesh that is fully described by `key`.
     pub fn generated(&mut self, key: impl Hash, build: impl FnOnce() -> Mesh) -> Arc<Mesh> {
-        let mut fingerprint = DefaultHasher::new();
-        key.hash(&mut fingerprint);
-        self.entries.entry(fingerprint.finish()).or_insert_with(|| (Arc::new(build()), Vec::new())).0.clone()
+        self.entries.entry(Fingerprint::of(key)).or_insert_with(|| (Arc::new(build()), Vec::new())).0.clone()
     }
 
     /// All of a mesh node's surfaces, in its own space. Skinned ones are in their present pose.
     pub fn surfaces(&mut self, graph: &Graph, node: &fyrox::scene::mesh::Mesh) -> Arc<Mesh> {
-        let mut fingerprint = DefaultHasher::new();
+        let mut fingerprint = Fingerprint::new();
         for surface in node.surfaces() {
-            if let Some(data) = surface.data_ref().data_ref().as_loaded_ref() {
-                let (vertices, triangles) = (&data.vertex_buffer, &data.geometry_buffer);
-                // A reload swaps the buffers without counting as a modification.
-                (surface.data_ref().key(), vertices.raw_data().as_ptr(), vertices.vertex_count())
-                    .hash(&mut fingerprint);
-                (vertices.modifications_count(), triangles.modifications_count()).hash(&mut fingerprint);
-            }
+            fingerprint.add(surface_version(surface.data_ref()));
             for bone in bones(graph, node, surface) {
                 bone.to_cols_array().map(|value| (value * 1e4).round() as i64).hash(&mut fingerprint);
             }
@@ -53,7 +48,7 @@ impl MeshCache {
     /// One chunk of a terrain, from the chunk's own corner.
     pub fn chunk(&mut self, chunk: &Chunk, holes: bool) -> Arc<Mesh> {
         let textures = || std::iter::once(chunk.heightmap()).chain(chunk.hole_mask().filter(|_| holes));
-        let mut fingerprint = DefaultHasher::new();
+        let mut fingerprint = Fingerprint::new();
         chunk.physical_size().map(f32::to_bits).hash(&mut fingerprint);
         for texture in textures() {
             (texture.key(), texture.data_ref().as_loaded_ref().map(|data| data.modifications_count()))
@@ -68,7 +63,27 @@ impl MeshCache {
 
     pub fn drop_unused(&mut self) {
         self.entries.retain(|_, (mesh, _)| Arc::strong_count(mesh) > 1);
+        self.kept = self.entries.len();
     }
+
+    /// For a game that never asks for a whole refresh, at a constant cost for each mesh that is read.
+    pub fn drop_unused_if_many(&mut self) {
+        if self.entries.len() > 2 * self.kept + 8 {
+            self.drop_unused();
+        }
+    }
+}
+
+/// A number that changes with a surface's triangles.
+pub fn surface_version(surface: &SurfaceResource) -> u64 {
+    let data = surface.data_ref();
+    let counts = data.as_loaded_ref().map(|data| {
+        let (vertices, triangles) = (&data.vertex_buffer, &data.geometry_buffer);
+        // A reload swaps the buffers without counting as a modification.
+        let buffer = (vertices.raw_data().as_ptr(), vertices.vertex_count());
+        (buffer, vertices.modifications_count(), triangles.modifications_count())
+    });
+    Fingerprint::of((surface.key(), counts))
 }
 
 /// From a skinned surface's bind pose to its node's space, for each bone.

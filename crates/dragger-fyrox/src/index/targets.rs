@@ -37,6 +37,11 @@ impl<'a> Targets<'a> {
         Self { filter, ..self }
     }
 
+    /// A number that changes when a solid comes or goes.
+    pub(crate) fn revision(&self) -> u64 {
+        self.index.revision
+    }
+
     fn is_target(&self, key: SolidKey) -> bool {
         let entry = self.index.live(self.graph, key).filter(|entry| entry.collidable);
         entry.is_some_and(|entry| self.filter.is_none_or(|filter| filter(entry.node, &self.graph[entry.node])))

@@ -1,8 +1,9 @@
 //! Stamps and rows.
 
-use super::{Session, Start, write_pose};
+use super::Session;
 use crate::hold::Hold;
 use crate::index::SceneIndex;
+use crate::pose::PoseWriter;
 use crate::props::subtree;
 use crate::stamp::{self, Names};
 use dragger_core::{Duplicate, Settings, View};
@@ -43,7 +44,7 @@ impl Session {
         let hold = Hold::take(graph, &copies);
         if let Some(Duplicate { placement, scale, .. }) = place {
             for ((&copy, pose), start) in copies.iter().zip(&placement.poses).zip(&self.starts) {
-                write_pose(graph, copy, pose.position, pose.turn, &mut Start::scaled(start, *scale));
+                PoseWriter::new(graph).write(copy, pose.position, pose.turn, &mut start.scaled(*scale));
             }
         }
         hold.release(graph, true);

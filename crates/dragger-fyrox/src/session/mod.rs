@@ -1,22 +1,19 @@
 mod copies;
 
 use crate::change::Change;
-use crate::convert::{affine, point, quat, unit_quaternion, vector3};
 use crate::hold::Hold;
 use crate::index::SceneIndex;
 use crate::keys::Action;
+use crate::pose::{PoseWriter, Start};
+use crate::row_preview::RowPreview;
 use crate::stamp::Names;
 use crate::tint::{self, Tint};
-use dragger_core::{Drag, Input, Pose, Profile, Prop, Settings, View};
+use dragger_core::{Drag, Input, Profile, Prop, Settings, View};
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
-use fyrox::scene::transform::Transform;
-use glam::{DQuat, DVec3};
-
-/// A root that ends up this close to where it began has not moved, in metres.
-const UNMOVED: f64 = 1e-5;
+use glam::DVec3;
 
 /// Owns one drag of scene nodes. Every way out is [`confirm`](Self::confirm) or [`cancel`](Self::cancel).
 #[must_use = "a session must be confirmed or cancelled"]
@@ -35,33 +32,7 @@ pub(crate) struct Session {
     scattered: Vec<Drag<Handle<Node>>>,
     flip_scatter: bool,
     scattering: bool,
-    /// The boxes of the copies that a row would leave.
-    pub row: Vec<[DVec3; 8]>,
-}
-
-/// Where a root was at the grab.
-pub(crate) struct Start {
-    /// Whole, because setting a part of it marks that part as changed from its prefab.
-    transform: Transform,
-    position: DVec3,
-    moved: bool,
-}
-
-impl Start {
-    pub fn of(node: &Node) -> Self {
-        Self { transform: node.local_transform().clone(), position: point(node.global_position()), moved: false }
-    }
-
-    /// The start of a copy of another size.
-    fn scaled(&self, by: f64) -> Self {
-        let mut start = Self { transform: self.transform.clone(), ..*self };
-        if by != 1.0 {
-            start.transform.set_scale(**self.transform.scale() * by as f32);
-            // A scaling pivot moves the node, so its position is always written.
-            start.position = DVec3::INFINITY;
-        }
-        start
-    }
+    pub row: RowPreview,
 }
 
 /// Where some roots were pressed. The first root is the one under the pointer.
@@ -107,7 +78,7 @@ impl Session {
             scattered: Vec::new(),
             flip_scatter: false,
             scattering: false,
-            row: Vec::new(),
+            row: RowPreview::default(),
         }
     }
 
@@ -139,8 +110,7 @@ impl Session {
                 .extend(grabs.map(|(prop, start)| Drag::grab(prop, start.position, view, settings, &targets)));
             self.scattered.iter_mut().for_each(|member| member.follow(&self.drag, view, settings, &targets));
         }
-        let row = if self.drag.has_stamped() { self.drag.row(view, settings, &targets) } else { Vec::new() };
-        self.row = row.iter().map(|copy| copy.placement.corners).collect();
+        self.row.follow(&self.drag, view, settings, &targets);
         self.show(graph);
     }
 
@@ -148,8 +118,9 @@ impl Session {
     fn show(&mut self, graph: &mut Graph) {
         let placement = self.drag.placement();
         let bodies = if self.scattering { &self.scattered[..] } else { std::slice::from_ref(&self.drag) };
+        let mut writer = PoseWriter::new(graph);
         for (pose, start) in bodies.iter().flat_map(|body| &body.placement().poses).zip(&mut self.starts) {
-            write(graph, pose, start);
+            writer.write(pose.id, pose.position, pose.turn, start);
         }
         match (placement.blocked.is_some(), self.tint.take()) {
             (true, tint) => self.tint = tint.or_else(|| Some(Tint::apply(graph, &self.roots, tint::BLOCKED))),
@@ -196,43 +167,6 @@ impl Session {
         self.hold.release(graph, moved);
         self.roots.iter().for_each(|&root| index.set_held(graph, root, false));
     }
-}
-
-pub(crate) fn write(graph: &mut Graph, pose: &Pose<Handle<Node>>, start: &mut Start) {
-    write_pose(graph, pose.id, pose.position, pose.turn, start);
-}
-
-/// Says whether the node is now away from its start.
-pub(crate) fn write_pose(
-    graph: &mut Graph,
-    handle: Handle<Node>,
-    position: DVec3,
-    turn: DQuat,
-    start: &mut Start,
-) -> bool {
-    let Ok(node) = graph.try_get_node(handle) else { return false };
-    let mut transform = start.transform.clone();
-    let turned = turn != DQuat::IDENTITY;
-    let moved = turned || position.distance(start.position) > UNMOVED;
-    if turned {
-        // The pre-rotation comes between the parent and the rotation that can be set.
-        let before = quat(transform.pre_rotation());
-        transform.set_rotation(unit_quaternion(before.inverse() * turn * before * quat(transform.rotation())));
-    }
-    if moved {
-        // FBX pivots and offsets put the node's origin somewhere other than its position.
-        let mut at_origin = transform.clone();
-        let offset = affine(&at_origin.set_position(Default::default()).matrix()).translation;
-        let parent =
-            graph.try_get_node(node.parent()).map(|parent| affine(&parent.global_transform())).unwrap_or_default();
-        transform.set_position(vector3(parent.inverse().transform_point3(position) - offset));
-    }
-    if transform.matrix().iter().all(|value| value.is_finite()) {
-        start.moved = moved;
-        graph[handle].set_local_transform(transform);
-        graph.update_hierarchical_data_for_descendants(handle);
-    }
-    start.moved
 }
 
 /// The keys that change only the drag, which the tool and build mode share.

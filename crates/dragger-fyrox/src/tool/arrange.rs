@@ -5,8 +5,8 @@ use crate::change::Change;
 use crate::convert::point;
 use crate::hold::Hold;
 use crate::index::SceneIndex;
+use crate::pose::{PoseWriter, Start};
 use crate::props::{roots_of, subtree};
-use crate::session::{Start, write_pose};
 use dragger_core::{Drag, Finding, Pose, drop_to_floor};
 use fyrox::core::pool::Handle;
 use fyrox::fxhash::FxHashSet;
@@ -30,12 +30,12 @@ impl Moves {
     }
 
     fn put(&mut self, graph: &mut Graph, index: &mut SceneIndex, node: Handle<Node>, position: DVec3, turn: DQuat) {
-        let (mut start, before) = (Start::of(&graph[node]), graph[node].local_transform().clone());
+        let mut start = Start::of(&graph[node]);
         let hold = Hold::take(graph, &[node]);
-        let moved = write_pose(graph, node, position, turn, &mut start);
-        hold.release(graph, moved);
-        if moved && self.moved.insert(node) {
-            self.change.moved(node, before);
+        PoseWriter::new(graph).write(node, position, turn, &mut start);
+        hold.release(graph, start.moved);
+        if start.moved && self.moved.insert(node) {
+            self.change.moved(node, start.transform);
         }
         index.refresh_node(graph, node);
     }

@@ -54,6 +54,7 @@ impl Dragger {
             (_, State::Dragging(dragging)) => {
                 dragging.solved = None;
                 let (session, settings) = (&mut dragging.session, &context.preferences.settings);
+                session.row.outdate();
                 match action {
                     Action::Stamp => session.stamp(context.graph, &mut self.index, &context.view, settings),
                     Action::FillRow => session.fill_row(context.graph, &mut self.index, &context.view, settings),

@@ -8,6 +8,9 @@ use fyrox::core::pool::Handle;
 use fyrox::scene::node::Node;
 use glam::{DVec2, DVec3};
 
+/// Lines are drawn again in each frame, so a larger selection gets one box round it all.
+const MOST_DRAWN: usize = 256;
+
 /// The outline of what a press would grab.
 #[derive(Default)]
 pub struct Hover {
@@ -40,8 +43,12 @@ impl Hover {
             self.sockets = nodes
                 .filter(|(_, node)| socket_name(node).is_some())
                 .map(|(_, node)| point(node.global_position()))
+                .take(MOST_DRAWN)
                 .collect();
             self.boxes = roots.iter().filter_map(|&root| outline(index, root, context)).collect();
+            if self.boxes.len() > MOST_DRAWN {
+                self.boxes = vec![Bounds::of(self.boxes.iter().flatten().copied()).corners()];
+            }
             self.roots = roots;
         }
     }

@@ -211,6 +211,7 @@ impl Dragger {
 
     /// Follows the camera and the settings. It does nothing while they and the pointer are still.
     pub fn update(&mut self, context: &mut Context) {
+        self.index.look_from(context.view.eye());
         if self.session().is_some_and(|session| !session.is_intact(context.graph)) {
             self.cancel(context);
         }

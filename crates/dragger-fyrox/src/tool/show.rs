@@ -56,10 +56,7 @@ impl Dragger {
     pub fn draw(&self, lines: &mut SceneDrawingContext, view: &View) {
         self.hover.boxes.iter().for_each(|corners| overlay::draw_box(lines, corners, overlay::HOVER, view));
         self.hover.sockets.iter().for_each(|&socket| overlay::draw_socket(lines, socket, view));
-        self.session()
-            .iter()
-            .flat_map(|session| &session.row)
-            .for_each(|corners| overlay::draw_box(lines, corners, overlay::HOVER, view));
+        self.session().into_iter().for_each(|session| session.row.draw(lines, view));
         if let Some(placement) = self.placement() {
             overlay::draw_placement(lines, placement, view);
         }

@@ -131,6 +131,12 @@ pub trait Stage {
 }
 
 impl dyn Stage + '_ {
+    fn finish_trees(&mut self) {
+        self.dragger().into_iter().for_each(|dragger| dragger.index().finish_trees());
+        let builds = self.extras_mut().into_iter().filter_map(|(extras, _)| extras.build.as_mut());
+        builds.for_each(|build| build.building_mut().index_mut().finish_trees());
+    }
+
     pub fn nodes(&self) -> Result<Nodes<'_>, Error> {
         self.scene().map(|(scene, root)| Nodes { graph: &scene.graph, root }).ok_or_else(no_scene)
     }
@@ -189,7 +195,10 @@ impl Desk {
     fn serve(&mut self, stage: &mut dyn Stage) -> bool {
         while self.ticks_owed == 0 && !stage.is_delivering() {
             match self.requests.recv() {
-                Ok(Request::Job(job)) => job(stage),
+                Ok(Request::Job(job)) => {
+                    stage.finish_trees();
+                    job(stage)
+                }
                 Ok(Request::Ticks(ticks)) => self.ticks_owed = ticks,
                 Err(_) => return false,
             }
