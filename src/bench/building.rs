@@ -14,41 +14,55 @@ use fyrox::scene::base::BaseBuilder;
 use fyrox::scene::mesh::MeshBuilder;
 use glam::DVec2;
 
-/// The time from a move and a click to the piece being in the scene, with the level's props as built pieces.
-pub fn place(level: &Level, view: &View, path: &[DVec2]) -> Result<Samples, String> {
-    let with_shape = |shape: usize| {
-        let mut scene = Scene::new();
-        MeshBuilder::new(BaseBuilder::new()).with_surfaces(vec![surface(&level.shapes[shape])]).build(&mut scene.graph);
-        scene
-    };
-    let prefab = ModelResource::new_embedded(Model::new(NodeMapping::UseHandles, with_shape(2)));
-    let mut scene = with_shape(0);
-    let root = scene.graph.get_root();
-    let mut building = Building::new(&mut scene.graph, root, Catalogue::default().with("Piece", prefab));
-    let pieces = level.instances[1..].iter().map(|prop| PiecePose::at(prop.position.as_vec3().into()));
-    let pieces: Vec<Piece<()>> = pieces.map(|pose| Piece::new("Piece", pose, ())).collect();
-    building.load(&mut scene, pieces.into()).map_err(|error| error.to_string())?;
-    building.index_mut().finish_trees();
+/// A game whose built pieces are where a level's props are.
+pub struct Site {
+    scene: Scene,
+    build: BuildMode,
+}
 
-    let (mut build, mut samples) = (BuildMode::new(building), Samples::default());
-    build.hold(&mut scene.graph, "Piece").map_err(|error| error.to_string())?;
-    let mut placed = 0;
-    for &pixel in path.iter().step_by(8) {
-        let piece = samples.time(|| {
-            build.handle(&mut scene.graph, &Input::Os(moved(pixel)));
-            build.update(&mut scene.graph, *view, 0.0);
-            for state in [ButtonState::Pressed, ButtonState::Released] {
-                build.handle(&mut scene.graph, &Input::Os(OsEvent::MouseInput { button: MouseButton::Left, state }));
-            }
-            let edit = build.take_edits().pop()?;
-            let piece = edit.piece();
-            build.apply(&mut scene, edit).ok().map(|()| piece)
-        });
-        // It goes again, so that the number of pieces stays what it is said to be.
-        placed += piece.iter().filter(|&&piece| build.apply(&mut scene, Edit::Remove(piece)).is_ok()).count();
+impl Site {
+    pub fn new(level: &Level) -> Result<Self, String> {
+        let with_shape = |shape: usize| {
+            let mut scene = Scene::new();
+            MeshBuilder::new(BaseBuilder::new())
+                .with_surfaces(vec![surface(&level.shapes[shape])])
+                .build(&mut scene.graph);
+            scene
+        };
+        let prefab = ModelResource::new_embedded(Model::new(NodeMapping::UseHandles, with_shape(2)));
+        let mut scene = with_shape(0);
+        let root = scene.graph.get_root();
+        let mut building = Building::new(&mut scene.graph, root, Catalogue::default().with("Piece", prefab));
+        let pieces = level.instances[1..].iter().map(|prop| PiecePose::at(prop.position.as_vec3().into()));
+        let pieces: Vec<Piece<()>> = pieces.map(|pose| Piece::new("Piece", pose, ())).collect();
+        building.load(&mut scene, pieces.into()).map_err(|error| error.to_string())?;
+        building.index_mut().finish_trees();
+        Ok(Self { scene, build: BuildMode::new(building) })
     }
-    if placed * 2 < samples.count() {
-        return Err(format!("Only {placed} of {} clicks placed a piece.", samples.count()));
+
+    /// The times from a move and a click to the piece being in the scene.
+    pub fn place(&mut self, view: &View, path: &[DVec2]) -> Result<Samples, String> {
+        let (Self { scene, build }, mut samples) = (self, Samples::default());
+        build.hold(&mut scene.graph, "Piece").map_err(|error| error.to_string())?;
+        let mut placed = 0;
+        for &pixel in path.iter().step_by(8).take(50) {
+            let piece = samples.time(|| {
+                build.handle(&mut scene.graph, &Input::Os(moved(pixel)));
+                build.update(&mut scene.graph, *view, 0.0);
+                for state in [ButtonState::Pressed, ButtonState::Released] {
+                    build
+                        .handle(&mut scene.graph, &Input::Os(OsEvent::MouseInput { button: MouseButton::Left, state }));
+                }
+                let edit = build.take_edits().pop()?;
+                let piece = edit.piece();
+                build.apply(scene, edit).ok().map(|()| piece)
+            });
+            // It goes again, so that the number of pieces stays what it is said to be.
+            placed += piece.iter().filter(|&&piece| build.apply(scene, Edit::Remove(piece)).is_ok()).count();
+        }
+        if placed * 2 < samples.count() {
+            return Err(format!("Only {placed} of {} clicks placed a piece.", samples.count()));
+        }
+        Ok(samples)
     }
-    Ok(samples)
 }

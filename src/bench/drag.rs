@@ -12,72 +12,75 @@ use fyrox::scene::node::Node;
 use glam::DVec2;
 use std::time::Instant;
 
-const GRABS: usize = 31;
 /// Contact is slow to check, so one pose in this many is.
 const CHECKED: usize = 10;
-
-#[derive(Default)]
-pub struct Figures {
-    pub open: Samples,
-    /// A grab while the meshes' trees are still being built.
-    pub first_grab: Samples,
-    pub grabs: Samples,
-    pub updates: Samples,
-    pub soft_updates: Samples,
-    pub overlap_updates: Samples,
-    pub still: Samples,
-    pub audit: Samples,
-    pub index_bytes: usize,
-}
 
 pub fn moved(pixel: DVec2) -> OsEvent {
     OsEvent::CursorMoved { position: vector2(pixel) }
 }
 
-pub fn measure(level: &mut Level, view: &View, path: &[DVec2], audit: bool) -> Result<Figures, String> {
-    let (mut selection, mut figures) = (level.dragged.clone(), Figures::default());
-    let [default, mut soft, mut avoiding] = [(); 3].map(|()| Preferences::default());
-    (soft.settings.grid_snap, avoiding.settings.avoid_overlap) = (false, true);
-    let mut dragger = figures.open.time(|| Dragger::new(&level.graph, level.root));
-    let mut context = Context::new(&mut level.graph, &mut selection, *view, &default, 0.0);
+pub struct Tool {
+    pub dragger: Dragger,
+    view: View,
+    press: DVec2,
+    selection: Vec<Handle<Node>>,
+    edits: usize,
+}
 
-    let (press, edited) = (view.project(START).ok_or("The prop is not on screen.")?, &level.instances);
-    grab(&mut dragger, &mut context, press, &mut figures.first_grab);
-    dragger.index().finish_trees();
-    for (index, instance) in edited.iter().rev().cycle().take(GRABS).enumerate() {
-        dragger.cancel(&mut context);
-        let way = if index % 2 == 0 { 0.01 } else { -0.01 };
-        context.graph[instance.node].local_transform_mut().offset(Vector3::x() * way);
-        context.graph.update_hierarchical_data_for_descendants(instance.node);
-        grab(&mut dragger, &mut context, press, &mut figures.grabs);
+impl Tool {
+    pub fn new(level: &Level, view: View) -> Self {
+        let (press, selection) = (view.project(START).unwrap_or_default(), level.dragged.clone());
+        Self { dragger: Dragger::new(&level.graph, level.root), view, press, selection, edits: 0 }
     }
 
-    figures.updates = follow(&mut dragger, &mut context, path, &level.dragged)?;
-    context.preferences = &soft;
-    figures.soft_updates = follow(&mut dragger, &mut context, path, &level.dragged)?;
-    context.preferences = &avoiding;
-    figures.overlap_updates = follow(&mut dragger, &mut context, path, &level.dragged)?;
-    figures.index_bytes = dragger.index().bytes();
-    dragger.cancel(&mut context);
-    path.iter().for_each(|_| figures.still.time(|| dragger.update(&mut context)));
-
-    if audit {
-        let findings = figures.audit.time(|| dragger.index().audit(context.graph, &default.settings, 1e-3).run());
-        if findings.iter().map(|finding| finding.prop).ne(level.dragged.iter().copied()) {
-            return Err(format!("The audit has {} findings, and only the held prop floats.", findings.len()));
+    /// Grabs, each straight after a node of the level has moved.
+    pub fn grabs(&mut self, level: &mut Level, count: usize) -> Samples {
+        let (preferences, mut samples) = (Preferences::default(), Samples::default());
+        let mut context = Context::new(&mut level.graph, &mut self.selection, self.view, &preferences, 0.0);
+        for edit in self.edits..self.edits + count {
+            let node = level.instances[level.instances.len() - 1 - edit / 2 % level.instances.len()].node;
+            context.graph[node].local_transform_mut().offset(Vector3::x() * if edit % 2 == 0 { 0.01 } else { -0.01 });
+            context.graph.update_hierarchical_data_for_descendants(node);
+            samples.time(|| grab(&mut self.dragger, &mut context, self.press));
+            self.dragger.cancel(&mut context);
         }
+        self.edits += count;
+        samples
     }
-    Ok(figures)
+
+    pub fn updates(&mut self, level: &mut Level, path: &[DVec2], settings: Settings) -> Result<Samples, String> {
+        let preferences = Preferences::from(settings);
+        let mut context = Context::new(&mut level.graph, &mut self.selection, self.view, &preferences, 0.0);
+        grab(&mut self.dragger, &mut context, self.press);
+        let samples = follow(&mut self.dragger, &mut context, path, &level.dragged);
+        self.dragger.cancel(&mut context);
+        samples
+    }
+
+    /// Frames in which the mouse does not move.
+    pub fn still(&mut self, level: &mut Level) -> Samples {
+        let (preferences, mut samples) = (Preferences::default(), Samples::default());
+        let mut context = Context::new(&mut level.graph, &mut self.selection, self.view, &preferences, 0.0);
+        (0..100).for_each(|_| samples.time(|| self.dragger.update(&mut context)));
+        samples
+    }
+
+    pub fn audit(&self, level: &Level) -> Result<Samples, String> {
+        let mut samples = Samples::default();
+        let findings = samples.time(|| self.dragger.index().audit(&level.graph, &Settings::default(), 1e-3).run());
+        let is_right = findings.iter().map(|finding| finding.prop).eq(level.dragged.iter().copied());
+        is_right
+            .then_some(samples)
+            .ok_or(format!("The audit has {} findings, but only the held prop floats.", findings.len()))
+    }
 }
 
 /// The editor compares its index with the whole scene at each press, so that is part of a grab.
-fn grab(dragger: &mut Dragger, context: &mut Context, press: DVec2, samples: &mut Samples) {
-    samples.time(|| {
-        dragger.index_mut().refresh(context.graph);
-        dragger.handle(&moved(press), context);
-        dragger.handle(&OsEvent::MouseInput { button: MouseButton::Left, state: ButtonState::Pressed }, context);
-        dragger.handle(&moved(press + DVec2::X * 10.0), context)
-    });
+fn grab(dragger: &mut Dragger, context: &mut Context, press: DVec2) {
+    dragger.index_mut().refresh(context.graph);
+    dragger.handle(&moved(press), context);
+    dragger.handle(&OsEvent::MouseInput { button: MouseButton::Left, state: ButtonState::Pressed }, context);
+    dragger.handle(&moved(press + DVec2::X * 10.0), context);
 }
 
 /// Drags along the path, and checks each pose.

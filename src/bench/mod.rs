@@ -7,11 +7,12 @@ mod samples;
 mod scenes;
 mod table;
 
-use dragger_core::{Lens, View};
+use dragger_core::{Lens, Settings, View};
 use dragger_test::Error;
 use glam::{DVec2, DVec3};
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
+use samples::Samples;
 use std::io::Write;
 
 const EYE: DVec3 = DVec3::new(0.0, 12.0, 14.0);
@@ -19,6 +20,8 @@ const VIEWPORT: DVec2 = DVec2::new(1280.0, 720.0);
 const FOV: f64 = 1.0;
 /// The cursor wanders over a square that reaches this far from the origin, in metres.
 const RANGE: f64 = 9.0;
+const ROUNDS: usize = 5;
+const GRABS: usize = 25;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -58,7 +61,7 @@ struct Line {
     first_grab: f64,
     /// Placing a piece among as many built ones as there are props. Only the props scenes have it.
     place: Option<f64>,
-    /// An audit of the level, once. Only the props scenes have it.
+    /// An audit of the level. Only the props scenes have it.
     audit: Option<f64>,
 }
 
@@ -88,7 +91,8 @@ pub fn bench(arguments: &Arguments) -> Result<(), Error> {
         say(table::heading(first));
     }
     for scene in scenes::NAMES.into_iter().filter(is_wanted) {
-        let line = measure(scene, arguments.tiny, &view, &path).map_err(|what| Error::failed(format!("{scene}: {what}")))?;
+        let line =
+            measure(scene, arguments.tiny, &view, &path).map_err(|what| Error::failed(format!("{scene}: {what}")))?;
         say(if arguments.json { serde_json::to_string(&line).unwrap_or_default() } else { table::row(first, &line) });
         lines.push(line);
     }
@@ -100,25 +104,47 @@ pub fn bench(arguments: &Arguments) -> Result<(), Error> {
 }
 
 fn measure(scene: &'static str, tiny: bool, view: &View, path: &[DVec2]) -> Result<Line, String> {
-    let (mut level, has_props) = (scenes::build(scene, if tiny { 100 } else { 1 }), scene.starts_with("props"));
-    let mut ours = drag::measure(&mut level, view, path, has_props)?;
+    let (level, has_props) = (&mut scenes::build(scene, if tiny { 100 } else { 1 }), scene.starts_with("props"));
+    let [mut open, mut grab, mut update, mut soft, mut overlap, mut pick, mut bare, mut place, mut audit] =
+        std::array::from_fn(|_| Samples::default());
+    let mut tool = open.time(|| drag::Tool::new(level, *view));
+    let first_grab = tool.grabs(level, 1).median();
+    tool.dragger.index().finish_trees();
+
+    let (mut controller, bare_ray) = (rivals::stock_camera(level), rivals::BareRay::new(level)?);
+    let mut site = has_props.then(|| building::Site::new(level)).transpose()?;
+    let [default, mut no_grid, mut avoiding] = [Settings::default(); 3];
+    (no_grid.grid_snap, avoiding.avoid_overlap) = (false, true);
+    // The rivals take turns, so that a slow spell falls on all of them.
+    for _ in 0..if tiny { 1 } else { ROUNDS } {
+        update.keep_best(tool.updates(level, path, default)?);
+        bare.keep_best(bare_ray.cast(level, view, path)?);
+        grab.keep_best(tool.grabs(level, GRABS));
+        pick.keep_best(rivals::stock_pick(&mut controller, level, path)?);
+        soft.keep_best(tool.updates(level, path, no_grid)?);
+        overlap.keep_best(tool.updates(level, path, avoiding)?);
+        if let Some(site) = &mut site {
+            place.keep_best(site.place(view, path)?);
+            audit.keep_best(tool.audit(level)?);
+        }
+    }
     Ok(Line {
         scene,
         props: level.instances.len(),
         triangles: level.triangles(),
-        update: ours.updates.median(),
-        grab: ours.grabs.median(),
-        stock_pick: rivals::stock_pick(&mut level, path)?,
-        bare_ray: rivals::bare_ray(&level, view, path)?,
-        physics_ray: rivals::physics_ray(&mut level, view, path)?,
-        update_p99: ours.updates.quantile(0.99),
-        index_bytes: ours.index_bytes,
-        soft_update: ours.soft_updates.median(),
-        overlap_update: ours.overlap_updates.median(),
-        still: ours.still.median(),
-        open: ours.open.median(),
-        first_grab: ours.first_grab.median(),
-        place: has_props.then(|| building::place(&level, view, path)).transpose()?.map(|mut place| place.median()),
-        audit: has_props.then(|| ours.audit.median()),
+        update: update.median(),
+        grab: grab.median(),
+        stock_pick: pick.median(),
+        bare_ray: bare.median(),
+        update_p99: update.quantile(0.99),
+        index_bytes: tool.dragger.index().bytes(),
+        soft_update: soft.median(),
+        overlap_update: overlap.median(),
+        still: tool.still(level).median(),
+        open: open.median(),
+        first_grab,
+        place: has_props.then(|| place.median()),
+        audit: has_props.then(|| audit.median()),
+        physics_ray: rivals::physics_ray(level, view, path)?.median(),
     })
 }

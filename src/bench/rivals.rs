@@ -25,9 +25,13 @@ use std::time::Instant;
 
 const REACH: f32 = 1000.0;
 
-/// The median time of `cast`, which says whether it hit. Most of its rays must: a ray can slip
+/// The times of `cast`, which says whether it hit. Most of its rays must: a ray can slip
 /// between two triangles.
-fn median<T>(what: &str, inputs: impl IntoIterator<Item = T>, mut cast: impl FnMut(T) -> bool) -> Result<f64, String> {
+fn time<T>(
+    what: &str,
+    inputs: impl IntoIterator<Item = T>,
+    mut cast: impl FnMut(T) -> bool,
+) -> Result<Samples, String> {
     let (mut samples, mut hits, began) = (Samples::default(), 0, Instant::now());
     for input in inputs {
         hits += usize::from(samples.time(|| cast(input)));
@@ -38,10 +42,10 @@ fn median<T>(what: &str, inputs: impl IntoIterator<Item = T>, mut cast: impl FnM
     if hits * 10 < samples.count() * 9 {
         return Err(format!("The {what} hit something only {hits} times in {}.", samples.count()));
     }
-    Ok(samples.median())
+    Ok(samples)
 }
 
-pub fn stock_pick(level: &mut Level, path: &[DVec2]) -> Result<f64, String> {
+pub fn stock_camera(level: &mut Level) -> CameraController {
     let (graph, settings) = (&mut level.graph, Settings::default());
     let mount = PivotBuilder::new(BaseBuilder::new()).build(graph);
     let grid = MeshBuilder::new(BaseBuilder::new()).build(graph);
@@ -60,7 +64,12 @@ pub fn stock_pick(level: &mut Level, path: &[DVec2]) -> Result<f64, String> {
         .set_rotation(UnitQuaternion::face_towards(&vector3(-EYE), &Vector3::y()));
     graph.update_hierarchical_data();
     graph[controller.camera].calculate_matrices(vector2(VIEWPORT));
-    median("stock pick", path, |&pixel| {
+    controller
+}
+
+pub fn stock_pick(controller: &mut CameraController, level: &Level, path: &[DVec2]) -> Result<Samples, String> {
+    let settings = Settings::default();
+    time("stock pick", path, |&pixel| {
         let options = PickingOptions {
             cursor_pos: vector2(pixel),
             editor_only: false,
@@ -70,40 +79,52 @@ pub fn stock_pick(level: &mut Level, path: &[DVec2]) -> Result<f64, String> {
             method: Default::default(),
             settings: &settings.selection,
         };
-        controller.pick(graph, options).is_some()
+        controller.pick(&level.graph, options).is_some()
     })
 }
 
 /// One tree over the instances, and one for each shape.
-pub fn bare_ray(level: &Level, view: &View, path: &[DVec2]) -> Result<f64, String> {
-    let mesh = |triangles: &super::scenes::Triangles| {
-        let indices = (0..triangles.len() as u32).map(|index| [0, 1, 2].map(|corner| index * 3 + corner));
-        TriMesh::new(triangles.iter().flatten().map(|corner| corner.as_vec3()).collect(), indices.collect())
-    };
-    let meshes: Vec<TriMesh> =
-        level.shapes.iter().map(mesh).collect::<Result<_, _>>().map_err(|error| error.to_string())?;
-    let boxes = level
-        .instances
-        .iter()
-        .map(|instance| meshes[instance.shape].local_aabb().translated(instance.position.as_vec3()));
-    let tree = Bvh::from_iter(BvhBuildStrategy::Binned, boxes.enumerate());
-    let rays =
-        path.iter().map(|&pixel| view.ray(pixel)).map(|ray| Ray::new(ray.origin.as_vec3(), ray.direction.as_vec3()));
-    median("bare ray", rays, |ray| {
-        let cast = |leaf: u32, best: f32| {
-            let instance = &level.instances[leaf as usize];
-            meshes[instance.shape].cast_local_ray(
-                &Ray::new(ray.origin - instance.position.as_vec3(), ray.dir),
-                best,
-                false,
-            )
+pub struct BareRay {
+    tree: Bvh,
+    meshes: Vec<TriMesh>,
+}
+
+impl BareRay {
+    pub fn new(level: &Level) -> Result<Self, String> {
+        let mesh = |triangles: &super::scenes::Triangles| {
+            let indices = (0..triangles.len() as u32).map(|index| [0, 1, 2].map(|corner| index * 3 + corner));
+            TriMesh::new(triangles.iter().flatten().map(|corner| corner.as_vec3()).collect(), indices.collect())
         };
-        tree.cast_ray(&ray, REACH, cast).is_some()
-    })
+        let meshes: Vec<TriMesh> =
+            level.shapes.iter().map(mesh).collect::<Result<_, _>>().map_err(|error| error.to_string())?;
+        let boxes = level
+            .instances
+            .iter()
+            .map(|instance| meshes[instance.shape].local_aabb().translated(instance.position.as_vec3()));
+        Ok(Self { tree: Bvh::from_iter(BvhBuildStrategy::Binned, boxes.enumerate()), meshes })
+    }
+
+    pub fn cast(&self, level: &Level, view: &View, path: &[DVec2]) -> Result<Samples, String> {
+        let rays = path
+            .iter()
+            .map(|&pixel| view.ray(pixel))
+            .map(|ray| Ray::new(ray.origin.as_vec3(), ray.direction.as_vec3()));
+        time("bare ray", rays, |ray| {
+            let cast = |leaf: u32, best: f32| {
+                let instance = &level.instances[leaf as usize];
+                self.meshes[instance.shape].cast_local_ray(
+                    &Ray::new(ray.origin - instance.position.as_vec3(), ray.dir),
+                    best,
+                    false,
+                )
+            };
+            self.tree.cast_ray(&ray, REACH, cast).is_some()
+        })
+    }
 }
 
 /// The colliders are added last, so that their nodes slow down no other measurement.
-pub fn physics_ray(level: &mut Level, view: &View, path: &[DVec2]) -> Result<f64, String> {
+pub fn physics_ray(level: &mut Level, view: &View, path: &[DVec2]) -> Result<Samples, String> {
     let graph = &mut level.graph;
     for instance in &level.instances {
         let shape = match instance.shape {
@@ -121,7 +142,7 @@ pub fn physics_ray(level: &mut Level, view: &View, path: &[DVec2]) -> Result<f64
     }
     (0..3).for_each(|_| graph.update(vector2(VIEWPORT), 1.0 / 60.0, Default::default()));
     let mut hits: Vec<Intersection> = Vec::new();
-    median("physics ray", path.iter().map(|&pixel| view.ray(pixel)), |ray| {
+    time("physics ray", path.iter().map(|&pixel| view.ray(pixel)), |ray| {
         let (ray_origin, ray_direction) = (vector3(ray.origin).into(), vector3(ray.direction));
         graph.physics.cast_ray(
             RayCastOptions {

@@ -1,8 +1,8 @@
 use std::time::{Duration, Instant};
 
 /// A slow measurement stops early, once it has a few samples.
-const PATIENCE: Duration = Duration::from_secs(2);
-const FEWEST_SAMPLES: usize = 9;
+const PATIENCE: Duration = Duration::from_secs(1);
+const FEWEST_SAMPLES: usize = 5;
 
 /// Times in microseconds.
 #[derive(Default)]
@@ -24,6 +24,13 @@ impl Samples {
         self.0.len()
     }
 
+    /// Keeps whichever round has the lower median. A shared machine has slow spells, and is never too fast.
+    pub fn keep_best(&mut self, mut round: Self) {
+        if self.0.is_empty() || round.median() < self.median() {
+            *self = round;
+        }
+    }
+
     pub fn median(&mut self) -> f64 {
         self.quantile(0.5)
     }
@@ -33,4 +40,3 @@ impl Samples {
         self.0.get((self.0.len() as f64 * share) as usize).map_or(0.0, |time| (time * 100.0).round() / 100.0)
     }
 }
-

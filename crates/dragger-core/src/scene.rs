@@ -34,6 +34,8 @@ pub struct Hit<'a, Id> {
     /// The unit normal there, on the side that the ray came from.
     pub normal: DVec3,
     pub(crate) from_behind: bool,
+    /// The triangle of the solid's mesh, if that is known.
+    pub(crate) triangle: Option<u32>,
 }
 
 impl<'a, Id> Hit<'a, Id> {
@@ -41,6 +43,6 @@ impl<'a, Id> Hit<'a, Id> {
     pub fn new(solid: &'a Solid<Id>, ray: &Ray, distance: f64, outward: DVec3) -> Self {
         let from_behind = outward.dot(ray.direction) > 0.0;
         let normal = if from_behind { DVec3::ZERO - outward } else { outward };
-        Self { solid, distance, point: ray.at(distance), normal, from_behind }
+        Self { solid, distance, point: ray.at(distance), normal, from_behind, triangle: None }
     }
 }

@@ -39,7 +39,14 @@ pub struct SolidSet<Id> {
 
 impl<Id> Default for SolidSet<Id> {
     fn default() -> Self {
-        Self { solids: Vec::new(), free: Vec::new(), tree: Bvh::new(), built_with: 0, dead_nodes: 0, builder: TreeBuilder::default() }
+        Self {
+            solids: Vec::new(),
+            free: Vec::new(),
+            tree: Bvh::new(),
+            built_with: 0,
+            dead_nodes: 0,
+            builder: TreeBuilder::default(),
+        }
     }
 }
 

@@ -214,3 +214,32 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         solve::at_start(&self.grab).poses
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Mesh, Solid, SolidSet};
+    use glam::{DAffine3, dvec3};
+
+    #[test]
+    fn a_prop_rests_alike_before_and_after_its_targets_tree_is_built() {
+        let (dome, start) = (std::sync::Arc::new(Mesh::sphere(6.0, 128)), DAffine3::from_translation(DVec3::Y * 8.0));
+        // With the promise taken, the set builds nothing.
+        assert!(dome.promise_tree());
+        let mut scene = SolidSet::default();
+        scene.insert(Solid::new("dome", dome.clone(), DAffine3::IDENTITY));
+        let view = View::looking_at(dvec3(0.0, 20.0, 9.0), DVec3::ZERO, Lens::Perspective { fov: 1.0 }, DVec2::splat(800.0));
+        let pivots = || -> Vec<DVec3> {
+            let prop = Prop::new("crate", start).with_mesh(Mesh::cuboid(DVec3::ONE).into(), start);
+            let mut drag = Drag::hold_new(prop, &view);
+            let cursors = (0..20).map(|step| DVec2::new(300.0 + 10.0 * f64::from(step), 380.0));
+            cursors.map(|cursor| drag.update(&Input::new(view, cursor), &Settings::default(), &scene).pivot).collect()
+        };
+        let (early, bytes) = (pivots(), dome.bytes());
+        dome.build_tree();
+        assert!(dome.bytes() > bytes);
+        for (early, late) in early.into_iter().zip(pivots()) {
+            assert!(early.distance(late) < 1e-3 && (early.length() - 6.5).abs() < 0.01, "{early} and {late}");
+        }
+    }
+}

@@ -172,8 +172,7 @@ impl Placed<'_> {
         if floor(&self.mesh.bounds) >= limit {
             return limit;
         }
-        let cost =
-            |index| triangle::heights(&self.mesh.triangle(index), local).min_element() + offset;
+        let cost = |index| triangle::heights(&self.mesh.triangle(index), local).min_element() + offset;
         self.mesh.tree().least(limit, floor, cost).map_or(limit, |(_, lowest)| lowest)
     }
 

@@ -123,7 +123,8 @@ impl<S: Search> Descent<'_, S> {
             Contents::Children([first, second]) => {
                 let (first, second) = (side.node::<S>(first), side.node::<S>(second));
                 let (first, second) = (ordered::<FIXED, _>(&first, other), ordered::<FIXED, _>(&second, other));
-                let (first, second) = ((self.promise(first.0, first.1), first), (self.promise(second.0, second.1), second));
+                let (first, second) =
+                    ((self.promise(first.0, first.1), first), (self.promise(second.0, second.1), second));
                 for (promise, (a, b)) in if second.0 > first.0 { [second, first] } else { [first, second] } {
                     if promise > self.search.threshold() {
                         self.pieces(a, b);

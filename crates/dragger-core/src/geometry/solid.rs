@@ -78,17 +78,11 @@ impl<Id: Copy> Solid<Id> {
 
     /// The nearest point of it on the ray, nearer than `reach`.
     pub fn cast_ray(&self, ray: &Ray, reach: f64) -> Option<Hit<'_, Id>> {
-        let (distance, outward) = self.first_face(ray, reach)?;
-        Some(Hit::new(self, ray, distance, outward))
-    }
-
-    /// The distance to the nearest face on the ray, and that face's normal by its winding.
-    pub(crate) fn first_face(&self, ray: &Ray, reach: f64) -> Option<(f64, DVec3)> {
         let inverse = self.hittable.then(|| thickened(&self.transform.matrix3).inverse())?;
         let local = Ray::new(inverse * (ray.origin - self.transform.translation), inverse * ray.direction);
         let (index, distance) = self.mesh.cast_ray(&local, reach)?;
         let normal = inverse.transpose() * triangle::area_vector(&self.mesh.triangle(index));
-        Some((distance, tidy_direction(normal.try_normalize()?)))
+        Some(Hit { triangle: Some(index), ..Hit::new(self, ray, distance, tidy_direction(normal.try_normalize()?)) })
     }
 
     pub(crate) fn placed(&self) -> Placed<'_> {

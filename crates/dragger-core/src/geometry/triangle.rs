@@ -47,6 +47,12 @@ pub fn cast_ray([a, b, c]: &Triangle, ray: &Ray) -> Option<f64> {
     (v >= -NOISE && u + v <= 1.0 + NOISE && distance >= 0.0).then_some(distance)
 }
 
+/// Whether it is at least `width` across, every way.
+pub fn is_wider_than(triangle: &Triangle, width: f64) -> bool {
+    let squared = (2.0 * area_vector(triangle)).length_squared();
+    edges(triangle).iter().all(|(from, to)| squared >= width * width * from.distance_squared(*to))
+}
+
 pub fn nearest_on_segment(point: DVec3, (start, end): (DVec3, DVec3)) -> DVec3 {
     let along = end - start;
     start + along * ((point - start).dot(along) / along.length_squared().max(TINY)).clamp(0.0, 1.0)
@@ -106,7 +112,8 @@ pub fn rise(lower: &Triangle, upper: &Triangle) -> Option<f64> {
         let weights = DVec3::new(sides[1][corner], sides[2][corner], sides[0][corner]);
         let total = weights.element_sum();
         let inside = weights.min_element() >= 0.0 || weights.max_element() <= 0.0;
-        (inside && total.abs() > TINY).then(|| weights.dot(DVec3::new(triangle[0].z, triangle[1].z, triangle[2].z)) / total)
+        (inside && total.abs() > TINY)
+            .then(|| weights.dot(DVec3::new(triangle[0].z, triangle[1].z, triangle[2].z)) / total)
     };
 
     let mut highest = f64::NEG_INFINITY;

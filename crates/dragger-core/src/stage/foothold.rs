@@ -20,7 +20,9 @@ pub fn height<S: Scene>(rest: &Rest<S>, target: S::Id, foot: DVec3, lift: DVec3,
     let bridged = || {
         let x = rest.tangent() * span;
         let y = normal.cross(x);
-        [x, y, x + y, x - y].into_iter().find_map(|way| Some(foothold.under(foot + way)?.max(foothold.under(foot - way)?)))
+        [x, y, x + y, x - y]
+            .into_iter()
+            .find_map(|way| Some(foothold.under(foot + way)?.max(foothold.under(foot - way)?)))
     };
     foothold.under(foot).or_else(bridged)
 }
@@ -49,17 +51,17 @@ impl<Id: Copy + PartialEq> Foothold<'_, Id> {
     fn probe(&self, point: DVec3, sign: f64) -> Option<f64> {
         let ray = Ray::new(point - self.lift * sign * AGAINST, self.lift * sign);
         let solids = |own: bool| self.solids.iter().filter(move |solid| (solid.prop() == self.target) == own);
-        let faces = solids(true).filter_map(|solid| solid.first_face(&ray, self.reach));
-        let own = faces.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|&(distance, facing)| {
+        let faces = solids(true).filter_map(|solid| solid.cast_ray(&ray, self.reach));
+        let own = faces.min_by(|a, b| a.distance.total_cmp(&b.distance)).filter(|hit| {
             // A surface that curves away is still the same one; a parallel one below is not.
-            let bend = facing.cross(self.normal).length() / facing.dot(self.normal).abs().max(0.5);
-            distance - AGAINST <= self.step + self.travel * bend
+            let bend = hit.normal.cross(self.normal).length() / hit.normal.dot(self.normal).abs().max(0.5);
+            hit.distance - AGAINST <= self.step + self.travel * bend
         });
         let flush = |solid: &&Solid<Id>| {
-            let (distance, _) = solid.first_face(&ray, self.ledge + AGAINST)?;
+            let distance = solid.cast_ray(&ray, self.ledge + AGAINST)?.distance;
             (-AGAINST..=self.ledge).contains(&top(solid, point, self.normal)).then_some(distance)
         };
-        let distance = own.map(|(distance, _)| distance).or_else(|| solids(false).filter_map(flush).reduce(f64::min));
+        let distance = own.map(|hit| hit.distance).or_else(|| solids(false).filter_map(flush).reduce(f64::min));
         distance.map(|distance| (distance - AGAINST) * sign)
     }
 }

@@ -7,7 +7,7 @@ use super::world::World;
 use crate::geometry::face::is_broad;
 use crate::geometry::facets::{Facet, facets_in_ball};
 use crate::geometry::rotation::tidy_direction;
-use crate::geometry::{Bounds, Ray};
+use crate::geometry::{Bounds, Ray, triangle};
 use crate::placement::{Contact, Target};
 use crate::scene::{Hit, Scene};
 use crate::settings::RestOn;
@@ -55,7 +55,8 @@ pub fn judge<S: Scene>(landing: &Landing<S::Id>, ray: &Ray, scale: &Scale, world
 /// `None` where the face that was hit is the answer.
 fn normal_at_scale<S: Scene>(hit: &Hit<S::Id>, ray: &Ray, scale: &Scale, world: &World<S>) -> Option<DVec3> {
     let radius = REACH * scale.width;
-    if radius < CONTACT {
+    let is_wide = |index: u32| triangle::is_wider_than(&hit.solid.placed().triangle(index), radius);
+    if radius < CONTACT || hit.triangle.is_some_and(is_wide) {
         return None;
     }
     let mut facets: Vec<Facet> = Vec::with_capacity(256);
@@ -75,7 +76,8 @@ fn normal_at_scale<S: Scene>(hit: &Hit<S::Id>, ray: &Ray, scale: &Scale, world: 
         });
     }
     let normal = blend(&facets, vote(&facets, scale.up)?);
-    (normal.dot(hit.normal) < NOISE_ANGLE.cos() && !is_broad(&hit.solid.placed().moved(-hit.point), hit.normal, radius)).then_some(normal)
+    (normal.dot(hit.normal) < NOISE_ANGLE.cos() && !is_broad(&hit.solid.placed().moved(-hit.point), hit.normal, radius))
+        .then_some(normal)
 }
 
 /// The normal with the most area round it.
@@ -103,7 +105,9 @@ fn blend(facets: &[Facet], mut normal: DVec3) -> DVec3 {
         })
     };
     for _ in 0..BLEND_ROUNDS {
-        let pull = |(facet, weight): (&Facet, f64)| facet.normal * (weight * (1.0 - facet.distance * facet.distance).max(0.05));
+        let pull = |(facet, weight): (&Facet, f64)| {
+            facet.normal * (weight * (1.0 - facet.distance * facet.distance).max(0.05))
+        };
         normal = round(normal).map(pull).sum::<DVec3>().normalize_or(normal);
     }
 

@@ -43,13 +43,12 @@ impl<'a> Turned<'a> {
             return turned;
         }
         for (index, root) in grab.prop.roots.iter().enumerate() {
-            let (turn, linear) =
-                if root.parent == DMat3::IDENTITY {
-                    (rotation, rigid)
-                } else {
-                    turn_in_parent(root, rotation, grab.body.up(side), (index == 0).then_some(side.axis))
-                        .unwrap_or((DQuat::IDENTITY, DMat3::IDENTITY))
-                };
+            let (turn, linear) = if root.parent == DMat3::IDENTITY {
+                (rotation, rigid)
+            } else {
+                turn_in_parent(root, rotation, grab.body.up(side), (index == 0).then_some(side.axis))
+                    .unwrap_or((DQuat::IDENTITY, DMat3::IDENTITY))
+            };
             turned.distorted |= !linear.abs_diff_eq(rigid, 50.0 * NOISE_ANGLE);
             let pivot = rigid * (root.transform.translation - grab.body.pivot);
             let transform = DAffine3::from_mat3_translation(linear, pivot - linear * root.transform.translation);

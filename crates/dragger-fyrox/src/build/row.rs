@@ -19,7 +19,8 @@ impl<D: Clone + Default> BuildMode<D> {
         let mut edits = Vec::new();
         let targets = self.building.index.targets(graph).filtered_by(self.filter.as_deref());
         let is_new = hand.moving().is_none();
-        let row = if is_new { hand.drag.row(&view, &unvaried(&self.preferences.settings), &targets) } else { Vec::new() };
+        let row =
+            if is_new { hand.drag.row(&view, &unvaried(&self.preferences.settings), &targets) } else { Vec::new() };
         for copy in row {
             let pose = copy.placement.poses.first().and_then(|pose| hand.show_at(graph, pose));
             let targets = self.building.index.targets(graph).filtered_by(self.filter.as_deref());

@@ -20,6 +20,13 @@ impl Fingerprint {
     pub fn add(&mut self, value: impl Hash) {
         value.hash(self);
     }
+
+    /// Two words for one multiplication. The second must fit in 32 bits.
+    #[inline]
+    pub fn add_pair(&mut self, first: u64, second: u64) {
+        let product = u128::from(self.0 ^ first) * u128::from(0x9E37_79B9_7F4A_7C15 ^ second);
+        self.0 = (product >> 64) as u64 ^ product as u64;
+    }
 }
 
 impl Hasher for Fingerprint {
@@ -39,7 +46,6 @@ impl Hasher for Fingerprint {
 
     #[inline]
     fn write_u64(&mut self, word: u64) {
-        let product = u128::from(self.0 ^ word) * 0x9E37_79B9_7F4A_7C15;
-        self.0 = (product >> 64) as u64 ^ product as u64;
+        self.add_pair(word, 0);
     }
 }

@@ -11,6 +11,8 @@ mod shapes;
 mod survey;
 mod table;
 mod targets;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use shapes::Form;
 pub(crate) use targets::Filter;

@@ -19,6 +19,8 @@ use fyrox::scene::rigidbody::RigidBody;
 use std::hash::Hasher;
 use std::sync::Arc;
 
+const BATCH: usize = 16;
+
 /// How each node looked at the last pass.
 #[derive(Default)]
 pub struct Survey {
@@ -71,20 +73,31 @@ impl Survey {
         let top = [root];
         let mut families: Vec<(Handle<Node>, &[Handle<Node>])> = vec![(Handle::NONE, &top)];
         while let Some((parent, children)) = families.pop() {
-            for &handle in children {
-                let Ok(node) = graph.try_get_node(handle) else { continue };
-                let base: &Base = node;
-                if !base.children().is_empty() {
-                    families.push((handle, base.children()));
+            for batch in children.chunks(BATCH) {
+                // In a large level the pass mostly waits for memory. This way it waits for a batch at once.
+                let mut fetched: [Option<(&Node, Option<&Mesh>)>; BATCH] = [None; BATCH];
+                for (slot, &handle) in fetched.iter_mut().zip(batch) {
+                    *slot = graph.try_get_node(handle).ok().map(|node| (node, node.cast::<Mesh>()));
                 }
-                let (shapes, role) = eye.look(node, base);
-                let new = Look { node: handle, parent, shapes, role, pass: self.pass };
-                let old = std::mem::replace(self.looks.slot(handle.index() as usize), new);
-                if (old.node, old.parent, old.role) != (handle, parent, role) {
-                    changes.recast.push(handle);
-                    changes.left.extend(Some(old.parent).filter(|&old| old != parent && old.is_some()));
-                } else if old.shapes != shapes {
-                    changes.reshaped.push(handle);
+                for mesh in fetched.iter().filter_map(|slot| slot.and_then(|(_, mesh)| mesh)) {
+                    std::hint::black_box(mesh.surfaces().first().map(|surface| surface.bones().len()));
+                }
+                for (&handle, (node, mesh)) in
+                    batch.iter().zip(fetched).filter_map(|(handle, slot)| Some((handle, slot?)))
+                {
+                    let base: &Base = mesh.map_or_else(|| &***node, |mesh| &**mesh);
+                    if !base.children().is_empty() {
+                        families.push((handle, base.children()));
+                    }
+                    let (shapes, role) = eye.look(node, base, mesh);
+                    let new = Look { node: handle, parent, shapes, role, pass: self.pass };
+                    let old = std::mem::replace(self.looks.slot(handle.index() as usize), new);
+                    if (old.node, old.parent, old.role) != (handle, parent, role) {
+                        changes.recast.push(handle);
+                        changes.left.extend(Some(old.parent).filter(|&old| old != parent && old.is_some()));
+                    } else if old.shapes != shapes {
+                        changes.reshaped.push(handle);
+                    }
                 }
             }
         }
@@ -106,14 +119,15 @@ struct Eye<'a> {
 }
 
 impl Eye<'_> {
-    #[inline]
-    fn look(&mut self, node: &Node, base: &Base) -> (u64, u64) {
+    #[inline(always)]
+    fn look(&mut self, node: &Node, base: &Base, mesh: Option<&Mesh>) -> (u64, u64) {
         let mut print = Fingerprint::new();
         let place = base.global_transform();
-        for pair in place.as_slice().as_chunks::<2>().0 {
-            print.write_u64(u64::from(pair[0].to_bits()) << 32 | u64::from(pair[1].to_bits()));
+        for column in place.data.0 {
+            let [x, y, z] = [column[0].to_bits(), column[1].to_bits(), column[2].to_bits()].map(u64::from);
+            print.add_pair(x << 32 | y, z);
         }
-        let plain = node.cast::<Mesh>().filter(|mesh| mesh.surfaces().iter().all(|surface| surface.bones().is_empty()));
+        let plain = mesh.filter(|mesh| mesh.surfaces().iter().all(|surface| surface.bones().is_empty()));
         let draws = match plain {
             Some(mesh) => {
                 for surface in mesh.surfaces() {
@@ -127,11 +141,11 @@ impl Eye<'_> {
                 has_geometry(node)
             }
         };
-        let flags = [draws, is_shown(base), base.is_resource_instance_root(), base.has_inheritance_parent()];
-        let flags = flags.into_iter().fold(1, |all, flag| all << 1 | u64::from(flag));
+        let flags = 4 | u64::from(draws) << 1 | u64::from(is_shown(base));
         (print.finish(), if may_have_profile(base) { Fingerprint::of((flags, profile_print(node))) } else { flags })
     }
 
+    #[inline(never)]
     fn add_shapes(&mut self, node: &Node, print: &mut Fingerprint) {
         print.add(node.cast::<RigidBody>().map(|body| body.body_type() as u8));
         if Form::of(self.graph, node).is_some() {
