@@ -1,6 +1,6 @@
 //! `dragger audit`.
 
-use crate::edit::locate;
+use crate::project::locate;
 use dragger_fyrox::PreferencesFile;
 use dragger_fyrox::internal::{Document, write_atomically};
 use dragger_test::{Error, Finding, Harness, Host, Scenario};

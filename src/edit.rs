@@ -1,19 +1,15 @@
 //! `dragger edit`.
 
 use crate::demo;
-use dragger_core::Bounds;
+use crate::opening_shot::OpeningShot;
+use crate::project::locate;
 use dragger_editor::DraggerPlugin;
-use dragger_fyrox::internal::{point, subtree, vector3};
 use dragger_test::{Error, RecorderPlugin};
 use fyrox::core::log::Log;
 use fyrox::event_loop::EventLoop;
-use fyrox::scene::camera::Camera;
-use fyroxed_base::plugin::EditorPlugin;
-use fyroxed_base::scene::GameScene;
 use fyroxed_base::settings::Settings;
-use fyroxed_base::{Editor, Message, StartupData};
-use glam::DVec3;
-use std::path::{Path, PathBuf};
+use fyroxed_base::{Editor, StartupData};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -37,29 +33,13 @@ pub fn edit(arguments: Arguments) -> Result<(), Error> {
     if !in_data {
         editor.engine.resource_manager.state().resource_registry.lock().set_path("./resources.registry");
     }
-    editor.add_editor_plugin(dragger_editor::internal::SaveGuard::default());
     editor.add_editor_plugin(RecorderPlugin::default());
     editor.add_editor_plugin(DraggerPlugin::default());
     editor.add_editor_plugin(OpeningShot::default());
+    // Last, so that the others see a scene before it is hidden from the editor's own save.
+    editor.add_editor_plugin(dragger_editor::internal::SaveGuard::default());
     editor.run(event_loop);
     Ok(())
-}
-
-/// A scene's project folder, and the scene's path in it. A Fyrox project keeps its assets in `data`.
-pub fn locate(scene: &Path) -> Result<(PathBuf, PathBuf), Error> {
-    let unusable = |cause: String| Error::unusable(format!("{}: {cause}", scene.display()));
-    let full = scene
-        .canonicalize()
-        .map_err(|error| unusable(format!("The scene cannot be opened: {error}. Check its path.")))?;
-    if !full.is_file() || full.extension().is_none_or(|extension| extension != "rgs") {
-        return Err(unusable("This is not a Fyrox scene. Name a .rgs file.".to_owned()));
-    }
-    let data = full.ancestors().find(|folder| {
-        folder.file_name().is_some_and(|name| name == "data")
-            && folder.parent().is_some_and(|parent| parent.parent().is_some())
-    });
-    let project = data.unwrap_or(&full).parent().unwrap_or(&full);
-    Ok((project.to_owned(), full.strip_prefix(project).unwrap_or(&full).to_owned()))
 }
 
 /// For a project that has no editor settings yet. The stock ones draw a box round every node.
@@ -70,55 +50,4 @@ fn first_settings() -> Settings {
         Default::default();
     settings.graphics.draw_grid = false;
     settings
-}
-
-/// Points the camera at a scene that the editor has no camera position for. The stock editor
-/// starts at the origin, inside whatever is there.
-#[derive(Default)]
-struct OpeningShot {
-    pending: bool,
-}
-
-impl EditorPlugin for OpeningShot {
-    fn on_message(&mut self, message: &Message, editor: &mut Editor) {
-        if let Message::AddScene { path, .. } = message {
-            self.pending = !editor.settings.scene_settings.contains_key(path);
-        }
-    }
-
-    fn on_scene_changed(&mut self, editor: &mut Editor) {
-        const YAW: f32 = 3.6;
-        const PITCH: f32 = 0.6;
-        let Some(scene) = editor
-            .scenes
-            .current_scene_controller_mut()
-            .downcast_mut::<GameScene>()
-            .filter(|_| std::mem::take(&mut self.pending))
-        else {
-            return;
-        };
-        let graph = &mut editor.engine.scenes[scene.scene].graph;
-        graph.update_hierarchical_data();
-        let shown =
-            || subtree(graph, scene.scene_content_root).map(|(_, node)| node).filter(|node| node.global_visibility());
-        let bounds = Bounds::of(shown().filter(|node| node.is_mesh()).map(|node| point(node.global_position())));
-        let (centre, radius) = if bounds.is_empty() {
-            (DVec3::ZERO, 3.0)
-        } else {
-            (bounds.centre(), (bounds.size().length() * 0.5).clamp(3.0, 40.0))
-        };
-
-        // A level's own "Overview" camera knows best.
-        let overview = shown().find(|node| node.cast::<Camera>().is_some() && node.name() == "Overview");
-        let (target, yaw, pitch, distance) = overview.map_or((centre, YAW, PITCH, radius * 1.4), |camera| {
-            let (eye, forward) = (point(camera.global_position()), point(camera.look_vector()).normalize_or(DVec3::Z));
-            let distance = eye.distance(centre);
-            (eye + forward * distance, forward.x.atan2(forward.z) as f32, (-forward.y).asin() as f32, distance)
-        });
-        let controller = &mut scene.camera_controller;
-        graph[controller.pivot].set_position(vector3(target));
-        controller.set_yaw(yaw);
-        controller.set_pitch(pitch);
-        controller.z_offset = -distance as f32;
-    }
 }

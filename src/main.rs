@@ -5,6 +5,8 @@ mod bench;
 mod demo;
 mod edit;
 mod junit;
+mod opening_shot;
+mod project;
 mod run;
 
 use clap::{Parser, Subcommand};

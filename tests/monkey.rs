@@ -1,7 +1,12 @@
-//! Seeded random input. `MONKEY_EVENTS` sets how much each host gets.
+//! Seeded random input. `MONKEY_EVENTS` sets how much each test sends.
 
-use crate::support::{CRATE, SLAB, stage};
-use dragger_test::{Error, Harness, Host, Report};
+use crate::support::{CAMERA, CRATE, SLAB, stage};
+use dragger_editor::DraggerPlugin;
+use dragger_fyrox::HudState;
+use dragger_test::{Driver, Error, Harness, Host, Report};
+use fyrox::graph::SceneGraph;
+use fyroxed_base::Message;
+use fyroxed_base::scene::GameScene;
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
@@ -10,72 +15,121 @@ use std::time::Duration;
 const NODES: &str = r#"(name: "Ball", shape: Sphere(0.5), position: (2, 0.5, 2)), (name: "Lamp", shape: Light(3), position: (1, 2, -2)),
     (name: "Group", position: (-2, 0, 0), scale: (1, 2, 1)), (name: "Post", parent: "Group", shape: Cylinder(0.4, 1), position: (0, 0.5, 0)),
     (name: "Wall", shape: Box(8, 3, 0.5), position: (2, 1.5, -4), rotation: (axis: (0, 1, 0), degrees: 10))"#;
+const BUILD: &str = r#"build: (catalogue: [(name: "Block", shape: Box(1, 1, 1), physics: Static),
+    (name: "Panel", shape: Box(2, 1, 0.2), sockets: [("end", (1, 0, 0)), ("end", (-1, 0, 0))])])"#;
 const KEYS: &[&str] = &[
-    "R", "T", "C", "L", "H", "V", "G", "[", "]", "/", "PageUp", "PageDown", "End", "Left", "Up", "Escape", "Ctrl+D",
-    "Delete", "2", "1", "1",
+    "R", "T", "C", "L", "H", "V", "G", "F", "X", "[", "]", "/", "PageUp", "PageDown", "End", "Left", "Up", "Escape",
+    "Ctrl+D", "Delete", "2", "1", "1",
 ];
 /// Everything is undone this often, which keeps the scene small and the history within its limit.
-const ROUND: usize = 150;
+const ROUND: usize = 100;
 
-fn step(random: &mut StdRng) -> String {
+fn step(random: &mut StdRng, building: bool) -> String {
     let (x, y) = (random.gen_range(400..900), random.gen_range(200..500));
-    match random.gen_range(0..24) {
+    let choice = random.gen_range(0..if building { 30 } else { 26 });
+    let mut any = |words: &[&'static str]| *words.choose(random).unwrap();
+    match choice {
         0..4 => format!("PressPixel({x}, {y})"),
         4..11 => format!("MoveToPixel({x}, {y})"),
         11..14 => "Release".to_owned(),
-        14..20 => format!("Tap({:?})", KEYS.choose(random).unwrap()),
-        20 => format!(
-            "{}({:?})",
-            ["KeyDown", "KeyUp", "KeyUp"].choose(random).unwrap(),
-            ["Shift", "Alt"].choose(random).unwrap()
-        ),
-        _ => (*["Undo", "Redo", "LoseFocus", "RightClick"].choose(random).unwrap()).to_owned(),
+        14..20 => format!("Tap({:?})", any(KEYS)),
+        20 => format!("{}({:?})", any(&["KeyDown", "KeyUp", "KeyUp"]), any(&["Shift", "Alt"])),
+        21..25 => any(&["Undo", "Redo", "LoseFocus", "RightClick"]).to_owned(),
+        25 => any(&["Wheel(1)", "Wheel(-1)", "DoubleClick(0, 1, 0)"]).to_owned(),
+        26..28 => format!("Hold({:?})", any(&["Block", "Panel"])),
+        _ => any(&["Pad(South)", "Pad(West)", "TouchDown(1, (4, 0.5, 1))", "TouchDown(2, (0, 1, 0))", "TouchUp(1)"])
+            .to_owned(),
     }
 }
 
-fn scene(report: Report) -> Vec<String> {
-    let mut nodes: Vec<String> = report.nodes.iter().map(|node| format!("{node:?}")).collect();
+/// The poses in a fixed order, and how many nodes the graph has in all.
+fn scene(driver: &mut Driver) -> Result<(Vec<String>, usize), Error> {
+    let mut nodes: Vec<String> = driver.report()?.nodes.iter().map(|node| format!("{node:?}")).collect();
     nodes.sort();
-    nodes
+    Ok((nodes, driver.with_scene(|scene| scene.graph.linear_iter().count())?))
 }
 
-fn play(host: Host, events: usize) -> Result<(), Error> {
-    let events = std::env::var("MONKEY_EVENTS").map_or(events, |text| text.parse().unwrap());
-    Harness::new(host, stage(&format!("{CRATE}, {SLAB}, {NODES}"), ""))
-        .timeout(Duration::from_secs(300 + events as u64))
-        .run(|driver| {
-            let count = |scene: &mut fyrox::scene::Scene| fyrox::graph::SceneGraph::linear_iter(&scene.graph).count();
-            let (mut random, start, nodes) =
-                (StdRng::seed_from_u64(8), scene(driver.report()?), driver.with_scene(count)?);
-            let mut edited = false;
-            for round in 0..events / ROUND {
-                let steps: Vec<String> = (0..ROUND).map(|_| step(&mut random)).collect();
-                driver.play(&steps.join(", "))?;
-                driver.play(r#"KeyUp("Shift"), KeyUp("Alt"), Release, Tap("1"), Expect(dragging: false)"#)?;
-                let report = driver.report()?;
-                assert!(
-                    report.readout.is_none() && report.nodes.iter().flat_map(|node| node.world).all(f32::is_finite),
-                    "{report:?}"
-                );
-                (0..report.undo_depth).try_for_each(|_| driver.play("Undo"))?;
-                edited |= scene(report) != start;
-                assert_eq!(
-                    (scene(driver.report()?), driver.with_scene(count)?),
-                    (start.clone(), nodes),
-                    "round {round}"
-                );
+fn open_a_copy(driver: &mut Driver) -> Result<(), Error> {
+    driver.with_editor(|editor| {
+        let open = editor.scenes.current_scene_controller_ref().downcast_ref::<GameScene>().unwrap();
+        let scene = open.make_purified_scene(&mut editor.engine);
+        editor.message_sender.send(Message::AddScene { scene, path: "copy.rgs".into() });
+    })
+}
+
+fn switch_scene(driver: &mut Driver) -> Result<(), Error> {
+    driver.with_editor(|editor| {
+        let current = editor.scenes.current_scene_entry_ref().id;
+        let other = editor.scenes.iter().find(|entry| entry.id != current && entry.path.is_some()).unwrap();
+        editor.message_sender.send(Message::SetCurrentScene(other.id));
+    })
+}
+
+/// What must hold after any event.
+fn check(driver: &mut Driver, host: Host) -> Result<Report, Error> {
+    let report = driver.report()?;
+    assert!(report.nodes.iter().flat_map(|node| node.world).all(f32::is_finite), "{report:?}");
+    if host == Host::Editor {
+        let shown = driver.with_editor(|editor| editor.plugins.get::<DraggerPlugin>().hud().unwrap().clone())?;
+        let mut blank = HudState::default();
+        blank.marquee = shown.marquee;
+        assert_eq!(shown != blank, report.dragging, "{shown:?}");
+    }
+    Ok(report)
+}
+
+fn play(host: Host, fields: &str, events: usize) -> Result<(), Error> {
+    let (events, building) =
+        (std::env::var("MONKEY_EVENTS").map_or(events, |text| text.parse().unwrap()), fields == BUILD);
+    let harness = Harness::new(host, stage(&format!("{CRATE}, {SLAB}, {NODES}"), fields));
+    harness.timeout(Duration::from_secs(300 + events as u64)).run(|driver| {
+        let (scenes, mut random, mut edited) = (if host == Host::Editor { 2 } else { 1 }, StdRng::seed_from_u64(8), 0);
+        let camera = CAMERA.replace("camera: ", "Camera");
+        if scenes > 1 {
+            open_a_copy(driver)?;
+            driver.play(&camera)?;
+        }
+        let start = scene(driver)?;
+        for round in 0..events / ROUND {
+            for _ in 0..ROUND / 5 {
+                driver.play(&[(); 5].map(|()| step(&mut random, building)).join(", "))?;
+                if scenes > 1 && random.gen_ratio(1, 6) {
+                    switch_scene(driver)?;
+                }
+                check(driver, host)?;
             }
-            assert!(edited);
-            Ok(())
-        })
+            for _ in 0..scenes {
+                driver.play(r#"KeyUp("Shift"), KeyUp("Alt"), Release, Tap("1")"#)?;
+                if building {
+                    driver.play(r#"LoseFocus, Tap("Escape"), Wait(3)"#)?;
+                }
+                let report = check(driver, host)?;
+                assert!(!report.dragging && report.readout.is_none(), "round {round}: {report:?}");
+                edited += usize::from(scene(driver)? != start);
+                (0..report.undo_depth).try_for_each(|_| driver.play("Undo"))?;
+                assert_eq!(scene(driver)?, start, "round {round}");
+                driver.play(&camera)?;
+                if scenes > 1 {
+                    switch_scene(driver)?;
+                }
+            }
+        }
+        assert!(edited * 3 >= events / ROUND, "only {edited} rounds changed a scene");
+        Ok(())
+    })
 }
 
 #[test]
 fn the_game_host_survives() -> Result<(), Error> {
-    play(Host::Game, 3000)
+    play(Host::Game, "", 3000)
+}
+
+#[test]
+fn build_mode_survives() -> Result<(), Error> {
+    play(Host::Game, BUILD, 2000)
 }
 
 #[test]
 fn the_editor_host_survives() -> Result<(), Error> {
-    play(Host::Editor, 450)
+    play(Host::Editor, "", 400)
 }

@@ -1,8 +1,10 @@
-//! Keeps an editor that lacks a game's plugin from saving over that game's scenes.
+//! Stands between `dragger edit` and the files that it saves.
 
 use crate::input::swallow;
 use crate::panel::alert;
+use crate::safe_save;
 use dragger_fyrox::internal::unknown_types;
+use fyrox::core::make_relative_path;
 use fyrox::core::uuid::Uuid;
 use fyrox::engine::ApplicationLoopController;
 use fyrox::graph::SceneGraph;
@@ -10,18 +12,25 @@ use fyrox::gui::button::ButtonMessage;
 use fyrox::gui::message::UiMessage;
 use fyrox::gui::text::Text;
 use fyroxed_base::plugin::EditorPlugin;
+use fyroxed_base::scene::Selection;
 use fyroxed_base::{Editor, Message};
 use std::path::{Path, PathBuf};
 
 const REMEDY: &str = "Save under another name, without them, or add the plugin to the game's own editor.";
 
-/// Warns of a scene whose scripts were dropped as it loaded, and refuses every save over its file.
+/// Warns of a scene whose scripts were dropped as it loaded, and refuses every save over its file. Other
+/// saves it makes atomic.
 #[derive(Default)]
 pub struct SaveGuard {
     /// Files that have just loaded in part.
     partial: Vec<PathBuf>,
-    /// A plugin cannot veto a save, but it can hide the scene's id until the message has passed.
-    hidden: Option<(Uuid, Uuid)>,
+    hidden: Option<Hidden>,
+}
+
+/// A plugin cannot veto a save, but it can hide what is to be saved until the message has passed.
+enum Hidden {
+    Scene { id: Uuid, stand_in: Uuid, path: Option<PathBuf> },
+    Selection(Selection),
 }
 
 fn losses(path: &Path, editor: &Editor) -> Option<String> {
@@ -33,13 +42,38 @@ fn losses(path: &Path, editor: &Editor) -> Option<String> {
 impl SaveGuard {
     /// With no path, Ctrl+S and Save All ask for a name, and Play does not save.
     fn settle(&mut self, editor: &mut Editor) {
-        let hidden = self.hidden.take();
+        match self.hidden.take() {
+            Some(Hidden::Scene { id, stand_in, path }) => {
+                if let Some(entry) = editor.scenes.entry_by_scene_id_mut(stand_in) {
+                    (entry.id, entry.path) = (id, path);
+                }
+            }
+            Some(Hidden::Selection(selection)) => editor.scenes.current_scene_entry_mut().selection = selection,
+            None => {}
+        }
         for entry in &mut editor.scenes.entries {
-            entry.id = hidden.filter(|(_, stand_in)| *stand_in == entry.id).map_or(entry.id, |(id, _)| id);
             if let Some(path) = entry.path.take_if(|path| self.partial.contains(path)) {
                 self.partial.retain(|other| *other != path);
             }
         }
+    }
+
+    fn save(&mut self, id: Uuid, path: &Path, editor: &mut Editor) {
+        // The editor reports a path outside the project by itself.
+        let Ok(path) = make_relative_path(path) else { return };
+        let outcome = match losses(&path, editor) {
+            Some(losses) => Err(format!("{losses} {REMEDY}")),
+            None => safe_save::save(editor, id, &path).map_err(|error| {
+                format!("{} cannot be written: {error}. It is as it was. Save somewhere else.", path.display())
+            }),
+        };
+        if let Some(entry) = editor.scenes.entry_by_scene_id_mut(id) {
+            // With its path, the editor would close it as another scene of the same name.
+            let (old, stand_in) = (entry.path.take(), Uuid::new_v4());
+            self.hidden = Some(Hidden::Scene { id, stand_in, path: if outcome.is_ok() { Some(path) } else { old } });
+            entry.id = stand_in;
+        }
+        outcome.err().into_iter().for_each(|problem| alert(editor, "Not saved", &problem));
     }
 }
 
@@ -53,10 +87,12 @@ impl EditorPlugin for SaveGuard {
                     alert(editor, "Opened read-only", &format!("{losses} The file will not be overwritten. {REMEDY}"));
                 }
             }
-            Message::SaveScene { id, path } => {
-                if let (Some(losses), Some(entry)) = (losses(path, editor), editor.scenes.entry_by_scene_id_mut(*id)) {
-                    entry.id = self.hidden.insert((*id, Uuid::new_v4())).1;
-                    alert(editor, "Not saved", &format!("{losses} {REMEDY}"));
+            Message::SaveScene { id, path } => self.save(*id, path, editor),
+            Message::SaveSelectionAsPrefab(path) => {
+                if let Some(losses) = losses(path, editor) {
+                    let selection = &mut editor.scenes.current_scene_entry_mut().selection;
+                    self.hidden = Some(Hidden::Selection(std::mem::replace(selection, Selection::new_empty())));
+                    alert(editor, "Not saved", &format!("{losses} Save the prefab under another name."));
                 }
             }
             _ => {}

@@ -68,6 +68,16 @@ struct Capture<T> {
 
 /// The buttons that are held on something. From its press to its release, a button's moves go to
 /// what it was pressed on, wherever the pointer is.
+///
+/// ```
+/// use dragger_core::{Button, Captures, Release, glam::DVec2};
+///
+/// let mut captures = Captures::default();
+/// captures.press(Button::Primary, "lever", 5.0, false);
+/// assert!(captures.move_by(Some(DVec2::X * 4.0), |_| true).is_empty());
+/// assert_eq!(captures.move_by(Some(DVec2::X * 4.0), |_| true)[0].delta.x, 8.0);
+/// assert!(matches!(captures.release(Button::Primary), Some(Release::Drag(_))));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Captures<T>(Vec<Capture<T>>);
 

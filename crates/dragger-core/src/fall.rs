@@ -22,6 +22,17 @@ const MOST_PUSHES: usize = 64;
 
 /// Where a prop's roots go when it falls straight onto what is under it, or comes up out of what
 /// it is sunk in. It does not turn. `None` if it rests already, or has nothing to land on.
+///
+/// ```
+/// use dragger_core::glam::{DAffine3, DVec3};
+/// use dragger_core::{Mesh, Prop, Settings, Solid, SolidSet, drop_to_floor};
+///
+/// let (cube, mut scene) = (std::sync::Arc::new(Mesh::cuboid(DVec3::ONE)), SolidSet::default());
+/// scene.insert(Solid::new("table", cube.clone(), DAffine3::from_translation(DVec3::Y * 0.5)));
+/// let place = DAffine3::from_translation(DVec3::Y * 4.0);
+/// let poses = drop_to_floor(Prop::new("crate", place).with_mesh(cube, place), &Settings::default(), &scene).unwrap();
+/// assert!((poses[0].position.y - 1.5).abs() < 1e-9);
+/// ```
 pub fn drop_to_floor<S: Scene>(prop: Prop<S::Id>, settings: &Settings, scene: &S) -> Option<Vec<Pose<S::Id>>> {
     let world = World::new(scene, settings, &prop, &[]);
     let grab = Grab::standing(prop);

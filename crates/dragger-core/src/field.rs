@@ -67,6 +67,14 @@ pub struct FieldError {
 }
 
 /// One field of [`Settings`](crate::Settings) or of a [`Profile`](crate::Profile).
+///
+/// ```
+/// use dragger_core::{Settings, Value};
+///
+/// let (mut settings, field) = (Settings::default(), Settings::FIELDS.iter().find(|field| field.name == "grid_size").unwrap());
+/// assert!(field.set(&mut settings, Value::Number(-1.0)).is_err());
+/// assert!(field.set(&mut settings, Value::Number(0.5)).is_ok() && settings.grid_size == 0.5);
+/// ```
 #[non_exhaustive]
 pub struct Field<T> {
     /// Its name in Rust and in files.

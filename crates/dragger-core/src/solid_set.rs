@@ -95,7 +95,7 @@ impl<Id: Copy> SolidSet<Id> {
         self.builder.finish();
     }
 
-    /// The memory that it takes, with each mesh counted once.
+    /// The bytes that it takes, with each mesh counted once.
     pub fn bytes(&self) -> usize {
         let mut seen = std::collections::HashSet::new();
         let meshes =

@@ -47,6 +47,16 @@ pub fn profile_of(node: &Node) -> Profile {
 }
 
 /// Writes a profile on the node. Its other properties stay.
+///
+/// ```
+/// use dragger_fyrox::{Profile, profile_of, set_profile};
+/// # let mut rock = fyrox::scene::pivot::PivotBuilder::new(Default::default()).build_node();
+///
+/// let mut profile = Profile::default();
+/// profile.sink = Some(0.05);
+/// set_profile(&mut rock, &profile);
+/// assert_eq!(profile_of(&rock).sink, Some(0.05));
+/// ```
 pub fn set_profile(node: &mut Node, profile: &Profile) {
     let mut properties: Vec<Property> =
         node.properties.iter().filter(|property| field_of(property).is_none()).cloned().collect();

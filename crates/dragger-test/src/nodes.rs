@@ -6,6 +6,7 @@ use fyrox::core::pool::Handle;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 use glam::{DMat3, DQuat, DVec3};
+use std::collections::HashMap;
 
 /// The tag on what a declared node builds inside itself. Copies keep it; a saved scene does not.
 pub const INNER: &str = "dragger-test: inner";
@@ -85,6 +86,18 @@ impl<'a> Nodes<'a> {
                 )))
             }
         }
+    }
+
+    /// [`find`](Self::find) for many, in one pass over the scene where their names are unique.
+    pub fn find_all(&self, references: &[String]) -> Result<Vec<Handle<Node>>, Error> {
+        let mut unique: HashMap<&str, Option<Handle<Node>>> = HashMap::new();
+        for node in self.listed() {
+            unique.entry(self.name(node)).and_modify(|shared| *shared = None).or_insert(Some(node));
+        }
+        let find = |reference: &String| {
+            unique.get(reference.as_str()).copied().flatten().map_or_else(|| self.find(reference), Ok)
+        };
+        references.iter().map(find).collect()
     }
 
     /// The text that [`find`](Self::find) takes to this node.

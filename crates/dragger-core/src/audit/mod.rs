@@ -48,6 +48,16 @@ pub struct Finding<Id> {
 ///
 /// Each prop is one root. One that is `locked`, or whose profile turns `audit` off, is never listed,
 /// but others rest on it.
+///
+/// ```
+/// use dragger_core::glam::{DAffine3, DVec3};
+/// use dragger_core::{Audit, Fault, Mesh, Prop, Settings};
+///
+/// let place = DAffine3::from_translation(DVec3::Y * 0.75);
+/// let hovering = Prop::new("crate", place).with_mesh(Mesh::cuboid(DVec3::ONE).into(), place);
+/// let findings = Audit::new(vec![hovering], &Settings::default(), 0.001).run();
+/// assert_eq!((findings[0].fault, findings[0].fix.y), (Fault::Floating, -0.25));
+/// ```
 pub struct Audit<Id> {
     props: Vec<Prop<Id>>,
     settings: Settings,

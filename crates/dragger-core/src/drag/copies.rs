@@ -66,7 +66,10 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
     pub fn left_copy(&mut self, copy: &Duplicate<Id>, props: impl IntoIterator<Item = Id>) {
         let axes = DMat3::from_quat(copy.placement.rotation) * self.grab.body.axes * copy.scale;
         let to_box = DAffine3::from_mat3_translation(axes, copy.placement.pivot).inverse();
-        self.stamps.push(Stamp { props: props.into_iter().collect(), to_box, bounds: self.grab.body.own });
+        match self.stamps.last_mut().filter(|last| last.to_box == to_box) {
+            Some(last) => last.props.extend(props),
+            None => self.stamps.push(Stamp { props: props.into_iter().collect(), to_box, bounds: self.grab.body.own }),
+        }
         self.stamp_count += 1;
         let pivot = copy.placement.pivot;
         self.last_stamp = Some(pivot + (guide::foot(&self.grab, &self.controls, &copy.placement) - pivot) * copy.scale);

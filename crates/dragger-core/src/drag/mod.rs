@@ -228,7 +228,8 @@ mod tests {
         assert!(dome.promise_tree());
         let mut scene = SolidSet::default();
         scene.insert(Solid::new("dome", dome.clone(), DAffine3::IDENTITY));
-        let view = View::looking_at(dvec3(0.0, 20.0, 9.0), DVec3::ZERO, Lens::Perspective { fov: 1.0 }, DVec2::splat(800.0));
+        let view =
+            View::looking_at(dvec3(0.0, 20.0, 9.0), DVec3::ZERO, Lens::Perspective { fov: 1.0 }, DVec2::splat(800.0));
         let pivots = || -> Vec<DVec3> {
             let prop = Prop::new("crate", start).with_mesh(Mesh::cuboid(DVec3::ONE).into(), start);
             let mut drag = Drag::hold_new(prop, &view);

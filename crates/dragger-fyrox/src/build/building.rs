@@ -16,6 +16,22 @@ use fyrox::scene::node::Node;
 use fyrox::scene::pivot::PivotBuilder;
 
 /// What was built in one scene. It changes only through [`apply`](Self::apply) and [`load`](Self::load).
+///
+/// ```
+/// use dragger_fyrox::build::{Building, Catalogue, Edit, Piece, PiecePose};
+/// # use fyrox::resource::model::{Model, ModelResource};
+/// # let mut scene = fyrox::scene::Scene::new();
+/// # let wall = ModelResource::new_embedded(Model::new(fyrox::graph::NodeMapping::UseHandles, fyrox::scene::Scene::new()));
+///
+/// let root = scene.graph.get_root();
+/// let mut building = Building::new(&mut scene.graph, root, Catalogue::default().with("Wall", wall));
+/// let undo = building.apply(&mut scene, Edit::Place(Piece::new("Wall", PiecePose::at([2.0, 0.0, 0.0]), ())))?;
+/// assert_eq!(building.save(&scene.graph).pieces.len(), 1);
+///
+/// building.apply(&mut scene, undo)?;
+/// assert!(building.save(&scene.graph).pieces.is_empty());
+/// # Ok::<(), dragger_fyrox::build::EditError>(())
+/// ```
 pub struct Building<D> {
     catalogue: Catalogue,
     pub(super) index: SceneIndex,

@@ -119,6 +119,6 @@ pub enum EditError {
     #[error("The catalogue has no prefab \"{0}\", or it has not loaded. Add it to the catalogue.")]
     UnknownPrefab(String),
     /// The pose is not finite, or its rotation is not one.
-    #[error("The pose of piece {} is not finite, or its rotation is not a unit quaternion. Correct it.", .0.0)]
+    #[error("The pose of piece {} is out of range. Use a finite position within 1e9 m, and a unit quaternion for its rotation.", .0.0)]
     BadPose(PieceId),
 }

@@ -34,6 +34,23 @@ pub struct Player {
 ///
 /// Give it each input with [`handle`](Self::handle) and call [`update`](Self::update) once a frame.
 /// It changes nothing by itself: [`take_edits`](Self::take_edits) has what the player asked for.
+///
+/// ```
+/// use dragger_fyrox::build::{BuildMode, Building, Catalogue, Proposal, Reach};
+/// # use fyrox::resource::model::{Model, ModelResource};
+/// # let mut scene = fyrox::scene::Scene::new();
+/// # let wall = ModelResource::new_embedded(Model::new(fyrox::graph::NodeMapping::UseHandles, fyrox::scene::Scene::new()));
+///
+/// let root = scene.graph.get_root();
+/// let building = Building::new(&mut scene.graph, root, Catalogue::default().with("Wall", wall));
+/// let dry = |proposal: &Proposal| if proposal.point.y < 0.0 { Err("Under water".to_owned()) } else { Ok(()) };
+/// let mut build: BuildMode = BuildMode::new(building).with_rule(Reach(8.0)).with_rule(dry);
+///
+/// build.hold(&mut scene.graph, "Wall")?;
+/// assert_eq!(build.in_hand(), Some("Wall"));
+/// assert!(build.hold(&mut scene.graph, "Moat").is_err());
+/// # Ok::<(), dragger_fyrox::build::EditError>(())
+/// ```
 pub struct BuildMode<D = ()> {
     pub(super) building: Building<D>,
     pub(super) preferences: Preferences,

@@ -15,6 +15,7 @@ pub struct SavedBuild<D> {
     #[serde(deserialize_with = "known_version")]
     version: u32,
     /// The pieces, in the order that they were built.
+    #[serde(deserialize_with = "usable_pieces", bound(deserialize = "D: Deserialize<'de>"))]
     pub pieces: Vec<Piece<D>>,
 }
 
@@ -22,6 +23,18 @@ impl<D> From<Vec<Piece<D>>> for SavedBuild<D> {
     fn from(pieces: Vec<Piece<D>>) -> Self {
         Self { version: VERSION, pieces }
     }
+}
+
+/// Each piece is checked as it is read, so that an error has its line.
+fn usable_pieces<'de, R: Deserializer<'de>, D: Deserialize<'de>>(reader: R) -> Result<Vec<Piece<D>>, R::Error> {
+    struct Usable<D>(Piece<D>);
+    impl<'de, D: Deserialize<'de>> Deserialize<'de> for Usable<D> {
+        fn deserialize<R: Deserializer<'de>>(reader: R) -> Result<Self, R::Error> {
+            let piece = Piece::<D>::deserialize(reader)?;
+            piece.pose.check(piece.id).map(|()| Self(piece)).map_err(R::Error::custom)
+        }
+    }
+    Ok(Vec::<Usable<D>>::deserialize(reader)?.into_iter().map(|usable| usable.0).collect())
 }
 
 fn known_version<'de, R: Deserializer<'de>>(reader: R) -> Result<u32, R::Error> {
@@ -44,6 +57,18 @@ pub fn read_save<T: DeserializeOwned>(path: impl AsRef<Path>) -> Result<T, FileE
 ///
 /// A file that is there and cannot be read, because it is damaged or from a newer game, is left
 /// alone, and that is an error.
+///
+/// ```
+/// use dragger_fyrox::build::{Piece, PiecePose, SavedBuild, read_save, write_save};
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("save.ron");
+///
+/// let health = 100_u32;
+/// let saved = SavedBuild::from(vec![Piece::new("Wall", PiecePose::at([2.0, 0.0, 0.0]), health)]);
+/// write_save(&path, &saved)?;
+/// assert_eq!(read_save::<SavedBuild<u32>>(&path)?, saved);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn write_save<T: Serialize + DeserializeOwned>(path: impl AsRef<Path>, save: &T) -> Result<(), FileError> {
     let path = path.as_ref();
     if path.metadata().is_ok_and(|file| file.len() > 0) {

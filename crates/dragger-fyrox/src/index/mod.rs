@@ -36,6 +36,23 @@ use table::Table;
 ///
 /// Fyrox does not say when a scene changes. Call [`refresh_node`](Self::refresh_node) for what you
 /// moved, added or removed, or [`refresh`](Self::refresh) when you do not know.
+///
+/// ```
+/// use dragger_fyrox::core::{Ray, Scene};
+/// use dragger_fyrox::{SceneIndex, glam::DVec3};
+/// # use fyrox::scene::mesh::{MeshBuilder, surface::{Surface, SurfaceData, SurfaceResource}};
+/// # let mut graph = fyrox::scene::graph::Graph::new();
+/// # let cube = SurfaceResource::new_embedded(SurfaceData::make_cube(fyrox::core::algebra::Matrix4::identity()));
+/// # let cube = MeshBuilder::new(Default::default()).with_surfaces(vec![Surface::new(cube)]).build(&mut graph).to_base();
+///
+/// let mut index = SceneIndex::new(&graph, graph.get_root());
+/// graph[cube].set_position_xyz(0.0, 2.0, 0.0);
+/// graph.update_hierarchical_data_for_descendants(cube);
+/// index.refresh_node(&graph, cube);
+///
+/// let (targets, down) = (index.targets(&graph), Ray::new(DVec3::Y * 9.0, DVec3::NEG_Y));
+/// assert_eq!(targets.cast_ray(&down, 100.0, &|_| true).map(|hit| hit.point.y), Some(2.5));
+/// ```
 pub struct SceneIndex {
     root: Handle<Node>,
     solids: SolidSet<Handle<Node>>,

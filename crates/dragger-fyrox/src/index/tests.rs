@@ -78,7 +78,8 @@ fn after_any_edits_a_refresh_gives_what_a_new_index_has() {
                 surfaces[below(2)].data_ref().transform_geometry(&shift).unwrap();
             }
             10 => {
-                let shapes = [ColliderShape::cuboid(1.0, 2.0, 3.0), ColliderShape::trimesh(vec![GeometrySource(other)])];
+                let shapes =
+                    [ColliderShape::cuboid(1.0, 2.0, 3.0), ColliderShape::trimesh(vec![GeometrySource(other)])];
                 graph[node].cast_mut::<Collider>().map(|collider| collider.set_shape(shapes[below(2)].clone()));
             }
             // A move that the index is told of, and an undo that it is not.

@@ -15,6 +15,7 @@
 //! });
 //! ```
 
+mod callback;
 mod device;
 mod events;
 #[cfg(feature = "gamepad")]
@@ -22,10 +23,11 @@ mod gamepad;
 mod input;
 mod lock;
 
+pub use callback::{DragOptions, PointerDrag, PressHit};
 pub(crate) use device::{Motion, Pointer};
 pub use device::{PointerInfoHandle, PointerType, PrimaryPointerInfo};
 pub use dragger_core::{Button, DragKind};
-pub use events::{DragOptions, PointerDrag, PointerEvents, PressHit, Stage};
+pub use events::{PointerEvents, Stage};
 #[cfg(feature = "gamepad")]
 pub use gamepad::Gamepads;
 pub use input::{Input, PadButton};

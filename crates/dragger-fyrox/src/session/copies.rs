@@ -11,10 +11,15 @@ use fyrox::core::pool::Handle;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 
+/// The most nodes that the stamps and rows of one drag add.
+pub const MOST_COPIED_NODES: usize = 100_000;
+
 impl Session {
     /// Leaves a copy where the prop is, unless it is blocked there.
     pub fn stamp(&mut self, graph: &mut Graph, index: &mut SceneIndex, view: &View, settings: &Settings) {
-        if let Some(copy) = self.drag.stamp(view, settings, &index.targets(graph)) {
+        if let Some(copy) = self.drag.stamp(view, settings, &index.targets(graph))
+            && self.make_room(graph)
+        {
             // Scattered props are not where the group's placement has them.
             let props = self.leave(graph, index, Some(&copy).filter(|_| !self.scattering));
             self.drag.stamped(props);
@@ -25,10 +30,23 @@ impl Session {
     pub fn fill_row(&mut self, graph: &mut Graph, index: &mut SceneIndex, view: &View, settings: &Settings) {
         if self.drag.placement().blocked.is_none() {
             for copy in self.drag.row(view, settings, &index.targets(graph)) {
+                if !self.make_room(graph) {
+                    break;
+                }
                 let props = self.leave(graph, index, Some(&copy));
                 self.drag.left_copy(&copy, props);
             }
         }
+    }
+
+    /// Whether a copy has been refused for being over the limit.
+    pub fn is_full(&self) -> bool {
+        self.copied_nodes > MOST_COPIED_NODES
+    }
+
+    fn make_room(&mut self, graph: &Graph) -> bool {
+        self.copied_nodes += self.roots.iter().flat_map(|&root| subtree(graph, root)).count();
+        !self.is_full()
     }
 
     /// Copies the roots, to `place` or else where they are, and returns the new props.

@@ -1,5 +1,7 @@
 mod copies;
 
+pub(crate) use copies::MOST_COPIED_NODES;
+
 use crate::change::Change;
 use crate::hold::Hold;
 use crate::index::SceneIndex;
@@ -22,6 +24,8 @@ pub(crate) struct Session {
     roots: Vec<Handle<Node>>,
     starts: Vec<Start>,
     stamps: Vec<Handle<Node>>,
+    /// How many nodes the copies that were asked for have.
+    copied_nodes: usize,
     names: Option<Names>,
     hold: Hold,
     tint: Option<Tint>,
@@ -70,6 +74,7 @@ impl Session {
             roots,
             starts,
             stamps: Vec::new(),
+            copied_nodes: 0,
             names: None,
             hold,
             tint: None,

@@ -1,8 +1,11 @@
+use super::encoding::decode;
+use super::entries::{Entries, Entry};
 use super::error::{FileError, explain, remedy};
+use super::lenient::Lenient;
 use dragger_core::{Field, FieldKind, Value};
 use ron::extensions::Extensions;
 use ron::value::RawValue;
-use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, Visitor};
+use serde::de::{Deserialize, DeserializeSeed};
 use std::collections::HashSet;
 use std::io::Read;
 use std::ops::Range;
@@ -11,27 +14,28 @@ use std::path::{Path, PathBuf};
 /// The largest file that is read, in bytes.
 const LARGEST: u64 = 64 << 20;
 pub(super) const DEEPEST: usize = 32;
+/// Finding a line counts through no more bytes than this.
+const BLOCK: usize = 1024;
 
 /// The text of a RON file. Its parts are slices of that text, so each knows its line.
 #[derive(Clone, Debug)]
 pub struct Document {
     path: PathBuf,
     text: String,
-}
-
-/// One `name: value` of a struct.
-#[derive(Clone, Copy, Debug)]
-pub struct Entry<'a> {
-    pub name: &'a str,
-    pub value: &'a str,
+    /// The line that each block of the text starts on.
+    lines: Vec<usize>,
 }
 
 impl Document {
     pub fn new(path: &Path, text: impl Into<String>) -> Self {
-        Self { path: path.to_owned(), text: text.into() }
+        let text: String = text.into();
+        let starts = text.as_bytes().chunks(BLOCK).scan(1, |line, block| {
+            *line += line_breaks(block);
+            Some(*line)
+        });
+        Self { path: path.to_owned(), lines: std::iter::once(1).chain(starts).collect(), text }
     }
 
-    /// Reads UTF-8 or UTF-16, with or without a byte order mark.
     pub fn read(path: &Path) -> Result<Self, FileError> {
         let mut bytes = Vec::new();
         std::fs::File::open(path).and_then(|file| file.take(LARGEST + 1).read_to_end(&mut bytes)).map_err(|error| {
@@ -69,7 +73,8 @@ impl Document {
 
     /// The line that a part starts on, from 1.
     pub fn line(&self, part: &str) -> usize {
-        1 + self.text.as_bytes()[..self.span(part).start].iter().filter(|&&byte| byte == b'\n').count()
+        let start = self.span(part).start;
+        self.lines[start / BLOCK] + line_breaks(&self.text.as_bytes()[start - start % BLOCK..start])
     }
 
     pub fn error(&self, part: &str, message: impl Into<String>) -> FileError {
@@ -166,7 +171,7 @@ impl Document {
         let options = options();
         let read = || -> ron::error::SpannedResult<S::Value> {
             let mut reader = ron::Deserializer::from_str_with_options(part, &options)?;
-            let value = seed.deserialize(&mut reader).map_err(|error| reader.span_error(error))?;
+            let value = seed.deserialize(Lenient::new(&mut reader)).map_err(|error| reader.span_error(error))?;
             reader.end().map_err(|error| reader.span_error(error))?;
             Ok(value)
         };
@@ -178,15 +183,13 @@ impl Document {
     }
 }
 
-impl Entry<'_> {
-    pub fn is(&self, name: &str) -> bool {
-        self.name.eq_ignore_ascii_case(name)
-    }
-}
-
 /// How files are read and written. ron counts about two levels for each bracket.
 pub fn options() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME).with_recursion_limit(2 * DEEPEST)
+}
+
+fn line_breaks(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte == b'\n').count()
 }
 
 fn unwrapped(part: &str) -> &str {
@@ -199,71 +202,4 @@ fn unwrapped(part: &str) -> &str {
 fn check_size(path: &Path, bytes: usize) -> Result<(), FileError> {
     let too_large = || FileError::new(path, format!("The file is over the limit of {} MiB. Split it.", LARGEST >> 20));
     (bytes as u64 <= LARGEST).then_some(()).ok_or_else(too_large)
-}
-
-fn decode(bytes: Vec<u8>) -> Option<String> {
-    let wide = |unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd) = bytes.as_chunks::<2>();
-        char::decode_utf16(pairs.iter().copied().map(unit))
-            .collect::<Result<String, _>>()
-            .ok()
-            .filter(|_| odd.is_empty())
-    };
-    let mut text = match bytes[..] {
-        [0xFF, 0xFE, ..] | [1..=127, 0, ..] => wide(u16::from_le_bytes)?,
-        [0xFE, 0xFF, ..] | [0, 1..=127, ..] => wide(u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes).ok()?,
-    };
-    if text.starts_with('\u{FEFF}') {
-        text.remove(0);
-    }
-    Some(text)
-}
-
-struct Entries(&'static str);
-
-impl<'de> DeserializeSeed<'de> for Entries {
-    type Value = Vec<Entry<'de>>;
-
-    fn deserialize<D: Deserializer<'de>>(self, reader: D) -> Result<Self::Value, D::Error> {
-        reader.deserialize_struct(self.0, &[], self)
-    }
-}
-
-impl<'de> Visitor<'de> for Entries {
-    type Value = Vec<Entry<'de>>;
-
-    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("fields in round brackets")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut entries = Vec::new();
-        while let Some(name) = map.next_key_seed(Name)? {
-            entries.push(Entry { name, value: map.next_value::<&RawValue>()?.trim().get_ron() });
-        }
-        Ok(entries)
-    }
-}
-
-struct Name;
-
-impl<'de> DeserializeSeed<'de> for Name {
-    type Value = &'de str;
-
-    fn deserialize<D: Deserializer<'de>>(self, reader: D) -> Result<Self::Value, D::Error> {
-        reader.deserialize_identifier(self)
-    }
-}
-
-impl<'de> Visitor<'de> for Name {
-    type Value = &'de str;
-
-    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("a field's name")
-    }
-
-    fn visit_borrowed_str<E>(self, name: &'de str) -> Result<Self::Value, E> {
-        Ok(name)
-    }
 }

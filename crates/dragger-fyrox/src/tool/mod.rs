@@ -1,18 +1,21 @@
 //! The select-and-drag tool: from input events to selections and drags.
 
 mod arrange;
+mod button;
+mod context;
 mod controls;
 mod hover;
 mod select;
 mod show;
 
-use crate::change::Change;
+pub use context::{Context, Response};
+
 use crate::convert::pixel;
-use crate::index::{Form, SceneIndex};
+use crate::index::SceneIndex;
 use crate::keys::{Action, Keyboard};
 use crate::preferences::Preferences;
-use crate::session::{Press, Session};
-use dragger_core::{Button, Captures, Clicks, Input, Placement, Release, View};
+use crate::session::Session;
+use dragger_core::{Captures, Clicks, Input, Placement, View};
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
 use fyrox::gui::message::{ButtonState, MouseButton, OsEvent};
@@ -22,60 +25,41 @@ use glam::DVec2;
 use hover::Hover;
 use select::Picked;
 
-/// What the host lends the tool for one call.
-#[non_exhaustive]
-pub struct Context<'a> {
-    /// The scene.
-    pub graph: &'a mut Graph,
-    /// The selected nodes, which the tool may change.
-    pub selection: &'a mut Vec<Handle<Node>>,
-    /// The camera.
-    pub view: View,
-    /// The settings and the keys.
-    pub preferences: &'a Preferences,
-    /// A clock in seconds, which tells a double click from two clicks.
-    pub time: f64,
-}
-
-impl<'a> Context<'a> {
-    /// Gathers what the tool needs.
-    pub fn new(
-        graph: &'a mut Graph,
-        selection: &'a mut Vec<Handle<Node>>,
-        view: View,
-        preferences: &'a Preferences,
-        time: f64,
-    ) -> Self {
-        Self { graph, selection, view, preferences, time }
-    }
-
-    /// The drag threshold in the view's pixels.
-    fn threshold(&self) -> f64 {
-        self.preferences.settings.drag_threshold_px * self.view.scale_factor()
-    }
-}
-
-/// What came of an event.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Response {
-    /// The event was the tool's, and nothing else should act on it.
-    pub consumed: bool,
-    /// An undo step, which is in the scene already.
-    pub change: Option<Change>,
-}
-
-impl Response {
-    fn consumed(change: Option<Change>) -> Self {
-        Self { consumed: true, change: change.and_then(Change::if_any) }
-    }
-}
-
 /// Selects and drags the nodes of one scene.
 ///
 /// Give it every mouse and keyboard event through [`handle`](Self::handle), with positions in the
 /// viewport's pixels, and call [`update`](Self::update) once a frame. Call [`cancel`](Self::cancel)
 /// before anything else edits, saves or closes the scene.
+///
+/// ```
+/// use dragger_fyrox::core::Lens;
+/// use dragger_fyrox::glam::{dvec2, dvec3};
+/// use dragger_fyrox::{Context, Dragger, History, Preferences, View};
+/// use fyrox::gui::message::{ButtonState, MouseButton, OsEvent};
+/// # use fyrox::scene::mesh::{MeshBuilder, surface::{Surface, SurfaceData, SurfaceResource}};
+/// # let mut graph = fyrox::scene::graph::Graph::new();
+/// # let cube = SurfaceResource::new_embedded(SurfaceData::make_cube(fyrox::core::algebra::Matrix4::identity()));
+/// # let cube = MeshBuilder::new(Default::default()).with_surfaces(vec![Surface::new(cube)]).build(&mut graph);
+/// # graph.update_hierarchical_data();
+///
+/// // A unit cube is half in the ground, in the middle of the picture.
+/// let lens = Lens::Perspective { fov: 1.0 };
+/// let view = View::looking_at(dvec3(0.0, 5.0, 5.0), dvec3(0.0, 0.0, 0.0), lens, dvec2(800.0, 600.0));
+/// let (mut dragger, mut history) = (Dragger::new(&graph, graph.get_root()), History::default());
+/// let (mut selection, preferences) = (Vec::new(), Preferences::default());
+///
+/// let to = |x| OsEvent::CursorMoved { position: [x, 300.0].into() };
+/// let button = |state| OsEvent::MouseInput { button: MouseButton::Left, state };
+/// for event in [to(400.0), button(ButtonState::Pressed), to(600.0), button(ButtonState::Released)] {
+///     let response = dragger.handle(&event, &mut Context::new(&mut graph, &mut selection, view, &preferences, 0.0));
+///     response.change.into_iter().for_each(|change| history.push(&mut graph, change));
+/// }
+/// assert_eq!(graph[cube].global_position().y, 0.5);
+///
+/// history.undo(&mut graph, &mut selection);
+/// dragger.index_mut().refresh(&graph);
+/// assert_eq!(graph[cube].global_position().y, 0.0);
+/// ```
 pub struct Dragger {
     index: SceneIndex,
     keyboard: Keyboard,
@@ -266,72 +250,5 @@ impl Dragger {
             State::Dragging(dragging) => Some(&dragging.session),
             _ => None,
         }
-    }
-
-    fn press(&mut self, context: &mut Context) -> Response {
-        self.cancel(context);
-        let Some(cursor) = self.cursor else {
-            return Response::default();
-        };
-        let picked = select::pick(&self.index, cursor, context);
-        let pressed = Pressed { at: cursor, picked, view: context.view, with_ctrl: self.keyboard.modifiers.control };
-        self.captures.press(Button::Primary, pressed, context.threshold(), false);
-        self.state = State::Pressed;
-        Response::consumed(None)
-    }
-
-    fn cross_threshold(&mut self, Pressed { at, picked, view, with_ctrl }: Pressed, context: &mut Context) {
-        let picked = picked.filter(|picked| !with_ctrl && !picked.locked && picked.form != Form::Terrain);
-        (self.clicks, self.hover) = Default::default();
-        self.state =
-            picked.and_then(|picked| self.begin_drag(&picked, &view, context)).unwrap_or(State::Boxing { from: at });
-    }
-
-    fn begin_drag(&mut self, picked: &Picked, view: &View, context: &mut Context) -> Option<State> {
-        let (root, graph) = (self.index.root(), &*context.graph);
-        let selected = select::selected_roots(graph, root, picked, context.selection);
-        let roots = selected.clone().unwrap_or_else(|| vec![picked.prop]);
-        // A group has its own profile, not that of whichever member was pressed.
-        let part = if roots[0] == picked.prop { picked.node } else { roots[0] };
-        let profile = self.index.profile(graph, part, roots[0]);
-        let press = Press { roots, profile, point: picked.point, view };
-        let session = Session::begin(context.graph, &mut self.index, press, &context.preferences.settings)?;
-        let selection_before = context.selection.clone();
-        if selected.is_none() {
-            *context.selection = vec![picked.prop];
-        }
-        Some(State::Dragging(Box::new(Dragging { session, selection_before, solved: None })))
-    }
-
-    fn release(&mut self, context: &mut Context) -> Response {
-        let before = context.selection.clone();
-        let modifiers = self.keyboard.modifiers;
-        match (std::mem::take(&mut self.state), self.captures.release(Button::Primary)) {
-            (State::Pressed, Some(Release::Click(Pressed { at, picked, .. }))) => {
-                let double =
-                    self.clicks.click(at, context.time, context.threshold()) && !modifiers.shift && !modifiers.control;
-                match picked.filter(|_| double) {
-                    Some(picked) => {
-                        *context.selection = vec![select::further_in(context.graph, &picked, &self.before_click)]
-                    }
-                    None => select::click(picked.map(|picked| picked.prop), modifiers, context.selection),
-                }
-                self.before_click.clone_from(&before);
-            }
-            (State::Boxing { from }, _) => {
-                let inside = select::inside_box(&self.index, from, self.cursor.unwrap_or(from), context);
-                select::replace_or_add(inside, modifiers.shift, context.selection);
-            }
-            (State::Idle | State::Pressed, _) => return Response::default(),
-            (State::Dragging(dragging), _) => {
-                let Dragging { session, selection_before, .. } = *dragging;
-                let change = session.confirm(context.graph, &mut self.index);
-                if change.is_none() {
-                    context.selection.clone_from(&selection_before);
-                }
-                return Response::consumed(change.map(|change| change.selected(selection_before, context.selection)));
-            }
-        }
-        Response::consumed(Some(Change::new("Change Selection").selected(before, context.selection)))
     }
 }

@@ -4,6 +4,7 @@ use super::{Dragger, State};
 use crate::hud::HudState;
 use crate::keys::{Action, Keys};
 use crate::overlay;
+use crate::session::MOST_COPIED_NODES;
 use dragger_core::View;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::debug::SceneDrawingContext;
@@ -29,7 +30,9 @@ impl Dragger {
         let session = self.session()?;
         let line =
             session.drag.readout(|node| graph.try_get_node(node).map(|node| node.name_owned()).unwrap_or_default());
-        Some(if session.is_scattering() { line + "  |  Scatter" } else { line })
+        let full = || format!("A drag can copy at most {MOST_COPIED_NODES} nodes. Release, and drag again");
+        let parts = [Some(line), session.is_scattering().then(|| "Scatter".to_owned()), session.is_full().then(full)];
+        Some(parts.into_iter().flatten().collect::<Vec<String>>().join("  |  "))
     }
 
     /// What a [`Hud`](crate::Hud) should show now.

@@ -60,7 +60,7 @@ pub fn check(stage: &dyn Stage, expected: &Expectation) -> Result<Vec<String>, E
         check_node(stage, nodes.find(name)?, name, expected, &mut faults)?;
     }
     if let Some(names) = &expected.selection {
-        let wanted = names.iter().map(|name| nodes.find(name)).collect::<Result<HashSet<Handle<Node>>, Error>>()?;
+        let wanted: HashSet<Handle<Node>> = nodes.find_all(names)?.into_iter().collect();
         if wanted != stage.selection().into_iter().collect() {
             let actual: Vec<String> = stage.selection().into_iter().map(|node| nodes.reference(node)).collect();
             faults.note("selection", format!("{names:?}"), format!("{actual:?}"));

@@ -130,7 +130,7 @@ impl Driver<'_> {
 
     fn select(&mut self, names: Vec<String>, undoable: bool) -> Result<(), Error> {
         self.link.call(move |stage| {
-            let mut nodes = names.iter().map(|name| stage.nodes()?.find(name)).collect::<Result<Vec<_>, Error>>()?;
+            let mut nodes = stage.nodes()?.find_all(&names)?;
             let mut seen = std::collections::HashSet::new();
             nodes.retain(|&node| seen.insert(node));
             stage.select(nodes, undoable);

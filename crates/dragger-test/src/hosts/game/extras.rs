@@ -47,8 +47,10 @@ impl Extras {
         resources: &ResourceManager,
     ) -> Result<Self, Error> {
         let mut extras = Self::default();
-        for (name, listener) in scenario.nodes.iter().filter_map(|node| Some((&node.value.name, node.value.on_drag?))) {
-            let (node, heard) = (Nodes { graph, root }.find(name)?, extras.heard.clone());
+        let (names, listeners): (Vec<String>, Vec<Listener>) =
+            scenario.nodes.iter().filter_map(|node| node.value.on_drag.map(|on| (node.value.name.clone(), on))).unzip();
+        for (node, listener) in (Nodes { graph, root }).find_all(&names)?.into_iter().zip(listeners) {
+            let heard = extras.heard.clone();
             let note = move |drag: &PointerDrag, _: &mut Graph| {
                 let mut heard = heard.borrow_mut();
                 let heard = heard.entry(drag.node).or_default();
@@ -120,7 +122,7 @@ fn build_mode(
     scenario: &Scenario,
     resources: &ResourceManager,
 ) -> Result<BuildMode, Error> {
-    let tops = spec.ignore.iter().map(|name| Nodes { graph, root }.find(name)).collect::<Result<Vec<_>, Error>>()?;
+    let tops = Nodes { graph, root }.find_all(&spec.ignore)?;
     let ignored: FxHashSet<Handle<Node>> =
         tops.into_iter().flat_map(|top| subtree(graph, top)).map(|(node, _)| node).collect();
     let building = Building::new(graph, root, scenery::catalogue(scenario, &spec.catalogue, resources)?);

@@ -1,0 +1,99 @@
+mod read;
+mod rewrite;
+
+pub use read::read_entries;
+
+use crate::keys::Keys;
+use crate::models::ModelProfile;
+use crate::text::{Document, FileError, write_atomically};
+use dragger_core::Settings;
+use read::read;
+use rewrite::rewrite;
+use std::path::{Path, PathBuf};
+
+const VERSION: u32 = 1;
+
+/// A project's settings and keys.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Preferences {
+    /// How drags behave.
+    pub settings: Settings,
+    /// What the keys do.
+    pub keys: Keys,
+    /// Profiles for models, by their paths. Give them to [`SceneIndex::set_model_profiles`](crate::SceneIndex::set_model_profiles).
+    pub models: Vec<ModelProfile>,
+}
+
+impl From<Settings> for Preferences {
+    fn from(settings: Settings) -> Self {
+        Self { settings, ..Self::default() }
+    }
+}
+
+/// The RON file that preferences are kept in.
+///
+/// ```
+/// use dragger_fyrox::{Action, PreferencesFile};
+/// # let project = tempfile::tempdir()?;
+///
+/// let file = PreferencesFile::in_project(&project);
+/// let (mut preferences, _warnings) = file.load()?;
+/// preferences.settings.grid_size = 0.25;
+/// preferences.keys.set(Action::Spin, "Ctrl+G".parse()?);
+/// file.save(&preferences)?;
+/// assert_eq!(file.load()?.0, preferences);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct PreferencesFile {
+    path: PathBuf,
+}
+
+impl PreferencesFile {
+    /// The file's name in a project's folder.
+    pub const NAME: &'static str = "dragger.ron";
+
+    /// The file of the project in `folder`.
+    pub fn in_project(folder: impl AsRef<Path>) -> Self {
+        Self { path: folder.as_ref().join(Self::NAME) }
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The preferences, and a warning for each unknown field. A missing file or field means the default.
+    pub fn load(&self) -> Result<(Preferences, Vec<FileError>), FileError> {
+        read(&self.document()?)
+    }
+
+    /// Writes the values that differ from the file's. Comments and unknown fields stay as they are.
+    /// A file that cannot be read is an error, and is left alone.
+    pub fn save(&self, preferences: &Preferences) -> Result<(), FileError> {
+        let document = self.document()?;
+        let (old, _) = read(&document)?;
+        if old == *preferences {
+            return Ok(());
+        }
+        let text = rewrite(&document, &old, preferences)?;
+        write_atomically(&self.path, text.as_bytes()).map_err(|error| {
+            FileError::new(
+                &self.path,
+                format!("The preferences cannot be saved: {error}. Make the file and its folder writable."),
+            )
+        })
+    }
+
+    fn document(&self) -> Result<Document, FileError> {
+        let missing = self.path.try_exists().is_ok_and(|exists| !exists);
+        let document = if missing { Document::new(&self.path, "") } else { Document::read(&self.path)? };
+        if !document.is_blank() {
+            return Ok(document);
+        }
+        let comments =
+            if document.text().trim().is_empty() { String::new() } else { format!("{}\n", document.text().trim_end()) };
+        Ok(Document::new(&self.path, format!("{comments}(\n    version: {VERSION},\n)\n")))
+    }
+}

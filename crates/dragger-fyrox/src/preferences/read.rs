@@ -1,0 +1,64 @@
+//! From a file's text to preferences.
+
+use super::{Preferences, VERSION};
+use crate::keys::Action;
+use crate::models::ModelProfile;
+use crate::text::{Document, Entry, FileError};
+use dragger_core::{Profile, Settings};
+
+pub fn read(document: &Document) -> Result<(Preferences, Vec<FileError>), FileError> {
+    let mut preferences = Preferences::default();
+    let entries = document.entries(document.text(), "Preferences")?;
+    document.check_version(&entries, VERSION)?;
+    let warnings = read_entries(document, entries, &mut preferences)?;
+    Ok((preferences, warnings))
+}
+
+/// Sets what the entries give, and returns a warning for each unknown one.
+pub fn read_entries(
+    document: &Document,
+    entries: Vec<Entry>,
+    preferences: &mut Preferences,
+) -> Result<Vec<FileError>, FileError> {
+    let mut warnings = Vec::new();
+    for entry in entries {
+        if entry.is("keys") {
+            for entry in document.entries(entry.value, "Keys")? {
+                match Action::ALL.iter().find(|action| entry.is(action.name())) {
+                    Some(&action) => {
+                        let key = document.parse::<String>(entry.value)?.parse();
+                        preferences
+                            .keys
+                            .set(action, key.map_err(|error| document.error(entry.value, format!("{error}")))?);
+                    }
+                    None => warnings.push(document.unknown(&entry, Action::ALL.iter().map(|action| action.name()))),
+                }
+            }
+        } else if entry.is("models") {
+            let items = document.items(entry.value)?.into_iter();
+            preferences.models =
+                items.map(|item| read_model(document, item, &mut warnings)).collect::<Result<_, _>>()?;
+        } else if !entry.is("version") && !document.set_field(Settings::FIELDS, &mut preferences.settings, &entry)? {
+            warnings.push(
+                document.unknown(
+                    &entry,
+                    Settings::FIELDS.iter().map(|field| field.name).chain(["keys", "models", "version"]),
+                ),
+            );
+        }
+    }
+    Ok(warnings)
+}
+
+fn read_model(document: &Document, item: &str, warnings: &mut Vec<FileError>) -> Result<ModelProfile, FileError> {
+    let (mut pattern, mut profile) = (None, Profile::default());
+    for entry in document.entries(item, "Model")? {
+        if entry.is("pattern") {
+            pattern = Some(document.parse::<String>(entry.value)?);
+        } else if !document.set_field(Profile::FIELDS, &mut profile, &entry)? {
+            warnings.push(document.unknown(&entry, Profile::FIELDS.iter().map(|field| field.name).chain(["pattern"])));
+        }
+    }
+    let missing = || document.error(item, "This entry names no model. Add a field like `pattern: \"floor_*\"`.");
+    Ok(ModelProfile::new(pattern.ok_or_else(missing)?, profile))
+}

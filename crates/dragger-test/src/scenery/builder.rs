@@ -1,0 +1,160 @@
+//! Adds declared nodes to a scene.
+
+use super::colliders::add_collider;
+use super::{flat_shaded, retag, terrain};
+use crate::error::Error;
+use crate::format::{NodeSpec, Physics, Scenario, Shape};
+use crate::nodes::Nodes;
+use crate::sandbox;
+use dragger_core::Mesh;
+use dragger_fyrox::internal::{unit_quaternion, vector3};
+use dragger_fyrox::{add_socket, own_profile, set_profile};
+use fyrox::asset::manager::ResourceManager;
+use fyrox::core::color::Color;
+use fyrox::core::futures::executor::block_on;
+use fyrox::core::pool::Handle;
+use fyrox::graph::SceneGraph;
+use fyrox::material::{Material, MaterialResource};
+use fyrox::resource::model::{Model, ModelResourceExtension};
+use fyrox::scene::Scene;
+use fyrox::scene::base::BaseBuilder;
+use fyrox::scene::light::{BaseLightBuilder, point::PointLightBuilder};
+use fyrox::scene::mesh::MeshBuilder;
+use fyrox::scene::mesh::surface::{SurfaceBuilder, SurfaceResource};
+use fyrox::scene::node::Node;
+use fyrox::scene::pivot::PivotBuilder;
+use fyrox::scene::rigidbody::{RigidBodyBuilder, RigidBodyType};
+use glam::{DVec2, DVec3, dvec2};
+use std::collections::HashMap;
+
+const SIDES: u32 = 48;
+/// Declared shapes take these colours in turn.
+const COLOURS: [(u8, u8, u8); 4] = [(150, 156, 168), (214, 140, 70), (70, 150, 146), (176, 96, 110)];
+
+pub struct Builder<'a> {
+    pub scene: Scene,
+    scenario: &'a Scenario,
+    resources: &'a ResourceManager,
+    /// Equal shapes share their surface, as instances of a model do.
+    surfaces: HashMap<String, SurfaceResource>,
+    materials: std::iter::Cycle<std::array::IntoIter<MaterialResource, 4>>,
+    /// `None` for a name that several nodes share.
+    by_name: HashMap<String, Option<Handle<Node>>>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(scene: Scene, scenario: &'a Scenario, resources: &'a ResourceManager) -> Self {
+        let material = |(red, green, blue)| {
+            let mut material = Material::standard();
+            material.set_property("diffuseColor", Color::opaque(red, green, blue));
+            MaterialResource::new_embedded(material)
+        };
+        let materials = COLOURS.map(material).into_iter().cycle();
+        Self { scene, scenario, resources, surfaces: HashMap::new(), materials, by_name: HashMap::new() }
+    }
+
+    pub fn nodes(&self) -> Nodes<'_> {
+        Nodes { graph: &self.scene.graph, root: self.scene.graph.get_root() }
+    }
+
+    pub fn note_name(&mut self, node: Handle<Node>) {
+        self.by_name
+            .entry(self.scene.graph[node].name_owned())
+            .and_modify(|shared| *shared = None)
+            .or_insert(Some(node));
+    }
+
+    pub fn add(&mut self, spec: &NodeSpec) -> Result<Handle<Node>, Error> {
+        let parent = spec
+            .parent
+            .as_ref()
+            .map(|name| self.by_name.get(name).copied().flatten().map_or_else(|| self.nodes().find(name), Ok));
+        let parent = parent.transpose()?;
+        let has_body = spec.physics != Physics::None;
+        let body_type = if spec.physics == Physics::Dynamic { RigidBodyType::Dynamic } else { RigidBodyType::Static };
+        let body = has_body.then(|| {
+            RigidBodyBuilder::new(BaseBuilder::new()).with_body_type(body_type).build(&mut self.scene.graph).to_base()
+        });
+        let shape = self.shape(if spec.mesh || has_body { &spec.shape } else { &Shape::Empty })?;
+        let (graph, node) = (&mut self.scene.graph, body.unwrap_or(shape));
+        if has_body {
+            graph.link_nodes(shape, node);
+            graph[shape].set_name(format!("{} mesh", spec.name));
+            graph[shape].set_visibility(spec.mesh);
+        }
+        parent.into_iter().for_each(|parent| graph.link_nodes(node, parent));
+        graph[node].set_name(&spec.name);
+        if !spec.visible {
+            graph[node].set_visibility(false);
+        }
+        let rotation = unit_quaternion(spec.rotation.map(|rotation| rotation.quat()).unwrap_or_default());
+        graph[node]
+            .local_transform_mut()
+            .set_position(vector3(spec.position.into()))
+            .set_rotation(rotation)
+            .set_scale(vector3(spec.scale.into()));
+        let profile = spec.profile.or(&own_profile(&graph[node]));
+        set_profile(&mut graph[node], &profile);
+        graph.update_hierarchical_data_for_descendants(node);
+        if has_body {
+            add_collider(graph, node, shape, spec);
+        }
+        for (name, at) in &spec.sockets {
+            add_socket(graph, node, name, vector3((*at).into()));
+        }
+        let inner = graph[node].children().to_vec();
+        retag(graph, &inner);
+        self.note_name(node);
+        Ok(node)
+    }
+
+    fn shape(&mut self, shape: &Shape) -> Result<Handle<Node>, Error> {
+        let base = BaseBuilder::new();
+        let mut shared = |mesh: &dyn Fn() -> Mesh| {
+            self.surfaces
+                .entry(format!("{shape:?}"))
+                .or_insert_with(|| SurfaceResource::new_embedded(flat_shaded(mesh().triangles())))
+                .clone()
+        };
+        let surface = match *shape {
+            Shape::Box(x, y, z) => shared(&|| Mesh::cuboid(DVec3::new(x, y, z))),
+            Shape::Sphere(radius) => shared(&|| Mesh::sphere(radius, SIDES)),
+            Shape::Cylinder(radius, height) => {
+                let outline = [DVec2::NEG_Y, dvec2(1.0, -1.0), DVec2::ONE, DVec2::Y]
+                    .map(|point| point * dvec2(radius, height * 0.5));
+                shared(&|| Mesh::lathe(&outline, SIDES))
+            }
+            Shape::Triangles(ref points) => SurfaceResource::new_embedded(flat_shaded(
+                points.as_chunks().0.iter().map(|corners| corners.map(DVec3::from)),
+            )),
+            Shape::Model(ref path) => return self.model(path),
+            Shape::Terrain { size, ref heights } => return Ok(terrain(&mut self.scene.graph, size, heights)),
+            Shape::Light(radius) => {
+                return Ok(PointLightBuilder::new(BaseLightBuilder::new(base))
+                    .with_radius(radius as f32)
+                    .build(&mut self.scene.graph)
+                    .to_base());
+            }
+            Shape::Empty => return Ok(PivotBuilder::new(base).build(&mut self.scene.graph).to_base()),
+        };
+        Ok(MeshBuilder::new(base)
+            .with_surfaces(vec![
+                SurfaceBuilder::new(surface).with_material(self.materials.next().unwrap_or_default()).build(),
+            ])
+            .build(&mut self.scene.graph)
+            .to_base())
+    }
+
+    fn model(&mut self, path: &str) -> Result<Handle<Node>, Error> {
+        let unusable = |cause: String| {
+            Error::unusable(format!(
+                "\"{path}\" is not a model that Fyrox can load{cause}. Use a glTF, FBX or .rgs file."
+            ))
+        };
+        let request = self
+            .resources
+            .try_request::<Model>(sandbox::inside(&self.scenario.project, path)?)
+            .ok_or_else(|| unusable(String::new()))?;
+        Ok(block_on(request).map_err(|error| unusable(format!(": {error}")))?.instantiate(&mut self.scene))
+    }
+}

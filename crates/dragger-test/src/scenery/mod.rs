@@ -1,0 +1,90 @@
+//! Builds a scenario's scene.
+
+mod builder;
+mod colliders;
+mod shapes;
+mod tags;
+
+pub use shapes::{flat_shaded, terrain, unfilter_heights};
+pub use tags::{retag, untag};
+
+use crate::error::Error;
+use crate::format::{Located, NodeSpec, Scenario};
+use crate::sandbox;
+use builder::Builder;
+use dragger_fyrox::build::Catalogue;
+use fyrox::asset::manager::ResourceManager;
+use fyrox::core::color::Color;
+use fyrox::core::dyntype::DynTypeConstructorContainer;
+use fyrox::core::futures::executor::block_on;
+use fyrox::engine::SerializationContext;
+use fyrox::graph::NodeMapping;
+use fyrox::resource::model::{Model, ModelResource};
+use fyrox::scene::{EnvironmentLightingSource, Scene, SceneLoader};
+use std::sync::Arc;
+
+/// What loading a scene needs from an engine.
+pub struct Loaders {
+    pub resources: ResourceManager,
+    pub serialization: Arc<SerializationContext>,
+    pub dyn_types: Arc<DynTypeConstructorContainer>,
+}
+
+pub fn build(scenario: &Scenario, loaders: &Loaders) -> Result<Scene, Error> {
+    let scene = match &scenario.scene {
+        Some(path) => {
+            load_scene(scenario, &path.value, loaders).map_err(|error| error.at(path.place(&scenario.document)))?
+        }
+        None => studio(),
+    };
+    let mut builder = Builder::new(scene, scenario, &loaders.resources);
+    for node in builder.nodes().listed() {
+        builder.note_name(node);
+    }
+    for node in &scenario.nodes {
+        builder.add(&node.value).map_err(|error| error.at(node.place(&scenario.document)))?;
+    }
+    builder.scene.graph.update_hierarchical_data();
+    Ok(builder.scene)
+}
+
+/// Each entry of a scenario's catalogue as a prefab.
+pub fn catalogue(
+    scenario: &Scenario,
+    entries: &[Located<NodeSpec>],
+    resources: &ResourceManager,
+) -> Result<Catalogue, Error> {
+    entries.iter().try_fold(Catalogue::default(), |catalogue, entry| {
+        let mut builder = Builder::new(Scene::new(), scenario, resources);
+        let root = builder.add(&entry.value).map_err(|error| error.at(entry.place(&scenario.document)))?;
+        let (prefab, _) = builder.scene.clone_ex(root, false, &mut |_, _| true, &mut |_, _| {}, &mut |_, _, _| {});
+        Ok(catalogue.with(&entry.value.name, ModelResource::new_embedded(Model::new(NodeMapping::UseHandles, prefab))))
+    })
+}
+
+/// An empty scene that shapes stand out against, for when it is shown.
+fn studio() -> Scene {
+    let mut scene = Scene::new();
+    scene.set_skybox(None);
+    let options = scene.rendering_options.get_value_mut_and_mark_modified();
+    options.clear_color = Some(Color::opaque(14, 17, 22));
+    options.environment_lighting_source = EnvironmentLightingSource::AmbientColor;
+    options.ambient_lighting_color = Color::opaque(150, 150, 160);
+    scene
+}
+
+fn load_scene(scenario: &Scenario, path: &str, loaders: &Loaders) -> Result<Scene, Error> {
+    let file = sandbox::inside(&scenario.project, path)?;
+    let io = loaders.resources.resource_io();
+    let loading = SceneLoader::from_file(
+        &file,
+        &*io,
+        loaders.serialization.clone(),
+        loaders.dyn_types.clone(),
+        loaders.resources.clone(),
+    );
+    let (loader, _) = block_on(loading).map_err(|error| {
+        Error::unusable(format!("\"{path}\" is not a scene that Fyrox can load: {error}. Use a .rgs file."))
+    })?;
+    Ok(block_on(loader.finish()))
+}

@@ -1,0 +1,114 @@
+//! Adopting Dragger as the manual says. These build the engine again, so `scripts/check-install` runs them.
+
+mod project;
+
+use crate::support::desktop::{Desktop, wait_for};
+use crate::support::{CAMERA, run};
+use dragger_fyrox::build::{SavedBuild, read_save};
+use glam::{DVec2, dvec2};
+use project::{Project, Source, cargo, folder, packages, succeed};
+use std::process::Command;
+
+/// Waits until the picture has something in it and has stopped changing.
+fn wait_for_window(desktop: &Desktop) {
+    let mut last = None;
+    wait_for("the window", || {
+        std::thread::sleep(std::time::Duration::from_secs(3));
+        let shot = desktop.screenshot();
+        let colours: std::collections::HashSet<_> = shot.pixels().collect();
+        (colours.len() > 20 && last.replace(shot.clone()).as_ref() == Some(&shot)).then_some(())
+    });
+}
+
+fn drag_in_the_editor(project: &Project) {
+    let scene = project.path.join("data/scene.rgs");
+    let mut desktop = Desktop::open("1280x720").unwrap();
+    desktop.start(&mut project.command("editor"));
+    let before = std::fs::read(&scene).unwrap();
+    // The crate is the only red thing in the window.
+    let red = || {
+        let shot = desktop.screenshot();
+        let is_red = |&(_, _, pixel): &(u32, u32, &image::Rgb<u8>)| pixel[0] > 60 && pixel[1] < 25 && pixel[2] < 25;
+        let pixels: Vec<DVec2> =
+            shot.enumerate_pixels().filter(is_red).map(|(x, y, _)| dvec2(x.into(), y.into())).collect();
+        (pixels.len() > 1500).then(|| pixels.iter().sum::<DVec2>() / pixels.len() as f64)
+    };
+    wait_for("the crate", red);
+    wait_for_window(&desktop);
+    let start = red().unwrap();
+    desktop.move_to(start);
+    desktop.xdotool("sleep 1 mousedown 1 sleep 1 mousemove_relative 20 0 sleep 1 mousemove_relative 140 0");
+    wait_for("the crate to follow", || red().filter(|at| at.x > start.x + 50.0));
+    desktop.keep_screenshot("install-editor");
+    desktop.xdotool("mouseup 1 sleep 2 keydown ctrl sleep 1 key s sleep 2 keyup ctrl");
+    wait_for("the save", || std::fs::read(&scene).ok().filter(|now| !now.is_empty() && *now != before));
+    drop(desktop);
+
+    let check = project.path.join("check.ron");
+    let steps = r#"Expect(node: "Crate", resting: true)"#;
+    std::fs::write(&check, format!(r#"(scene: "data/scene.rgs", {CAMERA}, steps: [{steps}])"#)).unwrap();
+    let report = run(&check, &["--json"]).succeeded().reports().remove(0);
+    let moved = report.nodes.iter().find(|node| node.name == "Crate").unwrap();
+    assert!(moved.world[12].abs() > 0.4 && moved.world[13] == 0.5, "{moved:?}");
+}
+
+fn build_in_the_game(project: &Project) {
+    let mut desktop = Desktop::open("1280x720").unwrap();
+    desktop.start(&mut project.command("executor"));
+    wait_for_window(&desktop);
+    let saved: SavedBuild<()> = wait_for("a piece", || {
+        desktop.xdotool("getactivewindow mousemove --window %1 200 450 sleep 1 click 1 sleep 1");
+        read_save(project.path.join("built.ron")).ok()
+    });
+    desktop.keep_screenshot("install-game");
+    assert_eq!((saved.pieces[0].prefab.as_str(), saved.pieces[0].pose.position[1]), ("Wall", 0.0));
+}
+
+#[test]
+#[ignore = "builds the engine again"]
+fn git_url() {
+    let project = Project::new(Source::Git);
+    project.build(&["-p", "executor"]);
+    drag_in_the_editor(&project);
+    build_in_the_game(&project);
+}
+
+#[test]
+#[ignore = "builds the engine again"]
+fn packages_of_the_libraries() {
+    let project = Project::new(Source::Packages);
+    project.build(&["-p", "executor"]);
+    drag_in_the_editor(&project);
+    build_in_the_game(&project);
+}
+
+#[test]
+#[ignore = "builds the engine again"]
+fn dylib_engine() {
+    let project = Project::new(Source::Git);
+    let features = ["--no-default-features", "--features", "dylib"];
+    let mut tree = cargo(&project.path);
+    let tree = succeed(tree.args(["tree", "-p", "editor", "-e", "features", "-i", "fyrox"]).args(features));
+    assert!(tree.contains(r#"fyrox feature "dylib""#) && !tree.contains(r#"fyrox feature "default""#), "{tree}");
+    project.build(&["-p", "game_dylib", "--no-default-features", "--features=editor/dylib,game_dylib/dylib-engine"]);
+    drag_in_the_editor(&project);
+}
+
+#[test]
+#[ignore = "builds the engine again"]
+fn command_from_its_package() {
+    let (patches, home) = (packages(), tempfile::tempdir().unwrap());
+    let mut install = cargo(&folder());
+    install.args(["install", "--debug", "--force", "--root"]).arg(home.path()).arg("--path");
+    succeed(install.arg(folder().join("packages/dragger")).args(patches.iter().flat_map(|patch| ["--config", patch])));
+
+    let mut desktop = Desktop::open("1280x720").unwrap();
+    let mut dragger = Command::new(home.path().join("bin/dragger"));
+    desktop.start(dragger.arg("edit").current_dir("/").env("XDG_DATA_HOME", home.path()));
+    wait_for("the demo level", || {
+        let settings = std::fs::read_to_string(home.path().join("dragger/demo/settings.ron")).ok()?;
+        settings.contains("data/demo.rgs").then_some(())
+    });
+    wait_for_window(&desktop);
+    desktop.keep_screenshot("install-command");
+}
