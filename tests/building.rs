@@ -187,6 +187,7 @@ fn a_truncated_newer_or_broken_save_changes_neither_the_world_nor_the_file() {
         (sample.replace("version: 1,", "version: 2, weather: Rain,"), 3, "Update the game"),
         (sample.replace("owner: \"", "onwer: \""), 5, "Did you mean `owner`?"),
         (sample.replace("1.5, 0.5", "1,5, 0.5"), 5, "decimal comma"),
+        (sample.replace("4.0", "inf"), 6, "out of range"),
     ] {
         std::fs::write(&path, &text).unwrap();
         let error = read_save::<SavedBuild<u32>>(&path).unwrap_err();
@@ -194,9 +195,11 @@ fn a_truncated_newer_or_broken_save_changes_neither_the_world_nor_the_file() {
         assert!(write_save(&path, &building.save(&scene.graph)).is_err());
         assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
     }
-    for text in [sample.replace("4.0", "inf"), sample.replace("18446744073709551615", "7")] {
-        std::fs::write(&path, text).unwrap();
-        assert!(building.load(&mut scene, read_save(&path).unwrap()).is_err());
+    std::fs::write(&path, sample).unwrap();
+    let [mut lost, mut twins] = [(); 2].map(|()| read_save::<SavedBuild<u32>>(&path).unwrap());
+    (lost.pieces[1].pose.position[0], twins.pieces[1].id) = (f32::INFINITY, twins.pieces[0].id);
+    for saved in [lost, twins] {
+        assert!(building.load(&mut scene, saved).is_err());
     }
     assert_eq!(everything(&scene), before);
 }

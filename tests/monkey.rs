@@ -4,7 +4,6 @@ use crate::support::{CAMERA, CRATE, SLAB, stage};
 use dragger_editor::DraggerPlugin;
 use dragger_fyrox::HudState;
 use dragger_test::{Driver, Error, Harness, Host, Report};
-use fyrox::graph::SceneGraph;
 use fyroxed_base::Message;
 use fyroxed_base::scene::GameScene;
 use rand::rngs::StdRng;

@@ -22,14 +22,12 @@ pub fn save(editor: &mut Editor, scene: Uuid, path: &Path) -> Result<(), Box<dyn
     entry.has_unsaved_changes = false;
 
     let ui = editor.engine.user_interfaces.first_mut();
-    editor.scene_viewer.set_title(ui, format!("Scene Preview - {}", path.display()));
     if !editor.settings.recent.scenes.iter().any(|recent| recent == path) {
         editor.settings.recent.scenes.push(path.to_owned());
         editor.menu.file_menu.update_recent_files_list(ui, &editor.settings);
     }
     // The scene may be a prefab of another that is open.
     editor.engine.resource_manager.state().try_reload_resource_from_path(path);
-    editor.message_sender.send(fyroxed_base::Message::ForceSync);
     Ok(())
 }
 

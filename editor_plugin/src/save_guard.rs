@@ -99,6 +99,11 @@ impl EditorPlugin for SaveGuard {
         }
     }
 
+    /// The editor's save ends with a sync, which would take the stand-in for another scene and switch tabs.
+    fn on_sync_to_model(&mut self, editor: &mut Editor) {
+        self.settle(editor);
+    }
+
     fn on_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
         self.settle(editor);
     }

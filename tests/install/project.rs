@@ -28,7 +28,7 @@ pub fn folder() -> PathBuf {
 
 /// The template optimises the engine, which takes three times as long to build.
 pub fn cargo(at: &Path) -> Command {
-    let mut cargo = Command::new(env!("CARGO"));
+    let mut cargo = Command::new("cargo");
     cargo.current_dir(at).env("CARGO_TARGET_DIR", folder().join("target"));
     cargo.args(["--config", "profile.dev.debug=false", "--config", r#"profile.dev.package."*".opt-level=0"#]);
     cargo

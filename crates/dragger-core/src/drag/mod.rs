@@ -230,11 +230,12 @@ mod tests {
         scene.insert(Solid::new("dome", dome.clone(), DAffine3::IDENTITY));
         let view =
             View::looking_at(dvec3(0.0, 20.0, 9.0), DVec3::ZERO, Lens::Perspective { fov: 1.0 }, DVec2::splat(800.0));
+        let settings = Settings { grid_snap: false, soft_snap: false, ..Settings::default() };
         let pivots = || -> Vec<DVec3> {
             let prop = Prop::new("crate", start).with_mesh(Mesh::cuboid(DVec3::ONE).into(), start);
             let mut drag = Drag::hold_new(prop, &view);
             let cursors = (0..20).map(|step| DVec2::new(300.0 + 10.0 * f64::from(step), 380.0));
-            cursors.map(|cursor| drag.update(&Input::new(view, cursor), &Settings::default(), &scene).pivot).collect()
+            cursors.map(|cursor| drag.update(&Input::new(view, cursor), &settings, &scene).pivot).collect()
         };
         let (early, bytes) = (pivots(), dome.bytes());
         dome.build_tree();

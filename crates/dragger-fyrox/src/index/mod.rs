@@ -43,7 +43,7 @@ use table::Table;
 /// # use fyrox::scene::mesh::{MeshBuilder, surface::{Surface, SurfaceData, SurfaceResource}};
 /// # let mut graph = fyrox::scene::graph::Graph::new();
 /// # let cube = SurfaceResource::new_embedded(SurfaceData::make_cube(fyrox::core::algebra::Matrix4::identity()));
-/// # let cube = MeshBuilder::new(Default::default()).with_surfaces(vec![Surface::new(cube)]).build(&mut graph).to_base();
+/// # let cube: fyrox::core::pool::Handle<fyrox::scene::node::Node> = MeshBuilder::new(Default::default()).with_surfaces(vec![Surface::new(cube)]).build(&mut graph).to_base();
 ///
 /// let mut index = SceneIndex::new(&graph, graph.get_root());
 /// graph[cube].set_position_xyz(0.0, 2.0, 0.0);

@@ -2,7 +2,6 @@
 
 use dragger_core::{Button, DragKind};
 use fyrox::core::pool::Handle;
-use fyrox::graph::SceneGraph;
 use fyrox::scene::node::Node;
 use glam::{DVec2, DVec3};
 

@@ -6,7 +6,6 @@ use crate::change::Change;
 use crate::index::Form;
 use crate::session::{Press, Session};
 use dragger_core::{Button, Release, View};
-use fyrox::graph::SceneGraph;
 
 impl Dragger {
     pub(super) fn press(&mut self, context: &mut Context) -> Response {
