@@ -13,6 +13,7 @@ fn a_file_past_a_limit_is_refused_within_a_gigabyte() {
     let terrain = |heights: String| {
         format!("steps: [], nodes: [(name: \"T\", shape: Terrain(size: (1, 1), heights: {heights}))]")
     };
+    let child = |depth: usize| format!("(name: \"{depth}\", parent: \"{}\"),", depth - 1);
     let cases = [
         (format!("steps: [] {}", " ".repeat(64 << 20)), "limit of 64 MiB"),
         (format!("steps: {}", "[".repeat(100_000)), "nested more than 32 deep"),
@@ -21,6 +22,10 @@ fn a_file_past_a_limit_is_refused_within_a_gigabyte() {
         (format!("steps: {}", many("0,", 30_000_000)), "at most 4000000 items"),
         (format!("steps: [], {}", "a: 0,".repeat(1001)), "at most 1000 fields"),
         (terrain(many("[0, 0],", 2050)), "from 2 to 2049"),
+        (
+            format!("steps: [], nodes: [(name: \"0\"), {}]", (1..=256).map(child).collect::<String>()),
+            "at most 256 deep",
+        ),
     ];
     let folder = tempfile::tempdir().unwrap();
     for (fields, cause) in cases {

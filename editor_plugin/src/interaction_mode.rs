@@ -52,7 +52,10 @@ impl DraggerMode {
         let modes = &mut entry.interaction_modes;
         let Some(scene) = entry.controller.downcast_ref::<GameScene>() else { return };
         let Some(stock) = take::<SelectInteractionMode>(modes) else { return };
-        let dragger = Dragger::new(&editor.engine.scenes[scene.scene].graph, scene.scene_content_root);
+        let graph = &mut editor.engine.scenes[scene.scene].graph;
+        // Among the editor's own nodes it is neither listed nor saved.
+        dragger_fyrox::add_ballast(graph, scene.editor_objects_root.to_base());
+        let dragger = Dragger::new(graph, scene.scene_content_root);
         modes.add(Self { dragger, view: None, selection_before: None, stale: true, models: Vec::new(), stock });
         // A mode can only be added at the end, so the others follow it there.
         move_to_end::<MoveInteractionMode>(modes);

@@ -9,6 +9,7 @@
 pub mod build;
 pub mod pointer;
 
+mod ballast;
 mod change;
 #[allow(missing_docs, reason = "internal")]
 mod convert;
@@ -36,6 +37,7 @@ mod view;
 
 pub use dragger_core::{self as core, Placement, Preset, Profile, Settings, View, glam};
 
+pub use ballast::add_ballast;
 pub use change::Change;
 pub use history::History;
 pub use hud::{Hud, HudState};

@@ -52,11 +52,13 @@ struct Built<D> {
 impl<D: Clone> Building<D> {
     /// Starts with nothing built. Pieces go under a new node called `Built`, beneath `root`, which
     /// must be at the origin and unturned. They can rest on everything else beneath `root`.
+    /// The graph's own root gets [ballast](crate::add_ballast).
     pub fn new(graph: &mut Graph, root: Handle<Node>, catalogue: Catalogue) -> Self {
         let group: Handle<Node> = PivotBuilder::new(BaseBuilder::new().with_name("Built")).build(graph).to_base();
         if graph.is_valid_handle(root) {
             graph.link_nodes(group, root);
         }
+        crate::add_ballast(graph, graph.get_root());
         graph.update_hierarchical_data();
         Self {
             catalogue,

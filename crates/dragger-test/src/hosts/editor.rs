@@ -66,6 +66,7 @@ fn settings(window: Vector2<f32>) -> Settings {
     settings.general.max_history_entries = usize::MAX;
     (settings.camera.zoom_speed, settings.camera.zoom_range) = (ZOOM_SPEED, 0.0..FURTHEST_ZOOM);
     (settings.debugging.show_bounds, settings.debugging.show_light_bounds) = (false, false);
+    (settings.debugging.show_physics, settings.graphics.draw_grid) = (false, false);
     settings
 }
 

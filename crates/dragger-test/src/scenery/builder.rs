@@ -7,6 +7,7 @@ use crate::format::{NodeSpec, Physics, Scenario, Shape};
 use crate::nodes::Nodes;
 use crate::sandbox;
 use dragger_core::Mesh;
+use dragger_fyrox::internal::lineage;
 use dragger_fyrox::internal::{unit_quaternion, vector3};
 use dragger_fyrox::{add_socket, own_profile, set_profile};
 use fyrox::asset::manager::ResourceManager;
@@ -27,6 +28,8 @@ use fyrox::scene::rigidbody::{RigidBodyBuilder, RigidBodyType};
 use glam::{DVec2, DVec3, dvec2};
 use std::collections::HashMap;
 
+/// Fyrox walks a graph by recursion, and a much deeper one would overflow its stack.
+const DEEPEST: usize = 256;
 const SIDES: u32 = 48;
 /// Declared shapes take these colours in turn.
 const COLOURS: [(u8, u8, u8); 4] = [(150, 156, 168), (214, 140, 70), (70, 150, 146), (176, 96, 110)];
@@ -70,6 +73,12 @@ impl<'a> Builder<'a> {
             .as_ref()
             .map(|name| self.by_name.get(name).copied().flatten().map_or_else(|| self.nodes().find(name), Ok));
         let parent = parent.transpose()?;
+        let Nodes { graph, root } = self.nodes();
+        if parent.is_some_and(|parent| lineage(graph, root, parent).count() > DEEPEST) {
+            return Err(Error::unusable(format!(
+                "Nodes can be nested at most {DEEPEST} deep. Give this one a higher parent."
+            )));
+        }
         let has_body = spec.physics != Physics::None;
         let body_type = if spec.physics == Physics::Dynamic { RigidBodyType::Dynamic } else { RigidBodyType::Static };
         let body = has_body.then(|| {

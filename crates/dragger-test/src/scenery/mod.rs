@@ -17,11 +17,18 @@ use fyrox::asset::manager::ResourceManager;
 use fyrox::core::color::Color;
 use fyrox::core::dyntype::DynTypeConstructorContainer;
 use fyrox::core::futures::executor::block_on;
+use fyrox::core::pool::Handle;
 use fyrox::engine::SerializationContext;
 use fyrox::graph::NodeMapping;
+use fyrox::graph::SceneGraph;
 use fyrox::resource::model::{Model, ModelResource};
+use fyrox::scene::base::BaseBuilder;
+use fyrox::scene::node::Node;
+use fyrox::scene::pivot::PivotBuilder;
 use fyrox::scene::{EnvironmentLightingSource, Scene, SceneLoader};
 use std::sync::Arc;
+
+const GROUP: usize = 512;
 
 /// What loading a scene needs from an engine.
 pub struct Loaders {
@@ -41,9 +48,22 @@ pub fn build(scenario: &Scenario, loaders: &Loaders) -> Result<Scene, Error> {
     for node in builder.nodes().listed() {
         builder.note_name(node);
     }
-    for node in &scenario.nodes {
-        builder.add(&node.value).map_err(|error| error.at(node.place(&scenario.document)))?;
+    // Fyrox searches the root's children for each node that it adds, so they wait in groups until the end.
+    let (root, mut groups) = (builder.scene.graph.get_root(), Vec::<Handle<Node>>::new());
+    for batch in scenario.nodes.chunks(GROUP) {
+        let group = PivotBuilder::new(BaseBuilder::new()).build(&mut builder.scene.graph).to_base();
+        groups.push(group);
+        for node in batch {
+            let added = builder.add(&node.value).map_err(|error| error.at(node.place(&scenario.document)))?;
+            if builder.scene.graph[added].parent() == root {
+                builder.scene.graph.link_nodes(added, group);
+            }
+        }
     }
+    let graph = &mut builder.scene.graph;
+    let waiting: Vec<Handle<Node>> = groups.iter().flat_map(|&group| graph[group].children()).copied().collect();
+    waiting.into_iter().for_each(|node| graph.link_nodes(node, root));
+    graph.remove_nodes(&groups);
     builder.scene.graph.update_hierarchical_data();
     Ok(builder.scene)
 }

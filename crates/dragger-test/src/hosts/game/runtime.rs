@@ -55,6 +55,9 @@ impl Runtime {
         let pivot = above(hinge);
         let rig = Rig { mount: above(pivot), pivot, hinge, camera };
         rig.reset_lens(graph);
+        if with_dragger {
+            dragger_fyrox::add_ballast(graph, graph.get_root());
+        }
         let extras = Extras::new(graph, root, scenario, context.resource_manager)?;
         let dragger = (with_dragger && extras.is_unused()).then(|| Dragger::new(graph, root));
         let (selection, history, keyboard) = Default::default();
