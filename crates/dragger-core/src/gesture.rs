@@ -27,11 +27,6 @@ impl Gesture {
     pub fn pressed_at(&self) -> DVec2 {
         self.pressed_at
     }
-
-    /// Whether it has ever been past the threshold.
-    pub fn is_drag(&self) -> bool {
-        self.dragging
-    }
 }
 
 /// Tells a double click from two single ones.

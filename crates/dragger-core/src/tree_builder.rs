@@ -57,7 +57,7 @@ impl TreeBuilder {
             let shared = self.queue.clone();
             let work = move || {
                 let meshes = std::iter::from_fn(|| lock(&shared).next());
-                meshes.filter_map(|mesh| mesh.upgrade()).for_each(|mesh| mesh.build_tree());
+                meshes.filter_map(|mesh| mesh.upgrade()).for_each(|mesh| mesh.keep_promise());
             };
             self.thread = std::thread::Builder::new().name("dragger trees".to_owned()).spawn(work).ok();
             queue.running = self.thread.is_some();

@@ -46,7 +46,6 @@ pub use keys::{Action, Key, KeyError, Keys};
 pub use models::ModelProfile;
 pub use preferences::{Preferences, PreferencesFile};
 pub use profile::{own_profile, profile_of, set_profile};
-pub use props::prop_of;
 pub use sockets::{add_socket, socket_name};
 pub use text::FileError;
 pub use tool::{Context, Dragger, Response};

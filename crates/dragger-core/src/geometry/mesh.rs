@@ -102,6 +102,12 @@ impl Mesh {
         self.sorted_tree();
     }
 
+    /// Builds the rough tree first, if there is to be one, so that a query meanwhile need not.
+    pub(crate) fn keep_promise(&self) {
+        self.tree();
+        self.build_tree();
+    }
+
     /// Takes on the building of the tree, unless it is built or somebody else has.
     pub(crate) fn promise_tree(&self) -> bool {
         self.tree.get().is_none() && !self.promised.swap(true, Ordering::Relaxed)
