@@ -18,7 +18,7 @@ const BUILD: &str = r#"build: (catalogue: [(name: "Block", shape: Box(1, 1, 1), 
     (name: "Panel", shape: Box(2, 1, 0.2), sockets: [("end", (1, 0, 0)), ("end", (-1, 0, 0))])])"#;
 const KEYS: &[&str] = &[
     "R", "T", "C", "L", "H", "V", "G", "F", "X", "[", "]", "/", "PageUp", "PageDown", "End", "Left", "Up", "Escape",
-    "Ctrl+D", "Delete", "2", "1", "1",
+    "Ctrl+D", "Delete",
 ];
 /// Everything is undone this often, which keeps the scene small and the history within its limit.
 const ROUND: usize = 100;
@@ -31,7 +31,10 @@ fn step(random: &mut StdRng, building: bool) -> String {
         0..4 => format!("PressPixel({x}, {y})"),
         4..11 => format!("MoveToPixel({x}, {y})"),
         11..14 => "Release".to_owned(),
-        14..20 => format!("Tap({:?})", any(KEYS)),
+        14..19 => format!("Tap({:?})", any(KEYS)),
+        // No press goes to the stock tools, whose gizmos lose a move that another press interrupts.
+        19 if x % 2 == 0 => format!(r#"Tap({:?}), MoveToPixel({x}, {y}), Tap("1")"#, any(&["2", "3", "4"])),
+        19 => r#"Tap("Ctrl+D")"#.to_owned(),
         20 => format!("{}({:?})", any(&["KeyDown", "KeyUp", "KeyUp"]), any(&["Shift", "Alt"])),
         21..25 => any(&["Undo", "Redo", "LoseFocus", "RightClick"]).to_owned(),
         25 => any(&["Wheel(1)", "Wheel(-1)", "DoubleClick(0, 1, 0)"]).to_owned(),
