@@ -37,7 +37,7 @@ fn step(random: &mut StdRng, building: bool) -> String {
         19 => r#"Tap("Ctrl+D")"#.to_owned(),
         20 => format!("{}({:?})", any(&["KeyDown", "KeyUp", "KeyUp"]), any(&["Shift", "Alt"])),
         21..25 => any(&["Undo", "Redo", "LoseFocus", "RightClick"]).to_owned(),
-        25 => any(&["Wheel(1)", "Wheel(-1)", "DoubleClick(0, 1, 0)"]).to_owned(),
+        25 => any(&["Wheel(1)", "Wheel(-1)", "ButtonDown(Left), Release, ButtonDown(Left), Release"]).to_owned(),
         26..28 => format!("Hold({:?})", any(&["Block", "Panel"])),
         _ => any(&["Pad(South)", "Pad(West)", "TouchDown(1, (4, 0.5, 1))", "TouchDown(2, (0, 1, 0))", "TouchUp(1)"])
             .to_owned(),
