@@ -83,7 +83,8 @@ fn the_ghost_is_meshes_only_and_leaves_nothing_behind() {
             .all(|(_, node)| (node.is_mesh() || node.is_pivot()) && !node.has_scripts_assigned())
     );
     build.put_away(&mut scene.graph);
-    assert_eq!(scene.graph.node_count(), 2);
+    let ballast = scene.graph.traverse_iter(scene.graph.find_handle_by_name_from_root("Dragger Ballast")).count();
+    assert_eq!((scene.graph.node_count() as usize - ballast, ballast), (2, 6));
 }
 
 #[test]
