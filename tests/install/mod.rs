@@ -64,10 +64,8 @@ fn build_in_the_game(project: &Project) {
     assert_eq!((saved.pieces[0].prefab.as_str(), saved.pieces[0].pose.position[1]), ("Wall", 0.0));
 }
 
-#[test]
-#[ignore = "builds the engine again"]
-fn git_url() {
-    let project = Project::new(Source::Git);
+fn adopt_in_editor_and_game(source: Source) {
+    let project = Project::new(source);
     project.build(&["-p", "executor"]);
     drag_in_the_editor(&project);
     build_in_the_game(&project);
@@ -75,11 +73,14 @@ fn git_url() {
 
 #[test]
 #[ignore = "builds the engine again"]
+fn git_url() {
+    adopt_in_editor_and_game(Source::Git);
+}
+
+#[test]
+#[ignore = "builds the engine again"]
 fn packages_of_the_libraries() {
-    let project = Project::new(Source::Packages);
-    project.build(&["-p", "executor"]);
-    drag_in_the_editor(&project);
-    build_in_the_game(&project);
+    adopt_in_editor_and_game(Source::Packages);
 }
 
 #[test]

@@ -61,9 +61,10 @@ impl<Id: Copy> SolidSet<Id> {
             self.solids.push(None);
             self.solids.len() as u32 - 1
         });
-        if let Some(aabb) = aabb(&solid.bounds()) {
+        let bounds = solid.bounds();
+        if let Some(aabb) = aabb(&bounds) {
             self.tree.insert(aabb, index);
-            self.builder.add(solid.mesh(), solid.bounds());
+            self.builder.add(solid.mesh(), bounds);
         }
         self.solids[index as usize] = Some(solid);
         if self.solids.len() > GRACE + self.built_with * 3 / 2 {

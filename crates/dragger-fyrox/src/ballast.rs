@@ -1,7 +1,8 @@
+use crate::hold::NO_GROUPS;
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::base::BaseBuilder;
-use fyrox::scene::collider::{BitMask, ColliderBuilder, ColliderShape, InteractionGroups};
+use fyrox::scene::collider::{ColliderBuilder, ColliderShape};
 use fyrox::scene::dim2;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
@@ -12,8 +13,8 @@ const NAME: &str = "Dragger Ballast";
 /// Keeps Fyrox 1.0.1's physics from crashing when several colliders go at once and exactly one is
 /// left, as they may when stamps are undone. The fault is in parry 0.26's tree.
 ///
-/// It gives `parent` a hidden body with sensors that meet nothing, two in 3D and two in 2D, unless it has one. The editor
-/// plugin and [`Building`](crate::build::Building) call it. A game that uses a
+/// It gives `parent` a hidden body with sensors that meet nothing, two in 3D and two in 2D, unless it has one.
+/// The editor plugin and [`Building`](crate::build::Building) call it. A game that uses a
 /// [`Dragger`](crate::Dragger) should, unless two of its colliders never go.
 ///
 /// ```
@@ -28,13 +29,12 @@ pub fn add_ballast(graph: &mut Graph, parent: Handle<Node>) {
     if children.iter().any(|&child| graph[child].name() == NAME) {
         return;
     }
-    let (groups, [mut deep, mut flat]) =
-        (InteractionGroups { memberships: BitMask(0), filter: BitMask(0) }, [(); 2].map(|()| BaseBuilder::new()));
+    let (mut deep, mut flat) = (BaseBuilder::new(), BaseBuilder::new());
     for _ in 0..2 {
         let sensor = ColliderBuilder::new(BaseBuilder::new()).with_shape(ColliderShape::ball(0.001));
-        deep = deep.with_child(sensor.with_sensor(true).with_collision_groups(groups).build(graph));
+        deep = deep.with_child(sensor.with_sensor(true).with_collision_groups(NO_GROUPS).build(graph));
         let sensor = dim2::collider::ColliderBuilder::new(BaseBuilder::new());
-        flat = flat.with_child(sensor.with_sensor(true).with_collision_groups(groups).build(graph));
+        flat = flat.with_child(sensor.with_sensor(true).with_collision_groups(NO_GROUPS).build(graph));
     }
     let flat = dim2::rigidbody::RigidBodyBuilder::new(flat).with_body_type(RigidBodyType::Static).build(graph);
     let body = deep.with_name(NAME).with_visibility(false).with_child(flat);

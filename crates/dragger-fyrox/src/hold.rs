@@ -12,7 +12,7 @@ use fyrox::scene::mesh::{BatchingMode, Mesh};
 use fyrox::scene::node::Node;
 use fyrox::scene::rigidbody::{RigidBody, RigidBodyType};
 
-const NO_GROUPS: InteractionGroups = InteractionGroups { memberships: BitMask(0), filter: BitMask(0) };
+pub const NO_GROUPS: InteractionGroups = InteractionGroups { memberships: BitMask(0), filter: BitMask(0) };
 
 /// Runs `edit`, and keeps it from marking the inheritable `field` as changed from its prefab.
 pub fn quietly<T: Reflect, R>(object: &mut T, field: &str, edit: impl FnOnce(&mut T) -> R) -> R {

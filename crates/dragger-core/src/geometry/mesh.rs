@@ -214,12 +214,14 @@ mod tests {
     fn each_tree_agrees_with_a_scan() {
         let [sorted, rough] = [24, 96].map(|sides| Mesh::sphere(1.0, sides));
         assert!(sorted.is_closed() && rough.promise_tree());
-        for (step, mesh) in (0..200).zip([&sorted, &rough].into_iter().cycle()) {
+        for step in 0..200 {
             let angle = f64::from(step);
             let origin = DVec3::new(angle.sin() * 3.0, (angle * 0.7).cos() * 2.0, angle.cos() * 3.0);
             let ray = Ray::new(origin, DVec3::new((angle * 1.3).sin(), 0.4, 0.1) - origin);
-            let scan = mesh.triangles().filter_map(|corners| triangle::cast_ray(&corners, &ray)).reduce(f64::min);
-            assert_eq!(mesh.cast_ray(&ray, f64::INFINITY).map(|hit| hit.1), scan);
+            for mesh in [&sorted, &rough] {
+                let scan = mesh.triangles().filter_map(|corners| triangle::cast_ray(&corners, &ray)).reduce(f64::min);
+                assert_eq!(mesh.cast_ray(&ray, f64::INFINITY).map(|hit| hit.1), scan);
+            }
         }
         assert!(rough.tree.get().is_none() && sorted.rough.get().is_none());
     }

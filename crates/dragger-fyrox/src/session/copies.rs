@@ -61,8 +61,9 @@ impl Session {
         let copies = stamp::copy(graph, &self.roots, self.names.get_or_insert_with(|| Names::of(graph)));
         let hold = Hold::take(graph, &copies);
         if let Some(Duplicate { placement, scale, .. }) = place {
+            let mut writer = PoseWriter::new(graph);
             for ((&copy, pose), start) in copies.iter().zip(&placement.poses).zip(&self.starts) {
-                PoseWriter::new(graph).write(copy, pose.position, pose.turn, &mut start.scaled(*scale));
+                writer.write(copy, pose.position, pose.turn, &mut start.scaled(*scale));
             }
         }
         hold.release(graph, true);
