@@ -1,13 +1,12 @@
 //! Scenarios and saved builds as people type them, and saves that are cut short.
 
 use crate::support::desktop::wait_for;
-use crate::support::{CRATE, repository, run, stage};
+use crate::support::{CRATE, reopen_project, repository, run, stage};
 use dragger_editor::DraggerPlugin;
 use dragger_fyrox::build::{Piece, PiecePose, SavedBuild, read_save, write_save};
 use dragger_fyrox::{ModelProfile, Preferences, PreferencesFile};
 use dragger_test::{Error, Harness, Host};
 use fyrox::core::log::Log;
-use fyroxed_base::Message;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -32,6 +31,7 @@ fn variants(text: &str, optional: &str) -> Vec<Vec<u8>> {
     let typed = [
         format!("\u{FEFF}{text}"),
         text.replace('\n', "\r\n"),
+        format!("// Ours.\n{text}").replace('\n', "\r"),
         text.replace("    ", "\t").replace('\n', " // Ça, c'est \"tout\")\n").replace(": ", ": /* ( */ "),
         text.replace("0)", "0,)").replace("),\n", ",),\n").replace(",,", ","),
         text.replace(".0,", ",").replace(".0)", ")"),
@@ -133,11 +133,7 @@ fn a_read_only_project_gives_one_warning() -> Result<(), Error> {
     Harness::new(Host::Editor, stage(CRATE, "")).without_dragger().editor_plugin(DraggerPlugin::default()).run(
         |driver| {
             std::fs::write("dragger.ron", "(grid_size: 0.5)").unwrap();
-            driver.with_editor(|editor| {
-                editor.message_sender.send(Message::CloseScene(editor.scenes.current_scene_entry_ref().id));
-                editor.message_sender.send(Message::Configure { working_directory: std::env::current_dir().unwrap() });
-                editor.message_sender.send(Message::NewScene);
-            })?;
+            reopen_project(driver)?;
             // The file too, because the root user may write to any folder.
             let writable = [".", "dragger.ron"].map(|path| (path, std::fs::metadata(path).unwrap().permissions()));
             for (path, mut permissions) in writable.clone() {

@@ -1,6 +1,6 @@
 //! The preferences file.
 
-use crate::support::{CRATE, repository, stage};
+use crate::support::{CRATE, reopen_project, repository, stage};
 use dragger_editor::DraggerPlugin;
 use dragger_fyrox::{Action, Preferences, PreferencesFile, Preset, Settings};
 use dragger_test::{Harness, Host};
@@ -110,16 +110,7 @@ fn the_editor_reads_them_at_start_and_runs_on_defaults_if_they_are_broken() {
             Harness::new(Host::Editor, stage(CRATE, "")).without_dragger().editor_plugin(DraggerPlugin::default());
         let run = harness.run(|driver| {
             std::fs::write("dragger.ron", text).unwrap();
-            // Reconfiguring is how the editor opens a project, and it wants no scene open.
-            driver.with_editor(|editor| {
-                editor
-                    .message_sender
-                    .send(fyroxed_base::Message::CloseScene(editor.scenes.current_scene_entry_ref().id));
-                editor
-                    .message_sender
-                    .send(fyroxed_base::Message::Configure { working_directory: std::env::current_dir().unwrap() });
-                editor.message_sender.send(fyroxed_base::Message::NewScene);
-            })?;
+            reopen_project(driver)?;
             assert_eq!(
                 driver.with_editor(|editor| editor.plugins.get::<DraggerPlugin>().preferences().settings.grid_size)?,
                 size

@@ -2,6 +2,7 @@ pub mod desktop;
 pub mod judge;
 
 use dragger_test::{Driver, Error, Harness, Host, Report, Scenario};
+use fyroxed_base::Message;
 use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -41,6 +42,15 @@ pub fn on_both_hosts(scenario: &Scenario, test: impl Fn(&mut Driver) -> Result<(
     for host in [Host::Game, Host::Editor] {
         Harness::new(host, scenario.clone()).run(&test).unwrap_or_else(|error| panic!("{}: {error}", host.name()));
     }
+}
+
+/// Reconfiguring is how the editor opens a project, and it wants no scene open.
+pub fn reopen_project(driver: &mut Driver) -> Result<(), Error> {
+    driver.with_editor(|editor| {
+        editor.message_sender.send(Message::CloseScene(editor.scenes.current_scene_entry_ref().id));
+        editor.message_sender.send(Message::Configure { working_directory: std::env::current_dir().unwrap() });
+        editor.message_sender.send(Message::NewScene);
+    })
 }
 
 pub struct Output {

@@ -15,5 +15,6 @@ pub fn decode(bytes: Vec<u8>) -> Option<String> {
     if text.starts_with('\u{FEFF}') {
         text.remove(0);
     }
-    Some(text)
+    // To ron a lone CR ends no line, so a comment would run to the end of the file.
+    Some(if text.contains('\n') { text } else { text.replace('\r', "\n") })
 }
