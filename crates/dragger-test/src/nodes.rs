@@ -11,6 +11,20 @@ use std::collections::HashMap;
 /// The tag on what a declared node builds inside itself. Copies keep it; a saved scene does not.
 pub const INNER: &str = "dragger-test: inner";
 
+/// Finds a node without a pass over the scene, unless its name is shared. A shared name maps to `None`.
+#[derive(Default)]
+pub struct UniqueNames(HashMap<String, Option<Handle<Node>>>);
+
+impl UniqueNames {
+    pub fn note(&mut self, name: &str, node: Handle<Node>) {
+        self.0.entry(name.to_owned()).and_modify(|shared| *shared = None).or_insert(Some(node));
+    }
+
+    pub fn find(&self, reference: &str, nodes: Nodes) -> Result<Handle<Node>, Error> {
+        self.0.get(reference).copied().flatten().map_or_else(|| nodes.find(reference), Ok)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Nodes<'a> {
     pub graph: &'a Graph,
@@ -90,14 +104,11 @@ impl<'a> Nodes<'a> {
 
     /// [`find`](Self::find) for many, in one pass over the scene where their names are unique.
     pub fn find_all(&self, references: &[String]) -> Result<Vec<Handle<Node>>, Error> {
-        let mut unique: HashMap<&str, Option<Handle<Node>>> = HashMap::new();
-        for node in self.listed() {
-            unique.entry(self.name(node)).and_modify(|shared| *shared = None).or_insert(Some(node));
+        let mut names = UniqueNames::default();
+        if !references.is_empty() {
+            self.listed().into_iter().for_each(|node| names.note(self.name(node), node));
         }
-        let find = |reference: &String| {
-            unique.get(reference.as_str()).copied().flatten().map_or_else(|| self.find(reference), Ok)
-        };
-        references.iter().map(find).collect()
+        references.iter().map(|reference| names.find(reference, *self)).collect()
     }
 
     /// The text that [`find`](Self::find) takes to this node.

@@ -4,7 +4,7 @@ use super::colliders::add_collider;
 use super::{flat_shaded, retag, terrain};
 use crate::error::Error;
 use crate::format::{NodeSpec, Physics, Scenario, Shape};
-use crate::nodes::Nodes;
+use crate::nodes::{Nodes, UniqueNames};
 use crate::sandbox;
 use dragger_core::Mesh;
 use dragger_fyrox::internal::lineage;
@@ -41,8 +41,7 @@ pub struct Builder<'a> {
     /// Equal shapes share their surface, as instances of a model do.
     surfaces: HashMap<String, SurfaceResource>,
     materials: std::iter::Cycle<std::array::IntoIter<MaterialResource, 4>>,
-    /// `None` for a name that several nodes share.
-    by_name: HashMap<String, Option<Handle<Node>>>,
+    names: UniqueNames,
 }
 
 impl<'a> Builder<'a> {
@@ -53,7 +52,7 @@ impl<'a> Builder<'a> {
             MaterialResource::new_embedded(material)
         };
         let materials = COLOURS.map(material).into_iter().cycle();
-        Self { scene, scenario, resources, surfaces: HashMap::new(), materials, by_name: HashMap::new() }
+        Self { scene, scenario, resources, surfaces: HashMap::new(), materials, names: UniqueNames::default() }
     }
 
     pub fn nodes(&self) -> Nodes<'_> {
@@ -61,18 +60,11 @@ impl<'a> Builder<'a> {
     }
 
     pub fn note_name(&mut self, node: Handle<Node>) {
-        self.by_name
-            .entry(self.scene.graph[node].name_owned())
-            .and_modify(|shared| *shared = None)
-            .or_insert(Some(node));
+        self.names.note(self.scene.graph[node].name(), node);
     }
 
     pub fn add(&mut self, spec: &NodeSpec) -> Result<Handle<Node>, Error> {
-        let parent = spec
-            .parent
-            .as_ref()
-            .map(|name| self.by_name.get(name).copied().flatten().map_or_else(|| self.nodes().find(name), Ok));
-        let parent = parent.transpose()?;
+        let parent = spec.parent.as_ref().map(|name| self.names.find(name, self.nodes())).transpose()?;
         let Nodes { graph, root } = self.nodes();
         if parent.is_some_and(|parent| lineage(graph, root, parent).count() > DEEPEST) {
             return Err(Error::unusable(format!(
