@@ -92,6 +92,28 @@ fn the_editor_replaces_a_level_whole_and_never_writes_into_the_old_file() -> Res
 }
 
 #[test]
+fn saving_over_a_level_that_is_open_keeps_its_tab_without_a_name() -> Result<(), Error> {
+    Harness::new(Host::Editor, stage(CRATE, "")).editor_plugin(SaveGuard::default()).run(|driver| {
+        driver.play(r#"Tap("Ctrl+S"), Press(0.2, 1, -0.1), AimAt(7, 0, 0), Release"#)?;
+        let current = |editor: &mut Editor| editor.scenes.current_scene_entry_ref().id;
+        let first = driver.with_editor(current)?;
+        driver.with_editor(|editor| editor.message_sender.send(Message::NewScene))?;
+        let second = driver.with_editor(current)?;
+        driver.with_editor(move |editor| {
+            editor.message_sender.send(Message::SaveScene { id: second, path: "scenario.rgs".into() });
+        })?;
+        let tabs = driver.with_editor(move |editor| {
+            [first, second].map(|id| {
+                editor.scenes.entry_by_scene_id_mut(id).map(|entry| (entry.path.clone(), entry.has_unsaved_changes))
+            })
+        })?;
+        assert_eq!(tabs, [Some((None, true)), Some((Some("scenario.rgs".into()), false))]);
+        driver.with_editor(move |editor| editor.message_sender.send(Message::SetCurrentScene(first)))?;
+        driver.play(r#"Expect(node: "Crate", position: (7, 0.5, 0), undo_depth: 1)"#)
+    })
+}
+
+#[test]
 fn profiles_and_sockets_survive_a_save_in_a_stock_editor() -> Result<(), Error> {
     let project = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("stock-editor");
     std::fs::create_dir_all(&project).unwrap();

@@ -67,8 +67,12 @@ impl SaveGuard {
                 format!("{} cannot be written: {error}. It is as it was. Save somewhere else.", path.display())
             }),
         };
+        // The editor closes any other scene that has this path, and its unsaved work with it.
+        for other in editor.scenes.entries.iter_mut().filter(|entry| entry.id != id) {
+            other.has_unsaved_changes |= other.path.take_if(|own| *own == path).is_some();
+        }
         if let Some(entry) = editor.scenes.entry_by_scene_id_mut(id) {
-            // With its path, the editor would close it as another scene of the same name.
+            // Under a stand-in it would be such a scene itself.
             let (old, stand_in) = (entry.path.take(), Uuid::new_v4());
             self.hidden = Some(Hidden::Scene { id, stand_in, path: if outcome.is_ok() { Some(path) } else { old } });
             entry.id = stand_in;
