@@ -4,6 +4,7 @@ use crate::project::locate;
 use dragger_fyrox::PreferencesFile;
 use dragger_fyrox::internal::{Document, write_atomically};
 use dragger_test::{Error, Finding, Harness, Host, Scenario};
+use indicatif::{ProgressBar, ProgressFinish};
 use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -110,7 +111,11 @@ fn find(scenario: Scenario, tolerance: f64) -> Result<Vec<Finding>, Error> {
     let harness = Harness::new(Host::Game, scenario).without_dragger();
     let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
         harness.run_here(false, &mut |_| {}, |driver| {
-            found = driver.audit(tolerance, |done, all| eprintln!("Checked {done} of {all} props"))?;
+            let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
+            found = driver.audit(tolerance, move |done, all| match bar.is_hidden() {
+                true => eprintln!("Checked {done} of {all} props"),
+                false => bar.update(|state| _ = (state.set_len(all as u64), state.set_pos(done as u64))),
+            })?;
             Ok(())
         })
     }));

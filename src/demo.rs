@@ -11,7 +11,9 @@ const LEVEL: &str = "data/demo.rgs";
 /// Unpacks the demo into the user's data folder, and returns its level. Files that are there
 /// already are the user's edits, and stay.
 pub fn unpack() -> Result<PathBuf, Error> {
-    let folder = data_folder().join("dragger").join("demo");
+    let data =
+        directories::BaseDirs::new().map_or_else(std::env::temp_dir, |folders| folders.data_local_dir().to_owned());
+    let folder = data.join("dragger").join("demo");
     write_missing(&ASSETS, &folder).map_err(|error| {
         Error::unusable(format!(
             "The demo cannot be unpacked to {}: {error}. Set XDG_DATA_HOME to a writable folder.",
@@ -20,18 +22,6 @@ pub fn unpack() -> Result<PathBuf, Error> {
     })?;
     eprintln!("The demo project is in {}. Delete that folder to start afresh.", folder.display());
     Ok(folder.join(LEVEL))
-}
-
-fn data_folder() -> PathBuf {
-    let variable = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let in_home = || {
-        Some(std::env::home_dir()?.join(if cfg!(target_os = "macos") {
-            "Library/Application Support"
-        } else {
-            ".local/share"
-        }))
-    };
-    variable("XDG_DATA_HOME").or_else(|| variable("LOCALAPPDATA")).or_else(in_home).unwrap_or_else(std::env::temp_dir)
 }
 
 fn write_missing(source: &Dir, folder: &Path) -> std::io::Result<()> {

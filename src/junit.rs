@@ -1,60 +1,41 @@
 //! The report that CI systems read.
 
-use crate::run::Outcome;
 use dragger_fyrox::internal::write_atomically;
 use dragger_test::{Error, ErrorKind, Host};
-use std::fmt::Write;
-use std::path::Path;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// How one file went.
+pub struct Outcome {
+    pub file: PathBuf,
+    pub time: Duration,
+    pub result: Result<(), Error>,
+}
 
 pub fn write(path: &Path, host: Host, outcomes: &[Outcome]) -> Result<(), Error> {
-    let failed = |outcome: &&Outcome| outcome.result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Failed);
-    let failures = outcomes.iter().filter(failed).count();
-    let errors = outcomes.iter().filter(|outcome| outcome.result.is_err()).count() - failures;
-    let time: f64 = outcomes.iter().map(|outcome| outcome.time.as_secs_f64()).sum();
-    let totals = format!(r#"tests="{}" failures="{failures}" errors="{errors}" time="{time:.3}""#, outcomes.len());
-    let suite = format!("dragger.{}", host.name());
-
-    let mut xml = format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n  <testsuite name=\"{suite}\" {totals}>\n"
-    );
+    let name = format!("dragger.{}", host.name());
+    let (mut report, mut suite) = (Report::new(&name), TestSuite::new(&name));
     for outcome in outcomes {
-        let (name, time) = (escape(&outcome.file.to_string_lossy()), outcome.time.as_secs_f64());
-        let _ = write!(xml, r#"    <testcase name="{name}" classname="{suite}" time="{time:.3}""#);
-        let _ = match &outcome.result {
-            Ok(()) => writeln!(xml, "/>"),
-            Err(error) => {
-                let (tag, text) = (if failed(&outcome) { "failure" } else { "error" }, escape(&error.to_string()));
-                writeln!(
-                    xml,
-                    ">\n      <{tag} message=\"{}\">{text}</{tag}>\n    </testcase>",
-                    text.lines().next().unwrap_or_default()
-                )
-            }
-        };
+        let mut status = TestCaseStatus::success();
+        if let Err(error) = &outcome.result {
+            let kind = if error.kind() == ErrorKind::Failed { NonSuccessKind::Failure } else { NonSuccessKind::Error };
+            status = TestCaseStatus::non_success(kind);
+            status.set_message(error.to_string().lines().next().unwrap_or_default()).set_description(error.to_string());
+        }
+        let mut case = TestCase::new(outcome.file.to_string_lossy().into_owned(), status);
+        case.set_classname(&name).set_time(outcome.time);
+        suite.add_test_case(case);
     }
-    xml.push_str("  </testsuite>\n</testsuites>\n");
+    let time: Duration = outcomes.iter().map(|outcome| outcome.time).sum();
+    suite.set_time(time);
+    let xml = report.add_test_suite(suite).set_time(time).to_string().map_err(std::io::Error::other);
     std::fs::create_dir_all(Path::new(".").join(path).with_file_name(""))
-        .and_then(|()| write_atomically(path, xml.as_bytes()))
+        .and_then(|()| write_atomically(path, xml?.as_bytes()))
         .map_err(|error| {
             Error::unusable(format!(
                 "{}: The JUnit report cannot be written: {error}. Choose another path.",
                 path.display()
             ))
         })
-}
-
-fn escape(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for letter in text.chars() {
-        match letter {
-            '&' => escaped.push_str("&amp;"),
-            '<' => escaped.push_str("&lt;"),
-            '>' => escaped.push_str("&gt;"),
-            '"' => escaped.push_str("&quot;"),
-            // XML has no way to write these.
-            '\0'..='\x08' | '\x0B'..='\x1F' | '\u{FFFE}' | '\u{FFFF}' => escaped.push(char::REPLACEMENT_CHARACTER),
-            _ => escaped.push(letter),
-        }
-    }
-    escaped
 }

@@ -10,7 +10,6 @@ mod project;
 mod run;
 
 use clap::{Parser, Subcommand};
-use dragger_test::{Error, ErrorKind};
 use std::process::ExitCode;
 
 /// Rests props flush on whatever you point at, in the Fyrox editor and in Fyrox games.
@@ -45,10 +44,6 @@ fn main() -> ExitCode {
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error}");
-        exit_code(&error).into()
+        run::exit_code(&error).into()
     })
-}
-
-fn exit_code(error: &Error) -> u8 {
-    if error.kind() == ErrorKind::Failed { 1 } else { 2 }
 }

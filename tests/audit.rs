@@ -1,7 +1,9 @@
 //! The audit: its command, its panel and its figures.
 
-use crate::support::{CAMERA, Output, command, contents, output, shared, stage};
+use crate::support::{CAMERA, Output, command, contents, judge, output, shared, stage};
 use dragger_test::{Error, Finding, Harness, Host};
+use fyrox::core::algebra::Vector3;
+use fyrox::graph::SceneGraph;
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
@@ -74,8 +76,9 @@ fn the_panel_frames_a_finding_and_fixes_one_or_all() -> Result<(), Error> {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn of_200_kaykit_props_it_finds_the_40_that_were_moved_and_fixes_them() -> Result<(), Error> {
-    let Some(project) = shared("assets/kaykit-dungeon") else { return Ok(()) };
+    let project = shared("assets/kaykit-dungeon");
     let mut random = StdRng::seed_from_u64(6);
     let model = |name: String, file: &str, at: [f32; 3], degrees: f32| {
         format!(
@@ -83,19 +86,19 @@ fn of_200_kaykit_props_it_finds_the_40_that_were_moved_and_fixes_them() -> Resul
             at[0], at[1], at[2]
         )
     };
-    let (mut nodes, mut props, mut tables) = (String::new(), Vec::new(), Vec::new());
+    let (mut nodes, mut props, mut supports) = (String::new(), Vec::new(), Vec::new());
     for index in 0..200_u8 {
         let (x, z) = (f32::from(index % 15) * 4.0, f32::from(index / 15) * 4.0);
         nodes += &model(
-            format!("Floor {index}"),
+            format!("{index} Floor"),
             ["floor_tile_large", "floor_wood_large"][usize::from(index % 2)],
             [x, 0.0, z],
             0.0,
         );
         let on_table = index % 3 == 0;
         if on_table {
-            tables.push(format!("Table {index}"));
-            nodes += &model(format!("Table {index}"), "table_medium", [x, 0.5, z], 0.0);
+            supports.push((format!("{index} Table"), format!("{index} Floor")));
+            nodes += &model(format!("{index} Table"), "table_medium", [x, 0.5, z], 0.0);
         }
         let files: &[&str] = if on_table {
             &["bottle_A_green", "candle_lit", "box_small"]
@@ -103,8 +106,9 @@ fn of_200_kaykit_props_it_finds_the_40_that_were_moved_and_fixes_them() -> Resul
             &["barrel_small", "box_large", "chair", "stool", "plate", "keg"]
         };
         let at = [x + random.gen_range(-0.3..0.3), 3.0, z + random.gen_range(-0.3..0.3)];
-        nodes += &model(format!("Prop {index}"), files.choose(&mut random).unwrap(), at, random.gen_range(0.0..360.0));
-        props.push(format!("Prop {index}"));
+        nodes += &model(format!("{index} Prop"), files.choose(&mut random).unwrap(), at, random.gen_range(0.0..360.0));
+        props.push(format!("{index} Prop"));
+        supports.push((format!("{index} Prop"), format!("{index} {}", if on_table { "Table" } else { "Floor" })));
     }
     let mut moves: Vec<(String, f32)> = props
         .choose_multiple(&mut random, 40)
@@ -114,15 +118,19 @@ fn of_200_kaykit_props_it_finds_the_40_that_were_moved_and_fixes_them() -> Resul
     moves.iter_mut().for_each(|(_, by)| *by *= random.gen_range(0.02..0.5));
 
     Harness::new(Host::Editor, stage(&nodes, &format!("project: {project:?}"))).run(|driver| {
-        driver.play(&format!(
-            r#"Select({:?}), Tap("End"), Select([]), Expect(findings: 0)"#,
-            [&tables[..], &props[..]].concat()
-        ))?;
+        // The judge sets them down, so that the audit does not measure its own work.
+        for (name, support) in &supports {
+            let (node, support) = (driver.node(name)?, driver.node(support)?);
+            driver.with_scene(move |scene| {
+                let fall = judge::fall(&judge::triangles(&scene.graph, node), &judge::triangles(&scene.graph, support));
+                scene.graph[node].local_transform_mut().offset(Vector3::y() * -fall.unwrap());
+                scene.graph.update_hierarchical_data_for_descendants(node);
+            })?;
+        }
+        driver.play("Expect(findings: 0)")?;
         for (name, by) in &moves {
             let (node, by) = (driver.node(name)?, *by);
-            driver.with_scene(move |scene| {
-                _ = scene.graph[node].local_transform_mut().offset(fyrox::core::algebra::Vector3::y() * by)
-            })?;
+            driver.with_scene(move |scene| _ = scene.graph[node].local_transform_mut().offset(Vector3::y() * by))?;
         }
         driver.wait(0.1)?;
         let found = driver.audit(1e-3, |_, _| {})?;
@@ -140,10 +148,43 @@ fn of_200_kaykit_props_it_finds_the_40_that_were_moved_and_fixes_them() -> Resul
 }
 
 #[test]
-fn it_runs_on_fish_folly_and_changes_no_file() {
-    let Some(project) = shared("assets/fish-folly") else { return };
+#[ignore = "needs ../shared"]
+fn its_findings_on_fish_folly_are_true_and_it_changes_no_file() {
+    let project = shared("assets/fish-folly");
     let before = contents(&project);
     let (output, found) = audit(&project.join("data/maps/scene.rgs"), &[]);
-    assert_eq!(output.code, i32::from(!found.is_empty()), "{}", output.stderr);
-    assert!(output.stderr.contains("Findings: ") && contents(&project) == before);
+    assert!(output.code == 1 && contents(&project) == before, "{}", output.stderr);
+    assert_eq!(found.len(), 19, "{found:?}");
+
+    // Each finding is measured again by the judge.
+    let level = stage("", &format!("project: {project:?}, scene: \"data/maps/scene.rgs\""));
+    let run = Harness::new(Host::Game, level).run(|driver| {
+        let findings = driver.audit(1e-3, |_, _| {})?;
+        assert_eq!(findings.len(), found.len());
+        driver.with_scene(move |scene| {
+            let graph = &scene.graph;
+            let named = |name: &str| {
+                graph.pair_iter().filter(|(_, node)| node.name() == name).map(|(node, _)| node).collect::<Vec<_>>()
+            };
+            for finding in findings {
+                let node = named(&finding.node)
+                    .into_iter()
+                    .find(|&node| graph[node].global_position() == Vector3::from(finding.position));
+                let shape = judge::triangles(graph, node.unwrap());
+                let gap = match finding.other.as_deref().unwrap() {
+                    "ground" => shape.local_aabb().mins.y,
+                    other => named(other)
+                        .into_iter()
+                        .filter_map(|other| judge::fall(&shape, &judge::triangles(graph, other)))
+                        .fold(f32::MAX, f32::min),
+                };
+                let kind = if gap > 0.0 { "floating" } else { "sunk" };
+                assert!(
+                    finding.kind == kind && (finding.metres - f64::from(gap.abs())).abs() <= 1e-3,
+                    "{finding:?}: {gap}"
+                );
+            }
+        })
+    });
+    run.unwrap();
 }

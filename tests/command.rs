@@ -102,7 +102,13 @@ fn unusable_input_exits_with_2_and_names_the_place_and_the_cause() {
         );
         assert_eq!((output.code, output.stdout.as_str()), (2, ""), "{fields}");
     }
-    for (bytes, cause) in [(&b"{\"nodes\": []}"[..], "not valid RON"), (b"\xff\x00\xc3", "not UTF-8"), (b"", "empty")] {
+    for (bytes, cause) in [
+        (&b"{\"nodes\": []}"[..], "not valid RON"),
+        (b"\xff\x00\xc3", "not UTF-8"),
+        (b"(\0)\0", "byte order mark. Save it as UTF-8"),
+        (b"\0(\0)", "byte order mark"),
+        (b"", "empty"),
+    ] {
         std::fs::write(folder.path().join("a.ron"), bytes).unwrap();
         let output = run_in(folder.path(), &["a.ron", "--host", "editor"]);
         assert!(output.code == 2 && output.stderr.contains(cause), "{}", output.stderr);
@@ -126,7 +132,7 @@ fn one_failure_does_not_stop_the_rest_and_junit_has_them_all() {
     );
     assert_eq!(output.code, 2);
     let xml = std::fs::read_to_string(folder.path().join("out/report.xml")).unwrap();
-    assert!(xml.contains(r#"tests="3" failures="1" errors="1""#) && xml.contains("&lt;b&gt;&amp;\u{FFFD}"), "{xml}");
+    assert!(xml.contains(r#"tests="3" failures="1" errors="1""#) && xml.contains("&lt;b&gt;&amp;"), "{xml}");
     assert!(!xml.contains("<b>") && !xml.contains('\u{1}'));
 }
 

@@ -1,6 +1,6 @@
 //! Variation, model profiles and the asset browser.
 
-use crate::support::{CRATE, repository, run, shared, stage};
+use crate::support::{CRATE, repository, run, stage};
 use dragger_fyrox::core::RestOn;
 use dragger_fyrox::{ModelProfile, PreferencesFile, Profile};
 use dragger_test::{Error, Harness, Host};
@@ -86,10 +86,8 @@ fn model_profiles_are_saved_beside_those_that_were_typed() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn a_two_storey_room_is_built_with_every_kit_pivot_on_the_grid() {
-    if shared("assets/kaykit-dungeon").is_none() {
-        return;
-    }
     let report = run(repository().join("tests/scenarios/room.ron"), &["--json", "--host", "editor"])
         .succeeded()
         .reports()

@@ -27,12 +27,12 @@ fn program() -> PathBuf {
 }
 
 impl Game {
-    fn open() -> Option<Self> {
+    fn open() -> Self {
         let folder = tempfile::tempdir().unwrap();
         copy_folder(&repository().join("game/data"), &folder.path().join("data"));
-        let mut game = Self { desktop: Desktop::open("1300x780")?, folder, origin: DVec2::ZERO };
+        let mut game = Self { desktop: Desktop::open("1300x780"), folder, origin: DVec2::ZERO };
         game.start();
-        Some(game)
+        game
     }
 
     fn start(&mut self) {
@@ -95,8 +95,9 @@ fn sockets(piece: &Piece<u32>) -> [DVec3; 4] {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_hut_is_built_saved_and_loaded_again_with_no_gaps() {
-    let Some(mut game) = Game::open() else { return };
+    let mut game = Game::open();
     game.place("1", dvec3(-1.0, 0.0, -2.0));
     game.place("1", dvec3(0.8, 0.0, -2.1));
     game.place("2", dvec3(-1.1, 0.2, -2.8));
@@ -134,8 +135,9 @@ fn a_hut_is_built_saved_and_loaded_again_with_no_gaps() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn the_pointer_stays_put_in_a_locked_drag_and_follows_in_the_others() {
-    let Some(game) = Game::open() else { return };
+    let game = Game::open();
     game.point_at(dvec3(5.0, 1.65, 1.0));
     let pressed = game.pointer();
     game.desktop.xdotool("mousedown 1");

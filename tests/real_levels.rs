@@ -4,8 +4,9 @@ use crate::support::{NO_SNAP, judge, on_both_hosts, repository, shared, stage};
 use fyrox::scene::collider::Collider;
 
 #[test]
+#[ignore = "needs ../shared"]
 fn a_fish_folly_tile_takes_its_collider_along_and_rests_on_another() {
-    let Some(project) = shared("assets/fish-folly") else { return };
+    let project = shared("assets/fish-folly");
     on_both_hosts(&stage("", &format!("project: {project:?}, scene: \"data/maps/scene.rgs\", {NO_SNAP}")), |driver| {
         let (tile, other) = (driver.node("CenterTile#1")?, driver.node("CenterTile#3")?);
         let parts = move |scene: &mut fyrox::scene::Scene| {
@@ -45,8 +46,9 @@ fn a_fish_folly_tile_takes_its_collider_along_and_rests_on_another() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn a_kaykit_barrel_goes_onto_a_kaykit_table() {
-    let Some(project) = shared("assets/kaykit-dungeon") else { return };
+    let project = shared("assets/kaykit-dungeon");
     let nodes = r#"(name: "Table", shape: Model("table_long.gltf.glb"), position: (4, 0, 0)), (name: "Barrel", shape: Model("barrel_small.gltf.glb"))"#;
     on_both_hosts(&stage(nodes, &format!("project: {project:?}")), |driver| {
         driver.play(r#"Press(0, 0.6, 0), AimAt(4.2, 1, -0.8), Release, Expect(node: "Barrel", position: (4, 1, -1), resting: true)"#)
@@ -67,6 +69,7 @@ fn every_prop_of_the_demo_rests() {
             let names: Vec<String> =
                 driver.report()?.nodes.into_iter().filter(|node| node.parent.is_none()).map(|node| node.name).collect();
             assert!(names.len() > 24);
+            driver.play("Expect(findings: 0)")?;
             for name in names.iter().filter(|name| !["Sun", "Overview"].contains(&name.as_str())) {
                 driver.play(&format!("Expect(node: {name:?}, resting: true)"))?;
             }

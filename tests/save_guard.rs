@@ -12,8 +12,9 @@ use fyroxed_base::{Editor, Message};
 const LEVEL: &str = "data/maps/scene.rgs";
 
 #[test]
+#[ignore = "needs ../shared"]
 fn a_scenario_does_not_save_over_fish_folly() {
-    let Some(source) = shared("assets/fish-folly") else { return };
+    let source = shared("assets/fish-folly");
     let project = tempfile::tempdir().unwrap();
     copy_folder(&source, project.path());
     let file = project.path().join("save.ron");
@@ -27,8 +28,9 @@ fn a_scenario_does_not_save_over_fish_folly() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn the_editor_warns_of_fish_folly_and_saves_it_only_under_another_name() -> Result<(), Error> {
-    let Some(project) = shared("assets/fish-folly") else { return Ok(()) };
+    let project = shared("assets/fish-folly");
     Harness::new(Host::Editor, stage("", &format!("project: {project:?}"))).editor_plugin(SaveGuard::default()).run(
         |driver| {
             let before = std::fs::read(LEVEL).unwrap();

@@ -28,7 +28,9 @@ macro_rules! folders {
     ($($name:ident),+) => {$(
         #[test]
         fn $name() {
-            passes_and_agrees(&repository().join("tests/scenarios").join(stringify!($name)));
+            let folder = repository().join("tests/scenarios").join(stringify!($name));
+            passes_and_agrees(&folder);
+            run(&folder, &["--rough-trees"]).succeeded();
         }
     )+};
 }
@@ -41,8 +43,10 @@ fn building() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn real_art() {
-    shared("cases/real-art").iter().for_each(|folder| passes_and_agrees(folder));
+    passes_and_agrees(&shared("cases/real-art"));
+    run(shared("cases/real-art"), &["--rough-trees"]).succeeded();
 }
 
 #[test]

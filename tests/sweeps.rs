@@ -64,14 +64,15 @@ fn aim(driver: &mut Driver, at: Vec3) -> Result<Mat4, Error> {
     Ok(Mat4::from_cols_array(&driver.report()?.nodes[1].world))
 }
 
-/// The share of aims at which the prop is level, touches and is not sunk.
+/// The share of aims at which the prop is near the aim, is level, touches and is not sunk.
 fn success(driver: &mut Driver, sweep: &Sweep, faults: &mut Vec<String>) -> Result<f32, Error> {
     let (target, prop) = (driver.node("Target")?, driver.node("Prop")?);
     let target = driver.with_scene(move |scene| judge::triangles(&scene.graph, target))?;
     let mut random = StdRng::seed_from_u64(4);
     let centre = target.local_aabb().center();
     for eye in [vec3(1.0, 8.0, 9.0), vec3(-4.0, 9.0, 7.0)] {
-        grab(driver, centre + if sweep.up == Vec3::Y { eye } else { eye.with_y(eye.y - 6.0) }, centre)?;
+        let eye = centre + if sweep.up == Vec3::Y { eye } else { eye.with_y(eye.y - 6.0) };
+        grab(driver, eye, centre)?;
         let spots =
             std::iter::repeat_with(|| (random.gen_range(-sweep.x..=sweep.x), random.gen_range(sweep.along.clone())));
         // Between open treads there is nothing to aim at.
@@ -85,8 +86,15 @@ fn success(driver: &mut Driver, sweep: &Sweep, faults: &mut Vec<String>) -> Resu
             let heading = world.x_axis.truncate().angle_between(Vec3::X).to_degrees();
             let shape = driver.with_scene(move |scene| judge::triangles(&scene.graph, prop))?;
             let (touches, sunk) = (judge::touches(&shape, &target), judge::is_sunk(&shape, &target));
-            if tilt.max(heading) > 1.0 || !touches || sunk {
-                faults.push(format!("at {at}: tilt {tilt:.1}°, touches {touches}, sunk {sunk}"));
+            // The target may hide the point that was aimed at.
+            let hit = judge::first_hit(&target, eye, at).unwrap_or(at);
+            let (half, offset) = (shape.local_aabb().half_extents(), shape.local_aabb().center() - hit);
+            let (aside, above) = (offset.reject_from(sweep.up).length(), offset.dot(sweep.up) - half.dot(sweep.up));
+            let near = aside <= half.reject_from(sweep.up).max_element() && above.abs() <= 2.0 * half.max_element();
+            if tilt.max(heading) > 1.0 || !touches || sunk || !near {
+                faults.push(format!(
+                    "at {at}: tilt {tilt:.1}°, touches {touches}, sunk {sunk}, {aside:.2} aside, {above:.2} above"
+                ));
             }
         }
     }
@@ -95,7 +103,7 @@ fn success(driver: &mut Driver, sweep: &Sweep, faults: &mut Vec<String>) -> Resu
 
 fn holds(sweep: Sweep) {
     let needs_art = sweep.prop != "cube";
-    let Some(project) = (if needs_art { shared("assets/kaykit-dungeon") } else { Some(".".into()) }) else { return };
+    let project = if needs_art { shared("assets/kaykit-dungeon") } else { ".".into() };
     let height = if needs_art { 0.0 } else { 0.5 };
     let nodes = format!(
         "(name: \"Target\", shape: {}), (name: \"Prop\", shape: {}, position: (20, {height}, 0))",
@@ -119,8 +127,9 @@ fn holds(sweep: Sweep) {
 }
 
 macro_rules! sweeps {
-    ($($name:ident: $sweep:expr;)+) => {$(
+    ($($(#[$ignore:meta])? $name:ident: $sweep:expr;)+) => {$(
         #[test]
+        $(#[$ignore])?
         fn $name() {
             holds($sweep);
         }
@@ -128,22 +137,38 @@ macro_rules! sweeps {
 }
 
 sweeps! {
+    #[ignore = "needs ../shared"]
     barrel_on_tiles: on_top("barrel_small", "floor_tile_large", 1.4, -1.4..=1.4, Some(0.05));
+    #[ignore = "needs ../shared"]
     box_on_tiles: on_top("box_small", "floor_tile_large", 1.4, -1.4..=1.4, Some(0.05));
+    #[ignore = "needs ../shared"]
     bottle_on_tiles: on_top("bottle_A_green", "floor_tile_large", 1.4, -1.4..=1.4, Some(0.05));
+    #[ignore = "needs ../shared"]
     barrel_on_planks: on_top("barrel_small", "floor_wood_large", 1.4, -1.4..=1.4, Some(0.05));
+    #[ignore = "needs ../shared"]
     box_on_planks: on_top("box_small", "floor_wood_large", 1.4, -1.4..=1.4, Some(0.05));
+    #[ignore = "needs ../shared"]
     bottle_on_planks: on_top("bottle_A_green", "floor_wood_large", 1.4, -1.4..=1.4, Some(0.05));
+    #[ignore = "needs ../shared"]
     bottle_on_table: on_top("bottle_A_green", "table_long", 0.9, -1.9..=1.9, Some(1.0));
+    #[ignore = "needs ../shared"]
     plate_on_table: on_top("plate", "table_long", 0.9, -1.9..=1.9, Some(1.0));
+    #[ignore = "needs ../shared"]
     bottle_on_box: on_top("bottle_A_green", "box_large", 0.65, -0.65..=0.65, None);
+    #[ignore = "needs ../shared"]
     plate_on_box: on_top("plate", "box_large", 0.65, -0.65..=0.65, None);
+    #[ignore = "needs ../shared"]
     box_on_stairs: on_top("box_small", "stairs", 1.1, 0.05..=3.95, None);
+    #[ignore = "needs ../shared"]
     barrel_on_stairs: on_top("barrel_small", "stairs", 1.1, 0.05..=3.95, None);
+    #[ignore = "needs ../shared"]
     box_on_wooden_stairs: on_top("box_small", "stairs_wood", 0.9, 0.05..=5.95, None);
+    #[ignore = "needs ../shared"]
     barrel_on_wooden_stairs: on_top("barrel_small", "stairs_wood", 0.9, 0.05..=5.95, None);
+    #[ignore = "needs ../shared"]
     box_on_rocky_dirt: on_top("box_small", "floor_dirt_large_rocky", 1.4, -1.4..=1.4, None);
     cube_on_a_staircase: on_top("cube", "staircase", 1.4, 0.05..=4.15, None);
+    #[ignore = "needs ../shared"]
     box_on_a_wall: Sweep { up: Vec3::Z, ..on_top("box_small", "wall", 1.4, 0.6..=2.8, Some(0.25)) };
 }
 

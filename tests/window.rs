@@ -29,7 +29,7 @@ struct Session {
 }
 
 impl Session {
-    fn open(name: &str) -> Option<Self> {
+    fn open(name: &str) -> Self {
         let project = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("window-{name}"));
         let _ = std::fs::remove_dir_all(&project);
         std::fs::create_dir_all(&project).unwrap();
@@ -58,7 +58,7 @@ impl Session {
         )
         .unwrap();
 
-        let mut desktop = Desktop::open("1280x720")?;
+        let mut desktop = Desktop::open("1280x720");
         desktop.start(command().arg("edit").arg(project.join("data/level.rgs")));
         let mut last = None;
         let (min, max) = wait_for("the level", || {
@@ -70,7 +70,7 @@ impl Session {
             last.filter(|_| last == seen)
         });
         let view = View::looking_at(EYE, TARGET, Lens::Perspective { fov: 75.0_f64.to_radians() }, max - min + 1.0);
-        Some(Self { desktop, project, origin: min, view })
+        Self { desktop, project, origin: min, view }
     }
 
     fn pixel(&self, point: DVec3) -> DVec2 {
@@ -134,8 +134,9 @@ fn matrix(report: &Report, name: &str) -> Option<Mat4> {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_dragged_crate_is_saved_resting_on_the_slab() {
-    let Some(session) = Session::open("drag") else { return };
+    let session = Session::open("drag");
     session.drag(DVec3::ZERO, dvec3(4.1, 0.5, 0.9));
     session.desktop.keep_screenshot("drag");
     session.end_with("mouseup 1");
@@ -143,8 +144,9 @@ fn a_dragged_crate_is_saved_resting_on_the_slab() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn the_keys_the_right_button_and_undo_work() {
-    let Some(session) = Session::open("keys") else { return };
+    let session = Session::open("keys");
     let (away, on_slab) = (dvec3(-2.0, 0.0, 1.0), dvec3(4.0, 0.5, 1.0));
     for cancel in ["key Escape", "click 3"] {
         session.drag(DVec3::ZERO, away);
@@ -188,8 +190,9 @@ fn the_keys_the_right_button_and_undo_work() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_recorded_drag_replays_headless_to_the_same_pose() {
-    let Some(session) = Session::open("record") else { return };
+    let session = Session::open("record");
     // The toolbar is two rows above the viewport: Grid is its first button, and Record its last.
     let toolbar = |x: f64| {
         let at = session.origin + DVec2::new(x, -48.0);
@@ -227,8 +230,9 @@ fn a_recorded_drag_replays_headless_to_the_same_pose() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_shown_scenario_saves_a_picture_at_each_snapshot() {
-    let Some(desktop) = Desktop::open("1280x720") else { return };
+    let desktop = Desktop::open("1280x720");
     let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("window-show");
     let _ = std::fs::remove_dir_all(&folder);
     std::fs::create_dir_all(&folder).unwrap();
@@ -249,8 +253,9 @@ fn a_shown_scenario_saves_a_picture_at_each_snapshot() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_model_is_dragged_in_from_the_asset_browser_and_the_audit_panel_lowers_it() {
-    let Some(session) = Session::open("browser") else { return };
+    let session = Session::open("browser");
     // The stock layout's widgets, from the viewport's corner.
     let at = |x: f64, y: f64| session.origin + DVec2::new(x, y);
     let colour = |shot: &RgbImage, at: DVec2| *shot.get_pixel(at.x as u32, at.y as u32);

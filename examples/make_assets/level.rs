@@ -2,8 +2,9 @@
 
 use crate::model::{Body, Model, rgb};
 use crate::props::{DARK_WOOD, PLASTER, STONE, TEAL, WOOD};
+use dragger_fyrox::core::ops;
 use dragger_fyrox::internal::{unit_quaternion, vector3};
-use dragger_fyrox::{Profile, set_profile};
+use dragger_fyrox::{Change, Profile, SceneIndex, Settings, set_profile};
 use dragger_test::internal::unfilter_heights;
 use fyrox::asset::manager::ResourceManager;
 use fyrox::core::algebra::{UnitQuaternion, Vector2, Vector3};
@@ -53,7 +54,7 @@ const OUTDOORS: &[(&str, &str, [f32; 2])] = &[
 
 /// Level round the courtyard, and rolling further out.
 fn land_height(x: f32, z: f32) -> f32 {
-    let beyond = ((x.abs() - 6.0).max(0.0).hypot((z.abs() - 5.0).max(0.0)) / 7.0).min(1.0);
+    let beyond = ((x.abs() - 6.5).max(0.0).hypot((z.abs() - 5.0).max(0.0)) / 7.0).min(1.0);
     -0.25
         + beyond
             * beyond
@@ -68,13 +69,20 @@ pub fn build(resources: &ResourceManager) -> Result<Scene, Box<dyn Error>> {
     courtyard(&mut scene.graph);
     let outdoors =
         OUTDOORS.iter().map(|&(prefab, name, [x, z])| (prefab, name, [x, land_height(x, z), z].map(f64::from), 0.0));
+    let mut planted = Vec::new();
     for (prefab, name, position, heading) in FURNITURE.iter().copied().chain(outdoors) {
         let node = block_on(resources.request::<Prefab>(format!("data/props/{prefab}.rgs")))
             .map_err(|error| error.to_string())?
             .instantiate(&mut scene);
         scene.graph[node].set_name(name);
         put(&mut scene.graph, node, position, heading);
+        planted.extend(OUTDOORS.iter().any(|outdoor| outdoor.1 == name).then_some(node));
     }
+    // On a slope, a prop with its pivot on the land has its uphill side in it.
+    scene.graph.update_hierarchical_data();
+    let mut index = SceneIndex::new(&scene.graph, scene.graph.get_root());
+    let plan = ops::drop_all(&index.targets(&scene.graph), &planted, &Settings::default());
+    Change::apply(&plan, &mut scene.graph, &mut index);
     Ok(scene)
 }
 

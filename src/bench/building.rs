@@ -2,7 +2,7 @@
 
 use super::drag::moved;
 use super::samples::Samples;
-use super::scenes::{Level, surface};
+use super::scenes::{Testbed, surface};
 use dragger_core::View;
 use dragger_fyrox::build::{BuildMode, Building, Catalogue, Edit, Piece, PiecePose};
 use dragger_fyrox::pointer::Input;
@@ -21,7 +21,7 @@ pub struct Site {
 }
 
 impl Site {
-    pub fn new(level: &Level) -> Result<Self, String> {
+    pub fn new(level: &Testbed) -> Result<Self, String> {
         let with_shape = |shape: usize| {
             let mut scene = Scene::new();
             MeshBuilder::new(BaseBuilder::new())

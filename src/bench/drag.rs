@@ -1,8 +1,8 @@
 //! Our side: the tool, given the events that a mouse sends.
 
 use super::samples::Samples;
-use super::scenes::{Level, START};
-use dragger_core::{Settings, Target, View, touches};
+use super::scenes::{START, Testbed};
+use dragger_core::{Settings, Target, View, rests};
 use dragger_fyrox::internal::{point, vector2};
 use dragger_fyrox::{Context, Dragger, Preferences};
 use fyrox::core::algebra::Vector3;
@@ -28,13 +28,13 @@ pub struct Tool {
 }
 
 impl Tool {
-    pub fn new(level: &Level, view: View) -> Self {
+    pub fn new(level: &Testbed, view: View) -> Self {
         let (press, selection) = (view.project(START).unwrap_or_default(), level.dragged.clone());
         Self { dragger: Dragger::new(&level.graph, level.root), view, press, selection, edits: 0 }
     }
 
     /// Grabs, each straight after a node of the level has moved.
-    pub fn grabs(&mut self, level: &mut Level, count: usize) -> Samples {
+    pub fn grabs(&mut self, level: &mut Testbed, count: usize) -> Samples {
         let (preferences, mut samples) = (Preferences::default(), Samples::default());
         let mut context = Context::new(&mut level.graph, &mut self.selection, self.view, &preferences, 0.0);
         for edit in self.edits..self.edits + count {
@@ -48,7 +48,7 @@ impl Tool {
         samples
     }
 
-    pub fn updates(&mut self, level: &mut Level, path: &[DVec2], settings: Settings) -> Result<Samples, String> {
+    pub fn updates(&mut self, level: &mut Testbed, path: &[DVec2], settings: Settings) -> Result<Samples, String> {
         let preferences = Preferences::from(settings);
         let mut context = Context::new(&mut level.graph, &mut self.selection, self.view, &preferences, 0.0);
         grab(&mut self.dragger, &mut context, self.press);
@@ -58,14 +58,14 @@ impl Tool {
     }
 
     /// Frames in which the mouse does not move.
-    pub fn still(&mut self, level: &mut Level) -> Samples {
+    pub fn still(&mut self, level: &mut Testbed) -> Samples {
         let (preferences, mut samples) = (Preferences::default(), Samples::default());
         let mut context = Context::new(&mut level.graph, &mut self.selection, self.view, &preferences, 0.0);
         (0..100).for_each(|_| samples.time(|| self.dragger.update(&mut context)));
         samples
     }
 
-    pub fn audit(&self, level: &Level) -> Result<Samples, String> {
+    pub fn audit(&self, level: &Testbed) -> Result<Samples, String> {
         let mut samples = Samples::default();
         let findings = samples.time(|| self.dragger.index().audit(&level.graph, &Settings::default(), 1e-3).run());
         let is_right = findings.iter().map(|finding| finding.prop).eq(level.dragged.iter().copied());
@@ -99,9 +99,14 @@ fn follow(
         let hit = placement.contact.filter(|contact| matches!(contact.target, Target::Prop(_)));
         let aimed = hit.and_then(|hit| context.view.project(hit.point)).is_some_and(|at| at.distance(pixel) < 0.5);
         let written = point(context.graph[dragged[0]].global_position()).distance(placement.pivot) < 1e-3;
+        // It may pass through its neighbours, but not through what it was aimed at.
+        let target = hit.map(|hit| hit.target);
+        let is_target = |node: Handle<Node>, _: &Node| Some(Target::Prop(node)) == target;
         let mut rests = || {
             let prop = dragger.index_mut().measure(context.graph, dragged);
-            prop.is_some_and(|prop| touches(&prop, 1e-3, &no_ground, &dragger.index().targets(context.graph)))
+            prop.is_some_and(|prop| {
+                rests(&prop, 1e-3, &no_ground, &dragger.index().targets(context.graph).filtered(&is_target))
+            })
         };
         if !(aimed && written && (index % CHECKED != 0 || rests())) {
             return Err(format!("Update {index} is wrong: the prop does not rest on what is at pixel {pixel}."));

@@ -1,7 +1,7 @@
 //! What an update is compared with.
 
 use super::samples::Samples;
-use super::scenes::{Level, RADIUS};
+use super::scenes::{RADIUS, Testbed};
 use super::{EYE, FOV, VIEWPORT};
 use dragger_core::View;
 use dragger_fyrox::internal::{vector2, vector3};
@@ -45,7 +45,7 @@ fn time<T>(
     Ok(samples)
 }
 
-pub fn stock_camera(level: &mut Level) -> CameraController {
+pub fn stock_camera(level: &mut Testbed) -> CameraController {
     let (graph, settings) = (&mut level.graph, Settings::default());
     let mount = PivotBuilder::new(BaseBuilder::new()).build(graph);
     let grid = MeshBuilder::new(BaseBuilder::new()).build(graph);
@@ -67,7 +67,7 @@ pub fn stock_camera(level: &mut Level) -> CameraController {
     controller
 }
 
-pub fn stock_pick(controller: &mut CameraController, level: &Level, path: &[DVec2]) -> Result<Samples, String> {
+pub fn stock_pick(controller: &mut CameraController, level: &Testbed, path: &[DVec2]) -> Result<Samples, String> {
     let settings = Settings::default();
     time("stock pick", path, |&pixel| {
         let options = PickingOptions {
@@ -90,7 +90,7 @@ pub struct BareRay {
 }
 
 impl BareRay {
-    pub fn new(level: &Level) -> Result<Self, String> {
+    pub fn new(level: &Testbed) -> Result<Self, String> {
         let mesh = |triangles: &super::scenes::Triangles| {
             let indices = (0..triangles.len() as u32).map(|index| [0, 1, 2].map(|corner| index * 3 + corner));
             TriMesh::new(triangles.iter().flatten().map(|corner| corner.as_vec3()).collect(), indices.collect())
@@ -104,7 +104,7 @@ impl BareRay {
         Ok(Self { tree: Bvh::from_iter(BvhBuildStrategy::Binned, boxes.enumerate()), meshes })
     }
 
-    pub fn cast(&self, level: &Level, view: &View, path: &[DVec2]) -> Result<Samples, String> {
+    pub fn cast(&self, level: &Testbed, view: &View, path: &[DVec2]) -> Result<Samples, String> {
         let rays = path
             .iter()
             .map(|&pixel| view.ray(pixel))
@@ -124,7 +124,7 @@ impl BareRay {
 }
 
 /// The colliders are added last, so that their nodes slow down no other measurement.
-pub fn physics_ray(level: &mut Level, view: &View, path: &[DVec2]) -> Result<Samples, String> {
+pub fn physics_ray(level: &mut Testbed, view: &View, path: &[DVec2]) -> Result<Samples, String> {
     let graph = &mut level.graph;
     for instance in &level.instances {
         let shape = match instance.shape {

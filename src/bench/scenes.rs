@@ -32,7 +32,7 @@ pub struct Instance {
     pub position: DVec3,
 }
 
-pub struct Level {
+pub struct Testbed {
     pub graph: Graph,
     pub root: Handle<Node>,
     /// The first shape is the floor's.
@@ -42,7 +42,7 @@ pub struct Level {
     pub dragged: Vec<Handle<Node>>,
 }
 
-impl Level {
+impl Testbed {
     pub fn triangles(&self) -> usize {
         self.instances.iter().map(|instance| self.shapes[instance.shape].len()).sum()
     }
@@ -90,7 +90,7 @@ pub fn surface(triangles: &Triangles) -> Surface {
 }
 
 /// A level by its name, with `shrink` times fewer props or triangles.
-pub fn build(name: &str, shrink: usize) -> Level {
+pub fn build(name: &str, shrink: usize) -> Testbed {
     let cells = |cells: usize| cells / shrink.isqrt();
     let count = match name {
         "props-100" => 100,
@@ -108,7 +108,7 @@ pub fn build(name: &str, shrink: usize) -> Level {
     let mut graph = Graph::new();
     let root = PivotBuilder::new(BaseBuilder::new()).build(&mut graph).to_base();
     let shapes = vec![floor, ball(16, 1.0), ball(16, 0.6), ball(16, 0.3)];
-    let mut level = Level { graph, root, shapes, instances: Vec::new(), dragged: Vec::new() };
+    let mut level = Testbed { graph, root, shapes, instances: Vec::new(), dragged: Vec::new() };
 
     let node = if name == "terrain" {
         let share = |index: usize| index as f64 / cells(1024) as f64;

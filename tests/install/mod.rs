@@ -22,7 +22,7 @@ fn wait_for_window(desktop: &Desktop) {
 
 fn drag_in_the_editor(project: &Project) {
     let scene = project.path.join("data/scene.rgs");
-    let mut desktop = Desktop::open("1280x720").unwrap();
+    let mut desktop = Desktop::open("1280x720");
     desktop.start(&mut project.command("editor"));
     let before = std::fs::read(&scene).unwrap();
     // The crate is the only red thing in the window.
@@ -53,7 +53,7 @@ fn drag_in_the_editor(project: &Project) {
 }
 
 fn build_in_the_game(project: &Project) {
-    let mut desktop = Desktop::open("1280x720").unwrap();
+    let mut desktop = Desktop::open("1280x720");
     desktop.start(&mut project.command("executor"));
     wait_for_window(&desktop);
     let saved: SavedBuild<()> = wait_for("a piece", || {
@@ -103,7 +103,7 @@ fn command_from_its_package() {
     install.args(["install", "--debug", "--force", "--root"]).arg(home.path()).arg("--path");
     succeed(install.arg(folder().join("packages/dragger")).args(patches.iter().flat_map(|patch| ["--config", patch])));
 
-    let mut desktop = Desktop::open("1280x720").unwrap();
+    let mut desktop = Desktop::open("1280x720");
     let mut dragger = Command::new(home.path().join("bin/dragger"));
     desktop.start(dragger.arg("edit").current_dir("/").env("XDG_DATA_HOME", home.path()));
     wait_for("the demo level", || {

@@ -49,6 +49,7 @@ pub fn packages() -> Vec<String> {
         "package",
         "--workspace",
         "--exclude=dragger-game",
+        "--exclude=dragger-released",
         "--no-verify",
         "--allow-dirty",
     ]));

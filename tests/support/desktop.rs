@@ -1,6 +1,5 @@
 //! A private X display with a window manager, and a mouse and keyboard for it.
 
-use super::skip;
 use glam::DVec2;
 use image::RgbImage;
 use std::io::{BufRead, BufReader};
@@ -31,12 +30,7 @@ pub fn wait_for<T>(what: &str, mut poll: impl FnMut() -> Option<T>) -> T {
 }
 
 impl Desktop {
-    /// `None` on a system that has no Xvfb.
-    pub fn open(size: &str) -> Option<Self> {
-        if !cfg!(target_os = "linux") {
-            skip("window tests need Xvfb");
-            return None;
-        }
+    pub fn open(size: &str) -> Self {
         let turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let mut xvfb = Command::new("Xvfb");
         xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", &format!("{size}x24")]);
@@ -55,7 +49,7 @@ impl Desktop {
                 .success()
                 .then_some(())
         });
-        Some(desktop)
+        desktop
     }
 
     pub fn on_display<'a>(&self, command: &'a mut Command) -> &'a mut Command {

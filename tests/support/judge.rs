@@ -3,14 +3,15 @@
 
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
+use fyrox::scene::collider::{Collider, ColliderShape};
 use fyrox::scene::graph::Graph;
 use fyrox::scene::mesh::Mesh;
 use fyrox::scene::mesh::buffer::{VertexAttributeUsage, VertexReadTrait};
 use fyrox::scene::node::Node;
 use glam::{Mat4, Vec3};
 use parry3d::math::Pose;
-use parry3d::query::{Ray, RayCast, distance, intersection_test};
-use parry3d::shape::TriMesh;
+use parry3d::query::{Ray, RayCast, ShapeCastOptions, cast_shapes, distance, intersection_test};
+use parry3d::shape::{Cuboid, TriMesh};
 
 const MILLIMETRE: f32 = 1e-3;
 
@@ -31,6 +32,16 @@ pub fn triangles(graph: &Graph, top: Handle<Node>) -> TriMesh {
             indices.extend(data.geometry_buffer.iter().map(|triangle| triangle.0.map(|index| index + first)));
         }
     }
+    // A body that draws nothing is its box.
+    for (handle, node) in graph.traverse_iter(top) {
+        if let (Some(ColliderShape::Cuboid(shape)), true) =
+            (node.cast::<Collider>().map(Collider::shape), indices.is_empty())
+        {
+            (vertices, indices) = Cuboid::new(Vec3::from_slice(shape.half_extents.as_slice())).to_trimesh();
+            let (_, turn, position) = world_matrix(graph, handle).to_scale_rotation_translation();
+            vertices.iter_mut().for_each(|vertex| *vertex = position + turn * *vertex);
+        }
+    }
     TriMesh::new(vertices, indices).unwrap()
 }
 
@@ -49,4 +60,17 @@ pub fn is_sunk(prop: &TriMesh, target: &TriMesh) -> bool {
 /// The highest point of a mesh over (x, z).
 pub fn height(target: &TriMesh, x: f32, z: f32) -> Option<f32> {
     target.cast_local_ray(&Ray::new(Vec3::new(x, 100.0, z), Vec3::NEG_Y), 200.0, false).map(|distance| 100.0 - distance)
+}
+
+/// Where the ray from `eye` through `point` first meets a mesh.
+pub fn first_hit(target: &TriMesh, eye: Vec3, point: Vec3) -> Option<Vec3> {
+    let ray = Ray::new(eye, (point - eye).normalize());
+    target.cast_local_ray(&ray, 1e3, false).map(|distance| ray.point_at(distance))
+}
+
+/// How far a mesh falls before it meets another.
+pub fn fall(prop: &TriMesh, target: &TriMesh) -> Option<f32> {
+    let options = ShapeCastOptions::with_max_time_of_impact(1e3);
+    let hit = cast_shapes(&Pose::IDENTITY, Vec3::NEG_Y, prop, &Pose::IDENTITY, Vec3::ZERO, target, options).unwrap();
+    hit.map(|hit| hit.time_of_impact)
 }

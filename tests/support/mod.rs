@@ -4,7 +4,6 @@ pub mod judge;
 use dragger_test::{Driver, Error, Harness, Host, Report, Scenario};
 use fyroxed_base::Message;
 use std::ffi::OsStr;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -17,18 +16,10 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-/// Says that a test is skipped, past the test runner's capture.
-pub fn skip(reason: &str) {
-    let _ = writeln!(std::io::stderr(), "SKIPPED {}: {reason}", std::thread::current().name().unwrap_or_default());
-}
-
-/// A path in the folder of other people's assets beside the repository, if that is there.
-pub fn shared(path: &str) -> Option<PathBuf> {
-    let path = repository().join("../shared").join(path).canonicalize().ok();
-    if path.is_none() {
-        skip("../shared is not there");
-    }
-    path
+/// A path in the folder of other people's assets beside the repository. A test that needs it is
+/// marked as ignored, and `scripts/test` includes it when the folder is there.
+pub fn shared(path: &str) -> PathBuf {
+    repository().join("../shared").join(path).canonicalize().expect("../shared is not there")
 }
 
 /// A scenario with these nodes and fields, the usual camera and no steps.

@@ -1,14 +1,30 @@
 //! Prop placement with no engine: gestures, and a solver that rests a prop on what you point at.
 //!
-//! The core never writes to a scene. A host describes what is held as a [`Prop`], answers
-//! questions about everything else through [`Scene`], and writes the [`Placement`] that each
-//! [`Drag::update`] returns. An update runs these stages in order:
+//! The core never writes to a scene. An [operation](ops) looks at a [`Level`] and returns a [`Plan`],
+//! which a host can look at, [`vet`] and carry out. It needs no camera. Y is up and lengths are metres.
 //!
-//! ```text
-//! aim → target → surface → turn → rest → snap → overlap
+//! ```
+//! use dragger_core::glam::{DAffine3, dvec3};
+//! use dragger_core::{Level, Mesh, Prop, PropSet, Settings, Site, Target, ops};
+//!
+//! let block = |id: u32, size, centre| {
+//!     let place = DAffine3::from_translation(centre);
+//!     Prop::new(id, place).with_mesh(Mesh::cuboid(size).into(), place)
+//! };
+//! let (table, cup, mut level) = (0, 1, PropSet::default());
+//! level.insert(block(table, dvec3(2.0, 1.0, 2.0), dvec3(4.0, 0.5, 0.0)));
+//! level.insert(block(cup, dvec3(0.2, 0.2, 0.2), dvec3(0.0, 0.1, 0.0)));
+//!
+//! let plan = ops::put(&level, &[cup], &Site::at(dvec3(4.5, 3.0, 0.0)), &Settings::default());
+//! let contact = plan.steps[0].placement().unwrap().contact.unwrap();
+//! assert_eq!(contact.target, Target::Prop(table));
+//!
+//! level.apply(&plan);
+//! assert_eq!(level.prop(cup).unwrap().placement().pivot, dvec3(4.5, 1.1, 0.0));
 //! ```
 //!
-//! Y is up and lengths are metres.
+//! A [`Tool`] makes plans from the pointer. A host that only drags needs just a [`Scene`]: it
+//! describes what is held as a [`Prop`], and writes the [`Placement`] that each [`Drag::update`] returns.
 //!
 //! ```
 //! use dragger_core::glam::{DAffine3, DVec2, DVec3};
@@ -32,46 +48,37 @@
 //! assert_eq!(placement.pivot, DVec3::new(4.0, 1.5, 1.0));
 //! ```
 
-mod audit;
-mod capture;
-mod contact;
-mod drag;
-mod fall;
-mod field;
+pub mod ops;
+
+mod check;
 mod geometry;
-mod gesture;
-mod grab;
-mod guide;
-mod placement;
-mod profile;
-mod prop;
-mod readout;
+mod model;
+mod query;
 mod scene;
-mod settings;
-mod socket;
-mod solid_set;
 mod solve;
-mod stage;
-mod tolerance;
-mod tree_builder;
-mod view;
+mod tool;
 
 pub use glam;
 
-pub use audit::{Audit, Fault, Finding};
-pub use capture::{Button, Captures, DragEvent, DragKind, Release};
-pub use contact::touches;
-pub use drag::{Drag, Input};
-pub use fall::drop_to_floor;
-pub use field::{Field, FieldError, FieldKind, Value};
-pub use geometry::{Bounds, Mesh, Ray, Solid, SolidKind};
-pub use gesture::{Clicks, Gesture};
-pub use guide::Duplicate;
-pub use placement::{Blocked, Contact, Grid, Placement, Pose, Snap, Target};
-pub use profile::Profile;
-pub use prop::Prop;
-pub use scene::{Hit, Scene};
-pub use settings::{Aim, GridFrame, Preset, RestOn, Settings, SnapBy, Targets};
-pub use socket::Socket;
-pub use solid_set::{SolidKey, SolidSet};
-pub use view::{Lens, View};
+pub use check::{Audit, Check, Fault, Finding, Player, supported, unblocked, vet};
+pub use geometry::{Bounds, Hit, Mesh, Ray, Solid, SolidKind};
+pub use model::{
+    Aim, Blocked, Contact, Field, FieldError, FieldKind, Grid, GridFrame, Lens, Placement, Pose, Preset, Profile, Prop,
+    RestOn, Settings, Snap, SnapBy, Socket, Target, Targets, Value, View,
+};
+pub use ops::copies::Duplicate;
+pub use ops::drop_to_floor;
+pub use query::{overlapping, rests, touches};
+pub use scene::{Draft, Level, Plan, PropSet, Refusal, Scene, Skipped, SolidKey, SolidSet, Step};
+pub use solve::Site;
+pub use tool::{
+    Action, Button, Captures, Clicks, Drag, DragEvent, DragKind, Frame, Gesture, Input, Label, Preview, Release,
+    Stroke, Tool,
+};
+
+/// Shared with the other Dragger crates. It is no part of the API, and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::geometry::KEEP_TREES_ROUGH;
+    pub use crate::tool::Hand;
+}

@@ -4,61 +4,47 @@
 //! input events and a [`Context`], shows its [`HudState`] with a [`Hud`], and keeps the
 //! [`Change`]s that it returns for undo.
 //!
+//! With no input at all, [`SceneIndex::targets`] is a level for the [core's operations](core::ops), and
+//! [`Change::apply`] carries their plans out.
+//!
 //! Games also get a [`build`] mode on the same solver, and [`pointer`](mod@pointer) drag events.
 
 pub mod build;
 pub mod pointer;
 
-mod ballast;
-mod change;
+mod apply;
 #[allow(missing_docs, reason = "internal")]
 mod convert;
-mod history;
-mod hold;
-mod hud;
-mod index;
-mod keys;
-mod models;
-mod overlay;
-mod pose;
-mod preferences;
-mod profile;
-mod props;
-mod row_preview;
-mod session;
-mod sockets;
-mod stamp;
+mod dragger;
 #[allow(missing_docs, reason = "internal")]
-mod text;
-mod tint;
-mod tool;
-mod unknown_types;
-mod view;
+mod files;
+mod input;
+mod preferences;
+mod scene;
+mod show;
+mod workbench;
 
-pub use dragger_core::{self as core, Placement, Preset, Profile, Settings, View, glam};
+pub use dragger_core::{self as core, Action, Placement, Preset, Profile, Settings, View, glam};
 
-pub use ballast::add_ballast;
-pub use change::Change;
-pub use history::History;
-pub use hud::{Hud, HudState};
-pub use index::{SceneIndex, Targets};
-pub use keys::{Action, Key, KeyError, Keys};
-pub use models::ModelProfile;
+pub use apply::{Change, History, add_ballast};
+pub use dragger::{Context, Dragger, Response};
+pub use files::FileError;
+pub use input::{Key, KeyError, Keys};
 pub use preferences::{Preferences, PreferencesFile};
-pub use profile::{own_profile, profile_of, set_profile};
-pub use sockets::{add_socket, socket_name};
-pub use text::FileError;
-pub use tool::{Context, Dragger, Response};
-pub use view::view_of;
+pub use scene::index::{SceneIndex, Targets};
+pub use scene::models::ModelProfile;
+pub use scene::profile::{own_profile, profile_of, set_profile};
+pub use scene::sockets::{add_socket, socket_name};
+pub use scene::view::view_of;
+pub use show::{Hud, HudState};
 
 /// Shared with the other Dragger crates. It is no part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::apply::hold::quietly;
     pub use crate::convert::*;
-    pub use crate::hold::quietly;
-    pub use crate::keys::Keyboard;
+    pub use crate::files::{Document, Entry, remedy, suggestion, unknown_types, write_atomically};
+    pub use crate::input::Keyboard;
     pub use crate::preferences::read_entries;
-    pub use crate::props::{lineage, subtree};
-    pub use crate::text::{Document, Entry, suggestion, write_atomically};
-    pub use crate::unknown_types::unknown_types;
+    pub use crate::scene::props::{lineage, subtree};
 }

@@ -1,7 +1,7 @@
 use crate::driver::Driver;
 use crate::error::Error;
 use crate::format::Scenario;
-use crate::hosts::{self, Link, Setup};
+use crate::hosts::{self, Host, Link, Setup};
 use crate::report::Report;
 use crate::{isolate, sandbox};
 use fyrox::core::log::Log;
@@ -9,28 +9,6 @@ use fyrox::plugin::Plugin;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::time::Duration;
-
-/// What a scenario runs in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Host {
-    /// Fyrox's game executor, with the dragger on a plain scene.
-    Game,
-    /// The real editor.
-    #[cfg(feature = "editor")]
-    Editor,
-}
-
-impl Host {
-    /// `game` or `editor`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Game => "game",
-            #[cfg(feature = "editor")]
-            Self::Editor => "editor",
-        }
-    }
-}
 
 /// Sets up a run: a host, a scenario, and your own plugins.
 pub struct Harness {

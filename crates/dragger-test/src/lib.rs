@@ -39,7 +39,8 @@ mod scenery;
 pub use driver::{Driver, Finding};
 pub use error::{Error, ErrorKind};
 pub use format::Scenario;
-pub use harness::{Harness, Host};
+pub use harness::Harness;
+pub use hosts::Host;
 #[cfg(feature = "editor")]
 pub use recorder::RecorderPlugin;
 pub use report::{NodeReport, PlacementReport, Report};

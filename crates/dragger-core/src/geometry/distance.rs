@@ -1,9 +1,9 @@
 //! The least distance between two meshes.
 
 use super::pairs::{self, Search};
+use super::tolerance::TINY;
 use super::triangle::{self, Triangle};
 use super::{Bounds, Placed};
-use crate::tolerance::TINY;
 use glam::DVec3;
 
 /// The distance, if it is under `limit`. It is 0 where they cross.
@@ -63,7 +63,7 @@ fn between_segments(first: (DVec3, DVec3), second: (DVec3, DVec3)) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Mesh;
+    use crate::geometry::Mesh;
     use glam::{DAffine3, DQuat};
 
     #[test]

@@ -1,9 +1,9 @@
 //! The flat face that a point of a mesh lies on.
 
 use super::rotation::basis;
+use super::tolerance::{FLAT_ANGLE, GRAZE};
 use super::triangle::{self, Triangle};
 use super::{Bounds, Placed, Ray};
-use crate::tolerance::{FLAT_ANGLE, GRAZE};
 use glam::{DAffine3, DVec3, dvec3};
 
 /// Whether the flat face at the origin, which has this normal, is at least `width` across every way.

@@ -73,7 +73,7 @@ impl Hull for Slab {
 
     #[inline(always)]
     fn limit((fixed, a): (&Self, &Bounds), (prop, b): (&Self, &Bounds)) -> f64 {
-        let shared = Bounds { min: a.min.max(b.min), max: a.max.min(b.max) }.grown(crate::tolerance::NOISE);
+        let shared = Bounds { min: a.min.max(b.min), max: a.max.min(b.max) }.grown(super::tolerance::NOISE);
         let (centre, half_size) = (shared.centre(), shared.size() * 0.5);
         let apart = fixed.misses(prop, centre, half_size) || prop.misses(fixed, centre, half_size);
         if apart { f64::NEG_INFINITY } else { f64::INFINITY }
@@ -90,12 +90,12 @@ impl Hull for Slab {
 /// The plane Z = `gradient` · XY + `height`, over a fixed piece or under one of the prop. It limits
 /// their [`triangle::rise`].
 #[derive(Clone, Copy, Debug)]
-pub struct Slope {
+pub struct Incline {
     gradient: DVec2,
     height: f64,
 }
 
-impl Hull for Slope {
+impl Hull for Incline {
     #[inline(always)]
     fn new(Slab { normal, origin, middle, half }: Slab, bounds: &Bounds, is_fixed: bool) -> Self {
         let scale = normal.z.recip();

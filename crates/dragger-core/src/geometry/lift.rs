@@ -1,10 +1,10 @@
 //! How far a prop must rise along +Z to sit on the triangles under it.
 
-use super::hull::Slope;
+use super::hull::Incline;
 use super::pairs::{self, Search};
+use super::tolerance::NOISE;
 use super::triangle::{self, Triangle};
 use super::{Bounds, Placed};
-use crate::tolerance::NOISE;
 
 /// A face whose normal has less Z than this is a wall or a riser.
 const STEEP: f64 = 0.25;
@@ -66,7 +66,7 @@ struct Highest {
 }
 
 impl Search for Highest {
-    type Hull = Slope;
+    type Hull = Incline;
 
     #[inline]
     fn promise(&self, fixed: &Bounds, prop: &Bounds) -> f64 {
@@ -112,7 +112,7 @@ impl Search for Highest {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Mesh;
+    use crate::geometry::Mesh;
     use glam::{DAffine3, DQuat, DVec3, dvec3};
 
     #[test]

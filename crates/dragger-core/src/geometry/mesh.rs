@@ -1,13 +1,16 @@
+use super::tolerance::NOISE;
 use super::tree::Tree;
 use super::triangle::{self, Triangle};
 use super::{Bounds, Ray};
-use crate::tolerance::NOISE;
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The tree of a mesh with no more triangles than this takes about a millisecond to build.
 const QUICK_TO_BUILD: usize = 8192;
+
+/// Makes every tree of this process a rough one, so that tests can run on what a large mesh has for its first moments.
+pub static KEEP_TREES_ROUGH: AtomicBool = AtomicBool::new(false);
 
 /// Triangles in their own space. Share one between all instances of a model: its bounding volume
 /// tree is built once.
@@ -94,7 +97,8 @@ impl Mesh {
     }
 
     fn sorted_tree(&self) -> &Tree {
-        self.tree.get_or_init(|| Tree::sorted(&self.vertices, &self.triangles))
+        let build = if KEEP_TREES_ROUGH.load(Ordering::Relaxed) { Tree::rough } else { Tree::sorted };
+        self.tree.get_or_init(|| build(&self.vertices, &self.triangles))
     }
 
     /// Builds the tree, or waits for the thread that is building it.

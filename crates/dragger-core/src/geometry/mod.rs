@@ -14,11 +14,12 @@ pub(crate) mod rotation;
 mod shapes;
 mod solid;
 pub(crate) mod sweep;
+pub(crate) mod tolerance;
 mod tree;
 pub(crate) mod triangle;
 
 pub use bounds::Bounds;
-pub use mesh::Mesh;
 pub(crate) use mesh::Placed;
+pub use mesh::{KEEP_TREES_ROUGH, Mesh};
 pub use ray::Ray;
-pub use solid::{Solid, SolidKind};
+pub use solid::{Hit, Solid, SolidKind};

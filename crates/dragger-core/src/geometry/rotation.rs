@@ -1,4 +1,4 @@
-use crate::tolerance::{NOISE, NOISE_ANGLE, TINY};
+use super::tolerance::{NOISE, NOISE_ANGLE, TINY};
 use glam::{DMat3, DQuat, DVec3};
 
 /// The smallest rotation from one unit vector to another. Opposites turn about `fallback`.
@@ -24,6 +24,11 @@ pub fn basis(normal: DVec3, tangent: DVec3) -> DMat3 {
 /// The rotation that carries one right-handed basis onto another.
 pub fn between(from: DMat3, to: DMat3) -> DQuat {
     DQuat::from_mat3(&(to * from.transpose())).normalize()
+}
+
+/// Whether a face with this normal is within 30° of vertical.
+pub fn is_wall(normal: DVec3) -> bool {
+    normal.y.abs() <= 0.5 + NOISE_ANGLE
 }
 
 /// The index of the column that is nearest to parallel with `direction`.

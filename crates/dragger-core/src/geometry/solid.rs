@@ -1,7 +1,6 @@
 use super::rotation::{tidy_direction, unit_axes};
+use super::tolerance::NOISE;
 use super::{Bounds, Mesh, Placed, Ray, triangle};
-use crate::scene::Hit;
-use crate::tolerance::NOISE;
 use glam::{DAffine3, DMat3, DVec3};
 use std::sync::Arc;
 
@@ -22,7 +21,9 @@ pub enum SolidKind {
 pub struct Solid<Id> {
     prop: Id,
     kind: SolidKind,
+    part: Id,
     kit: bool,
+    collidable: bool,
     mesh: Arc<Mesh>,
     transform: DAffine3,
     /// Its transform can be inverted, so that rays can hit it.
@@ -33,7 +34,7 @@ impl<Id: Copy> Solid<Id> {
     /// A visible solid. Solids with the same `prop` are parts of one object.
     pub fn new(prop: Id, mesh: Arc<Mesh>, transform: DAffine3) -> Self {
         let hittable = transform.is_finite() && thickened(&transform.matrix3).inverse().is_finite();
-        Self { prop, kind: SolidKind::Visible, kit: false, mesh, transform, hittable }
+        Self { prop, part: prop, kind: SolidKind::Visible, kit: false, collidable: true, mesh, transform, hittable }
     }
 
     /// The same solid, of another kind.
@@ -44,6 +45,26 @@ impl<Id: Copy> Solid<Id> {
     /// The same solid, as part of a kit piece or not: one that rests on the [grid](crate::RestOn::Grid).
     pub fn with_kit(self, kit: bool) -> Self {
         Self { kit, ..self }
+    }
+
+    /// The same solid, as a part of its object that can be moved by itself.
+    pub fn with_part(self, part: Id) -> Self {
+        Self { part, ..self }
+    }
+
+    /// The same solid, as something that props rest on or not.
+    pub fn with_collidable(self, collidable: bool) -> Self {
+        Self { collidable, ..self }
+    }
+
+    /// The part of its object that it is, or else the object.
+    pub fn part(&self) -> Id {
+        self.part
+    }
+
+    /// Whether props rest on it.
+    pub fn is_collidable(&self) -> bool {
+        self.collidable
     }
 
     /// Whether it is part of a kit piece.
@@ -85,8 +106,40 @@ impl<Id: Copy> Solid<Id> {
         Some(Hit { triangle: Some(index), ..Hit::new(self, ray, distance, tidy_direction(normal.try_normalize()?)) })
     }
 
+    /// The same solid under other names, after a move in the world.
+    pub(crate) fn recast<New: Copy>(&self, prop: New, part: New, shift: &DAffine3) -> Solid<New> {
+        let Self { kind, kit, collidable, .. } = *self;
+        Solid { part, kind, kit, collidable, ..Solid::new(prop, self.mesh.clone(), *shift * self.transform) }
+    }
+
     pub(crate) fn placed(&self) -> Placed<'_> {
         Placed { mesh: &self.mesh, transform: self.transform }
+    }
+}
+
+/// Where a ray meets a solid.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Hit<'a, Id> {
+    /// What was hit.
+    pub solid: &'a Solid<Id>,
+    /// How far along the ray.
+    pub distance: f64,
+    /// Where, in the world.
+    pub point: DVec3,
+    /// The unit normal there, on the side that the ray came from.
+    pub normal: DVec3,
+    pub(crate) from_behind: bool,
+    /// The triangle of the solid's mesh, if that is known.
+    pub(crate) triangle: Option<u32>,
+}
+
+impl<'a, Id> Hit<'a, Id> {
+    /// A hit at `distance` along `ray`, on a face whose unit normal by winding is `outward`.
+    pub fn new(solid: &'a Solid<Id>, ray: &Ray, distance: f64, outward: DVec3) -> Self {
+        let from_behind = outward.dot(ray.direction) > 0.0;
+        let normal = if from_behind { DVec3::ZERO - outward } else { outward };
+        Self { solid, distance, point: ray.at(distance), normal, from_behind, triangle: None }
     }
 }
 

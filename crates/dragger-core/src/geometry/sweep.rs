@@ -1,12 +1,12 @@
 //! Moving meshes in a straight line: until they land, or until they are free.
 
 use super::crossing::crossings;
-use super::hull::Slope;
+use super::hull::Incline;
 use super::pairs::{self, Search};
 use super::rotation::basis;
+use super::tolerance::{CONTACT, NOISE};
 use super::triangle::{self, Triangle};
 use super::{Bounds, Placed};
-use crate::tolerance::{CONTACT, NOISE};
 use glam::{DAffine3, DVec3};
 use std::ops::ControlFlow;
 
@@ -47,7 +47,7 @@ struct Landing {
 }
 
 impl Search for Landing {
-    type Hull = Slope;
+    type Hull = Incline;
 
     fn promise(&self, fixed: &Bounds, prop: &Bounds) -> f64 {
         let over = fixed.min.truncate().cmple(prop.max.truncate()).all()

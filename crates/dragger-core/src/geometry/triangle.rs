@@ -1,5 +1,5 @@
+use super::tolerance::{NOISE, TINY};
 use super::{Bounds, Ray};
-use crate::tolerance::{NOISE, TINY};
 use glam::{DVec3, Vec3Swizzles};
 
 pub type Triangle = [DVec3; 3];

@@ -1,9 +1,9 @@
-use super::catalogue::Catalogue;
 use super::edit::{Edit, EditError, Piece, PieceId, PiecePose};
 use super::save::SavedBuild;
-use crate::hold::Hold;
-use crate::index::SceneIndex;
-use crate::props::lineage;
+use crate::apply::hold::Hold;
+use crate::scene::catalogue::Catalogue;
+use crate::scene::index::SceneIndex;
+use crate::scene::props::lineage;
 use fyrox::core::pool::Handle;
 use fyrox::core::uuid::Uuid;
 use fyrox::fxhash::{FxHashMap, FxHashSet};
@@ -33,10 +33,9 @@ use fyrox::scene::pivot::PivotBuilder;
 /// # Ok::<(), dragger_fyrox::build::EditError>(())
 /// ```
 pub struct Building<D> {
-    catalogue: Catalogue,
     pub(super) index: SceneIndex,
     /// The parent of every piece. Fyrox searches the root's children for each node that it adds.
-    group: Handle<Node>,
+    pub(super) group: Handle<Node>,
     pieces: FxHashMap<PieceId, Built<D>>,
     by_node: FxHashMap<Handle<Node>, PieceId>,
     built: u64,
@@ -58,21 +57,16 @@ impl<D: Clone> Building<D> {
         if graph.is_valid_handle(root) {
             graph.link_nodes(group, root);
         }
-        crate::add_ballast(graph, graph.get_root());
+        crate::apply::add_ballast(graph, graph.get_root());
         graph.update_hierarchical_data();
-        Self {
-            catalogue,
-            index: SceneIndex::new(graph, root),
-            group,
-            pieces: FxHashMap::default(),
-            by_node: FxHashMap::default(),
-            built: 0,
-        }
+        let mut index = SceneIndex::new(graph, root);
+        index.set_catalogue(catalogue);
+        Self { index, group, pieces: FxHashMap::default(), by_node: FxHashMap::default(), built: 0 }
     }
 
     /// What can be built.
     pub fn catalogue(&self) -> &Catalogue {
-        &self.catalogue
+        self.index.catalogue()
     }
 
     /// What pieces can rest on. Tell it of what the game itself moves, rigid bodies aside.
@@ -103,7 +97,7 @@ impl<D: Clone> Building<D> {
             Edit::Place(_) if present.is_ok() => Err(EditError::DuplicatePiece(id)),
             Edit::Place(piece) => {
                 piece.pose.check(id)?;
-                self.catalogue.get(&piece.prefab).ok_or_else(|| EditError::UnknownPrefab(piece.prefab.clone()))?;
+                self.catalogue().get(&piece.prefab).ok_or_else(|| EditError::UnknownPrefab(piece.prefab.clone()))?;
                 self.add(scene, piece);
                 Ok(Edit::Remove(id))
             }
@@ -157,7 +151,7 @@ impl<D: Clone> Building<D> {
             .pieces
             .iter()
             .map(|piece| &piece.prefab)
-            .filter(|name| self.catalogue.get(name).is_none())
+            .filter(|name| self.catalogue().get(name).is_none())
             .cloned()
             .collect();
         missing.sort();
@@ -169,13 +163,17 @@ impl<D: Clone> Building<D> {
     /// A piece with its node's pose, which physics may have changed.
     fn present(&self, graph: &Graph, id: PieceId) -> Option<Piece<D>> {
         let Built { piece, node, .. } = self.pieces.get(&id)?;
-        let pose = graph.try_get_node(*node).ok().map(PiecePose::of).filter(|pose| pose.check(id).is_ok());
+        let pose = graph
+            .try_get_node(*node)
+            .ok()
+            .map(|node| PiecePose::of(node.local_transform()))
+            .filter(|pose| pose.check(id).is_ok());
         Some(Piece { pose: pose.unwrap_or(piece.pose), ..piece.clone() })
     }
 
     fn add(&mut self, scene: &mut Scene, piece: Piece<D>) {
         let mut node = Handle::NONE;
-        if let Some(prefab) = self.catalogue.get(&piece.prefab) {
+        if let Some(prefab) = self.catalogue().get(&piece.prefab) {
             // Ids that follow from the piece's are the same in every copy of the world.
             let id = |original: Handle<Node>| {
                 (original, SceneNodeId(Uuid::from_u64_pair(piece.id.0, original.index().into())))

@@ -1,6 +1,7 @@
 use fyrox::core::algebra::{Quaternion, UnitQuaternion};
 use fyrox::core::uuid::Uuid;
 use fyrox::scene::node::Node;
+use fyrox::scene::transform::Transform;
 use serde::{Deserialize, Serialize};
 
 /// A piece's name for life: through moves, undo, saves and other players' copies of the world.
@@ -32,9 +33,12 @@ impl PiecePose {
         Self { position, rotation: [0.0, 0.0, 0.0, 1.0] }
     }
 
-    pub(super) fn of(node: &Node) -> Self {
-        let transform = node.local_transform();
+    pub(super) fn of(transform: &Transform) -> Self {
         Self { position: (**transform.position()).into(), rotation: transform.rotation().coords.into() }
+    }
+
+    pub(super) fn point(&self) -> glam::DVec3 {
+        self.position.map(f64::from).into()
     }
 
     pub(super) fn write(&self, node: &mut Node) {

@@ -38,10 +38,6 @@ fn push<T>(list: &mut VecDeque<T>, item: T) {
 }
 
 impl<D: Clone> Ledger<D> {
-    pub fn request(&mut self, edit: Edit<D>, origin: Origin) {
-        self.request_all([edit], origin);
-    }
-
     /// Asks for edits that are one undo step.
     pub fn request_all(&mut self, edits: impl IntoIterator<Item = Edit<D>>, origin: Origin) {
         self.steps += 1;

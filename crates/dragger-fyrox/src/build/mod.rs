@@ -5,21 +5,19 @@
 //! `docs/games.md` is the guide.
 
 mod building;
-mod catalogue;
-mod controls;
 mod edit;
-mod ghost;
-mod hand;
-mod hints;
+mod gestures;
 mod ledger;
 mod mode;
-mod row;
+mod request;
 mod rules;
 mod save;
+mod stand_ins;
 
+pub use crate::scene::catalogue::Catalogue;
 pub use building::Building;
-pub use catalogue::Catalogue;
+pub use dragger_core::Player;
 pub use edit::{Edit, EditError, Piece, PieceId, PiecePose};
-pub use mode::{BuildMode, Player};
+pub use mode::BuildMode;
 pub use rules::{BuildArea, Intent, NoOverlap, Ownership, Proposal, Reach, Rule, Slope};
 pub use save::{SavedBuild, read_save, write_save};

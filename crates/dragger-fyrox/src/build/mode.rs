@@ -1,34 +1,44 @@
 use super::building::Building;
-use super::edit::{Edit, EditError, PiecePose};
-use super::hand::Hand;
+use super::edit::{Edit, EditError, PieceId};
 use super::ledger::Ledger;
-use super::rules::{Intent, Proposal, Rule};
+use super::request::refusal_in;
+use super::rules::Rule;
 use super::save::SavedBuild;
-use crate::index::Filter;
-use crate::keys::{Action, Keyboard};
-use crate::pointer::{PadButton, Pointer};
+use super::stand_ins::StandIns;
+use crate::input::{Action, PadButton, PointerType};
 use crate::preferences::Preferences;
-use dragger_core::{Blocked, Button, Captures, Placement, Preset, View};
+use crate::scene::Id;
+use crate::scene::index::Filter;
+use crate::show::HudState;
+use crate::workbench::{Situation, Workbench};
+use dragger_core::{Button, Captures, Check, Label, Lens, Placement, Player, Preset, Tool, View};
 use fyrox::core::pool::Handle;
-use fyrox::fxhash::{FxHashMap, FxHashSet};
+use fyrox::fxhash::FxHashSet;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::Scene;
+use fyrox::scene::debug::SceneDrawingContext;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
+/// The actions that start switched on. Any other would give a game's players a power that it did not choose.
+const ENABLED: &[Action] = &[
+    Action::Cancel,
+    Action::InvertSnap,
+    Action::KeepOrientation,
+    Action::Spin,
+    Action::Tip,
+    Action::Stamp,
+    Action::FlipOverlap,
+    Action::FillRow,
+    Action::HalveGrid,
+    Action::DoubleGrid,
+    Action::Remove,
+    Action::Undo,
+    Action::Redo,
+];
 /// How long a refusal of something that is no longer in hand stays on screen, in seconds.
 const NOTICE: f64 = 2.5;
-
-/// Who is building.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Player {
-    /// The owner of what they build.
-    pub name: Option<String>,
-    /// Where [`Reach`](super::Reach) is measured from.
-    pub position: DVec3,
-}
 
 /// One player's building tool. `D` is the game's own value for each piece.
 ///
@@ -55,21 +65,19 @@ pub struct BuildMode<D = ()> {
     pub(super) building: Building<D>,
     pub(super) preferences: Preferences,
     pub(super) player: Player,
-    rules: Vec<Box<dyn Rule>>,
+    pub(super) rules: Vec<Box<dyn Rule>>,
+    pub(super) checks: Vec<Box<dyn Check<Id>>>,
     pub(super) filter: Option<Box<Filter<'static>>>,
     /// The body that stands for the player, whose position is followed.
     avatar: Handle<Node>,
     pub(super) view: Option<View>,
-    pub(super) pointer: Pointer,
-    pub(super) keyboard: Keyboard,
-    pub(super) pad: FxHashMap<Action, PadButton>,
-    pub(super) pad_down: FxHashSet<PadButton>,
+    pub(super) bench: Workbench,
     /// The press that is held, and whether it picked a piece up.
     pub(super) captures: Captures<bool>,
     pub(super) finger: Option<Button>,
-    pub(super) hand: Option<Hand>,
-    /// Where the piece in hand would go, or why it may not.
-    pub(super) verdict: Result<PiecePose, String>,
+    pub(super) hand: Option<StandIns>,
+    /// Why what is in hand may not go where it is.
+    pub(super) refusal: Option<String>,
     pub(super) notice: Option<(String, f64)>,
     pub(super) ledger: Ledger<D>,
 }
@@ -77,22 +85,22 @@ pub struct BuildMode<D = ()> {
 impl<D: Clone + Default> BuildMode<D> {
     /// A tool on the `Build` preset, with no rules and nothing in hand.
     pub fn new(building: Building<D>) -> Self {
+        let mut bench = Workbench::default();
+        Action::ALL.iter().for_each(|&action| bench.set_enabled(action, ENABLED.contains(&action)));
         Self {
             building,
             preferences: Preset::Build.settings().into(),
             player: Player::default(),
             rules: Vec::new(),
+            checks: Vec::new(),
             filter: None,
             avatar: Handle::NONE,
             view: None,
-            pointer: Pointer::default(),
-            keyboard: Keyboard::default(),
-            pad: super::controls::PAD.iter().copied().collect(),
-            pad_down: FxHashSet::default(),
+            bench,
             captures: Captures::default(),
             finger: None,
             hand: None,
-            verdict: Err(String::new()),
+            refusal: None,
             notice: None,
             ledger: Ledger::default(),
         }
@@ -102,6 +110,22 @@ impl<D: Clone + Default> BuildMode<D> {
     pub fn with_rule(mut self, rule: impl Rule + 'static) -> Self {
         self.rules.push(Box::new(rule));
         self
+    }
+
+    /// Adds a check, which is asked after the rules about each step of each plan.
+    pub fn with_check(mut self, check: impl Check<Handle<Node>> + 'static) -> Self {
+        self.checks.push(Box::new(check));
+        self
+    }
+
+    /// Switches an action on or off for the player. `docs/keys.md` says which start off.
+    pub fn set_enabled(&mut self, action: Action, enabled: bool) {
+        self.bench.set_enabled(action, enabled);
+    }
+
+    /// Gives a press with empty hands to a tool, or with `None` back to picking pieces up.
+    pub fn set_tool(&mut self, tool: Option<Box<dyn Tool<Handle<Node>>>>) {
+        self.bench.tool = tool;
     }
 
     /// Lets the aim pass through the meshes and colliders that `filter` rejects, such as grass and enemies.
@@ -127,13 +151,13 @@ impl<D: Clone + Default> BuildMode<D> {
 
     /// Binds an action to another of the pad's buttons. South always confirms.
     pub fn bind_pad(&mut self, action: Action, button: PadButton) {
-        self.pad.retain(|_, other| *other != button);
-        self.pad.insert(action, button);
+        self.bench.devices.pad.retain(|_, other| *other != button);
+        self.bench.devices.pad.insert(action, button);
     }
 
     /// Aims from the middle of the viewport, for first person, or else with the cursor.
     pub fn set_crosshair(&mut self, crosshair: bool) {
-        self.pointer.crosshair = crosshair;
+        self.bench.devices.pointer.crosshair = crosshair;
     }
 
     /// What was built.
@@ -148,18 +172,22 @@ impl<D: Clone + Default> BuildMode<D> {
 
     /// Takes a prefab of the catalogue in hand.
     pub fn hold(&mut self, graph: &mut Graph, prefab: &str) -> Result<(), EditError> {
-        let view = self.view.unwrap_or_else(|| {
-            View::looking_at(DVec3::ZERO, DVec3::Z, dragger_core::Lens::Perspective { fov: 1.0 }, glam::DVec2::ONE)
-        });
-        let hand = Hand::new(graph, &mut self.building, prefab, None, false, &view)?;
+        self.take(&[(prefab.to_owned(), None)], false, graph)
+    }
+
+    /// Takes built pieces in hand, to move them together, if the rules allow that.
+    pub fn pick_up(&mut self, graph: &mut Graph, pieces: &[PieceId]) -> bool {
+        let mut seen = FxHashSet::default();
+        let place = |id: PieceId| (id, self.building.piece(id).map_or(DVec3::ZERO, |piece| piece.pose.point()));
+        let pieces: Vec<(PieceId, DVec3)> = pieces.iter().copied().filter(|&id| seen.insert(id)).map(place).collect();
         self.put_away(graph);
-        self.hand = Some(hand);
-        self.solve(graph);
-        Ok(())
+        self.take_pieces(&pieces, true, graph)
     }
 
     /// Empties the hand. A piece that was being moved is back where it was.
     pub fn put_away(&mut self, graph: &mut Graph) {
+        self.bench.end();
+        self.refusal = None;
         if let Some(hand) = self.hand.take() {
             hand.put_away(graph, &mut self.building);
         }
@@ -167,12 +195,12 @@ impl<D: Clone + Default> BuildMode<D> {
 
     /// The name of what is in hand.
     pub fn in_hand(&self) -> Option<&str> {
-        self.hand.as_ref().map(|hand| hand.prefab.as_str())
+        Some(&self.hand.as_ref()?.ghosts.first()?.prefab)
     }
 
     /// Where what is in hand would go, and why.
     pub fn placement(&self) -> Option<&Placement<Handle<Node>>> {
-        self.hand.as_ref().map(|hand| hand.drag.placement())
+        self.bench.placement()
     }
 
     /// Follows the camera, the pad's cursor and what physics has moved.
@@ -181,11 +209,11 @@ impl<D: Clone + Default> BuildMode<D> {
         self.player.position =
             graph.try_get_node(self.avatar).map_or(view.eye(), |node| crate::convert::point(node.global_position()));
         self.notice = self.notice.take().map(|(text, left)| (text, left - seconds)).filter(|(_, left)| *left > 0.0);
-        if let Some(motion) = self.pointer.advance(seconds, view.viewport()) {
+        if let Some(motion) = self.bench.devices.pointer.advance(seconds, view.viewport()) {
             self.follow(motion, graph);
         }
         self.building.index.look_from(view.eye());
-        if self.hand.is_some() {
+        if self.is_busy() {
             self.building.index.refresh_bodies(graph);
         }
         self.solve(graph);
@@ -200,7 +228,9 @@ impl<D: Clone + Default> BuildMode<D> {
     /// Makes an edit. If this player asked for it, they can undo it.
     pub fn apply(&mut self, scene: &mut Scene, edit: Edit<D>) -> Result<(), EditError> {
         let origin = self.ledger.answer(&edit);
-        if self.hand.as_ref().and_then(Hand::moving) == Some(edit.piece()) && !matches!(edit, Edit::SetData(..)) {
+        if self.hand.iter().flat_map(StandIns::moving).any(|id| id == edit.piece())
+            && !matches!(edit, Edit::SetData(..))
+        {
             self.put_away(&mut scene.graph);
         }
         let inverse = self.building.apply(scene, edit)?;
@@ -235,63 +265,88 @@ impl<D: Clone + Default> BuildMode<D> {
         Ok(missing)
     }
 
-    pub(super) fn judge(&self, proposal: &Proposal) -> Result<(), String> {
-        self.rules.iter().try_for_each(|rule| rule.check(proposal))
-    }
-
-    /// Moves the ghost, and asks the rules about where it now is.
-    pub(super) fn solve(&mut self, graph: &mut Graph) {
-        let holds = |action| {
-            self.keyboard.is_held(self.preferences.keys.get(action))
-                || self.pad.get(&action).is_some_and(|button| self.pad_down.contains(button))
+    /// What a [`Hud`](crate::Hud) should show now: what is in hand or why it is refused, and the
+    /// hints for the device that was used last.
+    pub fn hud(&self) -> HudState {
+        use Action::{Cancel, InvertSnap, Redo, Remove, Spin, Stamp, Tip, Undo};
+        let (verb, page): (&str, &[Action]) = match (&self.hand, self.is_busy()) {
+            _ if self.holds_new() => ("Place", &[Cancel, InvertSnap, Spin, Tip, Remove, Undo]),
+            (Some(_), _) => ("Put Down", &[Cancel, InvertSnap, Spin, Tip, Stamp, Remove]),
+            (None, true) => ("Confirm", &[Cancel]),
+            (None, false) => ("Move", &[Stamp, Remove, Undo, Redo]),
         };
-        let (invert_snap, keep_orientation) = (holds(Action::InvertSnap), holds(Action::KeepOrientation));
-        let (Some(hand), Some(camera)) = (&mut self.hand, self.view) else { return };
-        let (view, cursor) = self.pointer.aim(&camera).unwrap_or((camera, camera.viewport() * 0.5));
-        let mut input = dragger_core::Input::new(view, cursor);
-        (input.invert_snap, input.keep_orientation) = (invert_snap, keep_orientation);
+        // What a game has switched on is hinted too.
+        let offered = self.bench.preview().map_or(Action::COMMANDS, |preview| preview.actions);
+        let page: Vec<Action> =
+            page.iter().chain(offered.iter().filter(|action| !ENABLED.contains(action))).copied().collect();
+        let button = match self.bench.devices.pointer.kind {
+            Some(PointerType::Pad) => "A",
+            Some(PointerType::Touch) if self.is_busy() => "Lift Finger",
+            Some(PointerType::Touch) => "Drag",
+            Some(PointerType::Wand) => "Trigger",
+            _ => "Click",
+        };
+        let state = self.bench.hud(&self.camera(), &self.preferences.keys, [button, verb], &page);
 
-        let (settings, targets) =
-            (&self.preferences.settings, self.building.index.targets(graph).filtered_by(self.filter.as_deref()));
-        hand.drag.update(&input, settings, &targets);
-        let overlapping = hand.drag.overlapping(&view, settings, &targets);
-        if hand.moving().is_none() {
-            hand.row.follow(&hand.drag, &view, &super::row::unvaried(settings), &targets);
-        }
-        let pose = hand.show(graph);
-
-        let Some(hand) = &self.hand else { return };
-        let verdict = self.verdict_on(hand, hand.drag.placement(), pose, overlapping, graph);
-        hand.ghost.set_allowed(verdict.is_ok());
-        self.verdict = verdict;
+        let labels = self.bench.preview().into_iter().flat_map(|preview| &preview.labels);
+        let labels = Label::line(labels.filter(|label| self.hand.is_none() || matches!(label, Label::Mode(_))), |_| {
+            String::new()
+        });
+        let message = self.notice.as_ref().map(|(text, _)| text).or(self.refusal.as_ref());
+        let parts = [self.in_hand(), Some(labels.as_str()), message.map(String::as_str)];
+        let parts: Vec<&str> = parts.into_iter().flatten().filter(|part| !part.is_empty()).collect();
+        let (readout, cursor) = ((!parts.is_empty()).then(|| parts.join("  |  ")), self.view.and(state.cursor));
+        HudState { readout, cursor, alert: self.refusal.is_some(), ..state }
     }
 
-    /// Whether the piece in hand may go to a placement.
-    pub(super) fn verdict_on(
-        &self,
-        hand: &Hand,
-        placement: &Placement<Handle<Node>>,
-        pose: Option<PiecePose>,
-        overlapping: Option<Handle<Node>>,
+    /// Adds the grid under the piece in hand to a scene's debug lines.
+    pub fn draw(&self, lines: &mut SceneDrawingContext) {
+        self.view.iter().for_each(|view| self.bench.draw(lines, view));
+    }
+
+    /// Before the first update, any camera will do.
+    fn camera(&self) -> View {
+        self.view.unwrap_or_else(|| View::looking_at(DVec3::ZERO, DVec3::Z, Lens::Perspective { fov: 1.0 }, DVec2::ONE))
+    }
+
+    pub(super) fn take(
+        &mut self,
+        wanted: &[(String, Option<PieceId>)],
+        moving: bool,
+        graph: &mut Graph,
+    ) -> Result<(), EditError> {
+        let (stand_ins, hand) = StandIns::new(wanted, moving, &self.camera(), graph, &mut self.building)?;
+        self.put_away(graph);
+        self.hand = Some(stand_ins);
+        hand.into_iter()
+            .for_each(|hand| self.bench.begin(Box::new(hand), if moving { &[Action::FillRow] } else { &[] }));
+        self.solve(graph);
+        Ok(())
+    }
+
+    pub(super) fn with_bench<R>(
+        &mut self,
         graph: &Graph,
-    ) -> Result<PiecePose, String> {
-        let (contact, pose) = placement.contact.zip(pose).ok_or("Nothing to build on")?;
-        let owner = hand.moving().and_then(|id| self.building.piece(id)?.owner.as_deref());
-        let intent = if hand.moving().is_some() { Intent::Move } else { Intent::Place };
-        self.judge(&Proposal {
-            intent,
-            player: &self.player,
-            prefab: &hand.prefab,
-            owner,
-            point: contact.point,
-            placement: Some(placement),
-            overlapping,
-            graph,
-        })?;
-        match placement.blocked {
-            Some(Blocked::By(other)) => Err(format!("{} is in the way", graph[other].name())),
-            Some(_) => Err("It cannot stand on this slope".to_owned()),
-            None => Ok(pose),
+        selection: &[Id],
+        call: impl FnOnce(&mut Workbench, &Situation) -> R,
+    ) -> R {
+        // A piece has no scale of its own.
+        let (mut settings, view) = (self.preferences.settings, self.camera());
+        settings.vary_scale = 0.0;
+        let level = self.building.index.targets(graph).filtered_by(self.filter.as_deref());
+        call(&mut self.bench, &Situation { level, view, keys: &self.preferences.keys, settings: &settings, selection })
+    }
+
+    /// Moves the ghosts, and asks the rules about where they now are.
+    pub(super) fn solve(&mut self, graph: &mut Graph) {
+        // The game's filter and its rules may answer differently at any time.
+        self.bench.outdate();
+        if self.view.is_none() || !self.with_bench(graph, &[], |bench, now| bench.update(now)) {
+            return;
         }
+        let (Some(hand), Some(placement)) = (&mut self.hand, self.bench.placement()) else { return };
+        hand.transaction.show(&placement.poses, graph);
+        self.refusal = self.bench.plan().and_then(|plan| refusal_in(&self.vetted(plan, graph), graph));
+        self.hand.iter().for_each(|hand| hand.set_allowed(self.refusal.is_none()));
     }
 }

@@ -1,7 +1,6 @@
 //! What a game allows.
 
-use super::mode::Player;
-use dragger_core::{Placement, Snap};
+use dragger_core::{Placement, Player, Snap};
 use fyrox::core::pool::Handle;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;

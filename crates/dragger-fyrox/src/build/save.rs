@@ -1,5 +1,5 @@
 use super::edit::Piece;
-use crate::text::{Document, FileError, options, write_atomically};
+use crate::files::{Document, FileError, options, write_atomically};
 use ron::ser::PrettyConfig;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize};

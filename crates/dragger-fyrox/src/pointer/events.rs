@@ -1,11 +1,10 @@
 //! Who listens for which drag, and the calls to them.
 
 use super::callback::{DragOptions, PointerDrag, PressHit};
-use super::device::{Motion, Pointer, PointerInfoHandle};
-use super::input::Input;
 use crate::convert::vector2;
-use crate::index::SceneIndex;
-use crate::props::lineage;
+use crate::input::{Input, Motion, Pointer, PointerInfoHandle};
+use crate::scene::index::SceneIndex;
+use crate::scene::props::lineage;
 use dragger_core::{Button, Captures, DragEvent, DragKind, Release, View};
 use fyrox::core::pool::{ErasedHandle, Handle};
 use fyrox::fxhash::FxHashMap;

@@ -16,19 +16,11 @@
 //! ```
 
 mod callback;
-mod device;
 mod events;
-#[cfg(feature = "gamepad")]
-mod gamepad;
-mod input;
-mod lock;
 
+#[cfg(feature = "gamepad")]
+pub use crate::input::Gamepads;
+pub use crate::input::{CursorLock, Input, PadButton, PointerInfoHandle, PointerType, PrimaryPointerInfo};
 pub use callback::{DragOptions, PointerDrag, PressHit};
-pub(crate) use device::{Motion, Pointer};
-pub use device::{PointerInfoHandle, PointerType, PrimaryPointerInfo};
 pub use dragger_core::{Button, DragKind};
 pub use events::{PointerEvents, Stage};
-#[cfg(feature = "gamepad")]
-pub use gamepad::Gamepads;
-pub use input::{Input, PadButton};
-pub use lock::CursorLock;

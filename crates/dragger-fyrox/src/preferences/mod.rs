@@ -3,9 +3,9 @@ mod rewrite;
 
 pub use read::read_entries;
 
-use crate::keys::Keys;
-use crate::models::ModelProfile;
-use crate::text::{Document, FileError, write_atomically};
+use crate::files::{Document, FileError, write_atomically};
+use crate::input::Keys;
+use crate::scene::models::ModelProfile;
 use dragger_core::Settings;
 use read::read;
 use rewrite::rewrite;

@@ -1,9 +1,9 @@
 //! From a file's text to preferences.
 
 use super::{Preferences, VERSION};
-use crate::keys::Action;
-use crate::models::ModelProfile;
-use crate::text::{Document, Entry, FileError};
+use crate::files::{Document, Entry, FileError};
+use crate::input::Action;
+use crate::scene::models::ModelProfile;
 use dragger_core::{Profile, Settings};
 
 pub fn read(document: &Document) -> Result<(Preferences, Vec<FileError>), FileError> {

@@ -1,9 +1,9 @@
 //! Puts changed values into a file's text, and leaves the rest as it was typed.
 
 use super::Preferences;
-use crate::keys::Action;
-use crate::models::ModelProfile;
-use crate::text::{Document, Entry, FileError};
+use crate::files::{Document, Entry, FileError};
+use crate::input::Action;
+use crate::scene::models::ModelProfile;
 use dragger_core::Settings;
 use std::ops::Range;
 

@@ -2,7 +2,7 @@
 
 use super::Driver;
 use crate::error::Error;
-use crate::hosts::Stage;
+use crate::hosts::Venue;
 use dragger_core::Target;
 use dragger_fyrox::SceneIndex;
 use serde::{Deserialize, Serialize};
@@ -25,13 +25,13 @@ pub struct Finding {
 }
 
 pub fn findings(
-    stage: &dyn Stage,
+    venue: &dyn Venue,
     tolerance: f64,
     progress: impl Fn(usize, usize) + Send,
 ) -> Result<Vec<Finding>, Error> {
-    let (nodes, preferences) = (stage.nodes()?, stage.preferences());
+    let (nodes, preferences) = (venue.nodes()?, venue.preferences());
     let mut index = SceneIndex::new(nodes.graph, nodes.root);
-    index.set_model_profiles(nodes.graph, &preferences.models, &stage.loaders().resources);
+    index.set_model_profiles(nodes.graph, &preferences.models, &venue.loaders().resources);
     let audit = &index.audit(nodes.graph, &preferences.settings, tolerance);
     let found = std::thread::scope(|scope| {
         let (_running, ended) = std::sync::mpsc::channel::<()>();
@@ -63,6 +63,6 @@ impl Driver<'_> {
         tolerance: f64,
         progress: impl Fn(usize, usize) + Send + 'static,
     ) -> Result<Vec<Finding>, Error> {
-        self.link.call(move |stage| findings(stage, tolerance, progress))
+        self.link.call(move |venue| findings(venue, tolerance, progress))
     }
 }

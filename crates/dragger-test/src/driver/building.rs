@@ -13,8 +13,8 @@ use glam::{DVec2, DVec3};
 
 impl Driver<'_> {
     pub(super) fn input(&mut self, input: Input) -> Result<(), Error> {
-        self.link.call(move |stage| {
-            let (extras, scene) = stage.extras_mut().filter(|(extras, _)| !extras.is_unused()).ok_or_else(no_build)?;
+        self.link.call(move |venue| {
+            let (extras, scene) = venue.extras_mut().filter(|(extras, _)| !extras.is_unused()).ok_or_else(no_build)?;
             extras.handle(&input, scene);
             Ok(())
         })?;
@@ -67,8 +67,8 @@ impl Driver<'_> {
         &mut self,
         job: impl FnOnce(&mut BuildMode, &mut Scene) -> Result<(), Error> + Send + 'static,
     ) -> Result<(), Error> {
-        self.link.call(|stage| {
-            let (extras, scene) = stage.extras_mut().ok_or_else(no_build)?;
+        self.link.call(|venue| {
+            let (extras, scene) = venue.extras_mut().ok_or_else(no_build)?;
             job(extras.build.as_mut().ok_or_else(no_build)?, scene)
         })?;
         self.settle()

@@ -3,10 +3,11 @@
 use super::observe;
 use crate::error::Error;
 use crate::format::{Expectation, Rotation};
-use crate::hosts::Stage;
+use crate::hosts::Venue;
 use crate::nodes::Nodes;
+use dragger_core::{Draft, Level, Prop, rests};
 use dragger_fyrox::SceneIndex;
-use dragger_fyrox::internal::{lineage, point};
+use dragger_fyrox::internal::point;
 use fyrox::core::pool::Handle;
 use fyrox::scene::node::Node;
 use glam::DVec3;
@@ -54,19 +55,19 @@ fn triple(vector: DVec3) -> String {
     format!("({x}, {y}, {z})")
 }
 
-pub fn check(stage: &dyn Stage, expected: &Expectation) -> Result<Vec<String>, Error> {
-    let (nodes, mut faults) = (stage.nodes()?, Faults::default());
+pub fn check(venue: &dyn Venue, expected: &Expectation) -> Result<Vec<String>, Error> {
+    let (nodes, mut faults) = (venue.nodes()?, Faults::default());
     if let Some(name) = &expected.node {
-        check_node(stage, nodes.find(name)?, name, expected, &mut faults)?;
+        check_node(venue, nodes.find(name)?, name, expected, &mut faults)?;
     }
     if let Some(names) = &expected.selection {
         let wanted: HashSet<Handle<Node>> = nodes.find_all(names)?.into_iter().collect();
-        if wanted != stage.selection().into_iter().collect() {
-            let actual: Vec<String> = stage.selection().into_iter().map(|node| nodes.reference(node)).collect();
+        if wanted != venue.selection().into_iter().collect() {
+            let actual: Vec<String> = venue.selection().into_iter().map(|node| nodes.reference(node)).collect();
             faults.note("selection", format!("{names:?}"), format!("{actual:?}"));
         }
     }
-    let readout = observe::readout(stage);
+    let readout = observe::readout(venue);
     if let Some(part) = expected
         .readout_contains
         .as_ref()
@@ -77,36 +78,36 @@ pub fn check(stage: &dyn Stage, expected: &Expectation) -> Result<Vec<String>, E
             .map_or("none, because nothing is being dragged".to_owned(), |readout| format!("{readout:?}"));
         faults.note("readout", format!("one that contains {part:?}"), actual);
     }
-    faults.equal("dragging", expected.dragging, || observe::placement(stage).is_some());
+    faults.equal("dragging", expected.dragging, || observe::placement(venue).is_some());
     faults.equal("pieces", expected.pieces, || {
-        observe::build_mode(stage).map_or(0, |build| build.building().save(nodes.graph).pieces.len())
+        observe::build_mode(venue).map_or(0, |build| build.building().save(nodes.graph).pieces.len())
     });
     if let Some(count) = expected.findings {
-        let found = super::audit::findings(stage, 1e-3, |_, _| {})?;
+        let found = super::audit::findings(venue, 1e-3, |_, _| {})?;
         if found.len() != count {
             faults.note("findings", count.to_string(), format!("{found:?}"));
         }
     }
     if let Some(hint) = &expected.hint {
         let hints: Vec<String> =
-            observe::hud(stage).unwrap_or_default().hints.iter().map(|(key, label)| format!("{key} {label}")).collect();
+            observe::hud(venue).unwrap_or_default().hints.iter().map(|(key, label)| format!("{key} {label}")).collect();
         if !hints.contains(hint) {
             faults.note("hints", format!("{hint:?} among them"), format!("{hints:?}"));
         }
     }
     faults.equal("node_count", expected.node_count, || nodes.listed().len());
-    faults.equal("undo_depth", expected.undo_depth, || stage.undo_depth());
+    faults.equal("undo_depth", expected.undo_depth, || venue.undo_depth());
     Ok(faults.0)
 }
 
 fn check_node(
-    stage: &dyn Stage,
+    venue: &dyn Venue,
     node: Handle<Node>,
     name: &str,
     expected: &Expectation,
     faults: &mut Faults,
 ) -> Result<(), Error> {
-    let (nodes, within) = (stage.nodes()?, expected.within.unwrap_or(DEFAULT_WITHIN));
+    let (nodes, within) = (venue.nodes()?, expected.within.unwrap_or(DEFAULT_WITHIN));
     let of = |what: &str| format!("{what} of \"{name}\"");
     // An expected position is as near as an f32 can come to it.
     let stored = |triple| DVec3::from(triple).as_vec3().as_dvec3();
@@ -131,19 +132,22 @@ fn check_node(
             );
         }
     }
-    let heard = stage.extras().map(|extras| extras.heard(node)).unwrap_or_default();
+    let heard = venue.extras().map(|extras| extras.heard(node)).unwrap_or_default();
     faults.near(&of("drag"), expected.dragged.map(|(x, y)| DVec3::new(x, y, 0.0)), heard.movement.extend(0.0), within);
     faults.equal(&of("drag_ends"), expected.drag_ends, || heard.ends);
-    faults.equal(&of("resting"), expected.resting, || is_resting(stage, nodes, node));
+    faults.equal(&of("resting"), expected.resting, || is_resting(venue, nodes, node));
     Ok(())
 }
 
-fn is_resting(stage: &dyn Stage, Nodes { graph, root }: Nodes, node: Handle<Node>) -> bool {
+fn is_resting(venue: &dyn Venue, Nodes { graph, root }: Nodes, node: Handle<Node>) -> bool {
     let mut index = SceneIndex::new(graph, root);
-    let Some(prop) = index.measure(graph, &[node]) else { return false };
-    let is_other = |other: Handle<Node>, _: &Node| lineage(graph, root, other).all(|(ancestor, _)| ancestor != node);
-    // A dynamic body may lie on a collider that has a mesh, so both count for everything.
-    let mut settings = stage.preferences().settings;
-    settings.targets = dragger_core::Targets::Both;
-    dragger_core::touches(&prop.with_dynamic(true), TOUCHING, &settings, &index.targets(graph).filtered(&is_other))
+    let mut preferences = venue.preferences();
+    index.set_model_profiles(graph, &preferences.models, &venue.loaders().resources);
+    let level = index.targets(graph);
+    let mut others = Draft::new(&level);
+    others.lift(node);
+    // Whichever of a body's mesh and its collider the prop was put on counts.
+    preferences.settings.targets = dragger_core::Targets::Both;
+    let rests = |prop: Prop<Handle<Node>>| rests(&prop, TOUCHING, &preferences.settings, &others);
+    level.prop(node).is_some_and(|prop| rests(prop.clone()) || rests(prop.with_dynamic(true)))
 }

@@ -114,11 +114,11 @@ impl Driver<'_> {
     }
 
     pub(super) fn lose_focus(&mut self) -> Result<(), Error> {
-        self.link.post(|stage| stage.set_focused(false));
+        self.link.post(|venue| venue.set_focused(false));
         self.hands.keyboard = Keyboard::default();
         self.send(OsEvent::KeyboardModifiers(KeyboardModifiers::default()));
         self.settle()?;
-        self.link.post(|stage| stage.set_focused(true));
+        self.link.post(|venue| venue.set_focused(true));
         self.settle()
     }
 
@@ -174,11 +174,11 @@ impl Driver<'_> {
     }
 
     pub(super) fn send(&self, event: OsEvent) {
-        self.link.post(move |stage| stage.send(event));
+        self.link.post(move |venue| venue.send(event));
     }
 
     pub(super) fn viewport(&self) -> Result<(View, DVec2), Error> {
-        self.link.call(|stage| Ok((stage.view().ok_or_else(no_scene)?, stage.origin())))
+        self.link.call(|venue| Ok((venue.view().ok_or_else(no_scene)?, venue.origin())))
     }
 
     fn push_key(&mut self, button: KeyCode, state: ButtonState, text: String) {
@@ -197,7 +197,7 @@ impl Driver<'_> {
             let dot = self.hands.dot;
             self.hands.dot = self
                 .link
-                .call(move |stage| Ok(stage.interfaces().iter_mut().last().map_or(dot, |ui| show_dot(ui, dot, at))))?;
+                .call(move |venue| Ok(venue.interfaces().iter_mut().last().map_or(dot, |ui| show_dot(ui, dot, at))))?;
         }
         Ok(())
     }

@@ -12,7 +12,7 @@ pub use audit::Finding;
 
 use crate::error::Error;
 use crate::format::{Scenario, read_steps};
-use crate::harness::Host;
+use crate::hosts::Host;
 use crate::hosts::{Link, TICK, no_scene};
 use crate::report::{PlacementReport, Report};
 use crate::scenery;
@@ -73,10 +73,10 @@ impl<'a> Driver<'a> {
     pub(crate) fn start(&mut self) -> Result<(), Error> {
         const PATIENCE: usize = 600;
         let scenario = self.scenario.clone();
-        self.link.call(move |stage| stage.open(scenery::build(&scenario, &stage.loaders())?, &scenario))?;
+        self.link.call(move |venue| venue.open(scenery::build(&scenario, &venue.loaders())?, &scenario))?;
         for waited in 0.. {
             self.tick(SETTLE_TICKS);
-            match self.link.call(|stage| Ok(stage.ready()))? {
+            match self.link.call(|venue| Ok(venue.ready()))? {
                 true => break,
                 false if waited > PATIENCE => {
                     return Err(Error::unusable(
@@ -103,9 +103,9 @@ impl<'a> Driver<'a> {
 
     /// Lets simulated time pass. In a game, physics runs only here and in the `until` methods.
     pub fn wait(&mut self, seconds: f64) -> Result<(), Error> {
-        self.link.post(|stage| stage.set_simulating(true));
+        self.link.post(|venue| venue.set_simulating(true));
         self.tick((seconds / TICK).round() as u64);
-        self.link.post(|stage| stage.set_simulating(false));
+        self.link.post(|venue| venue.set_simulating(false));
         self.settle()
     }
 
@@ -118,7 +118,7 @@ impl<'a> Driver<'a> {
         let condition = Arc::new(condition);
         self.poll(seconds, |link| {
             let condition = condition.clone();
-            link.call(move |stage| Ok(stage.scene().is_some_and(|(scene, _)| condition(scene))))
+            link.call(move |venue| Ok(venue.scene().is_some_and(|(scene, _)| condition(scene))))
         })
     }
 
@@ -127,7 +127,7 @@ impl<'a> Driver<'a> {
         &mut self,
         job: impl FnOnce(&mut Scene) -> R + Send + 'static,
     ) -> Result<R, Error> {
-        let result = self.link.call(|stage| stage.scene_mut().map(job).ok_or_else(no_scene))?;
+        let result = self.link.call(|venue| venue.scene_mut().map(job).ok_or_else(no_scene))?;
         self.settle().map(|()| result)
     }
 
@@ -137,7 +137,7 @@ impl<'a> Driver<'a> {
         job: impl FnOnce(&mut UserInterface) -> R + Send + 'static,
     ) -> Result<R, Error> {
         let missing = || Error::unusable("The game has no user interface. Load the plugin that adds one.");
-        let result = self.link.call(move |stage| stage.interfaces().iter_mut().next().map(job).ok_or_else(missing))?;
+        let result = self.link.call(move |venue| venue.interfaces().iter_mut().next().map(job).ok_or_else(missing))?;
         self.settle().map(|()| result)
     }
 
@@ -147,7 +147,7 @@ impl<'a> Driver<'a> {
         &mut self,
         job: impl FnOnce(&mut fyroxed_base::Editor) -> R + Send + 'static,
     ) -> Result<R, Error> {
-        let result = self.link.call(|stage| stage.editor().map(job).ok_or_else(no_editor))?;
+        let result = self.link.call(|venue| venue.editor().map(job).ok_or_else(no_editor))?;
         self.settle().map(|()| result)
     }
 
@@ -161,30 +161,30 @@ impl<'a> Driver<'a> {
         let condition = Arc::new(condition);
         self.poll(seconds, |link| {
             let condition = condition.clone();
-            link.call(move |stage| stage.editor().map(|editor| condition(editor)).ok_or_else(no_editor))
+            link.call(move |venue| venue.editor().map(|editor| condition(editor)).ok_or_else(no_editor))
         })
     }
 
     /// The node that `Name` or `Name#3` means.
     pub fn node(&self, name: &str) -> Result<Handle<Node>, Error> {
         let name = name.to_owned();
-        self.link.call(move |stage| stage.nodes()?.find(&name))
+        self.link.call(move |venue| venue.nodes()?.find(&name))
     }
 
     /// Where a node is in the world.
     pub fn position(&self, name: &str) -> Result<DVec3, Error> {
         let node = self.node(name)?;
-        self.link.call(move |stage| Ok(point(stage.nodes()?.graph[node].global_position())))
+        self.link.call(move |venue| Ok(point(venue.nodes()?.graph[node].global_position())))
     }
 
     /// The state of the run, as a `Snapshot` step reports it.
     pub fn report(&self) -> Result<Report, Error> {
         let (file, host) = (self.scenario.document.path().to_string_lossy().into_owned(), self.host);
-        self.link.call(move |stage| observe::report(stage, file, host))
+        self.link.call(move |venue| observe::report(venue, file, host))
     }
 
     fn poll(&mut self, seconds: f64, holds: impl Fn(&Link) -> Result<bool, Error>) -> Result<(), Error> {
-        self.link.post(|stage| stage.set_simulating(true));
+        self.link.post(|venue| venue.set_simulating(true));
         let mut waited = 0.0;
         let held = loop {
             match holds(&self.link)? {
@@ -193,7 +193,7 @@ impl<'a> Driver<'a> {
             }
             waited += TICK;
         };
-        self.link.post(|stage| stage.set_simulating(false));
+        self.link.post(|venue| venue.set_simulating(false));
         if held {
             self.settle()
         } else {
@@ -208,7 +208,7 @@ impl<'a> Driver<'a> {
 
     fn settle(&mut self) -> Result<(), Error> {
         self.tick(SETTLE_TICKS);
-        let placement = self.link.call(|stage| Ok(observe::placement(stage)))?;
+        let placement = self.link.call(|venue| Ok(observe::placement(venue)))?;
         self.placement = placement.or(self.placement.take());
         Ok(())
     }

@@ -1,52 +1,52 @@
 //! Reads a report off a host.
 
 use crate::error::Error;
-use crate::harness::Host;
-use crate::hosts::Stage;
+use crate::hosts::Host;
+use crate::hosts::Venue;
 use crate::report::{NodeReport, PlacementReport, Report};
 use dragger_core::{Blocked, Target};
 use dragger_fyrox::HudState;
 use dragger_fyrox::build::BuildMode;
 use glam::DVec3;
 
-pub fn report(stage: &dyn Stage, file: String, host: Host) -> Result<Report, Error> {
-    let nodes = stage.nodes()?;
+pub fn report(venue: &dyn Venue, file: String, host: Host) -> Result<Report, Error> {
+    let nodes = venue.nodes()?;
     let node_report = |node| NodeReport {
         name: nodes.name(node).to_owned(),
         parent: nodes.parent_name(node).map(str::to_owned),
         // Adding zero turns a negative zero into a plain one.
         world: std::array::from_fn(|index| nodes.graph[node].global_transform()[index] + 0.0),
     };
-    let placement = placement(stage);
+    let placement = placement(venue);
     Ok(Report {
         file,
         host: host.name().to_owned(),
         label: String::new(),
         dragging: placement.is_some(),
-        readout: readout(stage),
-        selection: stage.selection().into_iter().map(|node| nodes.name(node).to_owned()).collect(),
-        undo_depth: stage.undo_depth(),
+        readout: readout(venue),
+        selection: venue.selection().into_iter().map(|node| nodes.name(node).to_owned()).collect(),
+        undo_depth: venue.undo_depth(),
         nodes: nodes.listed().into_iter().map(node_report).collect(),
         placement,
     })
 }
 
-pub fn readout(stage: &dyn Stage) -> Option<String> {
-    hud(stage)?.readout
+pub fn readout(venue: &dyn Venue) -> Option<String> {
+    hud(venue)?.readout
 }
 
-pub fn hud(stage: &dyn Stage) -> Option<HudState> {
-    let dragger = || Some(stage.dragger()?.hud(stage.nodes().ok()?.graph, &stage.view()?, &stage.preferences().keys));
-    build_mode(stage).map(BuildMode::hud).or_else(dragger)
+pub fn hud(venue: &dyn Venue) -> Option<HudState> {
+    let dragger = || Some(venue.dragger()?.hud(venue.nodes().ok()?.graph, &venue.view()?, &venue.preferences().keys));
+    build_mode(venue).map(BuildMode::hud).or_else(dragger)
 }
 
-pub fn build_mode(stage: &dyn Stage) -> Option<&BuildMode> {
-    stage.extras()?.build.as_ref()
+pub fn build_mode(venue: &dyn Venue) -> Option<&BuildMode> {
+    venue.extras()?.build.as_ref()
 }
 
-pub fn placement(stage: &dyn Stage) -> Option<PlacementReport> {
+pub fn placement(venue: &dyn Venue) -> Option<PlacementReport> {
     let (placement, nodes) =
-        (build_mode(stage).map_or_else(|| stage.dragger()?.placement(), BuildMode::placement)?, stage.nodes().ok()?);
+        (build_mode(venue).map_or_else(|| venue.dragger()?.placement(), BuildMode::placement)?, venue.nodes().ok()?);
     let triple = |vector: DVec3| (vector.as_vec3() + 0.0).to_array();
     Some(PlacementReport {
         target: placement.contact.map(|contact| {

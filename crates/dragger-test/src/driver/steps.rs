@@ -3,7 +3,7 @@
 use super::{Driver, expect};
 use crate::error::Error;
 use crate::format::{Camera, Expectation, Located, Step, read_settings};
-use crate::hosts::{Stage, no_scene, screenshot};
+use crate::hosts::{Venue, no_scene, screenshot};
 use crate::{sandbox, scenery};
 use dragger_core::{Aim, Ray};
 use dragger_fyrox::Dragger;
@@ -109,9 +109,9 @@ impl Driver<'_> {
     /// moves just past the threshold.
     fn aim_at(&mut self, point: DVec3) -> Result<(), Error> {
         let (pixel, (view, origin)) = (self.pixel(point)?, self.viewport()?);
-        let state = |stage: &mut dyn Stage| {
-            let pressed = stage.dragger().is_some_and(Dragger::is_active);
-            Ok((pressed, stage.dragger().and_then(Dragger::aim_offset), stage.preferences().settings))
+        let state = |venue: &mut dyn Venue| {
+            let pressed = venue.dragger().is_some_and(Dragger::is_active);
+            Ok((pressed, venue.dragger().and_then(Dragger::aim_offset), venue.preferences().settings))
         };
         let (pressed, mut offset, settings) = self.link.call(state)?;
         if let Some(from) = self.hands.pressed_at.filter(|_| pressed && offset.is_none() && settings.aim != Aim::Cursor)
@@ -124,16 +124,16 @@ impl Driver<'_> {
     }
 
     pub(super) fn set_camera(&mut self, camera: Camera) -> Result<(), Error> {
-        self.link.post(move |stage| stage.set_camera(&camera));
+        self.link.post(move |venue| venue.set_camera(&camera));
         self.settle()
     }
 
     fn select(&mut self, names: Vec<String>, undoable: bool) -> Result<(), Error> {
-        self.link.call(move |stage| {
-            let mut nodes = stage.nodes()?.find_all(&names)?;
+        self.link.call(move |venue| {
+            let mut nodes = venue.nodes()?.find_all(&names)?;
             let mut seen = std::collections::HashSet::new();
             nodes.retain(|&node| seen.insert(node));
-            stage.select(nodes, undoable);
+            venue.select(nodes, undoable);
             Ok(())
         })?;
         self.settle()
@@ -141,10 +141,10 @@ impl Driver<'_> {
 
     fn change_settings(&mut self, text: &str) -> Result<(), Error> {
         let document = Document::new(Path::new("Settings"), text);
-        self.link.call(move |stage| {
-            let mut preferences = stage.preferences();
+        self.link.call(move |venue| {
+            let mut preferences = venue.preferences();
             read_settings(&document, document.text(), &mut preferences)?;
-            stage.set_preferences(preferences);
+            venue.set_preferences(preferences);
             Ok(())
         })?;
         self.settle()
@@ -152,7 +152,7 @@ impl Driver<'_> {
 
     fn drag_asset(&mut self, path: &str) -> Result<(), Error> {
         let file = sandbox::inside(&self.scenario.project, path)?;
-        self.link.call(move |stage| stage.drag_asset(&file))?;
+        self.link.call(move |venue| venue.drag_asset(&file))?;
         self.settle()
     }
 
@@ -163,7 +163,7 @@ impl Driver<'_> {
         if !sandbox::has_type(&file, &["rgs"]) {
             return Err(Error::unusable(format!("\"{path}\" is not a scene's name. End it in .rgs.")));
         }
-        let (existing, loaders) = (project.join(&file), self.link.call(|stage| Ok(stage.loaders()))?);
+        let (existing, loaders) = (project.join(&file), self.link.call(|venue| Ok(venue.loaders()))?);
         let unknown = dragger_fyrox::internal::unknown_types(&existing, &loaders.serialization, &loaders.dyn_types);
         if unknown > 0 {
             return Err(Error::unusable(format!(
@@ -174,14 +174,14 @@ impl Driver<'_> {
             .and_then(|()| std::fs::write(&file, ""))
             .map_err(|error| Error::unusable(format!("\"{path}\" cannot be written: {error}. Choose another path.")))?;
         let target = file.clone();
-        let inner = self.link.call(move |stage| {
-            let inner = scenery::untag(&mut stage.scene_mut().ok_or_else(no_scene)?.graph);
-            stage.save(&target).map(|()| inner)
+        let inner = self.link.call(move |venue| {
+            let inner = scenery::untag(&mut venue.scene_mut().ok_or_else(no_scene)?.graph);
+            venue.save(&target).map(|()| inner)
         })?;
         self.settle()?;
-        self.link.call(move |stage| {
-            let resources = stage.loaders().resources;
-            let scene = stage.scene_mut().ok_or_else(no_scene)?;
+        self.link.call(move |venue| {
+            let resources = venue.loaders().resources;
+            let scene = venue.scene_mut().ok_or_else(no_scene)?;
             scenery::retag(&mut scene.graph, &inner);
             if !file.metadata().is_ok_and(|saved| saved.len() > 0) {
                 return Err(Error::unusable("The host did not save the scene."));
@@ -203,13 +203,13 @@ impl Driver<'_> {
         let path = folder.join(format!("{}-{:02}-{}.png", plain(&stem), self.snapshots, plain(label)));
         // The scene is drawn between ticks, but a slow window takes several ticks to a frame.
         self.tick(4);
-        self.link.call(move |stage| screenshot(stage, &path))
+        self.link.call(move |venue| screenshot(venue, &path))
     }
 
     fn expect(&mut self, expectation: Box<Expectation>) -> Result<(), Error> {
         let (mut faults, dragging) = self
             .link
-            .call(move |stage| Ok((expect::check(stage, &expectation)?, super::observe::placement(stage).is_some())))?;
+            .call(move |venue| Ok((expect::check(venue, &expectation)?, super::observe::placement(venue).is_some())))?;
         if faults.is_empty() {
             return Ok(());
         }

@@ -1,9 +1,21 @@
 use super::{Located, MOST_NODES, NodeSpec, Triple, check_finite, list, numbers};
-use dragger_fyrox::FileError;
-use dragger_fyrox::internal::Document;
+use dragger_fyrox::internal::{Document, remedy};
+use dragger_fyrox::{Action, FileError};
+use fyrox::fxhash::FxHashMap;
 
-const FIELDS: [&str; 9] =
-    ["catalogue", "crosshair", "ignore", "player", "reach", "slope", "no_overlap", "area", "ownership"];
+const FIELDS: [&str; 11] = [
+    "catalogue",
+    "crosshair",
+    "ignore",
+    "player",
+    "reach",
+    "slope",
+    "no_overlap",
+    "area",
+    "ownership",
+    "enable",
+    "disable",
+];
 
 /// A scenario's `build`: build mode takes the dragger's place.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +30,8 @@ pub struct BuildSpec {
     pub no_overlap: bool,
     pub area: Option<(Triple, Triple)>,
     pub ownership: bool,
+    /// The actions to switch on or off.
+    pub switches: FxHashMap<Action, bool>,
 }
 
 impl BuildSpec {
@@ -34,6 +48,17 @@ impl BuildSpec {
                 "no_overlap" => build.no_overlap = document.parse(entry.value)?,
                 "area" => build.area = Some(document.parse(entry.value)?),
                 "ownership" => build.ownership = document.parse(entry.value)?,
+                list @ ("enable" | "disable") => {
+                    for item in document.items(entry.value)? {
+                        let action = action(document, item)?;
+                        if build.switches.insert(action, list == "enable") == Some(list != "enable") {
+                            return Err(document.error(
+                                item,
+                                format!("`{}` is both enabled and disabled. Remove one.", action.name()),
+                            ));
+                        }
+                    }
+                }
                 _ => return Err(document.unknown(&entry, FIELDS)),
             }
         }
@@ -41,4 +66,11 @@ impl BuildSpec {
         check_finite(corners.chain(build.reach).chain(build.slope)).map_err(|message| document.error(text, message))?;
         Ok(build)
     }
+}
+
+/// An action by its name in `keys`, quoted or not.
+fn action(document: &Document, item: &str) -> Result<Action, FileError> {
+    let (name, names) = (item.trim_matches('"').trim(), Action::ALL.iter().map(|action| action.name()));
+    let unknown = || document.error(item, format!("There is no action called `{name}`. {}", remedy(name, names)));
+    Action::ALL.iter().copied().find(|action| action.name().eq_ignore_ascii_case(name)).ok_or_else(unknown)
 }

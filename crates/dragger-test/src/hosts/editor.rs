@@ -1,7 +1,7 @@
 //! The real editor as a host.
 
 use super::rig::{FURTHEST_ZOOM, Rig, ZOOM_SPEED};
-use super::{Desk, Setup, Stage};
+use super::{Desk, Setup, Venue};
 use crate::error::Error;
 use crate::format::{Camera, Scenario};
 use crate::scenery::Loaders;
@@ -121,7 +121,7 @@ struct State {
 
 impl EditorPlugin for Conductor {
     fn on_post_update(&mut self, editor: &mut Editor, controller: ApplicationLoopController) {
-        if !self.desk.serve(&mut EditorStage { editor, state: &mut self.state }) {
+        if !self.desk.serve(&mut EditorVenue { editor, state: &mut self.state }) {
             controller.exit();
         }
         editor.focused = self.state.focused;
@@ -132,18 +132,18 @@ impl EditorPlugin for Conductor {
     }
 }
 
-struct EditorStage<'a> {
+struct EditorVenue<'a> {
     editor: &'a mut Editor,
     state: &'a mut State,
 }
 
-impl EditorStage<'_> {
+impl EditorVenue<'_> {
     fn game_scene(&self) -> Option<&GameScene> {
         self.editor.scenes.current_scene_controller_ref().downcast_ref()
     }
 }
 
-impl Stage for EditorStage<'_> {
+impl Venue for EditorVenue<'_> {
     fn loaders(&self) -> Loaders {
         let engine = &self.editor.engine;
         Loaders {

@@ -11,7 +11,6 @@ pub use screenshot::screenshot;
 
 use crate::error::Error;
 use crate::format::{Camera, Scenario};
-use crate::harness::Host;
 use crate::nodes::Nodes;
 use crate::scenery::Loaders;
 use dragger_fyrox::{Dragger, Preferences, View};
@@ -29,6 +28,28 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 
 pub const TICK: f64 = 1.0 / 60.0;
+
+/// What a scenario runs in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Host {
+    /// Fyrox's game executor, with the dragger on a plain scene.
+    Game,
+    /// The real editor.
+    #[cfg(feature = "editor")]
+    Editor,
+}
+
+impl Host {
+    /// `game` or `editor`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Game => "game",
+            #[cfg(feature = "editor")]
+            Self::Editor => "editor",
+        }
+    }
+}
 
 pub struct Setup {
     pub scenario: Arc<Scenario>,
@@ -78,7 +99,7 @@ fn scan_whole_sandbox(resources: &ResourceManager) {
 }
 
 /// A host between two ticks, as the driver sees it.
-pub trait Stage {
+pub trait Venue {
     fn loaders(&self) -> Loaders;
     /// Makes this the scene that is played in. It may take some ticks to be [`ready`](Self::ready).
     fn open(&mut self, scene: Scene, scenario: &Scenario) -> Result<(), Error>;
@@ -130,7 +151,7 @@ pub trait Stage {
     }
 }
 
-impl dyn Stage + '_ {
+impl dyn Venue + '_ {
     fn finish_trees(&mut self) {
         self.dragger().into_iter().for_each(|dragger| dragger.index().finish_trees());
         let builds = self.extras_mut().into_iter().filter_map(|(extras, _)| extras.build.as_mut());
@@ -146,7 +167,7 @@ pub fn no_scene() -> Error {
     Error::unusable("No game scene is open. An earlier step closed it, or switched to another.")
 }
 
-type Job = Box<dyn FnOnce(&mut dyn Stage) + Send>;
+type Job = Box<dyn FnOnce(&mut dyn Venue) + Send>;
 
 enum Request {
     Job(Job),
@@ -171,17 +192,17 @@ impl Link {
     /// Runs a job on the host's thread, after all that was asked before it.
     pub fn call<R: Send + 'static>(
         &self,
-        job: impl FnOnce(&mut dyn Stage) -> Result<R, Error> + Send + 'static,
+        job: impl FnOnce(&mut dyn Venue) -> Result<R, Error> + Send + 'static,
     ) -> Result<R, Error> {
         let (sender, answer) = mpsc::channel();
-        self.post(move |stage| _ = sender.send(job(stage)));
+        self.post(move |venue| _ = sender.send(job(venue)));
         answer.recv().unwrap_or_else(|_| {
             Err(Error::unusable("The host stopped before the run was over. A step may have closed it."))
         })
     }
 
     /// The same, without waiting. If the host has gone, the next call says so.
-    pub fn post(&self, job: impl FnOnce(&mut dyn Stage) + Send + 'static) {
+    pub fn post(&self, job: impl FnOnce(&mut dyn Venue) + Send + 'static) {
         let _ = self.0.send(Request::Job(Box::new(job)));
     }
 
@@ -192,12 +213,12 @@ impl Link {
 
 impl Desk {
     /// Does jobs until a tick is due. `false` when the driver has hung up.
-    fn serve(&mut self, stage: &mut dyn Stage) -> bool {
-        while self.ticks_owed == 0 && !stage.is_delivering() {
+    fn serve(&mut self, venue: &mut dyn Venue) -> bool {
+        while self.ticks_owed == 0 && !venue.is_delivering() {
             match self.requests.recv() {
                 Ok(Request::Job(job)) => {
-                    stage.finish_trees();
-                    job(stage)
+                    venue.finish_trees();
+                    job(venue)
                 }
                 Ok(Request::Ticks(ticks)) => self.ticks_owed = ticks,
                 Err(_) => return false,

@@ -128,6 +128,7 @@ fn build_mode(
     let building = Building::new(graph, root, scenery::catalogue(scenario, &spec.catalogue, resources)?);
     let mut build = BuildMode::new(building).with_filter(move |node, _| !ignored.contains(&node));
     build.set_crosshair(spec.crosshair);
+    spec.switches.iter().for_each(|(&action, &enabled)| build.set_enabled(action, enabled));
     build.set_player(spec.player.as_deref(), Handle::NONE);
     build = spec.reach.into_iter().fold(build, |build, metres| build.with_rule(Reach(metres)));
     build = spec.slope.into_iter().fold(build, |build, degrees| build.with_rule(Slope(degrees)));

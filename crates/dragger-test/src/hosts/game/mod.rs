@@ -8,7 +8,7 @@ mod window;
 pub use extras::Extras;
 pub use plugins::GamePlugin;
 
-use super::{Desk, Setup, Stage, TICK};
+use super::{Desk, Setup, TICK, Venue};
 use crate::error::Error;
 use crate::format::{Camera, Scenario};
 use crate::scenery::Loaders;
@@ -100,7 +100,7 @@ impl Plugin for Conductor {
         if let Some(runtime) = &mut state.runtime {
             runtime.after_tick(context, &state.preferences);
         }
-        let going_on = desk.serve(&mut GameStage { context, state });
+        let going_on = desk.serve(&mut GameVenue { context, state });
         if let Some(runtime) = &mut state.runtime {
             state.window.iter_mut().for_each(|window| window.show(runtime, context, &state.preferences));
             runtime.extras.simulating = state.simulating;
@@ -120,12 +120,12 @@ impl Plugin for Conductor {
     }
 }
 
-struct GameStage<'a, 'b, 'c> {
+struct GameVenue<'a, 'b, 'c> {
     context: &'a mut PluginContext<'b, 'c>,
     state: &'a mut State,
 }
 
-impl Stage for GameStage<'_, '_, '_> {
+impl Venue for GameVenue<'_, '_, '_> {
     fn loaders(&self) -> Loaders {
         Loaders {
             resources: self.context.resource_manager.clone(),

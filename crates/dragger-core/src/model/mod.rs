@@ -1,0 +1,18 @@
+//! The values that everything else speaks in.
+
+pub(crate) mod field;
+mod placement;
+mod profile;
+mod prop;
+mod settings;
+mod socket;
+mod view;
+
+pub use field::{Field, FieldError, FieldKind, Value};
+pub use placement::{Blocked, Contact, Grid, Placement, Pose, Snap, Target};
+pub use profile::Profile;
+pub use prop::Prop;
+pub(crate) use prop::Root;
+pub use settings::{Aim, GridFrame, Preset, RestOn, Settings, SnapBy, Targets};
+pub use socket::Socket;
+pub use view::{Lens, View};

@@ -1,0 +1,151 @@
+use super::{Pose, Profile, RestOn};
+use crate::geometry::{Mesh, Placed, Solid};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
+use std::sync::Arc;
+
+/// What is held: one or more roots that move as one body, and the meshes beneath them.
+///
+/// Transforms are world ones, taken at the grab. The first root is the one that was grabbed. With
+/// no mesh, a root is a point at its pivot.
+#[derive(Clone, Debug)]
+pub struct Prop<Id> {
+    pub(crate) roots: Vec<Root<Id>>,
+    pub(crate) sockets: Vec<(String, DVec3)>,
+    pub(crate) profile: Profile,
+    pub(crate) dynamic: bool,
+    pub(crate) two_dimensional: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Root<Id> {
+    pub id: Id,
+    pub transform: DAffine3,
+    pub parent: DMat3,
+    pub meshes: Vec<(Arc<Mesh>, DAffine3)>,
+}
+
+impl<Id> Root<Id> {
+    pub fn parts(&self) -> impl Iterator<Item = Placed<'_>> {
+        self.meshes.iter().map(|(mesh, transform)| Placed { mesh, transform: *transform })
+    }
+
+    /// What a pose does in the world to everything beneath the root.
+    pub fn shift(&self, pose: &Pose<Id>) -> DAffine3 {
+        let turned =
+            (pose.turn != DQuat::IDENTITY).then(|| self.parent * DMat3::from_quat(pose.turn) * self.parent.inverse());
+        let linear = turned.filter(DMat3::is_finite).unwrap_or_default() * pose.scale;
+        DAffine3::from_mat3_translation(linear, pose.position - linear * self.transform.translation)
+    }
+}
+
+impl<Id> Prop<Id> {
+    /// A prop whose grabbed root is `id`.
+    pub fn new(id: Id, transform: DAffine3) -> Self {
+        Self {
+            roots: Vec::new(),
+            sockets: Vec::new(),
+            profile: Profile::default(),
+            dynamic: false,
+            two_dimensional: false,
+        }
+        .with_root(id, transform)
+    }
+
+    /// Adds another root.
+    pub fn with_root(mut self, id: Id, transform: DAffine3) -> Self {
+        self.roots.push(Root { id, transform, parent: DMat3::IDENTITY, meshes: Vec::new() });
+        self
+    }
+
+    /// Gives the latest root a parent, which may be scaled or mirrored.
+    pub fn with_parent(mut self, transform: DAffine3) -> Self {
+        if let Some(root) = self.roots.last_mut() {
+            root.parent = transform.matrix3;
+        }
+        self
+    }
+
+    /// Adds a mesh beneath the latest root.
+    pub fn with_mesh(mut self, mesh: Arc<Mesh>, transform: DAffine3) -> Self {
+        if let Some(root) = self.roots.last_mut().filter(|_| !mesh.is_empty() && transform.is_finite()) {
+            root.meshes.push((mesh, transform));
+        }
+        self
+    }
+
+    /// Adds a [`Socket`](crate::Socket), at a position in the world.
+    pub fn with_socket(mut self, name: &str, position: DVec3) -> Self {
+        self.sockets.push((name.to_owned(), position));
+        self
+    }
+
+    /// Sets the grabbed root's profile.
+    pub fn with_profile(self, profile: Profile) -> Self {
+        Self { profile, ..self }
+    }
+
+    /// Says whether physics will move it. Such a prop rests on colliders as well as on meshes.
+    pub fn with_dynamic(self, dynamic: bool) -> Self {
+        Self { dynamic, ..self }
+    }
+
+    /// Says whether it belongs to a 2D scene. Seen along Z by an orthographic camera, such a prop
+    /// always drags freely, keeps its depth, and spins in the picture's plane.
+    pub fn with_two_dimensional(self, two_dimensional: bool) -> Self {
+        Self { two_dimensional, ..self }
+    }
+
+    /// The grabbed root's profile.
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    /// Makes one body of this prop and another. It keeps this one's profile.
+    pub fn with(mut self, other: Self) -> Self {
+        self.roots.extend(other.roots);
+        self.sockets.extend(other.sockets);
+        self.dynamic |= other.dynamic;
+        self
+    }
+
+    /// The same prop, with every root called `id`.
+    pub fn renamed<New: Copy>(self, id: New) -> Prop<New> {
+        let root = |Root { transform, parent, meshes, .. }: Root<Id>| Root { id, transform, parent, meshes };
+        let Self { roots, sockets, profile, dynamic, two_dimensional } = self;
+        Prop { roots: roots.into_iter().map(root).collect(), sockets, profile, dynamic, two_dimensional }
+    }
+
+    /// The same prop, after a move in the world.
+    pub fn shifted(mut self, shift: &DAffine3) -> Self {
+        for root in &mut self.roots {
+            root.transform = *shift * root.transform;
+            root.meshes.iter_mut().for_each(|(_, place)| *place = *shift * *place);
+        }
+        self.sockets.iter_mut().for_each(|(_, at)| *at = shift.transform_point3(*at));
+        self
+    }
+
+    pub(crate) fn is_kit(&self) -> bool {
+        self.profile.rest_on == Some(RestOn::Grid)
+    }
+}
+
+impl<Id: Copy> Prop<Id> {
+    /// The grabbed root.
+    pub fn id(&self) -> Id {
+        self.roots[0].id
+    }
+
+    /// A prop of one root, at a pose of that root.
+    pub(crate) fn posed(self, pose: &Pose<Id>) -> Self {
+        let shift = self.roots[0].shift(pose);
+        self.shifted(&shift)
+    }
+
+    /// Its meshes, as other props meet them.
+    pub(crate) fn solids(&self) -> impl Iterator<Item = Solid<Id>> {
+        let meshes = self.roots.iter().flat_map(|root| &root.meshes);
+        let solids = meshes.map(|(mesh, place)| Solid::new(self.id(), mesh.clone(), *place));
+        solids.map(|solid| solid.with_kit(self.is_kit()).with_collidable(self.profile.collidable != Some(false)))
+    }
+}

@@ -1,0 +1,205 @@
+use super::field::{FieldKind::Flag, choice, fields, number};
+
+choice! {
+    /// What a prop can be put on.
+    Targets {
+        /// Meshes, terrain and colliders. A body's visible mesh counts instead of its collider.
+        Both,
+        /// Colliders only.
+        Colliders,
+        /// Meshes and terrain only.
+        Meshes,
+    }
+}
+
+choice! {
+    /// Which point of the prop goes to the hit.
+    Aim {
+        /// The centre of its underside, so that it does not jump when the drag begins.
+        Foot,
+        /// The point that was grabbed.
+        Cursor,
+    }
+}
+
+choice! {
+    /// What touches the surface.
+    RestOn {
+        /// The prop's real triangles.
+        Shape,
+        /// Its world-aligned box at the grab.
+        Bounds,
+        /// Its pivot.
+        Pivot,
+        /// Nothing: it is a kit piece, which stays upright with its pivot on the grid in all three axes.
+        Grid,
+    }
+}
+
+choice! {
+    /// Whose grid a prop snaps to.
+    GridFrame {
+        /// The target's own, if the target is turned.
+        Surface,
+        /// Always the world's.
+        World,
+    }
+}
+
+choice! {
+    /// Which point of the prop snaps.
+    SnapBy {
+        /// A corner or the pivot, judged from the press and from where the prop stands.
+        Auto,
+        /// The corner nearest the press, or the pivot if the press was on it.
+        Corner,
+        /// The pivot.
+        Pivot,
+    }
+}
+
+/// A named set of [`Settings`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub enum Preset {
+    /// What designers get.
+    #[default]
+    Default,
+    /// Boxes on triangles' planes, on the world's grid.
+    Classic,
+    /// For building in a game: upright, clear of other things, and no ground plane.
+    Build,
+}
+
+impl Preset {
+    /// Every preset.
+    pub const ALL: &'static [Self] = &[Self::Default, Self::Classic, Self::Build];
+
+    /// Its values.
+    pub fn settings(self) -> Settings {
+        let default = Settings::default();
+        match self {
+            Self::Default => default,
+            Self::Classic => Settings {
+                aim: Aim::Cursor,
+                rest_on: RestOn::Bounds,
+                grid_frame: GridFrame::World,
+                snap_by: SnapBy::Corner,
+                square_to_surface: false,
+                hang_wall_props: false,
+                ..default
+            },
+            Self::Build => Settings { surface_align: false, use_ground: false, avoid_overlap: true, ..default },
+        }
+    }
+}
+
+fields! {
+    /// How drags behave. Pixels are logical ones.
+    Settings {
+        /// Snap to the grid.
+        grid_snap: bool = "Grid Snap", Flag;
+        /// The grid's spacing in metres. 0 turns the grid off.
+        grid_size: f64 = "Grid Size", number(0.0, f64::INFINITY);
+        /// Snap to nearby vertices and edges while the grid is off.
+        soft_snap: bool = "Soft Snap", Flag;
+        /// How near on screen a vertex or an edge must be, in pixels.
+        soft_snap_margin_px: f64 = "Soft Snap Margin", number(1.0, 100.0);
+        /// Turn the prop to lie against the surface.
+        surface_align: bool = "Surface Align", Flag;
+        /// Rest on an endless plane when nothing else is hit.
+        use_ground: bool = "Use Ground", Flag;
+        /// The height of that plane.
+        ground_height: f64 = "Ground Height", number(f64::NEG_INFINITY, f64::INFINITY);
+        /// How far a press moves before it is a drag, in pixels.
+        drag_threshold_px: f64 = "Drag Threshold", number(1.0, 50.0);
+        /// What a prop can be put on.
+        targets: Targets = "Targets", Targets::KIND;
+        /// Which point of the prop goes to the hit.
+        aim: Aim = "Aim", Aim::KIND;
+        /// What touches the surface.
+        rest_on: RestOn = "Rest On", RestOn::KIND;
+        /// Whose grid it is.
+        grid_frame: GridFrame = "Grid Frame", GridFrame::KIND;
+        /// Which point of the prop snaps.
+        snap_by: SnapBy = "Snap By", SnapBy::KIND;
+        /// Keep the prop's heading relative to the surface.
+        square_to_surface: bool = "Square To Surface", Flag;
+        /// Keep torches, banners and shelves upright on walls.
+        hang_wall_props: bool = "Hang Wall Props", Flag;
+        /// Slide out of other things.
+        avoid_overlap: bool = "Avoid Overlap", Flag;
+        /// Rest each prop of a selection by itself.
+        scatter: bool = "Scatter", Flag;
+        /// How far a notch of the wheel spins with Ctrl held, in degrees.
+        spin_step: f64 = "Spin Step", number(0.1, 180.0);
+        /// From each copy in a row to the next, in metres. 0 puts them end to end.
+        row_spacing: f64 = "Row Spacing", number(0.0, f64::INFINITY);
+        /// Spin each copy by up to this many degrees, either way.
+        vary_spin: f64 = "Vary Spin", number(0.0, 180.0);
+        /// Make each copy larger or smaller by up to this share.
+        vary_scale: f64 = "Vary Scale", number(0.0, 0.9);
+        /// The same seed gives the same variation at the same place.
+        vary_seed: f64 = "Vary Seed", number(0.0, 1e9);
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            grid_snap: true,
+            grid_size: 1.0,
+            soft_snap: true,
+            soft_snap_margin_px: 12.0,
+            surface_align: true,
+            use_ground: true,
+            ground_height: 0.0,
+            drag_threshold_px: 5.0,
+            targets: Targets::Both,
+            aim: Aim::Foot,
+            rest_on: RestOn::Shape,
+            grid_frame: GridFrame::Surface,
+            snap_by: SnapBy::Auto,
+            square_to_surface: true,
+            hang_wall_props: true,
+            avoid_overlap: false,
+            scatter: false,
+            spin_step: 15.0,
+            row_spacing: 0.0,
+            vary_spin: 0.0,
+            vary_scale: 0.0,
+            vary_seed: 0.0,
+        }
+    }
+}
+
+impl Settings {
+    /// How far a key moves a prop: a grid step, or 10 cm where there is no grid.
+    pub(crate) fn step(&self) -> f64 {
+        if self.grid_size > 0.0 { self.grid_size } else { 0.1 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Value;
+
+    #[test]
+    fn fields_carry_a_whole_preset() {
+        let mut copy = Preset::Build.settings();
+        for field in Settings::FIELDS {
+            field.set(&mut copy, field.get(&Preset::Classic.settings()).unwrap()).unwrap();
+        }
+        assert_eq!(copy, Preset::Classic.settings());
+    }
+
+    #[test]
+    fn a_value_out_of_range_is_refused_with_the_range() {
+        let mut settings = Settings::default();
+        let field = Settings::FIELDS.iter().find(|field| field.name == "drag_threshold_px").unwrap();
+        let error = field.set(&mut settings, Value::Number(51.0)).unwrap_err();
+        assert_eq!(error.to_string(), "`drag_threshold_px` cannot be 51.0. Use a number from 1 to 50.");
+        assert_eq!(settings, Settings::default());
+    }
+}

@@ -1,0 +1,29 @@
+//! Operations. Each looks at a [`Level`] and returns a [`Plan`](crate::Plan), and changes nothing.
+
+pub(crate) mod copies;
+mod drop;
+mod fix;
+pub(crate) mod nudge;
+mod put;
+
+pub use drop::{drop_all, drop_to_floor};
+pub use fix::fix;
+pub use put::{add, put};
+
+use crate::model::Prop;
+use crate::scene::{Draft, Level, Refusal};
+
+/// Lifts those of some roots that may be moved, and notes why the others may not.
+fn lift_movable<L: Level + ?Sized>(draft: &mut Draft<L>, roots: &[L::Id]) -> Vec<Prop<L::Id>> {
+    let mut props = Vec::new();
+    for &root in roots {
+        match draft.prop(root) {
+            Some(prop) if prop.profile.locked != Some(true) => {
+                draft.lift(root);
+                props.push(prop);
+            }
+            prop => draft.skip(Some(root), prop.map_or(Refusal::Missing, |_| Refusal::Locked)),
+        }
+    }
+    props
+}

@@ -1,0 +1,91 @@
+//! Whether a prop touches, rests on or is inside what is round it.
+
+use super::fall::{Faller, stands_over};
+use super::{Grab, Probe, Turned, World};
+use crate::geometry::distance::distance;
+use crate::geometry::tolerance::{CONTACT, NOISE};
+use crate::geometry::{Bounds, Mesh, Placed};
+use crate::model::{Prop, RestOn, Settings};
+use crate::scene::{Draft, Level, Scene, Step};
+use glam::{DAffine3, DVec3};
+
+/// Whether a prop, where it is, comes within `tolerance` of something in the scene or of the ground.
+/// One that is sunk does; [`rests`] tells them apart.
+pub fn touches<S: Scene>(prop: &Prop<S::Id>, tolerance: f64, settings: &Settings, scene: &S) -> bool {
+    let world = World::new(scene, settings, prop);
+    let speck = Mesh::cuboid(DVec3::splat(NOISE));
+    let mut parts: Vec<Placed> = prop.roots.iter().flat_map(|root| root.parts()).collect();
+    if parts.is_empty() {
+        let at_pivot = |pivot: DVec3| Placed { mesh: &speck, transform: DAffine3::from_translation(pivot) };
+        parts.extend(prop.roots.iter().map(|root| at_pivot(root.transform.translation)));
+    }
+    parts.iter().any(|part| {
+        let reaches = |height: f64| {
+            part.lowest(DVec3::Y, f64::INFINITY) <= height + tolerance
+                && -part.lowest(DVec3::NEG_Y, f64::INFINITY) >= height - tolerance
+        };
+        let region: Bounds = part.bounds().grown(tolerance);
+        world.ground().is_some_and(reaches)
+            || world.solids(&region).iter().any(|solid| distance(&solid.placed(), part, tolerance + NOISE).is_some())
+    })
+}
+
+/// Whether a prop touches something that it is not inside of, and is not sunk in what it stands on.
+/// What its profile or a socket allows does not count as sunk.
+pub fn rests<S: Scene>(prop: &Prop<S::Id>, tolerance: f64, settings: &Settings, scene: &S) -> bool {
+    let grab = Grab::standing(prop.clone());
+    let rests_after = |offset: DVec3| {
+        let grab = Grab::standing(prop.clone().shifted(&DAffine3::from_translation(offset)));
+        let world = World::new(scene, settings, prop);
+        let faller = Faller::new(&grab, &world);
+        // Its box is as loose as its neighbours' are, so that a twin's is the same.
+        let own = grab.prop.solids().fold(faller.bounds, |all, part| all.union(&part.bounds()));
+        let (tight, inside) = (faller.bounds, faller.inside(DVec3::ZERO));
+        let area = |bounds: &Bounds| bounds.size().x * bounds.size().z;
+        // A twin, or a neighbour of its own size, is nothing to stand on.
+        let is_floor = |other: Bounds| {
+            stands_over(&own, &other) && (own.min.y > other.min.y + CONTACT || area(&other) > 1.1 * area(&own))
+        };
+        let straddles = |height: f64| tight.min.y + tolerance < height && height < tight.max.y - tolerance;
+        let in_ground =
+            !prop.is_kit() && world.ground().is_some_and(straddles) && faller.landing(0.0, |_| true).is_none();
+        let others = Draft::hiding(scene, inside.iter().map(|solid| solid.part()));
+        !in_ground
+            && !inside.iter().any(|solid| is_floor(solid.bounds()))
+            && touches(&grab.prop, tolerance, settings, &others)
+    };
+    let meant = prop.profile.rest_on == Some(RestOn::Pivot) || !joined(prop, scene).is_empty();
+    (meant && touches(prop, tolerance, settings, scene)) || grab.sinkings().chain([DVec3::ZERO]).any(rests_after)
+}
+
+/// The objects that have a socket at one of the prop's, but for any whose place it has taken.
+pub(crate) fn joined<S: Scene>(prop: &Prop<S::Id>, scene: &S) -> Vec<S::Id> {
+    let mut met: Vec<(S::Id, usize)> = Vec::new();
+    for (name, at) in &prop.sockets {
+        scene.visit_sockets(&Bounds::around(*at, DVec3::splat(2.0 * CONTACT)), &mut |socket| {
+            met.extend(
+                (socket.name == name && socket.position.distance(*at) <= 2.0 * CONTACT)
+                    .then_some((socket.prop, socket.count)),
+            );
+        });
+    }
+    let count = prop.sockets.len();
+    let doubles =
+        |other: &(S::Id, usize)| other.1 == count && met.iter().filter(|each| *each == other).count() == count;
+    met.iter().filter(|other| !doubles(other)).map(|other| other.0).collect()
+}
+
+/// An object that a step would put a prop inside of, whether or not overlap is avoided. Those that
+/// it is joined to do not count.
+pub fn overlapping<L: Level + ?Sized>(level: &L, step: &Step<L::Id>, settings: &Settings) -> Option<L::Id> {
+    let (placement, mut others) = (step.placement()?, Draft::new(level));
+    if let Step::Move(placement) = step {
+        placement.poses.iter().for_each(|pose| others.lift(pose.id));
+    }
+    step.results(level).into_iter().find_map(|prop| {
+        let grab = Grab::standing(prop);
+        let raised = grab.body.pivot + placement.contact.map_or(DVec3::ZERO, |contact| contact.normal * grab.sink());
+        let world = World::new(&others, settings, &grab.prop);
+        Probe::new(&grab.body, &Turned::still(&grab)).blocker(raised, &placement.joined, &world)
+    })
+}

@@ -1,0 +1,91 @@
+use super::body::{Body, Side};
+use super::footing::{Footing, footing};
+use super::surface_frame::SurfaceFrame;
+use super::{Turned, World};
+use crate::model::{Placement, Prop};
+use crate::scene::Scene;
+use glam::{DAffine3, DQuat, DVec3};
+
+/// A prop as it was measured, once, when it was taken up.
+#[derive(Clone, Debug)]
+pub struct Grab<Id> {
+    pub prop: Prop<Id>,
+    pub body: Body,
+    pub footing: Footing<Id>,
+    /// The grabbed point, from the pivot.
+    pub point: DVec3,
+    /// The point that snaps, from the pivot.
+    pub snap_point: DVec3,
+}
+
+impl<Id: Copy> Grab<Id> {
+    /// A prop on the side that lies against something in the scene.
+    pub fn resting<S: Scene<Id = Id>>(prop: Prop<Id>, world: &World<S>) -> Self {
+        let grab = Self::standing(prop);
+        Self { footing: footing(&grab.body, grab.sink(), world), ..grab }
+    }
+
+    /// A prop on its lowest side, whatever is round it.
+    pub fn standing(prop: Prop<Id>) -> Self {
+        let body = Body::measure(&prop);
+        let footing = Footing { side: body.sides()[0], on: None, frame: SurfaceFrame::WORLD };
+        let point = body.foot(footing.side);
+        Self { prop, body, footing, point, snap_point: DVec3::ZERO }
+    }
+
+    /// The same grab of a prop that has grown about its pivot.
+    pub fn scaled(&self, scale: f64) -> Self {
+        let offset = self.body.pivot * (1.0 - scale);
+        let growth = DAffine3::from_scale_rotation_translation(DVec3::splat(scale), DQuat::IDENTITY, offset);
+        let (prop, point, snap_point) =
+            (self.prop.clone().shifted(&growth), self.point * scale, self.snap_point * scale);
+        Self { body: Body::measure(&prop), prop, footing: self.footing, point, snap_point }
+    }
+
+    /// The prop exactly where it was.
+    pub fn at_start(&self) -> Placement<Id> {
+        let mut placement = Placement { pivot: self.body.pivot, ..Turned::still(self).at(self, self.body.pivot) };
+        for (pose, root) in placement.poses.iter_mut().zip(&self.prop.roots) {
+            pose.position = root.transform.translation;
+        }
+        placement
+    }
+
+    /// The prop at one of its placements.
+    pub fn moved_to(&self, Placement { pivot, rotation, .. }: &Placement<Id>) -> Prop<Id> {
+        self.prop.clone().shifted(&DAffine3::from_rotation_translation(*rotation, *pivot - *rotation * self.body.pivot))
+    }
+
+    pub fn sink(&self) -> f64 {
+        self.prop.profile.sink.unwrap_or(0.0)
+    }
+
+    /// The moves out of a surface that its `sink` allows for: up, and along its own up.
+    pub fn sinkings(&self) -> impl Iterator<Item = DVec3> + use<Id> {
+        [DVec3::Y, self.body.axes.y_axis].map(|up| up * self.sink()).into_iter().filter(|offset| *offset != DVec3::ZERO)
+    }
+
+    /// The direction that is up from the surface that the prop left.
+    pub fn up(&self) -> DVec3 {
+        self.body.up(self.footing.side)
+    }
+
+    /// Where the foot meets that surface, in the world.
+    pub fn standing_point(&self) -> DVec3 {
+        self.body.pivot + self.body.foot(self.footing.side) + self.up() * self.sink()
+    }
+
+    /// The side that rests after `tips` presses of the tip key.
+    pub fn tipped_side(&self, tips: usize) -> Side {
+        let sides = self.body.sides();
+        let start = sides.iter().position(|&side| side == self.footing.side).unwrap_or(0);
+        sides[(start + tips) % sides.len()]
+    }
+}
+
+impl<Id: Copy> Prop<Id> {
+    /// Where it is, as a placement to start a step from.
+    pub fn placement(&self) -> Placement<Id> {
+        Grab::standing(self.clone()).at_start()
+    }
+}

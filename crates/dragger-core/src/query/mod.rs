@@ -1,0 +1,18 @@
+//! Questions about one prop among its surroundings.
+
+pub(crate) mod body;
+mod contact;
+pub(crate) mod fall;
+mod footing;
+mod grab;
+mod probe;
+pub(crate) mod surface_frame;
+mod turned;
+mod world;
+
+pub(crate) use contact::joined;
+pub use contact::{overlapping, rests, touches};
+pub(crate) use grab::Grab;
+pub(crate) use probe::Probe;
+pub(crate) use turned::{Turn, Turned};
+pub(crate) use world::World;

@@ -1,0 +1,59 @@
+use crate::geometry::Hit;
+use crate::geometry::{Bounds, Ray, Solid, SolidKind};
+use crate::model::Prop;
+use crate::model::Socket;
+use crate::model::{RestOn, Settings, Targets};
+use crate::scene::Scene;
+
+/// The scene as one prop may use it.
+pub struct World<'a, S: Scene> {
+    scene: &'a S,
+    /// The settings, with the prop's profile applied.
+    pub settings: Settings,
+    dynamic: bool,
+}
+
+impl<'a, S: Scene> World<'a, S> {
+    pub fn new<Id>(scene: &'a S, settings: &Settings, prop: &Prop<Id>) -> Self {
+        Self { scene, settings: prop.profile.apply(settings), dynamic: prop.dynamic }
+    }
+
+    pub fn ground(&self) -> Option<f64> {
+        self.settings.use_ground.then_some(self.settings.ground_height)
+    }
+
+    pub fn cast_ray(&self, ray: &Ray, reach: f64, accept: impl Fn(&Solid<S::Id>) -> bool) -> Option<Hit<'a, S::Id>> {
+        self.scene.cast_ray(ray, reach, &|solid| self.admits(solid) && accept(solid))
+    }
+
+    pub fn solids(&self, region: &Bounds) -> Vec<&'a Solid<S::Id>> {
+        let mut solids = Vec::new();
+        self.scene.visit_solids(region, &mut |solid| {
+            if self.admits(solid) {
+                solids.push(solid);
+            }
+        });
+        solids
+    }
+
+    pub fn sockets(&self, region: &Bounds) -> Vec<Socket<'a, S::Id>> {
+        let mut sockets = Vec::new();
+        self.scene.visit_sockets(region, &mut |socket| sockets.push(socket));
+        sockets
+    }
+
+    /// Kit pieces are made to overlap each other.
+    pub fn interlocks(&self, solid: &Solid<S::Id>) -> bool {
+        self.settings.rest_on == RestOn::Grid && solid.is_kit()
+    }
+
+    fn admits(&self, solid: &Solid<S::Id>) -> bool {
+        let wanted = match (self.settings.targets, solid.kind()) {
+            (Targets::Both, SolidKind::CoveredCollider) => self.dynamic,
+            (Targets::Both, _) => true,
+            (Targets::Meshes, kind) => kind == SolidKind::Visible,
+            (Targets::Colliders, kind) => kind != SolidKind::Visible,
+        };
+        wanted && solid.is_collidable()
+    }
+}

@@ -1,0 +1,222 @@
+use super::{Level, Plan, PropSet, Refusal, Scene, Skipped, Step};
+use crate::geometry::{Bounds, Hit, Ray, Solid};
+use crate::model::{Placement, Prop, Socket};
+use glam::DAffine3;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
+
+/// A level as it would be after a plan. It is a level itself, so each step can be worked out, or
+/// judged, with the earlier ones in place. The level beneath is never changed.
+pub struct Draft<'a, L: Scene + ?Sized> {
+    level: &'a L,
+    pending: Cow<'a, Pending<L::Id>>,
+    plan: Plan<L::Id>,
+}
+
+/// How a draft differs from its level. A stroke keeps it between frames.
+#[derive(Clone, Debug)]
+pub(crate) struct Pending<Id> {
+    /// The objects and parts whose solids in the level do not count.
+    pub hidden: FxHashSet<Id>,
+    /// Where things are now.
+    own: PropSet<Id>,
+    /// Props that the level cannot describe, because they are in hand, and `None` for those that are gone.
+    described: FxHashMap<Id, Option<Prop<Id>>>,
+    /// How each of the level's objects has moved in the world, and how its parent has.
+    shifts: FxHashMap<Id, [DAffine3; 2]>,
+    added: Vec<Id>,
+}
+
+impl<Id> Default for Pending<Id> {
+    fn default() -> Self {
+        let (hidden, own, described, shifts, added) = Default::default();
+        Self { hidden, own, described, shifts, added }
+    }
+}
+
+impl<'a, L: Scene + ?Sized> Draft<'a, L> {
+    /// A draft with nothing planned.
+    pub fn new(level: &'a L) -> Self {
+        Self { level, pending: Cow::Owned(Pending::default()), plan: Plan::new("", []) }
+    }
+
+    /// The steps that were pushed, and what was skipped.
+    pub fn into_plan(self, name: &str) -> Plan<L::Id> {
+        Plan { name: name.to_owned(), ..self.plan }
+    }
+
+    /// Notes something that is left undone.
+    pub fn skip(&mut self, prop: Option<L::Id>, refusal: Refusal<L::Id>) {
+        self.plan.skipped.push(Skipped { prop, refusal });
+    }
+
+    pub(crate) fn resume(level: &'a L, pending: &'a Pending<L::Id>) -> Self {
+        Self { level, pending: Cow::Borrowed(pending), plan: Plan::new("", []) }
+    }
+
+    pub(crate) fn suspend(self) -> Pending<L::Id> {
+        self.pending.into_owned()
+    }
+
+    pub(crate) fn hiding(level: &'a L, ids: impl IntoIterator<Item = L::Id>) -> Self {
+        let mut draft = Self::new(level);
+        draft.pending.to_mut().hidden.extend(ids);
+        draft
+    }
+
+    /// Puts a prop's shape in the way, with no step. It need have no id of its own.
+    pub(crate) fn occupy(&mut self, prop: Prop<L::Id>) {
+        self.pending.to_mut().own.insert_with(prop.solids().collect(), prop);
+    }
+
+    fn shows(&self, prop: L::Id, part: L::Id) -> bool {
+        let hidden = &self.pending.hidden;
+        hidden.is_empty() || !(hidden.contains(&part) || hidden.contains(&prop))
+    }
+}
+
+impl<L: Level + ?Sized> Draft<'_, L> {
+    /// Takes a root out of every query, until a step puts it somewhere.
+    pub fn lift(&mut self, id: L::Id) {
+        let (members, pending) = (self.members(id), self.pending.to_mut());
+        if let Some(prop) = pending.own.remove(id).filter(|_| !pending.shifts.contains_key(&id)) {
+            pending.described.insert(id, Some(prop));
+        }
+        members.iter().for_each(|&member| _ = pending.own.remove(member));
+        pending.hidden.extend(members);
+    }
+
+    /// Lifts a root that the level lacks, or has somewhere else, and says what it is.
+    pub fn hold(&mut self, prop: Prop<L::Id>) {
+        self.lift(prop.id());
+        self.pending.to_mut().described.insert(prop.id(), Some(prop));
+    }
+
+    /// Plans a step, and shows its result.
+    pub fn push(&mut self, step: Step<L::Id>) {
+        match &step {
+            Step::Move(placement) => {
+                for pose in &placement.poses {
+                    if let Some(prop) = self.prop(pose.id) {
+                        self.set_down(pose.id, &prop.roots[0].shift(pose));
+                    }
+                }
+            }
+            Step::Add { .. } => {
+                for prop in step.results(self) {
+                    self.pending.to_mut().added.push(prop.id());
+                    self.occupy(prop);
+                }
+            }
+            &Step::Remove(id) => {
+                self.lift(id);
+                let members = self.members(id);
+                self.pending.to_mut().described.extend(members.into_iter().map(|member| (member, None)));
+            }
+        }
+        self.plan.steps.push(step);
+    }
+
+    /// Plans an instance of a prefab, or else copies of the placement's roots. Returns their ids.
+    pub fn add(&mut self, prefab: Option<&str>, placement: Placement<L::Id>) -> Vec<L::Id> {
+        let ids: Vec<L::Id> = self.spare_ids().take(placement.poses.len()).collect();
+        self.push(Step::Add { prefab: prefab.map(str::to_owned), placement, ids: ids.clone() });
+        ids
+    }
+
+    /// Moves a root in the world, lifted or not, and lets queries meet it there.
+    pub(crate) fn set_down(&mut self, id: L::Id, shift: &DAffine3) {
+        let Some(prop) = self.prop(id).map(|prop| prop.shifted(shift)) else { return };
+        self.lift(id);
+        let (members, level, pending) = (self.members(id), self.level, self.pending.to_mut());
+        if pending.described.remove(&id).is_some() {
+            pending.shifts.remove(&id);
+            return pending.own.insert(prop);
+        }
+        let mut solids = Vec::new();
+        for member in members.into_iter().filter(|member| !pending.described.contains_key(member)) {
+            let [own, parent] = pending.shifts.entry(member).or_default();
+            (*own, *parent) = (*shift * *own, if member == id { *parent } else { *shift * *parent });
+            level.visit_part(member, &mut |solid| solids.push(solid.recast(solid.prop(), member, own)));
+        }
+        pending.own.insert_with(solids, prop);
+    }
+
+    fn spare_ids(&self) -> impl Iterator<Item = L::Id> {
+        let Pending { own, described, added, .. } = &*self.pending;
+        let ids = (added.len() as u32..).map(|index| self.level.spare_id(index));
+        ids.filter(|id| !own.props.contains_key(id) && !described.contains_key(id))
+    }
+}
+
+impl<L: Scene + ?Sized> Scene for Draft<'_, L> {
+    type Id = L::Id;
+
+    fn cast_ray(&self, ray: &Ray, reach: f64, accept: &dyn Fn(&Solid<L::Id>) -> bool) -> Option<Hit<'_, L::Id>> {
+        let old = self.level.cast_ray(ray, reach, &|solid| self.shows(solid.prop(), solid.part()) && accept(solid));
+        if self.pending.own.props.is_empty() {
+            return old;
+        }
+        self.pending.own.cast_ray(ray, old.map_or(reach, |hit| hit.distance), accept).or(old)
+    }
+
+    fn visit_solids<'a>(&'a self, region: &Bounds, visit: &mut dyn FnMut(&'a Solid<L::Id>)) {
+        self.level.visit_solids(region, &mut |solid| {
+            if self.shows(solid.prop(), solid.part()) {
+                visit(solid);
+            }
+        });
+        if !self.pending.own.props.is_empty() {
+            self.pending.own.visit_solids(region, visit);
+        }
+    }
+
+    fn visit_sockets<'a>(&'a self, region: &Bounds, visit: &mut dyn FnMut(Socket<'a, L::Id>)) {
+        self.level.visit_sockets(region, &mut |socket| {
+            if self.shows(socket.prop, socket.part.unwrap_or(socket.prop)) {
+                visit(socket);
+            }
+        });
+        self.pending.own.visit_sockets(region, visit);
+    }
+}
+
+impl<L: Level + ?Sized> Level for Draft<'_, L> {
+    fn props(&self) -> Vec<L::Id> {
+        let all = self.level.props().into_iter().chain(self.pending.added.iter().copied());
+        all.filter(|id| !matches!(self.pending.described.get(id), Some(None))).collect()
+    }
+
+    fn prop(&self, id: L::Id) -> Option<Prop<L::Id>> {
+        let Pending { own, described, shifts, .. } = &*self.pending;
+        match (described.get(&id), shifts.get(&id)) {
+            (Some(prop), _) => prop.clone(),
+            (None, Some([shift, parent])) => {
+                let mut prop = self.level.prop(id)?.shifted(shift);
+                prop.roots[0].parent = parent.matrix3 * prop.roots[0].parent;
+                Some(prop)
+            }
+            (None, None) => own.props.get(&id).cloned().or_else(|| self.level.prop(id)),
+        }
+    }
+
+    fn prefab(&self, name: &str) -> Option<Prop<L::Id>> {
+        self.level.prefab(name)
+    }
+
+    fn members(&self, id: L::Id) -> Vec<L::Id> {
+        let members = self.level.members(id);
+        if members.is_empty() { vec![id] } else { members }
+    }
+
+    fn visit_part<'a>(&'a self, part: L::Id, visit: &mut dyn FnMut(&'a Solid<L::Id>)) {
+        self.pending.own.part(part).for_each(&mut *visit);
+        if !self.pending.hidden.contains(&part) {
+            self.level.visit_part(part, visit);
+        }
+    }
+
+    fn spare_id(&self, index: u32) -> L::Id {
+        self.spare_ids().nth(index as usize).unwrap_or_else(|| self.level.spare_id(index))
+    }
+}

@@ -1,0 +1,62 @@
+//! What is asked of a host, and the plans that are given back to it.
+
+mod draft;
+mod plan;
+mod prop_set;
+mod solid_set;
+mod tree_builder;
+
+pub use draft::Draft;
+pub(crate) use draft::Pending;
+pub use plan::{Plan, Refusal, Skipped, Step};
+pub use prop_set::PropSet;
+pub use solid_set::{SolidKey, SolidSet};
+
+use crate::geometry::{Bounds, Hit, Ray, Solid};
+use crate::model::{Prop, Socket};
+use std::fmt::Debug;
+use std::hash::Hash;
+
+/// What the solver asks a host. Neither query may report what is being dragged.
+///
+/// [`SolidSet`](crate::SolidSet) is a ready implementation.
+pub trait Scene {
+    /// The host's name for an object.
+    type Id: Copy + Eq + Hash + Debug;
+
+    /// The nearest hit within `reach` on a solid that `accept` admits.
+    fn cast_ray(&self, ray: &Ray, reach: f64, accept: &dyn Fn(&Solid<Self::Id>) -> bool) -> Option<Hit<'_, Self::Id>>;
+
+    /// Visits at least every solid whose bounds meet `region`.
+    fn visit_solids<'a>(&'a self, region: &Bounds, visit: &mut dyn FnMut(&'a Solid<Self::Id>));
+
+    /// Visits at least every socket in `region`. A host with no sockets need not implement it.
+    fn visit_sockets<'a>(&'a self, _region: &Bounds, _visit: &mut dyn FnMut(Socket<'a, Self::Id>)) {}
+}
+
+/// A scene that can also describe its props, so that plans can be made for it.
+///
+/// [`PropSet`] is a ready implementation, and a [`Draft`] is one too.
+pub trait Level: Scene {
+    /// Every prop that has a shape, each before those that are beneath it.
+    fn props(&self) -> Vec<Self::Id>;
+
+    /// One root, with all that moves with it and its profile.
+    fn prop(&self, id: Self::Id) -> Option<Prop<Self::Id>>;
+
+    /// What an instance of a prefab would be, in its authored pose. Its root may have any id.
+    fn prefab(&self, _name: &str) -> Option<Prop<Self::Id>> {
+        None
+    }
+
+    /// The ids that move with a root: its own, and those of the parts and the props beneath it.
+    fn members(&self, id: Self::Id) -> Vec<Self::Id> {
+        vec![id]
+    }
+
+    /// Visits the solids whose [part](Solid::part) this is, collidable or not.
+    fn visit_part<'a>(&'a self, part: Self::Id, visit: &mut dyn FnMut(&'a Solid<Self::Id>));
+
+    /// An id that nothing in the level has, and another for each `index`. Plans name what they add by these.
+    fn spare_id(&self, index: u32) -> Self::Id;
+}

@@ -1,0 +1,112 @@
+use super::Level;
+use crate::model::{Blocked, Placement, Pose, Prop};
+
+/// Changes to a level that have not been made yet. It is plain data, and one undo step.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Plan<Id> {
+    /// What to call it in a list of undo steps.
+    pub name: String,
+    /// What to do, in order. Each step's poses start from where the steps before it leave things.
+    pub steps: Vec<Step<Id>>,
+    /// What was asked for and is not in the steps.
+    pub skipped: Vec<Skipped<Id>>,
+}
+
+impl<Id> Plan<Id> {
+    /// A plan of these steps, with nothing skipped.
+    pub fn new(name: &str, steps: impl IntoIterator<Item = Step<Id>>) -> Self {
+        Self { name: name.to_owned(), steps: steps.into_iter().collect(), skipped: Vec::new() }
+    }
+}
+
+/// One change to one body, which may have several roots.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Step<Id> {
+    /// Moves the roots that the poses name.
+    Move(Placement<Id>),
+    /// Adds an instance of a prefab, or else copies of the roots that the poses name. [`Draft::add`](super::Draft::add) makes one.
+    #[non_exhaustive]
+    Add {
+        /// The prefab's name. The pose then starts from its authored one.
+        prefab: Option<String>,
+        /// Where it goes.
+        placement: Placement<Id>,
+        /// The [spare ids](super::Level::spare_id) that later steps know the new roots by.
+        ids: Vec<Id>,
+    },
+    /// Takes a root away, with all that is beneath it.
+    Remove(Id),
+}
+
+impl<Id: Copy> Step<Id> {
+    /// Where it puts its roots, unless it removes one.
+    pub fn placement(&self) -> Option<&Placement<Id>> {
+        match self {
+            Self::Move(placement) | Self::Add { placement, .. } => Some(placement),
+            Self::Remove(_) => None,
+        }
+    }
+
+    /// The first root that it moves, copies or removes.
+    pub fn subject(&self) -> Option<Id> {
+        match self {
+            Self::Add { prefab: Some(_), .. } => None,
+            Self::Remove(id) => Some(*id),
+            _ => Some(self.placement()?.poses.first()?.id),
+        }
+    }
+
+    /// Each root that it moves or adds, as it would be afterwards.
+    pub fn results(&self, level: &(impl Level<Id = Id> + ?Sized)) -> Vec<Prop<Id>> {
+        let result = |(index, pose): (usize, &Pose<Id>)| match self {
+            Self::Add { prefab, ids, .. } => {
+                let source = prefab.as_ref().map_or_else(|| level.prop(pose.id), |name| level.prefab(name))?;
+                Some(source.posed(pose).renamed(*ids.get(index)?))
+            }
+            _ => Some(level.prop(pose.id)?.posed(pose)),
+        };
+        self.placement().into_iter().flat_map(|placement| &placement.poses).enumerate().filter_map(result).collect()
+    }
+}
+
+/// Something that a plan leaves undone.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Skipped<Id> {
+    /// The root that was to be moved, copied or removed. A prefab's instance has none.
+    pub prop: Option<Id>,
+    /// Why it is not.
+    pub refusal: Refusal<Id>,
+}
+
+/// Why a step is not taken.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Refusal<Id> {
+    /// The level has no such prop or prefab.
+    Missing,
+    /// Its profile locks it.
+    Locked,
+    /// There is nothing for it to rest on.
+    Unsupported,
+    /// It may not stay where it would be.
+    Blocked(Blocked<Id>),
+    /// A game's rule forbids it, in these words.
+    Rule(String),
+}
+
+impl<Id: Copy> Refusal<Id> {
+    /// The reason, for a person. `name` names an object that is in the way.
+    pub fn describe(&self, name: impl Fn(Id) -> String) -> String {
+        match self {
+            Self::Missing => "It is not there".to_owned(),
+            Self::Locked => "It is locked".to_owned(),
+            Self::Unsupported => "Nothing to build on".to_owned(),
+            Self::Blocked(Blocked::By(other)) => format!("{} is in the way", name(*other)),
+            Self::Blocked(Blocked::Slope(_)) => "It cannot stand on this slope".to_owned(),
+            Self::Rule(reason) => reason.clone(),
+        }
+    }
+}

@@ -1,0 +1,34 @@
+use crate::model::Settings;
+use glam::{DQuat, DVec3};
+
+/// What the keys have asked for. These are counters, so going round gives the first pose exactly.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Controls {
+    /// In degrees, from 0 up to 360.
+    pub spin: f64,
+    pub tips: usize,
+    pub flip_overlap: bool,
+    pub height: Option<HeldHeight>,
+    pub axis_lock: bool,
+    /// How many times the grid was doubled, less how many times it was halved.
+    pub doublings: i32,
+    pub invert_snap: bool,
+    pub keep_orientation: bool,
+}
+
+impl Controls {
+    pub fn avoids_overlap(&self, settings: &Settings) -> bool {
+        settings.avoid_overlap != self.flip_overlap
+    }
+}
+
+/// A held height and turn.
+#[derive(Clone, Copy, Debug)]
+pub struct HeldHeight {
+    /// The turn, without the drag's spin.
+    pub rotation: DQuat,
+    /// The height of the plane that the aim slides on, which stays as the prop is raised.
+    pub plane: f64,
+    /// From the aim's point on that plane to the pivot.
+    pub offset: DVec3,
+}

@@ -1,0 +1,209 @@
+//! One update: runs the stages and gathers their results into a placement.
+
+use super::grid::Lattice;
+use super::rest::Rest;
+use super::surface::{self, Scale, Surface};
+use super::target::Landing;
+use super::{Controls, overlap, socket, soft, turn};
+use crate::geometry::Ray;
+use crate::model::{Aim, Blocked, Grid, Placement, RestOn, Snap};
+use crate::query::surface_frame::round_to_grid;
+use crate::query::{Grab, Probe, Turn, Turned, World};
+use crate::scene::Scene;
+use glam::DVec3;
+
+/// A profile's slopes are met by a surface this close to them, in degrees.
+const SLOPE_SLACK: f64 = 0.01;
+
+pub struct Solver<'a, S: Scene> {
+    pub grab: &'a Grab<S::Id>,
+    pub controls: &'a Controls,
+    /// How far soft snapping reaches from a point, in metres.
+    pub margin: &'a dyn Fn(DVec3) -> f64,
+    pub world: &'a World<'a, S>,
+}
+
+/// Where the stages after the turn put the pivot, and why.
+struct Spot<Id> {
+    pivot: DVec3,
+    snap: Snap,
+    snapped_to: Option<DVec3>,
+    grid: Option<Grid>,
+    blocked: Option<Blocked<Id>>,
+}
+
+impl<Id> Spot<Id> {
+    fn new(pivot: DVec3, snap: Snap) -> Self {
+        Self { pivot, snap, snapped_to: None, grid: None, blocked: None }
+    }
+}
+
+impl<S: Scene> Solver<'_, S> {
+    pub fn on_surface(&self, landing: &Landing<S::Id>, ray: &Ray) -> Placement<S::Id> {
+        let (grab, settings) = (self.grab, &self.world.settings);
+        let width = grab.body.widths(grab.tipped_side(self.controls.tips)).1;
+        let surface = surface::judge(landing, ray, &Scale { width, step: grab.body.step(), up: grab.up() }, self.world);
+        if let Some(joined) = self.on_socket(&surface) {
+            return joined;
+        }
+        if settings.rest_on == RestOn::Grid {
+            return self.as_kit_piece(&surface);
+        }
+        let turn = turn::on_surface(grab, &surface, self.controls, settings);
+        let turned = Turned::new(grab, turn);
+        let rest = Rest::new(self.world, &grab.body, &turned, surface.contact);
+        let start = self.on_plane(&rest);
+
+        let probe = self.avoids_overlap().then(|| Probe::new(&grab.body, &turned));
+        let mut spot = match self.snaps() {
+            (true, _) => self.on_grid(&rest, &surface, start, probe.as_ref()),
+            (false, soft) => self.off_grid(&rest, start, soft, probe.as_ref()),
+        };
+        let normal = surface.contact.normal;
+        let (slope, profile) = (normal.angle_between(DVec3::Y).to_degrees(), &grab.prop.profile);
+        if slope < profile.min_slope.unwrap_or(0.0) - SLOPE_SLACK
+            || slope > profile.max_slope.unwrap_or(180.0) + SLOPE_SLACK
+        {
+            spot.blocked = Some(Blocked::Slope(slope));
+        }
+        spot.pivot -= normal * grab.sink();
+        Placement { contact: Some(surface.contact), hanging: turn.hanging, ..placement(grab, &turned, spot) }
+    }
+
+    /// Upright, with its foot over the hit and its pivot at the hit's height, on the grid.
+    fn as_kit_piece(&self, surface: &Surface<S::Id>) -> Placement<S::Id> {
+        let (grab, turn) = (self.grab, turn::in_the_air(self.grab, DVec3::Y, self.controls));
+        let anchor = if self.world.settings.aim == Aim::Foot { grab.body.foot(turn.side) } else { grab.point };
+        let pivot = surface.contact.point - (turn.rotation * anchor).with_y(0.0);
+        let placement = self.floating(turn, pivot, DVec3::ONE);
+        let steps = [DVec3::X, DVec3::Z].map(|axis| axis * self.world.settings.grid_size);
+        let grid = placement.snapped_to.map(|point| Grid { point, steps });
+        Placement { contact: Some(surface.contact), snap_point: placement.pivot, grid, ..placement }
+    }
+
+    fn on_plane(&self, rest: &Rest<S>) -> DVec3 {
+        let grab = self.grab;
+        rest.on_plane(if self.world.settings.aim == Aim::Foot { grab.body.foot(rest.turned.side) } else { grab.point })
+    }
+
+    /// A socket outranks resting and the grid, so the prop looks for one without turning to the surface.
+    fn on_socket(&self, surface: &Surface<S::Id>) -> Option<Placement<S::Id>> {
+        const MOST_TRIES: usize = 4;
+        let grab = self.grab;
+        if grab.prop.sockets.is_empty() || self.snaps() == (false, false) {
+            return None;
+        }
+        let upright = turn::in_the_air(grab, DVec3::Y, self.controls);
+        let start = self.on_plane(&Rest::new(self.world, &grab.body, &Turned::new(grab, upright), surface.contact));
+        let mut first = None;
+        for join in socket::joins(grab, start, upright.rotation, self.world).into_iter().take(MOST_TRIES) {
+            let turned = Turned::new(grab, Turn { rotation: join.rotation, ..upright });
+            let blocker = || Probe::new(&grab.body, &turned).blocker(join.pivot, &join.joined, self.world);
+            let blocked = self.avoids_overlap().then(blocker).flatten().map(Blocked::By);
+            let spot = Spot { snapped_to: Some(join.at), blocked, ..Spot::new(join.pivot, Snap::Socket) };
+            let joined = Placement {
+                contact: Some(surface.contact),
+                snap_point: join.at,
+                joined: join.joined,
+                ..placement(grab, &turned, spot)
+            };
+            if blocked.is_none() {
+                return Some(joined);
+            }
+            first.get_or_insert(joined);
+        }
+        first
+    }
+
+    /// A free drag, with the grabbed point at `point`. In 2D, `facing` points at the viewer.
+    pub fn in_the_air(&self, point: DVec3, facing: Option<DVec3>) -> Placement<S::Id> {
+        let grab = self.grab;
+        let turn = turn::in_the_air(grab, facing.unwrap_or(DVec3::Y), self.controls);
+        // Depth is a 2D scene's drawing order.
+        self.floating(turn, point - turn.rotation * grab.point, DVec3::ONE.with_z(f64::from(facing.is_none())))
+    }
+
+    /// The prop with nothing under it. The grid acts on the axes that are 1 in `snapping`.
+    pub fn floating(&self, turn: Turn, pivot: DVec3, snapping: DVec3) -> Placement<S::Id> {
+        let (grab, settings) = (self.grab, &self.world.settings);
+        let (turned, kit) = (Turned::new(grab, turn), settings.rest_on == RestOn::Grid);
+        let mut spot = Spot::new(pivot, Snap::Free);
+        let on_grid = if kit { settings.grid_size > 0.0 && !self.controls.invert_snap } else { self.snaps().0 };
+        if on_grid {
+            let from = if kit { pivot } else { pivot + turned.rotation * grab.snap_point };
+            let to = DVec3::select(
+                snapping.cmpgt(DVec3::ZERO),
+                from.map(|value| round_to_grid(value, settings.grid_size)),
+                from,
+            );
+            spot = Spot { snapped_to: Some(to), ..Spot::new(if kit { to } else { pivot + to - from }, Snap::Grid) };
+        }
+        if self.avoids_overlap() {
+            spot.blocked = Probe::new(&grab.body, &turned).blocker(spot.pivot, &[], self.world).map(Blocked::By);
+        }
+        placement(grab, &turned, spot)
+    }
+
+    /// Whether the grid is on, and whether soft snapping is.
+    fn snaps(&self) -> (bool, bool) {
+        let (settings, invert) = (&self.world.settings, self.controls.invert_snap);
+        let usable = settings.grid_size > 0.0 && settings.grid_size.is_finite();
+        (settings.grid_snap != invert && usable, settings.soft_snap != invert)
+    }
+
+    fn avoids_overlap(&self) -> bool {
+        self.controls.avoids_overlap(&self.world.settings)
+    }
+
+    fn on_grid(&self, rest: &Rest<S>, surface: &Surface<S::Id>, start: DVec3, probe: Option<&Probe>) -> Spot<S::Id> {
+        let mut lattice = Lattice::new(rest, &surface.frame, start, self.grab.snap_point);
+        let Some(mut found) = lattice.snap() else {
+            return self.off_grid(rest, start, false, probe);
+        };
+        let mut blocked = None;
+        if let Some(probe) = probe
+            && let Some(other) = probe.blocker(found.pivot, &[], self.world)
+        {
+            match overlap::free_grid_point(probe, rest, &lattice, start, &found) {
+                Some(free) => found = free,
+                None => blocked = Some(Blocked::By(other)),
+            }
+        }
+        let grid = lattice.picture(found.pivot);
+        Spot { snapped_to: Some(grid.point), grid: Some(grid), blocked, ..Spot::new(found.pivot, Snap::Grid) }
+    }
+
+    fn off_grid(&self, rest: &Rest<S>, mut start: DVec3, soft: bool, probe: Option<&Probe>) -> Spot<S::Id> {
+        let (settings, normal) = (&self.world.settings, rest.contact.normal);
+        let unsnapped = if soft { Snap::Face } else { Snap::Free };
+        let mut spot = Spot::new(rest.settle(start, normal), unsnapped);
+        if soft {
+            let point = spot.pivot + rest.turned.rotation * self.grab.snap_point;
+            let from = if settings.rest_on == RestOn::Bounds {
+                point
+            } else {
+                rest.underside(spot.pivot, self.grab.snap_point)
+            };
+            if let Some((snap, to)) = soft::nearest_feature(from, (self.margin)(point), self.world) {
+                let offset = (to - from).reject_from_normalized(normal);
+                let pivot = rest.slide(start, offset, normal).unwrap_or_else(|| rest.settle(start + offset, normal));
+                start += offset;
+                spot = Spot { snapped_to: Some(to), ..Spot::new(pivot, snap) };
+            }
+        }
+        if let Some(probe) = probe
+            && let Some(other) = probe.blocker(spot.pivot, &[], self.world)
+        {
+            match overlap::free_pose(probe, rest, start) {
+                Some(pivot) => spot = Spot::new(pivot, unsnapped),
+                None => spot.blocked = Some(Blocked::By(other)),
+            }
+        }
+        spot
+    }
+}
+
+fn placement<Id: Copy>(grab: &Grab<Id>, turned: &Turned, spot: Spot<Id>) -> Placement<Id> {
+    let Spot { pivot, snap, snapped_to, grid, blocked } = spot;
+    Placement { snap, snapped_to, grid, blocked, ..turned.at(grab, pivot) }
+}

@@ -1,0 +1,52 @@
+//! What the aim lands on.
+
+use crate::geometry::Hit;
+use crate::geometry::Ray;
+use glam::DVec3;
+
+/// Near the horizon, the ground is no further than this many times the grab's distance.
+const HORIZON: f64 = 20.0;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Landing<'a, Id> {
+    Solid(Hit<'a, Id>),
+    Ground { point: DVec3, normal: DVec3 },
+}
+
+/// The hit, or else the ground at `ground`'s height. `None` is a free drag.
+pub fn landing<'a, Id>(
+    hit: Option<Hit<'a, Id>>,
+    ray: &Ray,
+    ground: Option<f64>,
+    grab_distance: f64,
+) -> Option<Landing<'a, Id>> {
+    hit.map(Landing::Solid).or_else(|| {
+        let height = ground?;
+        let distance = ray.distance_to_plane(DVec3::Y * height, DVec3::Y)?;
+        let (below, drop) = (ray.origin.with_y(height), ray.origin.y - height);
+        let furthest = (HORIZON * grab_distance).powi(2) - drop * drop;
+        let along = ray.at(distance).with_y(height) - below;
+        let point = below + if furthest > 0.0 { along.clamp_length_max(furthest.sqrt()) } else { along };
+        Some(Landing::Ground { point, normal: if drop > 0.0 { DVec3::Y } else { DVec3::NEG_Y } })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ground_point(direction: DVec3) -> Option<DVec3> {
+        match landing::<()>(None, &Ray::new(DVec3::Y * 2.0, direction.normalize()), Some(0.0), 5.0)? {
+            Landing::Ground { point, .. } => Some(point),
+            Landing::Solid(_) => None,
+        }
+    }
+
+    #[test]
+    fn the_ground_ends_short_of_the_horizon() {
+        assert!(ground_point(DVec3::new(1.0, -1.0, 0.0)).unwrap().abs_diff_eq(DVec3::X * 2.0, 1e-9));
+        let far = ground_point(DVec3::new(1.0, -1e-6, 0.0)).unwrap();
+        assert!(far.y == 0.0 && (far.distance(DVec3::Y * 2.0) - 100.0).abs() < 1e-9);
+        assert_eq!(ground_point(DVec3::new(1.0, 0.1, 0.0)), None);
+    }
+}

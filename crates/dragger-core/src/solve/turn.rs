@@ -1,0 +1,60 @@
+//! Which side of the prop rests, and how the prop turns to put it there.
+
+use super::Controls;
+use super::surface::Surface;
+use crate::geometry::rotation::{basis, between, is_wall, swing};
+use crate::geometry::tolerance::{AXIS_TIE, NOISE_ANGLE};
+use crate::model::Settings;
+use crate::query::body::Side;
+use crate::query::{Grab, Turn};
+use glam::{DQuat, DVec3};
+use std::f64::consts::FRAC_PI_2;
+
+pub fn on_surface<Id: Copy>(grab: &Grab<Id>, surface: &Surface<Id>, controls: &Controls, settings: &Settings) -> Turn {
+    let (body, normal) = (&grab.body, surface.contact.normal);
+    let tipped = controls.tips != 0;
+    let back = body.back().filter(|_| settings.hang_wall_props && !tipped && !controls.keep_orientation);
+    if let Some(side) = back.filter(|_| is_wall(normal)) {
+        let rotation = between(basis(body.up(side), body.up(Side::BOTTOM)), basis(normal, DVec3::Y));
+        return Turn { hanging: true, ..spun(side, rotation, normal, controls) };
+    }
+
+    let was_hanging = back == Some(grab.footing.side) && is_wall(grab.up());
+    let side = if was_hanging { Side::BOTTOM } else { grab.tipped_side(controls.tips) };
+    let aligning = settings.surface_align && !controls.keep_orientation;
+    let mut rotation = if aligning || tipped { swing_side(grab, side, normal) } else { DQuat::IDENTITY };
+    if aligning && settings.square_to_surface {
+        let heading = |reference: DVec3, tangent: DVec3, normal: DVec3| {
+            reference.cross(tangent).dot(normal).atan2(reference.dot(tangent))
+        };
+        let before = heading(grab.footing.frame.heading(grab.up()), body.tangent(grab.footing.side), grab.up());
+        let after = heading(surface.frame.heading(normal), rotation * body.tangent(side), normal);
+        rotation = DQuat::from_axis_angle(normal, quarter_remainder(before - after)) * rotation;
+    }
+    spun(side, rotation, normal, controls)
+}
+
+/// With no surface, the keys work about `up`.
+pub fn in_the_air<Id: Copy>(grab: &Grab<Id>, up: DVec3, controls: &Controls) -> Turn {
+    let side = grab.tipped_side(controls.tips);
+    let rotation = if controls.tips == 0 { DQuat::IDENTITY } else { swing_side(grab, side, DVec3::Y) };
+    spun(side, rotation, up, controls)
+}
+
+/// What is left of an angle, within 45° either way, when whole quarter turns are taken out.
+pub fn quarter_remainder(angle: f64) -> f64 {
+    let quarters = angle / FRAC_PI_2;
+    (quarters - (quarters + 0.5 - NOISE_ANGLE).floor()) * FRAC_PI_2
+}
+
+fn swing_side<Id: Copy>(grab: &Grab<Id>, side: Side, normal: DVec3) -> DQuat {
+    let up = grab.body.up(side);
+    swing(up, normal, if up.y.abs() <= AXIS_TIE { DVec3::Y } else { grab.body.tangent(side) })
+}
+
+fn spun(side: Side, rotation: DQuat, normal: DVec3, controls: &Controls) -> Turn {
+    let rotation = (DQuat::from_axis_angle(normal, controls.spin.to_radians()) * rotation).normalize();
+    // A turn that is only rounding error is none, so that a run of drags cannot drift.
+    let still = rotation.xyz().length() <= NOISE_ANGLE * 0.5;
+    Turn { side, rotation: if still { DQuat::IDENTITY } else { rotation }, hanging: false }
+}

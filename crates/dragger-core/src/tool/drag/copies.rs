@@ -1,0 +1,83 @@
+//! What a drag leaves behind or brings along: stamps, rows and scattered props.
+
+use super::Drag;
+use super::aim::Stamp;
+use crate::model::{Settings, View};
+use crate::ops::copies::{Copier, Duplicate};
+use crate::scene::{Draft, Scene};
+use crate::solve::{Controls, Site, site};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
+use std::fmt::Debug;
+use std::hash::Hash;
+
+impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
+    /// The copy that a stamp leaves where the prop is, with the settings' variation. `None` if the
+    /// prop is blocked.
+    pub fn stamp(&self, _view: &View, settings: &Settings, scene: &impl Scene<Id = Id>) -> Option<Duplicate<Id>> {
+        self.copier(*settings).stamp(&Draft::resume(scene, &self.passed)).map(Duplicate::from)
+    }
+
+    /// The copies that fill the line from the last stamp to the prop, each resting on its own ground.
+    /// With no stamp, the line starts with a copy where the prop was grabbed. A place with nothing
+    /// to rest on, or no room, is left empty.
+    pub fn row(&self, _view: &View, settings: &Settings, scene: &impl Scene<Id = Id>) -> Vec<Duplicate<Id>> {
+        let Some(from) = self.last_stamp.or(self.origin) else { return Vec::new() };
+        let (copier, scene) = (self.copier(self.adjusted(settings)), Draft::resume(scene, &self.passed));
+        copier.row(from, usize::from(self.has_stamped()), &scene).into_iter().map(Duplicate::from).collect()
+    }
+
+    fn copier(&self, settings: Settings) -> Copier<'_, Id> {
+        Copier {
+            grab: &self.grab,
+            controls: &self.controls,
+            placement: &self.placement,
+            settings,
+            count: self.stamp_count,
+        }
+    }
+
+    /// Whether a stamp has marked the start of a row.
+    pub fn has_stamped(&self) -> bool {
+        self.last_stamp.is_some()
+    }
+
+    /// Notes that the host left a copy where the prop is, made of these objects. They are no
+    /// target until the aim has left them.
+    pub fn stamped(&mut self, props: impl IntoIterator<Item = Id>) {
+        self.left_copy(&self.placement.clone().into(), props);
+    }
+
+    /// Notes that the host left one of a row's copies. The next row goes on from it.
+    pub fn left_copy(&mut self, copy: &Duplicate<Id>, props: impl IntoIterator<Item = Id>) {
+        let axes = DMat3::from_quat(copy.placement.rotation) * self.grab.body.axes * copy.scale;
+        let to_box = DAffine3::from_mat3_translation(axes, copy.placement.pivot).inverse();
+        let props: Vec<Id> = props.into_iter().collect();
+        self.passed.hidden.extend(&props);
+        match self.stamps.last_mut().filter(|last| last.to_box == to_box) {
+            Some(last) => last.props.extend(props),
+            None => self.stamps.push(Stamp { props, to_box, bounds: self.grab.body.own }),
+        }
+        self.stamp_count += 1;
+        let pivot = copy.placement.pivot;
+        self.last_stamp = Some(pivot + (site::foot(&self.grab, &self.controls, &copy.placement) - pivot) * copy.scale);
+    }
+
+    /// Rests this prop by itself, at its place in a `group` that it is one root of.
+    pub fn follow(&mut self, group: &Self, _view: &View, settings: &Settings, scene: &impl Scene<Id = Id>) {
+        let layout = DQuat::from_rotation_y(group.controls.spin.to_radians())
+            * (self.grab.standing_point() - group.grab.standing_point());
+        let (Controls { spin, tips, flip_overlap, .. }, foot) = (group.controls, group.foot());
+        let controls = Controls { spin, tips, flip_overlap, ..Controls::default() };
+        // The group does not lean, so on a slope its foot is above the surface.
+        let clear =
+            group.placement.contact.map_or(DVec3::ZERO, |on| (foot - on.point).project_onto_normalized(on.normal));
+        let point = foot - clear + layout;
+        let in_the_air = || self.grab.at_start().moved(point - self.grab.standing_point());
+        let scene = Draft::resume(scene, &group.passed);
+        self.placement = Site::at(point).rest(&self.grab, &controls, settings, &scene).unwrap_or_else(in_the_air);
+    }
+
+    pub(super) fn foot(&self) -> DVec3 {
+        site::foot(&self.grab, &self.controls, &self.placement)
+    }
+}

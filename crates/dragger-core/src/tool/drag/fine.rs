@@ -1,0 +1,126 @@
+//! Fine control: a held height, a locked axis, a finer grid and nudges.
+
+use super::Drag;
+use crate::geometry::Ray;
+use crate::model::{Placement, Settings, View};
+use crate::ops::nudge;
+use crate::query::Turn;
+use crate::scene::Scene;
+use crate::solve::{Controls, HeldHeight, Site, Solver, site};
+use glam::{DQuat, DVec2, DVec3};
+use std::fmt::Debug;
+use std::hash::Hash;
+
+/// The grid can be halved or doubled this many times.
+const MOST_HALVINGS: i32 = 10;
+
+fn spin_of(controls: &Controls) -> DQuat {
+    DQuat::from_rotation_y(controls.spin.to_radians())
+}
+
+/// Along a surface, by the axis that is nearest to a direction on screen. Y grows downward.
+pub fn way_on_screen(on_screen: DVec2, view: &View) -> impl Fn([DVec3; 2], DVec3) -> DVec3 {
+    move |[first, second], up| {
+        let right = view.forward().cross(view.up());
+        let (across, ahead) =
+            if first.dot(right).abs() >= second.dot(right).abs() { (first, second) } else { (second, first) };
+        let away = view.up() + view.forward() * f64::from(up == DVec3::Y);
+        across * across.dot(right).signum() * on_screen.x - ahead * ahead.dot(away).signum() * on_screen.y
+    }
+}
+
+impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
+    /// Holds the prop's height and turn, so that it slides on that level, or lets them go.
+    pub fn flip_level(&mut self) {
+        let Placement { pivot, rotation, contact, .. } = self.placement;
+        let foot = self.foot();
+        let plane = contact.map_or(foot.y, |contact| contact.point.y);
+        let level = HeldHeight {
+            rotation: spin_of(&self.controls).inverse() * rotation,
+            plane,
+            offset: pivot - foot.with_y(plane),
+        };
+        self.controls.height = self.controls.height.xor(Some(level));
+    }
+
+    /// Holds the height, and moves it by some grid steps.
+    pub fn raise(&mut self, steps: i32, settings: &Settings) {
+        if self.controls.height.is_none() {
+            self.flip_level();
+        }
+        let step = self.adjusted(settings).step();
+        self.controls.height.iter_mut().for_each(|level| level.offset.y += f64::from(steps) * step);
+    }
+
+    /// Doubles the grid for this drag, that many times. A negative number halves it.
+    pub fn double_grid(&mut self, times: i32) {
+        self.controls.doublings = self.controls.doublings.saturating_add(times).clamp(-MOST_HALVINGS, MOST_HALVINGS);
+    }
+
+    /// Keeps the slide to the axis that the prop has gone furthest along, or frees it.
+    pub fn flip_axis_lock(&mut self) {
+        // A new prop has left from its last copy, or else leaves from here.
+        self.lock = self.origin.or(self.last_stamp).unwrap_or_else(|| self.foot());
+        self.controls.axis_lock ^= true;
+    }
+
+    /// Where the prop goes in one grid step along its surface, by the axis that is nearest to a
+    /// direction on screen (Y grows downward). `None` if it would have nothing to rest on, or is blocked.
+    pub fn nudged(
+        &self,
+        on_screen: DVec2,
+        view: &View,
+        settings: &Settings,
+        scene: &impl Scene<Id = Id>,
+    ) -> Option<Placement<Id>> {
+        nudge::nudged(&self.grab, &self.controls, &way_on_screen(on_screen, view), settings, scene)
+    }
+
+    /// The settings with this drag's grid.
+    pub(super) fn adjusted(&self, settings: &Settings) -> Settings {
+        Settings { grid_size: settings.grid_size * 2_f64.powi(self.controls.doublings), ..*settings }
+    }
+
+    pub(super) fn at_height<S: Scene<Id = Id>>(
+        &self,
+        level: HeldHeight,
+        ray: &Ray,
+        solver: &Solver<S>,
+    ) -> Option<Placement<Id>> {
+        let distance = ray.distance_to_plane(DVec3::Y * level.plane, DVec3::Y).filter(|distance| *distance > 0.0)?;
+        let turn = Turn {
+            side: self.grab.tipped_side(self.controls.tips),
+            rotation: (spin_of(&self.controls) * level.rotation).normalize(),
+            hanging: false,
+        };
+        let level_axes = DVec3::new(1.0, 0.0, 1.0);
+        let placement = solver.floating(turn, ray.at(distance).with_y(level.plane) + level.offset, level_axes);
+        let placement = if self.controls.axis_lock {
+            let start = (self.grab.body.pivot + self.lock - self.grab.standing_point()).with_y(placement.pivot.y);
+            solver.floating(turn, start + self.along_one_axis(placement.pivot - start, DVec3::Y), DVec3::ZERO)
+        } else {
+            placement
+        };
+        Some(Placement { held: true, ..placement })
+    }
+
+    /// A placement on a surface, brought back to the line that it left along.
+    pub(super) fn on_axis<S: Scene<Id = Id>>(
+        &self,
+        free: &Placement<Id>,
+        settings: &Settings,
+        scene: &S,
+    ) -> Option<Placement<Id>> {
+        let (start, up) = (self.lock, site::up_from(self.grab.up()));
+        let travel = site::foot(&self.grab, &self.controls, free) - start;
+        let point =
+            start + self.along_one_axis(travel, up) + travel.project_onto_normalized(up) * f64::from(up == DVec3::Y);
+        let placement = Site::on(point, up).rest(&self.grab, &self.controls, settings, scene)?;
+        Some(Placement { snap: if free.grid.is_some() { free.snap } else { placement.snap }, ..placement })
+    }
+
+    fn along_one_axis(&self, travel: DVec3, up: DVec3) -> DVec3 {
+        let [first, second, _] = self.grab.footing.frame.along(up).map(|axis| travel.project_onto(axis));
+        if first.length_squared() >= second.length_squared() { first } else { second }
+    }
+}

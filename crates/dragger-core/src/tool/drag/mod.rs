@@ -1,0 +1,245 @@
+mod aim;
+mod copies;
+mod fine;
+mod snap_point;
+
+pub use fine::way_on_screen;
+
+use super::{Input, Label};
+use crate::geometry::tolerance::AXIS_TIE;
+use crate::model::{Aim, Blocked, Lens, Placement, Pose, Prop, Settings, View};
+use crate::query::{Grab, Probe, World};
+use crate::scene::{Draft, Pending, Scene};
+use crate::solve::{Controls, Solver, target};
+use aim::{Obstacles, Stamp};
+use glam::{DVec2, DVec3};
+use std::fmt::Debug;
+use std::hash::Hash;
+
+/// One drag, from the grab to its end.
+///
+/// Each update starts from the poses at the grab, never from the last result. The keys' methods
+/// take effect at the next update.
+#[derive(Clone, Debug)]
+pub struct Drag<Id> {
+    pub(super) grab: Grab<Id>,
+    pub(super) controls: Controls,
+    /// From the cursor to the pixel that the aim passes through.
+    aim_offset: DVec2,
+    /// From the camera to the grabbed point.
+    distance: f64,
+    /// Where its foot left from, unless it is new.
+    pub(super) origin: Option<DVec3>,
+    /// The point that a locked axis goes through.
+    lock: DVec3,
+    obstacles: Obstacles<Id>,
+    /// The copies that the aim has not yet left, and a draft that hides them.
+    stamps: Vec<Stamp<Id>>,
+    passed: Pending<Id>,
+    stamp_count: usize,
+    /// The foot of the latest copy.
+    last_stamp: Option<DVec3>,
+    /// The grid's spacing in the latest update.
+    grid_size: f64,
+    placement: Placement<Id>,
+}
+
+impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
+    /// Picks up a prop that was pressed at `point` in the world.
+    pub fn grab(prop: Prop<Id>, point: DVec3, view: &View, settings: &Settings, scene: &impl Scene<Id = Id>) -> Self {
+        let world = World::new(scene, settings, &prop);
+        let mut grab = Grab::resting(prop, &world);
+        grab.point = point - grab.body.pivot;
+        grab.snap_point =
+            snap_point::snap_point(&grab.body, grab.point, &grab.footing.frame, grab.up(), view, &world.settings);
+        let distance = view.project(point).map_or(view.eye(), |pixel| view.ray(pixel).origin).distance(point);
+        let mut drag = Self { origin: Some(grab.standing_point()), ..Self::of(grab, distance) };
+        if settings.aim == Aim::Foot {
+            let pixels = view.project(drag.grab.standing_point()).zip(view.project(point));
+            drag.aim_offset = pixels.map_or(DVec2::ZERO, |(foot, cursor)| foot - cursor);
+            // A point that was pressed is not hidden, or is a socket that must come out of its mesh.
+            if drag.grab.body.longest() > 0.0 {
+                drag.obstacles = Obstacles::hiding_foot(&drag.grab, view, &world);
+            }
+        }
+        drag
+    }
+
+    /// Takes a new prop in hand: by its foot, on the pointer's ray, snapping by its pivot. While
+    /// there is nothing to rest on, it stays as far from the camera as it is now.
+    pub fn hold_new(prop: Prop<Id>, view: &View) -> Self {
+        let grab = Grab::standing(prop);
+        let distance = view.eye().distance(grab.body.pivot + grab.point);
+        Self::of(grab, distance)
+    }
+
+    fn of(grab: Grab<Id>, distance: f64) -> Self {
+        Self {
+            placement: grab.at_start(),
+            grab,
+            controls: Controls::default(),
+            aim_offset: DVec2::ZERO,
+            distance,
+            origin: None,
+            lock: DVec3::ZERO,
+            obstacles: Obstacles::NONE,
+            stamps: Vec::new(),
+            passed: Pending::default(),
+            stamp_count: 0,
+            last_stamp: None,
+            grid_size: 0.0,
+        }
+    }
+
+    /// Works out where the prop goes. If that is not finite, the last placement stands.
+    pub fn update(&mut self, input: &Input, settings: &Settings, scene: &impl Scene<Id = Id>) -> &Placement<Id> {
+        let (grab, view, settings) = (&self.grab, &input.view, &self.adjusted(settings));
+        self.grid_size = settings.grid_size;
+        let ray = view.ray(input.cursor + self.aim_offset);
+        if !(ray.origin.is_finite() && ray.direction.is_finite() && input.cursor.is_finite()) {
+            return &self.placement;
+        }
+        self.controls.invert_snap = input.invert_snap;
+        self.controls.keep_orientation = input.keep_orientation;
+        for left in self.stamps.extract_if(.., |stamp| !stamp.is_aimed_at(&ray)) {
+            left.props.iter().for_each(|prop| _ = self.passed.hidden.remove(prop));
+        }
+        let scene = &Draft::resume(scene, &self.passed);
+        let world = World::new(scene, settings, &grab.prop);
+        let margin = |point: DVec3| view.metres(settings.soft_snap_margin_px, point);
+        let solver = Solver { grab, controls: &self.controls, margin: &margin, world: &world };
+
+        let along_z = matches!(view.lens(), Lens::Orthographic { .. }) && view.forward().z.abs() >= 1.0 - AXIS_TIE;
+        let facing = (grab.prop.two_dimensional && along_z).then(|| DVec3::Z * -view.forward().z.signum());
+        let landing = match facing {
+            None if self.controls.height.is_some() => None,
+            Some(_) => None,
+            None => target::landing(self.obstacles.cast_through(&ray, &world), &ray, world.ground(), self.distance),
+        };
+        let placement = match (landing, self.controls.height.filter(|_| facing.is_none())) {
+            (_, Some(height)) => self.at_height(height, &ray, &solver),
+            (Some(landing), _) if self.controls.axis_lock => {
+                self.on_axis(&solver.on_surface(&landing, &ray), settings, scene)
+            }
+            (Some(landing), _) => Some(solver.on_surface(&landing, &ray)),
+            (None, _) => {
+                let (ray, grabbed) = (view.ray(input.cursor), grab.body.pivot + grab.point);
+                Some(solver.in_the_air(
+                    ray.at(ray.distance_to_plane(grabbed, view.forward()).unwrap_or(self.distance)),
+                    facing,
+                ))
+            }
+        };
+        if let Some(placement) = placement.filter(Placement::is_finite) {
+            self.placement = placement;
+        }
+        &self.placement
+    }
+
+    /// The latest result. Before the first update, that is where the prop was grabbed.
+    pub fn placement(&self) -> &Placement<Id> {
+        &self.placement
+    }
+
+    /// An object that the prop is inside of where it now is, whether or not overlap is avoided.
+    /// Those that it is joined to do not count.
+    pub fn overlapping(&self, view: &View, settings: &Settings, scene: &impl Scene<Id = Id>) -> Option<Id> {
+        self.overlapping_at(&self.placement, view, settings, scene)
+    }
+
+    /// The same for another of its placements, such as one in a [`row`](Self::row).
+    pub fn overlapping_at(
+        &self,
+        placement: &Placement<Id>,
+        _view: &View,
+        settings: &Settings,
+        scene: &impl Scene<Id = Id>,
+    ) -> Option<Id> {
+        let scene = Draft::resume(scene, &self.passed);
+        Probe::blocker_at(&self.grab, placement, &World::new(&scene, settings, &self.grab.prop))
+    }
+
+    /// From the cursor to the pixel that the aim's ray passes through.
+    pub fn aim_offset(&self) -> DVec2 {
+        self.aim_offset
+    }
+
+    /// Turns further about the surface's normal, counter-clockwise seen from above it.
+    pub fn spin(&mut self, degrees: f64) {
+        if degrees.is_finite() {
+            // Whole thousandths of a degree, so that any run of turns can come back to zero.
+            self.controls.spin = ((self.controls.spin + degrees) * 1e3).round().rem_euclid(360e3) / 1e3 + 0.0;
+        }
+    }
+
+    /// Rests the next of the six sides.
+    pub fn tip(&mut self) {
+        self.controls.tips = (self.controls.tips + 1) % 6;
+    }
+
+    /// Flips `avoid_overlap` for this drag.
+    pub fn flip_overlap(&mut self) {
+        self.controls.flip_overlap ^= true;
+    }
+
+    /// One line about the placement. `name` names an object that is in the way.
+    pub fn readout(&self, name: impl Fn(Id) -> String) -> String {
+        Label::line(&self.labels(self.placement.blocked).collect::<Vec<Label<Id>>>(), name)
+    }
+
+    pub(super) fn labels(&self, blocked: Option<Blocked<Id>>) -> impl Iterator<Item = Label<Id>> {
+        let (Controls { spin, tips, height, axis_lock, doublings, .. }, placement) = (self.controls, &self.placement);
+        let labels = [
+            Some(Label::Text("Drag".into())),
+            Some(Label::Snap(placement.snap)),
+            Some(Label::Position(placement.pivot)),
+            (spin != 0.0).then(|| Label::Amount("Spin", (spin * 10.0).round() / 10.0)),
+            (tips != 0).then(|| Label::Text("Tipped".into())),
+            (self.stamp_count != 0).then_some(Label::Amount("Stamped", self.stamp_count as f64)),
+            height.map(|_| Label::Mode("Height Held")),
+            axis_lock.then_some(Label::Mode("One Axis")),
+            (doublings != 0).then_some(Label::Amount("Grid", self.grid_size)),
+            self.origin.map(|_| Label::Moved(placement.pivot.distance(self.grab.body.pivot))),
+            blocked.map(Label::Blocked),
+            placement.distorted.then(|| Label::Text("Warning: the parent's scale distorts it".into())),
+        ];
+        labels.into_iter().flatten()
+    }
+
+    /// Ends the drag, and gives the poses that put every root back exactly.
+    pub fn cancel(self) -> Vec<Pose<Id>> {
+        self.grab.at_start().poses
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::{Mesh, Solid};
+    use crate::scene::SolidSet;
+    use glam::{DAffine3, dvec3};
+
+    #[test]
+    fn a_prop_rests_alike_before_and_after_its_targets_tree_is_built() {
+        let (dome, start) = (std::sync::Arc::new(Mesh::sphere(6.0, 128)), DAffine3::from_translation(DVec3::Y * 8.0));
+        // With the promise taken, the set builds nothing.
+        assert!(dome.promise_tree());
+        let mut scene = SolidSet::default();
+        scene.insert(Solid::new("dome", dome.clone(), DAffine3::IDENTITY));
+        let view =
+            View::looking_at(dvec3(0.0, 20.0, 9.0), DVec3::ZERO, Lens::Perspective { fov: 1.0 }, DVec2::splat(800.0));
+        let settings = Settings { grid_snap: false, soft_snap: false, ..Settings::default() };
+        let pivots = || -> Vec<DVec3> {
+            let prop = Prop::new("crate", start).with_mesh(Mesh::cuboid(DVec3::ONE).into(), start);
+            let mut drag = Drag::hold_new(prop, &view);
+            let cursors = (0..20).map(|step| DVec2::new(300.0 + 10.0 * f64::from(step), 380.0));
+            cursors.map(|cursor| drag.update(&Input::new(view, cursor), &settings, &scene).pivot).collect()
+        };
+        let (early, bytes) = (pivots(), dome.bytes());
+        dome.build_tree();
+        assert!(dome.bytes() > bytes);
+        for (early, late) in early.into_iter().zip(pivots()) {
+            assert!(early.distance(late) < 1e-3 && (early.length() - 6.5).abs() < 0.01, "{early} and {late}");
+        }
+    }
+}

@@ -1,0 +1,55 @@
+use crate::model::{Blocked, Snap};
+use glam::DVec3;
+
+/// One part of a readout. It becomes text only when it is shown.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Label<Id> {
+    /// Any words.
+    Text(std::borrow::Cow<'static, str>),
+    /// A mode that a key has switched on.
+    Mode(&'static str),
+    /// The rule that chose the position.
+    Snap(Snap),
+    /// A pivot in the world.
+    Position(DVec3),
+    /// A word and a number.
+    Amount(&'static str, f64),
+    /// The metres from where a prop was grabbed.
+    Moved(f64),
+    /// Why a prop may not stay where it is.
+    Blocked(Blocked<Id>),
+}
+
+impl<Id: Copy> Label<Id> {
+    /// Some labels as one line. `name` names an object that is in the way.
+    pub fn line<'a>(labels: impl IntoIterator<Item = &'a Self>, name: impl Fn(Id) -> String) -> String
+    where
+        Id: 'a,
+    {
+        let text = |label: &Self| match *label {
+            Self::Text(ref text) => text.to_string(),
+            Self::Mode(mode) => mode.to_owned(),
+            Self::Snap(snap) => format!("Snap: {snap}"),
+            Self::Position(at) => format!("X {}  Y {}  Z {}", metres(at.x), metres(at.y), metres(at.z)),
+            Self::Amount(word, amount) => format!("{word} {amount}"),
+            Self::Moved(distance) => format!("Moved {} m", metres(distance)),
+            Self::Blocked(Blocked::By(id)) => format!("Blocked by {}", name(id)),
+            Self::Blocked(Blocked::Slope(degrees)) => format!("Blocked by a slope of {degrees:.0}°"),
+        };
+        labels.into_iter().map(text).collect::<Vec<String>>().join("  |  ")
+    }
+}
+
+fn metres(value: f64) -> String {
+    // Adding zero turns a negative zero into a plain one.
+    format!("{:.3}", (value * 1000.0).round() / 1000.0 + 0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn zero_has_no_sign() {
+        assert_eq!([-0.0004, -0.0, -1.0].map(super::metres), ["0.000", "0.000", "-1.000"]);
+    }
+}

@@ -1,0 +1,19 @@
+//! From the pointer and the keys to plans. Only this layer knows a camera.
+
+mod action;
+mod capture;
+mod drag;
+mod frame;
+mod gesture;
+mod hand;
+mod label;
+mod stroke;
+
+pub use action::Action;
+pub use capture::{Button, Captures, DragEvent, DragKind, Release};
+pub use drag::Drag;
+pub use frame::{Frame, Input};
+pub use gesture::{Clicks, Gesture};
+pub use hand::Hand;
+pub use label::Label;
+pub use stroke::{Preview, Stroke, Tool};

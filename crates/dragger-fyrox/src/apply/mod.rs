@@ -1,0 +1,14 @@
+//! From plans to nodes, and back again by undo.
+
+mod ballast;
+mod change;
+mod history;
+pub mod hold;
+mod pose;
+mod stamp;
+mod transaction;
+
+pub use ballast::add_ballast;
+pub use change::Change;
+pub use history::History;
+pub(crate) use transaction::{MOST_COPIED_NODES, Transaction};

@@ -1,0 +1,211 @@
+use super::Change;
+use super::hold::Hold;
+use super::pose::{Poser, Start};
+use super::stamp::{self, Names};
+use crate::scene::Id;
+use crate::scene::catalogue::instantiate;
+use crate::scene::index::SceneIndex;
+use crate::scene::props::subtree;
+use dragger_core::{Plan, Pose, Step};
+use fyrox::fxhash::FxHashMap;
+use fyrox::graph::SceneGraph;
+use fyrox::scene::graph::Graph;
+use fyrox::scene::transform::Transform;
+
+/// The most nodes that the copies of one undo step add.
+pub const MOST_COPIED_NODES: usize = 100_000;
+
+/// Steps that are in the graph, but not yet an undo step, and the roots that are in hand meanwhile.
+#[derive(Default)]
+#[must_use = "a transaction must be committed or cancelled"]
+pub struct Transaction {
+    /// Where each root in hand was when it was taken up. Its poses start from there, wherever it is shown.
+    held: FxHashMap<Id, Start>,
+    roots: Vec<Id>,
+    hold: Hold,
+    /// The first transform of each other node that a step has moved.
+    moved: FxHashMap<Id, Transform>,
+    added: Vec<Id>,
+    /// The nodes that plans' spare ids stand for.
+    made: FxHashMap<Id, Id>,
+    removed: Option<Change>,
+    names: Option<Names>,
+    /// How many nodes the copies that were asked for have.
+    copied_nodes: usize,
+}
+
+impl Change {
+    /// Carries a plan out, and keeps the index up to date. Steps about nodes that have gone are left out.
+    ///
+    /// ```
+    /// use dragger_fyrox::core::{Site, ops};
+    /// use dragger_fyrox::{Change, SceneIndex, Settings, glam::dvec3};
+    /// # use fyrox::scene::mesh::{MeshBuilder, surface::{Surface, SurfaceData, SurfaceResource}};
+    /// # let mut graph = fyrox::scene::graph::Graph::new();
+    /// # let cube = SurfaceResource::new_embedded(SurfaceData::make_cube(fyrox::core::algebra::Matrix4::identity()));
+    /// # let cube = MeshBuilder::new(Default::default()).with_surfaces(vec![Surface::new(cube)]).build(&mut graph).to_base();
+    /// # graph.update_hierarchical_data();
+    ///
+    /// let mut index = SceneIndex::new(&graph, graph.get_root());
+    /// let plan = ops::put(&index.targets(&graph), &[cube], &Site::at(dvec3(3.0, 9.0, 0.0)), &Settings::default());
+    /// assert!(plan.skipped.is_empty());
+    ///
+    /// let mut change = Change::apply(&plan, &mut graph, &mut index);
+    /// assert_eq!(graph[cube].global_position().as_slice(), [3.0, 0.5, 0.0]);
+    /// change.undo(&mut graph, &mut Vec::new());
+    /// ```
+    pub fn apply(plan: &Plan<Id>, graph: &mut Graph, index: &mut SceneIndex) -> Self {
+        Transaction::default().commit(plan, graph, index)
+    }
+}
+
+impl Transaction {
+    /// Takes roots in hand. Those that are `new` were added for this, and go if it is cancelled.
+    pub fn holding(roots: Vec<Id>, new: bool, graph: &mut Graph, index: &mut SceneIndex) -> Self {
+        let added = if new { roots.clone() } else { Vec::new() };
+        added.iter().for_each(|&root| index.refresh_node(graph, root));
+        roots.iter().for_each(|&root| index.set_held(graph, root, true));
+        let held = roots.iter().map(|&root| (root, Start::of(&graph[root]))).collect();
+        Self { held, hold: Hold::take(graph, &roots), roots, added, ..Self::default() }
+    }
+
+    /// The roots in hand.
+    pub fn roots(&self) -> &[Id] {
+        &self.roots
+    }
+
+    /// Whether every root in hand is still in the graph.
+    pub fn is_intact(&self, graph: &Graph) -> bool {
+        self.roots.iter().all(|&root| graph.is_valid_handle(root))
+    }
+
+    /// Whether a copy has been refused for being over the limit.
+    pub fn is_full(&self) -> bool {
+        self.copied_nodes > MOST_COPIED_NODES
+    }
+
+    /// Writes those of some poses that are for roots in hand.
+    pub fn show(&mut self, poses: &[Pose<Id>], graph: &mut Graph) {
+        let mut poser = Poser::default();
+        for pose in poses {
+            self.held.get_mut(&pose.id).into_iter().for_each(|start| poser.write(graph, pose.id, pose, start));
+        }
+    }
+
+    /// The local transform that a pose would give its root.
+    pub fn transform(&self, pose: &Pose<Id>, graph: &Graph) -> Option<Transform> {
+        Some(Poser::default().transform(graph, pose.id, pose, &self.start(pose.id, graph)?)?.0)
+    }
+
+    /// Takes a step, and returns the props that it added. `None` if it cannot be taken.
+    pub fn take(&mut self, step: &Step<Id>, graph: &mut Graph, index: &mut SceneIndex) -> Option<Vec<Id>> {
+        let poses = step.placement().map_or(&[][..], |placement| &placement.poses);
+        let roots: Vec<Id> = poses.iter().map(|pose| self.real(pose.id)).collect();
+        match step {
+            Step::Move(_) => {
+                self.show(poses, graph);
+                for (&root, pose) in roots.iter().zip(poses).filter(|(root, _)| !self.held.contains_key(root)) {
+                    let start = put(root, pose, Start::of(graph.try_get_node(root).ok()?), graph, index);
+                    if start.moved {
+                        self.moved.entry(root).or_insert(start.transform);
+                    }
+                }
+            }
+            Step::Add { prefab, ids, .. } => {
+                let made = match prefab {
+                    Some(name) => vec![add_instance(name, graph, index)?],
+                    None => self.copy(&roots, graph)?,
+                };
+                for (((root, start), pose), &id) in made.iter().zip(poses).zip(ids) {
+                    put(*root, pose, start.clone(), graph, index);
+                    self.added.push(*root);
+                    self.made.insert(id, *root);
+                }
+                let parts = made.iter().flat_map(|(root, _)| subtree(graph, *root));
+                return Some(parts.filter_map(|(part, _)| Some(index.entry(part)?.prop)).collect());
+            }
+            &Step::Remove(id) => {
+                let root =
+                    Some(self.real(id)).filter(|&root| graph.is_valid_handle(root) && root != graph.get_root())?;
+                index.remove_node(graph, root);
+                match self.added.iter().position(|added| *added == root) {
+                    Some(place) => graph.remove_node(self.added.remove(place)),
+                    None => self.removed.get_or_insert_with(|| Change::new("")).park(graph, root),
+                }
+            }
+            _ => return None,
+        }
+        Some(Vec::new())
+    }
+
+    /// Takes a last plan's steps, and makes one undo step of it all, with that plan's name.
+    pub fn commit(mut self, plan: &Plan<Id>, graph: &mut Graph, index: &mut SceneIndex) -> Change {
+        plan.steps.iter().for_each(|step| _ = self.take(step, graph, index));
+        let mut change = self.removed.unwrap_or_else(|| Change::new(""));
+        change.name.clone_from(&plan.name);
+        let held = self.held.into_iter().filter(|(root, start)| start.moved && self.added.first() != Some(root));
+        let mut moved: Vec<(Id, Transform)> =
+            held.map(|(root, start)| (root, start.transform)).chain(self.moved).collect();
+        moved.sort_by_key(|(node, _)| node.index());
+        moved.into_iter().for_each(|(node, before)| change.moved(node, before));
+        self.added.iter().for_each(|&node| change.added(node));
+        self.hold.release(graph, change.edits_scene());
+        self.roots.iter().for_each(|&root| index.set_held(graph, root, false));
+        change
+    }
+
+    /// Puts everything back, bit for bit.
+    pub fn cancel(mut self, graph: &mut Graph, index: &mut SceneIndex) {
+        self.removed.iter_mut().for_each(|removed| removed.undo(graph, &mut Vec::new()));
+        let mut touched: Vec<Id> = self.removed.iter().flat_map(Change::nodes).collect();
+        for (node, transform) in self.held.into_iter().map(|(root, start)| (root, start.transform)).chain(self.moved) {
+            if graph.is_valid_handle(node) {
+                graph[node].set_local_transform(transform);
+                graph.update_hierarchical_data_for_descendants(node);
+                touched.push(node);
+            }
+        }
+        self.hold.release(graph, false);
+        self.added.iter().for_each(|&node| index.remove_node(graph, node));
+        graph.remove_nodes(&self.added);
+        touched.into_iter().for_each(|node| index.set_held(graph, node, false));
+    }
+
+    fn real(&self, id: Id) -> Id {
+        self.made.get(&id).copied().unwrap_or(id)
+    }
+
+    fn start(&self, root: Id, graph: &Graph) -> Option<Start> {
+        self.held.get(&root).cloned().or_else(|| graph.try_get_node(root).ok().map(Start::of))
+    }
+
+    /// Copies of some roots, each with where its original started.
+    fn copy(&mut self, roots: &[Id], graph: &mut Graph) -> Option<Vec<(Id, Start)>> {
+        let starts: Vec<Start> = roots.iter().map(|&root| self.start(root, graph)).collect::<Option<_>>()?;
+        self.copied_nodes += roots.iter().flat_map(|&root| subtree(graph, root)).count();
+        if self.is_full() {
+            return None;
+        }
+        // The copies must not inherit the hold.
+        std::mem::take(&mut self.hold).release(graph, false);
+        let copies = stamp::copy(graph, roots, self.names.get_or_insert_with(|| Names::of(graph)));
+        self.hold = Hold::take(graph, &self.roots);
+        Some(copies.into_iter().zip(starts).collect())
+    }
+}
+
+fn add_instance(prefab: &str, graph: &mut Graph, index: &SceneIndex) -> Option<(Id, Start)> {
+    let root = instantiate(index.catalogue().get(prefab)?, graph);
+    graph[root].set_name(prefab);
+    graph.link_nodes(root, index.root());
+    graph.update_hierarchical_data_for_descendants(root);
+    Some((root, Start::of(&graph[root])))
+}
+
+fn put(root: Id, pose: &Pose<Id>, mut start: Start, graph: &mut Graph, index: &mut SceneIndex) -> Start {
+    let hold = Hold::take(graph, &[root]);
+    Poser::default().write(graph, root, pose, &mut start);
+    hold.release(graph, true);
+    index.refresh_node(graph, root);
+    start
+}

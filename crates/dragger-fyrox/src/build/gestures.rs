@@ -1,0 +1,159 @@
+//! What buttons, keys and fingers do in build mode.
+
+use super::edit::{Edit, PieceId};
+use super::ledger::Origin;
+use super::mode::BuildMode;
+use super::rules::Intent;
+use crate::input::{Action, Input, Motion, Order};
+use dragger_core::{Button, Release};
+use fyrox::scene::graph::Graph;
+use glam::DVec3;
+
+impl<D: Clone + Default> BuildMode<D> {
+    /// Acts on one input, and says whether it was build mode's. Keep presses on the game's own
+    /// widgets from it.
+    pub fn handle(&mut self, graph: &mut Graph, input: &Input) -> bool {
+        let idle = !self.is_busy();
+        let own = |action: Action| match action {
+            Action::Remove | Action::Undo | Action::Redo => true,
+            _ => idle && (action == Action::Stamp || Action::COMMANDS.contains(&action)),
+        };
+        let (motion, order) = self.bench.read(input, &self.preferences.keys, own);
+        // A move alone waits for the frame's update: a fast mouse sends many in each frame.
+        let decisive = order.is_some() || motion.is_some_and(|motion| !matches!(motion, Motion::Moved { .. }));
+        if decisive {
+            self.solve(graph);
+        }
+        let consumed = motion.is_some_and(|motion| self.follow(motion, graph))
+            | order.map(|order| self.obey(order, graph)).is_some();
+        if decisive {
+            self.solve(graph);
+        }
+        consumed
+    }
+
+    pub(super) fn follow(&mut self, motion: Motion, graph: &mut Graph) -> bool {
+        let threshold = self.preferences.settings.drag_threshold_px * self.view.map_or(1.0, |view| view.scale_factor());
+        let (holding, is_finger) = (self.is_busy(), |button| matches!(button, Button::Touch(_)));
+        match motion {
+            Motion::Pressed(button) if is_finger(button) && self.finger.is_some() => {
+                if holding && self.bench.is_enabled(Action::Spin) {
+                    self.obey(Order::Act(Action::Spin), graph);
+                }
+            }
+            Motion::Pressed(button) if is_finger(button) || button == Button::Primary => {
+                self.finger = Some(button).filter(|&button| is_finger(button));
+                let picked_up = !holding && self.bench.tool.is_none() && self.take_pointed(true, graph);
+                // A finger aims while it is down, and places when it lifts.
+                if holding && !is_finger(button) {
+                    self.confirm(graph);
+                } else if holding || picked_up || self.with_bench(graph, &[], |bench, now| bench.press(now)) {
+                    self.captures.press(button, picked_up, threshold, false);
+                }
+            }
+            Motion::Pressed(Button::Secondary) if self.bench.is_enabled(Action::Cancel) => self.put_away(graph),
+            Motion::Moved { delta: delta @ Some(_), finger } => {
+                self.captures.move_by(delta, Motion::carries(finger));
+                return false;
+            }
+            Motion::Released(button) => {
+                self.finger.take_if(|finger| *finger == button);
+                // A piece that was picked up with a click stays in hand until the next one.
+                match self.captures.release(button) {
+                    Some(Release::Click(true)) | None => return false,
+                    Some(_) => self.confirm(graph),
+                }
+            }
+            Motion::Cancelled(button) => {
+                self.captures.cancel(|other, _| button.is_none_or(|button| button == other));
+                self.finger.take_if(|finger| button.is_none_or(|button| button == *finger));
+                if !self.holds_new() {
+                    self.put_away(graph);
+                }
+                return false;
+            }
+            _ => return false,
+        }
+        holding || self.is_busy()
+    }
+
+    fn obey(&mut self, order: Order, graph: &mut Graph) {
+        let busy = self.is_busy();
+        match order {
+            Order::Act(Action::Cancel) => self.put_away(graph),
+            Order::Act(Action::Stamp) if !busy => _ = self.take_pointed(false, graph),
+            // The ghost shows why already.
+            Order::Act(Action::Stamp) if self.holds_new() && self.refusal.is_some() => {}
+            Order::Act(Action::Remove) => self.remove(graph),
+            Order::Act(Action::Undo | Action::Redo) if busy && !self.holds_new() => self.put_away(graph),
+            Order::Act(Action::Undo) => self.ledger.travel(Origin::Undo),
+            Order::Act(Action::Redo) => self.ledger.travel(Origin::Redo),
+            _ => {
+                // A command acts on the piece under the pointer.
+                let pointed = (!busy).then(|| self.pointed(graph)).flatten().and_then(|(id, _)| self.building.node(id));
+                if let Some(plan) = self.with_bench(graph, pointed.as_slice(), |bench, now| bench.obey(order, now)) {
+                    self.request(graph, plan).steps.iter().for_each(|step| self.bench.took(step, Vec::new()));
+                }
+            }
+        }
+    }
+
+    /// Whether something is in hand, or a tool's stroke is under way.
+    pub(super) fn is_busy(&self) -> bool {
+        self.bench.preview().is_some()
+    }
+
+    /// Whether what is in hand is new, and so stays there when it is placed.
+    pub(super) fn holds_new(&self) -> bool {
+        self.hand.as_ref().is_some_and(|hand| hand.moving().next().is_none())
+    }
+
+    fn confirm(&mut self, graph: &mut Graph) {
+        if self.holds_new() {
+            self.obey(Order::Act(Action::Stamp), graph);
+        } else if let Some(plan) = self.bench.plan().filter(|_| self.refusal.is_none()) {
+            self.request(graph, plan);
+            self.put_away(graph);
+        }
+    }
+
+    /// Asks for the pieces that are being moved to be removed, or else the one under the pointer.
+    fn remove(&mut self, graph: &mut Graph) {
+        let moving = self.hand.iter().flat_map(|hand| hand.moving());
+        let mut doomed: Vec<(PieceId, DVec3)> = moving.map(|id| (id, self.player.position)).collect();
+        let in_hand = !doomed.is_empty();
+        doomed.extend((!in_hand).then(|| self.pointed(graph)).flatten());
+        if self.allows(Intent::Remove, &doomed, graph) {
+            self.ledger.request_all(doomed.into_iter().map(|(id, _)| Edit::Remove(id)), Origin::Player);
+            if in_hand {
+                self.put_away(graph);
+            }
+        }
+    }
+
+    /// Takes the piece under the pointer in hand to move it, or else takes another like it.
+    fn take_pointed(&mut self, moving: bool, graph: &mut Graph) -> bool {
+        self.pointed(graph).is_some_and(|piece| self.take_pieces(&[piece], moving, graph))
+    }
+
+    /// Each piece comes with the point that the player reaches for.
+    pub(super) fn take_pieces(&mut self, pieces: &[(PieceId, DVec3)], moving: bool, graph: &mut Graph) -> bool {
+        let wanted = |&(id, _): &(PieceId, DVec3)| Some((self.building.piece(id)?.prefab.clone(), Some(id)));
+        let wanted: Vec<(String, Option<PieceId>)> = pieces.iter().filter_map(wanted).collect();
+        self.allows(if moving { Intent::Move } else { Intent::Place }, pieces, graph)
+            && self.take(&wanted, moving, graph).is_ok()
+    }
+
+    fn allows(&mut self, intent: Intent, pieces: &[(PieceId, DVec3)], graph: &Graph) -> bool {
+        let verdict = pieces.iter().try_for_each(|&(id, point)| self.ask_about(intent, id, point, graph));
+        verdict.inspect_err(|reason| self.notify(reason)).is_ok() && !pieces.is_empty()
+    }
+
+    /// The piece under the pointer, and the point on it.
+    fn pointed(&mut self, graph: &Graph) -> Option<(PieceId, DVec3)> {
+        self.building.index.refresh_bodies(graph);
+        let (view, pixel) = self.bench.devices.pointer.aim(&self.view?)?;
+        let (entry, hit) = self.building.index.pick_surface(graph, &view.ray(pixel), self.filter.as_deref())?;
+        Some((self.building.piece_at(graph, entry.node)?, hit.point))
+    }
+}

@@ -1,0 +1,107 @@
+use super::building::Building;
+use super::edit::{EditError, PieceId, PiecePose};
+use crate::apply::Transaction;
+use crate::apply::hold::{Hold, quietly};
+use crate::convert::{affine, point, vector3};
+use crate::scene::Id;
+use crate::show::{ghost, tint};
+use dragger_core::internal::Hand;
+use dragger_core::{Level, Prop, View};
+use fyrox::graph::SceneGraph;
+use fyrox::material::MaterialResource;
+use fyrox::resource::model::ModelResource;
+use fyrox::scene::base::Base;
+use fyrox::scene::graph::Graph;
+
+/// How far from the camera a piece floats while there is nothing to rest on, in metres.
+const ARMS_LENGTH: f64 = 6.0;
+
+/// The ghosts that stand in for the pieces in hand. They end through [`put_away`](Self::put_away).
+pub struct StandIns {
+    pub ghosts: Vec<StandIn>,
+    pub transaction: Transaction,
+    material: MaterialResource,
+    /// The built pieces that are being moved are hidden, and touch nothing.
+    originals: (Vec<Id>, Hold),
+}
+
+pub struct StandIn {
+    pub prefab: String,
+    /// The ghost as it was taken up.
+    pub prop: Prop<Id>,
+    pub moving: Option<PieceId>,
+}
+
+impl StandIns {
+    /// Takes prefabs in hand, each laid out like a piece if it has one. With `moving`, they stand in for those pieces.
+    pub fn new<D: Clone>(
+        wanted: &[(String, Option<PieceId>)],
+        moving: bool,
+        view: &View,
+        graph: &mut Graph,
+        building: &mut Building<D>,
+    ) -> Result<(Self, Option<Hand<Id>>), EditError> {
+        building.index.refresh_bodies(graph);
+        let describe = |name: &String| {
+            let both = building.index.targets(graph).prefab(name).zip(building.catalogue().get(name).cloned());
+            both.ok_or_else(|| EditError::UnknownPrefab(name.clone()))
+        };
+        let prefabs: Vec<(Prop<Id>, ModelResource)> =
+            wanted.iter().map(|(name, _)| describe(name)).collect::<Result<_, _>>()?;
+        let (material, mut ghosts, mut originals, mut travel) =
+            (tint::material(tint::ALLOWED), Vec::new(), Vec::new(), None);
+        for ((prefab, like), (prop, model)) in wanted.iter().cloned().zip(prefabs) {
+            let model = model.data_ref();
+            let root = ghost::likeness(graph, &model.get_scene().graph, model.get_scene().graph.get_root(), &material);
+            let authored = affine(&graph[root].local_transform().matrix());
+            let original = like.and_then(|id| building.node(id)).filter(|&node| graph.is_valid_handle(node));
+            if let Some(node) = original {
+                PiecePose::of(graph[node].local_transform()).write(&mut graph[root]);
+            }
+            let position = point(**graph[root].local_transform().position());
+            let travel = *travel.get_or_insert(view.eye() + view.forward() * ARMS_LENGTH - position);
+            graph[root].set_position(vector3(position + travel));
+            graph[root].set_name("Ghost");
+            graph.update_hierarchical_data_for_descendants(root);
+            let prop = prop.renamed(root).shifted(&(affine(&graph[root].global_transform()) * authored.inverse()));
+            originals.extend(original.filter(|_| moving));
+            ghosts.push(StandIn { prefab, prop, moving: like.filter(|_| moving && original.is_some()) });
+        }
+        for &node in &originals {
+            building.index.set_held(graph, node, true);
+            show(graph, node, false);
+        }
+        let props: Vec<Prop<Id>> = ghosts.iter().map(|ghost| ghost.prop.clone()).collect();
+        let transaction = Transaction::holding(props.iter().map(Prop::id).collect(), true, graph, &mut building.index);
+        let hand = Hand::holding(props, travel.filter(|_| moving), view, &building.index.targets(graph));
+        let hold = Hold::take(graph, &originals);
+        Ok((Self { ghosts, transaction, material, originals: (originals, hold) }, hand))
+    }
+
+    /// The built pieces that are being moved.
+    pub fn moving(&self) -> impl Iterator<Item = PieceId> {
+        self.ghosts.iter().filter_map(|ghost| ghost.moving)
+    }
+
+    pub fn set_allowed(&self, allowed: bool) {
+        self.material.data_ref().set_property("tint", if allowed { tint::ALLOWED } else { tint::BLOCKED });
+    }
+
+    pub fn put_away<D: Clone>(self, graph: &mut Graph, building: &mut Building<D>) {
+        self.transaction.cancel(graph, &mut building.index);
+        let (originals, hold) = self.originals;
+        hold.release(graph, false);
+        for node in originals {
+            show(graph, node, true);
+            building.index.set_held(graph, node, false);
+        }
+    }
+}
+
+fn show(graph: &mut Graph, handle: Id, visible: bool) {
+    if let Ok(node) = graph.try_get_node_mut(handle) {
+        let base: &mut Base = node;
+        quietly(base, "visibility", |base| base.set_visibility(visible));
+        graph.update_hierarchical_data_for_descendants(handle);
+    }
+}

@@ -1,0 +1,64 @@
+//! What passes between the tool and its host.
+
+use crate::apply::Change;
+use crate::preferences::Preferences;
+use crate::scene::index::SceneIndex;
+use crate::workbench::Situation;
+use dragger_core::View;
+use fyrox::core::pool::Handle;
+use fyrox::scene::graph::Graph;
+use fyrox::scene::node::Node;
+
+/// What the host lends the tool for one call.
+#[non_exhaustive]
+pub struct Context<'a> {
+    /// The scene.
+    pub graph: &'a mut Graph,
+    /// The selected nodes, which the tool may change.
+    pub selection: &'a mut Vec<Handle<Node>>,
+    /// The camera.
+    pub view: View,
+    /// The settings and the keys.
+    pub preferences: &'a Preferences,
+    /// A clock in seconds, which tells a double click from two clicks.
+    pub time: f64,
+}
+
+impl<'a> Context<'a> {
+    /// Gathers what the tool needs.
+    pub fn new(
+        graph: &'a mut Graph,
+        selection: &'a mut Vec<Handle<Node>>,
+        view: View,
+        preferences: &'a Preferences,
+        time: f64,
+    ) -> Self {
+        Self { graph, selection, view, preferences, time }
+    }
+
+    pub(super) fn situation<'b>(&'b self, index: &'b SceneIndex, selection: &'b [Handle<Node>]) -> Situation<'b> {
+        let Preferences { keys, settings, .. } = self.preferences;
+        Situation { level: index.targets(self.graph), view: self.view, keys, settings, selection }
+    }
+
+    /// The drag threshold in the view's pixels.
+    pub(super) fn threshold(&self) -> f64 {
+        self.preferences.settings.drag_threshold_px * self.view.scale_factor()
+    }
+}
+
+/// What came of an event.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Response {
+    /// The event was the tool's, and nothing else should act on it.
+    pub consumed: bool,
+    /// An undo step, which is in the scene already.
+    pub change: Option<Change>,
+}
+
+impl Response {
+    pub(super) fn consumed(change: Option<Change>) -> Self {
+        Self { consumed: true, change: change.and_then(Change::if_any) }
+    }
+}

@@ -1,0 +1,72 @@
+use super::{Context, select};
+use crate::convert::{affine, point};
+use crate::scene::index::{Form, SceneIndex};
+use crate::scene::props::subtree;
+use crate::scene::sockets::socket_name;
+use dragger_core::{Bounds, SolidKind, View};
+use fyrox::core::pool::Handle;
+use fyrox::scene::node::Node;
+use glam::{DVec2, DVec3};
+
+/// Lines are drawn again in each frame, so a larger selection gets one box round it all.
+const MOST_DRAWN: usize = 256;
+
+/// The outline of what a press would grab.
+#[derive(Default)]
+pub struct Hover {
+    pointer: Option<(View, DVec2, Vec<Handle<Node>>)>,
+    roots: Vec<Handle<Node>>,
+    pub boxes: Vec<[DVec3; 8]>,
+    /// The sockets on what is outlined or selected.
+    pub sockets: Vec<DVec3>,
+}
+
+impl Hover {
+    pub fn follow(&mut self, index: &SceneIndex, cursor: DVec2, context: &Context) {
+        if self
+            .pointer
+            .as_ref()
+            .is_some_and(|(view, at, selection)| (view, at, selection) == (&context.view, &cursor, context.selection))
+        {
+            return;
+        }
+        let reselected = self.pointer.as_ref().is_none_or(|(_, _, selection)| selection != context.selection);
+        self.pointer = Some((context.view, cursor, context.selection.clone()));
+        let picked =
+            select::pick(index, cursor, context).filter(|picked| !picked.locked && picked.form != Form::Terrain);
+        let roots = picked.map_or_else(Vec::new, |picked| {
+            select::selected_roots(context.graph, index.root(), &picked, context.selection)
+                .unwrap_or_else(|| vec![picked.prop])
+        });
+        if roots != self.roots || reselected {
+            let nodes = roots.iter().chain(context.selection.iter()).flat_map(|&root| subtree(context.graph, root));
+            self.sockets = nodes
+                .filter(|(_, node)| socket_name(node).is_some())
+                .map(|(_, node)| point(node.global_position()))
+                .take(MOST_DRAWN)
+                .collect();
+            self.boxes = roots.iter().filter_map(|&root| outline(index, root, context)).collect();
+            if self.boxes.len() > MOST_DRAWN {
+                self.boxes = vec![Bounds::of(self.boxes.iter().flatten().copied()).corners()];
+            }
+            self.roots = roots;
+        }
+    }
+}
+
+/// The corners of a node's box, in its own axes.
+fn outline(index: &SceneIndex, root: Handle<Node>, context: &Context) -> Option<[DVec3; 8]> {
+    let to_world = Some(affine(&context.graph[root].global_transform()))
+        .filter(|place| place.inverse().is_finite())
+        .unwrap_or_default();
+    let to_local = to_world.inverse();
+    let bounds = |markers: bool| {
+        let entries = subtree(context.graph, root).filter_map(|(handle, _)| index.entry(handle));
+        let solids = entries.filter(|entry| entry.form.is_marker() == markers).flat_map(|entry| index.solids_of(entry));
+        let solids = solids.filter(|solid| solid.kind() != SolidKind::CoveredCollider && !solid.mesh().is_empty());
+        solids
+            .map(|solid| solid.mesh().bounds().transformed(&(to_local * *solid.transform())))
+            .reduce(|a: Bounds, b| a.union(&b))
+    };
+    Some(bounds(false).or_else(|| bounds(true))?.corners().map(|corner| to_world.transform_point3(corner)))
+}

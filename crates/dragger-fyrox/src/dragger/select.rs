@@ -1,0 +1,143 @@
+//! What clicks, boxes and the lock key do to the selection.
+
+use super::Context;
+use crate::apply::Change;
+use crate::scene::index::{Entry, Form, SceneIndex};
+use crate::scene::profile::{effective_profile, own_profile, profile_of, set_profile};
+use crate::scene::props::{lineage, roots_of, subtree};
+use dragger_core::{Solid, SolidKind};
+use fyrox::core::pool::Handle;
+use fyrox::fxhash::{FxHashMap, FxHashSet};
+use fyrox::graph::SceneGraph;
+use fyrox::gui::message::KeyboardModifiers;
+use fyrox::scene::graph::Graph;
+use fyrox::scene::node::Node;
+use glam::{DVec2, DVec3};
+
+/// What is under the pointer.
+#[derive(Clone, Copy, Debug)]
+pub struct Picked {
+    pub node: Handle<Node>,
+    pub prop: Handle<Node>,
+    pub form: Form,
+    pub locked: bool,
+    pub point: DVec3,
+}
+
+pub fn pick(index: &SceneIndex, cursor: DVec2, context: &Context) -> Option<Picked> {
+    let ray = context.view.ray(cursor);
+    // A socket is often inside its mesh, so one that is selected is picked through everything.
+    let socket = |&node: &Handle<Node>| {
+        let entry =
+            index.entry(node).filter(|entry| entry.form == Form::Socket && context.graph.is_valid_handle(node))?;
+        Some((entry, index.solids_of(entry).find_map(|solid| solid.cast_ray(&ray, f64::INFINITY))?))
+    };
+    let (&Entry { node, prop, form, locked, .. }, hit) =
+        context.selection.iter().find_map(socket).or_else(|| index.pick(context.graph, &ray))?;
+    Some(Picked { node, prop, form, locked, point: hit.point })
+}
+
+pub fn click(prop: Option<Handle<Node>>, modifiers: KeyboardModifiers, selection: &mut Vec<Handle<Node>>) {
+    match prop {
+        Some(prop) if modifiers.control && selection.contains(&prop) => selection.retain(|&node| node != prop),
+        _ => replace_or_add(prop, modifiers.shift || modifiers.control, selection),
+    }
+}
+
+pub fn replace_or_add(nodes: impl IntoIterator<Item = Handle<Node>>, add: bool, selection: &mut Vec<Handle<Node>>) {
+    if !add {
+        selection.clear();
+    }
+    let known: FxHashSet<Handle<Node>> = selection.iter().copied().collect();
+    selection.extend(nodes.into_iter().filter(|node| !known.contains(node)));
+}
+
+/// The node one level beneath what was selected, on the way from the prop to the picked mesh.
+pub fn further_in(graph: &Graph, picked: &Picked, selection: &[Handle<Node>]) -> Handle<Node> {
+    let inside = lineage(graph, picked.prop, picked.node).map(|(handle, _)| handle);
+    inside.take_while(|handle| !selection.contains(handle)).last().unwrap_or(picked.node)
+}
+
+/// The selection's unlocked roots, the pressed one first, if the press was in or beneath one.
+pub fn selected_roots(
+    graph: &Graph,
+    root: Handle<Node>,
+    picked: &Picked,
+    selection: &[Handle<Node>],
+) -> Option<Vec<Handle<Node>>> {
+    let pressed: Vec<Handle<Node>> = lineage(graph, root, picked.node).map(|(handle, _)| handle).collect();
+    if !selection.iter().any(|node| pressed.contains(node)) {
+        return None;
+    }
+    let mut roots = roots_of(graph, root, selection);
+    roots.retain(|&node| !is_locked(graph, root, node));
+    let first = roots.iter().position(|node| pressed.contains(node))?;
+    roots[..=first].rotate_right(1);
+    Some(roots)
+}
+
+fn is_locked(graph: &Graph, root: Handle<Node>, node: Handle<Node>) -> bool {
+    effective_profile(graph, root, node, node).locked == Some(true)
+}
+
+/// The visible, unlocked props that are wholly inside a rectangle on screen, in the scene's order.
+pub fn inside_box(index: &SceneIndex, from: DVec2, to: DVec2, context: &Context) -> Vec<Handle<Node>> {
+    let (min, max) = (from.min(to), from.max(to));
+    let holds = |point: DVec3| {
+        context.view.project(point).is_some_and(|pixel| pixel.cmpge(min).all() && pixel.cmple(max).all())
+    };
+    let holds_solid = |solid: &Solid<Handle<Node>>| {
+        let holds = |corner: DVec3| holds(solid.transform().transform_point3(corner));
+        solid.mesh().bounds().corners().into_iter().all(holds) || solid.mesh().triangles().flatten().all(holds)
+    };
+    let mut props: FxHashMap<Handle<Node>, bool> = FxHashMap::default();
+    for entry in index.entries() {
+        for solid in index
+            .solids_of(entry)
+            .filter(|solid| solid.kind() != SolidKind::CoveredCollider && !solid.mesh().is_empty())
+        {
+            let inside = props.entry(entry.prop).or_insert(true);
+            *inside = *inside
+                && !entry.locked
+                && match entry.form {
+                    Form::Terrain => false,
+                    Form::Marker | Form::Socket => holds(solid.transform().translation),
+                    _ => holds_solid(solid),
+                };
+        }
+    }
+    subtree(context.graph, index.root())
+        .map(|(handle, _)| handle)
+        .filter(|handle| props.get(handle) == Some(&true))
+        .collect()
+}
+
+/// Locks the selection, or unlocks it if all of it is locked.
+pub fn toggle_lock(root: Handle<Node>, context: &mut Context) -> Change {
+    let graph = &mut *context.graph;
+    let nodes: Vec<Handle<Node>> =
+        context.selection.iter().copied().filter(|&node| lineage(graph, root, node).next().is_some()).collect();
+    // The lock may come from a part of the prop, a prefab or a group.
+    let is_locked = |graph: &Graph, node: Handle<Node>| {
+        let parts =
+            || subtree(graph, node).filter(|&(part, _)| crate::scene::props::prop_of(graph, root, part) == node);
+        let own = profile_of(&graph[node]).locked;
+        own.unwrap_or_else(|| {
+            is_locked(graph, root, node) || parts().any(|(_, part)| profile_of(part).locked == Some(true))
+        })
+    };
+    let lock = !nodes.iter().all(|&node| is_locked(graph, node));
+    let mut change = Change::new(if lock { "Lock" } else { "Unlock" });
+    for node in nodes {
+        for locked in [None, Some(lock)] {
+            if is_locked(graph, node) != lock {
+                change.edit_properties(graph, node, |node| {
+                    let mut profile = own_profile(node);
+                    profile.locked = locked;
+                    set_profile(node, &profile);
+                });
+            }
+        }
+    }
+    change
+}

@@ -1,0 +1,87 @@
+use super::{Action, Input, Keyboard, Keys, Motion, PadButton, Pointer, PointerType};
+use fyrox::fxhash::{FxHashMap, FxHashSet};
+use fyrox::gui::message::{ButtonState, OsEvent};
+
+const PAD: &[(Action, PadButton)] = &[
+    (Action::Cancel, PadButton::East),
+    (Action::InvertSnap, PadButton::LeftBumper),
+    (Action::KeepOrientation, PadButton::LeftTrigger),
+    (Action::Spin, PadButton::RightBumper),
+    (Action::Tip, PadButton::North),
+    (Action::Stamp, PadButton::RightTrigger),
+    (Action::Remove, PadButton::West),
+    (Action::Undo, PadButton::Left),
+    (Action::Redo, PadButton::Right),
+];
+
+/// What a key, a pad's button or the wheel asks for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Order {
+    Act(Action),
+    /// The repeat of a held key whose action does not repeat.
+    Nothing,
+    /// Notches of the wheel.
+    Spin(f64),
+}
+
+/// The pointer, the keyboard and a pad, and what of them is down.
+pub struct Devices {
+    pub pointer: Pointer,
+    pub keyboard: Keyboard,
+    pub pad: FxHashMap<Action, PadButton>,
+    pad_down: FxHashSet<PadButton>,
+}
+
+impl Default for Devices {
+    fn default() -> Self {
+        let (pointer, keyboard, pad_down) = Default::default();
+        Self { pointer, keyboard, pad: PAD.iter().copied().collect(), pad_down }
+    }
+}
+
+impl Devices {
+    /// Follows an input. It gives an order only for an action that is `offered`.
+    pub fn read(
+        &mut self,
+        input: &Input,
+        keys: &Keys,
+        offered: impl Fn(Action) -> bool,
+    ) -> (Option<Motion>, Option<Order>) {
+        let pressable = || Action::ALL.iter().copied().filter(|&action| offered(action) && !action.is_held());
+        let mut order = None;
+        match *input {
+            Input::Os(OsEvent::KeyboardInput { button, state, .. }) => {
+                let fresh = self.keyboard.key(button, state);
+                let action = self.keyboard.action(button, keys, &pressable().collect::<Vec<Action>>());
+                let action = action.filter(|_| state == ButtonState::Pressed);
+                order =
+                    action.map(|action| if fresh || action.repeats() { Order::Act(action) } else { Order::Nothing });
+            }
+            Input::Os(OsEvent::KeyboardModifiers(modifiers)) => self.keyboard.modifiers = modifiers,
+            Input::Os(OsEvent::MouseWheel(_, notches)) if self.keyboard.modifiers.control && offered(Action::Spin) => {
+                order = Some(Order::Spin(notches.into()));
+            }
+            Input::Pad(button, true) if self.pad_down.insert(button) => {
+                order = pressable().find(|action| self.pad.get(action) == Some(&button)).map(Order::Act);
+            }
+            Input::Pad(button, false) => _ = self.pad_down.remove(&button),
+            Input::FocusLost => (self.keyboard, self.pad_down) = Default::default(),
+            _ => {}
+        }
+        (self.pointer.handle(input), order)
+    }
+
+    /// Whether an action's key or button is down.
+    pub fn holds(&self, action: Action, keys: &Keys) -> bool {
+        self.keyboard.is_held(keys.get(action)) || self.pad_down.iter().any(|down| self.pad.get(&action) == Some(down))
+    }
+
+    /// What does an action on the device that was used last, if anything does.
+    pub fn cap(&self, action: Action, keys: &Keys) -> Option<String> {
+        match self.pointer.kind {
+            Some(PointerType::Pad) => self.pad.get(&action).map(|button| button.label().to_owned()),
+            Some(PointerType::Touch) => (action == Action::Spin).then(|| "Second Finger".to_owned()),
+            _ => Some(keys.get(action).to_string()),
+        }
+    }
+}

@@ -1,0 +1,91 @@
+use dragger_core::Ray;
+use fyrox::event::{DeviceEvent, Event, WindowEvent};
+use fyrox::gui::message::OsEvent;
+use glam::DVec2;
+
+/// An event from any device.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Input {
+    /// The mouse, the keyboard or a finger.
+    Os(OsEvent),
+    /// The mouse's own movement, which goes on while the pointer is locked.
+    MouseMotion(DVec2),
+    /// A pad's button, and whether it went down.
+    Pad(PadButton, bool),
+    /// The tilt of the stick that moves a pad's cursor, from −1 to 1 with Y down.
+    PadStick(DVec2),
+    /// Where a wand points, in the world.
+    Wand(Ray),
+    /// Whether a wand's trigger went down.
+    WandTrigger(bool),
+    /// The window lost the focus, which cancels whatever is held.
+    FocusLost,
+}
+
+impl Input {
+    /// The input in an event that a plugin's `on_os_event` got.
+    pub fn from_event(event: &Event<()>) -> Option<Self> {
+        match event {
+            Event::WindowEvent { event: WindowEvent::Focused(false), .. } => Some(Self::FocusLost),
+            Event::WindowEvent { event, .. } => fyrox::utils::translate_event(event).map(Self::Os),
+            Event::DeviceEvent { event: DeviceEvent::MouseMotion { delta }, .. } => {
+                Some(Self::MouseMotion((*delta).into()))
+            }
+            _ => None,
+        }
+    }
+
+    /// The same event, if it is the mouse's or the keyboard's.
+    pub(crate) fn of_desk(event: &OsEvent) -> Option<Self> {
+        Some(Self::Os(match *event {
+            OsEvent::CursorMoved { position } => OsEvent::CursorMoved { position },
+            OsEvent::MouseInput { button, state } => OsEvent::MouseInput { button, state },
+            OsEvent::MouseWheel(across, along) => OsEvent::MouseWheel(across, along),
+            OsEvent::KeyboardInput { button, state, .. } => {
+                OsEvent::KeyboardInput { button, state, text: String::new() }
+            }
+            OsEvent::KeyboardModifiers(modifiers) => OsEvent::KeyboardModifiers(modifiers),
+            _ => return None,
+        }))
+    }
+}
+
+/// A pad's button, by its place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[allow(missing_docs, reason = "the names say it all")]
+#[non_exhaustive]
+pub enum PadButton {
+    South,
+    East,
+    West,
+    North,
+    LeftBumper,
+    RightBumper,
+    LeftTrigger,
+    RightTrigger,
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
+impl PadButton {
+    /// What an Xbox pad has on it.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::South => "A",
+            Self::East => "B",
+            Self::West => "X",
+            Self::North => "Y",
+            Self::LeftBumper => "LB",
+            Self::RightBumper => "RB",
+            Self::LeftTrigger => "LT",
+            Self::RightTrigger => "RT",
+            Self::Up => "D-pad Up",
+            Self::Down => "D-pad Down",
+            Self::Left => "D-pad Left",
+            Self::Right => "D-pad Right",
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! The index as a level of props.
+
+use super::{Entry, Form, Targets};
+use crate::scene::Id;
+use crate::scene::catalogue::instantiate;
+use crate::scene::profile::profile_of;
+use crate::scene::props::subtree;
+use dragger_core::{Level, Profile, Prop, Solid};
+use fyrox::fxhash::FxHashSet;
+use fyrox::scene::graph::Graph;
+
+impl Targets<'_> {
+    fn has_shape(&self, entry: &Entry) -> bool {
+        !entry.held && !entry.form.is_marker() && self.accepts(entry)
+    }
+
+    fn shapes_beneath(&self, top: Id) -> impl Iterator<Item = &Entry> {
+        subtree(self.graph, top).filter_map(|(node, _)| self.index.entry(node)).filter(|entry| self.has_shape(entry))
+    }
+}
+
+impl Level for Targets<'_> {
+    fn props(&self) -> Vec<Id> {
+        let props: FxHashSet<Id> = self.shapes_beneath(self.index.root).map(|entry| entry.prop).collect();
+        subtree(self.graph, self.index.root).map(|(node, _)| node).filter(|node| props.contains(node)).collect()
+    }
+
+    fn prop(&self, id: Id) -> Option<Prop<Id>> {
+        let own: Vec<&Entry> = self.shapes_beneath(id).filter(|entry| entry.prop == id).collect();
+        let mut profile = self.index.profile(self.graph, own.first().map_or(id, |entry| entry.node), id);
+        if own.iter().any(|entry| entry.locked || entry.form == Form::Terrain) {
+            profile.locked = Some(true);
+        }
+        if own.iter().all(|entry| entry.form == Form::Rectangle) {
+            profile.audit = Some(false);
+        }
+        Some(self.index.describe(self.graph, &[id])?.with_profile(profile))
+    }
+
+    fn prefab(&self, name: &str) -> Option<Prop<Id>> {
+        // A model's own graph need not have its world transforms worked out.
+        let (model, mut scratch) = (self.index.catalogue.get(name)?, Graph::new());
+        let root = instantiate(model, &mut scratch);
+        let own = subtree(&scratch, root).fold(Profile::default(), |profile, (_, node)| profile.or(&profile_of(node)));
+        let profile = own.or(&self.index.model_profile(Some(model.clone())));
+        Some(self.index.describe(&scratch, &[root])?.with_profile(profile).renamed(Id::NONE))
+    }
+
+    fn members(&self, id: Id) -> Vec<Id> {
+        subtree(self.graph, id).map(|(node, _)| node).collect()
+    }
+
+    fn visit_part<'a>(&'a self, part: Id, visit: &mut dyn FnMut(&'a Solid<Id>)) {
+        let entry = self.index.entry(part).filter(|entry| self.has_shape(entry));
+        entry.into_iter().flat_map(|entry| self.index.solids_of(entry)).for_each(visit);
+    }
+
+    fn spare_id(&self, index: u32) -> Id {
+        Id::new(u32::MAX - index, 1)
+    }
+}

@@ -1,0 +1,55 @@
+use super::{Form, SceneIndex, shapes};
+use crate::convert::{affine, point};
+use crate::scene::props::{draws_anything, subtree};
+use crate::scene::sockets::socket_name;
+use dragger_core::{Mesh, Prop};
+use fyrox::core::pool::Handle;
+use fyrox::graph::SceneGraph;
+use fyrox::scene::dim2;
+use fyrox::scene::graph::Graph;
+use fyrox::scene::node::Node;
+use fyrox::scene::rigidbody::{RigidBody, RigidBodyType};
+use glam::DAffine3;
+use std::sync::Arc;
+
+impl SceneIndex {
+    /// Describes nodes that are to move as one body. The first is the one that was grabbed.
+    ///
+    /// A root is measured by the visible geometry beneath it, or else by its colliders.
+    pub fn measure(&mut self, graph: &Graph, roots: &[Handle<Node>]) -> Option<Prop<Handle<Node>>> {
+        self.describe(graph, roots)
+    }
+
+    pub(crate) fn describe(&self, graph: &Graph, roots: &[Handle<Node>]) -> Option<Prop<Handle<Node>>> {
+        let mut prop: Option<Prop<Handle<Node>>> = None;
+        let (mut dynamic, mut flat, mut deep) = (false, false, false);
+        let mut sockets = Vec::new();
+        for &root in roots {
+            let node = graph.try_get_node(root).ok()?;
+            let place = affine(&node.global_transform());
+            let parent = graph.try_get_node(node.parent()).map(|parent| affine(&parent.global_transform()));
+            let drawn = draws_anything(graph, root, Handle::NONE);
+            let mut meshes: Vec<(Arc<Mesh>, DAffine3)> = Vec::new();
+            for (handle, node) in subtree(graph, root) {
+                let form = Form::of(graph, node);
+                if form == Some(Form::Socket) && handle != root {
+                    sockets.extend(socket_name(node).map(|name| (name, point(node.global_position()))));
+                }
+                if form.is_some_and(|form| if drawn { form.is_drawn() } else { form == Form::Collider }) {
+                    shapes::shapes(graph, node, &mut self.meshes.lock(), &mut |mesh, place| meshes.push((mesh, place)));
+                    deep |= form != Some(Form::Rectangle);
+                }
+                dynamic |= node.cast::<RigidBody>().is_some_and(|body| body.body_type() == RigidBodyType::Dynamic);
+                flat |= form == Some(Form::Rectangle) || node.cast::<dim2::collider::Collider>().is_some();
+            }
+            let grown = prop
+                .map_or_else(|| Prop::new(root, place), |prop| prop.with_root(root, place))
+                .with_parent(parent.unwrap_or_default());
+            prop = Some(meshes.into_iter().fold(grown, |prop, (mesh, place)| prop.with_mesh(mesh, place)));
+        }
+        // A light or a sound is part of a 2D scene if the scene has rectangles.
+        let in_2d = flat || (!deep && self.rectangles > 0);
+        let prop = prop?.with_dynamic(dynamic).with_two_dimensional(in_2d);
+        Some(sockets.into_iter().fold(prop, |prop, (name, position)| prop.with_socket(name, position)))
+    }
+}

@@ -1,0 +1,177 @@
+//! What can be hit in a scene, kept in a tree so that no update walks the graph.
+
+mod colliders;
+mod fingerprint;
+mod level;
+mod measure;
+mod meshes;
+mod pick;
+mod profiles;
+mod refresh;
+mod shapes;
+mod survey;
+mod table;
+mod targets;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use shapes::Form;
+pub(crate) use targets::Filter;
+pub use targets::Targets;
+
+use crate::scene::catalogue::Catalogue;
+use crate::scene::models::ModelProfile;
+use crate::scene::props::subtree;
+use dragger_core::{Audit, Settings, Solid, SolidKey, SolidSet};
+use fyrox::asset::manager::ResourceManager;
+use fyrox::core::parking_lot::Mutex;
+use fyrox::core::pool::Handle;
+use fyrox::fxhash::FxHashSet;
+use fyrox::graph::SceneGraph;
+use fyrox::scene::graph::Graph;
+use fyrox::scene::node::Node;
+use glam::DVec3;
+use meshes::MeshCache;
+use survey::Survey;
+use table::Table;
+
+/// The meshes, terrain and colliders beneath one node of a graph.
+///
+/// Fyrox does not say when a scene changes. Call [`refresh_node`](Self::refresh_node) for what you
+/// moved, added or removed, or [`refresh`](Self::refresh) when you do not know.
+///
+/// ```
+/// use dragger_fyrox::core::{Ray, Scene};
+/// use dragger_fyrox::{SceneIndex, glam::DVec3};
+/// # use fyrox::scene::mesh::{MeshBuilder, surface::{Surface, SurfaceData, SurfaceResource}};
+/// # let mut graph = fyrox::scene::graph::Graph::new();
+/// # let cube = SurfaceResource::new_embedded(SurfaceData::make_cube(fyrox::core::algebra::Matrix4::identity()));
+/// # let cube: fyrox::core::pool::Handle<fyrox::scene::node::Node> = MeshBuilder::new(Default::default()).with_surfaces(vec![Surface::new(cube)]).build(&mut graph).to_base();
+///
+/// let mut index = SceneIndex::new(&graph, graph.get_root());
+/// graph[cube].set_position_xyz(0.0, 2.0, 0.0);
+/// graph.update_hierarchical_data_for_descendants(cube);
+/// index.refresh_node(&graph, cube);
+///
+/// let (targets, down) = (index.targets(&graph), Ray::new(DVec3::Y * 9.0, DVec3::NEG_Y));
+/// assert_eq!(targets.cast_ray(&down, 100.0, &|_| true).map(|hit| hit.point.y), Some(2.5));
+/// ```
+pub struct SceneIndex {
+    root: Handle<Node>,
+    solids: SolidSet<Handle<Node>>,
+    /// By the node's place in the graph's pool.
+    entries: Table<Option<Entry>>,
+    /// Measuring a prop adds to it, and needs no more than a shared index.
+    meshes: Mutex<MeshCache>,
+    catalogue: Catalogue,
+    /// The bodies that physics may move.
+    movers: FxHashSet<Handle<Node>>,
+    models: Option<(Vec<ModelProfile>, ResourceManager)>,
+    rectangles: usize,
+    revision: u64,
+    survey: Survey,
+}
+
+/// What is known of one node that has a shape.
+#[derive(Debug)]
+pub(crate) struct Entry {
+    pub node: Handle<Node>,
+    pub prop: Handle<Node>,
+    pub form: Form,
+    pub locked: bool,
+    /// Its node shows a pose that is not confirmed, so nothing hits it and its solids are out of date.
+    held: bool,
+    keys: Vec<SolidKey>,
+}
+
+impl SceneIndex {
+    /// Indexes everything beneath `root`.
+    pub fn new(graph: &Graph, root: Handle<Node>) -> Self {
+        let mut index = Self {
+            root,
+            solids: SolidSet::default(),
+            entries: Table::default(),
+            meshes: Mutex::default(),
+            catalogue: Catalogue::default(),
+            movers: FxHashSet::default(),
+            models: None,
+            rectangles: 0,
+            revision: 0,
+            survey: Survey::default(),
+        };
+        index.refresh(graph);
+        index
+    }
+
+    /// The node that everything indexed is beneath.
+    pub fn root(&self) -> Handle<Node> {
+        self.root
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        let keys: usize = self.entries().map(|entry| entry.keys.capacity() * size_of::<SolidKey>()).sum();
+        let tables = self.entries.bytes() + self.survey.bytes();
+        self.solids.bytes() + tables + keys
+    }
+
+    /// Waits for the trees that another thread is building for the meshes. Nothing needs this, but a
+    /// test or a benchmark then repeats to the last bit.
+    pub fn finish_trees(&self) {
+        self.solids.finish_trees();
+    }
+
+    /// Says where the camera is, so that the trees of the meshes near it are built first.
+    pub(crate) fn look_from(&self, eye: DVec3) {
+        self.solids.look_from(eye);
+    }
+
+    /// The prefabs that plans can add.
+    pub fn catalogue(&self) -> &Catalogue {
+        &self.catalogue
+    }
+
+    /// Sets the prefabs that plans can add.
+    pub fn set_catalogue(&mut self, catalogue: Catalogue) {
+        self.catalogue = catalogue;
+    }
+
+    /// An audit of every prop that has a shape, depth first. Terrain is never listed.
+    pub fn audit(&self, graph: &Graph, settings: &Settings, tolerance: f64) -> Audit<Handle<Node>> {
+        Audit::of(&self.targets(graph), settings, tolerance)
+    }
+
+    /// The scene as the solver sees it, which is a [`Level`](dragger_core::Level).
+    pub fn targets<'a>(&'a self, graph: &'a Graph) -> Targets<'a> {
+        Targets::new(self, graph)
+    }
+
+    pub(crate) fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().flatten()
+    }
+
+    pub(crate) fn entry(&self, node: Handle<Node>) -> Option<&Entry> {
+        self.entries.get(node.index() as usize)?.as_ref().filter(|entry| entry.node == node)
+    }
+
+    pub(crate) fn solids_of<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = &'a Solid<Handle<Node>>> {
+        entry.keys.iter().filter_map(|&key| self.solids.get(key))
+    }
+
+    /// Takes a node and its descendants out of all queries, or puts them back where they now are.
+    pub(crate) fn set_held(&mut self, graph: &Graph, top: Handle<Node>, held: bool) {
+        for (handle, _) in subtree(graph, top) {
+            if let Some(Some(entry)) = self.entries.get_mut(handle.index() as usize) {
+                entry.held = held;
+            }
+        }
+        if !held {
+            self.refresh_node(graph, top);
+        }
+    }
+
+    /// A solid's entry, unless it is held or its node has gone.
+    fn live(&self, graph: &Graph, solid: &Solid<Handle<Node>>) -> Option<&Entry> {
+        self.entry(solid.part()).filter(|entry| !entry.held && graph.is_valid_handle(entry.node))
+    }
+}

@@ -1,0 +1,40 @@
+//! The profiles that props get from their nodes and their models.
+
+use super::SceneIndex;
+use crate::scene::models::{ModelProfile, profile_for};
+use crate::scene::profile::effective_profile;
+use dragger_core::Profile;
+use fyrox::asset::manager::ResourceManager;
+use fyrox::core::pool::Handle;
+use fyrox::graph::SceneGraph;
+use fyrox::scene::graph::Graph;
+use fyrox::scene::node::Node;
+
+impl SceneIndex {
+    /// Gives the index the preferences' [`models`](crate::Preferences::models). It does nothing if
+    /// they are those that it has.
+    pub fn set_model_profiles(&mut self, graph: &Graph, models: &[ModelProfile], resources: &ResourceManager) {
+        if self.models.as_ref().map_or(&[][..], |(models, _)| models) != models {
+            self.models = Some((models.to_vec(), resources.clone()));
+            self.refresh_node(graph, self.root);
+        }
+    }
+
+    /// What the model profiles give the model that a node came from.
+    pub(crate) fn model_profile(&self, model: Option<fyrox::resource::model::ModelResource>) -> Profile {
+        let profile = |(models, resources): &(Vec<ModelProfile>, ResourceManager)| {
+            Some(profile_for(models, &resources.resource_path(&model?)?))
+        };
+        self.models.as_ref().and_then(profile).unwrap_or_default()
+    }
+
+    /// The profile of `prop`, reached through its part `node`.
+    pub(crate) fn profile(&self, graph: &Graph, node: Handle<Node>, prop: Handle<Node>) -> Profile {
+        let own = effective_profile(graph, self.root, node, prop);
+        if self.models.is_none() {
+            return own;
+        }
+        let model = [prop, node].into_iter().find_map(|node| graph.try_get_node(node).ok()?.resource());
+        own.or(&self.model_profile(model))
+    }
+}

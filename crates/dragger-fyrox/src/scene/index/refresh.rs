@@ -1,0 +1,130 @@
+//! Keeps the index in step with the graph.
+
+use super::{Entry, Form, SceneIndex, shapes};
+use crate::scene::props::{draws_anything, has_geometry, is_body, is_shown, lineage, prop_of, roots_of, subtree};
+use dragger_core::{Mesh, RestOn, Solid, SolidKey, SolidKind};
+use fyrox::core::pool::Handle;
+use fyrox::graph::SceneGraph;
+use fyrox::scene::graph::Graph;
+use fyrox::scene::node::Node;
+use fyrox::scene::rigidbody::{RigidBody, RigidBodyType};
+use glam::DAffine3;
+use std::sync::Arc;
+
+impl SceneIndex {
+    /// Compares the whole graph with the index in one pass, and refits what changed.
+    pub fn refresh(&mut self, graph: &Graph) {
+        let mut changes = self.survey.changes(graph, self.root, self.meshes.get_mut());
+        changes.gone.into_iter().for_each(|slot| self.forget(slot));
+        // Whether a body's collider counts, and which prop its parts belong to, depend on all beneath it.
+        let body_over =
+            |node| lineage(graph, self.root, node).filter(|(_, node)| is_body(node)).last().map(|(body, _)| body);
+        changes.left.retain(|&parent| self.survey.has_seen(parent));
+        let recast = changes.recast.iter().map(|&node| body_over(node).unwrap_or(node));
+        let tops: Vec<Handle<Node>> = recast.chain(changes.left.into_iter().filter_map(body_over)).collect();
+        for top in roots_of(graph, Handle::NONE, &tops) {
+            subtree(graph, top).for_each(|(handle, _)| self.read(graph, handle));
+        }
+        changes.reshaped.into_iter().for_each(|handle| self.read(graph, handle));
+        self.meshes.get_mut().drop_unused();
+    }
+
+    /// Reads one node and its descendants again. Nodes that left the graph need no call: they are
+    /// never hit, and the next [`refresh`](Self::refresh) frees them.
+    pub fn refresh_node(&mut self, graph: &Graph, node: Handle<Node>) {
+        for (handle, node) in subtree(graph, node) {
+            self.survey.doubt(handle, node.parent());
+            self.read(graph, handle);
+        }
+        self.meshes.get_mut().drop_unused_if_many();
+    }
+
+    /// Reads the rigid bodies that are awake again. In a game, call it before a frame's queries.
+    pub fn refresh_bodies(&mut self, graph: &Graph) {
+        self.movers.retain(|&body| graph.is_valid_handle(body));
+        let awake = |body: &Handle<Node>| graph[*body].cast::<RigidBody>().is_some_and(|body| !body.is_sleeping());
+        let mut awake: Vec<Handle<Node>> = self.movers.iter().copied().filter(awake).collect();
+        awake.sort_by_key(|body| body.index());
+        awake.into_iter().for_each(|body| self.refresh_node(graph, body));
+    }
+
+    /// Frees a node and its descendants at once. Call it before they leave the graph.
+    pub fn remove_node(&mut self, graph: &Graph, node: Handle<Node>) {
+        for (handle, node) in subtree(graph, node) {
+            self.survey.doubt(handle, node.parent());
+            self.forget(handle.index() as usize);
+        }
+    }
+
+    fn read(&mut self, graph: &Graph, handle: Handle<Node>) {
+        let node = &graph[handle];
+        if node.cast::<RigidBody>().is_some_and(|body| body.body_type() != RigidBodyType::Static) {
+            self.movers.insert(handle);
+        }
+        if self.entry(handle).is_some_and(|entry| entry.held) {
+            return;
+        }
+        match Form::of(graph, node).filter(|_| handle != self.root) {
+            Some(form) => self.store(graph, handle, form),
+            None => self.forget(handle.index() as usize),
+        }
+    }
+
+    fn store(&mut self, graph: &Graph, node: Handle<Node>, form: Form) {
+        let mut found: Vec<(Arc<Mesh>, DAffine3)> = Vec::with_capacity(1);
+        shapes::shapes(graph, &graph[node], self.meshes.get_mut(), &mut |mesh, place| found.push((mesh, place)));
+        let (kind, owner) = if form == Form::Collider {
+            let body = graph[node].parent();
+            let carrier = graph.try_get_node(graph[body].parent());
+            let covered = draws_anything(graph, body, Handle::NONE)
+                || carrier.is_ok_and(|carrier| has_geometry(carrier) && is_shown(carrier));
+            (if covered { SolidKind::CoveredCollider } else { SolidKind::BareCollider }, body)
+        } else {
+            (SolidKind::Visible, node)
+        };
+        let prop = prop_of(graph, self.root, owner);
+        let profile = self.profile(graph, node, prop);
+        let kit = profile.rest_on == Some(RestOn::Grid);
+        let collidable = !form.is_marker() && profile.collidable != Some(false);
+
+        let slot = node.index() as usize;
+        let mut keys = self.take(slot);
+        self.rectangles += usize::from(form == Form::Rectangle);
+        let same = |(&key, (mesh, place)): (&SolidKey, &(Arc<Mesh>, DAffine3))| {
+            self.solids.get(key).is_some_and(|old| {
+                Arc::ptr_eq(old.mesh(), mesh)
+                    && (old.transform(), old.prop(), old.part(), old.kind()) == (place, prop, node, kind)
+                    && (old.is_kit(), old.is_collidable()) == (kit, collidable)
+            })
+        };
+        if keys.len() != found.len() || !keys.iter().zip(found.iter()).all(same) {
+            self.revision += 1;
+            for key in keys {
+                self.solids.remove(key);
+            }
+            keys = found
+                .iter()
+                .map(|(mesh, place)| {
+                    let solid = Solid::new(prop, mesh.clone(), *place).with_part(node);
+                    self.solids.insert(solid.with_kind(kind).with_kit(kit).with_collidable(collidable))
+                })
+                .collect();
+        }
+        let locked = profile.locked == Some(true);
+        *self.entries.slot(slot) = Some(Entry { node, prop, form, locked, held: false, keys });
+    }
+
+    fn forget(&mut self, slot: usize) {
+        for key in self.take(slot) {
+            self.revision += 1;
+            self.solids.remove(key);
+        }
+    }
+
+    /// Empties a slot, and returns its solids' keys.
+    fn take(&mut self, slot: usize) -> Vec<SolidKey> {
+        let Some(entry) = self.entries.get_mut(slot).and_then(Option::take) else { return Vec::new() };
+        self.rectangles -= usize::from(entry.form == Form::Rectangle);
+        entry.keys
+    }
+}

@@ -1,0 +1,122 @@
+use super::{Entry, Form, SceneIndex};
+use crate::convert::{point, vector3};
+use crate::scene::props::{prop_of, subtree};
+use crate::scene::sockets::socket_name;
+use dragger_core::{Bounds, Hit, Ray, Scene, Socket, Solid, SolidKind};
+use fyrox::core::pool::Handle;
+use fyrox::scene::graph::Graph;
+use fyrox::scene::graph::physics::{Intersection, RayCastOptions};
+use fyrox::scene::node::Node;
+use glam::DVec3;
+use std::cell::Cell;
+
+/// Physics and a collider's triangles agree if their hits are this close, in metres.
+const AGREEMENT: f64 = 2e-4;
+
+pub(crate) type Filter<'a> = dyn Fn(Handle<Node>, &Node) -> bool + 'a;
+
+/// The drop targets of a Fyrox scene, as a [`Scene`] for the solver and a [`Level`](dragger_core::Level) for plans.
+#[derive(Clone, Copy)]
+pub struct Targets<'a> {
+    pub(super) index: &'a SceneIndex,
+    pub(super) graph: &'a Graph,
+    filter: Option<&'a Filter<'a>>,
+}
+
+impl<'a> Targets<'a> {
+    pub(super) fn new(index: &'a SceneIndex, graph: &'a Graph) -> Self {
+        Self { index, graph, filter: None }
+    }
+
+    /// Only the meshes, terrains and colliders that `filter` accepts.
+    pub fn filtered(self, filter: &'a dyn Fn(Handle<Node>, &Node) -> bool) -> Self {
+        Self { filter: Some(filter), ..self }
+    }
+
+    pub(crate) fn filtered_by(self, filter: Option<&'a Filter<'a>>) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// A number that changes when a solid comes or goes.
+    pub(crate) fn revision(&self) -> u64 {
+        self.index.revision
+    }
+
+    pub(super) fn accepts(&self, entry: &Entry) -> bool {
+        self.filter.is_none_or(|filter| filter(entry.node, &self.graph[entry.node]))
+    }
+
+    fn is_target(&self, solid: &Solid<Handle<Node>>) -> bool {
+        solid.is_collidable() && self.index.live(self.graph, solid).is_some_and(|entry| self.accepts(entry))
+    }
+
+    /// The nearest hit of a physics ray on a collider that is a target.
+    fn cast_physics_ray(
+        &self,
+        ray: &Ray,
+        reach: f64,
+        accept: &dyn Fn(&Solid<Handle<Node>>) -> bool,
+    ) -> Option<Hit<'a, Handle<Node>>> {
+        let options = RayCastOptions {
+            ray_origin: vector3(ray.origin).into(),
+            ray_direction: vector3(ray.direction),
+            max_len: reach.min(f32::MAX.into()) as f32,
+            groups: Default::default(),
+            sort_results: true,
+        };
+        let mut hits: Vec<Intersection> = Vec::new();
+        self.graph.physics.cast_ray(options, &mut hits);
+        hits.iter().find_map(|hit| {
+            // A ray that starts inside a shape has no normal.
+            let normal = point(hit.normal).try_normalize().filter(|_| hit.toi > 0.0)?;
+            // Physics is a tick behind an edit, so a hit counts only where the collider now is.
+            let place = Bounds::around(point(hit.position.coords), DVec3::splat(AGREEMENT));
+            let mut solids = self.index.solids_of(self.index.entry(hit.collider.to_base())?);
+            let solid =
+                solids.find(|solid| self.is_target(solid) && accept(solid) && solid.bounds().intersects(&place))?;
+            Some(Hit::new(solid, ray, hit.toi.into(), normal))
+        })
+    }
+}
+
+impl Scene for Targets<'_> {
+    type Id = Handle<Node>;
+
+    fn cast_ray(&self, ray: &Ray, reach: f64, accept: &dyn Fn(&Solid<Self::Id>) -> bool) -> Option<Hit<'_, Self::Id>> {
+        let passes_collider = Cell::new(false);
+        let admit = |_, solid: &Solid<Self::Id>| {
+            let admitted = accept(solid) && self.is_target(solid);
+            passes_collider.set(passes_collider.get() || (admitted && solid.kind() != SolidKind::Visible));
+            admitted
+        };
+        let by_triangles = self.index.solids.cast_ray_where(ray, reach, admit).map(|(_, hit)| hit);
+        if !passes_collider.get() {
+            return by_triangles;
+        }
+        // Physics knows round and decomposed colliders exactly. On a flat face the triangles say
+        // the same in `f64`, and they also know a collider that physics has not been given yet.
+        let nearer = by_triangles.map_or(reach, |hit| hit.distance - AGREEMENT);
+        self.cast_physics_ray(ray, nearer.max(0.0), accept).or(by_triangles)
+    }
+
+    fn visit_solids<'a>(&'a self, region: &Bounds, visit: &mut dyn FnMut(&'a Solid<Self::Id>)) {
+        self.index.solids.near(region).map(|(_, solid)| solid).filter(|solid| self.is_target(solid)).for_each(visit);
+    }
+
+    fn visit_sockets<'a>(&'a self, region: &Bounds, visit: &mut dyn FnMut(Socket<'a, Self::Id>)) {
+        let (graph, entries) =
+            (self.graph, self.index.solids.near(region).filter_map(|(_, solid)| self.index.live(self.graph, solid)));
+        for entry in entries.filter(|entry| entry.form == Form::Socket) {
+            let node = &graph[entry.node];
+            let Some(name) = socket_name(node).filter(|_| self.accepts(entry)) else {
+                continue;
+            };
+            let prop = prop_of(graph, self.index.root, node.parent());
+            let count = subtree(graph, prop).filter(|(_, node)| socket_name(node).is_some()).count();
+            let level =
+                [graph[prop].side_vector(), graph[prop].look_vector()].map(|axis| point(axis).normalize_or_zero());
+            let heading = if level[0].y.abs() <= level[1].y.abs() { level[0] } else { level[1] };
+            visit(Socket::new(prop, name, point(node.global_position()), heading, count).with_part(entry.node));
+        }
+    }
+}

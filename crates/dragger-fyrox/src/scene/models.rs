@@ -1,0 +1,61 @@
+//! Profiles that models get by their paths.
+
+use dragger_core::Profile;
+use std::path::Path;
+use wildmatch::WildMatch;
+
+/// A profile for every instance of the models that match a pattern. A node's own fields override it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ModelProfile {
+    /// `*` stands for any text and `?` for one letter, in any case. With a slash in it, it is matched
+    /// against the path in the project, and otherwise against the file's name.
+    pub pattern: String,
+    /// What the models get.
+    pub profile: Profile,
+}
+
+impl ModelProfile {
+    /// A profile for a pattern.
+    pub fn new(pattern: impl Into<String>, profile: Profile) -> Self {
+        Self { pattern: pattern.into(), profile }
+    }
+
+    fn matches(&self, path: &Path) -> bool {
+        let plain = |text: &str| text.to_lowercase().replace('\\', "/");
+        let (pattern, path) = (plain(&self.pattern), plain(&path.to_string_lossy()));
+        let text = if pattern.contains('/') { &path } else { path.rsplit('/').next().unwrap_or_default() };
+        WildMatch::new(pattern.trim_start_matches("./")).matches(text.trim_start_matches("./"))
+    }
+}
+
+/// As it is written in the preferences.
+impl std::fmt::Display for ModelProfile {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let fields =
+            Profile::FIELDS.iter().filter_map(|field| Some(format!(", {}: {}", field.name, field.get(&self.profile)?)));
+        write!(f, "(pattern: {:?}{})", self.pattern, fields.collect::<String>())
+    }
+}
+
+/// What the list gives a model. A later entry's fields override an earlier one's.
+pub fn profile_for(models: &[ModelProfile], path: &Path) -> Profile {
+    models
+        .iter()
+        .filter(|model| model.matches(path))
+        .fold(Profile::default(), |earlier, model| model.profile.or(&earlier))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn patterns_match_names_or_paths() {
+        let matches = |pattern: &str| {
+            ModelProfile::new(pattern, Profile::default()).matches(Path::new("data/Kit/floor_tile.glb"))
+        };
+        assert!(["floor_*", "*", "FLOOR_????.*b", "data\\kit\\*", "./data/*/floor_tile.glb"].into_iter().all(matches));
+        assert!(!["floor", "tile*", "data*", "kit/*", "", "floor_?.glb"].into_iter().any(matches));
+    }
+}

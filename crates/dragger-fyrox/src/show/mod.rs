@@ -1,0 +1,8 @@
+//! What the user sees of a preview, on every host.
+
+pub mod ghost;
+mod hud;
+pub mod overlay;
+pub mod tint;
+
+pub use hud::{Hud, HudState};

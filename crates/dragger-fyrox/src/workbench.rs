@@ -1,0 +1,170 @@
+//! What the editor's tool and build mode share: from input, through a stroke, to plans and to what is shown.
+
+use crate::input::{Action, Devices, Input, Keys, Motion, Order, PointerType};
+use crate::scene::Id;
+use crate::scene::index::Targets;
+use crate::show::{HudState, overlay};
+use dragger_core::{Frame, Placement, Plan, Preview, Settings, Step, Stroke, Tool, View};
+use fyrox::fxhash::FxHashSet;
+use fyrox::scene::debug::SceneDrawingContext;
+
+/// What a front lends the workbench for one call.
+pub struct Situation<'a> {
+    pub level: Targets<'a>,
+    pub view: View,
+    pub keys: &'a Keys,
+    pub settings: &'a Settings,
+    /// The roots that a command acts on.
+    pub selection: &'a [Id],
+}
+
+#[derive(Default)]
+pub struct Workbench {
+    pub devices: Devices,
+    /// What the left button does, in place of the front's own gestures.
+    pub tool: Option<Box<dyn Tool<Id>>>,
+    /// The actions that a game has switched off.
+    off: FxHashSet<Action>,
+    stroke: Option<Box<dyn Stroke<Id>>>,
+    /// Those of the stroke's actions that the front does not allow this time.
+    withheld: &'static [Action],
+    /// What the preview was computed from. `None` when something else has changed since.
+    solved: Option<(dragger_core::Input, Settings)>,
+    /// The second page of hints is shown.
+    more_keys: bool,
+}
+
+impl Workbench {
+    pub fn set_enabled(&mut self, action: Action, enabled: bool) {
+        _ = if enabled { self.off.remove(&action) } else { self.off.insert(action) };
+    }
+
+    pub fn is_enabled(&self, action: Action) -> bool {
+        !self.off.contains(&action) && !self.withheld.contains(&action)
+    }
+
+    /// Follows an input. The actions on offer are the front's `own` and the stroke's.
+    pub fn read(
+        &mut self,
+        input: &Input,
+        keys: &Keys,
+        own: impl Fn(Action) -> bool,
+    ) -> (Option<Motion>, Option<Order>) {
+        let strokes = |action: Action| {
+            let takes =
+                |actions: &[Action]| actions.contains(&action) || matches!(action, Action::Cancel | Action::MoreKeys);
+            self.stroke.as_ref().is_some_and(|stroke| takes(stroke.preview().actions))
+                && !self.withheld.contains(&action)
+        };
+        self.devices.read(input, keys, |action| !self.off.contains(&action) && (own(action) || strokes(action)))
+    }
+
+    pub fn frame<'a>(&self, now: &Situation<'a>) -> Frame<'a, Id> {
+        let (view, cursor) = self.devices.pointer.aim(&now.view).unwrap_or((now.view, now.view.viewport() * 0.5));
+        let holds = |action: Action| self.devices.holds(action, now.keys) && self.is_enabled(action);
+        let mut frame = Frame::new(dragger_core::Input::new(view, cursor), now.settings);
+        frame.input.invert_snap = holds(Action::InvertSnap);
+        frame.input.keep_orientation = holds(Action::KeepOrientation);
+        (frame.selection, frame.revision) = (now.selection, now.level.revision());
+        frame
+    }
+
+    /// Offers a press to the tool, and says whether a stroke has begun.
+    pub fn press(&mut self, now: &Situation) -> bool {
+        let stroke = self.tool.as_ref().and_then(|tool| tool.begin(&self.frame(now), &now.level));
+        stroke.map(|stroke| self.begin(stroke, &[])).is_some()
+    }
+
+    pub fn begin(&mut self, stroke: Box<dyn Stroke<Id>>, withheld: &'static [Action]) {
+        (self.stroke, self.withheld, self.solved) = (Some(stroke), withheld, None);
+    }
+
+    /// Drops the stroke.
+    pub fn end(&mut self) {
+        (self.stroke, self.withheld) = (None, &[]);
+    }
+
+    /// What confirming the stroke would do.
+    pub fn plan(&self) -> Option<Plan<Id>> {
+        self.stroke.as_ref().map(|stroke| stroke.plan())
+    }
+
+    pub fn preview(&self) -> Option<&Preview<Id>> {
+        self.stroke.as_ref().map(|stroke| stroke.preview())
+    }
+
+    pub fn placement(&self) -> Option<&Placement<Id>> {
+        self.preview()?.placement.as_ref()
+    }
+
+    /// Says that the level may have changed.
+    pub fn outdate(&mut self) {
+        self.solved = None;
+    }
+
+    /// Brings the preview up to date, and says whether it had to.
+    pub fn update(&mut self, now: &Situation) -> bool {
+        let frame = self.frame(now);
+        let stale = self.solved.replace((frame.input, *now.settings)) != Some((frame.input, *now.settings));
+        self.stroke.as_mut().filter(|_| stale).map(|stroke| stroke.update(&frame, &now.level)).is_some()
+    }
+
+    /// Passes an order to the stroke, or else runs it as a command. The front carries out the plan.
+    pub fn obey(&mut self, order: Order, now: &Situation) -> Option<Plan<Id>> {
+        let frame = self.frame(now);
+        self.outdate();
+        match (order, &mut self.stroke) {
+            (Order::Act(Action::MoreKeys), _) => self.more_keys ^= true,
+            (Order::Act(action), Some(stroke)) => return stroke.act(action, &frame, &now.level),
+            (Order::Act(action), None) => return action.plan(&frame, &now.level),
+            (Order::Spin(notches), Some(stroke)) => stroke.spin(notches * now.settings.spin_step),
+            _ => {}
+        }
+        None
+    }
+
+    /// Tells the stroke of a step that the front has taken.
+    pub fn took(&mut self, step: &Step<Id>, added: Vec<Id>) {
+        if let Some(stroke) = &mut self.stroke {
+            stroke.took(step, added);
+        }
+    }
+
+    /// The markers and the hints. The first page is `first` and the front's `page`, and the second has the stroke's other actions.
+    pub fn hud(&self, view: &View, keys: &Keys, first: [&str; 2], page: &[Action]) -> HudState {
+        let mut state = HudState::default();
+        self.placement().into_iter().for_each(|placement| state.show_placement(placement, view));
+        let pointer = &self.devices.pointer;
+        let drawn = pointer.crosshair || pointer.kind == Some(PointerType::Pad);
+        state.cursor = pointer.position(view.viewport()).filter(|_| drawn).map(|pixel| pixel / view.scale_factor());
+
+        let (first, mut actions) = match self.preview() {
+            Some(preview) if self.more_keys && self.is_enabled(Action::MoreKeys) => {
+                let others = preview.actions.iter().filter(|action| !page.contains(action));
+                (["Ctrl+Wheel", "Spin"], others.copied().collect())
+            }
+            // A row's outlines need its key beside them.
+            Some(preview) if !preview.outlines.is_empty() && preview.actions.contains(&Action::FillRow) => {
+                (first, [page, &[Action::FillRow]].concat())
+            }
+            _ => (first, page.to_vec()),
+        };
+        actions.extend(self.preview().map(|_| Action::MoreKeys));
+        let hint = |action: Action| {
+            let label = if action == Action::Stamp && self.stroke.is_none() { "Copy" } else { action.label() };
+            Some((self.devices.cap(action, keys).filter(|_| self.is_enabled(action))?, label.to_owned()))
+        };
+        state.hints =
+            std::iter::once(first.map(str::to_owned).into()).chain(actions.into_iter().filter_map(hint)).collect();
+        state
+    }
+
+    /// Adds the preview's lines to a scene's.
+    pub fn draw(&self, lines: &mut SceneDrawingContext, view: &View) {
+        let Some(preview) = self.preview() else { return };
+        if self.is_enabled(Action::FillRow) || !preview.actions.contains(&Action::FillRow) {
+            preview.outlines.iter().for_each(|corners| overlay::draw_box(lines, corners, overlay::HOVER, view));
+        }
+        preview.placement.iter().for_each(|placement| overlay::draw_placement(lines, placement, view));
+    }
+}
