@@ -101,3 +101,25 @@ proptest! {
         prop_assert!(!moves.all(|by| intersection_test(&by, &prop, &Pose::IDENTITY, &target).unwrap()), "it is sunk");
     }
 }
+
+#[test]
+fn plans_lose_no_prop_and_leave_none_on_a_refused_one() {
+    use dragger_core::{Draft, Level, Player, PropSet, Refusal, Site, Step, ops, vet};
+    let (mut level, origin, settings) = (PropSet::default(), DAffine3::IDENTITY, Settings::default());
+    level.insert_prefab("crate", Prop::new(0, origin).with_mesh(Mesh::cuboid(DVec3::ONE).into(), origin));
+    let mut draft = Draft::new(&level);
+    for x in [0.0, 0.0, 5.0] {
+        draft.follow(ops::add(&draft, "crate", &Site::at(DVec3::X * x), &settings));
+    }
+    let plan = draft.into_plan("Stack");
+    let first = plan.steps[0].clone();
+    let not_first = |_: &dyn Level<Id = u32>, step: &Step<u32>, _: &Player| {
+        if *step == first { Err(Refusal::Locked) } else { Ok(()) }
+    };
+    let plan = vet(plan, &level, &[&not_first], &Player::default());
+    let reasons: Vec<_> = plan.skipped.iter().map(|skipped| skipped.refusal.clone()).collect();
+    assert_eq!(reasons, [Refusal::Locked, Refusal::Unsupported]);
+    level.apply(&plan);
+    level.apply(&plan);
+    assert_eq!(level.props().len(), 2);
+}

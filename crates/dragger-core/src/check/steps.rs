@@ -1,5 +1,7 @@
+use crate::model::Target;
 use crate::scene::{Draft, Level, Plan, Refusal, Skipped, Step};
 use glam::DVec3;
+use rustc_hash::FxHashSet;
 use std::fmt::Debug;
 use std::hash::Hash;
 
@@ -30,13 +32,14 @@ pub fn unblocked<Id: Copy>(_: &dyn Level<Id = Id>, step: &Step<Id>, _: &Player) 
     step.placement().and_then(|placement| placement.blocked).map_or(Ok(()), |blocked| Err(Refusal::Blocked(blocked)))
 }
 
-/// Refuses a step that leaves a prop in the air, unless its height is held there.
+/// Refuses a step whose placement has no [contact](crate::Placement::contact), unless its height is held.
 pub fn supported<Id: Copy>(_: &dyn Level<Id = Id>, step: &Step<Id>, _: &Player) -> Result<(), Refusal<Id>> {
     let in_the_air = step.placement().is_some_and(|placement| placement.contact.is_none() && !placement.held);
     if in_the_air { Err(Refusal::Unsupported) } else { Ok(()) }
 }
 
-/// The plan with only the steps that every check allows. The first to refuse gives the reason.
+/// The plan with only the steps that every check allows. The first to refuse gives the reason. A step
+/// that rests on one that was refused is refused too.
 pub fn vet<Id: Copy + Eq + Hash + Debug>(
     mut plan: Plan<Id>,
     level: &dyn Level<Id = Id>,
@@ -44,9 +47,21 @@ pub fn vet<Id: Copy + Eq + Hash + Debug>(
     player: &Player,
 ) -> Plan<Id> {
     let (mut draft, mut steps) = (Draft::new(level), std::mem::take(&mut plan.steps).into_iter().peekable());
+    let mut absent: FxHashSet<Id> = FxHashSet::default();
     while let Some(step) = steps.next() {
-        match checks.iter().try_for_each(|check| check.check(&draft, &step, player)) {
-            Err(refusal) => plan.skipped.push(Skipped { prop: step.subject(), refusal }),
+        let verdict = match step.placement().and_then(|placement| placement.contact).map(|contact| contact.target) {
+            Some(Target::Prop(support)) if absent.contains(&support) => Err(Refusal::Unsupported),
+            _ => checks.iter().try_for_each(|check| check.check(&draft, &step, player)),
+        };
+        match verdict {
+            Err(refusal) => {
+                match &step {
+                    Step::Move(placement) => absent.extend(placement.poses.iter().map(|pose| pose.id)),
+                    Step::Add { ids, .. } => absent.extend(ids),
+                    Step::Remove(_) => {}
+                }
+                plan.skipped.push(Skipped { prop: step.subject(), refusal });
+            }
             Ok(()) => {
                 // A drag is vetted in every frame, and nothing comes after its one step.
                 if steps.peek().is_some() {

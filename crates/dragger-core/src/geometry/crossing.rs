@@ -33,20 +33,24 @@ pub fn first_crossing(fixed: &Placed, prop: &Placed) -> Option<(Triangle, u32)> 
 /// From inside, the nearest face in every direction is seen from behind. One direction may find
 /// nothing, because game art often has no bottom.
 pub fn encloses(outer: &Placed, inner: &Placed) -> bool {
-    let [a, b, c] = inner.triangle(0);
-    let point = outer.transform.inverse().transform_point3((a + b + c) / 3.0);
-    if !point.is_finite() || outer.mesh.bounds().distance_squared(point) > 0.0 {
-        return false;
-    }
-    let mut open = 0;
-    for direction in DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
-        match outer.mesh.cast_ray(&Ray::new(point, direction), f64::INFINITY) {
-            Some((index, _)) if triangle::area_vector(&outer.mesh.triangle(index)).dot(direction) > 0.0 => {}
-            Some(_) => return false,
-            None => open += 1,
+    let (to_outer, count, bounds) = (outer.transform.inverse(), inner.mesh.triangles().len(), outer.mesh.bounds());
+    let hair = bounds.size().max_element() * 1e-6;
+    // A face that lies on one of the outer mesh's says nothing, so another is asked.
+    let witness = |index: usize| {
+        let [a, b, c] = inner.triangle(index as u32);
+        let point = to_outer.transform_point3((a + b + c) / 3.0);
+        if !point.is_finite() || bounds.distance_squared(point) > hair * hair {
+            return Some(false);
         }
-    }
-    open <= 1
+        let ways = [DVec3::X, DVec3::NEG_X, DVec3::Y, DVec3::NEG_Y, DVec3::Z, DVec3::NEG_Z];
+        let hits = ways.map(|way| outer.mesh.cast_ray(&Ray::new(point, way), f64::INFINITY));
+        let from_behind = |(way, hit): (&DVec3, Option<(u32, f64)>)| {
+            hit.is_none_or(|(index, _)| triangle::area_vector(&outer.mesh.triangle(index)).dot(*way) > 0.0)
+        };
+        let on_a_face = bounds.distance_squared(point) > 0.0 || hits.iter().flatten().any(|hit| hit.1 <= hair);
+        (!on_a_face).then(|| hits.iter().flatten().count() >= 5 && ways.iter().zip(hits).all(from_behind))
+    };
+    (0..count).step_by(count.div_ceil(6).max(1)).find_map(witness).unwrap_or(false)
 }
 
 struct Crossings<F> {

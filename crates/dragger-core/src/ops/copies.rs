@@ -89,7 +89,9 @@ impl<Id: Copy + Eq + std::hash::Hash + std::fmt::Debug> Copier<'_, Id> {
         let seed = parts.fold(self.settings.vary_seed as u64, |seed, part| mix(seed ^ part));
         let [spin, size] = [1, 2].map(|stream| (mix(seed ^ stream) >> 11) as f64 / (1_u64 << 52) as f64 - 1.0);
         let scale = 1.0 + size * self.settings.vary_scale;
-        let site = Site { heading: spin * self.settings.vary_spin, ..Site::on(point, self.up()) };
+        // A spin would lean what hangs on a wall.
+        let heading = if self.placement.hanging { 0.0 } else { spin * self.settings.vary_spin };
+        let site = Site { heading, ..Site::on(point, self.up()) };
         let scaled = (scale != 1.0).then(|| self.grab.scaled(scale));
         let mut copy = site.rest(scaled.as_ref().unwrap_or(self.grab), self.controls, &self.settings, scene)?;
         copy.poses.iter_mut().for_each(|pose| pose.scale = scale);

@@ -1,4 +1,5 @@
 use super::lift_movable;
+use crate::geometry::tolerance::CONTACT;
 use crate::model::{Placement, Prop, Settings};
 use crate::query::{Grab, World};
 use crate::scene::{Draft, Level, Plan, Scene, Step};
@@ -24,7 +25,7 @@ pub fn nudge<L: Level + ?Sized>(level: &L, roots: &[L::Id], way: Way, settings: 
     Plan { steps, ..draft.into_plan("Nudge") }
 }
 
-/// `None` if the prop would have nothing to rest on, or is blocked.
+/// `None` if the prop would have nothing to rest on, is blocked, or would stay where it is.
 pub fn nudged<S: Scene>(
     grab: &Grab<S::Id>,
     controls: &Controls,
@@ -35,5 +36,6 @@ pub fn nudged<S: Scene>(
     let up = site::up_from(grab.up());
     let [first, second, _] = grab.footing.frame.along(up);
     let site = Site::on(grab.standing_point() + way([first, second], up) * settings.step(), up);
-    site.rest(grab, controls, settings, scene).filter(|placement| placement.blocked.is_none())
+    site.rest(grab, controls, settings, scene)
+        .filter(|placement| placement.blocked.is_none() && placement.pivot.distance(grab.body.pivot) > CONTACT)
 }

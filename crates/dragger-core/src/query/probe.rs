@@ -16,6 +16,8 @@ use std::cell::LazyCell;
 const SKIN: f64 = CONTACT * 0.5;
 /// A solid that is this many metres across every way is a sky.
 const SKY: f64 = 50.0;
+/// Nothing that is thinner than this is a room.
+const ROOM: f64 = 2.0;
 
 pub struct Probe<'a> {
     /// The prop's parts, shrunk, with its pivot at the origin.
@@ -92,6 +94,7 @@ impl<'a> Probe<'a> {
             !solids.is_empty() && solids.iter().all(|solid| room.union(&solid.bounds()) == room)
         };
         let on_ground = world.ground().is_some_and(|height| (region.min.y..=region.max.y).contains(&height));
-        room.size().min_element() >= SKY || (!on_ground && touched())
+        let thickness = room.size().min_element();
+        thickness >= SKY || (thickness >= ROOM && !on_ground && touched())
     }
 }

@@ -117,6 +117,26 @@ impl<L: Level + ?Sized> Draft<'_, L> {
         self.plan.steps.push(step);
     }
 
+    /// Takes over a plan that was made on this draft, with what it skipped.
+    ///
+    /// ```
+    /// use dragger_core::glam::{DAffine3, DVec3};
+    /// use dragger_core::{Draft, Mesh, Prop, PropSet, Settings, Site, ops};
+    ///
+    /// let (mut level, origin) = (PropSet::default(), DAffine3::IDENTITY);
+    /// level.insert_prefab("crate", Prop::new(0, origin).with_mesh(Mesh::cuboid(DVec3::ONE).into(), origin));
+    /// let mut draft = Draft::new(&level);
+    /// for _ in 0..3 {
+    ///     draft.follow(ops::add(&draft, "crate", &Site::at(DVec3::ZERO), &Settings::default()));
+    /// }
+    /// let stack = draft.into_plan("Stack");
+    /// assert_eq!(stack.steps[2].placement().unwrap().pivot.y, 2.5);
+    /// ```
+    pub fn follow(&mut self, plan: Plan<L::Id>) {
+        plan.steps.into_iter().for_each(|step| self.push(step));
+        self.plan.skipped.extend(plan.skipped);
+    }
+
     /// Plans an instance of a prefab, or else copies of the placement's roots. Returns their ids.
     pub fn add(&mut self, prefab: Option<&str>, placement: Placement<L::Id>) -> Vec<L::Id> {
         let ids: Vec<L::Id> = self.spare_ids().take(placement.poses.len()).collect();

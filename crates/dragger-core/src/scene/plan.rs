@@ -2,6 +2,9 @@ use super::Level;
 use crate::model::{Blocked, Placement, Pose, Prop};
 
 /// Changes to a level that have not been made yet. It is plain data, and one undo step.
+///
+/// It is right for the level as it was. To make several before any is applied, make each on a
+/// [`Draft`](super::Draft) that has [followed](super::Draft::follow) the earlier ones.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Plan<Id> {

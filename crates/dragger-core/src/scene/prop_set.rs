@@ -66,13 +66,17 @@ impl<Id: Copy + Eq + Hash> PropSet<Id> {
 }
 
 impl PropSet<u32> {
-    /// Carries a plan out. What it adds keeps the ids that the plan gave it.
+    /// Carries a plan out. What it adds keeps the ids that the plan gave it, or else spare ones
+    /// if those have been taken since.
     pub fn apply(&mut self, plan: &Plan<u32>) {
         for step in &plan.steps {
             if let Step::Remove(id) = step {
                 self.remove(*id);
             }
-            step.results(self).into_iter().for_each(|prop| self.insert(prop));
+            for prop in step.results(self) {
+                let taken = matches!(step, Step::Add { .. }) && self.props.contains_key(&prop.id());
+                self.insert(if taken { prop.renamed(self.spare_id(0)) } else { prop });
+            }
         }
     }
 }

@@ -1,13 +1,15 @@
 //! Resting a prop at a point, with no aim.
 
 use super::{Controls, Solver, target};
-use crate::geometry::Ray;
 use crate::geometry::rotation::is_wall;
 use crate::geometry::tolerance::{AGAINST, NOISE};
+use crate::geometry::{Hit, Ray};
 use crate::model::{Aim, Placement, Settings};
 use crate::query::{Grab, World};
 use crate::scene::Scene;
 use glam::DVec3;
+
+const TALLEST_STACK: usize = 256;
 
 /// Where a prop is wanted. Its foot goes onto the surface that is nearest to `point` along `up`.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,7 +68,12 @@ fn rest_near<S: Scene>(solver: &Solver<S>, point: DVec3, up: DVec3) -> Option<Pl
     let below = world.cast_ray(&Ray::new(start, -up), reach, |_| true);
     // From inside a hill, its surface is overhead and is seen from behind.
     let overhead = world.cast_ray(&Ray::new(start, up), below.map_or(reach, |hit| hit.distance), |_| true);
-    let hill = overhead.filter(|hit| hit.from_behind).map(|hit| hit.point + up * AGAINST);
+    let out_of = |hit: Option<Hit<S::Id>>| hit.filter(|hit| hit.from_behind).map(|hit| hit.point + up * AGAINST);
+    // That may be inside the next of a stack.
+    let further = |&from: &DVec3| {
+        out_of(world.cast_ray(&Ray::new(from, up), reach, |solid| solid.bounds().distance_squared(from) == 0.0))
+    };
+    let hill = std::iter::successors(out_of(overhead), further).take(TALLEST_STACK).last();
     let ray = Ray::new(hill.unwrap_or(start), -up);
     let ground = world.ground().filter(|&height| up.y > 0.0 && ray.origin.y - height <= reach);
     let hit = if hill.is_some() { world.cast_ray(&ray, reach, |_| true) } else { below };

@@ -34,6 +34,10 @@ pub struct Hand<Id> {
     scattering: bool,
     /// Whether the latest copies were a row's.
     filling: bool,
+    /// Where a row started from before each stamp or row that can be undone, and after each that was.
+    row_starts: [Vec<Option<DVec3>>; 2],
+    /// The same before the latest, until the host takes any of it.
+    asked: Option<Option<DVec3>>,
     /// What the row's outlines were worked out from. Each copy costs an update.
     outlined: Option<(DVec3, DQuat, Settings, u64)>,
     preview: Preview<Id>,
@@ -76,6 +80,8 @@ impl<Id: Copy + Eq + Hash + Debug> Hand<Id> {
             flip_scatter,
             scattering,
             filling,
+            row_starts: Default::default(),
+            asked: None,
             outlined,
             preview,
         })
@@ -156,7 +162,14 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Hand<Id> {
             Action::DoubleGrid => self.drag.double_grid(1),
             Action::LockAxis => self.drag.flip_axis_lock(),
             Action::Scatter => self.flip_scatter ^= true,
+            Action::Undo | Action::Redo => {
+                let from = usize::from(action == Action::Redo);
+                let start = self.row_starts[from].pop()?;
+                self.row_starts[1 - from].push(std::mem::replace(&mut self.drag.last_stamp, start));
+                self.preview.outlines.clear();
+            }
             Action::Stamp | Action::FillRow => {
+                self.asked = Some(self.drag.last_stamp);
                 self.filling = action == Action::FillRow;
                 let mut spares = (0..).map(|index| level.spare_id(index));
                 let step = |placement: Placement<Id>| {
@@ -171,6 +184,8 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Hand<Id> {
     }
 
     fn took(&mut self, step: &Step<Id>, added: Vec<Id>) {
+        self.row_starts[0].extend(self.asked.take());
+        self.row_starts[1].clear();
         match step.placement().filter(|_| self.filling) {
             Some(placement) => self.drag.left_copy(&placement.clone().into(), added),
             None => self.drag.stamped(added),

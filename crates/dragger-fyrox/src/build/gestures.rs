@@ -86,8 +86,10 @@ impl<D: Clone + Default> BuildMode<D> {
             Order::Act(Action::Stamp) if self.holds_new() && self.refusal.is_some() => {}
             Order::Act(Action::Remove) => self.remove(graph),
             Order::Act(Action::Undo | Action::Redo) if busy && !self.holds_new() => self.put_away(graph),
-            Order::Act(Action::Undo) => self.ledger.travel(Origin::Undo),
-            Order::Act(Action::Redo) => self.ledger.travel(Origin::Redo),
+            Order::Act(action @ (Action::Undo | Action::Redo)) => {
+                self.ledger.travel(if action == Action::Undo { Origin::Undo } else { Origin::Redo });
+                self.with_bench(graph, &[], |bench, now| bench.obey(order, now));
+            }
             _ => {
                 // A command acts on the piece under the pointer.
                 let pointed = (!busy).then(|| self.pointed(graph)).flatten().and_then(|(id, _)| self.building.node(id));

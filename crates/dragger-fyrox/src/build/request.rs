@@ -53,7 +53,17 @@ impl<D: Clone + Default> BuildMode<D> {
     pub(super) fn ask_about(&self, intent: Intent, id: PieceId, point: DVec3, graph: &Graph) -> Result<(), String> {
         let piece = self.building.piece(id).ok_or_else(|| EditError::UnknownPiece(id).to_string())?;
         let (player, prefab, owner) = (&self.player, piece.prefab.as_str(), piece.owner.as_deref());
-        let proposal = Proposal { intent, player, prefab, owner, point, placement: None, overlapping: None, graph };
+        let proposal = Proposal {
+            intent,
+            player,
+            prefab,
+            owner,
+            point,
+            placement: None,
+            overlapping: None,
+            overlaps_its_row: false,
+            graph,
+        };
         self.rules.iter().try_for_each(|rule| rule.check(&proposal))
     }
 
@@ -69,7 +79,17 @@ impl<D: Clone + Default> BuildMode<D> {
             let piece = piece.and_then(|id| self.building.piece(id));
             let point = aimed_at.or(piece.map(|piece| piece.pose.point())).unwrap_or_default();
             let owner = piece.and_then(|piece| piece.owner.as_deref());
-            let proposal = Proposal { intent, player, prefab, owner, point, placement, overlapping, graph };
+            let proposal = Proposal {
+                intent,
+                player,
+                prefab,
+                owner,
+                point,
+                placement,
+                overlapping,
+                overlaps_its_row: overlapping != inside,
+                graph,
+            };
             self.rules.iter().try_for_each(|rule| rule.check(&proposal)).map_err(Refusal::Rule)?;
         }
         Ok(())

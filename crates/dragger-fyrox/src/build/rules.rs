@@ -34,8 +34,10 @@ pub struct Proposal<'a> {
     pub point: DVec3,
     /// Where the piece would go. `None` when it is being picked up or removed.
     pub placement: Option<&'a Placement<Handle<Node>>>,
-    /// What it would be inside of, the pieces that it joins aside.
+    /// What it would be inside of, the pieces that it joins aside. An earlier piece of the same row
+    /// has no node yet, and the building's own stands for it.
     pub overlapping: Option<Handle<Node>>,
+    pub(super) overlaps_its_row: bool,
     /// The scene.
     pub graph: &'a Graph,
 }
@@ -86,7 +88,10 @@ pub struct NoOverlap;
 
 impl Rule for NoOverlap {
     fn check(&self, proposal: &Proposal) -> Result<(), String> {
-        proposal.overlapping.map_or(Ok(()), |other| Err(format!("{} is in the way", proposal.graph[other].name())))
+        let name = |other: Handle<Node>| {
+            if proposal.overlaps_its_row { proposal.prefab } else { proposal.graph[other].name() }
+        };
+        proposal.overlapping.map_or(Ok(()), |other| Err(format!("{} is in the way", name(other))))
     }
 }
 

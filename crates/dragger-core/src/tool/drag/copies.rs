@@ -60,6 +60,7 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         self.stamp_count += 1;
         let pivot = copy.placement.pivot;
         self.last_stamp = Some(pivot + (site::foot(&self.grab, &self.controls, &copy.placement) - pivot) * copy.scale);
+        self.lock = self.origin.or(self.last_stamp).unwrap_or(self.lock);
     }
 
     /// Rests this prop by itself, at its place in a `group` that it is one root of.

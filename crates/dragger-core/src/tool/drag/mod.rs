@@ -38,7 +38,7 @@ pub struct Drag<Id> {
     passed: Pending<Id>,
     stamp_count: usize,
     /// The foot of the latest copy.
-    last_stamp: Option<DVec3>,
+    pub(super) last_stamp: Option<DVec3>,
     /// The grid's spacing in the latest update.
     grid_size: f64,
     placement: Placement<Id>,
