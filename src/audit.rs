@@ -1,8 +1,10 @@
 //! `dragger audit`.
 
+use crate::output::check_replaceable;
 use crate::project::locate;
 use dragger_fyrox::PreferencesFile;
 use dragger_fyrox::internal::{Document, write_atomically};
+use dragger_test::internal::has_type;
 use dragger_test::{Error, Finding, Harness, Host, Scenario};
 use indicatif::{ProgressBar, ProgressFinish};
 use std::collections::HashMap;
@@ -29,6 +31,9 @@ pub struct Arguments {
     /// Write today's findings to this file, and succeed
     #[arg(long, value_name = "FILE", conflicts_with = "baseline")]
     write_baseline: Option<PathBuf>,
+    /// Warn of the models that cannot be loaded, and audit the rest
+    #[arg(long)]
+    allow_missing: bool,
 }
 
 fn tolerance(text: &str) -> Result<f64, &'static str> {
@@ -40,7 +45,10 @@ fn tolerance(text: &str) -> Result<f64, &'static str> {
 
 pub fn audit(arguments: &Arguments) -> Result<ExitCode, Error> {
     let accepted = arguments.baseline.as_deref().map(read_baseline).transpose()?.unwrap_or_default();
-    let found = find(load(&arguments.file)?, arguments.tolerance)?;
+    if let Some(path) = arguments.write_baseline.as_ref().filter(|path| read_baseline(path).is_err()) {
+        check_replaceable(path, "a baseline", r#"{"node":"#)?;
+    }
+    let found = find(load(&arguments.file, arguments.allow_missing)?, arguments.tolerance)?;
     let json = |finding: &Finding| serde_json::to_string(finding).unwrap_or_default() + "\n";
     if let Some(path) = &arguments.write_baseline {
         write_atomically(path, found.iter().map(json).collect::<String>().as_bytes()).map_err(|error| {
@@ -87,9 +95,9 @@ fn sentence(Finding { node, kind, metres, other, position: [x, y, z], .. }: &Fin
 }
 
 /// A scene is audited with its project's preferences, and a scenario with its own settings.
-fn load(file: &Path) -> Result<Scenario, Error> {
-    if file.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("rgs")) {
-        return Ok(Scenario::load(file)?.without_steps());
+fn load(file: &Path, allow_missing: bool) -> Result<Scenario, Error> {
+    if !has_type(file, &["rgs"]) {
+        return Ok(Scenario::load(file)?.for_audit(allow_missing, false));
     }
     let (project, scene) = locate(file)?;
     let (preferences, warnings) = PreferencesFile::in_project(&project).load()?;
@@ -97,7 +105,7 @@ fn load(file: &Path) -> Result<Scenario, Error> {
     let (project, scene) = (project.to_string_lossy(), scene.to_string_lossy());
     let text =
         format!("(project: {project:?}, scene: {scene:?}, camera: (eye: (0, 5, 10), target: (0, 0, 0)), steps: [])");
-    Ok(Scenario::parse(&text)?.with_preferences(preferences))
+    Ok(Scenario::parse(&text)?.with_preferences(preferences).for_audit(allow_missing, true))
 }
 
 /// Fyrox writes beside what it loads, so the level is opened in a temporary copy.

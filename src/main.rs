@@ -6,6 +6,7 @@ mod demo;
 mod edit;
 mod junit;
 mod opening_shot;
+mod output;
 mod project;
 mod run;
 

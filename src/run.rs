@@ -1,8 +1,11 @@
 //! `dragger run`.
 
 use crate::junit::{self, Outcome};
+use crate::output::check_replaceable;
 use clap::ValueEnum;
-use dragger_test::internal::{Child, in_child};
+use dragger_fyrox::PreferencesFile;
+use dragger_fyrox::internal::Document;
+use dragger_test::internal::{Child, files_under, has_type, in_child};
 use dragger_test::{Error, ErrorKind, Harness, Host, Scenario};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -12,7 +15,7 @@ use std::time::{Duration, Instant};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Scenario files, or folders of them
+    /// Scenario files, or folders with them at any depth
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// What to run them in
@@ -64,6 +67,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Error> {
         });
     }
 
+    arguments.junit.iter().try_for_each(|path| check_replaceable(path, "a JUnit report", "<testsuite"))?;
     let files: Vec<PathBuf> = arguments.files.iter().flat_map(|path| scenarios_at(path)).collect();
     let mut outcomes = Vec::new();
     for (index, file) in files.iter().enumerate() {
@@ -121,14 +125,23 @@ fn say(arguments: &Arguments, line: &str) {
     let _ = if arguments.json { writeln!(std::io::stderr(), "{line}") } else { writeln!(std::io::stdout(), "{line}") };
 }
 
-/// A file, or a folder's `.ron` files by name. A folder with none is passed on, to be reported.
+/// A file, or the scenarios beneath a folder by name. A folder with none is passed on, to be reported.
 fn scenarios_at(path: &Path) -> Vec<PathBuf> {
-    let entries = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut files: Vec<PathBuf> = entries
-        .filter(|file| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")))
-        .collect();
-    files.sort();
+    let is_scenario = |file: &PathBuf| {
+        let is_preferences = file.file_name().is_some_and(|name| name.eq_ignore_ascii_case(PreferencesFile::NAME));
+        has_type(file, &["ron"]) && !is_preferences && !is_of_another_kind(file)
+    };
+    let files: Vec<PathBuf> = files_under(path).filter(|file| file == path || is_scenario(file)).collect();
     if files.is_empty() { vec![path.to_owned()] } else { files }
+}
+
+/// A saved build, or the editor's settings. Any other file is run, so that a broken scenario is reported.
+fn is_of_another_kind(file: &Path) -> bool {
+    let Some(document) = Document::read(file).ok().filter(|document| !document.text().contains("steps")) else {
+        return false;
+    };
+    let entries = document.check_limits(&[]).and_then(|()| document.entries(document.text(), "Scenario"));
+    entries.is_ok_and(|entries| entries.iter().any(|entry| entry.is("pieces") || entry.is("key_bindings")))
 }
 
 pub fn exit_code(error: &Error) -> u8 {

@@ -19,7 +19,10 @@ fn a_file_past_a_limit_is_refused_within_a_gigabyte() {
         (format!("steps: {}", "[".repeat(100_000)), "nested more than 32 deep"),
         (format!("steps: [], nodes: {}", many("(),", 200_001)), "at most 200000 nodes"),
         (format!("steps: {}", many("Undo,", 1_000_001)), "at most 1000000 steps"),
-        (format!("steps: {}", many("0,", 30_000_000)), "at most 4000000 items"),
+        (format!("steps: [Pick({})]", many("0,", 30_000_000)), "at most 4000000 items"),
+        // Each is refused before the parser would meet the fault at its start.
+        (format!("steps: ?, {}", terrain(many(&(many("0,", 2050) + ","), 2050))), "from 2 to 2049"),
+        (format!("steps: ?, viewport: {}", many("0,", 4_000_001)), "at most 4000000 items"),
         (format!("steps: [], {}", "a: 0,".repeat(1001)), "at most 1000 fields"),
         (terrain(many("[0, 0],", 2050)), "from 2 to 2049"),
         (

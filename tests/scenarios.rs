@@ -38,6 +38,19 @@ macro_rules! folders {
 folders!(basics, classic, geometry, selecting, placing, dressing, odd_input);
 
 #[test]
+fn editor_only() {
+    run(repository().join("tests/scenarios/editor_only"), &["--host", "editor"]).succeeded();
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn engine() {
+    for host in ["game", "editor"] {
+        run(shared("cases/engine"), &["--host", host]).succeeded();
+    }
+}
+
+#[test]
 fn building() {
     run(repository().join("tests/scenarios/building"), &[]).succeeded();
 }

@@ -15,6 +15,7 @@ mod interruption;
 mod panel;
 mod plugin;
 mod preferences;
+mod previews;
 mod safe_save;
 mod save_guard;
 mod viewport;

@@ -4,8 +4,8 @@ use crate::interaction_mode::DraggerMode;
 use crate::interruption::{self, UndoGuard};
 use crate::panel::Panel;
 use crate::preferences::Store;
-use crate::viewport;
-use dragger_fyrox::{Context, Dragger, Hud, HudState, Preferences, Response};
+use crate::{previews, viewport};
+use dragger_fyrox::{Action, Context, Dragger, Hud, HudState, Preferences, Response};
 use fyrox::core::pool::Handle;
 use fyrox::engine::ApplicationLoopController;
 use fyrox::graph::SceneGraph;
@@ -67,6 +67,12 @@ impl DraggerPlugin {
         Self::dragger(editor).is_some_and(Dragger::is_active)
     }
 
+    fn may_be_command(&self, event: &OsEvent) -> bool {
+        let OsEvent::KeyboardInput { button, state: ButtonState::Pressed, .. } = *event else { return false };
+        let mut commands = Action::COMMANDS.iter().chain([&Action::Lock]);
+        commands.any(|&action| self.preferences.current.keys.get(action).code == button)
+    }
+
     /// Calls the tool, and shows what came of it.
     fn call(&mut self, editor: &mut Editor, call: impl FnOnce(&mut Dragger, &mut Context) -> Response) -> bool {
         let mut state = HudState::default();
@@ -90,6 +96,7 @@ impl DraggerPlugin {
 
     /// Puts a new instance of a model in the tool's hand.
     fn bring(&mut self, model: &ModelResource, editor: &mut Editor) {
+        previews::leave(editor);
         let Some(scene) = editor.scenes.current_scene_controller_ref().downcast_ref::<GameScene>() else { return };
         let (root, scene) = (scene.scene_content_root, &mut editor.engine.scenes[scene.scene]);
         let instance = model.instantiate(scene);
@@ -159,6 +166,9 @@ impl EditorPlugin for DraggerPlugin {
         }
         let Some(event) = input::to_event(message, editor) else { return };
         let pressed_at = input::pressed_at(message, editor);
+        if pressed_at.is_some() || self.may_be_command(&event) {
+            previews::leave(editor);
+        }
         let consumed = self.call(editor, |dragger, context| {
             if let Some(position) = pressed_at {
                 // Previews and reloaded models change the scene without a word.
@@ -193,6 +203,9 @@ impl EditorPlugin for DraggerPlugin {
     fn on_message(&mut self, message: &Message, editor: &mut Editor) {
         self.undo_guard.restore_history(editor);
         self.project_changed |= matches!(message, Message::Configure { .. });
+        if matches!(message, Message::SelectionChanged { .. }) {
+            previews::leave_camera(editor);
+        }
         if Self::is_busy(editor) && interruption::is_interruption(message, editor) {
             let dragging = Self::dragger(editor).is_some_and(|dragger| dragger.placement().is_some());
             self.cancel(editor);
@@ -218,6 +231,7 @@ impl EditorPlugin for DraggerPlugin {
         if std::mem::take(&mut self.project_changed) {
             self.preferences.load(editor);
         }
+        self.preferences.follow();
         let active = DraggerMode::is_active_tool(editor);
         self.widgets.iter_mut().for_each(|(_, panel)| panel.sync(&self.preferences.current, active, editor));
         if !active || !editor.focused {

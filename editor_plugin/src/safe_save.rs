@@ -1,16 +1,17 @@
 //! Fyrox empties a scene's file before it has the text to put there, so a crash loses the level.
 
+use crate::previews;
 use dragger_fyrox::internal::write_atomically;
 use fyrox::core::uuid::Uuid;
 use fyrox::core::visitor::Visitor;
 use fyroxed_base::Editor;
-use fyroxed_base::scene::GameScene;
 use std::error::Error;
 use std::path::Path;
 
 /// Does what the editor's own save does, by way of another file. `path` is relative to the project.
 pub fn save(editor: &mut Editor, scene: Uuid, path: &Path) -> Result<(), Box<dyn Error>> {
-    leave_previews(editor);
+    previews::leave_camera(editor);
+    previews::leave(editor);
     let entry = editor.scenes.entry_by_scene_id_mut(scene).ok_or("The scene has been closed")?;
     let folder = tempfile::tempdir()?;
     let draft = folder.path().join("draft").with_extension(path.extension().unwrap_or_default());
@@ -29,19 +30,4 @@ pub fn save(editor: &mut Editor, scene: Uuid, path: &Path) -> Result<(), Box<dyn
     // The scene may be a prefab of another that is open.
     editor.engine.resource_manager.state().try_reload_resource_from_path(path);
     Ok(())
-}
-
-/// A preview, or a drag, has changed nodes in ways that must not be saved.
-fn leave_previews(editor: &mut Editor) {
-    if let Some(scene) = editor.scenes.current_scene_controller_mut().downcast_mut::<GameScene>() {
-        editor.particle_system_control_panel.leave_preview_mode(scene, &mut editor.engine);
-        editor.camera_control_panel.leave_preview_mode(scene, &mut editor.engine);
-        editor.audio_preview_panel.leave_preview_mode(scene, &mut editor.engine);
-    }
-    for place in 0..editor.plugins.0.len() {
-        if let Some(mut plugin) = editor.plugins.0[place].take() {
-            plugin.on_leave_preview_mode(editor);
-            editor.plugins.0[place] = Some(plugin);
-        }
-    }
 }

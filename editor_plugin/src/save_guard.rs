@@ -13,7 +13,7 @@ use fyrox::gui::message::UiMessage;
 use fyrox::gui::text::Text;
 use fyroxed_base::plugin::EditorPlugin;
 use fyroxed_base::scene::Selection;
-use fyroxed_base::{Editor, Message};
+use fyroxed_base::{Editor, Message, Mode};
 use std::path::{Path, PathBuf};
 
 const REMEDY: &str = "Save under another name, without them, or add the plugin to the game's own editor.";
@@ -25,6 +25,8 @@ pub struct SaveGuard {
     /// Files that have just loaded in part.
     partial: Vec<PathBuf>,
     hidden: Option<Hidden>,
+    /// The editor is between `on_update` and its messages, which is when a build ends and Play saves.
+    may_play: bool,
 }
 
 /// A plugin cannot veto a save, but it can hide what is to be saved until the message has passed.
@@ -84,6 +86,7 @@ impl SaveGuard {
 impl EditorPlugin for SaveGuard {
     fn on_message(&mut self, message: &Message, editor: &mut Editor) {
         self.settle(editor);
+        self.may_play = false;
         match message {
             Message::AddScene { path, .. } => {
                 if let Some(losses) = losses(path, editor) {
@@ -108,8 +111,20 @@ impl EditorPlugin for SaveGuard {
         self.settle(editor);
     }
 
+    /// Play's save sends no message, but leaves the previews just before it looks the scene up.
+    fn on_leave_preview_mode(&mut self, editor: &mut Editor) {
+        let entry = editor.scenes.current_scene_entry_ref();
+        if std::mem::take(&mut self.may_play)
+            && matches!(editor.mode, Mode::Build { play_after_build: true, .. })
+            && let Some(path) = entry.path.clone()
+        {
+            self.save(entry.id, &path, editor);
+        }
+    }
+
     fn on_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
         self.settle(editor);
+        self.may_play = true;
     }
 
     fn on_post_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
@@ -119,6 +134,7 @@ impl EditorPlugin for SaveGuard {
     /// The asset browser's resave button writes every scene of the project. It has no name, only a tooltip.
     fn on_ui_message(&mut self, message: &mut UiMessage, editor: &mut Editor) {
         self.settle(editor);
+        self.may_play = false;
         let ui = editor.engine.user_interfaces.first();
         let resaves = || {
             let tooltip = ui.try_get_node(message.destination()).ok()?.tooltip()?.handle();

@@ -9,6 +9,7 @@ use fyrox::scene::node::Node;
 use fyroxed_base::scene::{GameScene, Selection};
 use fyroxed_base::world::selection::GraphSelection;
 use fyroxed_base::{Editor, Message};
+use std::borrow::Cow;
 use std::sync::LazyLock;
 use std::time::Instant;
 
@@ -66,12 +67,19 @@ pub fn with_tool(
         return false;
     };
     let graph = &mut editor.engine.scenes[scene.scene].graph;
+    if mode.dragger.index().root() != scene.scene_content_root {
+        (mode.dragger, mode.models) = (Dragger::new(graph, scene.scene_content_root), Vec::new());
+    }
+    let mut preferences = Cow::Borrowed(preferences);
+    if editor.settings.selection.ignore_back_faces && !preferences.settings.skip_back_faces {
+        preferences.to_mut().settings.skip_back_faces = true;
+    }
     if mode.models != preferences.models {
         mode.models.clone_from(&preferences.models);
         mode.dragger.index_mut().set_model_profiles(graph, &mode.models, &editor.engine.resource_manager);
     }
     let was_dragging = mode.dragger.placement().is_some();
-    let response = call(&mut mode.dragger, &mut Context::new(graph, &mut selection, view, preferences, time));
+    let response = call(&mut mode.dragger, &mut Context::new(graph, &mut selection, view, &preferences, time));
     mode.view = Some(view);
     let (dragging, mut before) = (mode.dragger.placement().is_some(), mode.selection_before.take());
 

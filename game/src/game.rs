@@ -8,7 +8,7 @@ use dragger_fyrox::build::{BuildArea, BuildMode, Building, Catalogue, NoOverlap,
 use dragger_fyrox::core::Bounds;
 use dragger_fyrox::glam::{DVec2, DVec3};
 use dragger_fyrox::pointer::{CursorLock, Gamepads, Input, PadButton, PointerEvents, Stage};
-use dragger_fyrox::{View, view_of};
+use dragger_fyrox::{View, view_in};
 use fyrox::core::futures::executor::block_on;
 use fyrox::core::pool::Handle;
 use fyrox::core::reflect::prelude::*;
@@ -129,7 +129,11 @@ impl Plugin for GamePlugin {
 
 impl Game {
     fn view(&self, context: &PluginContext) -> View {
-        view_of(&context.scenes[self.scene].graph[self.player.camera], context.user_interfaces.first().screen_size())
+        view_in(
+            &context.scenes[self.scene].graph[self.player.camera],
+            context.graphics_context,
+            context.user_interfaces.first(),
+        )
     }
 
     fn handle(&mut self, input: &Input, context: &mut PluginContext) {

@@ -100,7 +100,7 @@ fn dylib_engine() {
 fn command_from_its_package() {
     let (patches, home) = (packages(), tempfile::tempdir().unwrap());
     let mut install = cargo(&folder());
-    install.args(["install", "--debug", "--force", "--root"]).arg(home.path()).arg("--path");
+    install.args(["install", "--locked", "--debug", "--force", "--root"]).arg(home.path()).arg("--path");
     succeed(install.arg(folder().join("packages/dragger")).args(patches.iter().flat_map(|patch| ["--config", patch])));
 
     let mut desktop = Desktop::open("1280x720");

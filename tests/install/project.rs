@@ -76,7 +76,7 @@ impl Project {
         // A harness runs its test again from the start, in a process that needs only the scenes.
         project.write_scenes();
         let _ = std::fs::remove_dir_all(&project.path);
-        let template = ["install", "fyrox-template", "--version=1.0.1", "--debug", "--root=."];
+        let template = ["install", "fyrox-template", "--version=1.0.1", "--locked", "--debug", "--root=."];
         succeed(cargo(&folder()).args(template));
         succeed(
             Command::new(folder().join("bin/fyrox-template")).args(["init", "--name=adopter"]).current_dir(folder()),
@@ -99,6 +99,7 @@ impl Project {
         project.edit("editor/src/main.rs", "    editor.run(", &format!("    {plugin}    editor.run("));
         let game = snippet("docs/games.md", "struct Builder") + include_str!("game.rs");
         std::fs::write(project.path.join("game/src/lib.rs"), game).unwrap();
+        succeed(Command::new("sh").args(["-c", &snippet("README.md", "generate-lockfile")]).current_dir(&project.path));
         project
     }
 

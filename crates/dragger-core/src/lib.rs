@@ -79,6 +79,6 @@ pub use tool::{
 /// Shared with the other Dragger crates. It is no part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::geometry::KEEP_TREES_ROUGH;
+    pub use crate::geometry::{KEEP_TREES_ROUGH, first_seen};
     pub use crate::tool::Hand;
 }

@@ -35,7 +35,7 @@ pub use scene::index::{SceneIndex, Targets};
 pub use scene::models::ModelProfile;
 pub use scene::profile::{own_profile, profile_of, set_profile};
 pub use scene::sockets::{add_socket, socket_name};
-pub use scene::view::view_of;
+pub use scene::view::{view_in, view_of};
 pub use show::{Hud, HudState};
 
 /// Shared with the other Dragger crates. It is no part of the API, and may change in any release.
@@ -43,7 +43,7 @@ pub use show::{Hud, HudState};
 pub mod internal {
     pub use crate::apply::hold::quietly;
     pub use crate::convert::*;
-    pub use crate::files::{Document, Entry, remedy, suggestion, unknown_types, write_atomically};
+    pub use crate::files::{Document, Entry, ListLimit, remedy, suggestion, unknown_types, write_atomically};
     pub use crate::input::Keyboard;
     pub use crate::preferences::read_entries;
     pub use crate::scene::props::{lineage, subtree};

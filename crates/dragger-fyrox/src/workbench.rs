@@ -60,7 +60,7 @@ impl Workbench {
     }
 
     pub fn frame<'a>(&self, now: &Situation<'a>) -> Frame<'a, Id> {
-        let (view, cursor) = self.devices.pointer.aim(&now.view).unwrap_or((now.view, now.view.viewport() * 0.5));
+        let (view, cursor) = self.devices.pointer.aim(&now.view).unwrap_or((now.view, now.view.centre()));
         let holds = |action: Action| self.devices.holds(action, now.keys) && self.is_enabled(action);
         let mut frame = Frame::new(dragger_core::Input::new(view, cursor), now.settings);
         frame.input.invert_snap = holds(Action::InvertSnap);
@@ -132,16 +132,19 @@ impl Workbench {
 
     /// The markers and the hints. The first page is `first` and the front's `page`, and the second has the stroke's other actions.
     pub fn hud(&self, view: &View, keys: &Keys, first: [&str; 2], page: &[Action]) -> HudState {
-        let mut state = HudState::default();
+        let mut state = HudState::on(view);
         self.placement().into_iter().for_each(|placement| state.show_placement(placement, view));
         let pointer = &self.devices.pointer;
         let drawn = pointer.crosshair || pointer.kind == Some(PointerType::Pad);
-        state.cursor = pointer.position(view.viewport()).filter(|_| drawn).map(|pixel| pixel / view.scale_factor());
+        state.cursor = pointer.position(view).filter(|_| drawn).map(|pixel| pixel / view.scale_factor());
 
         let (first, mut actions) = match self.preview() {
             Some(preview) if self.more_keys && self.is_enabled(Action::MoreKeys) => {
                 let others = preview.actions.iter().filter(|action| !page.contains(action));
-                (["Ctrl+Wheel", "Spin"], others.copied().collect())
+                (
+                    [if cfg!(target_os = "macos") { "Cmd+Wheel" } else { "Ctrl+Wheel" }, "Spin"],
+                    others.copied().collect(),
+                )
             }
             // A row's outlines need its key beside them.
             Some(preview) if !preview.outlines.is_empty() && preview.actions.contains(&Action::FillRow) => {

@@ -22,6 +22,7 @@ const MARK: &str = "\u{1}dragger:";
 enum Line {
     /// A report, already in JSON.
     Report(String),
+    Warning(String),
     Outcome(Result<(), Error>),
 }
 
@@ -33,12 +34,31 @@ pub struct Child {
     pub timeout: Duration,
 }
 
+fn tell(line: &Line) {
+    // A parent that has gone needs no answer.
+    let _ = writeln!(std::io::stdout(), "\n{MARK}{}", serde_json::to_string(line).unwrap_or_default());
+}
+
+/// Tells the user of something that does not stop the run.
+pub fn warn(text: &str) {
+    match std::env::var_os(SANDBOX) {
+        Some(_) => tell(&Line::Warning(text.to_owned())),
+        None => eprintln!("warning: {text}"),
+    }
+}
+
+/// As it starts, the editor sorts each folder above its own, and panics if one changes meanwhile.
+/// So the folder is in the user's cache, where few programs come and go.
+fn new_sandbox() -> std::io::Result<tempfile::TempDir> {
+    let cache = directories::BaseDirs::new().map(|folders| folders.cache_dir().join("dragger/runs"));
+    let mut builder = tempfile::Builder::new();
+    let builder = builder.prefix("dragger-run-");
+    let cached = cache.and_then(|runs| std::fs::create_dir_all(&runs).and_then(|()| builder.tempdir_in(runs)).ok());
+    cached.map_or_else(|| builder.tempdir(), Ok)
+}
+
 /// Does a child's run in its sandbox, tells the parent how it went, and exits.
 pub fn in_child(run: impl FnOnce(&mut (dyn FnMut(&Report) + Send)) -> Result<(), Error>) -> ! {
-    let tell = |line: &Line| {
-        // A parent that has gone needs no answer.
-        let _ = writeln!(std::io::stdout(), "\n{MARK}{}", serde_json::to_string(line).unwrap_or_default());
-    };
     let sandbox = PathBuf::from(std::env::var_os(SANDBOX).unwrap_or_default());
     let outcome = std::env::set_current_dir(&sandbox)
         .map_err(|error| {
@@ -52,10 +72,23 @@ pub fn in_child(run: impl FnOnce(&mut (dyn FnMut(&Report) + Send)) -> Result<(),
 impl Child {
     /// Runs it to its end, and passes on each report's JSON as it comes.
     pub fn run(mut self, mut on_report: impl FnMut(&str)) -> Result<(), Error> {
+        const MOST_STARTS: usize = 8;
+        // The editor may still have met a busy folder, before it played any step.
+        let unlucky = |error: &Error| error.to_string().contains("does not correctly implement a total order");
+        let mut outcome = self.run_once(&mut on_report);
+        for _ in 1..MOST_STARTS {
+            if outcome.as_ref().is_err_and(unlucky) {
+                outcome = self.run_once(&mut on_report);
+            }
+        }
+        outcome
+    }
+
+    fn run_once(&mut self, on_report: &mut dyn FnMut(&str)) -> Result<(), Error> {
         let cannot = |error: std::io::Error| {
             Error::unusable(format!("A process for the run cannot be started: {error}. Check the temporary folder."))
         };
-        let sandbox = tempfile::Builder::new().prefix(".dragger-run-").tempdir().map_err(cannot)?;
+        let sandbox = new_sandbox().map_err(cannot)?;
         let command = self
             .command
             .env(SANDBOX, sandbox.path())
@@ -82,6 +115,7 @@ impl Child {
                     let line = String::from_utf8_lossy(&line);
                     match line.strip_prefix(MARK).and_then(|json| serde_json::from_str(json).ok()) {
                         Some(Line::Report(json)) => on_report(&json),
+                        Some(Line::Warning(text)) => warn(&text),
                         Some(Line::Outcome(outcome)) => break Some(outcome),
                         None if line.trim().is_empty() => {}
                         None => printed.extend([&line, "\n"]),

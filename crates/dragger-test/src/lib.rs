@@ -49,5 +49,6 @@ pub use report::{NodeReport, PlacementReport, Report};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::isolate::{Child, in_child};
+    pub use crate::sandbox::{files_under, has_type};
     pub use crate::scenery::{flat_shaded, terrain, unfilter_heights};
 }

@@ -4,6 +4,7 @@ use crate::error::Error;
 use crate::format::Scenario;
 use dragger_fyrox::internal::{suggestion, write_atomically};
 use fyrox::asset::manager::ResourceManager;
+use fyrox::core::uuid::Uuid;
 use fyrox::scene::Scene;
 use std::path::{Component, Path, PathBuf};
 
@@ -42,6 +43,11 @@ const ASSET_TYPES: &[&str] = &[
 ];
 const NO_ASSETS_IN: &[&str] = &["target", "node_modules"];
 
+/// The path of a file that a scenario loads.
+pub fn source(scenario: &Scenario, path: &str) -> Result<PathBuf, Error> {
+    if scenario.follows_links { Ok(path.into()) } else { inside(&scenario.project, path) }
+}
+
 /// A path inside the project, with forward slashes and no `..`.
 pub fn inside(project: &Path, path: &str) -> Result<PathBuf, Error> {
     let leaves = || {
@@ -72,11 +78,13 @@ pub fn fill(scenario: &Scenario, everything: bool) -> Result<(), Error> {
     let project = &scenario.project;
     let mut named = Vec::new();
     for (path, place) in scenario.assets() {
-        named.push(inside(project, path).and_then(|path| existing(project, path)).map_err(|error| error.at(place))?);
+        named.push(source(scenario, path).and_then(|path| existing(project, path)).map_err(|error| error.at(place))?);
     }
-    // A binary glTF file refers to no other.
-    let mut files =
-        if everything || named.iter().any(|path| !has_type(path, &["glb"])) { assets_in(project) } else { Vec::new() };
+    let stands_alone = |path: &PathBuf| {
+        has_type(path, &["glb"])
+            && ["buffers", "images"].iter().all(|list| gltf_files(&project.join(path), list).is_empty())
+    };
+    let mut files = if everything || !named.iter().all(stands_alone) { assets_in(project) } else { Vec::new() };
     files.extend(
         named.iter().flat_map(|path| [path.clone(), meta_of(path)]).filter(|path| project.join(path).is_file()),
     );
@@ -118,8 +126,36 @@ pub fn publish(project: &Path, saved: &Path, scene: &Scene, resources: &Resource
     Ok(())
 }
 
+/// Whether a path ends in one of these extensions, in any letter case.
 pub fn has_type(path: &Path, types: &[&str]) -> bool {
     path.extension().is_some_and(|extension| types.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+/// The files that a glTF's list of `buffers` or `images` refers to, as it spells them.
+pub fn gltf_files(path: &Path, list: &str) -> Vec<String> {
+    const BINARY_HEADER: usize = 20;
+    let bytes = has_type(path, &["glb", "gltf"]).then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
+    let json = bytes.get(if bytes.starts_with(b"glTF") { BINARY_HEADER } else { 0 }..).unwrap_or_default();
+    let document = serde_json::Deserializer::from_slice(json).into_iter::<serde_json::Value>().next();
+    let document = document.and_then(Result::ok).unwrap_or_default();
+    let uris = document[list].as_array().into_iter().flatten().filter_map(|item| item["uri"].as_str());
+    uris.filter(|uri| !uri.starts_with("data:")).map(str::to_owned).collect()
+}
+
+/// Makes an empty file in the sandbox. One that would be outside it is not made.
+pub fn stand_in(path: &Path) {
+    let sandbox = std::env::current_dir().and_then(|folder| folder.canonicalize()).ok();
+    if let Some(file) = sandbox.and_then(|sandbox| inside(&sandbox, &path.to_string_lossy()).ok()) {
+        let _ = std::fs::create_dir_all(Path::new(".").join(&file).with_file_name(""));
+        let _ = std::fs::File::create_new(file);
+    }
+}
+
+/// The file whose `.meta` has this id, whether or not it is there itself.
+pub fn file_with_id(id: Uuid) -> Option<PathBuf> {
+    let has_id = |meta: &PathBuf| std::fs::read_to_string(meta).is_ok_and(|text| text.contains(&id.to_string()));
+    let mut metas = assets_in(Path::new(".")).into_iter().filter(|path| has_type(path, &["meta"]));
+    Some(metas.find(has_id)?.with_extension(""))
 }
 
 fn meta_of(path: &Path) -> PathBuf {
@@ -140,18 +176,17 @@ fn existing(project: &Path, path: PathBuf) -> Result<PathBuf, Error> {
 }
 
 fn assets_in(project: &Path) -> Vec<PathBuf> {
-    let (mut files, mut folders) = (Vec::new(), vec![PathBuf::new()]);
-    while let Some(folder) = folders.pop() {
-        for entry in project.join(&folder).read_dir().into_iter().flatten().flatten() {
-            let (name, path) = (entry.file_name(), folder.join(entry.file_name()));
-            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                if !name.as_encoded_bytes().starts_with(b".") && !NO_ASSETS_IN.iter().any(|skipped| name == *skipped) {
-                    folders.push(path);
-                }
-            } else if has_type(&path, ASSET_TYPES) && entry.path().is_file() {
-                files.push(path);
-            }
-        }
-    }
-    files
+    let assets = files_under(project).filter(|file| has_type(file, ASSET_TYPES));
+    assets.filter_map(|file| Some(file.strip_prefix(project).ok()?.to_owned())).collect()
+}
+
+/// The files in a folder and those beneath it, by name and through links, but for hidden folders and builds.
+pub fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let wanted = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name();
+        let skipped = name.as_encoded_bytes().starts_with(b".") || NO_ASSETS_IN.iter().any(|skipped| name == *skipped);
+        entry.depth() == 0 || !(skipped && entry.file_type().is_dir())
+    };
+    let entries = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(wanted);
+    entries.flatten().filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path)
 }

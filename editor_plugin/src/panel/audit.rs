@@ -103,6 +103,7 @@ impl AuditPage {
         }
         // The rows are about to go, and no hotkey works while a widget that has gone has the focus.
         editor.engine.user_interfaces.first().send(editor.scene_viewer.frame(), WidgetMessage::Focus);
+        crate::previews::leave(editor);
         let mut audit = None;
         viewport::with_tool(editor, preferences, |dragger, context| {
             let mut response = Response::default();

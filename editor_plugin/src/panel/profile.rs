@@ -1,7 +1,7 @@
 use super::form::{self, Form};
 use super::widgets;
-use crate::commands;
 use crate::viewport::{select, selected_nodes};
+use crate::{commands, previews};
 use dragger_fyrox::{Change, ModelProfile, Profile, own_profile, profile_of};
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
@@ -91,6 +91,7 @@ impl ProfilePage {
     }
 
     fn add_sockets(&self, editor: &mut Editor, scene: Handle<Scene>) {
+        previews::leave(editor);
         let (name, mut selection) =
             (editor.engine.user_interfaces.first()[self.socket_name].text(), selected_nodes(editor).to_vec());
         let change = Change::add_sockets(&mut editor.engine.scenes[scene].graph, name.trim(), &mut selection);
@@ -106,7 +107,7 @@ impl ProfilePage {
         }
         let (Some((field, value)), Some(scene)) = (self.form.read(message), current_scene(editor)) else { return };
         let selection = selected_nodes(editor).to_vec();
-        let graph = &mut editor.engine.scenes[scene].graph;
+        let graph = &editor.engine.scenes[scene].graph;
         let edit = |handle| {
             // A list echoes what it was told to show, which is no edit.
             let node = graph.try_get_node(handle).ok().filter(|node| field.get(&profile_of(node)) != value)?;
@@ -115,7 +116,10 @@ impl ProfilePage {
             Some((handle, profile))
         };
         let profiles: Vec<_> = selection.into_iter().filter_map(edit).collect();
-        let change = Change::set_profiles(graph, profiles);
+        if !profiles.is_empty() {
+            previews::leave(editor);
+        }
+        let change = Change::set_profiles(&mut editor.engine.scenes[scene].graph, profiles);
         if change.edits_scene() {
             commands::commit(editor, change, None);
         }

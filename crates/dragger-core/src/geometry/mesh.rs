@@ -123,13 +123,26 @@ impl Mesh {
 
     /// The nearest triangle on the ray, and the distance to it.
     pub(crate) fn cast_ray(&self, ray: &Ray, reach: f64) -> Option<(u32, f64)> {
+        self.cast_ray_where(ray, reach, |_| true)
+    }
+
+    #[inline]
+    pub(crate) fn cast_ray_where(
+        &self,
+        ray: &Ray,
+        reach: f64,
+        accept: impl Fn(&Triangle) -> bool,
+    ) -> Option<(u32, f64)> {
         let slab = ray.for_boxes();
         let margin = self.bounds.size().max_element() * NOISE;
         self.bounds.grown(margin).entry(&slab)?;
         self.tree().least(
             reach,
             |bounds| bounds.grown(margin).entry(&slab).unwrap_or(f64::INFINITY),
-            |index| triangle::cast_ray(&self.triangle(index), ray).unwrap_or(f64::INFINITY),
+            |index| {
+                let corners = self.triangle(index);
+                triangle::cast_ray(&corners, ray).filter(|_| accept(&corners)).unwrap_or(f64::INFINITY)
+            },
         )
     }
 }

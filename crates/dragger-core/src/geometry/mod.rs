@@ -22,4 +22,4 @@ pub use bounds::Bounds;
 pub(crate) use mesh::Placed;
 pub use mesh::{KEEP_TREES_ROUGH, Mesh};
 pub use ray::Ray;
-pub use solid::{Hit, Solid, SolidKind};
+pub use solid::{Hit, Solid, SolidKind, first_seen};

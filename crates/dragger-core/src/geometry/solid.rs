@@ -24,6 +24,7 @@ pub struct Solid<Id> {
     part: Id,
     kit: bool,
     collidable: bool,
+    two_sided: bool,
     mesh: Arc<Mesh>,
     transform: DAffine3,
     /// Its transform can be inverted, so that rays can hit it.
@@ -34,7 +35,17 @@ impl<Id: Copy> Solid<Id> {
     /// A visible solid. Solids with the same `prop` are parts of one object.
     pub fn new(prop: Id, mesh: Arc<Mesh>, transform: DAffine3) -> Self {
         let hittable = transform.is_finite() && thickened(&transform.matrix3).inverse().is_finite();
-        Self { prop, part: prop, kind: SolidKind::Visible, kit: false, collidable: true, mesh, transform, hittable }
+        Self {
+            prop,
+            part: prop,
+            kind: SolidKind::Visible,
+            kit: false,
+            collidable: true,
+            two_sided: false,
+            mesh,
+            transform,
+            hittable,
+        }
     }
 
     /// The same solid, of another kind.
@@ -55,6 +66,16 @@ impl<Id: Copy> Solid<Id> {
     /// The same solid, as something that props rest on or not.
     pub fn with_collidable(self, collidable: bool) -> Self {
         Self { collidable, ..self }
+    }
+
+    /// The same solid, with its faces drawn from behind too or not.
+    pub fn with_two_sides(self, two_sided: bool) -> Self {
+        Self { two_sided, ..self }
+    }
+
+    /// Whether its faces are drawn from behind too.
+    pub fn is_two_sided(&self) -> bool {
+        self.two_sided
     }
 
     /// The part of its object that it is, or else the object.
@@ -99,22 +120,50 @@ impl<Id: Copy> Solid<Id> {
 
     /// The nearest point of it on the ray, nearer than `reach`.
     pub fn cast_ray(&self, ray: &Ray, reach: f64) -> Option<Hit<'_, Id>> {
+        self.cast(ray, reach, true)
+    }
+
+    fn cast(&self, ray: &Ray, reach: f64, backs_too: bool) -> Option<Hit<'_, Id>> {
         let inverse = self.hittable.then(|| thickened(&self.transform.matrix3).inverse())?;
         let local = Ray::new(inverse * (ray.origin - self.transform.translation), inverse * ray.direction);
-        let (index, distance) = self.mesh.cast_ray(&local, reach)?;
+        let (index, distance) = self.mesh.cast_ray_where(&local, reach, |face| {
+            backs_too || triangle::area_vector(face).dot(local.direction) < 0.0
+        })?;
         let normal = inverse.transpose() * triangle::area_vector(&self.mesh.triangle(index));
         Some(Hit { triangle: Some(index), ..Hit::new(self, ray, distance, tidy_direction(normal.try_normalize()?)) })
     }
 
     /// The same solid under other names, after a move in the world.
     pub(crate) fn recast<New: Copy>(&self, prop: New, part: New, shift: &DAffine3) -> Solid<New> {
-        let Self { kind, kit, collidable, .. } = *self;
-        Solid { part, kind, kit, collidable, ..Solid::new(prop, self.mesh.clone(), *shift * self.transform) }
+        let Self { kind, kit, collidable, two_sided, .. } = *self;
+        Solid { part, kind, kit, collidable, two_sided, ..Solid::new(prop, self.mesh.clone(), *shift * self.transform) }
     }
 
     pub(crate) fn placed(&self) -> Placed<'_> {
         Placed { mesh: &self.mesh, transform: self.transform }
     }
+}
+
+/// The nearest hit that is seen along a ray. `cast` gives the nearest within a reach on the solids
+/// that a filter admits. With `skip_backs`, a face that is not drawn from here is passed.
+pub fn first_seen<'a, Id: Copy>(
+    ray: &Ray,
+    reach: f64,
+    skip_backs: bool,
+    cast: impl Fn(f64, &dyn Fn(&Solid<Id>) -> bool) -> Option<Hit<'a, Id>>,
+) -> Option<Hit<'a, Id>> {
+    const MOST_PASSED: usize = 64;
+    let (mut best, mut passed): (Option<Hit<Id>>, Vec<&Solid<Id>>) = (None, Vec::new());
+    while passed.len() < MOST_PASSED {
+        let reach = best.map_or(reach, |hit| hit.distance);
+        let Some(hit) = cast(reach, &|solid| !passed.iter().any(|&other| std::ptr::eq(other, solid))) else { break };
+        if !(skip_backs && hit.from_behind) || hit.solid.two_sided {
+            return Some(hit);
+        }
+        best = hit.solid.cast(ray, reach, false).or(best);
+        passed.push(hit.solid);
+    }
+    best
 }
 
 /// Where a ray meets a solid.

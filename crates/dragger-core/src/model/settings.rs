@@ -129,6 +129,8 @@ fields! {
         hang_wall_props: bool = "Hang Wall Props", Flag;
         /// Slide out of other things.
         avoid_overlap: bool = "Avoid Overlap", Flag;
+        /// Let clicks and the aim pass through faces that are seen from behind, and so not drawn.
+        skip_back_faces: bool = "Skip Back Faces", Flag;
         /// Rest each prop of a selection by itself.
         scatter: bool = "Scatter", Flag;
         /// How far a notch of the wheel spins with Ctrl held, in degrees.
@@ -163,6 +165,7 @@ impl Default for Settings {
             square_to_surface: true,
             hang_wall_props: true,
             avoid_overlap: false,
+            skip_back_faces: false,
             scatter: false,
             spin_step: 15.0,
             row_spacing: 0.0,

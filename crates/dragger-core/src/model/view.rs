@@ -26,7 +26,10 @@ pub struct View {
     up: DVec3,
     lens: Lens,
     viewport: DVec2,
+    corner: DVec2,
     scale_factor: f64,
+    far: f64,
+    layers: u32,
 }
 
 impl View {
@@ -35,7 +38,19 @@ impl View {
         let forward = forward.normalize_or(DVec3::NEG_Z);
         let right = forward.cross(up).normalize_or(forward.any_orthonormal_vector());
         let viewport = viewport.max(DVec2::ONE);
-        Self { eye, forward, right, up: right.cross(forward), lens, viewport, scale_factor: 1.0 }
+        let (up, corner) = (right.cross(forward), DVec2::ZERO);
+        Self {
+            eye,
+            forward,
+            right,
+            up,
+            lens,
+            viewport,
+            corner,
+            scale_factor: 1.0,
+            far: f64::INFINITY,
+            layers: u32::MAX,
+        }
     }
 
     /// A level camera at `eye` with `target` in the middle of the picture.
@@ -46,6 +61,48 @@ impl View {
     /// The same view on a display with this many physical pixels to a logical one.
     pub fn with_scale_factor(self, scale_factor: f64) -> Self {
         Self { scale_factor, ..self }
+    }
+
+    /// The same view with its viewport's top left at this pixel, as in a split screen.
+    pub fn with_corner(self, corner: DVec2) -> Self {
+        Self { corner, ..self }
+    }
+
+    /// The same view, in which nothing is seen or hit beyond this depth.
+    pub fn with_far(self, far: f64) -> Self {
+        Self { far, ..self }
+    }
+
+    /// The same view, which draws only the layers whose bits are set. What they mean is up to the host.
+    pub fn with_layers(self, layers: u32) -> Self {
+        Self { layers, ..self }
+    }
+
+    /// The layers that it draws.
+    pub fn layers(&self) -> u32 {
+        self.layers
+    }
+
+    /// The pixel in the middle of the viewport.
+    pub fn centre(&self) -> DVec2 {
+        self.corner + self.viewport * 0.5
+    }
+
+    /// Whether a pixel is in the viewport.
+    pub fn shows(&self, pixel: DVec2) -> bool {
+        (pixel - self.centre()).abs().cmple(self.viewport * 0.5).all()
+    }
+
+    /// How far one of its rays goes to the far plane.
+    pub fn reach(&self, ray: &Ray) -> f64 {
+        self.far / ray.direction.dot(self.forward).abs()
+    }
+
+    /// The same camera at a ray's start, with the ray through the middle of its picture.
+    pub fn along(&self, ray: &Ray) -> Self {
+        let Self { eye, forward, right, up, .. } =
+            Self::new(ray.origin, ray.direction, DVec3::Y, self.lens, self.viewport);
+        Self { eye, forward, right, up, ..*self }
     }
 
     /// Where the camera is.
@@ -80,7 +137,7 @@ impl View {
 
     /// The ray through a pixel, with a unit direction.
     pub fn ray(&self, pixel: DVec2) -> Ray {
-        let offset = (pixel - self.viewport * 0.5) * self.pixel_size(1.0);
+        let offset = (pixel - self.centre()) * self.pixel_size(1.0);
         let across = self.right * offset.x - self.up * offset.y;
         match self.lens {
             Lens::Perspective { .. } => Ray::new(self.eye, (self.forward + across).normalize_or(self.forward)),
@@ -92,8 +149,7 @@ impl View {
     pub fn project(&self, point: DVec3) -> Option<DVec2> {
         let offset = point - self.eye;
         let depth = offset.dot(self.forward);
-        let pixel =
-            self.viewport * 0.5 + DVec2::new(offset.dot(self.right), -offset.dot(self.up)) / self.pixel_size(depth);
+        let pixel = self.centre() + DVec2::new(offset.dot(self.right), -offset.dot(self.up)) / self.pixel_size(depth);
         (depth > 0.0 && pixel.is_finite()).then_some(pixel)
     }
 

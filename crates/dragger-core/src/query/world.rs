@@ -1,5 +1,5 @@
 use crate::geometry::Hit;
-use crate::geometry::{Bounds, Ray, Solid, SolidKind};
+use crate::geometry::{Bounds, Ray, Solid, SolidKind, first_seen};
 use crate::model::Prop;
 use crate::model::Socket;
 use crate::model::{RestOn, Settings, Targets};
@@ -24,6 +24,13 @@ impl<'a, S: Scene> World<'a, S> {
 
     pub fn cast_ray(&self, ray: &Ray, reach: f64, accept: impl Fn(&Solid<S::Id>) -> bool) -> Option<Hit<'a, S::Id>> {
         self.scene.cast_ray(ray, reach, &|solid| self.admits(solid) && accept(solid))
+    }
+
+    /// The same for an aim, which meets only what is drawn.
+    pub fn look(&self, ray: &Ray, reach: f64, accept: impl Fn(&Solid<S::Id>) -> bool) -> Option<Hit<'a, S::Id>> {
+        first_seen(ray, reach, self.settings.skip_back_faces, |reach, unpassed| {
+            self.cast_ray(ray, reach, |solid| accept(solid) && unpassed(solid))
+        })
     }
 
     pub fn solids(&self, region: &Bounds) -> Vec<&'a Solid<S::Id>> {

@@ -78,7 +78,7 @@ fn rest_near<S: Scene>(solver: &Solver<S>, point: DVec3, up: DVec3) -> Option<Pl
     let ground = world.ground().filter(|&height| up.y > 0.0 && ray.origin.y - height <= reach);
     let hit = if hill.is_some() { world.cast_ray(&ray, reach, |_| true) } else { below };
     let ray = if hit.is_none() { Ray::new(start.with_y(start.y.max(ground? + AGAINST)), -up) } else { ray };
-    let landing = target::landing(hit, &ray, ground, f64::INFINITY)?;
+    let landing = target::landing(hit, &ray, ground, f64::INFINITY, f64::INFINITY)?;
     Some(solver.on_surface(&landing, &ray)).filter(Placement::is_finite)
 }
 

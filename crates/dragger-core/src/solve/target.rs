@@ -6,6 +6,8 @@ use glam::DVec3;
 
 /// Near the horizon, the ground is no further than this many times the grab's distance.
 const HORIZON: f64 = 20.0;
+/// Nor is it further than this share of the way to the far plane, so that the prop is still drawn.
+const IN_SIGHT: f64 = 0.98;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Landing<'a, Id> {
@@ -13,18 +15,22 @@ pub enum Landing<'a, Id> {
     Ground { point: DVec3, normal: DVec3 },
 }
 
-/// The hit, or else the ground at `ground`'s height. `None` is a free drag.
+/// The hit, or else the ground at `ground`'s height. `None` is a free drag. Nothing is further than `reach`.
 pub fn landing<'a, Id>(
     hit: Option<Hit<'a, Id>>,
     ray: &Ray,
     ground: Option<f64>,
     grab_distance: f64,
+    reach: f64,
 ) -> Option<Landing<'a, Id>> {
-    hit.map(Landing::Solid).or_else(|| {
+    hit.filter(|hit| hit.distance <= reach).map(Landing::Solid).or_else(|| {
         let height = ground?;
         let distance = ray.distance_to_plane(DVec3::Y * height, DVec3::Y)?;
         let (below, drop) = (ray.origin.with_y(height), ray.origin.y - height);
-        let furthest = (HORIZON * grab_distance).powi(2) - drop * drop;
+        let furthest = (HORIZON * grab_distance).min(reach * IN_SIGHT).powi(2) - drop * drop;
+        if furthest <= 0.0 && distance > reach {
+            return None;
+        }
         let along = ray.at(distance).with_y(height) - below;
         let point = below + if furthest > 0.0 { along.clamp_length_max(furthest.sqrt()) } else { along };
         Some(Landing::Ground { point, normal: if drop > 0.0 { DVec3::Y } else { DVec3::NEG_Y } })
@@ -36,7 +42,7 @@ mod tests {
     use super::*;
 
     fn ground_point(direction: DVec3) -> Option<DVec3> {
-        match landing::<()>(None, &Ray::new(DVec3::Y * 2.0, direction.normalize()), Some(0.0), 5.0)? {
+        match landing::<()>(None, &Ray::new(DVec3::Y * 2.0, direction.normalize()), Some(0.0), 5.0, f64::INFINITY)? {
             Landing::Ground { point, .. } => Some(point),
             Landing::Solid(_) => None,
         }

@@ -50,11 +50,10 @@ impl<'a, Id: Copy> Frame<'a, Id> {
     pub fn site<S: Scene<Id = Id> + ?Sized>(&self, scene: &S) -> Option<Site> {
         let (scene, ray) = (Draft::new(scene), self.input.view.ray(self.input.cursor));
         let world = World::new(&scene, self.settings, &Prop::new((), DAffine3::IDENTITY));
-        Some(
-            match target::landing(world.cast_ray(&ray, f64::INFINITY, |_| true), &ray, world.ground(), f64::INFINITY)? {
-                Landing::Solid(hit) => Site::on(hit.point, hit.normal),
-                Landing::Ground { point, .. } => Site::on(point, DVec3::Y),
-            },
-        )
+        let reach = self.input.view.reach(&ray);
+        Some(match target::landing(world.look(&ray, reach, |_| true), &ray, world.ground(), f64::INFINITY, reach)? {
+            Landing::Solid(hit) => Site::on(hit.point, hit.normal),
+            Landing::Ground { point, .. } => Site::on(point, DVec3::Y),
+        })
     }
 }

@@ -6,7 +6,8 @@ use fyrox::asset::untyped::UntypedResource;
 use fyrox::core::pool::Handle;
 use fyrox::core::uuid::Uuid;
 use fyrox::fxhash::{FxHashMap, FxHashSet};
-use fyrox::graph::{NodeHandleMap, SceneGraph};
+use fyrox::graph::{NodeHandleMap, NodeMapping, PrefabData, SceneGraph};
+use fyrox::resource::model::ModelResource;
 use fyrox::scene::base::SceneNodeId;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::mesh::Mesh;
@@ -38,11 +39,21 @@ pub fn copy(graph: &mut Graph, roots: &[Handle<Node>], names: &mut Names) -> Vec
     }
     let copies: Vec<Handle<Node>> = roots.iter().filter_map(|root| map.inner().get(root).copied()).collect();
     for &copy in &copies {
-        let name = names.next(graph[copy].name());
-        graph[copy].set_name(name);
+        if !is_found_by_name(&graph[copy]) {
+            let name = names.next(graph[copy].name());
+            graph[copy].set_name(name);
+        }
         graph.update_hierarchical_data_for_descendants(copy);
     }
     copies
+}
+
+/// A part of a glTF or an FBX model finds its mesh again by its name when the scene is opened.
+fn is_found_by_name(node: &Node) -> bool {
+    let by_name = |model: ModelResource| {
+        model.data_ref().as_loaded_ref().is_none_or(|model| matches!(model.mapping(), NodeMapping::UseNames))
+    };
+    !node.is_resource_instance_root() && node.resource().is_some_and(by_name)
 }
 
 /// Hands out `Crate 2`, `Crate 3` and so on, skipping the names that a scene has.

@@ -5,6 +5,7 @@ use super::ledger::Origin;
 use super::mode::BuildMode;
 use super::rules::Intent;
 use crate::input::{Action, Input, Motion, Order};
+use crate::scene::index::Sight;
 use dragger_core::{Button, Release};
 use fyrox::scene::graph::Graph;
 use glam::DVec3;
@@ -155,7 +156,11 @@ impl<D: Clone + Default> BuildMode<D> {
     fn pointed(&mut self, graph: &Graph) -> Option<(PieceId, DVec3)> {
         self.building.index.refresh_bodies(graph);
         let (view, pixel) = self.bench.devices.pointer.aim(&self.view?)?;
-        let (entry, hit) = self.building.index.pick_surface(graph, &view.ray(pixel), self.filter.as_deref())?;
+        let (entry, hit) = self.building.index.pick_surface(
+            graph,
+            Sight::new(&view, pixel, &self.preferences.settings),
+            self.filter.as_deref(),
+        )?;
         Some((self.building.piece_at(graph, entry.node)?, hit.point))
     }
 }

@@ -206,13 +206,13 @@ impl<D: Clone + Default> BuildMode<D> {
     /// Follows the camera, the pad's cursor and what physics has moved.
     pub fn update(&mut self, graph: &mut Graph, view: View, seconds: f64) {
         self.view = Some(view);
+        self.building.index.look_from(&view);
         self.player.position =
             graph.try_get_node(self.avatar).map_or(view.eye(), |node| crate::convert::point(node.global_position()));
         self.notice = self.notice.take().map(|(text, left)| (text, left - seconds)).filter(|(_, left)| *left > 0.0);
-        if let Some(motion) = self.bench.devices.pointer.advance(seconds, view.viewport()) {
+        if let Some(motion) = self.bench.devices.pointer.advance(seconds, &view) {
             self.follow(motion, graph);
         }
-        self.building.index.look_from(view.eye());
         if self.is_busy() {
             self.building.index.refresh_bodies(graph);
         }

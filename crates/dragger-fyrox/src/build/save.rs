@@ -49,7 +49,11 @@ fn known_version<'de, R: Deserializer<'de>>(reader: R) -> Result<u32, R::Error> 
 
 /// Reads a [`SavedBuild`], or a save of the game's that holds one, from a RON file.
 pub fn read_save<T: DeserializeOwned>(path: impl AsRef<Path>) -> Result<T, FileError> {
-    let document = Document::read(path.as_ref())?;
+    parse(&Document::read(path.as_ref())?)
+}
+
+fn parse<T: DeserializeOwned>(document: &Document) -> Result<T, FileError> {
+    document.check_limits(&[])?;
     document.parse(document.text())
 }
 
@@ -84,7 +88,7 @@ pub fn write_save<T: Serialize + DeserializeOwned>(path: impl AsRef<Path>, save:
         .map_err(|error| cannot(error.to_string()))?;
     // What could not be read back must not replace what can.
     let document = Document::new(path, text + "\n");
-    document.check_size().and_then(|()| document.parse::<T>(document.text())).map_err(|error| cannot(error.message))?;
+    document.check_size().and_then(|()| parse::<T>(&document)).map_err(|error| cannot(error.message))?;
     write_atomically(path, document.text().as_bytes())
         .map_err(|error| cannot(format!("{error}. Make the file and its folder writable")))
 }

@@ -3,6 +3,7 @@
 use super::select;
 use super::{Context, Dragger, Pressed, Response, State};
 use crate::apply::Change;
+use crate::input::commands;
 use crate::scene::index::Form;
 use dragger_core::{Button, Release};
 
@@ -23,7 +24,7 @@ impl Dragger {
             at: cursor,
             picked,
             view: context.view,
-            with_ctrl: self.bench.devices.keyboard.modifiers.control,
+            with_ctrl: commands(self.bench.devices.keyboard.modifiers),
         };
         self.captures.press(Button::Primary, pressed, context.threshold(), false);
         self.state = State::Pressed;
@@ -43,8 +44,9 @@ impl Dragger {
         let modifiers = self.bench.devices.keyboard.modifiers;
         match (std::mem::take(&mut self.state), self.captures.release(Button::Primary)) {
             (State::Pressed, Some(Release::Click(Pressed { at, picked, .. }))) => {
-                let double =
-                    self.clicks.click(at, context.time, context.threshold()) && !modifiers.shift && !modifiers.control;
+                let double = self.clicks.click(at, context.time, context.threshold())
+                    && !modifiers.shift
+                    && !commands(modifiers);
                 match picked.filter(|_| double) {
                     Some(picked) => {
                         *context.selection = vec![select::further_in(context.graph, &picked, &self.before_click)]

@@ -160,6 +160,7 @@ impl Dragger {
 
     /// Acts on one event.
     pub fn handle(&mut self, event: &OsEvent, context: &mut Context) -> Response {
+        self.index.look_from(&context.view);
         let (active, selected) = (self.is_active(), !context.selection.is_empty());
         let own = |action: Action| match action {
             Action::Cancel => active,
@@ -201,7 +202,7 @@ impl Dragger {
 
     /// Follows the camera and the settings. It does nothing while they and the pointer are still.
     pub fn update(&mut self, context: &mut Context) {
-        self.index.look_from(context.view.eye());
+        self.index.look_from(&context.view);
         match (&self.state, self.cursor(&context.view)) {
             (State::Dragging(dragging), _) if !dragging.transaction.is_intact(context.graph) => {
                 _ = self.cancel(context)
@@ -260,6 +261,7 @@ impl Dragger {
                 HudState { readout: self.readout(graph), ..self.bench.hud(view, keys, ["Release", "Confirm"], &page) };
         }
         if let (&State::Boxing { from }, Some(to)) = (&self.state, self.cursor(view)) {
+            state = HudState::on(view);
             state.marquee = Some([from.min(to), from.max(to)].map(|corner| corner / view.scale_factor()));
         }
         state
@@ -273,7 +275,7 @@ impl Dragger {
     }
 
     fn cursor(&self, view: &View) -> Option<DVec2> {
-        self.bench.devices.pointer.position(view.viewport())
+        self.bench.devices.pointer.position(view)
     }
 
     fn obey(&mut self, order: Order, context: &mut Context) -> Option<Change> {

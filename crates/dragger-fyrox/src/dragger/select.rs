@@ -2,9 +2,11 @@
 
 use super::Context;
 use crate::apply::Change;
-use crate::scene::index::{Entry, Form, SceneIndex};
+use crate::convert::point;
+use crate::input::commands;
+use crate::scene::index::{Entry, Form, SceneIndex, Sight};
 use crate::scene::profile::{effective_profile, own_profile, profile_of, set_profile};
-use crate::scene::props::{lineage, roots_of, subtree};
+use crate::scene::props::{has_geometry, is_body, is_shown, lineage, prop_of, roots_of, subtree};
 use dragger_core::{Solid, SolidKind};
 use fyrox::core::pool::Handle;
 use fyrox::fxhash::{FxHashMap, FxHashSet};
@@ -12,6 +14,7 @@ use fyrox::graph::SceneGraph;
 use fyrox::gui::message::KeyboardModifiers;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
+use fyrox::scene::{collider::Collider, dim2};
 use glam::{DVec2, DVec3};
 
 /// What is under the pointer.
@@ -32,15 +35,18 @@ pub fn pick(index: &SceneIndex, cursor: DVec2, context: &Context) -> Option<Pick
             index.entry(node).filter(|entry| entry.form == Form::Socket && context.graph.is_valid_handle(node))?;
         Some((entry, index.solids_of(entry).find_map(|solid| solid.cast_ray(&ray, f64::INFINITY))?))
     };
-    let (&Entry { node, prop, form, locked, .. }, hit) =
-        context.selection.iter().find_map(socket).or_else(|| index.pick(context.graph, &ray))?;
+    let (&Entry { node, prop, form, locked, .. }, hit) = context
+        .selection
+        .iter()
+        .find_map(socket)
+        .or_else(|| index.pick(context.graph, Sight::new(&context.view, cursor, &context.preferences.settings)))?;
     Some(Picked { node, prop, form, locked, point: hit.point })
 }
 
 pub fn click(prop: Option<Handle<Node>>, modifiers: KeyboardModifiers, selection: &mut Vec<Handle<Node>>) {
     match prop {
-        Some(prop) if modifiers.control && selection.contains(&prop) => selection.retain(|&node| node != prop),
-        _ => replace_or_add(prop, modifiers.shift || modifiers.control, selection),
+        Some(prop) if commands(modifiers) && selection.contains(&prop) => selection.retain(|&node| node != prop),
+        _ => replace_or_add(prop, modifiers.shift || commands(modifiers), selection),
     }
 }
 
@@ -84,7 +90,14 @@ fn is_locked(graph: &Graph, root: Handle<Node>, node: Handle<Node>) -> bool {
 pub fn inside_box(index: &SceneIndex, from: DVec2, to: DVec2, context: &Context) -> Vec<Handle<Node>> {
     let (min, max) = (from.min(to), from.max(to));
     let holds = |point: DVec3| {
-        context.view.project(point).is_some_and(|pixel| pixel.cmpge(min).all() && pixel.cmple(max).all())
+        let in_sight = |pixel: DVec2| {
+            let ray = context.view.ray(pixel);
+            ray.origin.distance(point) <= context.view.reach(&ray)
+        };
+        context
+            .view
+            .project(point)
+            .is_some_and(|pixel| pixel.cmpge(min).all() && pixel.cmple(max).all() && in_sight(pixel))
     };
     let holds_solid = |solid: &Solid<Handle<Node>>| {
         let holds = |corner: DVec3| holds(solid.transform().transform_point3(corner));
@@ -106,10 +119,25 @@ pub fn inside_box(index: &SceneIndex, from: DVec2, to: DVec2, context: &Context)
                 };
         }
     }
-    subtree(context.graph, index.root())
-        .map(|(handle, _)| handle)
-        .filter(|handle| props.get(handle) == Some(&true))
-        .collect()
+    let is_inside = |&(handle, node): &(Handle<Node>, &Node)| {
+        let by_pivot = || is_bare(index, context.graph, handle) && holds(point(node.global_position()));
+        props.get(&handle).copied().unwrap_or_else(by_pivot)
+    };
+    subtree(context.graph, index.root()).skip(1).filter(is_inside).map(|(handle, _)| handle).collect()
+}
+
+/// Whether a node is an unlocked object with no shape, as a spawn point or a trigger is, and no group or part.
+fn is_bare(index: &SceneIndex, graph: &Graph, handle: Handle<Node>) -> bool {
+    let (node, root) = (&graph[handle], index.root());
+    let is_whole = node.children().is_empty() || is_body(node) || node.is_resource_instance_root();
+    let is_collider = node.cast::<Collider>().is_some() || node.cast::<dim2::collider::Collider>().is_some();
+    is_whole
+        && is_shown(node)
+        && !is_collider
+        && !has_geometry(node)
+        && prop_of(graph, root, handle) == handle
+        && !is_locked(graph, root, handle)
+        && subtree(graph, handle).all(|(part, _)| index.entry(part).is_none())
 }
 
 /// Locks the selection, or unlocks it if all of it is locked.
@@ -119,8 +147,7 @@ pub fn toggle_lock(root: Handle<Node>, context: &mut Context) -> Change {
         context.selection.iter().copied().filter(|&node| lineage(graph, root, node).next().is_some()).collect();
     // The lock may come from a part of the prop, a prefab or a group.
     let is_locked = |graph: &Graph, node: Handle<Node>| {
-        let parts =
-            || subtree(graph, node).filter(|&(part, _)| crate::scene::props::prop_of(graph, root, part) == node);
+        let parts = || subtree(graph, node).filter(|&(part, _)| prop_of(graph, root, part) == node);
         let own = profile_of(&graph[node]).locked;
         own.unwrap_or_else(|| {
             is_locked(graph, root, node) || parts().any(|(_, part)| profile_of(part).locked == Some(true))

@@ -1,6 +1,7 @@
 use super::entries::{Entries, Entry};
 use super::error::{FileError, explain, remedy};
 use super::lenient::Lenient;
+use super::limits::DEEPEST;
 use dragger_core::{Field, FieldKind, Value};
 use ron::extensions::Extensions;
 use ron::value::RawValue;
@@ -12,7 +13,6 @@ use std::path::{Path, PathBuf};
 
 /// The largest file that is read, in bytes.
 const LARGEST: u64 = 64 << 20;
-pub(super) const DEEPEST: usize = 32;
 /// Finding a line counts through no more bytes than this.
 const BLOCK: usize = 1024;
 

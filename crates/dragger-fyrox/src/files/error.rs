@@ -62,9 +62,7 @@ pub fn explain(error: &ron::Error, line: &str) -> String {
             format!("The field `{field}` is missing{}. Add it.", within(outer))
         }
         Error::DuplicateStructField { field, .. } => format!("The field `{field}` is given twice. Remove one."),
-        Error::ExceededRecursionLimit => {
-            format!("Brackets are nested more than {} deep. Flatten them.", super::document::DEEPEST)
-        }
+        Error::ExceededRecursionLimit => super::limits::too_deep(),
         Error::IntegerOutOfBounds => {
             "A whole number here is out of range. Use a smaller one, or one with no sign.".to_owned()
         }

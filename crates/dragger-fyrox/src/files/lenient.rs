@@ -1,19 +1,15 @@
-//! Wraps a serde reader so that it takes field names in any letter case, and refuses endless lists.
+//! Wraps a serde reader so that it takes field names in any letter case.
 
 use serde::de::{
     self, DeserializeSeed, Deserializer, EnumAccess, IntoDeserializer, MapAccess, SeqAccess, VariantAccess, Visitor,
 };
 use std::fmt;
 
-/// The most items in any one list, which keeps a file of empty ones from filling the memory.
-pub const LONGEST_LIST: usize = 4_000_000;
-
 /// Any of serde's readers, visitors and seeds. What it hands on is wrapped in turn.
 pub struct Lenient<T> {
     inner: T,
     /// The fields of the struct that is being read, if one is.
     fields: &'static [&'static str],
-    items: usize,
 }
 
 impl<T> Lenient<T> {
@@ -22,7 +18,7 @@ impl<T> Lenient<T> {
     }
 
     fn of_struct(inner: T, fields: &'static [&'static str]) -> Self {
-        Self { inner, fields, items: 0 }
+        Self { inner, fields }
     }
 }
 
@@ -115,12 +111,7 @@ impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Lenient<A> {
     type Error = A::Error;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Self::Error> {
-        let item = self.inner.next_element_seed(Lenient::new(seed))?;
-        self.items += usize::from(item.is_some());
-        if self.items > LONGEST_LIST {
-            return Err(de::Error::custom(format!("A list can have at most {LONGEST_LIST} items. Split it.")));
-        }
-        Ok(item)
+        self.inner.next_element_seed(Lenient::new(seed))
     }
 }
 

@@ -5,10 +5,12 @@ mod document;
 mod entries;
 mod error;
 mod lenient;
+mod limits;
 mod unknown_types;
 
 pub use atomic::write_atomically;
 pub use document::{Document, options};
 pub use entries::Entry;
 pub use error::{FileError, remedy, suggestion};
+pub use limits::ListLimit;
 pub use unknown_types::unknown_types;

@@ -1,4 +1,5 @@
-use super::{Action, Input, Keyboard, Keys, Motion, PadButton, Pointer, PointerType};
+use super::event::PIXELS_IN_A_NOTCH;
+use super::{Action, Input, Keyboard, Keys, Motion, PadButton, Pointer, PointerType, commands};
 use fyrox::fxhash::{FxHashMap, FxHashSet};
 use fyrox::gui::message::{ButtonState, OsEvent};
 
@@ -22,6 +23,13 @@ pub enum Order {
     Nothing,
     /// Notches of the wheel.
     Spin(f64),
+}
+
+/// Fyrox passes on pixels as if they were notches. No wheel turns this far in one event.
+fn notches(amount: f64) -> f64 {
+    const MOST_NOTCHES: f64 = 8.0;
+    let is_pixels = amount.abs() > MOST_NOTCHES || (amount.abs() > 1.0 && amount.fract() != 0.0);
+    if is_pixels { amount / PIXELS_IN_A_NOTCH } else { amount }
 }
 
 /// The pointer, the keyboard and a pad, and what of them is down.
@@ -58,8 +66,8 @@ impl Devices {
                     action.map(|action| if fresh || action.repeats() { Order::Act(action) } else { Order::Nothing });
             }
             Input::Os(OsEvent::KeyboardModifiers(modifiers)) => self.keyboard.modifiers = modifiers,
-            Input::Os(OsEvent::MouseWheel(_, notches)) if self.keyboard.modifiers.control && offered(Action::Spin) => {
-                order = Some(Order::Spin(notches.into()));
+            Input::Os(OsEvent::MouseWheel(_, amount)) if commands(self.keyboard.modifiers) && offered(Action::Spin) => {
+                order = Some(Order::Spin(notches(amount.into())));
             }
             Input::Pad(button, true) if self.pad_down.insert(button) => {
                 order = pressable().find(|action| self.pad.get(action) == Some(&button)).map(Order::Act);

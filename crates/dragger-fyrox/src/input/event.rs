@@ -1,7 +1,9 @@
 use dragger_core::Ray;
-use fyrox::event::{DeviceEvent, Event, WindowEvent};
+use fyrox::event::{DeviceEvent, Event, MouseScrollDelta, WindowEvent};
 use fyrox::gui::message::OsEvent;
 use glam::DVec2;
+
+pub(super) const PIXELS_IN_A_NOTCH: f64 = 100.0;
 
 /// An event from any device.
 #[derive(Debug)]
@@ -24,10 +26,17 @@ pub enum Input {
 }
 
 impl Input {
-    /// The input in an event that a plugin's `on_os_event` got.
+    /// The input in an event that a plugin's `on_os_event` got. A wheel's pixels become notches.
     pub fn from_event(event: &Event<()>) -> Option<Self> {
         match event {
             Event::WindowEvent { event: WindowEvent::Focused(false), .. } => Some(Self::FocusLost),
+            Event::WindowEvent {
+                event: WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(by), .. },
+                ..
+            } => {
+                let [across, along] = [by.x, by.y].map(|pixels| (pixels / PIXELS_IN_A_NOTCH).clamp(-1.0, 1.0) as f32);
+                Some(Self::Os(OsEvent::MouseWheel(across, along)))
+            }
             Event::WindowEvent { event, .. } => fyrox::utils::translate_event(event).map(Self::Os),
             Event::DeviceEvent { event: DeviceEvent::MouseMotion { delta }, .. } => {
                 Some(Self::MouseMotion((*delta).into()))

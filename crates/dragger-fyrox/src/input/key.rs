@@ -11,6 +11,9 @@ const ALIASES: &[(&str, KeyCode)] = &[
     ("Ctrl", KeyCode::ControlLeft),
     ("Control", KeyCode::ControlLeft),
     ("Alt", KeyCode::AltLeft),
+    ("Cmd", KeyCode::SuperLeft),
+    ("Command", KeyCode::SuperLeft),
+    ("Super", KeyCode::SuperLeft),
     ("Esc", KeyCode::Escape),
     ("Del", KeyCode::Delete),
     ("Return", KeyCode::Enter),
@@ -88,6 +91,11 @@ pub fn flag(modifiers: &mut KeyboardModifiers, code: KeyCode) -> Option<&mut boo
     }
 }
 
+/// Whether the key that toggles and spins is down: Ctrl, or the Cmd that a Mac has in its place.
+pub fn commands(modifiers: KeyboardModifiers) -> bool {
+    modifiers.control || modifiers.system
+}
+
 impl Key {
     /// The keys to press, in order: its modifiers and then itself.
     pub fn codes(&self) -> impl DoubleEndedIterator<Item = KeyCode> + use<> {
@@ -111,7 +119,7 @@ impl FromStr for Key {
         for part in parts {
             let not_one = || KeyError {
                 name: text.to_owned(),
-                remedy: "Only Ctrl, Shift and Alt can come before a `+`.".to_owned(),
+                remedy: "Only Ctrl, Cmd, Shift and Alt can come before a `+`.".to_owned(),
             };
             *flag(&mut key.modifiers, code_named(part)?).ok_or_else(not_one)? = true;
         }

@@ -126,18 +126,18 @@ impl Pointer {
     }
 
     /// Moves a pad's cursor.
-    pub fn advance(&mut self, seconds: f64, viewport: DVec2) -> Option<Motion> {
+    pub fn advance(&mut self, seconds: f64, view: &View) -> Option<Motion> {
         if self.stick == DVec2::ZERO {
             return None;
         }
         let (from, push) = (
-            self.position.unwrap_or(viewport * 0.5),
-            self.stick * self.stick.length() * PAD_SPEED * viewport.y * seconds,
+            self.position.unwrap_or(view.centre()),
+            self.stick * self.stick.length() * PAD_SPEED * view.viewport().y * seconds,
         );
         if self.crosshair || self.pinned {
             return Some(self.moved(push));
         }
-        let to = (from + push).clamp(DVec2::ZERO, viewport);
+        let to = (from + push).clamp(view.centre() - view.viewport() * 0.5, view.centre() + view.viewport() * 0.5);
         self.position = Some(to);
         Some(self.moved(to - from))
     }
@@ -148,34 +148,31 @@ impl Pointer {
     }
 
     /// Where the pointer is on screen. A wand is nowhere.
-    pub fn position(&self, viewport: DVec2) -> Option<DVec2> {
+    pub fn position(&self, view: &View) -> Option<DVec2> {
         match self.kind {
             Some(PointerType::Wand) => None,
-            _ if self.crosshair => Some(viewport * 0.5),
-            Some(PointerType::Pad) => self.position.or(Some(viewport * 0.5)),
+            _ if self.crosshair => Some(view.centre()),
+            Some(PointerType::Pad) => self.position.or(Some(view.centre())),
             _ => self.position,
         }
     }
 
     /// Where a button was pressed: a finger's own place, or else the pointer's.
-    pub fn position_of(&self, button: Button, viewport: DVec2) -> Option<DVec2> {
+    pub fn position_of(&self, button: Button, view: &View) -> Option<DVec2> {
         let finger = self.fingers.iter().find(|(id, _)| button == Button::Touch(*id));
-        finger.map(|(_, at)| *at).or_else(|| self.position(viewport))
+        finger.map(|(_, at)| *at).or_else(|| self.position(view))
     }
 
     /// A view and a pixel of it whose ray is the pointer's. A wand is a camera that looks along its ray.
     pub fn aim(&self, view: &View) -> Option<(View, DVec2)> {
         match self.wand.filter(|_| self.kind == Some(PointerType::Wand)) {
-            Some(ray) => Some((
-                View::new(ray.origin, ray.direction, DVec3::Y, view.lens(), view.viewport()),
-                view.viewport() * 0.5,
-            )),
-            None => Some((*view, self.position(view.viewport())?)),
+            Some(ray) => Some((view.along(&ray), view.centre())),
+            None => Some((*view, self.position(view)?)),
         }
     }
 
     pub fn info(&self, view: &View) -> PrimaryPointerInfo {
-        let screen_coordinates = self.position(view.viewport());
+        let screen_coordinates = self.position(view);
         PrimaryPointerInfo {
             pointer_type: self.kind,
             screen_coordinates,

@@ -3,7 +3,7 @@
 use super::callback::{DragOptions, PointerDrag, PressHit};
 use crate::convert::vector2;
 use crate::input::{Input, Motion, Pointer, PointerInfoHandle};
-use crate::scene::index::SceneIndex;
+use crate::scene::index::{SceneIndex, Sight};
 use crate::scene::props::lineage;
 use dragger_core::{Button, Captures, DragEvent, DragKind, Release, View};
 use fyrox::core::pool::{ErasedHandle, Handle};
@@ -117,7 +117,7 @@ impl PointerEvents {
             Entity::Widget(widget) => stage.ui.is_some_and(|ui| !ui.is_valid_handle(Handle::<UiNode>::from(widget))),
         });
         self.call(gone, stage);
-        let motion = self.pointer.advance(seconds, stage.view.viewport());
+        let motion = self.pointer.advance(seconds, &stage.view);
         self.act(motion, stage);
     }
 
@@ -143,7 +143,7 @@ impl PointerEvents {
     }
 
     fn press(&mut self, button: Button, stage: &mut Stage) -> Option<()> {
-        let pixel = self.pointer.position_of(button, stage.view.viewport());
+        let pixel = self.pointer.position_of(button, &stage.view);
         let widget = stage.ui.zip(pixel).map(|(ui, pixel)| (ui, ui.hit_test_unrestricted(vector2(pixel))));
         let (entities, hit): (Vec<Entity>, PressHit) = match widget
             .filter(|(ui, widget)| widget.is_some() && *widget != ui.root())
@@ -155,9 +155,7 @@ impl PointerEvents {
                 (chain.map(|widget| Entity::Widget(widget.into())).collect(), PressHit::default())
             }
             None => {
-                let ray = pixel
-                    .map(|pixel| stage.view.ray(pixel))
-                    .or_else(|| self.pointer.aim(&stage.view).map(|(view, pixel)| view.ray(pixel)))?;
+                let (view, pixel) = pixel.map(|pixel| (stage.view, pixel)).or_else(|| self.pointer.aim(&stage.view))?;
                 // What listens is what gets moved.
                 for &(entity, _) in self.listeners.keys() {
                     if let Entity::Node(node) = entity {
@@ -165,7 +163,8 @@ impl PointerEvents {
                     }
                 }
                 stage.index.refresh_bodies(stage.graph);
-                let (entry, hit) = stage.index.pick_surface(stage.graph, &ray, None)?;
+                let (entry, hit) =
+                    stage.index.pick_surface(stage.graph, Sight::new(&view, pixel, &Default::default()), None)?;
                 let chain = lineage(stage.graph, Handle::NONE, entry.node).map(|(node, _)| Entity::Node(node.into()));
                 (
                     chain.collect(),

@@ -70,7 +70,7 @@ impl PreferencesFile {
     }
 
     /// Writes the values that differ from the file's. Comments and unknown fields stay as they are.
-    /// A file that cannot be read is an error, and is left alone.
+    /// A file that cannot be read is an error, and is left alone. So is a value out of its range.
     pub fn save(&self, preferences: &Preferences) -> Result<(), FileError> {
         let document = self.document()?;
         let (old, _) = read(&document)?;
@@ -78,7 +78,11 @@ impl PreferencesFile {
             return Ok(());
         }
         let text = rewrite(&document, &old, preferences)?;
-        write_atomically(&self.path, text.as_bytes()).map_err(|error| {
+        // What could not be read back could never be saved over either.
+        let written = Document::new(&self.path, text);
+        read(&written)
+            .map_err(|error| FileError::new(&self.path, format!("The preferences are not saved. {}", error.message)))?;
+        write_atomically(&self.path, written.text().as_bytes()).map_err(|error| {
             FileError::new(
                 &self.path,
                 format!("The preferences cannot be saved: {error}. Make the file and its folder writable."),

@@ -7,6 +7,7 @@ use crate::scene::models::ModelProfile;
 use dragger_core::{Profile, Settings};
 
 pub fn read(document: &Document) -> Result<(Preferences, Vec<FileError>), FileError> {
+    document.check_limits(&[])?;
     let mut preferences = Preferences::default();
     let entries = document.entries(document.text(), "Preferences")?;
     document.check_version(&entries, VERSION)?;

@@ -1,6 +1,7 @@
 //! Reads a Fyrox graph: its props, their profiles and sockets, and an index of their shapes.
 
 pub mod catalogue;
+mod detail;
 pub mod index;
 pub mod models;
 pub mod profile;

@@ -13,10 +13,12 @@ use fyrox::scene::terrain::Terrain;
 
 /// The prop that a node belongs to, beneath the scene's `root`.
 ///
-/// That is the outermost model instance that the node came in with, or else the node; and then
-/// its parent, if that is a rigid body with no other visible geometry.
+/// That is the outermost model instance that the node came in with, or else the node; then the
+/// owner of the levels of detail that this is one of; and then its parent, if that is a rigid body with no other visible geometry.
 pub fn prop_of(graph: &Graph, root: Handle<Node>, node: Handle<Node>) -> Handle<Node> {
-    let object = instance_of(graph, root, node).unwrap_or(node);
+    let whole = |node: Handle<Node>| instance_of(graph, root, node).unwrap_or(node);
+    let object = whole(node);
+    let object = super::detail::owner(graph, root, object).map_or(object, whole);
     match lineage(graph, root, object).nth(1) {
         Some((handle, parent)) if is_body(parent) && !draws_anything(graph, handle, object) => handle,
         _ => object,

@@ -2,6 +2,7 @@
 
 use crate::convert::vector2;
 use dragger_core::{Placement, View};
+use fyrox::core::algebra::Matrix3;
 use fyrox::core::color::Color;
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
@@ -46,9 +47,15 @@ pub struct HudState {
     pub cursor: Option<DVec2>,
     /// The top left and bottom right of a box select.
     pub marquee: Option<[DVec2; 2]>,
+    /// Physical pixels to a logical one, where that is not 1. An interface that is not scaled so already has the hints enlarged.
+    pub scale_factor: Option<f64>,
 }
 
 impl HudState {
+    pub(crate) fn on(view: &View) -> Self {
+        Self { scale_factor: Some(view.scale_factor()).filter(|&factor| factor != 1.0), ..Self::default() }
+    }
+
     pub(crate) fn show_placement<Id>(&mut self, placement: &Placement<Id>, view: &View) {
         let on_screen = |point| view.project(point).map(|pixel| pixel / view.scale_factor());
         self.alert = placement.blocked.is_some();
@@ -70,6 +77,7 @@ pub struct Hud {
     marquee: Handle<UiNode>,
     cursor: Handle<UiNode>,
     shown: HudState,
+    scale: f32,
 }
 
 impl Hud {
@@ -118,6 +126,7 @@ impl Hud {
             marquee,
             cursor,
             shown: HudState::default(),
+            scale: 1.0,
         }
     }
 
@@ -141,6 +150,12 @@ impl Hud {
     pub fn show(&mut self, ui: &mut UserInterface, state: HudState) {
         let old = std::mem::replace(&mut self.shown, state);
         let new = &self.shown;
+        let parent = ui.try_get_node(self.root).and_then(|root| ui.try_get_node(root.parent()));
+        let given = parent.map_or(1.0, |parent| parent.visual_transform()[0]);
+        let scale = new.scale_factor.map_or(1.0, |factor| factor as f32 / given);
+        if scale.is_normal() && std::mem::replace(&mut self.scale, scale) != scale {
+            ui.send(self.root, WidgetMessage::LayoutTransform(Matrix3::new_scaling(scale)));
+        }
         if new.readout != old.readout {
             ui.send(self.readout_bar, WidgetMessage::Visibility(new.readout.is_some()));
             ui.send(self.readout, TextMessage::Text(new.readout.clone().unwrap_or_default()));

@@ -2,6 +2,7 @@
 
 use super::Driver;
 use crate::error::Error;
+use crate::isolate::warn;
 use crate::sandbox;
 use dragger_fyrox::build::{BuildMode, read_save, write_save};
 use dragger_fyrox::internal::{suggestion, vector2};
@@ -54,10 +55,12 @@ impl Driver<'_> {
     pub(super) fn load_build(&mut self, path: &str) -> Result<(), Error> {
         let file = sandbox::inside(&self.scenario.project, path)?;
         let file = if file.exists() { file } else { self.scenario.project.join(file) };
+        let name = path.to_owned();
         self.with_build(move |build, scene| {
             let missing = build.load(scene, read_save(file)?).map_err(|error| Error::unusable(error.to_string()))?;
             if !missing.is_empty() {
                 build.notify(&format!("Missing: {}", missing.join(", ")));
+                warn(&format!("\"{name}\" has pieces that are not in the catalogue: {}.", missing.join(", ")));
             }
             Ok(())
         })

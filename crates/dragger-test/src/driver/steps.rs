@@ -63,7 +63,11 @@ impl Driver<'_> {
             Step::Wheel(notches) => {
                 // The wheel goes to what is under the cursor, so the cursor has to be somewhere.
                 self.move_by(DVec2::ZERO)?;
-                self.send(OsEvent::MouseWheel(0.0, notches as f32));
+                // A notch at a time, as a wheel sends them: many at once would be taken for pixels.
+                let events = notches.abs().ceil().clamp(1.0, 1000.0);
+                for _ in 0..events as u32 {
+                    self.send(OsEvent::MouseWheel(0.0, (notches / events) as f32));
+                }
                 self.settle()
             }
             Step::Camera(camera) => self.set_camera(camera),

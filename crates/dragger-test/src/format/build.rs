@@ -1,4 +1,4 @@
-use super::{Located, MOST_NODES, NodeSpec, Triple, check_finite, list, numbers};
+use super::{Located, NodeSpec, Triple, check_finite, list, numbers};
 use dragger_fyrox::internal::{Document, remedy};
 use dragger_fyrox::{Action, FileError};
 use fyrox::fxhash::FxHashMap;
@@ -39,7 +39,7 @@ impl BuildSpec {
         let mut build = Self::default();
         for entry in document.entries(text, "Build")? {
             match entry.name.to_ascii_lowercase().as_str() {
-                "catalogue" => build.catalogue = list(document, entry.value, MOST_NODES, "prefabs", NodeSpec::read)?,
+                "catalogue" => build.catalogue = list(document, entry.value, NodeSpec::read)?,
                 "crosshair" => build.crosshair = document.parse(entry.value)?,
                 "ignore" => build.ignore = document.parse(entry.value)?,
                 "player" => build.player = Some(document.parse(entry.value)?),

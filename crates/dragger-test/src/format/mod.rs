@@ -11,7 +11,7 @@ pub(crate) use step::Button;
 pub(crate) use step::{Camera, Expectation, Step};
 
 use crate::error::Error;
-use dragger_fyrox::internal::{Document, Entry, read_entries};
+use dragger_fyrox::internal::{Document, Entry, ListLimit, read_entries};
 use dragger_fyrox::{FileError, Preferences, Preset};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -20,6 +20,7 @@ const VERSION: u32 = 1;
 const FIELDS: [&str; 10] =
     ["version", "project", "scene", "nodes", "camera", "viewport", "preset", "settings", "build", "steps"];
 const MOST_NODES: usize = 200_000;
+const MOST_TERRAIN_SAMPLES: usize = 2049;
 const MOST_STEPS: usize = 1_000_000;
 const VIEWPORT_SIDES: std::ops::RangeInclusive<f64> = 16.0..=16384.0;
 
@@ -38,6 +39,10 @@ pub struct Scenario {
     pub(crate) preferences: Preferences,
     pub(crate) build: Option<BuildSpec>,
     pub(crate) steps: Vec<Located<Step>>,
+    /// A model of the scene that cannot be loaded is an error, and no warning.
+    pub(crate) needs_all_models: bool,
+    /// Its scene was named by the user, and may be behind a link that leaves the project.
+    pub(crate) follows_links: bool,
 }
 
 /// A value, and where it is in its document.
@@ -84,6 +89,12 @@ impl Scenario {
         Self { preferences, ..self }
     }
 
+    /// The same, for `dragger audit`.
+    #[doc(hidden)]
+    pub fn for_audit(self, allow_missing: bool, named_by_user: bool) -> Self {
+        Self { needs_all_models: !allow_missing, follows_links: named_by_user, ..self.without_steps() }
+    }
+
     fn read(document: Document, folder: &Path) -> Result<Self, FileError> {
         if document.is_blank() {
             return Err(FileError::new(
@@ -91,6 +102,7 @@ impl Scenario {
                 "The file is empty. Write a `Scenario(camera: …, steps: […])` in it.",
             ));
         }
+        document.check_limits(&limits())?;
         let entries = document.entries(document.text(), "Scenario")?;
         document.check_version(&entries, VERSION)?;
         if let Some(entry) = entries.iter().find(|entry| !FIELDS.iter().any(|field| entry.is(field))) {
@@ -128,9 +140,21 @@ impl Scenario {
         let camera: Camera = document.parse(required("camera")?)?;
         camera.check().map_err(|message| document.error(field("camera").unwrap_or_default(), message))?;
 
-        let nodes = list(&document, field("nodes").unwrap_or("[]"), MOST_NODES, "nodes", NodeSpec::read)?;
+        let nodes = list(&document, field("nodes").unwrap_or("[]"), NodeSpec::read)?;
         let steps = read_steps(&document, required("steps")?)?;
-        Ok(Self { project, scene, nodes, camera, viewport, preferences, build, steps, document })
+        Ok(Self {
+            project,
+            scene,
+            nodes,
+            camera,
+            viewport,
+            preferences,
+            build,
+            steps,
+            document,
+            needs_all_models: false,
+            follows_links: false,
+        })
     }
 
     /// The scene and model files that it names.
@@ -153,7 +177,7 @@ impl Scenario {
 }
 
 pub(crate) fn read_steps(document: &Document, text: &str) -> Result<Vec<Located<Step>>, FileError> {
-    list(document, text, MOST_STEPS, "steps", Step::read)
+    list(document, text, Step::read)
 }
 
 /// Unlike in the preferences, an unknown setting is an error.
@@ -161,18 +185,27 @@ pub(crate) fn read_settings(document: &Document, text: &str, preferences: &mut P
     read_entries(document, document.entries(text, "Settings")?, preferences)?.into_iter().next().map_or(Ok(()), Err)
 }
 
+fn limits() -> [ListLimit; 4] {
+    let own = |field: &'static str, most: usize, what: &str| ListLimit {
+        field,
+        most,
+        message: format!("A scenario can have at most {most} {what}. Split it."),
+    };
+    let message = format!("A terrain has too many heights. Give from 2 to {MOST_TERRAIN_SAMPLES} each way.");
+    [
+        own("nodes", MOST_NODES, "nodes"),
+        own("catalogue", MOST_NODES, "prefabs"),
+        own("steps", MOST_STEPS, "steps"),
+        ListLimit { field: "heights", most: MOST_TERRAIN_SAMPLES, message },
+    ]
+}
+
 fn list<T>(
     document: &Document,
     text: &str,
-    most: usize,
-    what: &str,
     read: impl Fn(&Document, &str) -> Result<T, FileError>,
 ) -> Result<Vec<Located<T>>, FileError> {
-    let items = document.items(text)?;
-    if let Some(item) = items.get(most) {
-        return Err(document.error(item, format!("A scenario can have at most {most} {what}. Split it.")));
-    }
-    items.into_iter().map(|item| Ok(Located::new(read(document, item)?, document, item))).collect()
+    document.items(text)?.into_iter().map(|item| Ok(Located::new(read(document, item)?, document, item))).collect()
 }
 
 /// Refuses numbers that an `f32` scene cannot hold.

@@ -1,4 +1,4 @@
-use super::{Triple, check_finite, numbers};
+use super::{MOST_TERRAIN_SAMPLES, Triple, check_finite, numbers};
 use dragger_fyrox::internal::Document;
 use dragger_fyrox::{FileError, Profile};
 use glam::{DQuat, DVec3};
@@ -8,7 +8,6 @@ const FIELDS: [&str; 12] = [
     "name", "shape", "position", "scale", "rotation", "parent", "physics", "mesh", "visible", "profile", "sockets",
     "on_drag",
 ];
-const MOST_TERRAIN_SAMPLES: usize = 2049;
 
 #[derive(Clone, Debug)]
 pub struct NodeSpec {
@@ -140,7 +139,7 @@ impl NodeSpec {
             Shape::Triangles(points) => check_finite(points.iter().copied().flat_map(numbers)),
             Shape::Terrain { size, heights } => {
                 let (rows, columns) = (heights.len(), heights.first().map_or(0, Vec::len));
-                if rows.min(columns) < 2 || rows.max(columns) > MOST_TERRAIN_SAMPLES {
+                if rows.min(columns) < 2 {
                     return Err(format!(
                         "A terrain has {rows} rows of {columns} heights. Give from 2 to {MOST_TERRAIN_SAMPLES} each way."
                     ));

@@ -41,7 +41,7 @@ pub fn run(setup: Setup, desk: Desk) -> Result<(), Error> {
     let size = vector2(if setup.window { viewport + CHROME } else { (viewport + CHROME) / DVec2::new(0.48, 0.72) });
     let startup = StartupData { working_directory: Default::default(), scenes: Vec::new(), named_objects: false };
     let mut editor = Editor::new_with_settings(Some(startup), settings(size));
-    super::scan_whole_sandbox(&editor.engine.resource_manager);
+    super::load_from_sandbox(&editor.engine.resource_manager);
     lay_out(&mut editor, vector2(viewport), setup.window);
 
     setup.game_plugins.into_iter().for_each(|plugin| plugin.add_to_editor(&mut editor));

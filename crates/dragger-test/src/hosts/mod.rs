@@ -94,8 +94,9 @@ pub fn run(host: Host, setup: Setup, desk: Desk) -> Result<(), Error> {
 }
 
 /// Fyrox looks for resources only under `data/`, unless its registry is somewhere else.
-fn scan_whole_sandbox(resources: &ResourceManager) {
+fn load_from_sandbox(resources: &ResourceManager) {
     resources.state().resource_registry.lock().set_path("./resources.registry");
+    crate::scenery::guard_loaders(resources);
 }
 
 /// A host between two ticks, as the driver sees it.

@@ -1,7 +1,7 @@
 //! Adds declared nodes to a scene.
 
 use super::colliders::add_collider;
-use super::{flat_shaded, retag, terrain};
+use super::{flat_shaded, loading, retag, terrain};
 use crate::error::Error;
 use crate::format::{NodeSpec, Physics, Scenario, Shape};
 use crate::nodes::{Nodes, UniqueNames};
@@ -26,7 +26,7 @@ use fyrox::scene::node::Node;
 use fyrox::scene::pivot::PivotBuilder;
 use fyrox::scene::rigidbody::{RigidBodyBuilder, RigidBodyType};
 use glam::{DVec2, DVec3, dvec2};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// Fyrox walks a graph by recursion, and a much deeper one would overflow its stack.
 const DEEPEST: usize = 256;
@@ -42,6 +42,8 @@ pub struct Builder<'a> {
     surfaces: HashMap<String, SurfaceResource>,
     materials: std::iter::Cycle<std::array::IntoIter<MaterialResource, 4>>,
     names: UniqueNames,
+    /// The models that have been looked over.
+    models: HashSet<u64>,
 }
 
 impl<'a> Builder<'a> {
@@ -52,7 +54,15 @@ impl<'a> Builder<'a> {
             MaterialResource::new_embedded(material)
         };
         let materials = COLOURS.map(material).into_iter().cycle();
-        Self { scene, scenario, resources, surfaces: HashMap::new(), materials, names: UniqueNames::default() }
+        Self {
+            scene,
+            scenario,
+            resources,
+            surfaces: HashMap::new(),
+            materials,
+            names: UniqueNames::default(),
+            models: HashSet::new(),
+        }
     }
 
     pub fn nodes(&self) -> Nodes<'_> {
@@ -156,6 +166,18 @@ impl<'a> Builder<'a> {
             .resources
             .try_request::<Model>(sandbox::inside(&self.scenario.project, path)?)
             .ok_or_else(|| unusable(String::new()))?;
-        Ok(block_on(request).map_err(|error| unusable(format!(": {error}")))?.instantiate(&mut self.scene))
+        let model = block_on(request).map_err(|error| unusable(format!(": {error}")))?;
+        if self.models.insert(model.key()) {
+            let data = model.data_ref();
+            loading::warn_if_shapeless(&data.get_scene().graph, path.as_ref());
+            let missing = loading::missing_models(&data.get_scene().graph, self.resources);
+            match missing.first().filter(|_| self.scenario.needs_all_models) {
+                Some(sentence) => {
+                    return Err(Error::unusable(format!("{sentence} Restore it, or pass --allow-missing.")));
+                }
+                None => missing.iter().for_each(|sentence| crate::isolate::warn(sentence)),
+            }
+        }
+        Ok(model.instantiate(&mut self.scene))
     }
 }

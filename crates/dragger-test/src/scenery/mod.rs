@@ -2,14 +2,17 @@
 
 mod builder;
 mod colliders;
+mod loading;
 mod shapes;
 mod tags;
 
+pub use loading::guard_loaders;
 pub use shapes::{flat_shaded, terrain, unfilter_heights};
 pub use tags::{retag, untag};
 
 use crate::error::Error;
 use crate::format::{Located, NodeSpec, Scenario};
+use crate::isolate::warn;
 use crate::sandbox;
 use builder::Builder;
 use dragger_fyrox::build::Catalogue;
@@ -94,7 +97,7 @@ fn studio() -> Scene {
 }
 
 fn load_scene(scenario: &Scenario, path: &str, loaders: &Loaders) -> Result<Scene, Error> {
-    let file = sandbox::inside(&scenario.project, path)?;
+    let file = sandbox::source(scenario, path)?;
     let io = loaders.resources.resource_io();
     let loading = SceneLoader::from_file(
         &file,
@@ -106,5 +109,14 @@ fn load_scene(scenario: &Scenario, path: &str, loaders: &Loaders) -> Result<Scen
     let (loader, _) = block_on(loading).map_err(|error| {
         Error::unusable(format!("\"{path}\" is not a scene that Fyrox can load: {error}. Use a .rgs file."))
     })?;
-    Ok(block_on(loader.finish()))
+    let scene = block_on(loader.finish());
+    let missing: Vec<String> = loading::missing_models(&scene.graph, &loaders.resources).into_iter().collect();
+    if scenario.needs_all_models && !missing.is_empty() {
+        return Err(Error::unusable(format!(
+            "\"{path}\" has models that cannot be loaded. Restore them, or pass --allow-missing to audit the rest.\n    {}",
+            missing.join("\n    ")
+        )));
+    }
+    missing.iter().for_each(|sentence| warn(sentence));
+    Ok(scene)
 }

@@ -63,7 +63,7 @@ impl<Id: Copy + PartialEq> Obstacles<Id> {
         let probe = Probe::new(&grab.body, &turned);
         for _ in 0..MOST_CROSSINGS {
             let reach = (foot - ray.origin).dot(ray.direction) - CONTACT;
-            let Some(hit) = world.cast_ray(&ray, reach, |solid| !obstacles.whole.contains(&solid.prop())) else {
+            let Some(hit) = world.look(&ray, reach, |solid| !obstacles.whole.contains(&solid.prop())) else {
                 break;
             };
             let (prop, height) = (hit.solid.prop(), (hit.point - foot).dot(up));
@@ -87,10 +87,9 @@ impl<Id: Copy + PartialEq> Obstacles<Id> {
 
     /// The first hit that is not on an obstacle. Obstacles that the ray misses are forgotten.
     pub fn cast_through<'a, S: Scene<Id = Id>>(&mut self, ray: &Ray, world: &World<'a, S>) -> Option<Hit<'a, Id>> {
-        self.whole.retain(|&prop| world.cast_ray(ray, f64::INFINITY, |solid| solid.prop() == prop).is_some());
+        self.whole.retain(|&prop| world.look(ray, f64::INFINITY, |solid| solid.prop() == prop).is_some());
         let cast = |ray: &Ray, skip: Option<Id>| {
-            world
-                .cast_ray(ray, f64::INFINITY, |solid| Some(solid.prop()) != skip && !self.whole.contains(&solid.prop()))
+            world.look(ray, f64::INFINITY, |solid| Some(solid.prop()) != skip && !self.whole.contains(&solid.prop()))
         };
         if let Some(support) = self.support {
             if let Some(beyond) = support.hit_beyond(ray, world) {
@@ -108,7 +107,7 @@ impl<Id: Copy + PartialEq> Support<Id> {
         let mut start = 0.0;
         for crossed in 0..=self.crossings {
             let rest = Ray::new(ray.at(start), ray.direction);
-            let mut hit = world.cast_ray(&rest, f64::INFINITY, |solid| solid.prop() == self.prop)?;
+            let mut hit = world.look(&rest, f64::INFINITY, |solid| solid.prop() == self.prop)?;
             hit.distance += start;
             if crossed == self.crossings || (hit.point - self.foot).dot(self.up) <= 2.0 * AGAINST {
                 return (crossed > 0).then_some(hit);

@@ -85,9 +85,10 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         &self,
         level: HeldHeight,
         ray: &Ray,
+        reach: f64,
         solver: &Solver<S>,
     ) -> Option<Placement<Id>> {
-        let distance = ray.distance_to_plane(DVec3::Y * level.plane, DVec3::Y).filter(|distance| *distance > 0.0)?;
+        let distance = ray.distance_to_plane(DVec3::Y * level.plane, DVec3::Y).filter(|distance| *distance <= reach)?;
         let turn = Turn {
             side: self.grab.tipped_side(self.controls.tips),
             rotation: (spin_of(&self.controls) * level.rotation).normalize(),

@@ -114,10 +114,16 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         let landing = match facing {
             None if self.controls.height.is_some() => None,
             Some(_) => None,
-            None => target::landing(self.obstacles.cast_through(&ray, &world), &ray, world.ground(), self.distance),
+            None => target::landing(
+                self.obstacles.cast_through(&ray, &world),
+                &ray,
+                world.ground(),
+                self.distance,
+                view.reach(&ray),
+            ),
         };
         let placement = match (landing, self.controls.height.filter(|_| facing.is_none())) {
-            (_, Some(height)) => self.at_height(height, &ray, &solver),
+            (_, Some(height)) => self.at_height(height, &ray, view.reach(&ray), &solver),
             (Some(landing), _) if self.controls.axis_lock => {
                 self.on_axis(&solver.on_surface(&landing, &ray), settings, scene)
             }

@@ -6,9 +6,10 @@ use dragger_core::Mesh;
 use fyrox::asset::untyped::UntypedResource;
 use fyrox::fxhash::FxHashMap;
 use fyrox::graph::SceneGraph;
+use fyrox::resource::texture::TextureKind;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::mesh::buffer::{VertexAttributeUsage, VertexReadTrait};
-use fyrox::scene::mesh::surface::{Surface, SurfaceResource};
+use fyrox::scene::mesh::surface::{Surface, SurfaceData, SurfaceResource};
 use fyrox::scene::terrain::Chunk;
 use glam::{DAffine3, DVec3, Vec3};
 use std::hash::{Hash, Hasher};
@@ -29,9 +30,10 @@ impl MeshCache {
         self.entries.entry(Fingerprint::of(key)).or_insert_with(|| (Arc::new(build()), Vec::new())).0.clone()
     }
 
-    /// All of a mesh node's surfaces, in its own space. Skinned ones are in their present pose.
+    /// All of a mesh node's surfaces, in its own space. Skinned and morphed ones are in their present pose.
     pub fn surfaces(&mut self, graph: &Graph, node: &fyrox::scene::mesh::Mesh) -> Arc<Mesh> {
         let mut fingerprint = Fingerprint::new();
+        node.blend_shapes().iter().for_each(|shape| fingerprint.add(shape.weight.to_bits()));
         for surface in node.surfaces() {
             fingerprint.add(surface_version(surface.data_ref()));
             for bone in bones(graph, node, surface) {
@@ -100,6 +102,24 @@ fn bones<'a>(
     })
 }
 
+/// How far the node's morph weights move each vertex of a surface.
+fn morphs(node: &fyrox::scene::mesh::Mesh, surface: &SurfaceData) -> Option<Vec<Vec3>> {
+    /// A position, a normal and a tangent, in half floats.
+    const VERTEX_BYTES: usize = 18;
+    let storage = surface.blend_shapes_container.as_ref()?.blend_shape_storage.as_ref()?.data_ref();
+    let storage = storage.as_loaded_ref()?;
+    let TextureKind::Volume { width, height, .. } = storage.kind() else { return None };
+    let vertices = storage.data().as_chunks::<VERTEX_BYTES>().0;
+    let mut offsets = vec![Vec3::ZERO; surface.vertex_buffer.vertex_count() as usize];
+    for (layer, shape) in vertices.chunks((width as usize / 3 * height as usize).max(1)).zip(node.blend_shapes()) {
+        for (offset, bytes) in offsets.iter_mut().zip(layer) {
+            let part = |at: usize| half::f16::from_ne_bytes([bytes[at], bytes[at + 1]]).to_f32();
+            *offset += Vec3::new(part(0), part(2), part(4)) * (shape.weight / 100.0);
+        }
+    }
+    Some(offsets)
+}
+
 fn read_surfaces(graph: &Graph, node: &fyrox::scene::mesh::Mesh) -> Mesh {
     let (mut vertices, mut triangles): (Vec<Vec3>, Vec<[u32; 3]>) = (Vec::new(), Vec::new());
     for surface in node.surfaces() {
@@ -107,9 +127,10 @@ fn read_surfaces(graph: &Graph, node: &fyrox::scene::mesh::Mesh) -> Mesh {
         let data = surface.data_ref().data_ref();
         let Some(data) = data.as_loaded_ref() else { continue };
         let (first, count) = (vertices.len() as u32, data.vertex_buffer.vertex_count());
-        vertices.extend(data.vertex_buffer.iter().map(|vertex| {
-            let position =
-                vertex.read_3_f32(VertexAttributeUsage::Position).map_or(Vec3::NAN, |at| Vec3::new(at.x, at.y, at.z));
+        let morphs = morphs(node, data).unwrap_or_default().into_iter().chain(std::iter::repeat(Vec3::ZERO));
+        vertices.extend(data.vertex_buffer.iter().zip(morphs).map(|(vertex, morph)| {
+            let position = morph
+                + vertex.read_3_f32(VertexAttributeUsage::Position).map_or(Vec3::NAN, |at| Vec3::new(at.x, at.y, at.z));
             if bones.is_empty() {
                 return position;
             }

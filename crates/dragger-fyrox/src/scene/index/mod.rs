@@ -15,6 +15,7 @@ mod targets;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use pick::Sight;
 pub(crate) use shapes::Form;
 pub(crate) use targets::Filter;
 pub use targets::Targets;
@@ -22,7 +23,7 @@ pub use targets::Targets;
 use crate::scene::catalogue::Catalogue;
 use crate::scene::models::ModelProfile;
 use crate::scene::props::subtree;
-use dragger_core::{Audit, Settings, Solid, SolidKey, SolidSet};
+use dragger_core::{Audit, Settings, Solid, SolidKey, SolidSet, View};
 use fyrox::asset::manager::ResourceManager;
 use fyrox::core::parking_lot::Mutex;
 use fyrox::core::pool::Handle;
@@ -30,8 +31,8 @@ use fyrox::fxhash::FxHashSet;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
-use glam::DVec3;
 use meshes::MeshCache;
+use std::sync::atomic::{AtomicU32, Ordering};
 use survey::Survey;
 use table::Table;
 
@@ -69,6 +70,8 @@ pub struct SceneIndex {
     models: Option<(Vec<ModelProfile>, ResourceManager)>,
     rectangles: usize,
     revision: u64,
+    /// The render mask of the camera that was last looked through.
+    layers: AtomicU32,
     survey: Survey,
 }
 
@@ -81,6 +84,8 @@ pub(crate) struct Entry {
     pub locked: bool,
     /// Its node shows a pose that is not confirmed, so nothing hits it and its solids are out of date.
     held: bool,
+    /// The cameras that draw it.
+    layers: u32,
     keys: Vec<SolidKey>,
 }
 
@@ -97,6 +102,7 @@ impl SceneIndex {
             models: None,
             rectangles: 0,
             revision: 0,
+            layers: u32::MAX.into(),
             survey: Survey::default(),
         };
         index.refresh(graph);
@@ -121,9 +127,10 @@ impl SceneIndex {
         self.solids.finish_trees();
     }
 
-    /// Says where the camera is, so that the trees of the meshes near it are built first.
-    pub(crate) fn look_from(&self, eye: DVec3) {
-        self.solids.look_from(eye);
+    /// Says which camera is used. What it does not draw is not hit, and the trees near it are built first.
+    pub(crate) fn look_from(&self, view: &View) {
+        self.solids.look_from(view.eye());
+        self.layers.store(view.layers(), Ordering::Relaxed);
     }
 
     /// The prefabs that plans can add.
@@ -170,8 +177,9 @@ impl SceneIndex {
         }
     }
 
-    /// A solid's entry, unless it is held or its node has gone.
+    /// A solid's entry, unless it is held or not drawn, or its node has gone.
     fn live(&self, graph: &Graph, solid: &Solid<Handle<Node>>) -> Option<&Entry> {
-        self.entry(solid.part()).filter(|entry| !entry.held && graph.is_valid_handle(entry.node))
+        let drawn = |entry: &Entry| entry.layers & self.layers.load(Ordering::Relaxed) != 0;
+        self.entry(solid.part()).filter(|entry| !entry.held && drawn(entry) && graph.is_valid_handle(entry.node))
     }
 }

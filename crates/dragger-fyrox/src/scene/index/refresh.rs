@@ -86,6 +86,7 @@ impl SceneIndex {
         let profile = self.profile(graph, node, prop);
         let kit = profile.rest_on == Some(RestOn::Grid);
         let collidable = !form.is_marker() && profile.collidable != Some(false);
+        let two_sided = shapes::is_two_sided(&graph[node]);
 
         let slot = node.index() as usize;
         let mut keys = self.take(slot);
@@ -94,7 +95,7 @@ impl SceneIndex {
             self.solids.get(key).is_some_and(|old| {
                 Arc::ptr_eq(old.mesh(), mesh)
                     && (old.transform(), old.prop(), old.part(), old.kind()) == (place, prop, node, kind)
-                    && (old.is_kit(), old.is_collidable()) == (kit, collidable)
+                    && (old.is_kit(), old.is_collidable(), old.is_two_sided()) == (kit, collidable, two_sided)
             })
         };
         if keys.len() != found.len() || !keys.iter().zip(found.iter()).all(same) {
@@ -105,13 +106,14 @@ impl SceneIndex {
             keys = found
                 .iter()
                 .map(|(mesh, place)| {
-                    let solid = Solid::new(prop, mesh.clone(), *place).with_part(node);
+                    let solid = Solid::new(prop, mesh.clone(), *place).with_part(node).with_two_sides(two_sided);
                     self.solids.insert(solid.with_kind(kind).with_kit(kit).with_collidable(collidable))
                 })
                 .collect();
         }
+        let layers = if form.is_drawn() { graph[node].render_mask.0 } else { u32::MAX };
         let locked = profile.locked == Some(true);
-        *self.entries.slot(slot) = Some(Entry { node, prop, form, locked, held: false, keys });
+        *self.entries.slot(slot) = Some(Entry { node, prop, form, locked, held: false, layers, keys });
     }
 
     fn forget(&mut self, slot: usize) {

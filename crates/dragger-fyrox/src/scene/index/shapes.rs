@@ -3,16 +3,19 @@
 use super::colliders::{collider_shapes, terrain_shapes};
 use super::meshes::MeshCache;
 use crate::convert::{affine, point};
-use crate::scene::props::is_shown;
+use crate::scene::detail::is_far_level;
+use crate::scene::props::{has_geometry, is_shown};
 use crate::scene::sockets::socket_name;
 use dragger_core::Mesh;
 use fyrox::graph::{SceneGraph, SceneGraphNode};
+use fyrox::material::shader::Shader;
 use fyrox::scene::camera::Camera;
 use fyrox::scene::collider::Collider;
 use fyrox::scene::decal::Decal;
 use fyrox::scene::dim2::rectangle::Rectangle;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::light::BaseLight;
+use fyrox::scene::mesh::surface::Surface;
 use fyrox::scene::node::Node;
 use fyrox::scene::particle_system::ParticleSystem;
 use fyrox::scene::rigidbody::RigidBody;
@@ -40,12 +43,12 @@ pub enum Form {
 }
 
 impl Form {
-    /// `None` for a node that is hidden, a sensor, or has nothing to hit.
+    /// `None` for a node that is hidden, a far level of detail, a sensor, or has nothing to hit.
     pub fn of(graph: &Graph, node: &Node) -> Option<Self> {
-        if !is_shown(node) {
+        if !is_shown(node) || (has_geometry(node) && (node.render_mask.0 == 0 || is_far_level(graph, node))) {
             None
         } else if node.cast::<fyrox::scene::mesh::Mesh>().is_some() {
-            Some(Self::Mesh)
+            has_geometry(node).then_some(Self::Mesh)
         } else if let Some(collider) = node.cast::<Collider>() {
             (!collider.is_sensor() && graph.try_get_of_type::<RigidBody>(node.parent()).is_ok())
                 .then_some(Self::Collider)
@@ -75,6 +78,24 @@ impl Form {
 
     pub fn is_drawn(self) -> bool {
         matches!(self, Self::Mesh | Self::Terrain | Self::Rectangle)
+    }
+}
+
+/// Whether any of a node's faces are drawn from behind. What has no material is solid from both sides.
+pub fn is_two_sided(node: &Node) -> bool {
+    let culls =
+        |shader: &Shader| {
+            shader.definition.passes.iter().any(|pass| {
+                matches!(pass.name.as_str(), "GBuffer" | "Forward") && pass.draw_parameters.cull_face.is_some()
+            })
+        };
+    let shows_backs = |surface: &Surface| {
+        let shader = surface.material().data_ref().as_loaded_ref().map(|material| material.shader().clone());
+        shader.is_some_and(|shader| shader.data_ref().as_loaded_ref().is_some_and(|shader| !culls(shader)))
+    };
+    match node.cast::<fyrox::scene::mesh::Mesh>() {
+        Some(mesh) => mesh.surfaces().iter().any(shows_backs),
+        None => node.cast::<Terrain>().is_none(),
     }
 }
 

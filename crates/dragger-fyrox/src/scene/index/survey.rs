@@ -34,7 +34,7 @@ struct Look {
     parent: Handle<Node>,
     /// Its shapes and where they are, which matter to it alone.
     shapes: u64,
-    /// What the nodes round it depend on too: whether it draws, and its profile.
+    /// What the nodes round it depend on too: whether and when it draws, and its profile.
     role: u64,
     pass: u32,
 }
@@ -134,6 +134,7 @@ impl Eye<'_> {
                     let data = surface.data_ref();
                     print.write_u64(*self.versions.entry(data.key()).or_insert_with(|| surface_version(data)));
                 }
+                mesh.blend_shapes().iter().for_each(|shape| print.add(shape.weight.to_bits()));
                 !mesh.surfaces().is_empty()
             }
             None => {
@@ -141,7 +142,10 @@ impl Eye<'_> {
                 has_geometry(node)
             }
         };
-        let flags = 4 | u64::from(draws) << 1 | u64::from(is_shown(base));
+        let flags = 4 | u64::from(draws) << 1 | u64::from(is_shown(base)) | u64::from(base.render_mask.0) << 3;
+        let levels = base.lod_group().into_iter().flat_map(|group| &group.levels);
+        let flags =
+            levels.fold(flags, |flags, level| Fingerprint::of((flags, level.begin().to_bits(), &level.objects)));
         (print.finish(), if may_have_profile(base) { Fingerprint::of((flags, profile_print(node))) } else { flags })
     }
 

@@ -44,7 +44,7 @@ pub fn run(setup: Setup, desk: Desk) -> Result<(), Error> {
     // Every tick is a sixtieth of a second, however long the driver took.
     executor.set_throttle_threshold(f32::INFINITY);
     executor.set_resource_hot_reloading_enabled(false);
-    super::scan_whole_sandbox(&executor.resource_manager);
+    super::load_from_sandbox(&executor.resource_manager);
 
     let mailbox =
         Mailbox::new(setup.game_plugins.into_iter().map(|plugin| plugin.add_to_game(&mut executor)).collect());
