@@ -80,7 +80,7 @@ impl<Id: Copy> Grab<Id> {
         let fits =
             settings.fit_grid && narrow > 2.0 * CONTACT && self.prop.profile.apply(settings).rest_on != RestOn::Grid;
         let halvings = if fits { (settings.grid_size / narrow).log2().ceil().clamp(0.0, MOST_HALVINGS) } else { 0.0 };
-        Settings { grid_size: settings.grid_size / halvings.exp2(), fit_grid: false, ..*settings }
+        Settings { grid_size: settings.grid_size / halvings.exp2(), ..*settings }
     }
 
     pub fn sink(&self) -> f64 {

@@ -82,13 +82,22 @@ impl<'a, S: Scene> Stance<'a, S> {
             return None;
         }
         let supports = self.supports(pivot, &solids);
-        let touches =
-            |support: &Placed| self.turned.parts.iter().any(|part| distance(support, part, CONTACT).is_some());
-        if !supports.iter().any(touches) {
+        if !supports.iter().any(|support| self.touches(support)) {
             return Some(Flaw::Unsupported);
         }
         let topples = || self.lean(&supports, leeway).is_none_or(|lean| lean.length() > leeway);
         (self.demands.balance && topples()).then_some(Flaw::Topples)
+    }
+
+    /// Whether a neighbour holds it above its target, as the edge of a rug does.
+    pub fn is_propped_over(&self, target: Target<S::Id>, pivot: DVec3) -> bool {
+        let touches = |solid: &&Solid<S::Id>| self.touches(&solid.placed().moved(-pivot));
+        let touched: Vec<&Solid<S::Id>> = self.near(pivot).into_iter().filter(touches).collect();
+        !touched.is_empty() && touched.iter().all(|solid| Target::Prop(solid.prop()) != target)
+    }
+
+    fn touches(&self, support: &Placed) -> bool {
+        self.turned.parts.iter().any(|part| distance(support, part, CONTACT).is_some())
     }
 
     /// The level way that it would topple in.

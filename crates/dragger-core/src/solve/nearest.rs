@@ -1,9 +1,9 @@
 //! The search for the nearest pose that stands, for one turn of the prop.
 
-use super::grid::{Lattice, OnGrid};
+use super::grid::Lattice;
 use super::overlap;
 use super::rest::Rest;
-use crate::geometry::tolerance::GRAZE;
+use crate::geometry::tolerance::{GRAZE, NOISE};
 use crate::model::{Contact, Flaw, RestOn};
 use crate::query::ground::is_upright_on_a_slope;
 use crate::query::stance::{Demands, LEEWAY, MOST_PARTS, Stance};
@@ -16,9 +16,15 @@ use std::ops::ControlFlow;
 const POINTS_IN_A_WIDTH: f64 = 9.0;
 /// A prop would rather slide this many metres than climb or fall one.
 const CLIMB: f64 = 2.0;
-const MOST_PUSHED_POSES: usize = 10;
+/// The poses and the crossing triangles that one search for a flush pose looks at.
+const PUSH_BUDGET: (usize, usize) = (10, 10_000);
+/// A pose that is found has some balance to spare.
+const SEARCH_LEEWAY: f64 = 0.8 * LEEWAY;
+/// Of two slides that are as long as each other, this favours the one toward +∞.
+const TIE_BREAK: f64 = 0.02;
 const BISECTIONS: usize = 7;
-const HALVINGS: i32 = 3;
+/// A point of a coarser grid wins over a nearer one by this share of its spacing.
+const COARSER_IS_BETTER: f64 = 0.3;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Found {
@@ -29,6 +35,12 @@ pub struct Found {
     pub cost: f64,
     /// Whether it is still where the designer aimed.
     pub near: bool,
+}
+
+impl Found {
+    fn beats(&self, other: Option<Self>) -> bool {
+        other.is_none_or(|other| self.cost < other.cost - NOISE)
+    }
 }
 
 pub struct Nearest<'a, S: Scene> {
@@ -57,8 +69,7 @@ impl<S: Scene> Nearest<'_, S> {
     /// The same if it stands, and is better than `best`.
     pub fn improve(&self, best: Option<Found>, offset: DVec3) -> Option<Found> {
         let found = self.settled(offset);
-        let wins = best.is_none_or(|best| (!found.near, found.cost) < (!best.near, best.cost));
-        (wins && self.stance.flaw(found.pivot, GRAZE).is_none()).then_some(found)
+        (found.near && found.beats(best) && self.stance.flaw(found.pivot, SEARCH_LEEWAY).is_none()).then_some(found)
     }
 
     /// The nearest pose that stands flush with what the prop is inside of after a slide.
@@ -68,9 +79,9 @@ impl<S: Scene> Nearest<'_, S> {
         let below = stance.demands.floor.map_or(0.0, |(_, height)| height - (self.start + from).y - stance.bottom);
         let from = from + if uphill.y > 0.5 { uphill / uphill.y * below.max(0.0) } else { DVec3::ZERO };
         let obstacle = |solid: &_| stance.demands.forbid(solid);
-        overlap::push_out(&stance.probe, self.rest, &obstacle, MOST_PUSHED_POSES, 0.0, |push| {
+        overlap::push_out(&stance.probe, self.rest, &obstacle, PUSH_BUDGET, 0.0, |push| {
             let found = self.settled(from + push);
-            match stance.flaw(found.pivot, GRAZE) {
+            match stance.flaw(found.pivot, SEARCH_LEEWAY) {
                 None if found.near => ControlFlow::Break(found),
                 Some(Flaw::Inside(_)) if found.near => ControlFlow::Continue(Some(found.pivot)),
                 // It has climbed what it should have slid out of.
@@ -79,15 +90,33 @@ impl<S: Scene> Nearest<'_, S> {
         })
     }
 
-    /// A point of the grid, or of a finer one, that stands near the aim.
-    pub fn on_grid(&self, lattice: &mut Lattice<S>) -> Option<OnGrid> {
-        let whole = lattice.spacing;
-        (0..=HALVINGS).find_map(|halvings| {
-            lattice.spacing = whole / 2.0_f64.powi(halvings);
-            let points = lattice.around(lattice.coordinates, 1).into_iter().take(4);
-            let stands = |found: &OnGrid| self.is_near(found.pivot) && self.stance.flaw(found.pivot, GRAZE).is_none();
-            points.filter_map(|coordinates| lattice.at(coordinates)).find(stands)
-        })
+    /// The best point of the grid, or of a finer one, that stands near the aim. The grid is left at its spacing.
+    pub fn on_grid(&self, lattice: &mut Lattice<S>) -> Option<Found> {
+        let (whole, (narrow, wide)) = (lattice.spacing, self.rest.body.widths(self.rest.turned.side));
+        let parts: i64 = if whole > narrow { 8 } else { 4 };
+        let finest = whole / parts as f64;
+        lattice.spacing = finest;
+        let rings = (wide.max(whole) / finest).min(POINTS_IN_A_WIDTH) as i32;
+        let mut best: Option<(Found, f64)> = None;
+        for point in lattice.around(lattice.coordinates, rings) {
+            let on_lines =
+                |every: &i64| (point / finest).round().as_i64vec2().to_array().iter().all(|line| line % every == 0);
+            let spacing = finest * [parts, parts / 2, 2].into_iter().find(on_lines).unwrap_or(1) as f64;
+            let (offset, bonus) = (lattice.offset(point), spacing * COARSER_IS_BETTER);
+            if best.is_some_and(|(best, _)| best.cost <= offset.length() * (1.0 - 2.0 * TIE_BREAK) - bonus) {
+                continue;
+            }
+            let found = self.settled(offset);
+            let found = Found { cost: found.cost - bonus - TIE_BREAK * offset.element_sum(), ..found };
+            if found.near
+                && best.is_none_or(|(best, _)| found.cost < best.cost)
+                && self.stance.flaw(found.pivot, SEARCH_LEEWAY).is_none()
+            {
+                best = Some((found, spacing));
+            }
+        }
+        lattice.spacing = best.map_or(whole, |(_, spacing)| spacing);
+        best.map(|(found, _)| found)
     }
 
     /// The best pose within the prop's own width. The points that are tried belong to the world and
@@ -96,28 +125,36 @@ impl<S: Scene> Nearest<'_, S> {
         let (narrow, wide) = self.rest.body.widths(self.rest.turned.side);
         let (spacing, tangent) = ((narrow + wide) * 0.5 / POINTS_IN_A_WIDTH, self.rest.tangent());
         let axes = [tangent, self.rest.contact.normal.cross(tangent)];
-        let mut best = self.flush(DVec3::ZERO);
-
         let aim = DVec2::from(axes.map(|axis| self.start.dot(axis))) / spacing.max(GRAZE);
         let ring = || (-POINTS_IN_A_WIDTH as i32..=POINTS_IN_A_WIDTH as i32).map(f64::from);
         let mut steps: Vec<DVec2> =
             ring().flat_map(|x| ring().map(move |y| aim.round() + DVec2::new(x, y) - aim)).collect();
         steps.retain(|step| step.length() <= POINTS_IN_A_WIDTH);
         steps.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-        let pushed = best.map(|found| found.offset);
-        for offset in steps.into_iter().map(|step| (axes[0] * step.x + axes[1] * step.y) * spacing) {
-            if best.is_some_and(|best| best.near && best.cost <= offset.length()) {
+        let offsets: Vec<DVec3> =
+            steps.into_iter().map(|step| (axes[0] * step.x + axes[1] * step.y) * spacing).collect();
+
+        // Footholds are compared after each has been drawn toward the aim, or near ties would alternate.
+        let drawn = |found: Found| axes.into_iter().fold(found, |found, axis| self.draw_in(found, axis));
+        let pushed =
+            self.flush(DVec3::ZERO).or_else(|| offsets.iter().take(3).find_map(|&from| self.flush(from)).map(drawn));
+        let (mut best, mut tried): (Option<Found>, Vec<DVec3>) = (pushed, Vec::new());
+        // A pose that only just fails is mended by less than the points are apart.
+        let close = [axes[0], axes[1], -axes[0], -axes[1]].map(|way| way * spacing / 3.0);
+        best = close.into_iter().fold(best, |best, offset| self.improve(best, offset).map(drawn).or(best));
+        for offset in offsets {
+            let rival = best.map(|best| Found { cost: best.cost + spacing, ..best });
+            if rival.is_some_and(|rival| rival.cost <= offset.length()) {
                 break;
             }
-            best = self.improve(best, offset).or(best);
-        }
-        best.map(|found| {
-            if Some(found.offset) == pushed {
-                found
-            } else {
-                axes.into_iter().fold(found, |found, axis| self.draw_in(found, axis))
+            if tried.iter().all(|other| other.distance(offset) > 1.5 * spacing)
+                && let Some(found) = self.improve(rival, offset)
+            {
+                tried.push(offset);
+                best = Some(drawn(found)).filter(|found| found.beats(best)).or(best);
             }
-        })
+        }
+        best
     }
 
     /// Takes back as much of a slide along one axis as it can.

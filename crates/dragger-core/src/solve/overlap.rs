@@ -48,7 +48,7 @@ pub fn free_grid_point<S: Scene>(
 /// The nearest pose within the prop's own size where it only touches. `start` is on the plane.
 pub fn free_pose<S: Scene>(probe: &Probe, rest: &Rest<S>, start: DVec3) -> Option<DVec3> {
     let stride = (rest.body.widths(rest.turned.side).0 * 0.5).max(rest.body.longest() / 8.0);
-    push_out(probe, rest, &|_| true, MOST_POSES, stride, |offset| {
+    push_out(probe, rest, &|_| true, (MOST_POSES, MOST_CROSSINGS), stride, |offset| {
         match rest.slide(start, offset, rest.contact.normal) {
             Some(pivot) if probe.blocker(pivot, &[], rest.world).is_none() => ControlFlow::Break(pivot),
             pivot => ControlFlow::Continue(pivot),
@@ -65,13 +65,13 @@ pub fn push_out<S: Scene, T>(
     probe: &Probe,
     rest: &Rest<S>,
     obstacle: &dyn Fn(&Solid<S::Id>) -> bool,
-    most_poses: usize,
+    (most_poses, most_crossings): (usize, usize),
     stride: f64,
     mut attempt: impl FnMut(DVec3) -> ControlFlow<T, Option<DVec3>>,
 ) -> Option<T> {
     let reach = rest.body.longest() + CONTACT;
     let (mut open, mut seen) = (vec![DVec3::ZERO], vec![DVec3::ZERO]);
-    let search = Search { probe, rest, obstacle, crossings_left: Cell::new(MOST_CROSSINGS) };
+    let search = Search { probe, rest, obstacle, crossings_left: Cell::new(most_crossings) };
     for _ in 0..most_poses {
         let offset = open.pop()?;
         let pivot = match attempt(offset) {

@@ -8,7 +8,7 @@ use super::{Controls, overlap, socket, soft, turn};
 use crate::geometry::Ray;
 use crate::geometry::rotation::is_wall;
 use crate::geometry::tolerance::NOISE;
-use crate::model::{Aim, Blocked, Grid, Placement, RestOn, Snap, Target};
+use crate::model::{Aim, Blocked, Contact, Grid, Placement, RestOn, Snap, Target};
 use crate::query::ground::bed_depth;
 use crate::query::surface_frame::round_to_grid;
 use crate::query::{Grab, Probe, Turn, Turned, World};
@@ -76,12 +76,17 @@ impl<S: Scene> Solver<'_, S> {
         }
         let seat = self.seat(surface, matches!(landing, Landing::Solid(hit) if hit.normal.y > LOOKS_UP));
         let (surface, turned) = (&seat.surface, Turned::new(grab, seat.turn));
-        let rest = Rest::new(self.world, &grab.body, &turned, surface.contact);
+        // A bedded prop goes straight down onto the hit.
+        let normal = if self.is_bedded_in(surface) { DVec3::Y } else { surface.contact.normal };
+        let rest = Rest::new(self.world, &grab.body, &turned, Contact { normal, ..surface.contact });
         let flush = |pivot: DVec3| {
             seat.against
                 .map_or(pivot, |out| pivot + out * ((surface.contact.point - pivot).dot(out) - turned.lowest(out)))
         };
-        let start = flush(self.on_plane(&rest));
+        let mut start = flush(self.on_plane(&rest));
+        if settings.fit_grid && self.snaps().0 && seat.wall.is_none() {
+            start = rest.over_relief(start, ray);
+        }
 
         // With `keep_clear`, the last stage finds a nearer way out.
         let probe = self.avoids_overlap().then(|| Probe::new(&grab.body, &turned));
@@ -90,14 +95,13 @@ impl<S: Scene> Solver<'_, S> {
             (true, _) => self.on_grid(&rest, surface, start, sliding),
             (false, soft) => self.off_grid(&rest, start, soft, sliding),
         };
-        let normal = surface.contact.normal;
         if flush(spot.pivot).distance(spot.pivot) > NOISE {
             (spot.pivot, spot.snapped_to) = (rest.settle(flush(spot.pivot).with_y(start.y), normal), None);
         }
         if let (Some(probe), None) = (&probe, sliding) {
             spot.blocked = probe.blocker(spot.pivot, &[], self.world).map(Blocked::By);
         }
-        let (slope, profile) = (normal.angle_between(DVec3::Y).to_degrees(), &grab.prop.profile);
+        let (slope, profile) = (surface.contact.normal.angle_between(DVec3::Y).to_degrees(), &grab.prop.profile);
         if slope < profile.min_slope.unwrap_or(0.0) - SLOPE_SLACK
             || slope > profile.max_slope.unwrap_or(180.0) + SLOPE_SLACK
         {
@@ -109,11 +113,15 @@ impl<S: Scene> Solver<'_, S> {
     /// The placement at a spot, as deep in the surface as the prop's profile puts it.
     pub(super) fn seated(&self, seat: &Seat<S::Id>, turned: &Turned, mut spot: Spot<S::Id>) -> Placement<S::Id> {
         let (grab, contact) = (self.grab, seat.surface.contact);
-        if grab.is_bedded() && contact.normal.y > 0.0 && !is_wall(contact.normal) {
+        if self.is_bedded_in(&seat.surface) {
             spot.pivot.y -= bed_depth(grab, turned.side, turned.rotation, spot.pivot, contact.target, self.world);
         }
         spot.pivot -= contact.normal * grab.sink();
         Placement { contact: Some(contact), hanging: seat.turn.hanging, ..placement(grab, turned, spot) }
+    }
+
+    fn is_bedded_in(&self, surface: &Surface<S::Id>) -> bool {
+        self.grab.is_bedded() && surface.contact.normal.y > 0.0 && !is_wall(surface.contact.normal)
     }
 
     /// Upright, with its foot over the hit and its pivot at the hit's height, on the grid.

@@ -14,8 +14,10 @@ use crate::query::{Turn, Turned};
 use crate::scene::Scene;
 use glam::{DQuat, DVec3};
 
-/// A prop is where it was aimed if the aim is this near to its box, in metres, or in grid steps if that is more.
+/// A prop is where it was aimed if the aim is this near to its box, in metres. Its own
+/// width, or on the grid a step, may allow more.
 const NEAR: f64 = 0.25;
+const NEAR_FOR_ITS_SIZE: f64 = 0.125;
 const NEAR_ON_THE_GRID: f64 = 0.75;
 /// Where nothing upright stands, a prop tilts in this many steps of this angle.
 const TILTS: usize = 8;
@@ -51,21 +53,25 @@ impl<S: Scene> Solver<'_, S> {
             }
             blocked => blocked.is_some(),
         };
-        if blocked_for_good || (flaw.is_none() && (grab.is_embedded() || nearest.is_near(spot.pivot))) {
+        let on_a_rug = flaw == Some(Flaw::Topples)
+            && !self.controls.keeps_clear(settings)
+            && stance.is_propped_over(rest.contact.target, spot.pivot);
+        let on_a_ledge = seat.aimed_at_top && !looks_up && !seat.turn.hanging;
+        let is_right = flaw.is_none() && !on_a_ledge && (grab.is_embedded() || nearest.is_near(spot.pivot));
+        if blocked_for_good || on_a_rug || is_right {
             return first;
         }
 
         // Only an even slope keeps a prop leaning, and only a wall that was aimed at keeps it on its side.
-        let upright = normal != DVec3::Y && !on_slope && (looks_up || seat.aimed_at_top);
-        let sideways = (!looks_up || !upright).then(|| self.slid(seat, &nearest, &spot, flaw)).flatten();
-        let other = sideways.or_else(|| upright.then(|| self.upright(seat, &spot)).flatten());
-        let is_near = |other: &(Placement<S::Id>, bool)| other.1 || flaw.is_some();
-        let tilted = || (flaw.is_some() && looks_up && !on_slope).then(|| self.tilted(seat)).flatten();
-        let found = match other {
-            Some((placement, true)) => Some(placement),
-            far => tilted().or(far.filter(is_near).map(|(placement, _)| placement)),
+        let slid = || self.slid(seat, &nearest, &spot, flaw);
+        let upright = || (normal != DVec3::Y && (looks_up || on_a_ledge)).then(|| self.upright(seat, &spot)).flatten();
+        let other = match (on_a_ledge, looks_up && normal != DVec3::Y && !on_slope) {
+            (true, _) => upright().or_else(|| flaw.and_then(|_| slid())),
+            (false, true) => upright(),
+            (false, false) => slid().or_else(upright),
         };
-        found.map_or(first, |placement| Placement { stands: Some(true), ..placement })
+        let tilted = || (flaw.is_some() && looks_up && !on_slope).then(|| self.tilted(seat)).flatten();
+        other.or_else(tilted).map_or(first, |placement| Placement { stands: Some(true), ..placement })
     }
 
     fn demands(&self, seat: &Seat<S::Id>, balance: bool) -> Demands<S::Id> {
@@ -84,21 +90,22 @@ impl<S: Scene> Solver<'_, S> {
     }
 
     fn nearness(&self, snap: Snap) -> f64 {
-        NEAR.max(if snap == Snap::Grid { NEAR_ON_THE_GRID * self.world.settings.grid_size } else { 0.0 })
+        let large = self.grab.body.widths(self.grab.footing.side).0 * NEAR_FOR_ITS_SIZE;
+        NEAR.max(large).max(if snap == Snap::Grid { NEAR_ON_THE_GRID * self.world.settings.grid_size } else { 0.0 })
     }
 
-    /// The nearest pose with the same turn, and whether it is near the aim.
+    /// The nearest pose with the same turn.
     fn slid(
         &self,
         seat: &Seat<S::Id>,
         nearest: &Nearest<S>,
         spot: &Spot<S::Id>,
         flaw: Option<Flaw<S::Id>>,
-    ) -> Option<(Placement<S::Id>, bool)> {
+    ) -> Option<Placement<S::Id>> {
         let Nearest { rest, start, .. } = *nearest;
         let loose = if self.snaps().1 { Snap::Face } else { Snap::Free };
         let placed = |found: Found, spot: Spot<S::Id>| {
-            (self.seated(seat, rest.turned, Spot { pivot: found.pivot, blocked: None, ..spot }), found.near)
+            self.seated(seat, rest.turned, Spot { pivot: found.pivot, blocked: None, ..spot })
         };
         // Against a neighbour or a floor it keeps the grid line that runs along that.
         let stopped = matches!(flaw, Some(Flaw::Inside(other)) if other != rest.contact.target) || seat.wall.is_some();
@@ -109,10 +116,10 @@ impl<S: Scene> Solver<'_, S> {
             }
             let mut lattice = Lattice::new(rest, &seat.surface.frame, start, self.grab.snap_point);
             if let Some(found) = nearest.on_grid(&mut lattice) {
-                return Some((self.seated(seat, rest.turned, Spot::on_grid(found.pivot, &lattice)), true));
+                return Some(self.seated(seat, rest.turned, Spot::on_grid(found.pivot, &lattice)));
             }
         }
-        let unsnapped = nearest.improve(None, DVec3::ZERO).filter(|found| found.near);
+        let unsnapped = nearest.improve(None, DVec3::ZERO);
         unsnapped.or_else(|| nearest.anywhere()).map(|found| placed(found, Spot::new(start, loose)))
     }
 
@@ -135,7 +142,7 @@ impl<S: Scene> Solver<'_, S> {
         call(&Nearest { rest: &rest, stance: &stance, start: self.on_plane(&rest), nearness: self.nearness(snap) })
     }
 
-    fn upright(&self, seat: &Seat<S::Id>, spot: &Spot<S::Id>) -> Option<(Placement<S::Id>, bool)> {
+    fn upright(&self, seat: &Seat<S::Id>, spot: &Spot<S::Id>) -> Option<Placement<S::Id>> {
         let seat = self.levelled(seat);
         self.with_nearest(&seat, spot.snap, |nearest| self.slid(&seat, nearest, spot, None))
     }

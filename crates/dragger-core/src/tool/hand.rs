@@ -172,6 +172,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Hand<Id> {
                 let start = self.row_starts[from].pop()?;
                 self.row_starts[1 - from].push(std::mem::replace(&mut self.drag.last_stamp, start));
                 self.preview.outlines.clear();
+                self.drag.stamps.clear();
             }
             Action::Stamp | Action::FillRow => {
                 self.asked = Some(self.drag.last_stamp);

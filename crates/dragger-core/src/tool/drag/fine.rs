@@ -149,7 +149,12 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         let grid_snap = settings.grid_snap != self.controls.invert_snap;
         let rest = |point: DVec3, snap_distance: Option<f64>| {
             let site = Site { snap_distance, ..Site::at(point.with_y(aim.y.max(foot.y))) };
-            site.rest(grab, &self.controls, &Settings { grid_snap, soft_snap: false, ..*settings }, scene)
+            site.rest(
+                grab,
+                &self.controls,
+                &Settings { grid_snap, soft_snap: false, fit_grid: false, ..*settings },
+                scene,
+            )
         };
         let snapped = rest(aim, Some(0.0))?;
         let landed = site::foot(grab, &self.controls, &snapped);

@@ -34,7 +34,7 @@ pub struct Drag<Id> {
     lock: DVec3,
     obstacles: Obstacles<Id>,
     /// The copies that the aim has not yet left, and a draft that hides them.
-    stamps: Vec<Stamp<Id>>,
+    pub(super) stamps: Vec<Stamp<Id>>,
     passed: Pending<Id>,
     stamp_count: usize,
     /// The foot of the latest copy.
