@@ -40,7 +40,7 @@ pub fn nudged<S: Scene>(
 ) -> Option<Placement<S::Id>> {
     let up = site::up_from(grab.up());
     let [first, second, _] = grab.footing.frame.along(up);
-    let settings = &grab.fitted(grab.footing.side, settings);
+    let settings = &Settings { keep_clear: false, ..grab.fitted(grab.footing.side, settings) };
     let (travel, world) = (way([first, second], up) * settings.step(), World::new(scene, settings, &grab.prop));
     let turned = Turned::still(grab);
     let (probe, pivot) = (Probe::new(&grab.body, &turned), grab.body.pivot);
@@ -66,7 +66,15 @@ pub fn nudged<S: Scene>(
                 .inside(from + slide * (f64::from(step) / strides), &world)
                 .all(|solid| stays_on(&solid.prop()) || excused.contains(&solid.prop()))
         };
+        // It keeps to its line, and climbs no more than its own height or a steep hill.
+        let keeps_line =
+            slide.reject_from(travel).length() <= 0.2 * stride && slide.length() <= travel.length() + 0.2 * stride;
+        let can_climb =
+            from.distance(pivot) <= grab.body.own.size()[grab.footing.side.axis].max(travel.length()) + CONTACT;
+        let leans = placement.rotation != glam::DQuat::IDENTITY;
         placement.blocked.is_none()
+            && (keeps_line || leans)
+            && can_climb
             && Probe::blocker_at(grab, placement, &world).is_none_or(|other| excused.contains(&other))
             && (1..strides as u32).all(passes)
     };

@@ -63,7 +63,8 @@ impl<'a, S: Scene> Stance<'a, S> {
         Self { grab, turned, world, probe: Probe::new(&grab.body, turned), demands, bottom: turned.lowest(DVec3::Y) }
     }
 
-    /// Why it does not stand with its pivot here. Its centre of mass may overhang by `leeway`.
+    /// Why it does not stand with its pivot here. Its centre of mass may overhang by `leeway`, or
+    /// must be that far inside its contacts if that is negative.
     pub fn flaw(&self, pivot: DVec3, leeway: f64) -> Option<Flaw<S::Id>> {
         if let Some((floor, _)) = self.demands.floor.filter(|(_, height)| pivot.y + self.bottom < height - CONTACT) {
             return Some(Flaw::Inside(floor));
@@ -85,8 +86,14 @@ impl<'a, S: Scene> Stance<'a, S> {
         if !supports.iter().any(|support| self.touches(support)) {
             return Some(Flaw::Unsupported);
         }
-        let topples = || self.lean(&supports, leeway).is_none_or(|lean| lean.length() > leeway);
+        let topples = || self.lean(&supports, leeway).is_none_or(|lean| lean.length() > leeway.max(0.0));
         (self.demands.balance && topples()).then_some(Flaw::Topples)
+    }
+
+    /// How far inside its contacts its centre of mass should be to look safe. A round bottom has none to spare.
+    pub fn margin(&self) -> f64 {
+        let reach = |toe: DVec3| (self.turned.rotation * toe).xz().distance(self.centre());
+        0.2 * self.grab.poise().toes(self.turned.side).map(reach).into_iter().fold(f64::INFINITY, f64::min)
     }
 
     /// Whether a neighbour holds it above its target, as the edge of a rug does.
@@ -160,8 +167,10 @@ impl<'a, S: Scene> Stance<'a, S> {
                 }
             }
             contacts = outline(contacts);
-            lean = overhang(&contacts, self.centre());
-            if lean.is_some_and(|lean| lean.length() <= enough) {
+            let leans = DVec2::AXES.into_iter().flat_map(|axis| [axis, -axis]).take(if enough < 0.0 { 4 } else { 1 });
+            let leans = leans.filter_map(|way| overhang(&contacts, self.centre() + way * enough.min(0.0)));
+            lean = leans.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+            if lean.is_some_and(|lean| lean.length() <= enough.max(0.0)) {
                 break;
             }
         }

@@ -19,7 +19,7 @@ const CLIMB: f64 = 2.0;
 /// The poses and the crossing triangles that one search for a flush pose looks at.
 const PUSH_BUDGET: (usize, usize) = (10, 10_000);
 /// A pose that is found has some balance to spare.
-const SEARCH_LEEWAY: f64 = 0.8 * LEEWAY;
+pub const SEARCH_LEEWAY: f64 = 0.8 * LEEWAY;
 /// Of two slides that are as long as each other, this favours the one toward +∞.
 const TIE_BREAK: f64 = 0.02;
 const BISECTIONS: usize = 7;
@@ -50,6 +50,8 @@ pub struct Nearest<'a, S: Scene> {
     pub start: DVec3,
     /// How far the aim may be from the prop's box.
     pub nearness: f64,
+    /// How far the centre of mass may overhang, or must be inside if it is negative.
+    pub leeway: f64,
 }
 
 impl<S: Scene> Nearest<'_, S> {
@@ -69,7 +71,7 @@ impl<S: Scene> Nearest<'_, S> {
     /// The same if it stands, and is better than `best`.
     pub fn improve(&self, best: Option<Found>, offset: DVec3) -> Option<Found> {
         let found = self.settled(offset);
-        (found.near && found.beats(best) && self.stance.flaw(found.pivot, SEARCH_LEEWAY).is_none()).then_some(found)
+        (found.near && found.beats(best) && self.stance.flaw(found.pivot, self.leeway).is_none()).then_some(found)
     }
 
     /// The nearest pose that stands flush with what the prop is inside of after a slide.
@@ -81,7 +83,7 @@ impl<S: Scene> Nearest<'_, S> {
         let obstacle = |solid: &_| stance.demands.forbid(solid);
         overlap::push_out(&stance.probe, self.rest, &obstacle, PUSH_BUDGET, 0.0, |push| {
             let found = self.settled(from + push);
-            match stance.flaw(found.pivot, SEARCH_LEEWAY) {
+            match stance.flaw(found.pivot, self.leeway) {
                 None if found.near => ControlFlow::Break(found),
                 Some(Flaw::Inside(_)) if found.near => ControlFlow::Continue(Some(found.pivot)),
                 // It has climbed what it should have slid out of.
@@ -110,7 +112,7 @@ impl<S: Scene> Nearest<'_, S> {
             let found = Found { cost: found.cost - bonus - TIE_BREAK * offset.element_sum(), ..found };
             if found.near
                 && best.is_none_or(|(best, _)| found.cost < best.cost)
-                && self.stance.flaw(found.pivot, SEARCH_LEEWAY).is_none()
+                && self.stance.flaw(found.pivot, self.leeway).is_none()
             {
                 best = Some((found, spacing));
             }
@@ -193,6 +195,9 @@ pub fn steadied<S: Scene>(
     let Some(flaw) = stance.flaw(pivot, LEEWAY) else { return Some((pivot, None)) };
     stance.demands.clear_of_all = true;
     let rest = Rest::new(world, &grab.body, &turned, contact);
-    let found = Nearest { rest: &rest, stance: &stance, start: pivot, nearness: f64::INFINITY }.anywhere();
+    let search = |leeway: f64| {
+        Nearest { rest: &rest, stance: &stance, start: pivot, nearness: f64::INFINITY, leeway }.anywhere()
+    };
+    let found = search(-stance.margin()).or_else(|| search(SEARCH_LEEWAY));
     Some(found.map_or((pivot, Some(flaw)), |found| (found.pivot, None)))
 }

@@ -1,7 +1,7 @@
 //! The last stage: a pose that does not stand gives way to the nearest that does.
 
 use super::grid::Lattice;
-use super::nearest::{Found, Nearest};
+use super::nearest::{Found, Nearest, SEARCH_LEEWAY};
 use super::rest::Rest;
 use super::solver::{Seat, Spot};
 use super::{Solver, turn};
@@ -44,7 +44,8 @@ impl<S: Scene> Solver<'_, S> {
         let on_slope = looks_up && normal != DVec3::Y && is_even(&rest.contact, width, self.world);
         let leans = (seat.turn.rotation * grab.body.up(seat.turn.side)).dot(normal) > 1.0 - NOISE;
         let stance = Stance::new(grab, rest.turned, self.world, self.demands(seat, looks_up && (leans || !on_slope)));
-        let nearest = Nearest { rest, stance: &stance, start, nearness: self.nearness(spot.snap) };
+        let nearest =
+            Nearest { rest, stance: &stance, start, nearness: self.nearness(spot.snap), leeway: SEARCH_LEEWAY };
         let flaw = stance.flaw(spot.pivot, LEEWAY);
         let first = Placement { stands: Some(flaw.is_none()), flaw, ..self.seated(seat, rest.turned, spot) };
         let blocked_for_good = match spot.blocked {
@@ -58,6 +59,12 @@ impl<S: Scene> Solver<'_, S> {
             && stance.is_propped_over(rest.contact.target, spot.pivot);
         let on_a_ledge = seat.aimed_at_top && !looks_up && !seat.turn.hanging;
         let is_right = flaw.is_none() && !on_a_ledge && (grab.is_embedded() || nearest.is_near(spot.pivot));
+        // Grid lines run along edges, where a prop would only just balance.
+        let on_the_brink = || stance.flaw(spot.pivot, -stance.margin()) == Some(Flaw::Topples);
+        if is_right && settings.fit_grid && spot.snap == Snap::Grid && spot.blocked.is_none() && on_the_brink() {
+            let safer = self.on_finer_grid(seat, &Nearest { leeway: -stance.margin(), ..nearest });
+            return safer.map_or(first, |placement| Placement { stands: Some(true), ..placement });
+        }
         if blocked_for_good || on_a_rug || is_right {
             return first;
         }
@@ -114,13 +121,19 @@ impl<S: Scene> Solver<'_, S> {
             if let Some(found) = stopped.then(|| nearest.flush(snapped)).flatten() {
                 return Some(placed(found, Spot { snapped_to: None, ..*spot }));
             }
-            let mut lattice = Lattice::new(rest, &seat.surface.frame, start, self.grab.snap_point);
-            if let Some(found) = nearest.on_grid(&mut lattice) {
-                return Some(self.seated(seat, rest.turned, Spot::on_grid(found.pivot, &lattice)));
+            let safe = || self.on_finer_grid(seat, &Nearest { leeway: -nearest.stance.margin(), ..*nearest });
+            if let Some(placement) = safe().or_else(|| self.on_finer_grid(seat, nearest)) {
+                return Some(placement);
             }
         }
         let unsnapped = nearest.improve(None, DVec3::ZERO);
         unsnapped.or_else(|| nearest.anywhere()).map(|found| placed(found, Spot::new(start, loose)))
+    }
+
+    fn on_finer_grid(&self, seat: &Seat<S::Id>, nearest: &Nearest<S>) -> Option<Placement<S::Id>> {
+        let mut lattice = Lattice::new(nearest.rest, &seat.surface.frame, nearest.start, self.grab.snap_point);
+        let found = nearest.on_grid(&mut lattice)?;
+        Some(self.seated(seat, nearest.rest.turned, Spot::on_grid(found.pivot, &lattice)))
     }
 
     /// The seat as if its surface were level.
@@ -139,7 +152,13 @@ impl<S: Scene> Solver<'_, S> {
         let turned = Turned::new(self.grab, seat.turn);
         let rest = Rest::new(self.world, &self.grab.body, &turned, seat.surface.contact);
         let stance = Stance::new(self.grab, &turned, self.world, self.demands(seat, true));
-        call(&Nearest { rest: &rest, stance: &stance, start: self.on_plane(&rest), nearness: self.nearness(snap) })
+        call(&Nearest {
+            rest: &rest,
+            stance: &stance,
+            start: self.on_plane(&rest),
+            nearness: self.nearness(snap),
+            leeway: SEARCH_LEEWAY,
+        })
     }
 
     fn upright(&self, seat: &Seat<S::Id>, spot: &Spot<S::Id>) -> Option<Placement<S::Id>> {

@@ -43,7 +43,8 @@ pub fn draw_placement<Id>(lines: &mut SceneDrawingContext, placement: &Placement
     if let Some(color) = super::tint::warning(placement) {
         draw_box(lines, &placement.corners, color.to_opaque(), view);
     }
-    if let Some(grid) = &placement.grid {
+    // A grid that is too fine to make out would only hide what is under it.
+    if let Some(grid) = placement.grid.as_ref().filter(|grid| grid.steps[0].length() >= view.metres(8.0, grid.point)) {
         draw_grid(lines, grid, placement.corners[0].distance(placement.corners[7]) * 0.5, view);
     }
 }
