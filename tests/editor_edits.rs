@@ -3,7 +3,7 @@
 use crate::support::{CRATE, NO_SNAP, reopen_project, stage};
 use dragger_editor::DraggerPlugin;
 use dragger_editor::internal::SaveGuard;
-use dragger_fyrox::{Preferences, PreferencesFile};
+use dragger_fyrox::{Preferences, PreferencesFile, Preset};
 use dragger_test::{Error, Harness, Host};
 use fyrox::graph::SceneGraph;
 use fyrox::scene::{base::BaseBuilder, particle_system::ParticleSystemBuilder, sound::SoundBuilder};
@@ -107,5 +107,30 @@ fn the_editors_own_setting_for_back_faces_is_followed() -> Result<(), Error> {
         driver.play(r#"Press(0, 1, 0), Release, Expect(selection: ["Roof"]), Wait(1)"#)?;
         driver.with_editor(|editor| editor.settings.selection.ignore_back_faces = true)?;
         driver.play(r#"Press(0, 1, 0), Release, Expect(selection: ["Crate"])"#)
+    })
+}
+
+#[test]
+fn a_new_project_starts_with_dress_and_an_older_one_is_offered_it() -> Result<(), Error> {
+    let harness = Harness::new(Host::Editor, stage(CRATE, "")).without_dragger();
+    harness.editor_plugin(DraggerPlugin::default()).run(|driver| {
+        reopen_project(driver)?;
+        let settings = |editor: &mut Editor| editor.plugins.get::<DraggerPlugin>().preferences().settings;
+        assert_eq!(driver.with_editor(settings)?, Preset::Dress.settings());
+        assert!(driver.click("Keep Mine").is_err());
+        driver.click("DraggerAlign")?;
+        let text = std::fs::read_to_string("dragger.ron").unwrap();
+        assert_eq!(text, "(\n    version: 1,\n    preset: Dress,\n    surface_align: false,\n)\n");
+
+        for (answer, dressed) in [("Use the Dress Preset", true), ("Keep Mine", false)] {
+            std::fs::write("dragger.ron", "(version: 1, grid_size: 2)").unwrap();
+            driver.wait(0.2)?;
+            assert!(!driver.with_editor(settings)?.keep_clear);
+            driver.click(answer)?;
+            let saved = PreferencesFile::in_project(".").load().unwrap().0.settings;
+            assert_eq!((saved.grid_size, saved.keep_clear), (2.0, dressed));
+            assert!(driver.click(answer).is_err());
+        }
+        Ok(())
     })
 }

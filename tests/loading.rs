@@ -222,3 +222,12 @@ fn a_save_can_hold_tagged_enums() {
     write_save(folder.path().join("a.ron"), &saved).unwrap();
     assert_eq!(read_save::<SavedBuild<Contents>>(folder.path().join("a.ron")).unwrap(), saved);
 }
+
+#[test]
+fn a_sunk_table_is_in_the_floor_and_not_in_its_plate() {
+    let folder = tempfile::tempdir().unwrap();
+    let nodes = r#"(name: "Floor", shape: Box(9, 1, 9), position: (0, -0.5, 0), profile: (locked: true)),
+        (name: "Table", shape: Box(2, 1, 2), position: (0, 0.49, 0)), (name: "Plate", shape: Box(0.5, 0.1, 0.5), position: (0, 1.04, 0))"#;
+    write(&folder, "a.ron", format!("(nodes: [{nodes}], {CAMERA}, steps: [])"));
+    expect(dragger(&folder, "audit a.ron"), 1, r#"is sunk 0.010 m in "Floor""#);
+}

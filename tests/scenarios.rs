@@ -35,7 +35,7 @@ macro_rules! folders {
     )+};
 }
 
-folders!(basics, classic, geometry, selecting, placing, dressing, odd_input);
+folders!(basics, classic, geometry, selecting, placing, dressing, standing, odd_input);
 
 #[test]
 fn editor_only() {
@@ -48,6 +48,12 @@ fn engine() {
     for host in ["game", "editor"] {
         run(shared("cases/engine"), &["--host", host]).succeeded();
     }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn shared_standing() {
+    passes_and_agrees(&shared("cases/standing"));
 }
 
 #[test]

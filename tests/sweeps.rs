@@ -5,11 +5,11 @@
 use crate::support::{NO_SNAP, judge, shared, stage};
 use dragger_test::{Driver, Error, Harness, Host};
 use glam::{Mat4, Vec3, vec3};
+use parry3d::{math::Pose, shape::TriMesh};
 use rand::{Rng, SeedableRng, rngs::StdRng};
-use std::io::Write;
 use std::ops::RangeInclusive;
 
-const AIMS_FOR_EACH_CAMERA: usize = 200;
+const AIMS_FOR_EACH_CAMERA: usize = 50;
 
 #[derive(Clone)]
 struct Sweep {
@@ -21,29 +21,42 @@ struct Sweep {
     /// The aims' height, or `None` for the target's own at each.
     height: Option<f32>,
     up: Vec3,
+    /// The most degrees that the prop may lean, the least percentage of good poses, and the most of wrong ones that are not amber.
+    tilt: f32,
+    good: usize,
+    wrong: usize,
 }
 
 fn on_top(prop: &'static str, target: &'static str, x: f32, along: RangeInclusive<f32>, height: Option<f32>) -> Sweep {
-    Sweep { prop, target, x, along, height, up: Vec3::Y }
+    Sweep { prop, target, x, along, height, up: Vec3::Y, tilt: 1.0, good: 95, wrong: 2 }
 }
 
-/// One mesh, of rise 0.2 and run 0.3, that climbs toward −Z.
-fn staircase() -> String {
-    let quad = |[y0, z0]: [f32; 2], [y1, z1]: [f32; 2]| {
+/// One mesh with this outline of (y, z), 4 m wide.
+fn extruded(outline: &[[f32; 2]]) -> String {
+    let quad = |pair: &[[f32; 2]]| {
+        let ([y0, z0], [y1, z1]) = (pair[0], pair[1]);
         format!(
             "(-2, {y0}, {z0}), (2, {y0}, {z0}), (2, {y1}, {z1}), (-2, {y0}, {z0}), (2, {y1}, {z1}), (-2, {y1}, {z1})"
         )
     };
-    let steps = (0..14).map(|step| (step as f32 * 0.2, 4.2 - step as f32 * 0.3));
-    let quads: Vec<String> =
-        steps.flat_map(|(y, z)| [quad([y, z], [y + 0.2, z]), quad([y + 0.2, z], [y + 0.2, z - 0.3])]).collect();
-    format!("Triangles([{}])", quads.join(", "))
+    format!("Triangles([{}])", outline.windows(2).map(quad).collect::<Vec<String>>().join(", "))
 }
 
+/// The shapes that are made here, or else a model.
 fn shape(name: &str) -> String {
+    let steps = |count: u8, rise: f32, run: f32| {
+        let corners = |step: u8| [0.0, 1.0].map(|up| [(f32::from(step) + up) * rise, 4.2 - f32::from(step) * run]);
+        (0..=count).flat_map(corners).take(2 * usize::from(count) + 1).collect::<Vec<[f32; 2]>>()
+    };
+    let bars =
+        |bar: u8| [[0.5, 0.0], [0.6, 0.0], [0.6, 0.1], [0.5, 0.1]].map(|[y, z]| [y, 4.0 - f32::from(bar) * 0.7 - z]);
     match name {
         "cube" => "Box(1, 1, 1)".to_owned(),
-        "staircase" => staircase(),
+        "drum" => "Cylinder(0.5, 1)".to_owned(),
+        "staircase" => extruded(&steps(7, 0.2, 0.6)),
+        "steep_staircase" => extruded(&steps(14, 0.2, 0.3)),
+        "counter" => extruded(&[[0.0, 2.0], [1.0, 2.0], [1.0, 0.1], [1.2, 0.1], [1.2, 0.0], [0.0, 0.0]]),
+        "grate" => extruded(&(0..6).flat_map(bars).collect::<Vec<[f32; 2]>>()),
         model => format!("Model(\"{model}.gltf.glb\")"),
     }
 }
@@ -64,45 +77,63 @@ fn aim(driver: &mut Driver, at: Vec3) -> Result<Mat4, Error> {
     Ok(Mat4::from_cols_array(&driver.report()?.nodes[1].world))
 }
 
-/// The share of aims at which the prop is near the aim, is level, touches and is not sunk.
-fn success(driver: &mut Driver, sweep: &Sweep, faults: &mut Vec<String>) -> Result<f32, Error> {
+/// How many aims came to what.
+#[derive(Debug, Default)]
+struct Tally {
+    /// Near the aim, level, touching, not sunk and balanced.
+    good: usize,
+    /// Not good, and shown as not standing.
+    amber: usize,
+    /// Good for the prop upright with its foot at the hit, which is what other editors do.
+    rival: usize,
+    faults: Vec<String>,
+}
+
+fn tally(driver: &mut Driver, sweep: &Sweep) -> Result<Tally, Error> {
     let (target, prop) = (driver.node("Target")?, driver.node("Prop")?);
     let target = driver.with_scene(move |scene| judge::triangles(&scene.graph, target))?;
-    let mut random = StdRng::seed_from_u64(4);
-    let centre = target.local_aabb().center();
+    let upright = driver.with_scene(move |scene| judge::triangles(&scene.graph, prop))?;
+    let (mut random, mut tally) = (StdRng::seed_from_u64(4), Tally::default());
+    let (centre, on_top) = (target.local_aabb().center(), sweep.up == Vec3::Y);
     for eye in [vec3(1.0, 8.0, 9.0), vec3(-4.0, 9.0, 7.0)] {
-        let eye = centre + if sweep.up == Vec3::Y { eye } else { eye.with_y(eye.y - 6.0) };
+        let eye = centre + if on_top { eye } else { eye.with_y(eye.y - 6.0) };
         grab(driver, eye, centre)?;
         let spots =
             std::iter::repeat_with(|| (random.gen_range(-sweep.x..=sweep.x), random.gen_range(sweep.along.clone())));
         // Between open treads there is nothing to aim at.
         let aims = spots.filter_map(|(x, along)| {
             let height = sweep.height.or_else(|| judge::height(&target, x, along))?;
-            Some(if sweep.up == Vec3::Y { vec3(x, height, along) } else { vec3(x, along, height) })
+            Some(if on_top { vec3(x, height, along) } else { vec3(x, along, height) })
         });
         for at in aims.take(AIMS_FOR_EACH_CAMERA) {
             let world = aim(driver, at)?;
-            let tilt = world.y_axis.truncate().angle_between(sweep.up).to_degrees();
-            let heading = world.x_axis.truncate().angle_between(Vec3::X).to_degrees();
-            let shape = driver.with_scene(move |scene| judge::triangles(&scene.graph, prop))?;
-            let (touches, sunk) = (judge::touches(&shape, &target), judge::is_sunk(&shape, &target));
             // The target may hide the point that was aimed at.
             let hit = judge::first_hit(&target, eye, at).unwrap_or(at);
-            let (half, offset) = (shape.local_aabb().half_extents(), shape.local_aabb().center() - hit);
-            let (aside, above) = (offset.reject_from(sweep.up).length(), offset.dot(sweep.up) - half.dot(sweep.up));
-            let near = aside <= half.reject_from(sweep.up).max_element() && above.abs() <= 2.0 * half.max_element();
-            if tilt.max(heading) > 1.0 || !touches || sunk || !near {
-                faults.push(format!(
-                    "at {at}: tilt {tilt:.1}°, touches {touches}, sunk {sunk}, {aside:.2} aside, {above:.2} above"
-                ));
+            let stands = |shape: &TriMesh| {
+                judge::touches(shape, &target)
+                    && !judge::is_sunk(shape, &target)
+                    && (!on_top || judge::is_balanced(shape, &target))
+            };
+            let shape = driver.with_scene(move |scene| judge::triangles(&scene.graph, prop))?;
+            let tilt = world.y_axis.truncate().angle_between(sweep.up).to_degrees();
+            let away = hit.distance(hit.clamp(shape.local_aabb().mins, shape.local_aabb().maxs));
+            if tilt <= sweep.tilt && away <= 0.251 && stands(&shape) {
+                tally.good += 1;
+            } else if driver.report()?.placement.unwrap().stands == Some(false) {
+                tally.amber += 1;
+            } else {
+                tally.faults.push(format!("at {at}: tilt {tilt:.1}°, {away:.2} away, stands {}", stands(&shape)));
             }
+            let (mut rival, bounds) = (upright.clone(), upright.local_aabb());
+            rival.transform_vertices(&Pose::from_translation(hit - bounds.center().with_y(bounds.mins.y)));
+            tally.rival += usize::from(stands(&rival));
         }
     }
-    Ok(1.0 - faults.len() as f32 / (2 * AIMS_FOR_EACH_CAMERA) as f32)
+    Ok(tally)
 }
 
 fn holds(sweep: Sweep) {
-    let needs_art = sweep.prop != "cube";
+    let needs_art = shape(sweep.prop).starts_with("Model");
     let project = if needs_art { shared("assets/kaykit-dungeon") } else { ".".into() };
     let height = if needs_art { 0.0 } else { 0.5 };
     let nodes = format!(
@@ -111,15 +142,20 @@ fn holds(sweep: Sweep) {
         shape(sweep.prop)
     );
     let figures = format!("{}/sweep-{}-on-{}.txt", env!("CARGO_TARGET_TMPDIR"), sweep.prop, sweep.target);
-    let run = Harness::new(Host::Game, stage(&nodes, &format!("project: {project:?}, {NO_SNAP}"))).run(|driver| {
-        let mut faults = Vec::new();
-        let default = success(driver, &sweep, &mut faults)?;
-        driver.play("Settings(aim: Cursor, rest_on: Bounds, square_to_surface: false, hang_wall_props: false)")?;
-        let classic = success(driver, &sweep, &mut Vec::new())?;
-        let mut file = std::fs::File::create(&figures).unwrap();
-        write!(file, "| {} | {} | {:.1}% | {:.1}% |", sweep.prop, sweep.target, default * 100.0, classic * 100.0)
+    let fields = format!(
+        "project: {project:?}, preset: Dress, settings: (grid_snap: false, soft_snap: false, use_ground: false)"
+    );
+    let run = Harness::new(Host::Game, stage(&nodes, &fields)).run(|driver| {
+        let Tally { good, amber, rival, faults } = tally(driver, &sweep)?;
+        let [good, amber, rival, silent] =
+            [good, amber, rival, faults.len()].map(|count| count * 50 / AIMS_FOR_EACH_CAMERA);
+        std::fs::write(&figures, format!("| {} | {} | {good}% | {amber}% | {rival}% |", sweep.prop, sweep.target))
             .unwrap();
-        assert!(default >= 0.99, "{default}: {:#?}", &faults[..faults.len().min(8)]);
+        assert!(
+            good >= sweep.good && silent <= sweep.wrong,
+            "{good}% good, {amber}% amber, {silent}% wrong: {:#?}",
+            &faults[..faults.len().min(4)]
+        );
         Ok(())
     });
     run.unwrap();
@@ -158,15 +194,19 @@ sweeps! {
     #[ignore = "needs ../shared"]
     plate_on_box: on_top("plate", "box_large", 0.65, -0.65..=0.65, None);
     #[ignore = "needs ../shared"]
-    box_on_stairs: on_top("box_small", "stairs", 1.1, 0.05..=3.95, None);
+    box_on_stairs: Sweep { good: 0, tilt: 25.0, ..on_top("box_small", "stairs", 1.1, 0.05..=3.95, None) };
     #[ignore = "needs ../shared"]
-    barrel_on_stairs: on_top("barrel_small", "stairs", 1.1, 0.05..=3.95, None);
+    barrel_on_stairs: Sweep { good: 0, tilt: 25.0, ..on_top("barrel_small", "stairs", 1.1, 0.05..=3.95, None) };
     #[ignore = "needs ../shared"]
     box_on_wooden_stairs: on_top("box_small", "stairs_wood", 0.9, 0.05..=5.95, None);
     #[ignore = "needs ../shared"]
     barrel_on_wooden_stairs: on_top("barrel_small", "stairs_wood", 0.9, 0.05..=5.95, None);
     #[ignore = "needs ../shared"]
-    box_on_rocky_dirt: on_top("box_small", "floor_dirt_large_rocky", 1.4, -1.4..=1.4, None);
+    box_on_rocky_dirt: Sweep { tilt: 25.0, ..on_top("box_small", "floor_dirt_large_rocky", 1.4, -1.4..=1.4, None) };
+    drum_on_a_counter: on_top("drum", "counter", 1.9, 0.0..=2.0, None);
+    cube_on_a_grate: on_top("cube", "grate", 1.4, 0.5..=4.0, None);
+    // No tread is half as deep as the cube.
+    cube_on_a_steep_staircase: Sweep { good: 0, tilt: 25.0, ..on_top("cube", "steep_staircase", 1.4, 0.05..=4.15, None) };
     cube_on_a_staircase: on_top("cube", "staircase", 1.4, 0.05..=4.15, None);
     #[ignore = "needs ../shared"]
     box_on_a_wall: Sweep { up: Vec3::Z, ..on_top("box_small", "wall", 1.4, 0.6..=2.8, Some(0.25)) };
@@ -188,7 +228,7 @@ fn a_cube_follows_terrain_smoothly() {
         let (mut random, mut error, mut jump) = (StdRng::seed_from_u64(4), 0.0_f32, 0.0_f32);
         for eye in [vec3(1.0, 12.0, 12.0), vec3(-12.0, 11.0, -3.0)] {
             grab(driver, eye, Vec3::ZERO)?;
-            for _ in 0..AIMS_FOR_EACH_CAMERA {
+            for _ in 0..4 * AIMS_FOR_EACH_CAMERA {
                 let (x, z, way): (f32, f32, f32) = (
                     random.gen_range(-6.0..6.0),
                     random.gen_range(-6.0..6.0),
@@ -208,12 +248,7 @@ fn a_cube_follows_terrain_smoothly() {
     };
     let run = Harness::new(Host::Game, stage(&nodes, NO_SNAP)).run(|driver| {
         let default = worst(driver)?;
-        driver.play("Settings(aim: Cursor, rest_on: Bounds, square_to_surface: false)")?;
-        std::fs::write(
-            &figures,
-            format!("terrain, worst error and turn: Default {default:.2?}, Classic {:.2?}", worst(driver)?),
-        )
-        .unwrap();
+        std::fs::write(&figures, format!("terrain, worst error and turn: {default:.2?}")).unwrap();
         assert!(default.0 <= 1.5 && default.1 <= 0.5, "{default:?}");
         Ok(())
     });

@@ -233,7 +233,10 @@ impl EditorPlugin for DraggerPlugin {
         }
         self.preferences.follow();
         let active = DraggerMode::is_active_tool(editor);
-        self.widgets.iter_mut().for_each(|(_, panel)| panel.sync(&self.preferences.current, active, editor));
+        if let Some((_, panel)) = &mut self.widgets {
+            panel.sync(&self.preferences.current, active, editor);
+            panel.offer.show(self.preferences.predates_dress(), editor.engine.user_interfaces.first());
+        }
         if !active || !editor.focused {
             return self.tell(editor, Dragger::lose_focus);
         }

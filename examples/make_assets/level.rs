@@ -76,9 +76,14 @@ pub fn build(resources: &ResourceManager) -> Result<Scene, Box<dyn Error>> {
             .instantiate(&mut scene);
         scene.graph[node].set_name(name);
         put(&mut scene.graph, node, position, heading);
-        planted.extend(OUTDOORS.iter().any(|outdoor| outdoor.1 == name).then_some(node));
+        if OUTDOORS.iter().any(|outdoor| outdoor.1 == name) {
+            let mut profile = dragger_fyrox::Profile::default();
+            profile.bedded = Some(true);
+            dragger_fyrox::set_profile(&mut scene.graph[node], &profile);
+            planted.push(node);
+        }
     }
-    // On a slope, a prop with its pivot on the land has its uphill side in it.
+    // On a slope, a prop with its pivot on the land has daylight under its downhill side.
     scene.graph.update_hierarchical_data();
     let mut index = SceneIndex::new(&scene.graph, scene.graph.get_root());
     let plan = ops::drop_all(&index.targets(&scene.graph), &planted, &Settings::default());

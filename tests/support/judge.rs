@@ -74,3 +74,36 @@ pub fn fall(prop: &TriMesh, target: &TriMesh) -> Option<f32> {
     let hit = cast_shapes(&Pose::IDENTITY, Vec3::NEG_Y, prop, &Pose::IDENTITY, Vec3::ZERO, target, options).unwrap();
     hit.map(|hit| hit.time_of_impact)
 }
+
+/// Whether a mesh's convex hull has its centre of mass over the places where it is within 2 cm of another.
+pub fn is_balanced(prop: &TriMesh, target: &TriMesh) -> bool {
+    let (corners, faces) = parry3d::transformation::convex_hull(prop.vertices());
+    let centre = parry3d::mass_properties::MassProperties::from_convex_polyhedron(1.0, &corners, &faces).local_com;
+    // Rays go down from points spread over the prop, and up from the target's corners.
+    const REACH: f32 = 0.021 + MILLIMETRE;
+    let near = |mesh: &TriMesh, from: Vec3, way: Vec3| {
+        mesh.cast_local_ray(&Ray::new(from - way * MILLIMETRE, way), REACH, false).is_some()
+    };
+    let bounds = prop.local_aabb();
+    let spread = |mesh: &TriMesh| {
+        let meets = |triangle: &parry3d::shape::Triangle| {
+            parry3d::bounding_volume::BoundingVolume::intersects(
+                &triangle.local_aabb(),
+                &bounds.add_half_extents(Vec3::splat(REACH)),
+            )
+        };
+        let edges =
+            mesh.triangles().filter(meets).flat_map(|face| [(face.a, face.b), (face.b, face.c), (face.c, face.a)]);
+        let along = |(from, to): (Vec3, Vec3)| {
+            let count = (from.distance(to) / 0.01).ceil().max(1.0);
+            (0..count as u32).map(move |step| from.lerp(to, step as f32 / count))
+        };
+        edges.flat_map(along).collect::<Vec<Vec3>>()
+    };
+    let mut contacts: Vec<Vec3> = spread(prop).into_iter().filter(|&at| near(target, at, Vec3::NEG_Y)).collect();
+    contacts.extend(spread(target).into_iter().filter(|&at| near(prop, at, Vec3::Y)));
+    // It is over them if no direction leads away from them all.
+    (0..64)
+        .map(|step| glam::Vec2::from_angle(step as f32 * std::f32::consts::TAU / 64.0))
+        .all(|way| contacts.iter().any(|&contact| (contact - centre).dot(Vec3::new(way.x, 0.0, way.y)) >= -0.015))
+}

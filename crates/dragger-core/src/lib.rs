@@ -63,12 +63,12 @@ pub use glam;
 pub use check::{Audit, Check, Fault, Finding, Player, supported, unblocked, vet};
 pub use geometry::{Bounds, Hit, Mesh, Ray, Solid, SolidKind};
 pub use model::{
-    Aim, Blocked, Contact, Field, FieldError, FieldKind, Grid, GridFrame, Lens, Placement, Pose, Preset, Profile, Prop,
-    RestOn, Settings, Snap, SnapBy, Socket, Target, Targets, Value, View,
+    Aim, Blocked, Contact, Field, FieldError, FieldKind, Flaw, Grid, GridFrame, Lens, Placement, Pose, Preset, Profile,
+    Prop, RestOn, Settings, Snap, SnapBy, Socket, Target, Targets, Value, View,
 };
 pub use ops::copies::Duplicate;
 pub use ops::drop_to_floor;
-pub use query::{overlapping, rests, touches};
+pub use query::{overlapping, rests, stands, touches};
 pub use scene::{Draft, Level, Plan, PropSet, Refusal, Scene, Skipped, SolidKey, SolidSet, Step};
 pub use solve::Site;
 pub use tool::{

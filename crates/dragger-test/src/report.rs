@@ -51,6 +51,9 @@ pub struct PlacementReport {
     pub snap: String,
     /// The name of what is in the way, or `slope`.
     pub blocked_by: Option<String>,
+    /// Whether the pose stands. It is left out where nothing is judged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stands: Option<bool>,
 }
 
 impl std::fmt::Display for PlacementReport {
@@ -63,6 +66,7 @@ impl std::fmt::Display for PlacementReport {
             _ => write!(f, "no target")?,
         }
         write!(f, ", snap {}", self.snap)?;
+        self.stands.iter().filter(|stands| !**stands).try_for_each(|_| write!(f, ", does not stand"))?;
         self.blocked_by.iter().try_for_each(|name| write!(f, ", blocked by {name}"))
     }
 }

@@ -3,6 +3,7 @@
 mod audit;
 mod form;
 mod keys;
+mod offer;
 mod profile;
 mod toolbar;
 mod widgets;
@@ -15,11 +16,13 @@ use fyrox::core::pool::Handle;
 use fyrox::gui::UiNode;
 use fyrox::gui::message::{MessageDirection, UiMessage};
 use fyroxed_base::Editor;
+use offer::Offer;
 use toolbar::Toolbar;
 use window::SettingsWindow;
 
 pub struct Panel {
     toolbar: Toolbar,
+    pub offer: Offer,
     window: SettingsWindow,
     /// What the widgets show: the preferences, and whether the dragger is the active tool.
     shown: Option<(Preferences, bool)>,
@@ -29,7 +32,8 @@ impl Panel {
     pub fn new(editor: &mut Editor) -> Self {
         let toolbar = Toolbar::new(editor);
         let window = SettingsWindow::new(editor, toolbar.settings_button);
-        Self { toolbar, window, shown: None }
+        let offer = Offer::new(editor.engine.user_interfaces.first_mut(), toolbar.root);
+        Self { toolbar, offer, window, shown: None }
     }
 
     pub fn toolbar(&self) -> Handle<UiNode> {
@@ -67,6 +71,7 @@ impl Panel {
         }
         let mut edited = preferences.clone();
         let touched = self.toolbar.read(message, &mut edited.settings)
+            || self.offer.read(message, &mut edited)
             || self.window.handle_message(message, &mut edited, editor);
         // Showing them again also takes back a value that was refused.
         self.shown.take_if(|_| touched);

@@ -112,7 +112,9 @@ impl SettingsWindow {
         }
 
         if let Some(&DropdownListMessage::Selection(Some(index))) = message.data_from(self.presets) {
-            preferences.settings = Preset::ALL.get(index).map_or(preferences.settings, |preset| preset.settings());
+            if let Some(&preset) = Preset::ALL.get(index) {
+                (preferences.preset, preferences.settings) = (Some(preset), preset.settings());
+            }
             return true;
         }
         if let Some((field, value)) = self.settings.read(message) {

@@ -39,7 +39,9 @@ impl Census<'_> {
                 let blocks =
                     |solid: &Solid<usize>| !inside.contains(&solid.prop()) || !self.is_sunk_in(solid.prop(), prop);
                 let low = |solid: &Solid<usize>| {
-                    sunk_in.contains(&solid.prop()) || stands_over(&faller.bounds, &solid.bounds())
+                    let rides =
+                        is_upper(&solid.bounds(), &faller.bounds) && solid.bounds().min.y >= faller.bounds.centre().y;
+                    sunk_in.contains(&solid.prop()) || (stands_over(&faller.bounds, &solid.bounds()) && !rides)
                 };
                 if let Some((rise, on)) = faller.rest_from(0.0, |solid| blocks(solid) && low(solid)) {
                     return vec![Finding {

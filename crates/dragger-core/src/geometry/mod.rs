@@ -1,5 +1,6 @@
 //! Triangle geometry and the queries that the stages are made of.
 
+pub(crate) mod balance;
 mod bounds;
 pub(crate) mod crossing;
 pub(crate) mod distance;

@@ -9,7 +9,7 @@ mod socket;
 mod view;
 
 pub use field::{Field, FieldError, FieldKind, Value};
-pub use placement::{Blocked, Contact, Grid, Placement, Pose, Snap, Target};
+pub use placement::{Blocked, Contact, Flaw, Grid, Placement, Pose, Snap, Target};
 pub use profile::Profile;
 pub use prop::Prop;
 pub(crate) use prop::Root;

@@ -56,6 +56,18 @@ pub enum Blocked<Id> {
     Slope(f64),
 }
 
+/// Why a pose does not stand. A prop can still be left in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Flaw<Id> {
+    /// It touches nothing.
+    Unsupported,
+    /// It is inside its target or its floor, or with `keep_clear` inside anything.
+    Inside(Target<Id>),
+    /// Its centre of mass is not over what it touches.
+    Topples,
+}
+
 /// The grid that a prop snapped to, as it lies on the surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -104,9 +116,14 @@ pub struct Placement<Id> {
     pub grid: Option<Grid>,
     /// Why it may not stay here, if it may not.
     pub blocked: Option<Blocked<Id>>,
+    /// Whether it touches, is clear of its target and is balanced. It is `None` where nothing is
+    /// judged: in the air, with `rest_on` at `Bounds` or `Pivot`, and for a large selection.
+    pub stands: Option<bool>,
+    /// Why it does not stand.
+    pub flaw: Option<Flaw<Id>>,
     /// The objects whose sockets it is joined to. It may overlap them.
     pub joined: Vec<Id>,
-    /// Whether it hangs on a wall by its back.
+    /// Whether it hangs on a wall by its back, or from a ceiling by its top.
     pub hanging: bool,
     /// Whether it is kept at a height on purpose, and so needs no surface.
     pub held: bool,
@@ -128,6 +145,8 @@ impl<Id: Copy> Placement<Id> {
             snapped_to: None,
             grid: None,
             blocked: None,
+            stands: None,
+            flaw: None,
             joined: Vec::new(),
             ..*self
         }

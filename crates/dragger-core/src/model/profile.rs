@@ -23,6 +23,8 @@ fields! {
         max_slope: Option<f64> = "Max Slope", number(0.0, 180.0);
         /// When off, the audit does not list it.
         audit: Option<bool> = "Audit", Flag;
+        /// It stays upright on a slope, and sinks until no daylight shows beneath it, as a tree does.
+        bedded: Option<bool> = "Bedded", Flag;
     }
 }
 
@@ -40,7 +42,7 @@ impl Profile {
     /// The settings as they apply to an object with this profile.
     pub(crate) fn apply(&self, settings: &Settings) -> Settings {
         Settings {
-            surface_align: self.surface_align.unwrap_or(settings.surface_align),
+            surface_align: self.surface_align.unwrap_or(settings.surface_align && self.bedded != Some(true)),
             rest_on: self.rest_on.unwrap_or(settings.rest_on),
             snap_by: self.snap_by.unwrap_or(settings.snap_by),
             ..*settings

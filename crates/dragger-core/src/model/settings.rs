@@ -62,18 +62,20 @@ choice! {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Preset {
-    /// What designers get.
+    /// Real shapes on real surfaces.
     #[default]
     Default,
     /// Boxes on triangles' planes, on the world's grid.
     Classic,
     /// For building in a game: upright, clear of other things, and no ground plane.
     Build,
+    /// What designers start with: a grid that fits the prop, clear of other things, through faces that are not drawn.
+    Dress,
 }
 
 impl Preset {
     /// Every preset.
-    pub const ALL: &'static [Self] = &[Self::Default, Self::Classic, Self::Build];
+    pub const ALL: &'static [Self] = &[Self::Default, Self::Classic, Self::Build, Self::Dress];
 
     /// Its values.
     pub fn settings(self) -> Settings {
@@ -90,6 +92,7 @@ impl Preset {
                 ..default
             },
             Self::Build => Settings { surface_align: false, use_ground: false, avoid_overlap: true, ..default },
+            Self::Dress => Settings { fit_grid: true, keep_clear: true, skip_back_faces: true, ..default },
         }
     }
 }
@@ -129,6 +132,10 @@ fields! {
         hang_wall_props: bool = "Hang Wall Props", Flag;
         /// Slide out of other things.
         avoid_overlap: bool = "Avoid Overlap", Flag;
+        /// Halve the grid until it is no wider than the prop.
+        fit_grid: bool = "Fit Grid", Flag;
+        /// Stop flush with other things, even between grid lines, and warn where that fails.
+        keep_clear: bool = "Keep Clear", Flag;
         /// Let clicks and the aim pass through faces that are seen from behind, and so not drawn.
         skip_back_faces: bool = "Skip Back Faces", Flag;
         /// Rest each prop of a selection by itself.
@@ -165,6 +172,8 @@ impl Default for Settings {
             square_to_surface: true,
             hang_wall_props: true,
             avoid_overlap: false,
+            fit_grid: false,
+            keep_clear: false,
             skip_back_faces: false,
             scatter: false,
             spin_step: 15.0,

@@ -57,7 +57,7 @@ impl<Id: Copy + Eq + std::hash::Hash + std::fmt::Debug> Copier<'_, Id> {
                 None => Some(self.placement.moved(foot - to)),
             };
             row.extend(
-                copy.filter(|copy| !self.controls.avoids_overlap(&self.settings) || self.claims(copy, &mut draft)),
+                copy.filter(|copy| !self.controls.minds_others(&self.settings) || self.claims(copy, &mut draft)),
             );
         }
         row
@@ -113,7 +113,7 @@ impl<Id: Copy + Eq + std::hash::Hash + std::fmt::Debug> Copier<'_, Id> {
         let spins = settings.vary_spin > 0.0;
         let pitch = if settings.row_spacing > 0.0 {
             settings.row_spacing
-        } else if self.controls.avoids_overlap(settings) && self.placement.contact.is_some() {
+        } else if self.controls.minds_others(settings) && self.placement.contact.is_some() {
             // End to end, varied copies would be in each other's way.
             let footprint = (body.own.size() * (1.0 - DVec3::AXES[standing])).length();
             (if spins { footprint } else { extent }) * (1.0 + settings.vary_scale)

@@ -2,10 +2,12 @@ use super::lift_movable;
 use crate::geometry::tolerance::GRAZE;
 use crate::model::{Contact, Placement, Pose, Prop, RestOn, Settings};
 use crate::query::fall::Faller;
+use crate::query::ground::bed_depth;
 use crate::query::surface_frame::round_to_grid;
 use crate::query::{Grab, World};
 use crate::scene::{Draft, Level, Plan, Scene, Step};
-use glam::{DAffine3, DVec3};
+use crate::solve::steadied;
+use glam::{DAffine3, DQuat, DVec3};
 
 /// Each root falls straight onto what is under it, the lowest first, or comes up out of what it is sunk in.
 pub fn drop_all<L: Level + ?Sized>(level: &L, roots: &[L::Id], settings: &Settings) -> Plan<L::Id> {
@@ -23,7 +25,7 @@ pub fn drop_all<L: Level + ?Sized>(level: &L, roots: &[L::Id], settings: &Settin
 }
 
 /// Where a prop's roots go when it falls straight onto what is under it, or comes up out of what
-/// it is sunk in. It does not turn. `None` if it rests already, or has nothing to land on.
+/// it is sunk in. It does not turn, and slides only if it would topple. `None` if it rests already, or has nothing to land on.
 ///
 /// ```
 /// use dragger_core::glam::{DAffine3, DVec3};
@@ -51,5 +53,18 @@ fn dropped<S: Scene>(grab: &Grab<S::Id>, settings: &Settings, scene: &S) -> Opti
         _ => {}
     }
     let contact = Contact { target, point: grab.standing_point() + DVec3::Y * landing, normal: DVec3::Y };
-    (rise.abs() > GRAZE).then(|| Placement { contact: Some(contact), ..grab.at_start().moved(DVec3::Y * rise) })
+    let (mut offset, mut verdict) = (DVec3::Y * rise, None);
+    if grab.is_bedded() {
+        let landed = grab.body.pivot + DVec3::Y * landing;
+        offset.y -= bed_depth(grab, grab.footing.side, DQuat::IDENTITY, landed, target, &world);
+    } else if let Some((pivot, flaw)) = steadied(grab, contact, grab.body.pivot + offset, &world) {
+        (offset, verdict) = (pivot - grab.body.pivot, Some(flaw));
+    }
+    let (stands, flaw) = (verdict.map(|flaw| flaw.is_none()), verdict.flatten());
+    (offset.length() > GRAZE).then(|| Placement {
+        contact: Some(contact),
+        stands,
+        flaw,
+        ..grab.at_start().moved(offset)
+    })
 }

@@ -1,10 +1,15 @@
 use super::lift_movable;
-use crate::geometry::tolerance::CONTACT;
-use crate::model::{Placement, Prop, Settings};
-use crate::query::{Grab, World};
+use crate::geometry::sweep::clearance;
+use crate::geometry::tolerance::{CONTACT, GRAZE};
+use crate::geometry::{Placed, Solid};
+use crate::model::{Placement, Prop, RestOn, Settings, Target};
+use crate::query::{Grab, Probe, Turned, World};
 use crate::scene::{Draft, Level, Plan, Scene, Step};
 use crate::solve::{Controls, Site, site};
 use glam::DVec3;
+
+const MOST_STRIDES: f64 = 64.0;
+const BISECTIONS: usize = 14;
 
 /// Chooses a direction from the two axes along a surface, and the way that is up from it.
 pub type Way<'a> = &'a dyn Fn([DVec3; 2], DVec3) -> DVec3;
@@ -25,7 +30,7 @@ pub fn nudge<L: Level + ?Sized>(level: &L, roots: &[L::Id], way: Way, settings: 
     Plan { steps, ..draft.into_plan("Nudge") }
 }
 
-/// `None` if the prop would have nothing to rest on, is blocked, or would stay where it is.
+/// It climbs what is in its way, or stops flush with it. `None` if it would have nothing to rest on, or would stay where it is.
 pub fn nudged<S: Scene>(
     grab: &Grab<S::Id>,
     controls: &Controls,
@@ -35,7 +40,58 @@ pub fn nudged<S: Scene>(
 ) -> Option<Placement<S::Id>> {
     let up = site::up_from(grab.up());
     let [first, second, _] = grab.footing.frame.along(up);
-    let site = Site::on(grab.standing_point() + way([first, second], up) * settings.step(), up);
-    site.rest(grab, controls, settings, scene)
-        .filter(|placement| placement.blocked.is_none() && placement.pivot.distance(grab.body.pivot) > CONTACT)
+    let settings = &Settings { keep_clear: false, ..grab.fitted(grab.footing.side, settings) };
+    let (travel, world) = (way([first, second], up) * settings.step(), World::new(scene, settings, &grab.prop));
+    let turned = Turned::still(grab);
+    let (probe, pivot) = (Probe::new(&grab.body, &turned), grab.body.pivot);
+    let rest = |share: f64| Site::on(grab.standing_point() + travel * share, up).rest(grab, controls, settings, scene);
+    let moves = |placement: &Placement<S::Id>| placement.blocked.is_none() && placement.pivot.distance(pivot) > CONTACT;
+    if world.settings.rest_on != RestOn::Shape || grab.is_embedded() {
+        return rest(1.0).filter(moves);
+    }
+
+    // What it is inside of already would hold it for ever.
+    let excused: Vec<S::Id> = probe.inside(pivot, &world).map(Solid::prop).collect();
+    let is_free = |placement: &Placement<S::Id>| {
+        let (slide, stride) =
+            ((placement.pivot - pivot).reject_from_normalized(up), grab.body.widths(grab.footing.side).0 * 0.5);
+        let from = pivot + up * (placement.pivot - pivot).dot(up).max(0.0);
+        let strides = (slide.length() / stride).ceil().clamp(1.0, MOST_STRIDES);
+        // On a hill, the way leads through the ground that it stays on.
+        let stays_on = |other: &S::Id| {
+            [grab.footing.on, placement.contact.map(|contact| contact.target)] == [Some(Target::Prop(*other)); 2]
+        };
+        let passes = |step: u32| {
+            probe
+                .inside(from + slide * (f64::from(step) / strides), &world)
+                .all(|solid| stays_on(&solid.prop()) || excused.contains(&solid.prop()))
+        };
+        // It keeps to its line, and climbs no more than its own height or a steep hill.
+        let keeps_line =
+            slide.reject_from(travel).length() <= 0.2 * stride && slide.length() <= travel.length() + 0.2 * stride;
+        let can_climb =
+            from.distance(pivot) <= grab.body.own.size()[grab.footing.side.axis].max(travel.length()) + CONTACT;
+        let leans = placement.rotation != glam::DQuat::IDENTITY;
+        placement.blocked.is_none()
+            && (keeps_line || leans)
+            && can_climb
+            && Probe::blocker_at(grab, placement, &world).is_none_or(|other| excused.contains(&other))
+            && (1..strides as u32).all(passes)
+    };
+    let whole = rest(1.0)?;
+    if is_free(&whole) {
+        return Some(whole).filter(moves);
+    }
+    let (mut free, mut blocked) = (0.0, 1.0);
+    for _ in 0..BISECTIONS {
+        let share = (free + blocked) * 0.5;
+        *(if rest(share).is_some_and(|placement| is_free(&placement)) { &mut free } else { &mut blocked }) = share;
+    }
+    // That is as far inside as the tolerance allows.
+    let last = rest(free)?;
+    let parts: Vec<Placed> = turned.parts.iter().map(|part| part.moved(last.pivot + up * GRAZE)).collect();
+    let solids = world.solids(&probe.bounds.moved(last.pivot).grown(2.0 * CONTACT));
+    let depths = solids.iter().filter_map(|solid| clearance(&solid.placed(), &parts, -travel.normalize()));
+    let back = depths.filter(|&depth| depth <= 3.0 * CONTACT).fold(0.0, f64::max);
+    rest(free - back / travel.length()).filter(|placement| is_free(placement) && moves(placement))
 }

@@ -16,7 +16,15 @@ impl Side {
     /// The prop's own +Y.
     pub const BOTTOM: Self = Self { axis: 1, sign: 1.0 };
 
-    fn all() -> [Self; 6] {
+    /// The prop's own −Y, which is up from a ceiling that it hangs from.
+    pub const TOP: Self = Self { axis: 1, sign: -1.0 };
+
+    /// Its place in [`all`](Self::all).
+    pub fn index(self) -> usize {
+        self.axis + 3 * usize::from(self.sign < 0.0)
+    }
+
+    pub fn all() -> [Self; 6] {
         std::array::from_fn(|index| Self { axis: index % 3, sign: if index < 3 { 1.0 } else { -1.0 } })
     }
 
@@ -115,6 +123,11 @@ impl Body {
 
     pub fn corners(&self) -> [DVec3; 8] {
         self.own.corners().map(|corner| self.axes * corner)
+    }
+
+    /// Whether it hangs from a ceiling: its pivot is in its top tenth.
+    pub fn has_hook(&self) -> bool {
+        self.own.size().y > 0.0 && self.own.max.y <= 0.1 * self.own.size().y
     }
 
     /// The side that goes against a wall: the one upright side with the pivot on it or behind it.

@@ -1,8 +1,11 @@
 //! Whether a prop touches, rests on or is inside what is round it.
 
 use super::fall::{Faller, stands_over};
+use super::ground::is_upright_on_a_slope;
+use super::stance::{Demands, LEEWAY, Stance};
 use super::{Grab, Probe, Turned, World};
 use crate::geometry::distance::distance;
+use crate::geometry::rotation::is_wall;
 use crate::geometry::tolerance::{CONTACT, NOISE};
 use crate::geometry::{Bounds, Mesh, Placed};
 use crate::model::{Prop, RestOn, Settings};
@@ -54,8 +57,25 @@ pub fn rests<S: Scene>(prop: &Prop<S::Id>, tolerance: f64, settings: &Settings, 
             && !inside.iter().any(|solid| is_floor(solid.bounds()))
             && touches(&grab.prop, tolerance, settings, &others)
     };
-    let meant = prop.profile.rest_on == Some(RestOn::Pivot) || !joined(prop, scene).is_empty();
+    let meant = prop.profile.rest_on == Some(RestOn::Pivot) || grab.is_bedded() || !joined(prop, scene).is_empty();
     (meant && touches(prop, tolerance, settings, scene)) || grab.sinkings().chain([DVec3::ZERO]).any(rests_after)
+}
+
+/// Whether a prop [`rests`], and would not topple from where it is. One that is against a wall or a
+/// ceiling by its resting side, joined, a kit piece, bedded or sunk by its profile stands as it is.
+pub fn stands<S: Scene>(prop: &Prop<S::Id>, settings: &Settings, scene: &S) -> bool {
+    let world = World::new(scene, settings, prop);
+    let grab = Grab::resting(prop.clone(), &world);
+    let (turned, pivot) = (Turned::still(&grab), grab.body.pivot);
+    let is_fixed = (grab.footing.on.is_some() && (is_wall(grab.up()) || grab.up().y < 0.0))
+        || grab.is_embedded()
+        || matches!(world.settings.rest_on, RestOn::Grid | RestOn::Pivot)
+        || !joined(prop, scene).is_empty()
+        || turned.parts.is_empty()
+        || is_upright_on_a_slope(&grab, pivot, &world);
+    let demands = Demands { clear_of: [None; 2], clear_of_all: false, excused: None, floor: None, balance: true };
+    rests(prop, CONTACT, settings, scene)
+        && (is_fixed || Stance::new(&grab, &turned, &world, demands).flaw(pivot, LEEWAY).is_none())
 }
 
 /// The objects that have a socket at one of the prop's, but for any whose place it has taken.

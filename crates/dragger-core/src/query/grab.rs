@@ -1,10 +1,13 @@
 use super::body::{Body, Side};
 use super::footing::{Footing, footing};
+use super::poise::Poise;
 use super::surface_frame::SurfaceFrame;
 use super::{Turned, World};
-use crate::model::{Placement, Prop};
+use crate::geometry::tolerance::CONTACT;
+use crate::model::{Placement, Prop, RestOn, Settings};
 use crate::scene::Scene;
 use glam::{DAffine3, DQuat, DVec3};
+use std::sync::{Arc, OnceLock};
 
 /// A prop as it was measured, once, when it was taken up.
 #[derive(Clone, Debug)]
@@ -16,6 +19,7 @@ pub struct Grab<Id> {
     pub point: DVec3,
     /// The point that snaps, from the pivot.
     pub snap_point: DVec3,
+    poise: Arc<OnceLock<Poise>>,
 }
 
 impl<Id: Copy> Grab<Id> {
@@ -30,7 +34,7 @@ impl<Id: Copy> Grab<Id> {
         let body = Body::measure(&prop);
         let footing = Footing { side: body.sides()[0], on: None, frame: SurfaceFrame::WORLD };
         let point = body.foot(footing.side);
-        Self { prop, body, footing, point, snap_point: DVec3::ZERO }
+        Self { prop, body, footing, point, snap_point: DVec3::ZERO, poise: Arc::default() }
     }
 
     /// The same grab of a prop that has grown about its pivot.
@@ -39,7 +43,7 @@ impl<Id: Copy> Grab<Id> {
         let growth = DAffine3::from_scale_rotation_translation(DVec3::splat(scale), DQuat::IDENTITY, offset);
         let (prop, point, snap_point) =
             (self.prop.clone().shifted(&growth), self.point * scale, self.snap_point * scale);
-        Self { body: Body::measure(&prop), prop, footing: self.footing, point, snap_point }
+        Self { body: Body::measure(&prop), prop, footing: self.footing, point, snap_point, poise: Arc::default() }
     }
 
     /// The prop exactly where it was.
@@ -56,13 +60,39 @@ impl<Id: Copy> Grab<Id> {
         self.prop.clone().shifted(&DAffine3::from_rotation_translation(*rotation, *pivot - *rotation * self.body.pivot))
     }
 
+    pub fn poise(&self) -> &Poise {
+        self.poise.get_or_init(|| Poise::of(&self.prop, &self.body))
+    }
+
+    pub fn is_bedded(&self) -> bool {
+        self.prop.profile.bedded == Some(true)
+    }
+
+    /// Whether its profile puts it into the surface, so that it stands as it is.
+    pub fn is_embedded(&self) -> bool {
+        self.sink() != 0.0 || self.is_bedded()
+    }
+
+    /// The settings with the grid that `fit_grid` gives it while `side` rests.
+    pub fn fitted(&self, side: Side, settings: &Settings) -> Settings {
+        const MOST_HALVINGS: f64 = 10.0;
+        let narrow = self.body.widths(side).0 + CONTACT;
+        let fits =
+            settings.fit_grid && narrow > 2.0 * CONTACT && self.prop.profile.apply(settings).rest_on != RestOn::Grid;
+        let halvings = if fits { (settings.grid_size / narrow).log2().ceil().clamp(0.0, MOST_HALVINGS) } else { 0.0 };
+        Settings { grid_size: settings.grid_size / halvings.exp2(), ..*settings }
+    }
+
     pub fn sink(&self) -> f64 {
         self.prop.profile.sink.unwrap_or(0.0)
     }
 
-    /// The moves out of a surface that its `sink` allows for: up, and along its own up.
+    /// The moves out of a surface that its profile allows for: up, along its own up, and out of its bed.
     pub fn sinkings(&self) -> impl Iterator<Item = DVec3> + use<Id> {
-        [DVec3::Y, self.body.axes.y_axis].map(|up| up * self.sink()).into_iter().filter(|offset| *offset != DVec3::ZERO)
+        let bed = DVec3::Y * if self.is_bedded() { self.body.widths(Side::BOTTOM).1 + self.sink() } else { 0.0 };
+        [DVec3::Y * self.sink(), self.body.axes.y_axis * self.sink(), bed]
+            .into_iter()
+            .filter(|offset| *offset != DVec3::ZERO)
     }
 
     /// The direction that is up from the surface that the prop left.

@@ -5,13 +5,16 @@ mod contact;
 pub(crate) mod fall;
 mod footing;
 mod grab;
+pub(crate) mod ground;
+mod poise;
 mod probe;
+pub(crate) mod stance;
 pub(crate) mod surface_frame;
 mod turned;
 mod world;
 
 pub(crate) use contact::joined;
-pub use contact::{overlapping, rests, touches};
+pub use contact::{overlapping, rests, stands, touches};
 pub(crate) use grab::Grab;
 pub(crate) use probe::Probe;
 pub(crate) use turned::{Turn, Turned};

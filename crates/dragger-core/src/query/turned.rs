@@ -94,6 +94,8 @@ impl<'a> Turned<'a> {
             snapped_to: None,
             grid: None,
             blocked: None,
+            stands: None,
+            flaw: None,
             joined: Vec::new(),
             hanging: false,
             held: false,

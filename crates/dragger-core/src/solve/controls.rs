@@ -14,11 +14,23 @@ pub struct Controls {
     pub doublings: i32,
     pub invert_snap: bool,
     pub keep_orientation: bool,
+    /// The pose only lays out props that then rest one by one, so it need not stand.
+    pub laying_out: bool,
 }
 
 impl Controls {
     pub fn avoids_overlap(&self, settings: &Settings) -> bool {
-        settings.avoid_overlap != self.flip_overlap
+        // The key turns off whichever is on.
+        settings.avoid_overlap != self.flip_overlap && (settings.avoid_overlap || !settings.keep_clear)
+    }
+
+    pub fn keeps_clear(&self, settings: &Settings) -> bool {
+        settings.keep_clear && !self.flip_overlap
+    }
+
+    /// Whether other things are in a prop's way.
+    pub fn minds_others(&self, settings: &Settings) -> bool {
+        self.avoids_overlap(settings) || self.keeps_clear(settings)
     }
 }
 

@@ -101,7 +101,7 @@ impl<'a, S: Scene> Lattice<'a, S> {
         coordinates.map(|value| round_to_grid(value, self.spacing))
     }
 
-    fn offset(&self, coordinates: DVec2) -> DVec3 {
+    pub fn offset(&self, coordinates: DVec2) -> DVec3 {
         let by = coordinates - self.coordinates;
         self.flatten(self.axes[0] * by.x + self.axes[1] * by.y + self.third.unwrap_or_default())
     }

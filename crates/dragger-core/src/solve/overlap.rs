@@ -2,6 +2,7 @@
 
 use super::grid::{Lattice, OnGrid};
 use super::rest::Rest;
+use crate::geometry::Solid;
 use crate::geometry::crossing::crossings;
 use crate::geometry::rotation::basis;
 use crate::geometry::tolerance::{CONTACT, GRAZE};
@@ -45,22 +46,39 @@ pub fn free_grid_point<S: Scene>(
 }
 
 /// The nearest pose within the prop's own size where it only touches. `start` is on the plane.
-///
-/// The search is best first. From each pose that overlaps, it tries the exact way out along the
-/// prop's axes and along the normals of the faces that it crosses, so two steps leave a corner.
 pub fn free_pose<S: Scene>(probe: &Probe, rest: &Rest<S>, start: DVec3) -> Option<DVec3> {
-    let (normal, reach) = (rest.contact.normal, rest.body.longest() + CONTACT);
-    let stride = (rest.body.widths(rest.turned.side).0 * 0.5).max(reach / 8.0);
-    let (mut open, mut seen) = (vec![DVec3::ZERO], vec![DVec3::ZERO]);
-    let search = Search { probe, rest, crossings_left: Cell::new(MOST_CROSSINGS) };
-    for _ in 0..MOST_POSES {
-        let offset = open.pop()?;
-        let Some(pivot) = rest.slide(start, offset, normal) else {
-            continue;
-        };
-        if probe.blocker(pivot, &[], rest.world).is_none() {
-            return Some(pivot);
+    let stride = (rest.body.widths(rest.turned.side).0 * 0.5).max(rest.body.longest() / 8.0);
+    push_out(probe, rest, &|_| true, (MOST_POSES, MOST_CROSSINGS), stride, |offset| {
+        match rest.slide(start, offset, rest.contact.normal) {
+            Some(pivot) if probe.blocker(pivot, &[], rest.world).is_none() => ControlFlow::Break(pivot),
+            pivot => ControlFlow::Continue(pivot),
         }
+    })
+}
+
+/// Offers `attempt` slides within the prop's own size, the shortest first, until it takes one. It
+/// answers the others with a pivot to push out from. Where no face is in the way, the push is `stride`.
+///
+/// From each such pivot it tries the exact way out along the prop's axes and along the normals of
+/// the faces that it crosses, so two steps leave a corner.
+pub fn push_out<S: Scene, T>(
+    probe: &Probe,
+    rest: &Rest<S>,
+    obstacle: &dyn Fn(&Solid<S::Id>) -> bool,
+    (most_poses, most_crossings): (usize, usize),
+    stride: f64,
+    mut attempt: impl FnMut(DVec3) -> ControlFlow<T, Option<DVec3>>,
+) -> Option<T> {
+    let reach = rest.body.longest() + CONTACT;
+    let (mut open, mut seen) = (vec![DVec3::ZERO], vec![DVec3::ZERO]);
+    let search = Search { probe, rest, obstacle, crossings_left: Cell::new(most_crossings) };
+    for _ in 0..most_poses {
+        let offset = open.pop()?;
+        let pivot = match attempt(offset) {
+            ControlFlow::Break(found) => return Some(found),
+            ControlFlow::Continue(Some(pivot)) => pivot,
+            ControlFlow::Continue(None) => continue,
+        };
         for direction in search.ways_out(pivot) {
             let Some(distance) = search.way_out(pivot, direction, 2.0 * reach) else { break };
             let next = offset + direction * if distance > 0.0 { distance } else { stride };
@@ -77,6 +95,7 @@ pub fn free_pose<S: Scene>(probe: &Probe, rest: &Rest<S>, start: DVec3) -> Optio
 struct Search<'a, S: Scene> {
     probe: &'a Probe<'a>,
     rest: &'a Rest<'a, S>,
+    obstacle: &'a dyn Fn(&Solid<S::Id>) -> bool,
     crossings_left: Cell<usize>,
 }
 
@@ -85,7 +104,9 @@ impl<S: Scene> Search<'_, S> {
     /// true size. `None` once the search has seen too many.
     fn each_crossing(&self, pivot: DVec3, mut visit: impl FnMut(&Triangle, Triangle)) -> Option<()> {
         self.crossings_left.get().checked_sub(1)?;
-        for solid in self.rest.world.solids(&self.probe.bounds.moved(pivot)) {
+        for solid in
+            self.rest.world.solids(&self.probe.bounds.moved(pivot)).into_iter().filter(|solid| (self.obstacle)(solid))
+        {
             let fixed = solid.placed().moved(-pivot);
             for part in self.probe.parts_near(fixed.bounds()) {
                 let flow = crossings(&fixed, &self.probe.parts[part], |corners, index| {

@@ -4,7 +4,7 @@ use super::foothold;
 use crate::geometry::lift::{self, Limits};
 use crate::geometry::rotation::{basis, nearest_axis};
 use crate::geometry::tolerance::{AGAINST_ANGLE, CONTACT, GRAZE};
-use crate::geometry::{Bounds, Placed, Solid};
+use crate::geometry::{Bounds, Placed, Ray, Solid};
 use crate::model::RestOn;
 use crate::model::{Contact, Target};
 use crate::query::Turned;
@@ -43,6 +43,15 @@ impl<'a, S: Scene> Rest<'a, S> {
     pub fn on_plane(&self, anchor: DVec3) -> DVec3 {
         let Contact { point, normal, .. } = self.contact;
         point - (self.turned.rotation * anchor).reject_from_normalized(normal) - normal * self.lowest
+    }
+
+    /// The pivot on the plane, as if the ray had stopped at the level that the prop rests at. The
+    /// hit zigzags as the ray crosses grooves and grates, and a fine grid would follow it.
+    pub fn over_relief(&self, start: DVec3, ray: &Ray) -> DVec3 {
+        const RELIEF: f64 = 0.1;
+        let (normal, most) = (self.contact.normal, RELIEF * self.body.widths(self.turned.side).0);
+        let rise = (self.settle(start, normal) - start).dot(normal).clamp(0.0, most);
+        start - ray.direction.reject_from_normalized(normal) * rise / ray.direction.dot(-normal).max(0.2)
     }
 
     /// A point of the prop, lowered to the level of its underside.

@@ -5,6 +5,7 @@ use crate::geometry::rotation::is_wall;
 use crate::geometry::tolerance::{AGAINST, NOISE};
 use crate::geometry::{Hit, Ray};
 use crate::model::{Aim, Placement, Settings};
+use crate::query::body::Side;
 use crate::query::{Grab, World};
 use crate::scene::Scene;
 use glam::DVec3;
@@ -45,6 +46,7 @@ impl Site {
         scene: &S,
     ) -> Option<Placement<S::Id>> {
         let (up, snaps) = (self.up.try_normalize()?, self.snap_distance.is_some());
+        let settings = &grab.fitted(grab.tipped_side(controls.tips), settings);
         let (grid_snap, soft_snap) = (settings.grid_snap && snaps, settings.soft_snap && snaps);
         let world = World::new(scene, &Settings { aim: Aim::Foot, grid_snap, soft_snap, ..*settings }, &grab.prop);
         let controls = Controls { invert_snap: false, spin: controls.spin + self.heading, ..*controls };
@@ -89,6 +91,8 @@ pub fn up_from(normal: DVec3) -> DVec3 {
 
 /// Where a placement's foot is.
 pub fn foot<Id: Copy>(grab: &Grab<Id>, controls: &Controls, placement: &Placement<Id>) -> DVec3 {
-    let side = grab.body.back().filter(|_| placement.hanging).unwrap_or(grab.tipped_side(controls.tips));
+    let on_wall = placement.contact.is_some_and(|contact| is_wall(contact.normal));
+    let hung_by = if on_wall { grab.body.back() } else { Some(Side::TOP) };
+    let side = hung_by.filter(|_| placement.hanging).unwrap_or(grab.tipped_side(controls.tips));
     placement.pivot + placement.rotation * grab.body.foot(side)
 }

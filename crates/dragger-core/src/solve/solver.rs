@@ -6,7 +6,10 @@ use super::surface::{self, Scale, Surface};
 use super::target::Landing;
 use super::{Controls, overlap, socket, soft, turn};
 use crate::geometry::Ray;
-use crate::model::{Aim, Blocked, Grid, Placement, RestOn, Snap};
+use crate::geometry::rotation::is_wall;
+use crate::geometry::tolerance::NOISE;
+use crate::model::{Aim, Blocked, Contact, Grid, Placement, RestOn, Snap, Target};
+use crate::query::ground::bed_depth;
 use crate::query::surface_frame::round_to_grid;
 use crate::query::{Grab, Probe, Turn, Turned, World};
 use crate::scene::Scene;
@@ -14,6 +17,8 @@ use glam::DVec3;
 
 /// A profile's slopes are met by a surface this close to them, in degrees.
 const SLOPE_SLACK: f64 = 0.01;
+/// A face whose normal has more Y than this is a top.
+const LOOKS_UP: f64 = 0.7;
 
 pub struct Solver<'a, S: Scene> {
     pub grab: &'a Grab<S::Id>,
@@ -23,18 +28,38 @@ pub struct Solver<'a, S: Scene> {
     pub world: &'a World<'a, S>,
 }
 
+/// What a prop sits on, and its turn there.
+#[derive(Clone, Copy)]
+pub(super) struct Seat<Id> {
+    pub surface: Surface<Id>,
+    pub turn: Turn,
+    /// The face that was hit looks up, whatever the surface round it does.
+    pub aimed_at_top: bool,
+    /// The wall that it stands at the foot of, and the way out from that.
+    pub wall: Option<Id>,
+    pub against: Option<DVec3>,
+    /// The floor beneath the wall that it is on, and its height.
+    pub floor: Option<(Target<Id>, f64)>,
+}
+
 /// Where the stages after the turn put the pivot, and why.
-struct Spot<Id> {
-    pivot: DVec3,
-    snap: Snap,
-    snapped_to: Option<DVec3>,
-    grid: Option<Grid>,
-    blocked: Option<Blocked<Id>>,
+#[derive(Clone, Copy)]
+pub(super) struct Spot<Id> {
+    pub pivot: DVec3,
+    pub snap: Snap,
+    pub snapped_to: Option<DVec3>,
+    pub grid: Option<Grid>,
+    pub blocked: Option<Blocked<Id>>,
 }
 
 impl<Id> Spot<Id> {
-    fn new(pivot: DVec3, snap: Snap) -> Self {
+    pub fn new(pivot: DVec3, snap: Snap) -> Self {
         Self { pivot, snap, snapped_to: None, grid: None, blocked: None }
+    }
+
+    pub fn on_grid<S: Scene>(pivot: DVec3, lattice: &Lattice<S>) -> Self {
+        let grid = lattice.picture(pivot);
+        Self { snapped_to: Some(grid.point), grid: Some(grid), ..Self::new(pivot, Snap::Grid) }
     }
 }
 
@@ -49,25 +74,54 @@ impl<S: Scene> Solver<'_, S> {
         if settings.rest_on == RestOn::Grid {
             return self.as_kit_piece(&surface);
         }
-        let turn = turn::on_surface(grab, &surface, self.controls, settings);
-        let turned = Turned::new(grab, turn);
-        let rest = Rest::new(self.world, &grab.body, &turned, surface.contact);
-        let start = self.on_plane(&rest);
-
-        let probe = self.avoids_overlap().then(|| Probe::new(&grab.body, &turned));
-        let mut spot = match self.snaps() {
-            (true, _) => self.on_grid(&rest, &surface, start, probe.as_ref()),
-            (false, soft) => self.off_grid(&rest, start, soft, probe.as_ref()),
+        let seat = self.seat(surface, matches!(landing, Landing::Solid(hit) if hit.normal.y > LOOKS_UP));
+        let (surface, turned) = (&seat.surface, Turned::new(grab, seat.turn));
+        // A bedded prop goes straight down onto the hit.
+        let normal = if self.is_bedded_in(surface) { DVec3::Y } else { surface.contact.normal };
+        let rest = Rest::new(self.world, &grab.body, &turned, Contact { normal, ..surface.contact });
+        let flush = |pivot: DVec3| {
+            seat.against
+                .map_or(pivot, |out| pivot + out * ((surface.contact.point - pivot).dot(out) - turned.lowest(out)))
         };
-        let normal = surface.contact.normal;
-        let (slope, profile) = (normal.angle_between(DVec3::Y).to_degrees(), &grab.prop.profile);
+        let mut start = flush(self.on_plane(&rest));
+        if settings.fit_grid && self.snaps().0 && seat.wall.is_none() {
+            start = rest.over_relief(start, ray);
+        }
+
+        // With `keep_clear`, the last stage finds a nearer way out.
+        let probe = self.avoids_overlap().then(|| Probe::new(&grab.body, &turned));
+        let sliding = probe.as_ref().filter(|_| !self.controls.keeps_clear(settings) && seat.wall.is_none());
+        let mut spot = match self.snaps() {
+            (true, _) => self.on_grid(&rest, surface, start, sliding),
+            (false, soft) => self.off_grid(&rest, start, soft, sliding),
+        };
+        if flush(spot.pivot).distance(spot.pivot) > NOISE {
+            (spot.pivot, spot.snapped_to) = (rest.settle(flush(spot.pivot).with_y(start.y), normal), None);
+        }
+        if let (Some(probe), None) = (&probe, sliding) {
+            spot.blocked = probe.blocker(spot.pivot, &[], self.world).map(Blocked::By);
+        }
+        let (slope, profile) = (surface.contact.normal.angle_between(DVec3::Y).to_degrees(), &grab.prop.profile);
         if slope < profile.min_slope.unwrap_or(0.0) - SLOPE_SLACK
             || slope > profile.max_slope.unwrap_or(180.0) + SLOPE_SLACK
         {
             spot.blocked = Some(Blocked::Slope(slope));
         }
-        spot.pivot -= normal * grab.sink();
-        Placement { contact: Some(surface.contact), hanging: turn.hanging, ..placement(grab, &turned, spot) }
+        self.standing(&seat, &rest, start, spot)
+    }
+
+    /// The placement at a spot, as deep in the surface as the prop's profile puts it.
+    pub(super) fn seated(&self, seat: &Seat<S::Id>, turned: &Turned, mut spot: Spot<S::Id>) -> Placement<S::Id> {
+        let (grab, contact) = (self.grab, seat.surface.contact);
+        if self.is_bedded_in(&seat.surface) {
+            spot.pivot.y -= bed_depth(grab, turned.side, turned.rotation, spot.pivot, contact.target, self.world);
+        }
+        spot.pivot -= contact.normal * grab.sink();
+        Placement { contact: Some(contact), hanging: seat.turn.hanging, ..placement(grab, turned, spot) }
+    }
+
+    fn is_bedded_in(&self, surface: &Surface<S::Id>) -> bool {
+        self.grab.is_bedded() && surface.contact.normal.y > 0.0 && !is_wall(surface.contact.normal)
     }
 
     /// Upright, with its foot over the hit and its pivot at the hit's height, on the grid.
@@ -78,10 +132,10 @@ impl<S: Scene> Solver<'_, S> {
         let placement = self.floating(turn, pivot, DVec3::ONE);
         let steps = [DVec3::X, DVec3::Z].map(|axis| axis * self.world.settings.grid_size);
         let grid = placement.snapped_to.map(|point| Grid { point, steps });
-        Placement { contact: Some(surface.contact), snap_point: placement.pivot, grid, ..placement }
+        Placement { contact: Some(surface.contact), snap_point: placement.pivot, grid, stands: Some(true), ..placement }
     }
 
-    fn on_plane(&self, rest: &Rest<S>) -> DVec3 {
+    pub(super) fn on_plane(&self, rest: &Rest<S>) -> DVec3 {
         let grab = self.grab;
         rest.on_plane(if self.world.settings.aim == Aim::Foot { grab.body.foot(rest.turned.side) } else { grab.point })
     }
@@ -105,6 +159,7 @@ impl<S: Scene> Solver<'_, S> {
                 contact: Some(surface.contact),
                 snap_point: join.at,
                 joined: join.joined,
+                stands: Some(true),
                 ..placement(grab, &turned, spot)
             };
             if blocked.is_none() {
@@ -145,7 +200,7 @@ impl<S: Scene> Solver<'_, S> {
     }
 
     /// Whether the grid is on, and whether soft snapping is.
-    fn snaps(&self) -> (bool, bool) {
+    pub(super) fn snaps(&self) -> (bool, bool) {
         let (settings, invert) = (&self.world.settings, self.controls.invert_snap);
         let usable = settings.grid_size > 0.0 && settings.grid_size.is_finite();
         (settings.grid_snap != invert && usable, settings.soft_snap != invert)
@@ -169,8 +224,7 @@ impl<S: Scene> Solver<'_, S> {
                 None => blocked = Some(Blocked::By(other)),
             }
         }
-        let grid = lattice.picture(found.pivot);
-        Spot { snapped_to: Some(grid.point), grid: Some(grid), blocked, ..Spot::new(found.pivot, Snap::Grid) }
+        Spot { blocked, ..Spot::on_grid(found.pivot, &lattice) }
     }
 
     fn off_grid(&self, rest: &Rest<S>, mut start: DVec3, soft: bool, probe: Option<&Probe>) -> Spot<S::Id> {

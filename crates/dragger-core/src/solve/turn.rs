@@ -19,7 +19,14 @@ pub fn on_surface<Id: Copy>(grab: &Grab<Id>, surface: &Surface<Id>, controls: &C
         return Turn { hanging: true, ..spun(side, rotation, normal, controls) };
     }
 
-    let was_hanging = back == Some(grab.footing.side) && is_wall(grab.up());
+    let hooked = body.has_hook() && settings.hang_wall_props && !tipped && !controls.keep_orientation;
+    if hooked && normal.y < 0.0 && !is_wall(normal) {
+        let rotation = swing_side(grab, Side::BOTTOM, DVec3::Y);
+        return Turn { hanging: true, ..spun(Side::TOP, rotation, DVec3::NEG_Y, controls) };
+    }
+
+    let was_hanging = (back == Some(grab.footing.side) && is_wall(grab.up()))
+        || (hooked && grab.footing.side == Side::TOP && grab.up().y < 0.0);
     let side = if was_hanging { Side::BOTTOM } else { grab.tipped_side(controls.tips) };
     let aligning = settings.surface_align && !controls.keep_orientation;
     let mut rotation = if aligning || tipped { swing_side(grab, side, normal) } else { DQuat::IDENTITY };

@@ -95,11 +95,14 @@ impl<Id: Copy + Eq + Hash + Debug> Hand<Id> {
             |prop: Prop<Id>| Drag::grab(prop.clone(), prop.roots[0].transform.translation, view, settings, &others);
         self.scattered.extend(self.members.drain(..).map(grab));
         whole.poses.clear();
+        (whole.stands, whole.flaw) = (None, None);
         for member in &mut self.scattered {
             member.follow(&self.drag, view, settings, &others);
             whole.poses.extend(&member.placement().poses);
             whole.blocked = whole.blocked.or(member.placement().blocked);
-            if self.drag.controls.avoids_overlap(settings) {
+            whole.flaw = whole.flaw.or(member.placement().flaw);
+            whole.stands = member.placement().stands.map(|_| whole.flaw.is_none()).or(whole.stands);
+            if self.drag.controls.minds_others(settings) {
                 others.occupy(member.grab.moved_to(member.placement()));
             }
         }
@@ -121,10 +124,12 @@ impl<Id: Copy + Eq + Hash + Debug> Hand<Id> {
 impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Hand<Id> {
     fn update(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) {
         let (mut input, mut as_one) = (frame.input, *frame.settings);
+        self.drag.controls.laying_out = false;
         self.scattering = self.drag.grab.prop.roots.len() > 1 && as_one.scatter != self.flip_scatter;
         if self.scattering {
             // A scattered group gives only its layout, which must neither lean nor be blocked as a whole.
             (input.keep_orientation, as_one.avoid_overlap) = (true, self.drag.controls.flip_overlap);
+            (as_one.keep_clear, self.drag.controls.laying_out) = (false, true);
         }
         self.drag.update(&input, &as_one, &Draft::resume(level, &self.held));
         let placement = if self.scattering { self.scatter(frame, level) } else { self.drag.placement().clone() };
@@ -137,7 +142,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Hand<Id> {
         self.preview.labels.clear();
         self.preview
             .labels
-            .extend(self.drag.labels(placement.blocked).chain(self.scattering.then_some(Label::Mode("Scatter"))));
+            .extend(self.drag.labels(&placement).chain(self.scattering.then_some(Label::Mode("Scatter"))));
         self.preview.placement = Some(placement);
     }
 
@@ -167,6 +172,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Hand<Id> {
                 let start = self.row_starts[from].pop()?;
                 self.row_starts[1 - from].push(std::mem::replace(&mut self.drag.last_stamp, start));
                 self.preview.outlines.clear();
+                self.drag.stamps.clear();
             }
             Action::Stamp | Action::FillRow => {
                 self.asked = Some(self.drag.last_stamp);

@@ -1,4 +1,4 @@
-use crate::model::{Blocked, Snap};
+use crate::model::{Blocked, Flaw, Snap, Target};
 use glam::DVec3;
 
 /// One part of a readout. It becomes text only when it is shown.
@@ -19,6 +19,8 @@ pub enum Label<Id> {
     Moved(f64),
     /// Why a prop may not stay where it is.
     Blocked(Blocked<Id>),
+    /// Why a prop does not stand where it is.
+    Flaw(Flaw<Id>),
 }
 
 impl<Id: Copy> Label<Id> {
@@ -36,6 +38,10 @@ impl<Id: Copy> Label<Id> {
             Self::Moved(distance) => format!("Moved {} m", metres(distance)),
             Self::Blocked(Blocked::By(id)) => format!("Blocked by {}", name(id)),
             Self::Blocked(Blocked::Slope(degrees)) => format!("Blocked by a slope of {degrees:.0}°"),
+            Self::Flaw(Flaw::Unsupported) => "Touches nothing".to_owned(),
+            Self::Flaw(Flaw::Inside(Target::Prop(id))) => format!("Inside {}", name(id)),
+            Self::Flaw(Flaw::Inside(Target::Ground)) => "Inside the ground".to_owned(),
+            Self::Flaw(Flaw::Topples) => "Would topple".to_owned(),
         };
         labels.into_iter().map(text).collect::<Vec<String>>().join("  |  ")
     }

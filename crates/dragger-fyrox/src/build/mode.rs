@@ -9,7 +9,7 @@ use crate::input::{Action, PadButton, PointerType};
 use crate::preferences::Preferences;
 use crate::scene::Id;
 use crate::scene::index::Filter;
-use crate::show::HudState;
+use crate::show::{HudState, tint};
 use crate::workbench::{Situation, Workbench};
 use dragger_core::{Button, Captures, Check, Label, Lens, Placement, Player, Preset, Tool, View};
 use fyrox::core::pool::Handle;
@@ -289,9 +289,10 @@ impl<D: Clone + Default> BuildMode<D> {
         let state = self.bench.hud(&self.camera(), &self.preferences.keys, [button, verb], &page);
 
         let labels = self.bench.preview().into_iter().flat_map(|preview| &preview.labels);
-        let labels = Label::line(labels.filter(|label| self.hand.is_none() || matches!(label, Label::Mode(_))), |_| {
-            String::new()
-        });
+        let labels = Label::line(
+            labels.filter(|label| self.hand.is_none() || matches!(label, Label::Mode(_) | Label::Flaw(_))),
+            |_| "something".to_owned(),
+        );
         let message = self.notice.as_ref().map(|(text, _)| text).or(self.refusal.as_ref());
         let parts = [self.in_hand(), Some(labels.as_str()), message.map(String::as_str)];
         let parts: Vec<&str> = parts.into_iter().flatten().filter(|part| !part.is_empty()).collect();
@@ -347,6 +348,7 @@ impl<D: Clone + Default> BuildMode<D> {
         let (Some(hand), Some(placement)) = (&mut self.hand, self.bench.placement()) else { return };
         hand.transaction.show(&placement.poses, graph);
         self.refusal = self.bench.plan().and_then(|plan| refusal_in(&self.vetted(plan, graph), graph));
-        self.hand.iter().for_each(|hand| hand.set_allowed(self.refusal.is_none()));
+        let color = self.refusal.as_ref().map(|_| tint::BLOCKED).or(self.bench.placement().and_then(tint::warning));
+        self.hand.iter().for_each(|hand| hand.set_tint(color.unwrap_or(tint::ALLOWED)));
     }
 }

@@ -83,8 +83,8 @@ impl StandIns {
         self.ghosts.iter().filter_map(|ghost| ghost.moving)
     }
 
-    pub fn set_allowed(&self, allowed: bool) {
-        self.material.data_ref().set_property("tint", if allowed { tint::ALLOWED } else { tint::BLOCKED });
+    pub fn set_tint(&self, color: fyrox::core::color::Color) {
+        self.material.data_ref().set_property("tint", color);
     }
 
     pub fn put_away<D: Clone>(self, graph: &mut Graph, building: &mut Building<D>) {

@@ -102,8 +102,8 @@ struct Pressed {
 struct Dragging {
     transaction: Transaction,
     selection_before: Vec<Id>,
-    /// On the roots in hand, while they are blocked.
-    tint: Option<Tint>,
+    /// On the roots in hand, while they are blocked or do not stand.
+    tint: Option<(fyrox::core::color::Color, Tint)>,
 }
 
 impl Dragger {

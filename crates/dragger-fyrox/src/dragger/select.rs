@@ -35,11 +35,15 @@ pub fn pick(index: &SceneIndex, cursor: DVec2, context: &Context) -> Option<Pick
             index.entry(node).filter(|entry| entry.form == Form::Socket && context.graph.is_valid_handle(node))?;
         Some((entry, index.solids_of(entry).find_map(|solid| solid.cast_ray(&ray, f64::INFINITY))?))
     };
-    let (&Entry { node, prop, form, locked, .. }, hit) = context
-        .selection
-        .iter()
-        .find_map(socket)
-        .or_else(|| index.pick(context.graph, Sight::new(&context.view, cursor, &context.preferences.settings)))?;
+    let (graph, sight) = (&*context.graph, Sight::new(&context.view, cursor, &context.preferences.settings));
+    let first = context.selection.iter().find_map(socket).or_else(|| index.pick(graph, sight, |_| true))?;
+    // A press reaches the selection through what is locked, such as a roof.
+    let is_selected =
+        |entry: &Entry| lineage(graph, index.root(), entry.node).any(|(node, _)| context.selection.contains(&node));
+    let behind =
+        (first.0.locked && !context.selection.is_empty()).then(|| index.pick(graph, sight, |entry| !entry.locked));
+    let (&Entry { node, prop, form, locked, .. }, hit) =
+        behind.flatten().filter(|(entry, _)| is_selected(entry)).unwrap_or(first);
     Some(Picked { node, prop, form, locked, point: hit.point })
 }
 

@@ -8,6 +8,7 @@ use crate::scene::Id;
 use crate::show::tint::{self, Tint};
 use dragger_core::internal::Hand;
 use dragger_core::{Level, Plan, Player, Prop, View, unblocked, vet};
+use fyrox::core::color::Color;
 use fyrox::graph::SceneGraph;
 
 impl Dragger {
@@ -61,7 +62,7 @@ impl Dragger {
             && let (State::Dragging(dragging), Some(placement)) = (&mut self.state, self.bench.placement())
         {
             dragging.transaction.show(&placement.poses, context.graph);
-            dragging.set_blocked(placement.blocked.is_some(), context);
+            dragging.set_tint(tint::warning(placement), context);
         }
     }
 
@@ -71,7 +72,7 @@ impl Dragger {
         let plan = self.vetted(plan, context);
         let State::Dragging(dragging) = &mut self.state else { return };
         // Copies must not inherit the tint.
-        dragging.set_blocked(false, context);
+        dragging.set_tint(None, context);
         for step in &plan.steps {
             if let Some(added) = dragging.transaction.take(step, context.graph, &mut self.index) {
                 self.bench.took(step, added);
@@ -87,7 +88,7 @@ impl Dragger {
         context: &mut Context,
     ) -> Option<Change> {
         self.bench.end();
-        dragging.set_blocked(false, context);
+        dragging.set_tint(None, context);
         let Dragging { transaction, selection_before, .. } = dragging;
         let plan = plan.filter(|_| transaction.is_intact(context.graph)).map(|plan| self.vetted(plan, context));
         let change = match plan.filter(|plan| plan.skipped.is_empty() || !plan.steps.is_empty()) {
@@ -108,11 +109,10 @@ impl Dragger {
 }
 
 impl Dragging {
-    fn set_blocked(&mut self, blocked: bool, context: &mut Context) {
-        match self.tint.take() {
-            None if blocked => self.tint = Some(Tint::apply(context.graph, self.transaction.roots(), tint::BLOCKED)),
-            Some(tint) if !blocked => tint.remove(context.graph),
-            tint => self.tint = tint,
+    fn set_tint(&mut self, color: Option<Color>, context: &mut Context) {
+        if self.tint.as_ref().map(|(shown, _)| *shown) != color {
+            self.tint.take().into_iter().for_each(|(_, tint)| tint.remove(context.graph));
+            self.tint = color.map(|color| (color, Tint::apply(context.graph, self.transaction.roots(), color)));
         }
     }
 }

@@ -6,9 +6,9 @@ pub use read::read_entries;
 use crate::files::{Document, FileError, write_atomically};
 use crate::input::Keys;
 use crate::scene::models::ModelProfile;
-use dragger_core::Settings;
+use dragger_core::{Preset, Settings};
 use read::read;
-use rewrite::rewrite;
+use rewrite::{rewrite, with_preset};
 use std::path::{Path, PathBuf};
 
 const VERSION: u32 = 1;
@@ -17,6 +17,8 @@ const VERSION: u32 = 1;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Preferences {
+    /// The preset that the file starts from, if it names one. Setting it changes none of `settings`.
+    pub preset: Option<Preset>,
     /// How drags behave.
     pub settings: Settings,
     /// What the keys do.
@@ -28,6 +30,12 @@ pub struct Preferences {
 impl From<Settings> for Preferences {
     fn from(settings: Settings) -> Self {
         Self { settings, ..Self::default() }
+    }
+}
+
+impl From<Preset> for Preferences {
+    fn from(preset: Preset) -> Self {
+        Self { preset: Some(preset), ..preset.settings().into() }
     }
 }
 
@@ -77,7 +85,9 @@ impl PreferencesFile {
         if old == *preferences {
             return Ok(());
         }
-        let text = rewrite(&document, &old, preferences)?;
+        // The other fields are written only where they differ from the new preset's.
+        let document = Document::new(&self.path, with_preset(&document, old.preset, preferences.preset)?);
+        let text = rewrite(&document, &read(&document)?.0, preferences)?;
         // What could not be read back could never be saved over either.
         let written = Document::new(&self.path, text);
         read(&written)

@@ -4,15 +4,24 @@ use super::{Preferences, VERSION};
 use crate::files::{Document, Entry, FileError};
 use crate::input::Action;
 use crate::scene::models::ModelProfile;
-use dragger_core::{Profile, Settings};
+use dragger_core::{Preset, Profile, Settings};
 
 pub fn read(document: &Document) -> Result<(Preferences, Vec<FileError>), FileError> {
     document.check_limits(&[])?;
-    let mut preferences = Preferences::default();
-    let entries = document.entries(document.text(), "Preferences")?;
+    let mut entries = document.entries(document.text(), "Preferences")?;
     document.check_version(&entries, VERSION)?;
+    let named = entries.extract_if(.., |entry| entry.is("preset")).next();
+    let mut preferences = named
+        .map(|entry| read_preset(document, entry.value))
+        .transpose()?
+        .map_or_else(Preferences::default, Preferences::from);
     let warnings = read_entries(document, entries, &mut preferences)?;
     Ok((preferences, warnings))
+}
+
+fn read_preset(document: &Document, text: &str) -> Result<Preset, FileError> {
+    let is_named = |preset: &&Preset| format!("{preset:?}").eq_ignore_ascii_case(text.trim_matches('"'));
+    Preset::ALL.iter().find(is_named).map_or_else(|| document.parse(text), |preset| Ok(*preset))
 }
 
 /// Sets what the entries give, and returns a warning for each unknown one.

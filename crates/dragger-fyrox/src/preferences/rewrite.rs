@@ -4,7 +4,7 @@ use super::Preferences;
 use crate::files::{Document, Entry, FileError};
 use crate::input::Action;
 use crate::scene::models::ModelProfile;
-use dragger_core::Settings;
+use dragger_core::{Preset, Settings};
 use std::ops::Range;
 
 /// The `models` list. An entry that has not changed keeps its text.
@@ -17,6 +17,12 @@ fn models_text(document: &Document, old: &[ModelProfile], new: &[ModelProfile]) 
         format!("        {},\n", kept.unwrap_or_else(|| model.to_string()))
     };
     Ok(format!("[\n{}    ]", new.iter().map(line).collect::<String>()))
+}
+
+/// The document's text with another preset.
+pub fn with_preset(document: &Document, old: Option<Preset>, new: Option<Preset>) -> Result<String, FileError> {
+    let value = (old != new).then(|| ("preset", new.map_or("None".to_owned(), |preset| format!("{preset:?}"))));
+    with_values(document, "Preferences", value.as_slice(), 1)
 }
 
 /// The document's text with the changed values put in.

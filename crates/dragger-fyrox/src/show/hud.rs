@@ -37,6 +37,8 @@ pub struct HudState {
     pub readout: Option<String>,
     /// Whether that line tells of a refusal.
     pub alert: bool,
+    /// Whether it tells of a pose that does not stand.
+    pub warning: bool,
     /// The key caps at the bottom, each with what it does.
     pub hints: Vec<(String, String)>,
     /// The point of the prop that snaps.
@@ -59,6 +61,7 @@ impl HudState {
     pub(crate) fn show_placement<Id>(&mut self, placement: &Placement<Id>, view: &View) {
         let on_screen = |point| view.project(point).map(|pixel| pixel / view.scale_factor());
         self.alert = placement.blocked.is_some();
+        self.warning = placement.flaw.is_some();
         self.snap_point = on_screen(placement.snap_point).filter(|_| placement.snap != dragger_core::Snap::Free);
         self.snapped_to = placement.snapped_to.and_then(on_screen);
     }
@@ -160,8 +163,9 @@ impl Hud {
             ui.send(self.readout_bar, WidgetMessage::Visibility(new.readout.is_some()));
             ui.send(self.readout, TextMessage::Text(new.readout.clone().unwrap_or_default()));
         }
-        if new.alert != old.alert {
-            let brush = if new.alert { Brush::Solid(ALERT).into() } else { ui.style.property(Style::BRUSH_TEXT) };
+        if (new.alert, new.warning) != (old.alert, old.warning) {
+            let color = new.alert.then_some(ALERT).or(new.warning.then(|| super::tint::UNSTEADY.to_opaque()));
+            let brush = color.map_or_else(|| ui.style.property(Style::BRUSH_TEXT), |color| Brush::Solid(color).into());
             ui.send(self.readout, WidgetMessage::Foreground(brush));
         }
         if new.hints != old.hints {

@@ -9,7 +9,6 @@ use glam::DVec3;
 pub const HOVER: Color = Color::opaque(20, 160, 255);
 const SOCKET: Color = Color::opaque(255, 205, 60);
 const GRID: Color = Color::opaque(235, 245, 255);
-const BLOCKED: Color = Color::opaque(255, 70, 60);
 /// The grid reaches this many cells beyond the prop, and no more than `MOST_CELLS` in all.
 const SPARE_CELLS: f64 = 1.5;
 const MOST_CELLS: f64 = 12.0;
@@ -41,10 +40,11 @@ pub fn draw_socket(lines: &mut SceneDrawingContext, at: DVec3, view: &View) {
 }
 
 pub fn draw_placement<Id>(lines: &mut SceneDrawingContext, placement: &Placement<Id>, view: &View) {
-    if placement.blocked.is_some() {
-        draw_box(lines, &placement.corners, BLOCKED, view);
+    if let Some(color) = super::tint::warning(placement) {
+        draw_box(lines, &placement.corners, color.to_opaque(), view);
     }
-    if let Some(grid) = &placement.grid {
+    // A grid that is too fine to make out would only hide what is under it.
+    if let Some(grid) = placement.grid.as_ref().filter(|grid| grid.steps[0].length() >= view.metres(8.0, grid.point)) {
         draw_grid(lines, grid, placement.corners[0].distance(placement.corners[7]) * 0.5, view);
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::apply::hold::quietly;
 use crate::scene::props::subtree;
+use dragger_core::Placement;
 use fyrox::asset::untyped::ResourceKind;
 use fyrox::core::color::Color;
 use fyrox::core::pool::Handle;
@@ -16,7 +17,14 @@ use std::sync::LazyLock;
 
 pub const BLOCKED: Color = Color::from_rgba(255, 60, 50, 190);
 
+pub const UNSTEADY: Color = Color::from_rgba(255, 176, 30, 190);
+
 pub const ALLOWED: Color = Color::from_rgba(90, 235, 120, 150);
+
+/// The colour of a pose that is blocked or does not stand.
+pub fn warning<Id>(placement: &Placement<Id>) -> Option<Color> {
+    placement.blocked.as_ref().map(|_| BLOCKED).or(placement.flaw.as_ref().map(|_| UNSTEADY))
+}
 
 static SHADER: LazyLock<Option<ShaderResource>> = LazyLock::new(|| {
     ShaderResource::from_str(Uuid::new_v4(), include_str!("tint.shader"), ResourceKind::Embedded).ok()

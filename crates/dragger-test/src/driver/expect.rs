@@ -135,11 +135,22 @@ fn check_node(
     let heard = venue.extras().map(|extras| extras.heard(node)).unwrap_or_default();
     faults.near(&of("drag"), expected.dragged.map(|(x, y)| DVec3::new(x, y, 0.0)), heard.movement.extend(0.0), within);
     faults.equal(&of("drag_ends"), expected.drag_ends, || heard.ends);
-    faults.equal(&of("resting"), expected.resting, || is_resting(venue, nodes, node));
+    faults.equal(&of("resting"), expected.resting, || {
+        holds(venue, nodes, node, |prop, settings, others| rests(prop, TOUCHING, settings, others))
+    });
+    faults.equal(&of("stands"), expected.stands, || {
+        holds(venue, nodes, node, |prop, settings, others| dragger_core::stands(prop, settings, others))
+    });
     Ok(())
 }
 
-fn is_resting(venue: &dyn Venue, Nodes { graph, root }: Nodes, node: Handle<Node>) -> bool {
+/// Asks a question about a node among the others.
+fn holds(
+    venue: &dyn Venue,
+    Nodes { graph, root }: Nodes,
+    node: Handle<Node>,
+    question: impl Fn(&Prop<Handle<Node>>, &dragger_core::Settings, &Draft<dragger_fyrox::Targets>) -> bool,
+) -> bool {
     let mut index = SceneIndex::new(graph, root);
     let mut preferences = venue.preferences();
     index.set_model_profiles(graph, &preferences.models, &venue.loaders().resources);
@@ -148,6 +159,6 @@ fn is_resting(venue: &dyn Venue, Nodes { graph, root }: Nodes, node: Handle<Node
     others.lift(node);
     // Whichever of a body's mesh and its collider the prop was put on counts.
     preferences.settings.targets = dragger_core::Targets::Both;
-    let rests = |prop: Prop<Handle<Node>>| rests(&prop, TOUCHING, &preferences.settings, &others);
-    level.prop(node).is_some_and(|prop| rests(prop.clone()) || rests(prop.with_dynamic(true)))
+    let ask = |prop: Prop<Handle<Node>>| question(&prop, &preferences.settings, &others);
+    level.prop(node).is_some_and(|prop| ask(prop.clone()) || ask(prop.with_dynamic(true)))
 }

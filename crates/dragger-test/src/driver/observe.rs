@@ -55,6 +55,7 @@ pub fn placement(venue: &dyn Venue) -> Option<PlacementReport> {
         point: placement.contact.map(|contact| triple(contact.point)),
         normal: placement.contact.map(|contact| triple(contact.normal)),
         snap: placement.snap.to_string(),
+        stands: placement.stands,
         blocked_by: placement
             .blocked
             .map(|blocked| if let Blocked::By(node) = blocked { nodes.name(node) } else { "slope" }.to_owned()),

@@ -105,6 +105,8 @@ pub struct Expectation {
     pub within: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resting: Option<bool>,
+    #[serde(default)]
+    pub stands: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub selection: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -191,6 +193,7 @@ impl Expectation {
             || self.scale.is_some()
             || self.parent.is_some()
             || self.resting.is_some()
+            || self.stands.is_some()
             || self.dragged.is_some()
             || self.drag_ends.is_some();
         let problem = if self.within.is_some_and(|within| within < 0.0) {

@@ -42,9 +42,8 @@ pub struct Loaders {
 
 pub fn build(scenario: &Scenario, loaders: &Loaders) -> Result<Scene, Error> {
     let scene = match &scenario.scene {
-        Some(path) => {
-            load_scene(scenario, &path.value, loaders).map_err(|error| error.at(path.place(&scenario.document)))?
-        }
+        Some(path) => load_scene(scenario, &path.value, loaders)
+            .map_err(|error| if scenario.follows_links { error } else { error.at(path.place(&scenario.document)) })?,
         None => studio(),
     };
     let mut builder = Builder::new(scene, scenario, &loaders.resources);

@@ -2,7 +2,8 @@
 
 use super::Drag;
 use super::aim::Stamp;
-use crate::model::{Settings, View};
+use crate::geometry::tolerance::CONTACT;
+use crate::model::{Placement, Settings, View};
 use crate::ops::copies::{Copier, Duplicate};
 use crate::scene::{Draft, Scene};
 use crate::solve::{Controls, Site, site};
@@ -12,8 +13,12 @@ use std::hash::Hash;
 
 impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
     /// The copy that a stamp leaves where the prop is, with the settings' variation. `None` if the
-    /// prop is blocked.
+    /// prop is blocked, or with `keep_clear` if a copy is exactly there already.
     pub fn stamp(&self, _view: &View, settings: &Settings, scene: &impl Scene<Id = Id>) -> Option<Duplicate<Id>> {
+        let is_here = |stamp: &Stamp<Id>| stamp.to_box.abs_diff_eq(self.to_box(&self.placement, 1.0), CONTACT);
+        if self.controls.keeps_clear(settings) && self.stamps.iter().any(is_here) {
+            return None;
+        }
         self.copier(*settings).stamp(&Draft::resume(scene, &self.passed)).map(Duplicate::from)
     }
 
@@ -49,8 +54,7 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
 
     /// Notes that the host left one of a row's copies. The next row goes on from it.
     pub fn left_copy(&mut self, copy: &Duplicate<Id>, props: impl IntoIterator<Item = Id>) {
-        let axes = DMat3::from_quat(copy.placement.rotation) * self.grab.body.axes * copy.scale;
-        let to_box = DAffine3::from_mat3_translation(axes, copy.placement.pivot).inverse();
+        let to_box = self.to_box(&copy.placement, copy.scale);
         let props: Vec<Id> = props.into_iter().collect();
         self.passed.hidden.extend(&props);
         match self.stamps.last_mut().filter(|last| last.to_box == to_box) {
@@ -76,6 +80,12 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         let in_the_air = || self.grab.at_start().moved(point - self.grab.standing_point());
         let scene = Draft::resume(scene, &group.passed);
         self.placement = Site::at(point).rest(&self.grab, &controls, settings, &scene).unwrap_or_else(in_the_air);
+    }
+
+    /// From the world to the space of the prop's own box.
+    fn to_box(&self, placement: &Placement<Id>, scale: f64) -> DAffine3 {
+        let axes = DMat3::from_quat(placement.rotation) * self.grab.body.axes * scale;
+        DAffine3::from_mat3_translation(axes, placement.pivot).inverse()
     }
 
     pub(super) fn foot(&self) -> DVec3 {

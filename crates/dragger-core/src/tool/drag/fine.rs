@@ -2,7 +2,8 @@
 
 use super::Drag;
 use crate::geometry::Ray;
-use crate::model::{Placement, Settings, View};
+use crate::geometry::tolerance::{AXIS_TIE, CONTACT};
+use crate::model::{Aim, Lens, Placement, RestOn, Settings, View};
 use crate::ops::nudge;
 use crate::query::Turn;
 use crate::scene::Scene;
@@ -78,7 +79,8 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
 
     /// The settings with this drag's grid.
     pub(super) fn adjusted(&self, settings: &Settings) -> Settings {
-        Settings { grid_size: settings.grid_size * 2_f64.powi(self.controls.doublings), ..*settings }
+        let settings = self.grab.fitted(self.grab.tipped_side(self.controls.tips), settings);
+        Settings { grid_size: settings.grid_size * 2_f64.powi(self.controls.doublings), ..settings }
     }
 
     pub(super) fn at_height<S: Scene<Id = Id>>(
@@ -118,6 +120,48 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
             start + self.along_one_axis(travel, up) + travel.project_onto_normalized(up) * f64::from(up == DVec3::Y);
         let placement = Site::on(point, up).rest(&self.grab, &self.controls, settings, scene)?;
         Some(Placement { snap: if free.grid.is_some() { free.snap } else { placement.snap }, ..placement })
+    }
+
+    /// In a level orthographic view a floor is edge-on, so a prop that is on one keeps its depth. One
+    /// that hangs on walls still goes to the wall that is aimed at.
+    pub(super) fn edge_on<S: Scene<Id = Id>>(
+        &self,
+        ray: &Ray,
+        view: &View,
+        solver: &Solver<S>,
+        settings: &Settings,
+        scene: &S,
+    ) -> Option<Placement<Id>> {
+        let (grab, foot, own) = (&self.grab, self.grab.standing_point(), &solver.world.settings);
+        let is_level = matches!(view.lens(), Lens::Orthographic { .. }) && view.forward().y.abs() <= AXIS_TIE;
+        let on_floor =
+            grab.footing.on.is_some() && site::up_from(grab.up()) == DVec3::Y && own.rest_on == RestOn::Shape;
+        let hangs = || {
+            own.hang_wall_props
+                && grab.body.back().is_some()
+                && solver.world.look(ray, f64::INFINITY, |_| true).is_some()
+        };
+        if !is_level || !on_floor || own.aim != Aim::Foot || hangs() {
+            return None;
+        }
+        let at_depth = |point: DVec3| point + view.forward() * (foot - point).dot(view.forward());
+        let aim = at_depth(ray.origin);
+        let grid_snap = settings.grid_snap != self.controls.invert_snap;
+        let rest = |point: DVec3, snap_distance: Option<f64>| {
+            let site = Site { snap_distance, ..Site::at(point.with_y(aim.y.max(foot.y))) };
+            site.rest(
+                grab,
+                &self.controls,
+                &Settings { grid_snap, soft_snap: false, fit_grid: false, ..*settings },
+                scene,
+            )
+        };
+        let snapped = rest(aim, Some(0.0))?;
+        let landed = site::foot(grab, &self.controls, &snapped);
+        if at_depth(landed).distance(landed) <= CONTACT {
+            return Some(snapped);
+        }
+        Some(Placement { snap: snapped.snap, ..rest(at_depth(landed), None)? })
     }
 
     fn along_one_axis(&self, travel: DVec3, up: DVec3) -> DVec3 {

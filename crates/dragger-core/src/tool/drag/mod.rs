@@ -7,7 +7,7 @@ pub use fine::way_on_screen;
 
 use super::{Input, Label};
 use crate::geometry::tolerance::AXIS_TIE;
-use crate::model::{Aim, Blocked, Lens, Placement, Pose, Prop, Settings, View};
+use crate::model::{Aim, Lens, Placement, Pose, Prop, Settings, View};
 use crate::query::{Grab, Probe, World};
 use crate::scene::{Draft, Pending, Scene};
 use crate::solve::{Controls, Solver, target};
@@ -34,7 +34,7 @@ pub struct Drag<Id> {
     lock: DVec3,
     obstacles: Obstacles<Id>,
     /// The copies that the aim has not yet left, and a draft that hides them.
-    stamps: Vec<Stamp<Id>>,
+    pub(super) stamps: Vec<Stamp<Id>>,
     passed: Pending<Id>,
     stamp_count: usize,
     /// The foot of the latest copy.
@@ -50,8 +50,8 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         let world = World::new(scene, settings, &prop);
         let mut grab = Grab::resting(prop, &world);
         grab.point = point - grab.body.pivot;
-        grab.snap_point =
-            snap_point::snap_point(&grab.body, grab.point, &grab.footing.frame, grab.up(), view, &world.settings);
+        let fitted = grab.fitted(grab.footing.side, &world.settings);
+        grab.snap_point = snap_point::snap_point(&grab.body, grab.point, &grab.footing.frame, grab.up(), view, &fitted);
         let distance = view.project(point).map_or(view.eye(), |pixel| view.ray(pixel).origin).distance(point);
         let mut drag = Self { origin: Some(grab.standing_point()), ..Self::of(grab, distance) };
         if settings.aim == Aim::Foot {
@@ -111,6 +111,11 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
 
         let along_z = matches!(view.lens(), Lens::Orthographic { .. }) && view.forward().z.abs() >= 1.0 - AXIS_TIE;
         let facing = (grab.prop.two_dimensional && along_z).then(|| DVec3::Z * -view.forward().z.signum());
+        let loose = facing.is_none() && self.controls.height.is_none();
+        if let Some(placement) = loose.then(|| self.edge_on(&ray, view, &solver, settings, scene)).flatten() {
+            self.placement = placement;
+            return &self.placement;
+        }
         let landing = match facing {
             None if self.controls.height.is_some() => None,
             Some(_) => None,
@@ -190,10 +195,13 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
 
     /// One line about the placement. `name` names an object that is in the way.
     pub fn readout(&self, name: impl Fn(Id) -> String) -> String {
-        Label::line(&self.labels(self.placement.blocked).collect::<Vec<Label<Id>>>(), name)
+        Label::line(&self.labels(&self.placement).collect::<Vec<Label<Id>>>(), name)
     }
 
-    pub(super) fn labels(&self, blocked: Option<Blocked<Id>>) -> impl Iterator<Item = Label<Id>> {
+    pub(super) fn labels(
+        &self,
+        &Placement { blocked, flaw, .. }: &Placement<Id>,
+    ) -> impl Iterator<Item = Label<Id>> + use<Id> {
         let (Controls { spin, tips, height, axis_lock, doublings, .. }, placement) = (self.controls, &self.placement);
         let labels = [
             Some(Label::Text("Drag".into())),
@@ -206,7 +214,7 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
             axis_lock.then_some(Label::Mode("One Axis")),
             (doublings != 0).then_some(Label::Amount("Grid", self.grid_size)),
             self.origin.map(|_| Label::Moved(placement.pivot.distance(self.grab.body.pivot))),
-            blocked.map(Label::Blocked),
+            blocked.map(Label::Blocked).or(flaw.map(Label::Flaw)),
             placement.distorted.then(|| Label::Text("Warning: the parent's scale distorts it".into())),
         ];
         labels.into_iter().flatten()

@@ -22,10 +22,16 @@ impl<'a> Sight<'a> {
 }
 
 impl SceneIndex {
-    /// What a press lands on.
-    pub(crate) fn pick(&self, graph: &Graph, sight: Sight) -> Option<(&Entry, Hit<'_, Handle<Node>>)> {
+    /// What a press lands on, of the entries that are `wanted`.
+    pub(crate) fn pick(
+        &self,
+        graph: &Graph,
+        sight: Sight,
+        wanted: impl Fn(&Entry) -> bool,
+    ) -> Option<(&Entry, Hit<'_, Handle<Node>>)> {
         let eye = Bounds::of([sight.view.ray(sight.pixel).origin]);
         self.pick_where(graph, sight, |entry, solid| match entry.form {
+            _ if !wanted(entry) => false,
             // The camera that is looked through has a marker too.
             Form::Marker => !solid.bounds().intersects(&eye),
             // A prefab's sockets are edited in the prefab.

@@ -1,0 +1,103 @@
+//! Centres of mass, and the outlines that must be under them.
+
+use super::tolerance::TINY;
+use super::triangle::{self, Triangle};
+use super::{Bounds, Placed};
+use glam::{DVec2, DVec3, Vec3};
+
+/// A larger prop is judged by an even sample of its triangles.
+const MOST_TRIANGLES: usize = 20_000;
+
+/// The corners of the parts' triangles.
+pub fn vertices(parts: &[Placed]) -> Vec<DVec3> {
+    let count = |part: &Placed| part.mesh.triangles().len();
+    let stride = parts.iter().map(count).sum::<usize>().div_ceil(MOST_TRIANGLES).max(1);
+    parts
+        .iter()
+        .flat_map(|part| (0..count(part)).step_by(stride).flat_map(|index| part.triangle(index as u32)))
+        .collect()
+}
+
+/// The centre of mass of the points' convex hull, or the middle of their box if they are flat.
+pub fn centre_of_mass(points: &[DVec3]) -> Option<DVec3> {
+    let bounds = Some(Bounds::of(points.iter().copied())).filter(|bounds| !bounds.is_empty())?;
+    let (middle, size) = (bounds.centre(), bounds.size());
+    if size.min_element() <= size.max_element() * 1e-4 || !size.is_finite() {
+        return Some(middle);
+    }
+    // A hull in a unit box is as exact as `f32` allows, and stretching keeps its centre.
+    let mut unit: Vec<Vec3> = points.iter().map(|point| ((*point - middle) / size).as_vec3()).collect();
+    unit.sort_unstable_by_key(|point| point.to_array().map(f32::to_bits));
+    unit.dedup();
+    let (corners, faces) = parry3d::transformation::try_convex_hull(&unit).unwrap_or_default();
+    let (mut volume, mut moment) = (0.0, DVec3::ZERO);
+    for [a, b, c] in faces.iter().map(|face| face.map(|index| corners[index as usize].as_dvec3())) {
+        let cone = a.dot(b.cross(c));
+        (volume, moment) = (volume + cone, moment + (a + b + c) * cone / 4.0);
+    }
+    Some(if volume.abs() > 1e-4 { middle + moment / volume * size } else { middle })
+}
+
+/// The convex outline of some points, counter-clockwise.
+pub fn outline(mut points: Vec<DVec2>) -> Vec<DVec2> {
+    points.sort_unstable_by(|a, b| (a.x + 0.0).total_cmp(&(b.x + 0.0)).then(a.y.total_cmp(&b.y)));
+    points.dedup();
+    let chain = |points: &mut dyn Iterator<Item = &DVec2>| {
+        let mut chain: Vec<DVec2> = Vec::new();
+        for &point in points {
+            while matches!(chain[..], [.., a, b] if (b - a).perp_dot(point - a) <= TINY) {
+                chain.pop();
+            }
+            chain.push(point);
+        }
+        chain.pop();
+        chain
+    };
+    if points.len() < 3 { points } else { [chain(&mut points.iter()), chain(&mut points.iter().rev())].concat() }
+}
+
+/// From the nearest point of an outline to a point, or zero if that is inside. `None` with no outline.
+pub fn overhang(outline: &[DVec2], point: DVec2) -> Option<DVec2> {
+    let edges = || outline.iter().zip(outline.iter().cycle().skip(1));
+    if outline.len() > 2 && edges().all(|(&from, &to)| (to - from).perp_dot(point - from) >= 0.0) {
+        return Some(DVec2::ZERO);
+    }
+    let nearest = |(from, to): (&DVec2, &DVec2)| {
+        triangle::nearest_on_segment(point.extend(0.0), (from.extend(0.0), to.extend(0.0)))
+    };
+    edges()
+        .map(|edge| point - nearest(edge).truncate())
+        .min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
+}
+
+/// Where the edges of each triangle pass through the other.
+pub fn piercings(a: Triangle, b: Triangle) -> impl Iterator<Item = DVec3> {
+    [(a, b), (b, a)].into_iter().flat_map(|(edges, face)| {
+        triangle::edges(&edges).into_iter().filter_map(move |(from, to)| {
+            let edge = super::Ray::new(from, to - from);
+            triangle::cast_ray(&face, &edge).filter(|&share| share <= 1.0).map(|share| edge.at(share))
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use glam::{dvec2, dvec3};
+
+    #[test]
+    fn a_pyramids_centre_is_a_quarter_of_the_way_up() {
+        let base = [(-1.0, -3.0), (1.0, -3.0), (1.0, 3.0), (-1.0, 3.0)].map(|(x, z)| dvec3(x, 0.0, z));
+        let centre = centre_of_mass(&[&base[..], &[DVec3::Y * 8.0, DVec3::Y]].concat()).unwrap();
+        assert!(centre.abs_diff_eq(DVec3::Y * 2.0, 1e-5), "{centre}");
+        assert_eq!((centre_of_mass(&base), centre_of_mass(&[])), (Some(DVec3::ZERO), None));
+    }
+
+    #[test]
+    fn overhang_is_measured_from_an_area_a_line_or_a_point() {
+        let points = [dvec2(0.0, 0.0), dvec2(2.0, 0.0), dvec2(1.0, 0.5), dvec2(0.0, 2.0), dvec2(2.0, 2.0)];
+        let from = |count: usize, point| overhang(&outline(points[..count].to_vec()), point);
+        assert_eq!([from(5, DVec2::ONE), from(5, dvec2(3.0, 1.0))], [Some(DVec2::ZERO), Some(DVec2::X)]);
+        assert_eq!([2, 1, 0].map(|count| from(count, DVec2::ONE)), [Some(DVec2::Y), Some(DVec2::ONE), None]);
+    }
+}

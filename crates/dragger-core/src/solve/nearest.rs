@@ -1,0 +1,203 @@
+//! The search for the nearest pose that stands, for one turn of the prop.
+
+use super::grid::Lattice;
+use super::overlap;
+use super::rest::Rest;
+use crate::geometry::tolerance::{GRAZE, NOISE};
+use crate::model::{Contact, Flaw, RestOn};
+use crate::query::ground::is_upright_on_a_slope;
+use crate::query::stance::{Demands, LEEWAY, MOST_PARTS, Stance};
+use crate::query::{Grab, Turned, World};
+use crate::scene::Scene;
+use glam::{DVec2, DVec3};
+use std::ops::ControlFlow;
+
+/// The search tries this many points across the prop's width, each way.
+const POINTS_IN_A_WIDTH: f64 = 9.0;
+/// A prop would rather slide this many metres than climb or fall one.
+const CLIMB: f64 = 2.0;
+/// The poses and the crossing triangles that one search for a flush pose looks at.
+const PUSH_BUDGET: (usize, usize) = (10, 10_000);
+/// A pose that is found has some balance to spare.
+pub const SEARCH_LEEWAY: f64 = 0.8 * LEEWAY;
+/// Of two slides that are as long as each other, this favours the one toward +∞.
+const TIE_BREAK: f64 = 0.02;
+const BISECTIONS: usize = 7;
+/// A point of a coarser grid wins over a nearer one by this share of its spacing.
+const COARSER_IS_BETTER: f64 = 0.3;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Found {
+    pub pivot: DVec3,
+    /// The slide from the aim.
+    offset: DVec3,
+    /// How far it has gone, with climbing counted dearer.
+    pub cost: f64,
+    /// Whether it is still where the designer aimed.
+    pub near: bool,
+}
+
+impl Found {
+    fn beats(&self, other: Option<Self>) -> bool {
+        other.is_none_or(|other| self.cost < other.cost - NOISE)
+    }
+}
+
+pub struct Nearest<'a, S: Scene> {
+    pub rest: &'a Rest<'a, S>,
+    pub stance: &'a Stance<'a, S>,
+    /// The pivot on the surface's plane, at the aim.
+    pub start: DVec3,
+    /// How far the aim may be from the prop's box.
+    pub nearness: f64,
+    /// How far the centre of mass may overhang, or must be inside if it is negative.
+    pub leeway: f64,
+}
+
+impl<S: Scene> Nearest<'_, S> {
+    pub fn is_near(&self, pivot: DVec3) -> bool {
+        let Rest { body, turned, contact, .. } = self.rest;
+        let aim = body.axes.transpose() * (turned.rotation.inverse() * (contact.point - pivot));
+        body.own.distance_squared(aim) <= self.nearness * self.nearness
+    }
+
+    /// The prop at rest after a slide, whether or not it stands.
+    pub fn settled(&self, offset: DVec3) -> Found {
+        let pivot = self.rest.settle(self.start + offset, self.rest.contact.normal);
+        let cost = offset.length() + CLIMB * (pivot - self.start - offset).length();
+        Found { pivot, offset, cost, near: self.is_near(pivot) }
+    }
+
+    /// The same if it stands, and is better than `best`.
+    pub fn improve(&self, best: Option<Found>, offset: DVec3) -> Option<Found> {
+        let found = self.settled(offset);
+        (found.near && found.beats(best) && self.stance.flaw(found.pivot, self.leeway).is_none()).then_some(found)
+    }
+
+    /// The nearest pose that stands flush with what the prop is inside of after a slide.
+    pub fn flush(&self, from: DVec3) -> Option<Found> {
+        let (stance, normal) = (self.stance, self.rest.contact.normal);
+        let uphill = DVec3::Y.reject_from_normalized(normal);
+        let below = stance.demands.floor.map_or(0.0, |(_, height)| height - (self.start + from).y - stance.bottom);
+        let from = from + if uphill.y > 0.5 { uphill / uphill.y * below.max(0.0) } else { DVec3::ZERO };
+        let obstacle = |solid: &_| stance.demands.forbid(solid);
+        overlap::push_out(&stance.probe, self.rest, &obstacle, PUSH_BUDGET, 0.0, |push| {
+            let found = self.settled(from + push);
+            match stance.flaw(found.pivot, self.leeway) {
+                None if found.near => ControlFlow::Break(found),
+                Some(Flaw::Inside(_)) if found.near => ControlFlow::Continue(Some(found.pivot)),
+                // It has climbed what it should have slid out of.
+                _ => ControlFlow::Continue(Some(self.start + found.offset + normal * GRAZE)),
+            }
+        })
+    }
+
+    /// The best point of the grid, or of a finer one, that stands near the aim. The grid is left at its spacing.
+    pub fn on_grid(&self, lattice: &mut Lattice<S>) -> Option<Found> {
+        let (whole, (narrow, wide)) = (lattice.spacing, self.rest.body.widths(self.rest.turned.side));
+        let parts: i64 = if whole > narrow { 8 } else { 4 };
+        let finest = whole / parts as f64;
+        lattice.spacing = finest;
+        let rings = (wide.max(whole) / finest).min(POINTS_IN_A_WIDTH) as i32;
+        let mut best: Option<(Found, f64)> = None;
+        for point in lattice.around(lattice.coordinates, rings) {
+            let on_lines =
+                |every: &i64| (point / finest).round().as_i64vec2().to_array().iter().all(|line| line % every == 0);
+            let spacing = finest * [parts, parts / 2, 2].into_iter().find(on_lines).unwrap_or(1) as f64;
+            let (offset, bonus) = (lattice.offset(point), spacing * COARSER_IS_BETTER);
+            if best.is_some_and(|(best, _)| best.cost <= offset.length() * (1.0 - 2.0 * TIE_BREAK) - bonus) {
+                continue;
+            }
+            let found = self.settled(offset);
+            let found = Found { cost: found.cost - bonus - TIE_BREAK * offset.element_sum(), ..found };
+            if found.near
+                && best.is_none_or(|(best, _)| found.cost < best.cost)
+                && self.stance.flaw(found.pivot, self.leeway).is_none()
+            {
+                best = Some((found, spacing));
+            }
+        }
+        lattice.spacing = best.map_or(whole, |(_, spacing)| spacing);
+        best.map(|(found, _)| found)
+    }
+
+    /// The best pose within the prop's own width. The points that are tried belong to the world and
+    /// not to the aim, so that a small foothold is not found in one frame and missed in the next.
+    pub fn anywhere(&self) -> Option<Found> {
+        let (narrow, wide) = self.rest.body.widths(self.rest.turned.side);
+        let (spacing, tangent) = ((narrow + wide) * 0.5 / POINTS_IN_A_WIDTH, self.rest.tangent());
+        let axes = [tangent, self.rest.contact.normal.cross(tangent)];
+        let aim = DVec2::from(axes.map(|axis| self.start.dot(axis))) / spacing.max(GRAZE);
+        let ring = || (-POINTS_IN_A_WIDTH as i32..=POINTS_IN_A_WIDTH as i32).map(f64::from);
+        let mut steps: Vec<DVec2> =
+            ring().flat_map(|x| ring().map(move |y| aim.round() + DVec2::new(x, y) - aim)).collect();
+        steps.retain(|step| step.length() <= POINTS_IN_A_WIDTH);
+        steps.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        let offsets: Vec<DVec3> =
+            steps.into_iter().map(|step| (axes[0] * step.x + axes[1] * step.y) * spacing).collect();
+
+        // Footholds are compared after each has been drawn toward the aim, or near ties would alternate.
+        let drawn = |found: Found| axes.into_iter().fold(found, |found, axis| self.draw_in(found, axis));
+        let pushed =
+            self.flush(DVec3::ZERO).or_else(|| offsets.iter().take(3).find_map(|&from| self.flush(from)).map(drawn));
+        let (mut best, mut tried): (Option<Found>, Vec<DVec3>) = (pushed, Vec::new());
+        // A pose that only just fails is mended by less than the points are apart.
+        let close = [axes[0], axes[1], -axes[0], -axes[1]].map(|way| way * spacing / 3.0);
+        best = close.into_iter().fold(best, |best, offset| self.improve(best, offset).map(drawn).or(best));
+        for offset in offsets {
+            let rival = best.map(|best| Found { cost: best.cost + spacing, ..best });
+            if rival.is_some_and(|rival| rival.cost <= offset.length()) {
+                break;
+            }
+            if tried.iter().all(|other| other.distance(offset) > 1.5 * spacing)
+                && let Some(found) = self.improve(rival, offset)
+            {
+                tried.push(offset);
+                best = Some(drawn(found)).filter(|found| found.beats(best)).or(best);
+            }
+        }
+        best
+    }
+
+    /// Takes back as much of a slide along one axis as it can.
+    fn draw_in(&self, mut best: Found, axis: DVec3) -> Found {
+        let mut failed = best.offset.reject_from_normalized(axis);
+        if let Some(found) = self.improve(Some(best), failed) {
+            return found;
+        }
+        for _ in 0..BISECTIONS {
+            let between = best.offset.lerp(failed, 0.5);
+            match self.improve(Some(best), between) {
+                Some(found) => best = found,
+                None => failed = between,
+            }
+        }
+        best
+    }
+}
+
+/// Where a prop that has fallen to `pivot` stands without turning, and why it does not if nothing
+/// near does. `None` if it is not one that is judged.
+pub fn steadied<S: Scene>(
+    grab: &Grab<S::Id>,
+    contact: Contact<S::Id>,
+    pivot: DVec3,
+    world: &World<S>,
+) -> Option<(DVec3, Option<Flaw<S::Id>>)> {
+    let turned = Turned::still(grab);
+    if world.settings.rest_on != RestOn::Shape || grab.is_embedded() || !(1..=MOST_PARTS).contains(&turned.parts.len())
+    {
+        return None;
+    }
+    let balance = !is_upright_on_a_slope(grab, pivot, world);
+    let demands = Demands { clear_of: [None; 2], clear_of_all: false, excused: None, floor: None, balance };
+    let mut stance = Stance::new(grab, &turned, world, demands);
+    let Some(flaw) = stance.flaw(pivot, LEEWAY) else { return Some((pivot, None)) };
+    stance.demands.clear_of_all = true;
+    let rest = Rest::new(world, &grab.body, &turned, contact);
+    let search = |leeway: f64| {
+        Nearest { rest: &rest, stance: &stance, start: pivot, nearness: f64::INFINITY, leeway }.anywhere()
+    };
+    let found = search(-stance.margin()).or_else(|| search(SEARCH_LEEWAY));
+    Some(found.map_or((pivot, Some(flaw)), |found| (found.pivot, None)))
+}
