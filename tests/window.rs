@@ -279,7 +279,8 @@ fn a_model_is_dragged_in_from_the_asset_browser_and_the_audit_panel_lowers_it() 
         session.desktop.move_to(target + wobble);
         (session.bars(&session.desktop.screenshot()) == [true; 2]).then_some(())
     });
-    session.desktop.xdotool("key Prior key Prior");
+    // The barrel's grid is half a metre.
+    session.desktop.xdotool("key Prior key Prior key Prior key Prior");
     session.wait("it to rise", |shot| session.shows_something_at(shot, dvec3(4.0, 3.0, 1.0)));
     session.end_with("mouseup 1");
     let height = || matrix(&session.save_and_reopen(), "barrel").unwrap().w_axis.truncate();

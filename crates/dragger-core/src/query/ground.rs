@@ -4,7 +4,7 @@ use super::body::Side;
 use super::{Grab, World};
 use crate::geometry::rotation::basis;
 use crate::geometry::tolerance::{CONTACT, NOISE};
-use crate::geometry::{Ray, Solid};
+use crate::geometry::{Bounds, Hit, Ray, Solid};
 use crate::model::{Contact, Target};
 use crate::scene::Scene;
 use glam::{DQuat, DVec3};
@@ -20,6 +20,23 @@ pub fn is_even<S: Scene>(&Contact { point, normal, target }: &Contact<S::Id>, wi
     };
     // At a ramp's edge, half are over nothing.
     target == Target::Ground || (0..8).filter(is_there).count() >= 5
+}
+
+/// Whether there is one plane under a point and all round it, so that no slide can steady a prop.
+pub fn is_featureless<S: Scene>(&Contact { point, target, .. }: &Contact<S::Id>, width: f64, world: &World<S>) -> bool {
+    let under = |point: DVec3| world.cast_ray(&Ray::new(point + DVec3::Y * width, DVec3::NEG_Y), 3.0 * width, |_| true);
+    let around = (0..16).map(|step| {
+        let (x, z) = (f64::from(step) * std::f64::consts::FRAC_PI_8).sin_cos();
+        DVec3::new(x, 0.0, z) * width * if step % 2 == 0 { 1.5 } else { 0.75 }
+    });
+    let others = world.solids(&Bounds::around(point, DVec3::splat(1.5 * width)));
+    let is_plane = |middle: Hit<S::Id>| {
+        around.map(|offset| point + offset - DVec3::Y * offset.dot(middle.normal) / middle.normal.y).all(|point| {
+            under(point).is_some_and(|hit| (hit.point - middle.point).dot(middle.normal).abs() <= CONTACT)
+        })
+    };
+    others.iter().all(|solid| target == Target::Prop(solid.prop()))
+        && (target == Target::Ground || under(point).is_some_and(is_plane))
 }
 
 /// How far a bedded prop must sink for no daylight to show beneath its base. It is negative if it is deeper already.

@@ -121,6 +121,11 @@ impl<'a, S: Scene> Stance<'a, S> {
         (self.turned.rotation * self.grab.poise().centre).xz()
     }
 
+    /// Whether its base is flat on something, or its balance is not asked about.
+    pub fn is_flat_footed(&self, pivot: DVec3) -> bool {
+        !self.demands.balance || self.is_on_its_toes(pivot, &self.near(pivot))
+    }
+
     /// The quick answer for a flat base on a flat face.
     fn is_on_its_toes(&self, pivot: DVec3, solids: &[&Solid<S::Id>]) -> bool {
         let is_held = |toe: &DVec3| {

@@ -159,6 +159,17 @@ impl<S: Scene> Nearest<'_, S> {
         best
     }
 
+    /// Where the aims beside this one lead, if the foothold at the aim is too small for them to find.
+    pub fn past_a_sliver(&self, pivot: DVec3) -> Option<Found> {
+        if self.stance.is_flat_footed(pivot) {
+            return None;
+        }
+        let (stride, tangent) = (self.rest.body.widths(self.rest.turned.side).0 / (6.0 * POINTS_IN_A_WIDTH), self.rest.tangent());
+        let mut axes = [tangent, self.rest.contact.normal.cross(tangent)].into_iter().map(|axis| axis * stride);
+        let aside = axes.find(|&aside| [aside, -aside].into_iter().all(|offset| self.improve(None, offset).is_none()))?;
+        Self { start: self.start + aside, ..*self }.anywhere()
+    }
+
     /// Takes back as much of a slide along one axis as it can.
     fn draw_in(&self, mut best: Found, axis: DVec3) -> Found {
         let mut failed = best.offset.reject_from_normalized(axis);

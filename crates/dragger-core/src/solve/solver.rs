@@ -67,7 +67,8 @@ impl<S: Scene> Solver<'_, S> {
     pub fn on_surface(&self, landing: &Landing<S::Id>, ray: &Ray) -> Placement<S::Id> {
         let (grab, settings) = (self.grab, &self.world.settings);
         let width = grab.body.widths(grab.tipped_side(self.controls.tips)).1;
-        let surface = surface::judge(landing, ray, &Scale { width, step: grab.body.step(), up: grab.up() }, self.world);
+        let scale = Scale { width, step: grab.body.step(), up: grab.up(), steady: settings.keep_clear };
+        let surface = surface::judge(landing, ray, &scale, self.world);
         if let Some(joined) = self.on_socket(&surface) {
             return joined;
         }

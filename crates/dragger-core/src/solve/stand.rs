@@ -8,7 +8,7 @@ use super::{Solver, turn};
 use crate::geometry::rotation::is_wall;
 use crate::geometry::tolerance::{CONTACT, NOISE};
 use crate::model::{Blocked, Contact, Flaw, Placement, RestOn, Snap, Target};
-use crate::query::ground::is_even;
+use crate::query::ground::{is_even, is_featureless};
 use crate::query::stance::{Demands, LEEWAY, MOST_PARTS, Stance};
 use crate::query::{Turn, Turned};
 use crate::scene::Scene;
@@ -65,6 +65,14 @@ impl<S: Scene> Solver<'_, S> {
             let safer = self.on_finer_grid(seat, &Nearest { leeway: -stance.margin(), ..nearest });
             return safer.map_or(first, |placement| Placement { stands: Some(true), ..placement });
         }
+        if is_right
+            && looks_up
+            && settings.keep_clear
+            && spot.snapped_to.is_none()
+            && let Some(found) = nearest.past_a_sliver(spot.pivot)
+        {
+            return Placement { stands: Some(true), ..self.seated(seat, rest.turned, Spot { pivot: found.pivot, ..spot }) };
+        }
         if blocked_for_good || on_a_rug || is_right {
             return first;
         }
@@ -114,6 +122,10 @@ impl<S: Scene> Solver<'_, S> {
         let placed = |found: Found, spot: Spot<S::Id>| {
             self.seated(seat, rest.turned, Spot { pivot: found.pivot, blocked: None, ..spot })
         };
+        let topples = || nearest.stance.flaw(nearest.settled(DVec3::ZERO).pivot, LEEWAY) == Some(Flaw::Topples);
+        if is_featureless(&rest.contact, self.grab.body.longest(), self.world) && topples() {
+            return None;
+        }
         // Against a neighbour or a floor it keeps the grid line that runs along that.
         let stopped = matches!(flaw, Some(Flaw::Inside(other)) if other != rest.contact.target) || seat.wall.is_some();
         if spot.snap == Snap::Grid {

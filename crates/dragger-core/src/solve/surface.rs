@@ -5,7 +5,7 @@ use super::target::Landing;
 use crate::geometry::Hit;
 use crate::geometry::face::is_broad;
 use crate::geometry::facets::{Facet, facets_in_ball};
-use crate::geometry::rotation::tidy_direction;
+use crate::geometry::rotation::{basis, is_wall, tidy_direction};
 use crate::geometry::tolerance::{CONTACT, FLAT_ANGLE, NOISE_ANGLE};
 use crate::geometry::{Bounds, Ray, triangle};
 use crate::model::RestOn;
@@ -22,6 +22,8 @@ const HABIT: f64 = 3.0;
 /// Normals this close to the winner are averaged with it.
 const BLEND_ANGLE: f64 = 20.0_f64.to_radians();
 const BLEND_ROUNDS: usize = 4;
+/// A strip that is narrower than this share of the prop's width does not turn it over.
+const SLIVER: f64 = 0.06;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Surface<Id> {
@@ -36,6 +38,8 @@ pub struct Scale {
     pub step: f64,
     /// The normal that it stood on at the grab.
     pub up: DVec3,
+    /// Whether a sliver of wall among floors, or of floor among walls, is passed over.
+    pub steady: bool,
 }
 
 pub fn judge<S: Scene>(landing: &Landing<S::Id>, ray: &Ray, scale: &Scale, world: &World<S>) -> Surface<S::Id> {
@@ -46,11 +50,34 @@ pub fn judge<S: Scene>(landing: &Landing<S::Id>, ray: &Ray, scale: &Scale, world
         Landing::Solid(hit) => {
             let judged = (world.settings.rest_on == RestOn::Shape).then(|| normal_at_scale(hit, ray, scale, world));
             let normal = judged.flatten().unwrap_or(hit.normal);
+            let steadies = judged.is_some() && scale.steady;
+            let normal = steadies.then(|| outvoted(hit, normal, ray, scale, world)).flatten().unwrap_or(normal);
             let normal = if normal.abs_diff_eq(scale.up, NOISE_ANGLE) { scale.up } else { tidy_direction(normal) };
             let contact = Contact { target: Target::Prop(hit.solid.prop()), point: hit.point, normal };
             Surface { contact, frame: SurfaceFrame::of(hit.solid, normal) }
         }
     }
+}
+
+/// The normal beside a hit, if most aims round it disagree with `normal` on whether this is a wall.
+fn outvoted<S: Scene>(hit: &Hit<S::Id>, normal: DVec3, ray: &Ray, scale: &Scale, world: &World<S>) -> Option<DVec3> {
+    if hit.triangle.is_some_and(|index| triangle::is_wider_than(&hit.solid.placed().triangle(index), REACH * scale.width)) {
+        return None;
+    }
+    let across = basis(ray.direction, DVec3::Y) * (SLIVER * scale.width);
+    let dissent = |eighths: u8| {
+        let (x, y) = (f64::from(eighths) * std::f64::consts::FRAC_PI_4).sin_cos();
+        let beside = Ray::new(hit.point - ray.direction * scale.width + across * DVec3::new(x, y, 0.0), ray.direction);
+        let other = world.look(&beside, 2.0 * scale.width, |solid| solid.prop() == hit.solid.prop())?;
+        let theirs = normal_at_scale(&other, &beside, scale, world).unwrap_or(other.normal);
+        (is_wall(theirs) != is_wall(normal)).then_some(theirs)
+    };
+    let mut against: Vec<DVec3> = [0, 2, 4, 6].into_iter().filter_map(dissent).collect();
+    if !against.is_empty() {
+        against.extend([1, 3, 5, 7].into_iter().filter_map(dissent));
+    }
+    let backing = |normal: &DVec3| against.iter().map(|other| other.dot(*normal)).sum::<f64>();
+    against.iter().copied().max_by(|a, b| backing(a).total_cmp(&backing(b))).filter(|_| against.len() > 4)
 }
 
 /// `None` where the face that was hit is the answer.
