@@ -8,12 +8,23 @@ use glam::DVec3;
 
 /// The distance, if it is under `limit`. It is 0 where they cross.
 pub fn distance(fixed: &Placed, prop: &Placed, limit: f64) -> Option<f64> {
-    let mut search = Nearest(limit);
+    let mut search = Nearest { least: limit, enough: 0.0 };
     pairs::search(fixed, prop, &mut search);
-    (search.0 < limit).then_some(search.0)
+    (search.least < limit).then_some(search.least)
 }
 
-struct Nearest(f64);
+/// Whether the distance is under `limit`.
+pub fn is_within(fixed: &Placed, prop: &Placed, limit: f64) -> bool {
+    let mut search = Nearest { least: limit, enough: limit };
+    pairs::search(fixed, prop, &mut search);
+    search.least < limit
+}
+
+struct Nearest {
+    least: f64,
+    /// The search ends at a distance under this.
+    enough: f64,
+}
 
 impl Search for Nearest {
     type Hull = ();
@@ -25,11 +36,18 @@ impl Search for Nearest {
 
     #[inline]
     fn threshold(&self) -> f64 {
-        -self.0
+        if self.least < self.enough { 0.0 } else { -self.least }
     }
 
     fn pair(&mut self, fixed: &Triangle, prop: &Triangle, _index: u32) {
-        self.0 = self.0.min(between_triangles(fixed, prop));
+        let is_off_plane = |face: &Triangle, other: &Triangle| {
+            let normal = triangle::area_vector(face);
+            let heights = triangle::heights(other, normal) - face[0].dot(normal);
+            heights.min_element().max(-heights.max_element()) > self.least * normal.length()
+        };
+        if !is_off_plane(fixed, prop) && !is_off_plane(prop, fixed) {
+            self.least = self.least.min(between_triangles(fixed, prop));
+        }
     }
 }
 

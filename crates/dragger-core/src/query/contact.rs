@@ -4,7 +4,7 @@ use super::fall::{Faller, stands_over};
 use super::ground::is_upright_on_a_slope;
 use super::stance::{Demands, LEEWAY, Stance};
 use super::{Grab, Probe, Turned, World};
-use crate::geometry::distance::distance;
+use crate::geometry::distance::is_within;
 use crate::geometry::rotation::is_wall;
 use crate::geometry::tolerance::{CONTACT, NOISE};
 use crate::geometry::{Bounds, Mesh, Placed};
@@ -29,7 +29,7 @@ pub fn touches<S: Scene>(prop: &Prop<S::Id>, tolerance: f64, settings: &Settings
         };
         let region: Bounds = part.bounds().grown(tolerance);
         world.ground().is_some_and(reaches)
-            || world.solids(&region).iter().any(|solid| distance(&solid.placed(), part, tolerance + NOISE).is_some())
+            || world.solids(&region).iter().any(|solid| is_within(&solid.placed(), part, tolerance + NOISE))
     })
 }
 

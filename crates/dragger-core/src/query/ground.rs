@@ -31,9 +31,9 @@ pub fn is_featureless<S: Scene>(&Contact { point, target, .. }: &Contact<S::Id>,
     });
     let others = world.solids(&Bounds::around(point, DVec3::splat(1.5 * width)));
     let is_plane = |middle: Hit<S::Id>| {
-        around.map(|offset| point + offset - DVec3::Y * offset.dot(middle.normal) / middle.normal.y).all(|point| {
-            under(point).is_some_and(|hit| (hit.point - middle.point).dot(middle.normal).abs() <= CONTACT)
-        })
+        around
+            .map(|offset| point + offset - DVec3::Y * offset.dot(middle.normal) / middle.normal.y)
+            .all(|point| under(point).is_some_and(|hit| (hit.point - middle.point).dot(middle.normal).abs() <= CONTACT))
     };
     others.iter().all(|solid| target == Target::Prop(solid.prop()))
         && (target == Target::Ground || under(point).is_some_and(is_plane))

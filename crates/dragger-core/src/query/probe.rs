@@ -2,7 +2,7 @@
 
 use super::{Grab, Turn, Turned, World};
 use crate::geometry::crossing::{encloses, first_crossing};
-use crate::geometry::distance::distance;
+use crate::geometry::distance::is_within;
 use crate::geometry::tolerance::CONTACT;
 use crate::geometry::{Bounds, Placed, Solid, triangle};
 use crate::model::Placement;
@@ -88,9 +88,7 @@ impl<'a> Probe<'a> {
         let (room, region) = (shell.bounds().grown(CONTACT), self.bounds.moved(pivot).grown(TOUCH));
         let touched = || {
             let mut solids = world.solids(&region);
-            solids.retain(|solid| {
-                self.parts.iter().any(|part| distance(&solid.placed().moved(-pivot), part, TOUCH).is_some())
-            });
+            solids.retain(|solid| self.parts.iter().any(|part| is_within(&solid.placed().moved(-pivot), part, TOUCH)));
             !solids.is_empty() && solids.iter().all(|solid| room.union(&solid.bounds()) == room)
         };
         let on_ground = world.ground().is_some_and(|height| (region.min.y..=region.max.y).contains(&height));

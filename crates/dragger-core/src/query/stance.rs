@@ -3,7 +3,7 @@
 use super::{Grab, Probe, Turned, World};
 use crate::geometry::balance::{outline, overhang, piercings};
 use crate::geometry::crossing::crossings;
-use crate::geometry::distance::distance;
+use crate::geometry::distance::is_within;
 use crate::geometry::tolerance::{CONTACT, GRAZE};
 use crate::geometry::{Mesh, Placed, Ray, Solid};
 use crate::model::{Flaw, Target};
@@ -104,7 +104,7 @@ impl<'a, S: Scene> Stance<'a, S> {
     }
 
     fn touches(&self, support: &Placed) -> bool {
-        self.turned.parts.iter().any(|part| distance(support, part, CONTACT).is_some())
+        self.turned.parts.iter().any(|part| is_within(support, part, CONTACT))
     }
 
     /// The level way that it would topple in.

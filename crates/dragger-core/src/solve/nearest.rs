@@ -70,6 +70,15 @@ impl<S: Scene> Nearest<'_, S> {
 
     /// The same if it stands, and is better than `best`.
     pub fn improve(&self, best: Option<Found>, offset: DVec3) -> Option<Found> {
+        let Rest { body, turned, contact, .. } = self.rest;
+        // No height brings it near an aim that is this far to its side.
+        let aim = (contact.point - self.start - offset).reject_from_normalized(contact.normal);
+        let way = aim.normalize_or_zero();
+        let reach =
+            body.corners().map(|corner| (turned.rotation * corner).dot(way)).into_iter().fold(f64::MIN, f64::max);
+        if aim.length() > reach + self.nearness + NOISE && way != DVec3::ZERO {
+            return None;
+        }
         let found = self.settled(offset);
         (found.near && found.beats(best) && self.stance.flaw(found.pivot, self.leeway).is_none()).then_some(found)
     }
@@ -164,9 +173,11 @@ impl<S: Scene> Nearest<'_, S> {
         if self.stance.is_flat_footed(pivot) {
             return None;
         }
-        let (stride, tangent) = (self.rest.body.widths(self.rest.turned.side).0 / (6.0 * POINTS_IN_A_WIDTH), self.rest.tangent());
+        let (stride, tangent) =
+            (self.rest.body.widths(self.rest.turned.side).0 / (6.0 * POINTS_IN_A_WIDTH), self.rest.tangent());
         let mut axes = [tangent, self.rest.contact.normal.cross(tangent)].into_iter().map(|axis| axis * stride);
-        let aside = axes.find(|&aside| [aside, -aside].into_iter().all(|offset| self.improve(None, offset).is_none()))?;
+        let aside =
+            axes.find(|&aside| [aside, -aside].into_iter().all(|offset| self.improve(None, offset).is_none()))?;
         Self { start: self.start + aside, ..*self }.anywhere()
     }
 

@@ -71,7 +71,10 @@ impl<S: Scene> Solver<'_, S> {
             && spot.snapped_to.is_none()
             && let Some(found) = nearest.past_a_sliver(spot.pivot)
         {
-            return Placement { stands: Some(true), ..self.seated(seat, rest.turned, Spot { pivot: found.pivot, ..spot }) };
+            return Placement {
+                stands: Some(true),
+                ..self.seated(seat, rest.turned, Spot { pivot: found.pivot, ..spot })
+            };
         }
         if blocked_for_good || on_a_rug || is_right {
             return first;

@@ -61,7 +61,10 @@ pub fn judge<S: Scene>(landing: &Landing<S::Id>, ray: &Ray, scale: &Scale, world
 
 /// The normal beside a hit, if most aims round it disagree with `normal` on whether this is a wall.
 fn outvoted<S: Scene>(hit: &Hit<S::Id>, normal: DVec3, ray: &Ray, scale: &Scale, world: &World<S>) -> Option<DVec3> {
-    if hit.triangle.is_some_and(|index| triangle::is_wider_than(&hit.solid.placed().triangle(index), REACH * scale.width)) {
+    if hit
+        .triangle
+        .is_some_and(|index| triangle::is_wider_than(&hit.solid.placed().triangle(index), REACH * scale.width))
+    {
         return None;
     }
     let across = basis(ray.direction, DVec3::Y) * (SLIVER * scale.width);
