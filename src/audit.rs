@@ -1,19 +1,17 @@
 //! `dragger audit`.
 
+use crate::baseline::{Baseline, Standing, line};
 use crate::output::check_replaceable;
 use crate::project::locate;
+use dragger_core::Reason;
 use dragger_fyrox::PreferencesFile;
-use dragger_fyrox::internal::{Document, write_atomically};
-use dragger_test::internal::has_type;
+use dragger_test::internal::{Whereabouts, has_type};
 use dragger_test::{Error, Finding, Harness, Host, Scenario};
 use indicatif::{ProgressBar, ProgressFinish};
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-
-/// A finding is a baseline's if its prop has moved less than this, in metres.
-const SAME_PLACE: f32 = 0.01;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,6 +20,9 @@ pub struct Arguments {
     /// Print a JSON line for each finding, and nothing else, on standard output
     #[arg(long)]
     json: bool,
+    /// List only errors, and not notes
+    #[arg(long)]
+    errors: bool,
     /// List only faults larger than this
     #[arg(long, value_name = "METRES", default_value_t = 0.001, value_parser = tolerance)]
     tolerance: f64,
@@ -44,54 +45,71 @@ fn tolerance(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn audit(arguments: &Arguments) -> Result<ExitCode, Error> {
-    let accepted = arguments.baseline.as_deref().map(read_baseline).transpose()?.unwrap_or_default();
-    if let Some(path) = arguments.write_baseline.as_ref().filter(|path| read_baseline(path).is_err()) {
+    let baseline = arguments.baseline.as_deref().map(Baseline::read).transpose()?;
+    if let Some(path) = arguments.write_baseline.as_ref().filter(|path| Baseline::read(path).is_err()) {
         check_replaceable(path, "a baseline", r#"{"node":"#)?;
     }
-    let found = find(load(&arguments.file, arguments.allow_missing)?, arguments.tolerance)?;
-    let json = |finding: &Finding| serde_json::to_string(finding).unwrap_or_default() + "\n";
+    let needs_places = baseline.as_ref().is_some_and(Baseline::predates_severity);
+    let (mut found, places) = find(load(&arguments.file, arguments.allow_missing)?, arguments.tolerance, needs_places)?;
+    found.retain(|finding| !arguments.errors || is_error(finding));
     if let Some(path) = &arguments.write_baseline {
-        write_atomically(path, found.iter().map(json).collect::<String>().as_bytes()).map_err(|error| {
-            Error::unusable(format!(
-                "{}: The baseline cannot be written: {error}. Choose another path.",
-                path.display()
-            ))
-        })?;
+        Baseline::write(path, &found)?;
         eprintln!("Findings accepted in {}: {}", path.display(), found.len());
         return Ok(ExitCode::SUCCESS);
     }
 
-    let mut by_name: HashMap<&str, Vec<&Finding>> = HashMap::new();
-    accepted.iter().for_each(|old| by_name.entry(&old.node).or_default().push(old));
-    let is_new = |finding: &&Finding| {
-        let same = |old: &&Finding| {
-            let stayed = glam::Vec3::from(old.position).distance(finding.position.into()) <= SAME_PLACE;
-            stayed && old.kind == finding.kind && finding.metres <= old.metres + arguments.tolerance
-        };
-        !by_name.get(finding.node.as_str()).is_some_and(|olds| olds.iter().any(same))
-    };
-    let new: Vec<&Finding> = found.iter().filter(is_new).collect();
+    let judge = baseline.as_ref().map(|baseline| baseline.judge(&places, arguments.tolerance));
+    let (mut new, mut known): (Vec<&Finding>, usize) = (Vec::new(), 0);
+    for finding in &found {
+        match judge.as_ref().map_or(Standing::New, |judge| judge(finding)) {
+            Standing::New => new.push(finding),
+            Standing::Accepted => known += 1,
+            Standing::Unseen => eprint!("warning: the baseline is too old to know of this: {}", sentence(finding)),
+        }
+    }
+    if !arguments.json {
+        new.sort_by_key(|finding| !is_error(finding));
+    }
     let lines: String =
-        new.iter().map(|finding| if arguments.json { json(finding) } else { sentence(finding) }).collect();
+        new.iter().map(|finding| if arguments.json { line(finding) } else { sentence(finding) }).collect();
     // A reader that has closed the pipe has seen all that it wants.
     let _ = std::io::stdout().write_all(lines.as_bytes());
-    let known = found.len() - new.len();
-    eprintln!(
-        "Findings: {}{}",
-        new.len(),
-        if known > 0 { format!(", and {known} in the baseline") } else { String::new() }
+    eprint!("{}", summary(&new));
+    let (errors, known) = (
+        new.iter().filter(|finding| is_error(finding)).count(),
+        if known > 0 { format!(", and {known} in the baseline") } else { String::new() },
     );
+    eprintln!("Findings: {}{known}. Errors: {errors}. Notes: {}.", new.len(), new.len() - errors);
     Ok(u8::from(!new.is_empty()).into())
 }
 
-fn sentence(Finding { node, kind, metres, other, position: [x, y, z], .. }: &Finding) -> String {
+fn is_error(finding: &Finding) -> bool {
+    finding.severity == "error"
+}
+
+fn sentence(Finding { node, kind, metres, other, position: [x, y, z], severity, reason, .. }: &Finding) -> String {
     let what = match (kind.as_str(), other) {
         (_, None) => "floats over nothing".to_owned(),
+        (_, Some(other)) if *reason == Reason::OffBalance.to_string() => format!("would topple from {other:?}"),
         ("floating", Some(other)) => format!("floats {metres:.3} m over {other:?}"),
         ("sunk", Some(other)) => format!("is sunk {metres:.3} m in {other:?}"),
         (_, Some(other)) => format!("overlaps {other:?} by {metres:.3} m"),
     };
-    format!("{node:?} at ({x:.2}, {y:.2}, {z:.2}) {what}\n")
+    format!("{node:?} at ({x:.2}, {y:.2}, {z:.2}) {what} ({severity}: {reason})\n")
+}
+
+/// A line for each model and reason: errors first, and then the most common.
+fn summary(findings: &[&Finding]) -> String {
+    let mut counts: BTreeMap<(&str, &str, &str), usize> = BTreeMap::new();
+    findings
+        .iter()
+        .for_each(|finding| *counts.entry((&finding.severity, &finding.model, &finding.reason)).or_default() += 1);
+    let mut groups: Vec<((&str, &str, &str), usize)> = counts.into_iter().collect();
+    groups.sort_by_key(|&((severity, ..), count)| (severity, std::cmp::Reverse(count)));
+    groups
+        .into_iter()
+        .map(|((severity, model, reason), count)| format!("{count:>6}  {severity:<5}  {model:?}: {reason}\n"))
+        .collect()
 }
 
 /// A scene is audited with its project's preferences, and a scenario with its own settings.
@@ -109,13 +127,13 @@ fn load(file: &Path, allow_missing: bool) -> Result<Scenario, Error> {
 }
 
 /// Fyrox writes beside what it loads, so the level is opened in a temporary copy.
-fn find(scenario: Scenario, tolerance: f64) -> Result<Vec<Finding>, Error> {
+fn find(scenario: Scenario, tolerance: f64, with_places: bool) -> Result<(Vec<Finding>, Vec<Whereabouts>), Error> {
     let no_folder = |error: std::io::Error| {
         Error::unusable(format!("A temporary folder cannot be used: {error}. Set TMPDIR to one."))
     };
     let (home, sandbox) = (std::env::current_dir().map_err(no_folder)?, tempfile::tempdir().map_err(no_folder)?);
     std::env::set_current_dir(sandbox.path()).map_err(no_folder)?;
-    let mut found = Vec::new();
+    let (mut found, mut places) = (Vec::new(), Vec::new());
     let harness = Harness::new(Host::Game, scenario).without_dragger();
     let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
         harness.run_here(false, &mut |_| {}, |driver| {
@@ -124,20 +142,12 @@ fn find(scenario: Scenario, tolerance: f64) -> Result<Vec<Finding>, Error> {
                 true => eprintln!("Checked {done} of {all} props"),
                 false => bar.update(|state| _ = (state.set_len(all as u64), state.set_pos(done as u64))),
             })?;
+            places = if with_places { driver.whereabouts()? } else { Vec::new() };
             Ok(())
         })
     }));
     std::env::set_current_dir(home).map_err(no_folder)?;
     outcome
         .unwrap_or_else(|_| Err(Error::unusable("Fyrox cannot load this level. Check that it opens in the editor.")))
-        .map(|()| found)
-}
-
-fn read_baseline(path: &Path) -> Result<Vec<Finding>, Error> {
-    let document = Document::read(path)?;
-    let read = |line: &str| {
-        let message = |error| format!("This is not a finding: {error}. Make the file again with --write-baseline.");
-        serde_json::from_str(line).map_err(|error| document.error(line, message(error)).into())
-    };
-    document.text().lines().filter(|line| !line.trim().is_empty()).map(read).collect()
+        .map(|()| (found, places))
 }

@@ -1,6 +1,7 @@
 //! The `dragger` command.
 
 mod audit;
+mod baseline;
 mod bench;
 mod demo;
 mod edit;

@@ -137,7 +137,7 @@ fn no_modules_of_a_crate_import_each_other() {
 fn the_cores_layers_import_only_downward_and_only_the_last_knows_a_camera() {
     let (source, layers) = (
         repository().join("crates/dragger-core/src"),
-        ["geometry", "model", "scene", "query", "solve", "check", "ops", "tool"],
+        ["geometry", "model", "scene", "query", "solve", "support", "check", "ops", "tool"],
     );
     for (module, others) in imports(&source) {
         let below = &layers[..layers.iter().position(|layer| *layer == module).unwrap()];

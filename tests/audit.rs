@@ -1,7 +1,7 @@
 //! The audit: its command, its panel and its figures.
 
 use crate::support::{CAMERA, Output, command, contents, judge, output, shared, stage};
-use dragger_test::{Error, Finding, Harness, Host};
+use dragger_test::{Driver, Error, Finding, Harness, Host};
 use fyrox::core::algebra::Vector3;
 use fyrox::graph::SceneGraph;
 use rand::rngs::StdRng;
@@ -60,19 +60,97 @@ fn the_command_lists_each_fault_once_and_a_baseline_accepts_them() {
     assert_eq!(audit(&folder.path().join("junk.rgs"), &[]).0.code, 2);
 }
 
+/// The audit has a thread of its own, which simulated time does not wait for.
+fn await_widget(driver: &mut Driver, name: &str) -> Result<(), Error> {
+    let start = std::time::Instant::now();
+    while driver.widget_pixel(name).is_err() {
+        assert!(start.elapsed().as_secs() < 120, "{name} never came");
+        driver.wait(0.1)?;
+    }
+    driver.wait(0.2)
+}
+
+fn ghosts(driver: &mut Driver) -> Result<usize, Error> {
+    driver.with_scene(|scene| {
+        scene.graph.find_by_name_from_root("Dragger Ghosts").map_or(0, |(_, group)| group.children().len())
+    })
+}
+
 #[test]
 fn the_panel_frames_a_finding_and_fixes_one_or_all() -> Result<(), Error> {
-    Harness::new(Host::Editor, stage(FAULTS, "")).run(|driver| {
+    let cup = r#"(name: "Cup", shape: Box(0.1, 0.1, 0.1), position: (7.3, 1.05, 0))"#;
+    Harness::new(Host::Editor, stage(&format!("{FAULTS}, {cup}"), "")).run(|driver| {
         driver.play(r#"Click("DraggerSettings"), Click("Audit"), Click("Run Audit")"#)?;
-        while driver.widget_pixel("DraggerFinding3").is_err() {
-            driver.wait(0.1)?;
-        }
-        driver.play(r#"Wait(0.2), Click("DraggerFinding2"), Expect(selection: ["Deep"]), Click("DraggerFix1")"#)?;
+        await_widget(driver, "DraggerFinding3")?;
+        driver.play(r#"Click("DraggerFinding2"), Expect(selection: ["Deep"]), Click("DraggerFix1")"#)?;
         driver.play(r#"Expect(node: "High", position: (0, 0.5, 0), findings: 2, undo_depth: 2), Click("Fix All")"#)?;
+        await_widget(driver, "Move Them")?;
+        assert_eq!(ghosts(driver)?, 3);
+        driver.play(r#"Expect(findings: 2, undo_depth: 2), Click("Leave Them"), Expect(findings: 2)"#)?;
+        assert_eq!(ghosts(driver)?, 0);
+        driver.play(r#"Click("Fix All")"#)?;
+        await_widget(driver, "Move Them")?;
         driver.play(
-            r#"Expect(node: "Small", position: (7.5, 0.5, 0), findings: 0, undo_depth: 3), Undo, Expect(findings: 2)"#,
-        )
+            r#"Click("Move Them"), Expect(node: "Small", position: (7.5, 0.5, 0), findings: 0, undo_depth: 3)"#,
+        )?;
+        driver.play(r#"Expect(node: "Cup", position: (7.55, 1.05, 0)), Undo, Expect(findings: 2)"#)
     })
+}
+
+#[test]
+fn the_panel_folds_notes_filters_and_ignores() -> Result<(), Error> {
+    let more = r#"(name: "High 2", shape: Box(1, 2, 1), position: (-6, 1.3, 0)), (name: "Slight", shape: Box(1, 3, 1), position: (-9, 1.505, 0))"#;
+    Harness::new(Host::Editor, stage(&format!("{FAULTS}, {more}"), "")).run(|driver| {
+        let rows = |driver: &mut Driver| driver.wait(0.2).map(|()| (1..9).take_while(|row| driver.widget_pixel(&format!("DraggerFinding{row}")).is_ok()).count());
+        driver.play(r#"Click("DraggerSettings"), Click("Audit"), Click("Run Audit")"#)?;
+        await_widget(driver, "Errors: 4. Notes: 1.")?;
+        assert_eq!(rows(driver)?, 4);
+        driver.play(r#"Click("Show Notes"), Wait(0.2), Click("DraggerFinding5"), Expect(selection: ["Slight"]), Click("Selection Only")"#)?;
+        assert_eq!(rows(driver)?, 1);
+        driver.play(r#"Click("Selection Only"), Click("Ignore Prop"), Expect(findings: 4)"#)?;
+        await_widget(driver, "Errors: 4. Notes: 0.")?;
+        driver.play(r#"Click("DraggerAuditSearch"), Type("HIGH")"#)?;
+        assert_eq!(rows(driver)?, 2);
+        driver.play(r#"Click("DraggerFinding1"), Click("Ignore Model"), Expect(findings: 2), Undo, Expect(findings: 4)"#)
+    })
+}
+
+#[test]
+fn notes_can_be_left_out_and_a_first_release_baseline_only_warns_of_what_it_missed() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, baseline) = (folder.path().join("level.ron"), folder.path().join("baseline.jsonl"));
+    let write = |nodes: &str| {
+        let nodes = format!(
+            r#"(name: "Floor", shape: Box(30, 1, 30), position: (0, -0.5, 0), profile: (locked: true)), {nodes}"#
+        );
+        std::fs::write(&file, format!("(nodes: [{nodes}], {CAMERA}, steps: [])")).unwrap()
+    };
+    let block = |name: &str, size: f64, x: f64, y: f64| {
+        format!(r#"(name: "{name}", shape: Box({size}, {size}, {size}), position: ({x}, {y}, 0)),"#)
+    };
+    let against = |lines: &str| {
+        std::fs::write(&baseline, lines).unwrap();
+        audit(&file, &["--baseline", baseline.to_str().unwrap()])
+    };
+    write(&block("Slight", 1.0, 0.0, 0.505));
+    let (all, errors) = (audit(&file, &[]).0, audit(&file, &["--errors"]).0);
+    assert!(all.code == 1 && all.stdout.contains(r#""severity":"note","reason":"under 1 cm""#), "{}", all.stdout);
+    assert!(all.stderr.contains(r#"1  note   "Slight": under 1 cm"#), "{}", all.stderr);
+    assert_eq!((errors.code, errors.stdout.as_str()), (0, ""));
+
+    write(&(block("A", 1.0, 0.0, 0.5) + &block("Twin", 1.0, 0.0, 0.5)));
+    let (old, _) = against("");
+    assert!(old.code == 0 && old.stderr.contains("warning") && old.stderr.contains("Twin"), "{}", old.stderr);
+    assert_eq!(against("\n").0.code, 1);
+
+    // The first release blamed the hill.
+    let line = r#"{"node":"Hill","kind":"sunk","metres":1.0,"other":"Plant","position":[0.0,2.0,0.0]}"#;
+    write(&(block("Hill", 4.0, 0.0, 2.0) + &block("Plant", 1.0, 0.0, 4.2)));
+    assert_eq!((audit(&file, &[]).1[0].0.as_str(), against(line).0.code), ("Plant", 0));
+    write(&(block("Hill", 4.0, 0.5, 2.0) + &block("Plant", 1.0, 0.0, 4.2)));
+    assert_eq!(against(line).0.code, 1);
+    write(&(block("Hill", 4.0, 0.0, 2.0) + &block("Plant", 1.0, 0.0, 4.2) + &block("New", 1.0, 9.0, 0.8)));
+    assert_eq!(against(line).1.len(), 1);
 }
 
 #[test]
@@ -143,7 +221,11 @@ fn of_200_kaykit_props_it_finds_the_40_that_were_moved_and_fixes_them() -> Resul
             assert!(finding.is_some_and(right), "{name} was moved by {by}: {finding:?}, among {found:?}");
         }
         assert_eq!(found.len(), 40, "{found:#?}");
-        driver.play(r#"Click("DraggerSettings"), Click("Audit"), Click("Fix All"), Expect(findings: 0)"#)
+        // Fix All moves nothing up by more than its own size.
+        driver.play("Do(FixAll)")?;
+        let left = driver.audit(1e-3, |_, _| {})?;
+        assert!(left.len() <= 3 && left.iter().all(|finding| finding.kind == "sunk" && !finding.fixable), "{left:#?}");
+        Ok(())
     })
 }
 
@@ -154,7 +236,7 @@ fn its_findings_on_fish_folly_are_true_and_it_changes_no_file() {
     let before = contents(&project);
     let (output, found) = audit(&project.join("data/maps/scene.rgs"), &[]);
     assert!(output.code == 1 && contents(&project) == before, "{}", output.stderr);
-    assert_eq!(found.len(), 19, "{found:?}");
+    assert_eq!(found.len(), 42, "{found:?}");
 
     // Each finding is measured again by the judge.
     let level = stage("", &format!("project: {project:?}, scene: \"data/maps/scene.rgs\""));

@@ -26,6 +26,7 @@ mod real_levels;
 mod recorder;
 mod save_guard;
 mod scenarios;
+mod shipped_level;
 mod support;
 mod sweeps;
 mod window;

@@ -1,12 +1,17 @@
+use dragger_fyrox::core::Bounds;
+use dragger_fyrox::glam::DVec3;
+use dragger_fyrox::internal::{draw_box, draw_line};
 use dragger_fyrox::{Dragger, View};
 use fyrox::core::TypeUuidProvider;
 use fyrox::core::algebra::Vector2;
+use fyrox::core::color::Color;
 use fyrox::core::pool::Handle;
 use fyrox::core::uuid::Uuid;
 use fyrox::engine::Engine;
 use fyrox::gui::BuildContext;
 use fyrox::gui::button::Button;
 use fyrox::gui::utils::make_simple_tooltip;
+use fyrox::scene::debug::SceneDrawingContext;
 use fyroxed_base::Editor;
 use fyroxed_base::interaction::move_mode::MoveInteractionMode;
 use fyroxed_base::interaction::navmesh::EditNavmeshMode;
@@ -21,7 +26,7 @@ use fyroxed_base::settings::Settings;
 
 const TOOLTIP: &str = "Select and Drag - Shortcut: [1]\n\nClick to select; Shift adds and Ctrl toggles. Drag a prop to rest \
     it on what you point at. Drag from empty space, or with Ctrl, to select with a box.\n\nEnd drops the selection to the floor, \
-    the arrow keys nudge it and L locks it.";
+    the arrow keys nudge it, L locks it and K selects what is on it.";
 
 /// Stands in for the stock Select mode. It holds one scene's tool, supplies the toolbar button and
 /// draws. Input goes through the plugin, because the right button never reaches a mode.
@@ -35,7 +40,28 @@ pub struct DraggerMode {
     pub stale: bool,
     /// The model profiles that the tool was last given.
     pub models: Vec<dragger_fyrox::ModelProfile>,
+    pub markers: Vec<Marker>,
     stock: Box<SelectInteractionMode>,
+}
+
+/// A box round a prop, with a pin that shows even if the prop is buried.
+#[derive(Clone, Copy)]
+pub struct Marker {
+    pub corners: [DVec3; 8],
+    /// How far it is beneath where it should be.
+    pub rise: f64,
+    pub color: Color,
+}
+
+impl Marker {
+    fn draw(&self, lines: &mut SceneDrawingContext, view: &View) {
+        let bounds = Bounds::of(self.corners);
+        let foot = bounds.centre().with_y(bounds.max.y);
+        let head = foot + DVec3::Y * (self.rise + view.metres(24.0, foot));
+        draw_box(lines, &self.corners, self.color, view);
+        draw_line(lines, foot, head, self.color, view);
+        draw_box(lines, &Bounds::around(head, DVec3::splat(view.metres(3.0, head))).corners(), self.color, view);
+    }
 }
 
 impl TypeUuidProvider for DraggerMode {
@@ -56,7 +82,15 @@ impl DraggerMode {
         // Among the editor's own nodes it is neither listed nor saved.
         dragger_fyrox::add_ballast(graph, scene.editor_objects_root.to_base());
         let dragger = Dragger::new(graph, scene.scene_content_root);
-        modes.add(Self { dragger, view: None, selection_before: None, stale: true, models: Vec::new(), stock });
+        modes.add(Self {
+            dragger,
+            view: None,
+            selection_before: None,
+            stale: true,
+            models: Vec::new(),
+            markers: Vec::new(),
+            stock,
+        });
         // A mode can only be added at the end, so the others follow it there.
         move_to_end::<MoveInteractionMode>(modes);
         move_to_end::<RotateInteractionMode>(modes);
@@ -127,7 +161,9 @@ impl InteractionMode for DraggerMode {
     /// The editor clears the debug lines just before this.
     fn update(&mut self, _: &Selection, controller: &mut dyn SceneController, engine: &mut Engine, _: &Settings) {
         if let (Some(scene), Some(view)) = (controller.downcast_ref::<GameScene>(), &self.view) {
-            self.dragger.draw(&mut engine.scenes[scene.scene].drawing_context, view);
+            let lines = &mut engine.scenes[scene.scene].drawing_context;
+            self.markers.iter().for_each(|marker| marker.draw(lines, view));
+            self.dragger.draw(lines, view);
         }
     }
 

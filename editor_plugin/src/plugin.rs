@@ -5,7 +5,7 @@ use crate::interruption::{self, UndoGuard};
 use crate::panel::Panel;
 use crate::preferences::Store;
 use crate::{previews, viewport};
-use dragger_fyrox::{Action, Context, Dragger, Hud, HudState, Preferences, Response};
+use dragger_fyrox::{Action, Command, Context, Dragger, Hud, HudState, Preferences, Response};
 use fyrox::core::pool::Handle;
 use fyrox::engine::ApplicationLoopController;
 use fyrox::graph::SceneGraph;
@@ -63,13 +63,21 @@ impl DraggerPlugin {
         self.widgets.as_ref().map(|(_, panel)| panel.toolbar())
     }
 
+    /// Carries a command out on the current scene, as one undo step. It asks nothing.
+    pub fn run(editor: &mut Editor, command: &Command) {
+        let Some(preferences) = editor.plugins.try_get::<Self>().map(|plugin| plugin.preferences().clone()) else {
+            return;
+        };
+        viewport::edit(editor, &preferences, |dragger, context| dragger.run(command, context));
+    }
+
     fn is_busy(editor: &Editor) -> bool {
         Self::dragger(editor).is_some_and(Dragger::is_active)
     }
 
     fn may_be_command(&self, event: &OsEvent) -> bool {
         let OsEvent::KeyboardInput { button, state: ButtonState::Pressed, .. } = *event else { return false };
-        let mut commands = Action::COMMANDS.iter().chain([&Action::Lock]);
+        let mut commands = Action::COMMANDS.iter().chain([&Action::Lock, &Action::SelectCarried]);
         commands.any(|&action| self.preferences.current.keys.get(action).code == button)
     }
 

@@ -2,9 +2,11 @@
 
 use crate::commands;
 use crate::interaction_mode::DraggerMode;
-use dragger_fyrox::{Context, Dragger, Preferences, Response, View, view_of};
+use dragger_fyrox::{Change, Context, Dragger, Preferences, Response, View, view_of};
 use fyrox::core::pool::Handle;
 use fyrox::engine::GraphicsContext;
+use fyrox::gui::widget::WidgetMessage;
+use fyrox::scene::Scene;
 use fyrox::scene::node::Node;
 use fyroxed_base::scene::{GameScene, Selection};
 use fyroxed_base::world::selection::GraphSelection;
@@ -19,6 +21,16 @@ pub fn view(editor: &Editor) -> Option<View> {
     let frame = &editor.engine.user_interfaces.first()[editor.scene_viewer.frame()];
     let camera = &editor.engine.scenes[scene.scene].graph[scene.camera_controller.camera];
     Some(view_of(camera, frame.screen_bounds().size).with_scale_factor(frame.visual_transform()[0].into()))
+}
+
+/// The current scene, if it is a game scene.
+pub fn scene(editor: &Editor) -> Option<Handle<Scene>> {
+    editor.scenes.current_scene_controller_ref().downcast_ref::<GameScene>().map(|scene| scene.scene)
+}
+
+/// Gives the viewport the keys.
+pub fn focus(editor: &Editor) {
+    editor.engine.user_interfaces.first().send(editor.scene_viewer.frame(), WidgetMessage::Focus);
 }
 
 /// The selection, if it is one of scene nodes.
@@ -101,4 +113,18 @@ pub fn with_tool(
         }
     }
     response.consumed
+}
+
+/// The same for a call that may make an undo step, in a scene that shows no preview.
+pub fn edit(
+    editor: &mut Editor,
+    preferences: &Preferences,
+    call: impl FnOnce(&mut Dragger, &mut Context) -> Option<Change>,
+) {
+    crate::previews::leave(editor);
+    with_tool(editor, preferences, |dragger, context| {
+        let mut response = Response::default();
+        response.change = call(dragger, context);
+        response
+    });
 }

@@ -56,11 +56,12 @@ mod model;
 mod query;
 mod scene;
 mod solve;
+mod support;
 mod tool;
 
 pub use glam;
 
-pub use check::{Audit, Check, Fault, Finding, Player, supported, unblocked, vet};
+pub use check::{Audit, Check, Fault, Finding, Player, Reason, Severity, supported, unblocked, vet};
 pub use geometry::{Bounds, Hit, Mesh, Ray, Solid, SolidKind};
 pub use model::{
     Aim, Blocked, Contact, Field, FieldError, FieldKind, Flaw, Grid, GridFrame, Lens, Placement, Pose, Preset, Profile,
@@ -71,6 +72,7 @@ pub use ops::drop_to_floor;
 pub use query::{overlapping, rests, stands, touches};
 pub use scene::{Draft, Level, Plan, PropSet, Refusal, Scene, Skipped, SolidKey, SolidSet, Step};
 pub use solve::Site;
+pub use support::{MOST_CARRIED, Supports};
 pub use tool::{
     Action, Button, Captures, Clicks, Drag, DragEvent, DragKind, Frame, Gesture, Input, Label, Preview, Release,
     Stroke, Tool,

@@ -27,7 +27,7 @@ mod workbench;
 pub use dragger_core::{self as core, Action, Placement, Preset, Profile, Settings, View, glam};
 
 pub use apply::{Change, History, add_ballast};
-pub use dragger::{Context, Dragger, Response};
+pub use dragger::{Command, Context, Dragger, Response};
 pub use files::FileError;
 pub use input::{Key, KeyError, Keys};
 pub use preferences::{Preferences, PreferencesFile};
@@ -46,5 +46,8 @@ pub mod internal {
     pub use crate::files::{Document, Entry, ListLimit, remedy, suggestion, unknown_types, write_atomically};
     pub use crate::input::Keyboard;
     pub use crate::preferences::read_entries;
+    pub use crate::scene::models::{model_name, model_path};
     pub use crate::scene::props::{lineage, subtree};
+    pub use crate::show::ghosts::Ghosts;
+    pub use crate::show::overlay::{draw_box, draw_line};
 }

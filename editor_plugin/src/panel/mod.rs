@@ -3,6 +3,7 @@
 mod audit;
 mod form;
 mod keys;
+mod menu;
 mod offer;
 mod profile;
 mod toolbar;
@@ -11,17 +12,20 @@ mod window;
 
 pub use widgets::{alert, toggle};
 
+use crate::viewport;
 use dragger_fyrox::Preferences;
 use fyrox::core::pool::Handle;
 use fyrox::gui::UiNode;
 use fyrox::gui::message::{MessageDirection, UiMessage};
 use fyroxed_base::Editor;
+use menu::CommandMenu;
 use offer::Offer;
 use toolbar::Toolbar;
 use window::SettingsWindow;
 
 pub struct Panel {
     toolbar: Toolbar,
+    menu: CommandMenu,
     pub offer: Offer,
     window: SettingsWindow,
     /// What the widgets show: the preferences, and whether the dragger is the active tool.
@@ -33,7 +37,7 @@ impl Panel {
         let toolbar = Toolbar::new(editor);
         let window = SettingsWindow::new(editor, toolbar.settings_button);
         let offer = Offer::new(editor.engine.user_interfaces.first_mut(), toolbar.root);
-        Self { toolbar, offer, window, shown: None }
+        Self { toolbar, menu: CommandMenu::new(editor), offer, window, shown: None }
     }
 
     pub fn toolbar(&self) -> Handle<UiNode> {
@@ -57,6 +61,7 @@ impl Panel {
 
     pub fn sync_to_selection(&mut self, editor: &Editor) {
         self.window.profile.show(editor);
+        self.window.audit.follow_selection();
     }
 
     /// The new preferences, if the message is an edit of them.
@@ -68,6 +73,10 @@ impl Panel {
     ) -> Option<Preferences> {
         if message.direction() != MessageDirection::FromWidget {
             return None;
+        }
+        if let Some(command) = self.menu.read(message) {
+            viewport::focus(editor);
+            viewport::edit(editor, preferences, |dragger, context| dragger.run(command, context));
         }
         let mut edited = preferences.clone();
         let touched = self.toolbar.read(message, &mut edited.settings)

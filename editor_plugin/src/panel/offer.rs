@@ -18,7 +18,7 @@ pub struct Offer {
 impl Offer {
     pub fn new(ui: &mut UserInterface, toolbar: Handle<UiNode>) -> Self {
         let ctx = &mut ui.build_ctx();
-        let help = "Fit the grid to each prop, stop flush with other things, and click through faces that are not drawn. Your other settings stay.";
+        let help = "Fit the grid to each prop, stop flush with other things, carry what is on a prop, and click through faces that are not drawn. Your other settings stay.";
         let accept = widgets::button(ctx, "DraggerUseDress", "Use the Dress Preset", help);
         let decline = widgets::button(
             ctx,

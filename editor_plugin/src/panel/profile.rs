@@ -1,6 +1,6 @@
 use super::form::{self, Form};
 use super::widgets;
-use crate::viewport::{select, selected_nodes};
+use crate::viewport::{self, select, selected_nodes};
 use crate::{commands, previews};
 use dragger_fyrox::{Change, ModelProfile, Profile, own_profile, profile_of};
 use fyrox::core::pool::Handle;
@@ -14,7 +14,6 @@ use fyrox::gui::widget::{WidgetBuilder, WidgetMessage};
 use fyrox::gui::{BuildContext, UiNode, VerticalAlignment};
 use fyrox::scene::Scene;
 use fyroxed_base::Editor;
-use fyroxed_base::scene::GameScene;
 
 /// The page that edits the selected nodes' profiles.
 pub struct ProfilePage {
@@ -25,10 +24,6 @@ pub struct ProfilePage {
     socket_name: Handle<TextBox>,
     add_socket: Handle<Button>,
     share: Handle<Button>,
-}
-
-fn current_scene(editor: &Editor) -> Option<Handle<Scene>> {
-    editor.scenes.current_scene_controller_ref().downcast_ref::<GameScene>().map(|scene| scene.scene)
 }
 
 impl ProfilePage {
@@ -57,7 +52,7 @@ impl ProfilePage {
 
     pub fn show(&self, editor: &Editor) {
         let (ui, selection) = (editor.engine.user_interfaces.first(), selected_nodes(editor));
-        let first = current_scene(editor)
+        let first = viewport::scene(editor)
             .and_then(|scene| editor.engine.scenes[scene].graph.try_get_node(*selection.first()?).ok());
         let heading = match (first, selection.len()) {
             (None, _) => "Select a node to give it a profile. Profiles are saved in the scene, and instances inherit their prefab's.".to_owned(),
@@ -72,19 +67,16 @@ impl ProfilePage {
 
     /// Gives each selected node's profile to its model, if the message asks for that.
     pub fn share(&self, message: &UiMessage, models: &mut Vec<ModelProfile>, editor: &Editor) -> bool {
-        let (Some(ButtonMessage::Click), Some(scene)) = (message.data_from(self.share), current_scene(editor)) else {
+        let (Some(ButtonMessage::Click), Some(scene)) = (message.data_from(self.share), viewport::scene(editor)) else {
             return false;
         };
         for node in
             selected_nodes(editor).iter().filter_map(|&node| editor.engine.scenes[scene].graph.try_get_node(node).ok())
         {
             if let Some(path) = node.resource().and_then(|model| editor.engine.resource_manager.resource_path(&model)) {
-                let pattern = format!("./{}", path.to_string_lossy().replace('\\', "/").trim_start_matches("./"));
-                models.retain(|model| model.pattern != pattern);
-                models.extend(
-                    Some(ModelProfile::new(pattern, profile_of(node)))
-                        .filter(|model| model.profile != Profile::default()),
-                );
+                let new = ModelProfile::of_file(&path, profile_of(node));
+                models.retain(|model| model.pattern != new.pattern);
+                models.extend(Some(new).filter(|model| model.profile != Profile::default()));
             }
         }
         true
@@ -102,10 +94,11 @@ impl ProfilePage {
     }
 
     pub fn handle_message(&self, message: &UiMessage, editor: &mut Editor) {
-        if let (Some(ButtonMessage::Click), Some(scene)) = (message.data_from(self.add_socket), current_scene(editor)) {
+        if let (Some(ButtonMessage::Click), Some(scene)) = (message.data_from(self.add_socket), viewport::scene(editor))
+        {
             self.add_sockets(editor, scene);
         }
-        let (Some((field, value)), Some(scene)) = (self.form.read(message), current_scene(editor)) else { return };
+        let (Some((field, value)), Some(scene)) = (self.form.read(message), viewport::scene(editor)) else { return };
         let selection = selected_nodes(editor).to_vec();
         let graph = &editor.engine.scenes[scene].graph;
         let edit = |handle| {

@@ -70,6 +70,14 @@ pub fn row(ctx: &mut BuildContext, text: &str, help: &str, editor: Handle<UiNode
         .to_base()
 }
 
+/// Widgets side by side, equally wide.
+pub fn columns(ctx: &mut BuildContext, cells: &[Handle<UiNode>]) -> Handle<UiNode> {
+    cells.iter().enumerate().for_each(|(column, &cell)| _ = ctx[cell].set_column(column));
+    let grid = GridBuilder::new(WidgetBuilder::new().with_children(cells.iter().copied()))
+        .add_row(Row::strict(ROW_HEIGHT + 2.0));
+    grid.add_columns(vec![Column::stretch(); cells.len()]).build(ctx).to_base()
+}
+
 /// Tells the user of a problem, in a dialog and in the log.
 pub fn alert(editor: &mut Editor, title: &str, text: &str) {
     Log::err(format!("{title}. {text}"));

@@ -98,9 +98,10 @@ impl SettingsWindow {
             let open = WindowMessage::Open { alignment, modal: false, focus_content: false };
             editor.engine.user_interfaces.first().send(self.window, open);
         }
-        self.audit.handle_message(message, preferences, editor);
         self.profile.handle_message(message, editor);
-        if self.profile.share(message, &mut preferences.models, editor) {
+        if self.audit.handle_message(message, preferences, editor)
+            || self.profile.share(message, &mut preferences.models, editor)
+        {
             return true;
         }
         // A list that has closed keeps the focus, and no hotkey works while a hidden widget has it.

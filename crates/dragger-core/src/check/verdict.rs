@@ -1,176 +1,282 @@
-//! What is wrong with one prop.
+//! What is wrong with one prop, by what it touches.
 
-use super::audit::{Fault, Finding, Subject};
+use super::Fault;
 use crate::geometry::tolerance::CONTACT;
-use crate::geometry::{Bounds, Solid};
-use crate::model::{RestOn, Settings, Target};
-use crate::query::fall::{Faller, is_upper, stands_over};
-use crate::query::{Grab, World, joined, touches};
-use crate::scene::{Draft, PropSet};
-use glam::DVec3;
+use crate::geometry::{Bounds, Ray, Solid};
+use crate::model::{Contact, RestOn, Target};
+use crate::query::World;
+use crate::query::fall::Faller;
+use crate::scene::{Draft, Level};
+use crate::solve::steadied;
+use crate::support::Supports;
+use crate::support::bonds::{Bonds, Tie};
+use crate::support::subject::Subject;
+use glam::{DMat3, DVec3};
 
-/// What the verdicts are worked out from. Solids name their props by place in the lists.
-pub struct Census<'a> {
-    pub subjects: &'a [Subject],
-    pub grabs: &'a [Grab<usize>],
-    pub level: &'a PropSet<usize>,
-    pub settings: Settings,
-    pub tolerance: f64,
+/// A prop that stands on nothing else comes up, unless a level move is this many times shorter.
+const RISING_IS_BETTER: f64 = 4.0;
+/// A prop is buried if this share of its hull's corners is hidden.
+const BURIED: f64 = 0.95;
+/// No player sees a fault that is smaller than this, in metres.
+pub const VISIBLE: f64 = 0.01;
+const MOST_SAMPLES: usize = 48;
+
+/// What a fault looks like, which is what instances of a model are compared by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Look {
+    /// Its base is on nothing, whatever else of it is in something.
+    InTheAir,
+    OffBalance,
+    PartlyIn,
+    InThePlane,
+    Buried,
+    Twin,
 }
 
-type Others<'a> = Draft<'a, PropSet<usize>>;
+impl Look {
+    pub const ALL: [Self; 6] =
+        [Self::InTheAir, Self::OffBalance, Self::PartlyIn, Self::InThePlane, Self::Buried, Self::Twin];
+}
 
-impl Census<'_> {
-    /// The prop's faults, of which the first that stands is listed.
-    pub(super) fn verdict(&self, prop: usize) -> Vec<Finding<usize>> {
-        if !self.is_listed(prop) {
-            return Vec::new();
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    pub fault: Fault,
+    pub look: Look,
+    pub other: Option<Target<u32>>,
+    /// The moves that would mend it, the best first.
+    pub moves: Vec<DVec3>,
+    pub in_contact: bool,
+}
+
+impl Verdict {
+    pub fn fix(&self) -> DVec3 {
+        self.moves.first().copied().unwrap_or_default()
+    }
+}
+
+fn hides(solid: &Solid<u32>, point: DVec3) -> bool {
+    (solid.bounds().distance_squared(point) == 0.0 || solid.is_terrain()) && solid.covers(point)
+}
+
+/// One prop among the others.
+pub struct Case<'a, L: Level<Id = u32>> {
+    pub supports: &'a Supports<'a, L>,
+    pub subject: &'a Subject<u32>,
+    pub bonds: &'a Bonds<u32>,
+    world: &'a World<'a, Draft<'a, L>>,
+    pub faller: &'a Faller<'a, Draft<'a, L>>,
+}
+
+/// Calls `judge` for a prop, unless that is never listed.
+pub fn with_case<L: Level<Id = u32>, T>(
+    supports: &Supports<L>,
+    prop: u32,
+    judge: impl FnOnce(&Case<L>) -> Option<T>,
+) -> Option<T> {
+    let subject = supports.subject(prop).filter(|subject| !subject.is_fixed())?;
+    let (bonds, others) = (supports.bonds(prop)?, subject.others(supports.level));
+    let world = World::new(&others, &supports.settings, &subject.grab.prop);
+    judge(&Case {
+        supports,
+        subject: &subject,
+        bonds: &bonds,
+        world: &world,
+        faller: &Faller::new(&subject.grab, &world),
+    })
+}
+
+impl<L: Level<Id = u32>> Case<'_, L> {
+    /// Its fault, if it has one whatever its holders do.
+    pub fn verdict(&self) -> Option<Verdict> {
+        let (prop, partners) = (self.subject.id(), self.partners());
+
+        let is_twin = |&other: &u32| self.supports.subject(other).is_some_and(|other| other.is_twin_of(self.subject));
+        let verdict = match partners.iter().copied().find(is_twin) {
+            Some(twin) => Some(self.twin(twin)),
+            None if !partners.is_empty() => Some(self.inside(&partners)),
+            None if self.supports.stands(prop) => None,
+            None if self.crossed().iter().any(|other| !is_twin(other)) && self.is_footed() => None,
+            None => self.unheld(),
+        };
+        verdict.filter(|verdict| verdict.moves.is_empty() || verdict.fix().length() > self.supports.tolerance)
+    }
+
+    /// The props that are inside it, and are at fault for that unless it is shown to be.
+    fn crossed(&self) -> Vec<u32> {
+        self.bonds.list.iter().filter(|bond| bond.tie == Tie::Crossed).filter_map(|bond| bond.prop()).collect()
+    }
+
+    /// Its fault if it is taken for the guest of all that it is inside of.
+    pub fn as_guest(&self) -> Option<Verdict> {
+        let crossed = self.crossed();
+        (!crossed.is_empty())
+            .then(|| self.inside(&crossed))
+            .filter(|verdict| verdict.fix().length() > self.supports.tolerance)
+    }
+
+    /// Shapes that coincide need not cross, so the way out is the length of its box.
+    fn twin(&self, twin: u32) -> Verdict {
+        let body = &self.subject.grab.body;
+        let level = (0..3)
+            .map(|axis| (body.axes.col(axis), body.own.size()[axis].max(VISIBLE)))
+            .filter(|(axis, _)| axis.y.abs() < 0.9);
+        let mut moves: Vec<DVec3> =
+            level.flat_map(|(axis, size)| [size, -size].map(|by| axis.with_y(0.0).normalize() * by)).collect();
+        moves.sort_by(|a, b| a.length().total_cmp(&b.length()));
+        Verdict {
+            fault: Fault::Overlapping,
+            look: Look::Twin,
+            other: Some(Target::Prop(twin)),
+            moves,
+            in_contact: true,
         }
-        let mut findings = self.with_faller(prop, |faller| {
-            let (joined, mut inside) =
-                (joined(&self.grabs[prop].prop, &self.others(prop)), self.partners(prop, faller));
-            inside.retain(|other| !joined.contains(other));
-            if inside.is_empty() {
-                return joined.is_empty().then(|| self.out_of_contact(prop, faller)).flatten().into_iter().collect();
-            }
-            let sunk_in: Vec<usize> = inside.iter().copied().filter(|&other| self.is_sunk_in(prop, other)).collect();
-            if !sunk_in.is_empty() {
-                // It comes up through whatever it meets, but what is sunk in it goes along.
-                let blocks =
-                    |solid: &Solid<usize>| !inside.contains(&solid.prop()) || !self.is_sunk_in(solid.prop(), prop);
-                let low = |solid: &Solid<usize>| {
-                    let rides =
-                        is_upper(&solid.bounds(), &faller.bounds) && solid.bounds().min.y >= faller.bounds.centre().y;
-                    sunk_in.contains(&solid.prop()) || (stands_over(&faller.bounds, &solid.bounds()) && !rides)
-                };
-                if let Some((rise, on)) = faller.rest_from(0.0, |solid| blocks(solid) && low(solid)) {
-                    return vec![Finding {
-                        prop,
-                        fault: Fault::Sunk,
-                        other: Some(on),
-                        fix: DVec3::Y * (rise - self.grabs[prop].sink()),
-                    }];
-                }
-            }
-            let own = inside.iter().filter(|&&other| !self.is_sunk_in(other, prop) && self.gives_way(prop, other));
-            own.map(|&other| self.overlap(prop, other, faller)).collect::<Vec<Finding<usize>>>()
-        });
-        findings.retain(|finding| finding.other.is_none() || finding.fix.length() > self.tolerance);
-        findings
     }
 
-    fn others(&self, prop: usize) -> Others<'_> {
-        Draft::hiding(self.level, self.subjects[prop].colliders.iter().copied().chain([prop]))
-    }
-
-    fn with_faller<T>(&self, prop: usize, call: impl FnOnce(&Faller<Others>) -> T) -> T {
-        // Only a profile makes a kit piece.
-        let (grab, settings) = (&self.grabs[prop], Settings { rest_on: RestOn::Shape, ..self.settings });
-        call(&Faller::new(grab, &World::new(&self.others(prop), &settings, &grab.prop)))
-    }
-
-    fn bounds(&self, prop: usize) -> Bounds {
-        self.grabs[prop].body.aligned.moved(self.grabs[prop].body.pivot)
-    }
-
-    fn is_listed(&self, prop: usize) -> bool {
-        let profile = &self.grabs[prop].prop.profile;
-        profile.locked != Some(true) && profile.audit != Some(false)
-    }
-
-    fn is_kit(&self, prop: usize) -> bool {
-        self.grabs[prop].prop.is_kit()
-    }
-
-    /// The props that it is inside of by more than either one's profile allows.
-    fn partners(&self, prop: usize, faller: &Faller<Others>) -> Vec<usize> {
-        let grab = &self.grabs[prop];
+    /// The props that it is at fault for being inside of, by more than either one's profile allows.
+    fn partners(&self) -> Vec<u32> {
+        let (own, prop) = (self.subject, self.subject.id());
         // A prop that rests by its pivot is meant to have its foot in the surface.
-        let by_pivot = |prop: usize| {
-            let grab = &self.grabs[prop];
-            (grab.prop.profile.rest_on == Some(RestOn::Pivot)).then_some(DVec3::NEG_Y * grab.body.aligned.min.y)
+        let allowances = |subject: &Subject<u32>| {
+            let by_pivot = subject.grab.prop.profile.rest_on == Some(RestOn::Pivot);
+            subject.grab.sinkings().chain(by_pivot.then_some(DVec3::NEG_Y * subject.grab.body.aligned.min.y))
         };
-        let allowances = |prop: usize| self.grabs[prop].sinkings().chain(by_pivot(prop));
-        let mut partners: Vec<usize> = faller.inside(DVec3::ZERO).iter().map(|solid| solid.prop()).collect();
-        partners.sort_unstable();
-        partners.dedup();
-        partners.retain(|&other| {
-            let mut offsets = allowances(prop).chain(allowances(other).map(|offset| -offset));
-            grab.prop.profile.collidable != Some(false)
-                && offsets.all(|offset| faller.inside(offset).iter().any(|solid| solid.prop() == other))
-        });
-        partners
-    }
-
-    /// Whether it stands on something other than `except`.
-    fn is_held(&self, prop: usize, except: usize) -> bool {
-        let on_ground =
-            self.settings.use_ground && (self.bounds(prop).min.y - self.settings.ground_height).abs() <= CONTACT;
-        on_ground
-            || self
-                .with_faller(prop, |faller| faller.landing(0.0, |solid| solid.prop() != except))
-                .is_some_and(|(rise, _)| rise >= -CONTACT)
-    }
-
-    fn is_sunk_in(&self, prop: usize, other: usize) -> bool {
-        let could = |upper: usize, lower: usize| {
-            let (own, theirs) = (self.bounds(upper), self.bounds(lower));
-            let (higher, taller) = (own.min.y > theirs.min.y + CONTACT, own.max.y > theirs.max.y);
-            let is_fixed =
-                self.is_kit(upper) || (!self.is_listed(upper) && self.is_listed(lower) && !is_upper(&own, &theirs));
-            !is_fixed
-                && stands_over(&own, &theirs)
-                && ((higher && taller) || (!self.is_held(upper, lower) && (higher || is_upper(&own, &theirs))))
+        let is_its_fault = |other: &Subject<u32>, tie: Tie| {
+            let is_equal = !other.is_set_in(own) && !own.is_set_in(other);
+            let is_guest = if is_equal || own.is_twin_of(other) {
+                prop > other.id() || other.is_fixed()
+            } else {
+                tie == Tie::SetIn
+            };
+            let mut offsets = allowances(own).chain(allowances(other).map(|offset| -offset));
+            let is_deeper =
+                offsets.all(|offset| self.faller.inside(offset, |solid| solid.prop() == other.id()).next().is_some());
+            is_guest && (own.is_twin_of(other) || (is_deeper && own.grab.prop.profile.collidable != Some(false)))
         };
-        let first = || {
-            let (own, theirs) = (self.bounds(prop), self.bounds(other));
-            is_upper(&own, &theirs) && (prop > other || !is_upper(&theirs, &own))
+        let overlaps = self.bonds.list.iter().filter(|bond| bond.overlaps());
+        let others = overlaps.filter_map(|bond| Some((self.supports.subject(bond.prop()?)?, bond.tie)));
+        others.filter(|(other, tie)| is_its_fault(other, *tie)).map(|(other, _)| other.id()).collect()
+    }
+
+    /// Sunk or overlapping, by which way out is the shorter.
+    fn inside(&self, partners: &[u32]) -> Verdict {
+        let is_partner = |solid: &Solid<u32>| partners.contains(&solid.prop());
+        let hangs_on = |&other: &u32| {
+            self.supports.subject(other).is_some_and(|other| self.subject.grab.can_hang_on(other.grab.body.own.size()))
         };
-        could(prop, other) && (!could(other, prop) || first())
-    }
-
-    /// Of two props that overlap, the smaller is listed, or else the later.
-    fn gives_way(&self, prop: usize, other: usize) -> bool {
-        let rank = |prop: usize| {
-            (self.is_kit(prop), (self.grabs[prop].body.own.size().length() / CONTACT) as u64, usize::MAX - prop)
+        let look = match self.hidden_share() >= BURIED {
+            true => Look::Buried,
+            false if self.is_footed() || (self.subject.grab.body.back().is_some() && partners.iter().any(hangs_on)) => {
+                Look::PartlyIn
+            }
+            false => Look::InTheAir,
         };
-        !self.is_listed(other) || rank(prop) < rank(other)
-    }
-
-    /// The shortest level way out, along either prop's axes.
-    fn overlap(&self, prop: usize, other: usize, faller: &Faller<Others>) -> Finding<usize> {
-        let axes =
-            [prop, other].into_iter().flat_map(|prop| [0, 1, 2].map(|axis| self.grabs[prop].body.axes.col(axis)));
-        let level = axes.filter(|axis| axis.y.abs() < 0.9).map(|axis| axis.with_y(0.0).normalize());
-        let ways =
-            level.flat_map(|way| [way, -way]).map(|way| way * faller.way_out(0.0, way, |solid| solid.prop() == other));
-        let fix = ways.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
-        Finding { prop, fault: Fault::Overlapping, other: Some(Target::Prop(other)), fix }
-    }
-
-    /// The fault of a prop that is inside no other.
-    fn out_of_contact(&self, prop: usize, faller: &Faller<Others>) -> Option<Finding<usize>> {
-        let (grab, others) = (&self.grabs[prop], self.others(prop));
-        let settings = Settings { use_ground: false, ..self.settings };
-        if touches(&grab.prop, self.tolerance, &settings, &others) {
-            return None;
+        let free = self.faller.way_out(DVec3::Y, f64::INFINITY, is_partner);
+        let landing = self.faller.landing(free, is_partner).filter(|(rise, _)| *rise > 0.0);
+        let (rise, on) = landing.unwrap_or((free, partners[0]));
+        let up = DVec3::Y * (rise - self.subject.grab.sink());
+        let limit = match look {
+            _ if self.subject.grab.prop.is_kit() || self.faller.passes_a_roof(rise) => f64::INFINITY,
+            _ if self.bonds.has(Tie::Beneath) && look != Look::Buried => rise - CONTACT,
+            _ => rise / RISING_IS_BETTER,
+        };
+        let aside = self.aside(look, partners, limit);
+        if aside.moves.is_empty() {
+            return Verdict { fault: Fault::Sunk, other: Some(Target::Prop(on)), moves: vec![up], ..aside };
         }
-        let Some((rise, on)) = faller.rest() else {
-            return Some(Finding { prop, fault: Fault::Floating, other: None, fix: DVec3::ZERO });
+        aside
+    }
+
+    /// The level ways out, along its own axes or the first partner's.
+    fn aside(&self, look: Look, partners: &[u32], limit: f64) -> Verdict {
+        let axes = [self.subject.id(), partners[0]]
+            .map(|prop| self.supports.subject(prop).map_or(DMat3::IDENTITY, |subject| subject.grab.body.axes));
+        let moves = self.faller.ways_aside(&axes, limit, |solid| partners.contains(&solid.prop()));
+        Verdict { fault: Fault::Overlapping, look, other: Some(Target::Prop(partners[0])), moves, in_contact: false }
+    }
+
+    /// Whether some of its base is on or in something.
+    fn is_footed(&self) -> bool {
+        let (grab, bounds) = (&self.subject.grab, self.faller.bounds);
+        let (solids, base) = (self.world.solids(&bounds.grown(VISIBLE)), grab.base(grab.footing.side));
+        let middle = base.iter().sum::<DVec3>() / base.len().max(1) as f64;
+        let is_held = |point: DVec3| {
+            let point = (grab.body.pivot + point.lerp(middle, 0.1)).with_y(bounds.min.y + 2.0 * CONTACT);
+            let is_under = |solid: &Solid<u32>| {
+                solid.cast_ray(&Ray::new(point, DVec3::NEG_Y), VISIBLE).is_some_and(|hit| !hit.from_behind)
+            };
+            let is_in = |solid: &Solid<u32>| {
+                hides(solid, point) && (solid.is_terrain() || solid.bounds().min.y < bounds.min.y - CONTACT)
+            };
+            solids.iter().take(MOST_SAMPLES).any(|solid| is_in(solid) || is_under(solid))
         };
-        // The ground has no inside: a floor may lie in it or under it, and a prop on it may be over a cellar.
-        let (bounds, ground) = (faller.bounds, self.settings.ground_height);
-        let meant = self.is_kit(prop) || matches!(grab.prop.profile.rest_on, Some(RestOn::Pivot));
-        let near = |height: f64| (height - ground).abs() <= self.tolerance;
-        let grounded =
-            near(bounds.min.y) || near(bounds.max.y) || (meant && (bounds.min.y..bounds.max.y).contains(&ground));
-        let rise = rise - grab.sink();
-        let fault = if rise > 0.0 { Fault::Sunk } else { Fault::Floating };
-        (!(self.settings.use_ground && grounded)).then_some(Finding {
-            prop,
+        let is_on_the_plane = self.bonds.list.iter().any(|bond| bond.other == Target::Ground);
+        is_on_the_plane
+            || self.bonds.has(Tie::Beneath)
+            || base.iter().copied().step_by(base.len().div_ceil(8).max(1)).chain([middle]).any(is_held)
+    }
+
+    /// How much of it is inside other things.
+    pub fn hidden_share(&self) -> f64 {
+        let (grab, bounds) = (&self.subject.grab, self.faller.bounds);
+        let (solids, wrap) = (self.world.solids(&bounds), grab.wrap());
+        let is_hidden = |corner: &&DVec3| {
+            let point = grab.body.pivot + corner.lerp(wrap.centre, 0.03);
+            solids.iter().take(MOST_SAMPLES).any(|solid| hides(solid, point))
+        };
+        // Its highest corner shows for longest, and so is always among them.
+        let top = wrap.corners.iter().max_by(|a, b| a.y.total_cmp(&b.y));
+        let samples = || wrap.corners.iter().step_by(wrap.corners.len().div_ceil(MOST_SAMPLES).max(1));
+        let share = samples().filter(is_hidden).count() as f64 / samples().count().max(1) as f64;
+        if top.filter(is_hidden).is_some() { share } else { share.min(BURIED * 0.9) }
+    }
+
+    /// The fault of a prop that is inside no other, and that nothing holds.
+    pub fn unheld(&self) -> Option<Verdict> {
+        let (grab, bounds) = (&self.subject.grab, self.faller.bounds);
+        let on_plane = |height: f64| {
+            [bounds.min.y, bounds.max.y].iter().any(|level| (level - height).abs() <= self.supports.tolerance)
+        };
+        let in_contact = !self.bonds.list.is_empty() || self.world.ground().is_some_and(on_plane);
+        let verdict = |fault: Fault, look: Look, other: Option<Target<u32>>, fix: Option<DVec3>| Verdict {
             fault,
-            other: Some(on),
-            fix: DVec3::Y * rise,
+            look,
+            other,
+            moves: fix.into_iter().collect(),
+            in_contact,
+        };
+        if let Some(holder) =
+            self.bonds.list.iter().find(|bond| bond.tie == Tie::Beneath).filter(|_| !self.bonds.stands(|_| true))
+        {
+            let contact = Contact { target: holder.other, point: grab.standing_point(), normal: DVec3::Y };
+            let steady = steadied(grab, contact, grab.body.pivot, self.world).filter(|(_, flaw)| flaw.is_none());
+            let slide = steady.map(|(pivot, _)| pivot - grab.body.pivot);
+            return Some(verdict(Fault::Floating, Look::OffBalance, Some(holder.other), slide));
+        }
+        let is_loose = |solid: &Solid<u32>| {
+            !self.bonds.list.iter().any(|bond| bond.is_rigid() && bond.prop() == Some(solid.prop()))
+        };
+        let is_apart = |solid: &Solid<u32>| !self.bonds.list.iter().any(|bond| bond.prop() == Some(solid.prop()));
+        // What it touches does not hold it, though that may seem to stop its fall at once.
+        let landing = match self.faller.landing(0.0, is_loose) {
+            Some((rise, _)) if rise >= -self.supports.tolerance => self.faller.landing(0.0, is_apart),
+            landing => landing,
+        };
+        let landing = landing.map(|(rise, on)| (rise, Target::Prop(on)));
+        let Some((rise, on)) = landing.or_else(|| self.faller.rest_on_nothing()) else {
+            return Some(verdict(Fault::Floating, Look::InTheAir, None, None));
+        };
+        let fix = DVec3::Y * (rise - grab.sink());
+        Some(match fix.y > 0.0 {
+            true if on != Target::Ground && rise >= bounds.size().y => {
+                verdict(Fault::Sunk, Look::Buried, Some(on), Some(fix))
+            }
+            true => verdict(Fault::Sunk, Look::InThePlane, Some(on), Some(fix)),
+            false => verdict(Fault::Floating, Look::InTheAir, Some(on), Some(fix)),
         })
+    }
+
+    pub fn is_on_terrain(&self, other: u32) -> bool {
+        let region = Bounds::around(self.faller.bounds.centre(), self.faller.bounds.size());
+        self.world.solids(&region).iter().any(|solid| solid.prop() == other && solid.is_terrain())
     }
 }

@@ -18,24 +18,53 @@ pub fn vertices(parts: &[Placed]) -> Vec<DVec3> {
         .collect()
 }
 
-/// The centre of mass of the points' convex hull, or the middle of their box if they are flat.
-pub fn centre_of_mass(points: &[DVec3]) -> Option<DVec3> {
-    let bounds = Some(Bounds::of(points.iter().copied())).filter(|bounds| !bounds.is_empty())?;
-    let (middle, size) = (bounds.centre(), bounds.size());
-    if size.min_element() <= size.max_element() * 1e-4 || !size.is_finite() {
-        return Some(middle);
+/// The corners of a convex hull, and its centre of mass.
+#[derive(Clone, Debug, Default)]
+pub struct Wrap {
+    pub corners: Vec<DVec3>,
+    pub centre: DVec3,
+    /// The share of its box that it fills.
+    pub fullness: f64,
+}
+
+impl Wrap {
+    /// Points that are flat are all kept, with the middle of their box.
+    pub fn of(points: &[DVec3]) -> Self {
+        let bounds = Bounds::of(points.iter().copied());
+        let (middle, size) = (if bounds.is_empty() { DVec3::ZERO } else { bounds.centre() }, bounds.size());
+        let flat = || Self { corners: points.to_vec(), centre: middle, fullness: 1.0 };
+        if bounds.is_empty() || size.min_element() <= size.max_element() * 1e-4 || !size.is_finite() {
+            return flat();
+        }
+        // A hull in a unit box is as exact as `f32` allows, and stretching keeps its centre.
+        let mut unit: Vec<Vec3> = points.iter().map(|point| ((*point - middle) / size).as_vec3()).collect();
+        unit.sort_unstable_by_key(|point| point.to_array().map(f32::to_bits));
+        unit.dedup();
+        let (corners, faces) = parry3d::transformation::try_convex_hull(&unit).unwrap_or_default();
+        let (mut volume, mut moment) = (0.0, DVec3::ZERO);
+        for [a, b, c] in faces.iter().map(|face| face.map(|index| corners[index as usize].as_dvec3())) {
+            let cone = a.dot(b.cross(c));
+            (volume, moment) = (volume + cone, moment + (a + b + c) * cone / 4.0);
+        }
+        if volume.abs() <= 1e-4 {
+            return flat();
+        }
+        let corners = corners.iter().map(|corner| middle + corner.as_dvec3() * size).collect();
+        Self { corners, centre: middle + moment / volume * size, fullness: volume.abs() / 6.0 }
     }
-    // A hull in a unit box is as exact as `f32` allows, and stretching keeps its centre.
-    let mut unit: Vec<Vec3> = points.iter().map(|point| ((*point - middle) / size).as_vec3()).collect();
-    unit.sort_unstable_by_key(|point| point.to_array().map(f32::to_bits));
-    unit.dedup();
-    let (corners, faces) = parry3d::transformation::try_convex_hull(&unit).unwrap_or_default();
-    let (mut volume, mut moment) = (0.0, DVec3::ZERO);
-    for [a, b, c] in faces.iter().map(|face| face.map(|index| corners[index as usize].as_dvec3())) {
-        let cone = a.dot(b.cross(c));
-        (volume, moment) = (volume + cone, moment + (a + b + c) * cone / 4.0);
+
+    /// The hull of some parts, from each mesh's own.
+    pub fn round(parts: &[Placed]) -> Self {
+        let placed = |part: &Placed| {
+            let Self { corners, centre, fullness } = part.mesh.wrap();
+            let corners = corners.iter().map(|corner| part.transform.transform_point3(*corner)).collect();
+            Self { corners, centre: part.transform.transform_point3(*centre), fullness: *fullness }
+        };
+        match parts {
+            [only] => placed(only),
+            _ => Self::of(&parts.iter().flat_map(|part| placed(part).corners).collect::<Vec<DVec3>>()),
+        }
     }
-    Some(if volume.abs() > 1e-4 { middle + moment / volume * size } else { middle })
 }
 
 /// The convex outline of some points, counter-clockwise.
@@ -88,9 +117,9 @@ mod tests {
     #[test]
     fn a_pyramids_centre_is_a_quarter_of_the_way_up() {
         let base = [(-1.0, -3.0), (1.0, -3.0), (1.0, 3.0), (-1.0, 3.0)].map(|(x, z)| dvec3(x, 0.0, z));
-        let centre = centre_of_mass(&[&base[..], &[DVec3::Y * 8.0, DVec3::Y]].concat()).unwrap();
+        let centre = Wrap::of(&[&base[..], &[DVec3::Y * 8.0, DVec3::Y]].concat()).centre;
         assert!(centre.abs_diff_eq(DVec3::Y * 2.0, 1e-5), "{centre}");
-        assert_eq!((centre_of_mass(&base), centre_of_mass(&[])), (Some(DVec3::ZERO), None));
+        assert_eq!([Wrap::of(&base).centre, Wrap::of(&[]).centre], [DVec3::ZERO; 2]);
     }
 
     #[test]

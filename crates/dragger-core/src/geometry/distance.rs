@@ -1,4 +1,4 @@
-//! The least distance between two meshes.
+//! Whether two meshes are near each other.
 
 use super::pairs::{self, Search};
 use super::tolerance::TINY;
@@ -6,24 +6,16 @@ use super::triangle::{self, Triangle};
 use super::{Bounds, Placed};
 use glam::DVec3;
 
-/// The distance, if it is under `limit`. It is 0 where they cross.
-pub fn distance(fixed: &Placed, prop: &Placed, limit: f64) -> Option<f64> {
-    let mut search = Nearest { least: limit, enough: 0.0 };
-    pairs::search(fixed, prop, &mut search);
-    (search.least < limit).then_some(search.least)
-}
-
-/// Whether the distance is under `limit`.
+/// Whether the least distance is under `limit`. It is 0 where they cross.
 pub fn is_within(fixed: &Placed, prop: &Placed, limit: f64) -> bool {
-    let mut search = Nearest { least: limit, enough: limit };
+    let mut search = Nearest { limit, found: false };
     pairs::search(fixed, prop, &mut search);
-    search.least < limit
+    search.found
 }
 
 struct Nearest {
-    least: f64,
-    /// The search ends at a distance under this.
-    enough: f64,
+    limit: f64,
+    found: bool,
 }
 
 impl Search for Nearest {
@@ -36,18 +28,17 @@ impl Search for Nearest {
 
     #[inline]
     fn threshold(&self) -> f64 {
-        if self.least < self.enough { 0.0 } else { -self.least }
+        if self.found { 0.0 } else { -self.limit }
     }
 
     fn pair(&mut self, fixed: &Triangle, prop: &Triangle, _index: u32) {
         let is_off_plane = |face: &Triangle, other: &Triangle| {
             let normal = triangle::area_vector(face);
             let heights = triangle::heights(other, normal) - face[0].dot(normal);
-            heights.min_element().max(-heights.max_element()) > self.least * normal.length()
+            heights.min_element().max(-heights.max_element()) > self.limit * normal.length()
         };
-        if !is_off_plane(fixed, prop) && !is_off_plane(prop, fixed) {
-            self.least = self.least.min(between_triangles(fixed, prop));
-        }
+        self.found |=
+            !is_off_plane(fixed, prop) && !is_off_plane(prop, fixed) && between_triangles(fixed, prop) < self.limit;
     }
 }
 
@@ -88,11 +79,13 @@ mod tests {
     fn cubes_are_measured_face_to_face_and_edge_to_edge() {
         let mesh = Mesh::cuboid(DVec3::ONE);
         let at = |turn, y| Placed { mesh: &mesh, transform: DAffine3::from_rotation_translation(turn, DVec3::Y * y) };
-        assert_eq!(distance(&at(DQuat::IDENTITY, 0.0), &at(DQuat::IDENTITY, 1.25), 1.0), Some(0.25));
-        assert_eq!(distance(&at(DQuat::IDENTITY, 0.0), &at(DQuat::IDENTITY, 1.25), 0.2), None);
+        let is_apart_by = |a, b, gap: f64| is_within(&a, &b, gap + 1e-9) && !is_within(&a, &b, gap - 1e-9);
+        assert!(is_apart_by(at(DQuat::IDENTITY, 0.0), at(DQuat::IDENTITY, 1.25), 0.25));
         let eighth = std::f64::consts::FRAC_PI_4;
-        let gap =
-            distance(&at(DQuat::from_rotation_x(eighth), 0.0), &at(DQuat::from_rotation_z(eighth), 2.0), 9.0).unwrap();
-        assert!((gap - (2.0 - 2.0_f64.sqrt())).abs() < 1e-9);
+        assert!(is_apart_by(
+            at(DQuat::from_rotation_x(eighth), 0.0),
+            at(DQuat::from_rotation_z(eighth), 2.0),
+            2.0 - 2.0_f64.sqrt()
+        ));
     }
 }

@@ -1,3 +1,4 @@
+use super::balance::{self, Wrap};
 use super::tolerance::NOISE;
 use super::tree::Tree;
 use super::triangle::{self, Triangle};
@@ -24,6 +25,7 @@ pub struct Mesh {
     /// Another thread is to build the tree. Until it has, queries use the rough one.
     promised: AtomicBool,
     rough: OnceLock<Tree>,
+    wrap: OnceLock<Wrap>,
 }
 
 impl Mesh {
@@ -54,8 +56,8 @@ impl Mesh {
         let closed = area_vector.length() <= area * 1e-4;
         vertices.shrink_to_fit();
         triangles.shrink_to_fit();
-        let (tree, promised, rough) = Default::default();
-        Self { vertices, triangles, bounds, closed, tree, promised, rough }
+        let (tree, promised, rough, wrap) = Default::default();
+        Self { vertices, triangles, bounds, closed, tree, promised, rough, wrap }
     }
 
     /// The box round the triangles.
@@ -71,6 +73,11 @@ impl Mesh {
     /// Whether it has no triangle.
     pub fn is_empty(&self) -> bool {
         self.triangles.is_empty()
+    }
+
+    /// Its convex hull, which is worked out once for all its instances.
+    pub(crate) fn wrap(&self) -> &Wrap {
+        self.wrap.get_or_init(|| Wrap::of(&balance::vertices(&[Placed { mesh: self, transform: DAffine3::IDENTITY }])))
     }
 
     /// Whether the faces enclose a volume and agree on which side is outside.

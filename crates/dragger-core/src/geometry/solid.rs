@@ -25,6 +25,7 @@ pub struct Solid<Id> {
     kit: bool,
     collidable: bool,
     two_sided: bool,
+    terrain: bool,
     mesh: Arc<Mesh>,
     transform: DAffine3,
     /// Its transform can be inverted, so that rays can hit it.
@@ -42,6 +43,7 @@ impl<Id: Copy> Solid<Id> {
             kit: false,
             collidable: true,
             two_sided: false,
+            terrain: false,
             mesh,
             transform,
             hittable,
@@ -71,6 +73,16 @@ impl<Id: Copy> Solid<Id> {
     /// The same solid, with its faces drawn from behind too or not.
     pub fn with_two_sides(self, two_sided: bool) -> Self {
         Self { two_sided, ..self }
+    }
+
+    /// The same solid, as terrain or not. What is beneath terrain, with no floor of its own, is buried.
+    pub fn with_terrain(self, terrain: bool) -> Self {
+        Self { terrain, ..self }
+    }
+
+    /// Whether it is terrain.
+    pub fn is_terrain(&self) -> bool {
+        self.terrain
     }
 
     /// Whether its faces are drawn from behind too.
@@ -135,8 +147,26 @@ impl<Id: Copy> Solid<Id> {
 
     /// The same solid under other names, after a move in the world.
     pub(crate) fn recast<New: Copy>(&self, prop: New, part: New, shift: &DAffine3) -> Solid<New> {
-        let Self { kind, kit, collidable, two_sided, .. } = *self;
-        Solid { part, kind, kit, collidable, two_sided, ..Solid::new(prop, self.mesh.clone(), *shift * self.transform) }
+        let Self { kind, kit, collidable, two_sided, terrain, .. } = *self;
+        Solid {
+            part,
+            kind,
+            kit,
+            collidable,
+            two_sided,
+            terrain,
+            ..Solid::new(prop, self.mesh.clone(), *shift * self.transform)
+        }
+    }
+
+    /// The lengths of its own box's sides, in the world.
+    pub(crate) fn size(&self) -> DVec3 {
+        self.mesh.bounds().size() * DVec3::from([0, 1, 2].map(|axis| self.transform.matrix3.col(axis).length()))
+    }
+
+    /// Whether a point is inside it, or beneath it if it is a sheet.
+    pub(crate) fn covers(&self, point: DVec3) -> bool {
+        self.cast_ray(&Ray::new(point, DVec3::Y), f64::INFINITY).is_some_and(|hit| hit.from_behind)
     }
 
     pub(crate) fn placed(&self) -> Placed<'_> {

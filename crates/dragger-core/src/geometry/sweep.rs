@@ -68,7 +68,10 @@ impl Search for Landing {
         let faces_down = |triangle: &Triangle, winding: f64| {
             triangle::area_vector(triangle).normalize_or_zero().z * winding < -CONTACT
         };
-        let overhead = faces_down(fixed, self.windings[0]) && !faces_down(prop, self.windings[1]);
+        // Nor does the side of something that stands on it.
+        let (high, top) = (triangle::bounds(fixed), triangle::bounds(prop).max.z);
+        let rises_from_it = high.min.z >= top - CONTACT && high.max.z > top + CONTACT;
+        let overhead = (faces_down(fixed, self.windings[0]) || rises_from_it) && !faces_down(prop, self.windings[1]);
         if let Some(rise) = triangle::rise(fixed, prop).filter(|&rise| rise <= CONTACT && !overhead) {
             self.best = Some(self.best.map_or(rise, |best| best.max(rise)));
         }

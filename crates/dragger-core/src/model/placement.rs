@@ -66,6 +66,10 @@ pub enum Flaw<Id> {
     Inside(Target<Id>),
     /// Its centre of mass is not over what it touches.
     Topples,
+    /// With `carry`: it is on the side or the underside of this object, which is too small to hold it.
+    TooBigFor(Id),
+    /// With `carry`: this one of the props that move together would not stand.
+    Drops(Id),
 }
 
 /// The grid that a prop snapped to, as it lies on the surface.
@@ -149,6 +153,30 @@ impl<Id: Copy> Placement<Id> {
             flaw: None,
             joined: Vec::new(),
             ..*self
+        }
+    }
+
+    /// The same place, in the air, for other roots.
+    pub(crate) fn with_poses<New>(&self, poses: Vec<Pose<New>>) -> Placement<New> {
+        let Self { pivot, rotation, corners, snap, snap_point, hanging, held, distorted, .. } = *self;
+        let (contact, snapped_to, grid, blocked, stands, flaw, joined) = Default::default();
+        Placement {
+            pivot,
+            rotation,
+            poses,
+            corners,
+            contact,
+            snap,
+            snap_point,
+            snapped_to,
+            grid,
+            blocked,
+            stands,
+            flaw,
+            joined,
+            hanging,
+            held,
+            distorted,
         }
     }
 

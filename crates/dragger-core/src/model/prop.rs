@@ -22,6 +22,8 @@ pub(crate) struct Root<Id> {
     pub transform: DAffine3,
     pub parent: DMat3,
     pub meshes: Vec<(Arc<Mesh>, DAffine3)>,
+    /// It only rides on the others, and is no part of their box.
+    pub is_load: bool,
 }
 
 impl<Id> Root<Id> {
@@ -53,7 +55,7 @@ impl<Id> Prop<Id> {
 
     /// Adds another root.
     pub fn with_root(mut self, id: Id, transform: DAffine3) -> Self {
-        self.roots.push(Root { id, transform, parent: DMat3::IDENTITY, meshes: Vec::new() });
+        self.roots.push(Root { id, transform, parent: DMat3::IDENTITY, meshes: Vec::new(), is_load: false });
         self
     }
 
@@ -108,9 +110,16 @@ impl<Id> Prop<Id> {
         self
     }
 
+    /// The same for a prop that it only carries, whose sockets do not snap.
+    pub(crate) fn with_load(mut self, load: Self) -> Self {
+        self.roots.extend(load.roots.into_iter().map(|root| Root { is_load: true, ..root }));
+        self
+    }
+
     /// The same prop, with every root called `id`.
     pub fn renamed<New: Copy>(self, id: New) -> Prop<New> {
-        let root = |Root { transform, parent, meshes, .. }: Root<Id>| Root { id, transform, parent, meshes };
+        let root =
+            |Root { transform, parent, meshes, is_load, .. }: Root<Id>| Root { id, transform, parent, meshes, is_load };
         let Self { roots, sockets, profile, dynamic, two_dimensional } = self;
         Prop { roots: roots.into_iter().map(root).collect(), sockets, profile, dynamic, two_dimensional }
     }

@@ -69,7 +69,7 @@ pub enum Preset {
     Classic,
     /// For building in a game: upright, clear of other things, and no ground plane.
     Build,
-    /// What designers start with: a grid that fits the prop, clear of other things, through faces that are not drawn.
+    /// What designers start with: a grid that fits the prop, clear of other things, through faces that are not drawn, with its load.
     Dress,
 }
 
@@ -92,7 +92,7 @@ impl Preset {
                 ..default
             },
             Self::Build => Settings { surface_align: false, use_ground: false, avoid_overlap: true, ..default },
-            Self::Dress => Settings { fit_grid: true, keep_clear: true, skip_back_faces: true, ..default },
+            Self::Dress => Settings { fit_grid: true, keep_clear: true, skip_back_faces: true, carry: true, ..default },
         }
     }
 }
@@ -138,6 +138,8 @@ fields! {
         keep_clear: bool = "Keep Clear", Flag;
         /// Let clicks and the aim pass through faces that are seen from behind, and so not drawn.
         skip_back_faces: bool = "Skip Back Faces", Flag;
+        /// Take along what a prop holds up.
+        carry: bool = "Carry", Flag;
         /// Rest each prop of a selection by itself.
         scatter: bool = "Scatter", Flag;
         /// How far a notch of the wheel spins with Ctrl held, in degrees.
@@ -175,6 +177,7 @@ impl Default for Settings {
             fit_grid: false,
             keep_clear: false,
             skip_back_faces: false,
+            carry: false,
             scatter: false,
             spin_step: 15.0,
             row_spacing: 0.0,

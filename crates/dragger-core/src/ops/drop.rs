@@ -12,13 +12,14 @@ use glam::{DAffine3, DQuat, DVec3};
 /// Each root falls straight onto what is under it, the lowest first, or comes up out of what it is sunk in.
 pub fn drop_all<L: Level + ?Sized>(level: &L, roots: &[L::Id], settings: &Settings) -> Plan<L::Id> {
     let mut draft = Draft::new(level);
-    let mut grabs: Vec<Grab<L::Id>> = lift_movable(&mut draft, roots).into_iter().map(Grab::standing).collect();
+    let mut grabs: Vec<Grab<L::Id>> =
+        lift_movable(&mut draft, roots, settings).into_iter().map(Grab::standing).collect();
     let bottom = |grab: &Grab<L::Id>| grab.body.pivot.y + grab.body.aligned.min.y;
     grabs.sort_by(|a, b| bottom(a).total_cmp(&bottom(b)));
     for grab in grabs {
         match dropped(&grab, settings, &draft) {
             Some(placement) => draft.push(Step::Move(placement)),
-            None => draft.set_down(grab.prop.id(), &DAffine3::IDENTITY),
+            None => grab.prop.roots.iter().for_each(|root| draft.set_down(root.id, &DAffine3::IDENTITY)),
         }
     }
     draft.into_plan("Drop to Floor")

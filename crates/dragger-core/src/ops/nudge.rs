@@ -17,7 +17,7 @@ pub type Way<'a> = &'a dyn Fn([DVec3; 2], DVec3) -> DVec3;
 /// Moves some roots a grid step along their surface: as one body, or with `scatter` each by itself.
 pub fn nudge<L: Level + ?Sized>(level: &L, roots: &[L::Id], way: Way, settings: &Settings) -> Plan<L::Id> {
     let mut draft = Draft::new(level);
-    let mut bodies = lift_movable(&mut draft, roots);
+    let mut bodies = lift_movable(&mut draft, roots, settings);
     if !settings.scatter {
         bodies = bodies.into_iter().reduce(Prop::with).into_iter().collect();
     }

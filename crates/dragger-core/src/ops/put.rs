@@ -7,7 +7,7 @@ use crate::solve::{Controls, Site};
 /// Rests some roots at a site, as one body, by the rules of a drag.
 pub fn put<L: Level + ?Sized>(level: &L, roots: &[L::Id], site: &Site, settings: &Settings) -> Plan<L::Id> {
     let mut draft = Draft::new(level);
-    if let Some(prop) = lift_movable(&mut draft, roots).into_iter().reduce(Prop::with) {
+    if let Some(prop) = lift_movable(&mut draft, roots, settings).into_iter().reduce(Prop::with) {
         let grab = Grab::resting(prop.clone(), &World::new(&draft, settings, &prop));
         match rest(&grab, site, settings, &draft) {
             Ok(placement) => draft.push(Step::Move(placement)),

@@ -42,7 +42,7 @@ pub struct Body {
     pub axes: DMat3,
     /// The box along those axes.
     pub own: Bounds,
-    /// The box along the world's axes.
+    /// The box along the world's axes, which takes in its load too.
     pub aligned: Bounds,
 }
 
@@ -50,21 +50,23 @@ impl Body {
     pub fn measure<Id>(prop: &Prop<Id>) -> Self {
         let grabbed = &prop.roots[0].transform;
         let (pivot, axes) = (grabbed.translation, unit_axes(&grabbed.matrix3, DVec3::Y));
-        let parts: Vec<Placed> =
-            prop.roots.iter().flat_map(|root| root.parts()).map(|part| part.moved(-pivot)).collect();
-        let lowest = |direction: DVec3| {
-            if parts.is_empty() {
-                prop.roots.iter().map(|root| (root.transform.translation - pivot).dot(direction)).fold(0.0, f64::min)
-            } else {
-                parts.iter().fold(f64::INFINITY, |limit, part| part.lowest(direction, limit))
+        let along = |axes: &DMat3, with_load: bool| {
+            let roots = || prop.roots.iter().filter(|root| with_load || !root.is_load);
+            let parts: Vec<Placed> = roots().flat_map(|root| root.parts()).map(|part| part.moved(-pivot)).collect();
+            let lowest = |direction: DVec3| {
+                if parts.is_empty() {
+                    roots().map(|root| (root.transform.translation - pivot).dot(direction)).fold(0.0, f64::min)
+                } else {
+                    parts.iter().fold(f64::INFINITY, |limit, part| part.lowest(direction, limit))
+                }
+            };
+            Bounds {
+                min: DVec3::from([0, 1, 2].map(|axis| lowest(axes.col(axis)))),
+                max: DVec3::from([0, 1, 2].map(|axis| -lowest(-axes.col(axis)))),
             }
         };
-        let along = |axes: &DMat3| Bounds {
-            min: DVec3::from([0, 1, 2].map(|axis| lowest(axes.col(axis)))),
-            max: DVec3::from([0, 1, 2].map(|axis| -lowest(-axes.col(axis)))),
-        };
-        let own = along(&axes);
-        let aligned = if axes == DMat3::IDENTITY { own } else { along(&DMat3::IDENTITY) };
+        let (own, is_laden) = (along(&axes, false), prop.roots.iter().any(|root| root.is_load));
+        let aligned = if axes == DMat3::IDENTITY && !is_laden { own } else { along(&DMat3::IDENTITY, true) };
         Self { pivot, axes, own, aligned }
     }
 

@@ -43,7 +43,7 @@ pub fn rests<S: Scene>(prop: &Prop<S::Id>, tolerance: f64, settings: &Settings, 
         let faller = Faller::new(&grab, &world);
         // Its box is as loose as its neighbours' are, so that a twin's is the same.
         let own = grab.prop.solids().fold(faller.bounds, |all, part| all.union(&part.bounds()));
-        let (tight, inside) = (faller.bounds, faller.inside(DVec3::ZERO));
+        let (tight, inside) = (faller.bounds, faller.inside(DVec3::ZERO, |_| true).collect::<Vec<_>>());
         let area = |bounds: &Bounds| bounds.size().x * bounds.size().z;
         // A twin, or a neighbour of its own size, is nothing to stand on.
         let is_floor = |other: Bounds| {

@@ -5,18 +5,25 @@ use crate::geometry::tolerance::{CONTACT, GRAZE, NOISE};
 use crate::geometry::{Bounds, Placed, Ray, Solid, sweep};
 use crate::model::Target;
 use crate::scene::Scene;
-use glam::{DAffine3, DQuat, DVec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 /// A prop that is wholly beneath a floor by no more than this has sunk through it, in metres.
 const BURIED: f64 = 1.0;
+/// Most falls are shorter than this, in metres.
+const NEAR: f64 = 0.5;
 /// Further than any level is deep.
 const ABYSS: f64 = 1e7;
+/// A prop only pokes into something if its way out sideways is this many times shorter than its way up.
+const POKING: f64 = 20.0;
 const MOST_PUSHES: usize = 64;
+/// A prop that is inside more solids than this is judged by the first of them.
+pub const MOST_PARTNERS: usize = 12;
 
 /// A prop that moves without turning. Offsets and rises are from where it is.
 pub struct Faller<'a, S: Scene> {
     world: &'a World<'a, S>,
     pivot: DVec3,
+    axes: DMat3,
     pub bounds: Bounds,
     probe: Probe<'a>,
     /// Its meshes in the world, a little narrower, so that it slides down a wall that it touches.
@@ -26,24 +33,37 @@ pub struct Faller<'a, S: Scene> {
 impl<'a, S: Scene> Faller<'a, S> {
     pub fn new(grab: &'a Grab<S::Id>, world: &'a World<'a, S>) -> Self {
         let (body, turned) = (&grab.body, Turned::still(grab));
-        let (bounds, centre) = (body.aligned.moved(body.pivot), body.aligned.centre());
+        let (bounds, centre) = (grab.bounds(), body.aligned.centre());
         let trim = (1.0 - 2.0 * GRAZE / bounds.size().max(DVec3::splat(CONTACT))).with_y(1.0);
         let slimming =
             DAffine3::from_scale_rotation_translation(trim, DQuat::IDENTITY, body.pivot + centre - trim * centre);
         let slim = turned.parts.iter().map(|part| part.then(&slimming)).collect();
-        Self { world, pivot: body.pivot, bounds, probe: Probe::new(body, &turned), slim }
+        Self { world, pivot: body.pivot, axes: body.axes, bounds, probe: Probe::new(body, &turned), slim }
     }
 
-    /// The solids that it is inside of.
-    pub fn inside(&self, offset: DVec3) -> Vec<&'a Solid<S::Id>> {
-        self.probe.inside(self.pivot + offset, self.world).collect()
+    /// The solids that it is inside of, of those that `accept` admits.
+    pub fn inside(
+        &self,
+        offset: DVec3,
+        accept: impl Fn(&Solid<S::Id>) -> bool,
+    ) -> impl Iterator<Item = &'a Solid<S::Id>> {
+        self.probe.inside_where(self.pivot + offset, self.world, accept)
     }
 
     /// The rise, at most `from`, at which it lands on a solid that `accept` admits.
     pub fn landing(&self, from: f64, accept: impl Fn(&Solid<S::Id>) -> bool) -> Option<(f64, S::Id)> {
+        // What is near is looked at first, so that the top of a tall stack does not meet all of it.
+        let down = Ray::new(self.bounds.centre().with_y(self.bounds.min.y + from), DVec3::NEG_Y);
+        let within = |depth: f64| self.landing_within(from, depth, &accept).filter(|(rise, _)| from - rise <= depth);
+        let found = within(NEAR)
+            .or_else(|| within(self.world.cast_ray(&down, ABYSS, &accept)?.distance + self.bounds.size().y + CONTACT));
+        found.or_else(|| self.landing_within(from, ABYSS, &accept))
+    }
+
+    fn landing_within(&self, from: f64, depth: f64, accept: impl Fn(&Solid<S::Id>) -> bool) -> Option<(f64, S::Id)> {
         let start = self.bounds.moved(DVec3::Y * from);
         let mut solids =
-            self.world.solids(&Bounds { min: start.min.with_y(-ABYSS), max: start.max + DVec3::Y * CONTACT });
+            self.world.solids(&Bounds { min: start.min - DVec3::Y * depth, max: start.max + DVec3::Y * CONTACT });
         solids.retain(|solid| accept(solid));
         solids.sort_by(|a, b| b.bounds().max.y.total_cmp(&a.bounds().max.y));
         let mut best: Option<(f64, S::Id)> = None;
@@ -60,8 +80,12 @@ impl<'a, S: Scene> Faller<'a, S> {
         best.map(|(rise, on)| (from + rise, on))
     }
 
-    /// How far along `direction` it is first free of the solids that `accept` admits.
-    pub fn way_out(&self, from: f64, direction: DVec3, accept: impl Fn(&Solid<S::Id>) -> bool) -> f64 {
+    /// How far along `direction` it is first free of the solids that `accept` admits. It gives up beyond `limit`.
+    pub fn way_out(&self, direction: DVec3, limit: f64, accept: impl Fn(&Solid<S::Id>) -> bool) -> f64 {
+        self.way_out_from(0.0, direction, limit, accept)
+    }
+
+    fn way_out_from(&self, from: f64, direction: DVec3, limit: f64, accept: impl Fn(&Solid<S::Id>) -> bool) -> f64 {
         let (mut distance, stride) = (from, (self.bounds.size().dot(direction.abs()) * 0.5).max(CONTACT));
         for _ in 0..MOST_PUSHES {
             let push = |solid: &Solid<S::Id>| {
@@ -70,13 +94,27 @@ impl<'a, S: Scene> Faller<'a, S> {
                 let fixed = solid.placed().moved(-direction * distance);
                 sweep::clearance(&fixed, &self.slim, direction).map_or_else(enclosed, |push| push.max(GRAZE))
             };
-            match self.inside(direction * distance).into_iter().filter(|solid| accept(solid)).map(push).reduce(f64::max)
-            {
-                Some(push) => distance += push + NOISE,
-                None => break,
+            let inside = self.probe.inside_where(self.pivot + direction * distance, self.world, &accept);
+            match inside.take(MOST_PARTNERS).map(push).reduce(f64::max) {
+                Some(push) if distance <= limit => distance += push + NOISE,
+                _ => break,
             }
         }
         distance
+    }
+
+    /// The level moves, shorter than `limit`, that free it of the solids that `accept` admits. The shortest is first.
+    pub fn ways_aside(&self, axes: &[DMat3], limit: f64, accept: impl Fn(&Solid<S::Id>) -> bool) -> Vec<DVec3> {
+        let mut ways: Vec<DVec3> = Vec::new();
+        for axis in axes.iter().flat_map(|axes| [axes.x_axis, axes.y_axis, axes.z_axis]) {
+            let level = axis.with_y(0.0).try_normalize().filter(|_| axis.normalize().y.abs() < 0.9);
+            let new = level.filter(|level| ways.iter().all(|way| way.dot(*level) < 0.999));
+            ways.extend(new.into_iter().flat_map(|way| [way, -way]));
+        }
+        ways.iter_mut().for_each(|way| *way *= self.way_out(*way, limit, &accept));
+        ways.retain(|way| way.length() < limit);
+        ways.sort_by(|a, b| a.length().total_cmp(&b.length()));
+        ways
     }
 
     /// The rise that brings it to rest, and what it then stands on.
@@ -87,21 +125,45 @@ impl<'a, S: Scene> Faller<'a, S> {
             let carries_it = !higher && stands_over(&other, &self.bounds) && is_upper(&other, &self.bounds);
             stands_over(&self.bounds, &other) && !carries_it
         };
-        self.rest_from(0.0, sunk_in).or_else(|| self.rest_on_nothing())
+        // What only pokes into a wall does not climb it.
+        let is_sunk = |rise: f64| rise <= CONTACT || self.ways_aside(&[self.axes], rise / POKING, sunk_in).is_empty();
+        let risen = self.rest_from(0.0, sunk_in).filter(|&(rise, _)| !self.passes_a_roof(rise) && is_sunk(rise));
+        risen.or_else(|| self.rest_from(0.0, |_| false)).or_else(|| self.rest_on_nothing())
+    }
+
+    /// Whether rising this far would take it through something that is overhead, and that it is clear of there.
+    pub fn passes_a_roof(&self, rise: f64) -> bool {
+        let up = Ray::new(self.bounds.centre().with_y(self.bounds.max.y), DVec3::Y);
+        let is_wide = |solid: &Solid<S::Id>| is_upper(&self.bounds, &solid.bounds());
+        let roof = self.world.cast_ray(&up, (rise - 0.5 * self.bounds.size().y).max(0.0), is_wide);
+        roof.is_some_and(|hit| !hit.from_behind && !hit.solid.covers(self.bounds.centre()))
     }
 
     /// Comes up out of the solids that `sunk_in` admits, and then falls.
     pub fn rest_from(&self, from: f64, sunk_in: impl Fn(&Solid<S::Id>) -> bool) -> Option<(f64, Target<S::Id>)> {
-        let free = self.way_out(from, DVec3::Y, sunk_in);
-        // It passes a wall that it pokes into.
-        let poked = self.inside(DVec3::Y * free);
+        let free = self.way_out_from(from, DVec3::Y, f64::INFINITY, sunk_in);
+        // It passes a wall that it pokes into, but not the floor of that wall's own mesh.
+        let down = Ray::new(self.bounds.centre().with_y(self.bounds.min.y + free), DVec3::NEG_Y);
+        let mut poked: Vec<&Solid<S::Id>> =
+            self.probe.inside(self.pivot + DVec3::Y * free, self.world).take(MOST_PARTNERS).collect();
+        poked.retain(|solid| solid.cast_ray(&down, ABYSS).is_none_or(|hit| hit.from_behind));
         let landing = self.landing(free, |solid| !poked.iter().any(|poked| std::ptr::eq(*poked, solid)));
         let landing = landing.or_else(|| self.landing(free, |_| true).filter(|(rise, _)| *rise >= free - CONTACT));
         landing.map(|(rise, on)| (rise, Target::Prop(on)))
     }
 
-    /// With no object under it: onto a floor that it has sunk right through, or onto the ground.
+    /// Onto the terrain that is over it.
+    pub fn unearthed(&self) -> Option<(f64, Target<S::Id>)> {
+        let top = self.bounds.centre().with_y(self.bounds.max.y);
+        let hit = self.world.cast_ray(&Ray::new(top, DVec3::Y), ABYSS, Solid::is_terrain)?;
+        self.rest_from(hit.point.y - self.bounds.min.y + 2.0 * CONTACT, |solid| solid.prop() == hit.solid.prop())
+    }
+
+    /// With no object under it: onto terrain or a floor that it has sunk right through, or onto the ground.
     pub fn rest_on_nothing(&self) -> Option<(f64, Target<S::Id>)> {
+        if let Some(surface) = self.unearthed() {
+            return Some(surface);
+        }
         let (bounds, ground) = (self.bounds, self.world.ground());
         let on_ground = ground.map(|ground| (ground - bounds.min.y, Target::Ground));
         if on_ground.is_some_and(|(rise, _)| rise <= CONTACT) {

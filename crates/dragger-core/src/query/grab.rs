@@ -3,11 +3,13 @@ use super::footing::{Footing, footing};
 use super::poise::Poise;
 use super::surface_frame::SurfaceFrame;
 use super::{Turned, World};
+use crate::geometry::Bounds;
+use crate::geometry::balance::Wrap;
 use crate::geometry::tolerance::CONTACT;
 use crate::model::{Placement, Prop, RestOn, Settings};
 use crate::scene::Scene;
 use glam::{DAffine3, DQuat, DVec3};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 /// A prop as it was measured, once, when it was taken up.
 #[derive(Clone, Debug)]
@@ -19,7 +21,7 @@ pub struct Grab<Id> {
     pub point: DVec3,
     /// The point that snaps, from the pivot.
     pub snap_point: DVec3,
-    poise: Arc<OnceLock<Poise>>,
+    poise: Arc<Poise>,
 }
 
 impl<Id: Copy> Grab<Id> {
@@ -60,8 +62,33 @@ impl<Id: Copy> Grab<Id> {
         self.prop.clone().shifted(&DAffine3::from_rotation_translation(*rotation, *pivot - *rotation * self.body.pivot))
     }
 
-    pub fn poise(&self) -> &Poise {
-        self.poise.get_or_init(|| Poise::of(&self.prop, &self.body))
+    /// Its convex hull, from the pivot.
+    pub fn wrap(&self) -> &Wrap {
+        self.poise.wrap(&self.prop, &self.body)
+    }
+
+    pub fn toes(&self, side: Side) -> [DVec3; 4] {
+        self.poise.toes(&self.prop, &self.body, side)
+    }
+
+    pub fn base(&self, side: Side) -> &[DVec3] {
+        self.poise.base(&self.prop, &self.body, side)
+    }
+
+    /// Its box in the world.
+    pub fn bounds(&self) -> Bounds {
+        self.body.aligned.moved(self.body.pivot)
+    }
+
+    /// Whether a wall or a ceiling of this size holds it: it is made to hang, or is under a quarter as bulky.
+    pub fn can_hang_on(&self, size: DVec3) -> bool {
+        // A thin wall is as strong as a thick one.
+        let mut sides = size.to_array();
+        sides.sort_by(f64::total_cmp);
+        let bulk = sides[0].max(sides[1].min(self.body.longest())) * sides[1] * sides[2];
+        let is_made_to = (self.body.back().is_some() || self.body.has_hook())
+            && size.length() >= self.body.own.size().length() * 0.5;
+        is_made_to || self.body.own.size().element_product() < 0.25 * bulk
     }
 
     pub fn is_bedded(&self) -> bool {

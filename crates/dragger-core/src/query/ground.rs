@@ -49,7 +49,7 @@ pub fn bed_depth<S: Scene>(
     world: &World<S>,
 ) -> f64 {
     const SAMPLES_ALONG_AN_EDGE: u32 = 8;
-    let (base, reach) = (grab.poise().base(side), grab.body.widths(side).1);
+    let (base, reach) = (grab.base(side), grab.body.widths(side).1);
     // The next tile is ground too, but a crate beside it is not.
     let is_ground = |solid: &Solid<S::Id>| {
         on == Target::Prop(solid.prop()) || solid.bounds().size().with_y(f64::INFINITY).min_element() > reach

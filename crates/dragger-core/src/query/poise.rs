@@ -2,52 +2,53 @@
 
 use super::body::{Body, Side};
 use crate::geometry::Placed;
-use crate::geometry::balance::{centre_of_mass, outline, vertices};
+use crate::geometry::balance::{Wrap, outline, vertices};
 use crate::model::Prop;
 use glam::{DVec2, DVec3};
+use std::sync::OnceLock;
 
 /// A point this near to the lowest, as a share of the height, is part of the base.
 const BASE: f64 = 0.05;
 
-/// Points are offsets from the pivot at the grab.
-#[derive(Debug)]
+/// Each part is worked out when it is first asked for. Points are offsets from the pivot at the grab.
+#[derive(Debug, Default)]
 pub struct Poise {
-    /// The centre of mass of its convex hull.
-    pub centre: DVec3,
-    /// For each side, its lowest vertices toward the four corners.
-    toes: [[DVec3; 4]; 6],
-    /// For each side, the outline of what is nearly lowest, at the level of the lowest.
-    bases: [Vec<DVec3>; 6],
+    wrap: OnceLock<Wrap>,
+    toes: [OnceLock<[DVec3; 4]>; 6],
+    bases: [OnceLock<Vec<DVec3>>; 6],
+}
+
+fn parts<'a, Id>(prop: &'a Prop<Id>, body: &Body) -> Vec<Placed<'a>> {
+    prop.roots.iter().flat_map(|root| root.parts()).map(|part| part.moved(-body.pivot)).collect()
+}
+
+fn lowest(points: &[DVec3], body: &Body, side: Side, within: f64) -> impl Iterator<Item = DVec3> {
+    points.iter().copied().filter(move |point| point.dot(body.up(side)) <= body.level(side) + within)
 }
 
 impl Poise {
-    pub fn of<Id>(prop: &Prop<Id>, body: &Body) -> Self {
-        let parts: Vec<Placed> =
-            prop.roots.iter().flat_map(|root| root.parts()).map(|part| part.moved(-body.pivot)).collect();
-        let points = vertices(&parts);
-        let lowest = |side: Side, within: f64| {
-            points.iter().copied().filter(move |point| point.dot(body.up(side)) <= body.level(side) + within)
-        };
-        let across = |side: Side| side.across().map(|axis| body.axes.col(axis));
-        let toes = Side::all().map(|side| {
-            let [x, y] = across(side);
+    pub fn wrap<Id>(&self, prop: &Prop<Id>, body: &Body) -> &Wrap {
+        self.wrap.get_or_init(|| Wrap::round(&parts(prop, body)))
+    }
+
+    /// A side's lowest vertices toward the four corners.
+    pub fn toes<Id>(&self, prop: &Prop<Id>, body: &Body, side: Side) -> [DVec3; 4] {
+        *self.toes[side.index()].get_or_init(|| {
+            let [x, y] = side.across().map(|axis| body.axes.col(axis));
+            let low: Vec<DVec3> = lowest(&self.wrap(prop, body).corners, body, side, 1e-4).collect();
             [x + y, x - y, -x - y, y - x].map(|way| {
-                lowest(side, 1e-4).max_by(|a, b| a.dot(way).total_cmp(&b.dot(way))).unwrap_or(body.foot(side))
+                low.iter().copied().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way))).unwrap_or(body.foot(side))
             })
-        });
-        let bases = Side::all().map(|side| {
-            let ([x, y], near) = (across(side), lowest(side, BASE * body.own.size()[side.axis]));
+        })
+    }
+
+    /// The outline of what is nearly lowest on a side, at the level of the lowest.
+    pub fn base<Id>(&self, prop: &Prop<Id>, body: &Body, side: Side) -> &[DVec3] {
+        self.bases[side.index()].get_or_init(|| {
+            let ([x, y], points) = (side.across().map(|axis| body.axes.col(axis)), vertices(&parts(prop, body)));
+            let near = lowest(&points, body, side, BASE * body.own.size()[side.axis]);
             let flat = outline(near.map(|point| DVec2::new(point.dot(x), point.dot(y))).collect());
             flat.into_iter().map(|point| x * point.x + y * point.y + body.up(side) * body.level(side)).collect()
-        });
-        Self { centre: centre_of_mass(&points).unwrap_or_default(), toes, bases }
-    }
-
-    pub fn toes(&self, side: Side) -> [DVec3; 4] {
-        self.toes[side.index()]
-    }
-
-    pub fn base(&self, side: Side) -> &[DVec3] {
-        &self.bases[side.index()]
+        })
     }
 }

@@ -46,8 +46,18 @@ impl<'a> Probe<'a> {
 
     /// The solids that the prop is inside of with its pivot here, and may not be.
     pub fn inside<'w, S: Scene>(&self, pivot: DVec3, world: &World<'w, S>) -> impl Iterator<Item = &'w Solid<S::Id>> {
+        self.inside_where(pivot, world, |_| true)
+    }
+
+    /// Those of them that `accept` admits.
+    pub fn inside_where<'w, S: Scene>(
+        &self,
+        pivot: DVec3,
+        world: &World<'w, S>,
+        accept: impl Fn(&Solid<S::Id>) -> bool,
+    ) -> impl Iterator<Item = &'w Solid<S::Id>> {
         let solids = world.solids(&self.bounds.moved(pivot)).into_iter();
-        solids.filter(move |solid| !world.interlocks(solid) && self.overlaps(solid, pivot, world))
+        solids.filter(move |solid| accept(solid) && !world.interlocks(solid) && self.overlaps(solid, pivot, world))
     }
 
     /// The first object that it is inside of, leaving out those that it is `joined` to.

@@ -13,10 +13,10 @@ use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
 /// The contacts are where the prop would cut its supports if it sank by each of these.
-const DROPS: [f64; 3] = [2.0 * CONTACT, 0.01, 0.02];
+pub const DROPS: [f64; 3] = [2.0 * CONTACT, 0.01, 0.02];
 /// A centre of mass that is this far outside them is still over them.
 pub const LEEWAY: f64 = 0.005;
-const MOST_CONTACTS: usize = 20_000;
+pub const MOST_CONTACTS: usize = 20_000;
 /// A selection of more parts than this is laid out, not stood up.
 pub const MOST_PARTS: usize = 64;
 
@@ -93,7 +93,7 @@ impl<'a, S: Scene> Stance<'a, S> {
     /// How far inside its contacts its centre of mass should be to look safe. A round bottom has none to spare.
     pub fn margin(&self) -> f64 {
         let reach = |toe: DVec3| (self.turned.rotation * toe).xz().distance(self.centre());
-        0.2 * self.grab.poise().toes(self.turned.side).map(reach).into_iter().fold(f64::INFINITY, f64::min)
+        0.2 * self.grab.toes(self.turned.side).map(reach).into_iter().fold(f64::INFINITY, f64::min)
     }
 
     /// Whether a neighbour holds it above its target, as the edge of a rug does.
@@ -118,7 +118,7 @@ impl<'a, S: Scene> Stance<'a, S> {
     }
 
     fn centre(&self) -> DVec2 {
-        (self.turned.rotation * self.grab.poise().centre).xz()
+        (self.turned.rotation * self.grab.wrap().centre).xz()
     }
 
     /// Whether its base is flat on something, or its balance is not asked about.
@@ -133,7 +133,7 @@ impl<'a, S: Scene> Stance<'a, S> {
             self.world.ground().is_some_and(|height| (at.y - height).abs() <= CONTACT)
                 || solids.iter().any(|solid| solid.cast_ray(&down, 2.0 * CONTACT).is_some())
         };
-        let toes = self.grab.poise().toes(self.turned.side).map(|toe| self.turned.rotation * toe);
+        let toes = self.grab.toes(self.turned.side).map(|toe| self.turned.rotation * toe);
         // Three are enough, if the centre is between them.
         let surrounds = |three: [DVec3; 3]| {
             let [a, b, c] = three.map(|toe| toe.xz() - self.centre());

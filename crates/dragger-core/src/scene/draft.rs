@@ -236,6 +236,15 @@ impl<L: Level + ?Sized> Level for Draft<'_, L> {
         }
     }
 
+    fn visit_props(&self, region: &Bounds, visit: &mut dyn FnMut(L::Id)) {
+        self.level.visit_props(region, &mut |prop| {
+            if self.shows(prop, prop) {
+                visit(prop);
+            }
+        });
+        self.pending.own.visit_solids(region, &mut |solid| visit(solid.prop()));
+    }
+
     fn spare_id(&self, index: u32) -> L::Id {
         self.spare_ids().nth(index as usize).unwrap_or_else(|| self.level.spare_id(index))
     }

@@ -57,6 +57,11 @@ pub trait Level: Scene {
     /// Visits the solids whose [part](Solid::part) this is, collidable or not.
     fn visit_part<'a>(&'a self, part: Self::Id, visit: &mut dyn FnMut(&'a Solid<Self::Id>));
 
+    /// Visits at least every prop with a shape in `region`, collidable or not, and any of them more than once.
+    fn visit_props(&self, region: &Bounds, visit: &mut dyn FnMut(Self::Id)) {
+        self.visit_solids(region, &mut |solid| visit(solid.prop()));
+    }
+
     /// An id that nothing in the level has, and another for each `index`. Plans name what they add by these.
     fn spare_id(&self, index: u32) -> Self::Id;
 }

@@ -8,7 +8,7 @@ use super::{Controls, overlap, socket, soft, turn};
 use crate::geometry::Ray;
 use crate::geometry::rotation::is_wall;
 use crate::geometry::tolerance::NOISE;
-use crate::model::{Aim, Blocked, Contact, Grid, Placement, RestOn, Snap, Target};
+use crate::model::{Aim, Blocked, Contact, Flaw, Grid, Placement, RestOn, Snap, Target};
 use crate::query::ground::bed_depth;
 use crate::query::surface_frame::round_to_grid;
 use crate::query::{Grab, Probe, Turn, Turned, World};
@@ -108,7 +108,19 @@ impl<S: Scene> Solver<'_, S> {
         {
             spot.blocked = Some(Blocked::Slope(slope));
         }
-        self.standing(&seat, &rest, start, spot)
+        let placement = self.standing(&seat, &rest, start, spot);
+        let is_hung = placement.contact.is_some_and(|contact| is_wall(contact.normal) || contact.normal.y < 0.0);
+        match landing {
+            Landing::Solid(hit)
+                if settings.carry
+                    && is_hung
+                    && placement.stands == Some(true)
+                    && !grab.can_hang_on(hit.solid.size()) =>
+            {
+                Placement { stands: Some(false), flaw: Some(Flaw::TooBigFor(hit.solid.prop())), ..placement }
+            }
+            _ => placement,
+        }
     }
 
     /// The placement at a spot, as deep in the surface as the prop's profile puts it.

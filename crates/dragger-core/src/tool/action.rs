@@ -91,6 +91,10 @@ actions! {
     NudgeUp: "nudge_up", "Nudge Up", "Up";
     /// Moves the selection a grid step nearer, or down a wall.
     NudgeDown: "nudge_down", "Nudge Down", "Down";
+    /// Leaves behind what is on the prop for this drag, or takes it again.
+    LeaveLoad: "leave_load", "Leave Load", "B";
+    /// Selects what is on the selection.
+    SelectCarried: "select_carried", "Select What Is on It", "K";
 }
 
 impl Action {

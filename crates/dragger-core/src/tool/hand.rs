@@ -1,3 +1,4 @@
+use super::cargo::Cargo;
 use super::{Action, Drag, Frame, Label, Preview, Stroke};
 use crate::model::{Placement, Prop, Settings, View};
 use crate::scene::{Draft, Level, Pending, Plan, Step};
@@ -20,6 +21,7 @@ const ACTIONS: &[Action] = &[
     Action::LockAxis,
     Action::Scatter,
     Action::FlipOverlap,
+    Action::LeaveLoad,
 ];
 
 /// The stroke that carries props: a [`Drag`], with its keys, its copies and scatter.
@@ -27,8 +29,10 @@ pub struct Hand<Id> {
     drag: Drag<Id>,
     /// The level without what is in hand.
     held: Pending<Id>,
-    /// Each root by itself, as it was taken up, and its own drag once they scatter.
-    members: Vec<Prop<Id>>,
+    cargo: Cargo<Id>,
+    /// Where it was pressed, and through which camera.
+    grip: Option<(DVec3, View)>,
+    /// Each root's own drag, once they scatter.
     scattered: Vec<Drag<Id>>,
     flip_scatter: bool,
     scattering: bool,
@@ -46,7 +50,14 @@ pub struct Hand<Id> {
 impl<Id: Copy + Eq + Hash + Debug> Hand<Id> {
     /// Takes up roots of the level, the first of which was pressed at `point`.
     pub fn pressed(props: Vec<Prop<Id>>, point: DVec3, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Self> {
-        Self::of(props, level, |body, others| Drag::grab(body, point, &frame.input.view, frame.settings, others))
+        let (cargo, view) = (Cargo::lift(props, level, frame.settings), frame.input.view);
+        let hand = Self::of(cargo, level, |body, others| Drag::grab(body, point, &view, frame.settings, others))?;
+        Some(Self { grip: Some((point, view)), ..hand })
+    }
+
+    /// Every root that it may move.
+    pub fn roots(&self) -> Vec<Id> {
+        self.cargo.ids()
     }
 
     /// Takes up roots that were not pressed, by their foot. `travel` is how far they have come from
@@ -57,25 +68,27 @@ impl<Id: Copy + Eq + Hash + Debug> Hand<Id> {
         view: &View,
         level: &dyn Level<Id = Id>,
     ) -> Option<Self> {
-        let mut hand = Self::of(props, level, |body, _| Drag::hold_new(body, view))?;
+        let mut hand = Self::of(Cargo::bare(props), level, |body, _| Drag::hold_new(body, view))?;
         hand.drag.origin = travel.map(|travel| hand.drag.grab.standing_point() - travel);
         Some(hand)
     }
 
     fn of<'a>(
-        members: Vec<Prop<Id>>,
+        cargo: Cargo<Id>,
         level: &'a (dyn Level<Id = Id> + 'a),
-        drag: impl FnOnce(Prop<Id>, &Draft<'a, dyn Level<Id = Id> + 'a>) -> Drag<Id>,
+        drag: impl FnOnce(Prop<Id>, &Draft<'_, dyn Level<Id = Id> + 'a>) -> Drag<Id>,
     ) -> Option<Self> {
-        let others = Draft::hiding(level, members.iter().flat_map(|member| level.members(member.id())));
-        let drag = drag(members.iter().cloned().reduce(Prop::with)?, &others);
+        let held = cargo.others(level);
+        let drag = drag(cargo.bodies().into_iter().reduce(Prop::with)?, &Draft::resume(level, &held));
+        let actions = &ACTIONS[..ACTIONS.len() - usize::from(!cargo.is_laden())];
         let (placement, aim_offset) = (Some(drag.placement().clone()), drag.aim_offset());
-        let preview = Preview { placement, aim_offset, actions: ACTIONS, ..Preview::default() };
+        let preview = Preview { placement, aim_offset, actions, ..Preview::default() };
         let (scattered, flip_scatter, scattering, filling, outlined) = Default::default();
         Some(Self {
             drag,
-            held: others.suspend(),
-            members,
+            held,
+            cargo,
+            grip: None,
             scattered,
             flip_scatter,
             scattering,
@@ -93,7 +106,9 @@ impl<Id: Copy + Eq + Hash + Debug> Hand<Id> {
         let mut others = Draft::resume(level, &self.held);
         let grab =
             |prop: Prop<Id>| Drag::grab(prop.clone(), prop.roots[0].transform.translation, view, settings, &others);
-        self.scattered.extend(self.members.drain(..).map(grab));
+        if self.scattered.is_empty() {
+            self.scattered = self.cargo.bodies().into_iter().map(grab).collect();
+        }
         whole.poses.clear();
         (whole.stands, whole.flaw) = (None, None);
         for member in &mut self.scattered {
@@ -109,13 +124,32 @@ impl<Id: Copy + Eq + Hash + Debug> Hand<Id> {
         whole
     }
 
+    /// Leaves the load where it was, or takes it again.
+    fn flip_load(&mut self, settings: &Settings, level: &dyn Level<Id = Id>) -> Option<()> {
+        let (point, view) = self.grip?;
+        self.cargo.left_behind ^= true;
+        (self.held, self.scattered) = (self.cargo.others(level), Vec::new());
+        let body = self.cargo.bodies().into_iter().reduce(Prop::with)?;
+        self.drag.go_on_as(Drag::grab(body, point, &view, settings, &Draft::resume(level, &self.held)));
+        self.preview.aim_offset = self.drag.aim_offset();
+        Some(())
+    }
+
     /// The stamp or the row that an action asks for.
     fn copies(&self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Vec<Placement<Id>> {
         let (view, others) = (&frame.input.view, Draft::resume(level, &self.held));
         let copies = match (self.filling, self.scattering) {
             (true, _) => self.drag.row(view, frame.settings, &others),
             (false, false) => self.drag.stamp(view, frame.settings, &others).into_iter().collect(),
-            (false, true) => return self.preview.placement.iter().cloned().collect(),
+            (false, true) => {
+                let poses = || self.scattered.iter().flat_map(|member| member.placement().poses.clone()).collect();
+                return self
+                    .preview
+                    .placement
+                    .iter()
+                    .map(|whole| Placement { poses: poses(), ..whole.clone() })
+                    .collect();
+            }
         };
         copies.into_iter().map(|copy| copy.placement).collect()
     }
@@ -125,14 +159,18 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Hand<Id> {
     fn update(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) {
         let (mut input, mut as_one) = (frame.input, *frame.settings);
         self.drag.controls.laying_out = false;
-        self.scattering = self.drag.grab.prop.roots.len() > 1 && as_one.scatter != self.flip_scatter;
+        self.scattering = self.cargo.is_several() && as_one.scatter != self.flip_scatter;
         if self.scattering {
             // A scattered group gives only its layout, which must neither lean nor be blocked as a whole.
             (input.keep_orientation, as_one.avoid_overlap) = (true, self.drag.controls.flip_overlap);
             (as_one.keep_clear, self.drag.controls.laying_out) = (false, true);
         }
         self.drag.update(&input, &as_one, &Draft::resume(level, &self.held));
-        let placement = if self.scattering { self.scatter(frame, level) } else { self.drag.placement().clone() };
+        let mut placement = if self.scattering { self.scatter(frame, level) } else { self.drag.placement().clone() };
+        if let Some(flaw) = self.cargo.flaw(&placement, &Draft::resume(level, &self.held), frame.settings) {
+            (placement.stands, placement.flaw) = (Some(false), Some(flaw));
+        }
+        placement.poses.extend(self.cargo.left());
 
         let now = Some((placement.pivot, placement.rotation, *frame.settings, frame.revision));
         if self.drag.has_stamped() && std::mem::replace(&mut self.outlined, now) != now {
@@ -140,9 +178,12 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Hand<Id> {
             self.preview.outlines = row.iter().map(|copy| copy.placement.corners).collect();
         }
         self.preview.labels.clear();
-        self.preview
-            .labels
-            .extend(self.drag.labels(&placement).chain(self.scattering.then_some(Label::Mode("Scatter"))));
+        self.preview.labels.extend(
+            self.drag
+                .labels(&placement)
+                .chain(self.scattering.then_some(Label::Mode("Scatter")))
+                .chain(self.cargo.label()),
+        );
         self.preview.placement = Some(placement);
     }
 
@@ -167,6 +208,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Hand<Id> {
             Action::DoubleGrid => self.drag.double_grid(1),
             Action::LockAxis => self.drag.flip_axis_lock(),
             Action::Scatter => self.flip_scatter ^= true,
+            Action::LeaveLoad => self.flip_load(frame.settings, level)?,
             Action::Undo | Action::Redo => {
                 let from = usize::from(action == Action::Redo);
                 let start = self.row_starts[from].pop()?;

@@ -41,6 +41,8 @@ impl<Id: Copy> Label<Id> {
             Self::Flaw(Flaw::Unsupported) => "Touches nothing".to_owned(),
             Self::Flaw(Flaw::Inside(Target::Prop(id))) => format!("Inside {}", name(id)),
             Self::Flaw(Flaw::Inside(Target::Ground)) => "Inside the ground".to_owned(),
+            Self::Flaw(Flaw::TooBigFor(id)) => format!("Too big to hang on {}", name(id)),
+            Self::Flaw(Flaw::Drops(id)) => format!("{} would fall", name(id)),
             Self::Flaw(Flaw::Topples) => "Would topple".to_owned(),
         };
         labels.into_iter().map(text).collect::<Vec<String>>().join("  |  ")

@@ -2,6 +2,7 @@
 
 mod action;
 mod capture;
+mod cargo;
 mod drag;
 mod frame;
 mod gesture;

@@ -5,8 +5,9 @@ use super::ledger::Origin;
 use super::mode::BuildMode;
 use super::rules::Intent;
 use crate::input::{Action, Input, Motion, Order};
+use crate::scene::Id;
 use crate::scene::index::Sight;
-use dragger_core::{Button, Release};
+use dragger_core::{Button, Release, Supports};
 use fyrox::scene::graph::Graph;
 use glam::DVec3;
 
@@ -141,10 +142,25 @@ impl<D: Clone + Default> BuildMode<D> {
 
     /// Each piece comes with the point that the player reaches for.
     pub(super) fn take_pieces(&mut self, pieces: &[(PieceId, DVec3)], moving: bool, graph: &mut Graph) -> bool {
+        let pieces = &if moving { self.with_load(pieces, graph) } else { pieces.to_vec() };
         let wanted = |&(id, _): &(PieceId, DVec3)| Some((self.building.piece(id)?.prefab.clone(), Some(id)));
         let wanted: Vec<(String, Option<PieceId>)> = pieces.iter().filter_map(wanted).collect();
         self.allows(if moving { Intent::Move } else { Intent::Place }, pieces, graph)
             && self.take(&wanted, moving, graph).is_ok()
+    }
+
+    /// Some pieces, and after them those that they carry. The player reaches only for the first.
+    fn with_load(&self, pieces: &[(PieceId, DVec3)], graph: &Graph) -> Vec<(PieceId, DVec3)> {
+        let (level, settings) = (self.level(graph), &self.preferences.settings);
+        let roots: Vec<Id> = pieces.iter().filter_map(|&(id, _)| self.building.node(id)).collect();
+        let is_ground = |node: Id| self.building.piece_at(graph, node).is_none();
+        let load =
+            settings.carry.then(|| Supports::new(&level, settings).with_ground(is_ground).carried(&roots)).flatten();
+        let load = load
+            .into_iter()
+            .flatten()
+            .filter_map(|node| Some((self.building.piece_at(graph, node)?, pieces.first()?.1)));
+        pieces.iter().copied().chain(load).collect()
     }
 
     fn allows(&mut self, intent: Intent, pieces: &[(PieceId, DVec3)], graph: &Graph) -> bool {

@@ -3,7 +3,7 @@ use crate::convert::{affine, point};
 use crate::scene::index::{Form, SceneIndex};
 use crate::scene::props::subtree;
 use crate::scene::sockets::socket_name;
-use dragger_core::{Bounds, SolidKind, View};
+use dragger_core::{Bounds, SolidKind, Supports, View};
 use fyrox::core::pool::Handle;
 use fyrox::scene::node::Node;
 use glam::{DVec2, DVec3};
@@ -17,6 +17,8 @@ pub struct Hover {
     pointer: Option<(View, DVec2, Vec<Handle<Node>>)>,
     roots: Vec<Handle<Node>>,
     pub boxes: Vec<[DVec3; 8]>,
+    /// The boxes of what would go along.
+    pub load: Vec<[DVec3; 8]>,
     /// The sockets on what is outlined or selected.
     pub sockets: Vec<DVec3>,
 }
@@ -49,6 +51,10 @@ impl Hover {
             if self.boxes.len() > MOST_DRAWN {
                 self.boxes = vec![Bounds::of(self.boxes.iter().flatten().copied()).corners()];
             }
+            let (level, settings) = (index.targets(context.graph), &context.preferences.settings);
+            let load = settings.carry.then(|| Supports::new(&level, settings).carried(&roots)).flatten();
+            self.load =
+                load.into_iter().flatten().take(MOST_DRAWN).filter_map(|prop| outline(index, prop, context)).collect();
             self.roots = roots;
         }
     }

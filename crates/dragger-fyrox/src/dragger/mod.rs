@@ -1,11 +1,13 @@
 //! The select-and-drag tool: from input events to selections and drags.
 
 mod button;
+mod command;
 mod context;
 mod hover;
 mod select;
 mod stroke;
 
+pub use command::Command;
 pub use context::{Context, Response};
 
 use crate::apply::{Change, MOST_COPIED_NODES, Transaction};
@@ -27,8 +29,15 @@ use glam::DVec2;
 use hover::Hover;
 use select::Picked;
 
-const HINTED: &[Action] =
-    &[Action::Cancel, Action::InvertSnap, Action::KeepOrientation, Action::Spin, Action::Tip, Action::Stamp];
+const HINTED: &[Action] = &[
+    Action::Cancel,
+    Action::InvertSnap,
+    Action::KeepOrientation,
+    Action::Spin,
+    Action::Tip,
+    Action::Stamp,
+    Action::LeaveLoad,
+];
 
 /// Selects and drags the nodes of one scene.
 ///
@@ -165,6 +174,7 @@ impl Dragger {
         let own = |action: Action| match action {
             Action::Cancel => active,
             Action::Lock => !active,
+            Action::SelectCarried => !active && selected,
             _ => !active && selected && Action::COMMANDS.contains(&action),
         };
         let reading = Input::of_desk(event).map(|input| self.bench.read(&input, &context.preferences.keys, own));
@@ -192,12 +202,12 @@ impl Dragger {
         response
     }
 
-    /// Puts right what an audit of `tolerance` finds: one prop's fault, or everything.
+    /// Puts right what an audit of `tolerance` finds: one prop's fault, or every error.
     pub fn fix(&mut self, only: Option<Handle<Node>>, tolerance: f64, context: &mut Context) -> Option<Change> {
         self.cancel(context);
         self.index_mut().refresh(context.graph);
         let plan = ops::fix(&self.index.targets(context.graph), only, tolerance, &context.preferences.settings);
-        Change::apply(&plan, context.graph, &mut self.index).if_any()
+        self.apply(&plan, context)
     }
 
     /// Follows the camera and the settings. It does nothing while they and the pointer are still.
@@ -270,6 +280,7 @@ impl Dragger {
     /// Adds the hover outline, or the grid and the box of a drag, to a scene's debug lines.
     pub fn draw(&self, lines: &mut SceneDrawingContext, view: &View) {
         self.hover.boxes.iter().for_each(|corners| overlay::draw_box(lines, corners, overlay::HOVER, view));
+        self.hover.load.iter().for_each(|corners| overlay::draw_box(lines, corners, overlay::LOAD, view));
         self.hover.sockets.iter().for_each(|&socket| overlay::draw_socket(lines, socket, view));
         self.bench.draw(lines, view);
     }
@@ -286,6 +297,7 @@ impl Dragger {
                 change.nodes().for_each(|node| self.index_mut().refresh_node(context.graph, node));
                 return Some(change);
             }
+            Order::Act(Action::SelectCarried) => return self.run(&Command::SelectCarried, context),
             _ if self.is_active() => self.steer(order, context),
             Order::Act(_) => {
                 self.index_mut().refresh(context.graph);

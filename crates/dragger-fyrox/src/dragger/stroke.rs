@@ -39,6 +39,7 @@ impl Dragger {
         let props: Vec<Prop<Id>> = roots.iter().map(prop).collect::<Option<_>>()?;
         now.view = view;
         let hand = Hand::pressed(props, picked.point, &self.bench.frame(&now), &now.level)?;
+        let roots = hand.roots();
         self.bench.begin(Box::new(hand), &[]);
         self.begin(roots, false, context);
         if selected.is_none() {

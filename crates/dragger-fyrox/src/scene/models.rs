@@ -1,7 +1,12 @@
 //! Profiles that models get by their paths.
 
+use super::Id;
+use super::props::subtree;
 use dragger_core::Profile;
-use std::path::Path;
+use fyrox::asset::manager::ResourceManager;
+use fyrox::graph::SceneGraph;
+use fyrox::scene::graph::Graph;
+use std::path::{Path, PathBuf};
 use wildmatch::WildMatch;
 
 /// A profile for every instance of the models that match a pattern. A node's own fields override it.
@@ -21,6 +26,11 @@ impl ModelProfile {
         Self { pattern: pattern.into(), profile }
     }
 
+    /// A profile for the one model at a path in the project.
+    pub fn of_file(path: &Path, profile: Profile) -> Self {
+        Self::new(format!("./{}", path.to_string_lossy().replace('\\', "/").trim_start_matches("./")), profile)
+    }
+
     fn matches(&self, path: &Path) -> bool {
         let plain = |text: &str| text.to_lowercase().replace('\\', "/");
         let (pattern, path) = (plain(&self.pattern), plain(&path.to_string_lossy()));
@@ -36,6 +46,23 @@ impl std::fmt::Display for ModelProfile {
             Profile::FIELDS.iter().filter_map(|field| Some(format!(", {}: {}", field.name, field.get(&self.profile)?)));
         write!(f, "(pattern: {:?}{})", self.pattern, fields.collect::<String>())
     }
+}
+
+/// The model that a prop came from, in the project.
+pub fn model_path(graph: &Graph, prop: Id, resources: &ResourceManager) -> Option<PathBuf> {
+    subtree(graph, prop).find_map(|(_, node)| resources.resource_path(&node.resource()?))
+}
+
+/// The name of that file, or else the prop's own name without its number.
+pub fn model_name(graph: &Graph, prop: Id, resources: &ResourceManager) -> String {
+    let path = model_path(graph, prop, resources);
+    let own = || {
+        graph
+            .try_get_node(prop)
+            .map(|node| node.name().trim_end_matches(|last: char| last.is_ascii_digit()).trim_end().to_owned())
+    };
+    path.and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()))
+        .unwrap_or_else(|| own().unwrap_or_default())
 }
 
 /// What the list gives a model. A later entry's fields override an earlier one's.

@@ -3,7 +3,7 @@ use fyrox::graph::SceneGraph;
 use fyrox::material::MaterialResource;
 use fyrox::scene::base::BaseBuilder;
 use fyrox::scene::graph::Graph;
-use fyrox::scene::mesh::surface::SurfaceBuilder;
+use fyrox::scene::mesh::surface::{SurfaceBuilder, SurfaceResource};
 use fyrox::scene::mesh::{Mesh, MeshBuilder, RenderPath};
 use fyrox::scene::node::Node;
 use fyrox::scene::pivot::PivotBuilder;
@@ -19,19 +19,10 @@ pub fn likeness(
     let node = &prefab[original];
     let base = BaseBuilder::new()
         .with_local_transform(node.local_transform().clone())
-        .with_visibility(node.visibility() && node.is_enabled())
-        .with_cast_shadows(false);
+        .with_visibility(node.visibility() && node.is_enabled());
     let copy: Handle<Node> = match node.cast::<Mesh>() {
-        Some(mesh) => {
-            let surfaces = mesh
-                .surfaces()
-                .iter()
-                .map(|surface| SurfaceBuilder::new(surface.data()).with_material(material.clone()).build());
-            MeshBuilder::new(base)
-                .with_surfaces(surfaces.collect())
-                .with_render_path(RenderPath::Forward)
-                .build(graph)
-                .to_base()
+        Some(original) => {
+            mesh(graph, base, original.surfaces().iter().map(|surface| surface.data()).collect(), material)
         }
         None => PivotBuilder::new(base).build(graph).to_base(),
     };
@@ -40,4 +31,19 @@ pub fn likeness(
         graph.link_nodes(child, copy);
     }
     copy
+}
+
+/// A mesh in one translucent material, which casts no shadow.
+pub fn mesh(
+    graph: &mut Graph,
+    base: BaseBuilder,
+    surfaces: Vec<SurfaceResource>,
+    material: &MaterialResource,
+) -> Handle<Node> {
+    let surfaces = surfaces.into_iter().map(|data| SurfaceBuilder::new(data).with_material(material.clone()).build());
+    MeshBuilder::new(base.with_cast_shadows(false))
+        .with_surfaces(surfaces.collect())
+        .with_render_path(RenderPath::Forward)
+        .build(graph)
+        .to_base()
 }

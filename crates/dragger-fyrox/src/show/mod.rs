@@ -1,6 +1,7 @@
 //! What the user sees of a preview, on every host.
 
 pub mod ghost;
+pub mod ghosts;
 mod hud;
 pub mod overlay;
 pub mod tint;

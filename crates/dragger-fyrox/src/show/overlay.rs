@@ -7,6 +7,7 @@ use fyrox::scene::debug::{Line, SceneDrawingContext};
 use glam::DVec3;
 
 pub const HOVER: Color = Color::opaque(20, 160, 255);
+pub const LOAD: Color = Color::opaque(120, 240, 220);
 const SOCKET: Color = Color::opaque(255, 205, 60);
 const GRID: Color = Color::opaque(235, 245, 255);
 /// The grid reaches this many cells beyond the prop, and no more than `MOST_CELLS` in all.
@@ -14,7 +15,7 @@ const SPARE_CELLS: f64 = 1.5;
 const MOST_CELLS: f64 = 12.0;
 
 /// Lines are depth tested, so they are drawn a little toward the eye, where they look the same.
-fn line(lines: &mut SceneDrawingContext, from: DVec3, to: DVec3, color: Color, view: &View) {
+pub fn draw_line(lines: &mut SceneDrawingContext, from: DVec3, to: DVec3, color: Color, view: &View) {
     let lifted = |point: DVec3| {
         let away = view.project(point).map_or(view.forward(), |pixel| view.ray(pixel).direction);
         vector3(point - away * view.metres(3.0, point))
@@ -22,13 +23,14 @@ fn line(lines: &mut SceneDrawingContext, from: DVec3, to: DVec3, color: Color, v
     lines.add_line(Line { begin: lifted(from), end: lifted(to), color });
 }
 
+/// The edges of a box.
 pub fn draw_box(lines: &mut SceneDrawingContext, corners: &[DVec3; 8], color: Color, view: &View) {
     for from in 0..8 {
         for axis in [1, 2, 4].into_iter().filter(|axis| from & axis == 0) {
             // Lines are one pixel wide, so three side by side make a bold one.
             let pixel = view.metres(0.9, corners[from]);
             for shift in [DVec3::ZERO, view.up() * pixel, view.up().cross(view.forward()) * pixel] {
-                line(lines, corners[from] + shift, corners[from | axis] + shift, color, view);
+                draw_line(lines, corners[from] + shift, corners[from | axis] + shift, color, view);
             }
         }
     }
@@ -57,7 +59,7 @@ fn draw_grid(lines: &mut SceneDrawingContext, grid: &Grid, prop_radius: f64, vie
         let arm = ((radius - x.hypot(y)) * 0.4).min(0.5);
         let point = grid.point + grid.steps[0] * x + grid.steps[1] * y;
         for step in grid.steps.into_iter().filter(|_| arm > 0.0) {
-            line(lines, point - step * arm, point + step * arm, GRID, view);
+            draw_line(lines, point - step * arm, point + step * arm, GRID, view);
         }
     }
 }

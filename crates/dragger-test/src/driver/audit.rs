@@ -3,13 +3,18 @@
 use super::Driver;
 use crate::error::Error;
 use crate::hosts::Venue;
-use dragger_core::Target;
+use dragger_core::{Bounds, Level, Target};
 use dragger_fyrox::SceneIndex;
+use dragger_fyrox::internal::model_name;
+use fyrox::core::pool::Handle;
+use fyrox::scene::node::Node;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 /// A prop that floats, is sunk or overlaps. It is a line of `dragger audit --json`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+///
+/// Two findings are equal if their first five fields are.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Finding {
     /// The prop's name.
@@ -22,17 +27,48 @@ pub struct Finding {
     pub other: Option<String>,
     /// Where its pivot is in the world, which tells props of one name apart.
     pub position: [f32; 3],
+    /// `error` or `note`. It is empty in a line of the first release.
+    #[serde(default)]
+    pub severity: String,
+    /// Why it is that.
+    #[serde(default)]
+    pub reason: String,
+    /// The file that the prop came from, or else its name without a number.
+    #[serde(default)]
+    pub model: String,
+    /// Whether Fix All has a safe move for it.
+    #[serde(default)]
+    pub fixable: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub in_contact: bool,
+}
+
+impl PartialEq for Finding {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.node, &self.kind, self.metres, &self.other, self.position)
+            == (&other.node, &other.kind, other.metres, &other.other, other.position)
+    }
+}
+
+/// A prop's name, its pivot and its box.
+pub type Whereabouts = (String, [f32; 3], Bounds);
+
+/// A fresh index of a host's scene.
+pub fn index(venue: &dyn Venue) -> Result<SceneIndex, Error> {
+    let nodes = venue.nodes()?;
+    let mut index = SceneIndex::new(nodes.graph, nodes.root);
+    index.set_model_profiles(nodes.graph, &venue.preferences().models, &venue.loaders().resources);
+    Ok(index)
 }
 
 pub fn findings(
     venue: &dyn Venue,
     tolerance: f64,
     progress: impl Fn(usize, usize) + Send,
-) -> Result<Vec<Finding>, Error> {
-    let (nodes, preferences) = (venue.nodes()?, venue.preferences());
-    let mut index = SceneIndex::new(nodes.graph, nodes.root);
-    index.set_model_profiles(nodes.graph, &preferences.models, &venue.loaders().resources);
-    let audit = &index.audit(nodes.graph, &preferences.settings, tolerance);
+) -> Result<Vec<(Handle<Node>, Finding)>, Error> {
+    let (nodes, resources) = (venue.nodes()?, venue.loaders().resources);
+    let audit = &index(venue)?.audit(nodes.graph, &venue.preferences().settings, tolerance);
     let found = std::thread::scope(|scope| {
         let (_running, ended) = std::sync::mpsc::channel::<()>();
         scope.spawn(move || {
@@ -43,7 +79,7 @@ pub fn findings(
         });
         audit.run()
     });
-    let named = found.into_iter().map(|finding| Finding {
+    let named = |finding: &dragger_core::Finding<Handle<Node>>| Finding {
         node: nodes.name(finding.prop).to_owned(),
         kind: finding.fault.to_string(),
         metres: (finding.fix.length() * 1e5).round() / 1e5,
@@ -51,8 +87,13 @@ pub fn findings(
             .other
             .map(|other| if let Target::Prop(other) = other { nodes.name(other) } else { "ground" }.to_owned()),
         position: nodes.graph[finding.prop].global_position().into(),
-    });
-    Ok(named.collect())
+        severity: finding.severity.to_string(),
+        reason: finding.reason.to_string(),
+        model: model_name(nodes.graph, finding.prop, &resources),
+        fixable: finding.fixable,
+        in_contact: finding.in_contact,
+    };
+    Ok(found.iter().map(|finding| (finding.prop, named(finding))).collect())
 }
 
 impl Driver<'_> {
@@ -63,6 +104,21 @@ impl Driver<'_> {
         tolerance: f64,
         progress: impl Fn(usize, usize) + Send + 'static,
     ) -> Result<Vec<Finding>, Error> {
-        self.link.call(move |venue| findings(venue, tolerance, progress))
+        self.link.call(move |venue| {
+            Ok(findings(venue, tolerance, progress)?.into_iter().map(|(_, finding)| finding).collect())
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn whereabouts(&self) -> Result<Vec<Whereabouts>, Error> {
+        self.link.call(|venue| {
+            let (nodes, index) = (venue.nodes()?, index(venue)?);
+            let level = index.targets(nodes.graph);
+            let place = |prop: Handle<Node>| {
+                let bounds = Bounds::of(level.prop(prop)?.placement().corners);
+                Some((nodes.name(prop).to_owned(), nodes.graph[prop].global_position().into(), bounds))
+            };
+            Ok(level.props().into_iter().filter_map(place).collect())
+        })
     }
 }

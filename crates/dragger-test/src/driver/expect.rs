@@ -1,12 +1,11 @@
 //! Checks an `Expect` step.
 
-use super::observe;
+use super::{Finding, audit, observe};
 use crate::error::Error;
 use crate::format::{Expectation, Rotation};
 use crate::hosts::Venue;
 use crate::nodes::Nodes;
-use dragger_core::{Draft, Level, Prop, rests};
-use dragger_fyrox::SceneIndex;
+use dragger_core::{Draft, Level, Prop, Supports, Target, rests};
 use dragger_fyrox::internal::point;
 use fyrox::core::pool::Handle;
 use fyrox::scene::node::Node;
@@ -82,11 +81,8 @@ pub fn check(venue: &dyn Venue, expected: &Expectation) -> Result<Vec<String>, E
     faults.equal("pieces", expected.pieces, || {
         observe::build_mode(venue).map_or(0, |build| build.building().save(nodes.graph).pieces.len())
     });
-    if let Some(count) = expected.findings {
-        let found = super::audit::findings(venue, 1e-3, |_, _| {})?;
-        if found.len() != count {
-            faults.note("findings", count.to_string(), format!("{found:?}"));
-        }
+    if expected.findings.is_some() || expected.errors.is_some() || expected.is_about_a_finding() {
+        check_findings(venue, expected, &mut faults)?;
     }
     if let Some(hint) = &expected.hint {
         let hints: Vec<String> =
@@ -98,6 +94,45 @@ pub fn check(venue: &dyn Venue, expected: &Expectation) -> Result<Vec<String>, E
     faults.equal("node_count", expected.node_count, || nodes.listed().len());
     faults.equal("undo_depth", expected.undo_depth, || venue.undo_depth());
     Ok(faults.0)
+}
+
+fn check_findings(venue: &dyn Venue, expected: &Expectation, faults: &mut Faults) -> Result<(), Error> {
+    let found = audit::findings(venue, TOUCHING, |_, _| {})?;
+    let all: Vec<&Finding> = found.iter().map(|(_, finding)| finding).collect();
+    let errors: Vec<&Finding> = all.iter().copied().filter(|finding| finding.severity == "error").collect();
+    for (what, count, found) in [("findings", expected.findings, all), ("errors", expected.errors, errors)] {
+        count
+            .filter(|&count| count != found.len())
+            .into_iter()
+            .for_each(|count| faults.note(what, count.to_string(), format!("{found:?}")));
+    }
+    let Some(name) = expected.node.as_ref().filter(|_| expected.is_about_a_finding()) else { return Ok(()) };
+    let (node, of) = (venue.nodes()?.find(name)?, |what: &str| format!("{what} of \"{name}\""));
+    let Some((_, finding)) = found.iter().find(|(prop, _)| *prop == node) else {
+        faults.note(&of("the finding"), "one".to_owned(), "none".to_owned());
+        return Ok(());
+    };
+    faults.equal(&of("fault"), expected.fault.map(|fault| fault.to_string()), || finding.kind.clone());
+    faults.equal(&of("other"), expected.other.clone(), || finding.other.clone().unwrap_or_default());
+    faults.equal(&of("reason"), expected.reason.clone(), || finding.reason.clone());
+    let within = expected.within.unwrap_or(DEFAULT_WITHIN);
+    if let Some(metres) = expected.metres.filter(|metres| !is_within((metres - finding.metres).abs(), within)) {
+        faults.note(&of("metres"), format!("{metres} within {within}"), finding.metres.to_string());
+    }
+    Ok(())
+}
+
+/// The names of what holds a node, in order.
+fn holders(venue: &dyn Venue, node: Handle<Node>) -> Result<Vec<String>, Error> {
+    let (nodes, index) = (venue.nodes()?, audit::index(venue)?);
+    let holders = Supports::new(&index.targets(nodes.graph), &venue.preferences().settings).holders(node);
+    let name = |holder| if let Target::Prop(prop) = holder { nodes.name(prop) } else { "ground" }.to_owned();
+    Ok(sorted(holders.into_iter().map(name).collect()))
+}
+
+fn sorted(mut names: Vec<String>) -> Vec<String> {
+    names.sort();
+    names
 }
 
 fn check_node(
@@ -135,6 +170,10 @@ fn check_node(
     let heard = venue.extras().map(|extras| extras.heard(node)).unwrap_or_default();
     faults.near(&of("drag"), expected.dragged.map(|(x, y)| DVec3::new(x, y, 0.0)), heard.movement.extend(0.0), within);
     faults.equal(&of("drag_ends"), expected.drag_ends, || heard.ends);
+    if let Some(names) = expected.rests_on.clone() {
+        let actual = holders(venue, node)?;
+        faults.equal(&of("rests_on"), Some(sorted(names)), || actual);
+    }
     faults.equal(&of("resting"), expected.resting, || {
         holds(venue, nodes, node, |prop, settings, others| rests(prop, TOUCHING, settings, others))
     });
@@ -147,13 +186,11 @@ fn check_node(
 /// Asks a question about a node among the others.
 fn holds(
     venue: &dyn Venue,
-    Nodes { graph, root }: Nodes,
+    Nodes { graph, .. }: Nodes,
     node: Handle<Node>,
     question: impl Fn(&Prop<Handle<Node>>, &dragger_core::Settings, &Draft<dragger_fyrox::Targets>) -> bool,
 ) -> bool {
-    let mut index = SceneIndex::new(graph, root);
-    let mut preferences = venue.preferences();
-    index.set_model_profiles(graph, &preferences.models, &venue.loaders().resources);
+    let (Ok(index), mut preferences) = (audit::index(venue), venue.preferences()) else { return false };
     let level = index.targets(graph);
     let mut others = Draft::new(&level);
     others.lift(node);

@@ -8,7 +8,7 @@ mod observe;
 mod steps;
 mod widgets;
 
-pub use audit::Finding;
+pub use audit::{Finding, Whereabouts};
 
 use crate::error::Error;
 use crate::format::{Scenario, read_steps};

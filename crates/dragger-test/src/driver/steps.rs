@@ -94,6 +94,10 @@ impl Driver<'_> {
             Step::Wand(from, to) => self.input(Input::Wand(Ray::new(from.into(), DVec3::from(to) - DVec3::from(from)))),
             Step::WandDown => self.input(Input::WandTrigger(true)),
             Step::WandUp => self.input(Input::WandTrigger(false)),
+            Step::Do(ref command) => {
+                let command = command.clone();
+                self.link.call(move |venue| venue.run(&command)).and_then(|()| self.settle())
+            }
             Step::Undo => self.shortcut(KeyCode::KeyZ),
             Step::Redo => self.shortcut(KeyCode::KeyY),
             Step::Wait(seconds) => self.wait(seconds),

@@ -1,7 +1,8 @@
 use super::{Rotation, Triple, check_finite, numbers, read_settings};
+use dragger_core::Fault;
 use dragger_fyrox::internal::Document;
 use dragger_fyrox::pointer::PadButton;
-use dragger_fyrox::{FileError, Key, Preferences};
+use dragger_fyrox::{Command, FileError, Key, Preferences};
 use fyrox::gui::message::MouseButton;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
@@ -47,6 +48,7 @@ pub enum Step {
     Wand(Triple, Triple),
     WandDown,
     WandUp,
+    Do(Command),
     Undo,
     Redo,
     Wait(f64),
@@ -105,8 +107,20 @@ pub struct Expectation {
     pub within: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resting: Option<bool>,
-    #[serde(default)]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub stands: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rests_on: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<Fault>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub other: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub metres: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub errors: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub selection: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -185,8 +199,14 @@ impl Camera {
 }
 
 impl Expectation {
+    pub fn is_about_a_finding(&self) -> bool {
+        self.fault.is_some() || self.other.is_some() || self.metres.is_some() || self.reason.is_some()
+    }
+
     fn check(&self) -> Result<(), String> {
-        check_finite(self.position.into_iter().chain(self.scale).flat_map(numbers).chain(self.within))?;
+        check_finite(
+            self.position.into_iter().chain(self.scale).flat_map(numbers).chain(self.within).chain(self.metres),
+        )?;
         self.rotation.iter().try_for_each(Rotation::check)?;
         let of_node = self.position.is_some()
             || self.rotation.is_some()
@@ -194,6 +214,8 @@ impl Expectation {
             || self.parent.is_some()
             || self.resting.is_some()
             || self.stands.is_some()
+            || self.rests_on.is_some()
+            || self.is_about_a_finding()
             || self.dragged.is_some()
             || self.drag_ends.is_some();
         let problem = if self.within.is_some_and(|within| within < 0.0) {

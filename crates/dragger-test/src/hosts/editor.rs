@@ -8,7 +8,7 @@ use crate::scenery::Loaders;
 use dragger_editor::DraggerPlugin;
 use dragger_editor::internal::{select, selected_nodes, view};
 use dragger_fyrox::internal::{pixel, vector2};
-use dragger_fyrox::{Dragger, Preferences, View};
+use dragger_fyrox::{Command, Dragger, Preferences, View};
 use fyrox::core::algebra::Vector2;
 use fyrox::core::pool::Handle;
 use fyrox::engine::{ApplicationLoopController, GraphicsContext};
@@ -253,6 +253,11 @@ impl Venue for EditorVenue<'_> {
         } else {
             select(self.editor, nodes);
         }
+    }
+
+    fn run(&mut self, command: &Command) -> Result<(), Error> {
+        DraggerPlugin::run(self.editor, command);
+        Ok(())
     }
 
     fn undo_depth(&self) -> usize {

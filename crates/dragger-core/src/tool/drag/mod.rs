@@ -91,6 +91,13 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         }
     }
 
+    /// Takes another drag's prop in hand, and keeps its own keys and copies.
+    pub(super) fn go_on_as(&mut self, other: Self) {
+        let Self { grab, aim_offset, origin, obstacles, placement, .. } = other;
+        (self.grab, self.aim_offset, self.origin, self.obstacles, self.placement) =
+            (grab, aim_offset, origin, obstacles, placement);
+    }
+
     /// Works out where the prop goes. If that is not finite, the last placement stands.
     pub fn update(&mut self, input: &Input, settings: &Settings, scene: &impl Scene<Id = Id>) -> &Placement<Id> {
         let (grab, view, settings) = (&self.grab, &input.view, &self.adjusted(settings));

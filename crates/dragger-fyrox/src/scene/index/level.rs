@@ -5,7 +5,7 @@ use crate::scene::Id;
 use crate::scene::catalogue::instantiate;
 use crate::scene::profile::profile_of;
 use crate::scene::props::subtree;
-use dragger_core::{Level, Profile, Prop, Solid};
+use dragger_core::{Bounds, Level, Profile, Prop, Solid};
 use fyrox::fxhash::FxHashSet;
 use fyrox::scene::graph::Graph;
 
@@ -53,6 +53,11 @@ impl Level for Targets<'_> {
     fn visit_part<'a>(&'a self, part: Id, visit: &mut dyn FnMut(&'a Solid<Id>)) {
         let entry = self.index.entry(part).filter(|entry| self.has_shape(entry));
         entry.into_iter().flat_map(|entry| self.index.solids_of(entry)).for_each(visit);
+    }
+
+    fn visit_props(&self, region: &Bounds, visit: &mut dyn FnMut(Id)) {
+        let entries = self.index.solids.near(region).filter_map(|(_, solid)| self.index.live(self.graph, solid));
+        entries.filter(|entry| self.has_shape(entry)).for_each(|entry| visit(entry.prop));
     }
 
     fn spare_id(&self, index: u32) -> Id {

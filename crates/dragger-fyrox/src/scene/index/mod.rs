@@ -114,6 +114,11 @@ impl SceneIndex {
         self.root
     }
 
+    /// A number that changes when a shape comes, goes or moves. A plan is right only while this stays the same.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
     /// The memory that it takes.
     pub fn bytes(&self) -> usize {
         let keys: usize = self.entries().map(|entry| entry.keys.capacity() * size_of::<SolidKey>()).sum();

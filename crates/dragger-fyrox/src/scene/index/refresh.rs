@@ -106,7 +106,10 @@ impl SceneIndex {
             keys = found
                 .iter()
                 .map(|(mesh, place)| {
-                    let solid = Solid::new(prop, mesh.clone(), *place).with_part(node).with_two_sides(two_sided);
+                    let solid = Solid::new(prop, mesh.clone(), *place)
+                        .with_part(node)
+                        .with_two_sides(two_sided)
+                        .with_terrain(form == Form::Terrain);
                     self.solids.insert(solid.with_kind(kind).with_kit(kit).with_collidable(collidable))
                 })
                 .collect();

@@ -6,7 +6,7 @@ use crate::format::Scenario;
 use crate::hosts::rig::Rig;
 use dragger_fyrox::internal::{Keyboard, vector2};
 use dragger_fyrox::pointer::Input;
-use dragger_fyrox::{Change, Context, Dragger, History, Preferences, View, view_of};
+use dragger_fyrox::{Change, Command, Context, Dragger, History, Preferences, View, view_of};
 use fyrox::core::pool::Handle;
 use fyrox::core::visitor::Visitor;
 use fyrox::gui::message::{ButtonState, KeyCode, KeyboardModifiers, OsEvent};
@@ -168,6 +168,22 @@ impl Runtime {
         if let Some(scene) = context.scenes.try_get_mut(self.scene).ok().filter(|_| undoable) {
             self.history.push(&mut scene.graph, change);
         }
+    }
+
+    pub fn run(
+        &mut self,
+        command: &Command,
+        context: &mut PluginContext,
+        preferences: &Preferences,
+    ) -> Result<(), Error> {
+        let missing =
+            || Error::unusable("This game has no dragger to run a command. Remove `build` and the drag handlers.");
+        let change = self
+            .with_dragger(context, preferences, |dragger, context| dragger.run(command, context))
+            .ok_or_else(missing)?;
+        let scene = context.scenes.try_get_mut(self.scene).map_err(|_| crate::hosts::no_scene())?;
+        change.into_iter().for_each(|change| self.history.push(&mut scene.graph, change));
+        Ok(())
     }
 
     pub fn save(&mut self, path: &Path, context: &mut PluginContext, preferences: &Preferences) -> Result<(), Error> {

@@ -1,0 +1,102 @@
+//! What has to go along when some props move.
+
+use super::Supports;
+use super::bonds::Bond;
+use crate::model::{Placement, Prop, Settings};
+use crate::scene::{Draft, Level};
+use rustc_hash::FxHashSet;
+
+/// The most props that one move takes along.
+pub const MOST_CARRIED: usize = 2000;
+
+impl<L: Level + ?Sized, G: Fn(L::Id) -> bool> Supports<'_, L, G> {
+    /// The props that would not stand without some roots, each after one that holds it. It leaves out
+    /// those that the scene's hierarchy moves anyway. `None` if there may be more than [`MOST_CARRIED`].
+    pub fn carried(&self, roots: &[L::Id]) -> Option<Vec<L::Id>> {
+        self.loads(roots).map(|loads| loads.concat())
+    }
+
+    /// The same, shared out among the roots. What several hold goes with the last of them.
+    pub(crate) fn loads(&self, roots: &[L::Id]) -> Option<Vec<Vec<L::Id>>> {
+        let mut gone: FxHashSet<L::Id> = roots.iter().flat_map(|&root| self.level.members(root)).collect();
+        let (mut loads, mut count): (Vec<Vec<L::Id>>, usize) = (Vec::new(), 0);
+        let mut ridden: FxHashSet<L::Id> = FxHashSet::default();
+        for &root in roots {
+            let (mut load, mut open) = (Vec::new(), self.shapes_of(root));
+            while let Some(holder) = open.pop() {
+                let mut near = self.neighbours(holder);
+                near.retain(|other| !gone.contains(other));
+                if count + near.len() > MOST_CARRIED {
+                    return None;
+                }
+                for other in near {
+                    if gone.contains(&other)
+                        || !self.rests_on(other, holder)
+                        || self.stands_without(other, holder, &gone)
+                    {
+                        continue;
+                    }
+                    let members = self.level.members(other);
+                    // A root's own parent cannot follow it.
+                    if !members.iter().any(|member| roots.contains(member)) {
+                        open.extend(self.shapes_of(other));
+                        ridden.extend(members.iter().filter(|&&member| member != other));
+                        gone.extend(members);
+                        load.push(other);
+                        count += 1;
+                    }
+                }
+            }
+            loads.push(load);
+        }
+        loads.iter_mut().for_each(|load| load.retain(|prop| !ridden.contains(prop)));
+        Some(loads)
+    }
+
+    /// Some roots, each as one body with its load if the settings carry that.
+    pub(crate) fn laden(&self, props: Vec<Prop<L::Id>>) -> Vec<Prop<L::Id>> {
+        let roots: Vec<L::Id> = props.iter().map(Prop::id).collect();
+        let loads = self.settings.carry.then(|| self.loads(&roots)).flatten().unwrap_or_default();
+        let loads = loads.into_iter().chain(std::iter::repeat_with(Vec::new));
+        let load = |prop: Prop<L::Id>, load: Vec<L::Id>| {
+            load.into_iter().filter_map(|id| self.level.prop(id)).fold(prop, Prop::with_load)
+        };
+        props.into_iter().zip(loads).map(|(prop, ids)| load(prop, ids)).collect()
+    }
+
+    /// The props at and beneath a root.
+    fn shapes_of(&self, root: L::Id) -> Vec<L::Id> {
+        let mut props: Vec<L::Id> = Vec::new();
+        for member in self.level.members(root) {
+            self.level.visit_part(member, &mut |solid| props.push(solid.prop()));
+        }
+        props.dedup();
+        props
+    }
+
+    fn stands_without(&self, prop: L::Id, holder: L::Id, gone: &FxHashSet<L::Id>) -> bool {
+        // A platform that nothing holds stays where it is too.
+        let anchor =
+            |other: L::Id| self.underlies(other, holder) || self.is_ground(other) || self.holders(other).is_empty();
+        let stays = |other: L::Id| self.reaches(other, |next| next != prop && !gone.contains(&next), anchor);
+        self.bonds(prop).is_some_and(|bonds| bonds.stands(|bond: &Bond<L::Id>| bond.prop().is_none_or(stays)))
+    }
+}
+
+/// The first of those `at_risk` that would not stand at a placement of some props. `others` is the level without them.
+pub fn first_to_fall<L: Level + ?Sized>(
+    props: &[&Prop<L::Id>],
+    mut at_risk: impl Iterator<Item = L::Id>,
+    placement: &Placement<L::Id>,
+    others: &L,
+    settings: &Settings,
+) -> Option<L::Id> {
+    let mut draft = Draft::new(others);
+    for &prop in props {
+        draft.occupy(prop.clone().posed(placement.poses.iter().find(|pose| pose.id == prop.id())?));
+    }
+    let supports = Supports::new(&draft, settings);
+    let moves = |prop: L::Id| props.iter().any(|moving| moving.id() == prop);
+    let stays = |prop: L::Id| !moves(prop) || supports.is_ground(prop);
+    at_risk.find(|&prop| !supports.reaches(prop, |next| !moves(next) || supports.stands(next), stays))
+}

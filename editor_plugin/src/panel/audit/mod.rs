@@ -1,0 +1,168 @@
+//! The page that lists what floats, is sunk or overlaps.
+
+mod fixing;
+mod ignore;
+mod list;
+
+use super::widgets;
+use crate::viewport;
+use dragger_fyrox::Preferences;
+use dragger_fyrox::core::{Audit, Finding, Plan};
+use fixing::Proposal;
+use fyrox::core::pool::Handle;
+use fyrox::core::uuid::Uuid;
+use fyrox::gui::button::{Button, ButtonMessage};
+use fyrox::gui::message::UiMessage;
+use fyrox::gui::stack_panel::StackPanelBuilder;
+use fyrox::gui::text::TextMessage;
+use fyrox::gui::widget::WidgetBuilder;
+use fyrox::gui::{BuildContext, UiNode};
+use fyrox::scene::node::Node;
+use fyroxed_base::Editor;
+use list::List;
+use std::sync::Arc;
+use std::thread::JoinHandle;
+
+const TOLERANCE: f64 = 1e-3;
+
+type Id = Handle<Node>;
+type Outcome = (Vec<Finding<Id>>, Option<Plan<Id>>);
+
+/// An audit on another thread, with the plan of Fix All if that was asked for.
+struct Job {
+    audit: Arc<Audit<Id>>,
+    thread: JoinHandle<Outcome>,
+    revision: u64,
+}
+
+pub struct AuditPage {
+    pub root: Handle<UiNode>,
+    run: Handle<Button>,
+    fix_all: Handle<Button>,
+    ignore_prop: Handle<Button>,
+    ignore_model: Handle<Button>,
+    status: Handle<UiNode>,
+    proposal: Proposal,
+    list: List,
+    job: Option<Job>,
+    /// The scene that the job and the list are about.
+    scene: Option<Uuid>,
+}
+
+impl AuditPage {
+    pub fn new(ctx: &mut BuildContext) -> Self {
+        let run = widgets::button(
+            ctx,
+            "DraggerAudit",
+            "Run Audit",
+            "Lists the props that float, are sunk or overlap by more than 1 mm.",
+        );
+        let fix_all = widgets::button(
+            ctx,
+            "DraggerFixAll",
+            "Fix All",
+            "Shows where the errors would go, and asks. It leaves the notes alone.",
+        );
+        let ignore_prop = widgets::button(
+            ctx,
+            "DraggerIgnoreProp",
+            "Ignore Prop",
+            "Turns Audit off in the selected props' profiles.",
+        );
+        let ignore_model =
+            widgets::button(ctx, "DraggerIgnoreModel", "Ignore Model", "The same for every instance of their models.");
+        let (status, proposal, list) = (widgets::note(ctx, ""), Proposal::new(ctx), List::new(ctx));
+        let rows = [
+            widgets::columns(ctx, &[run.to_base(), fix_all.to_base()]),
+            widgets::columns(ctx, &[ignore_prop.to_base(), ignore_model.to_base()]),
+            status,
+            proposal.root,
+            list.root,
+        ];
+        let root = StackPanelBuilder::new(WidgetBuilder::new().with_children(rows)).build(ctx).to_base();
+        Self { root, run, fix_all, ignore_prop, ignore_model, status, proposal, list, job: None, scene: None }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.job.is_some()
+    }
+
+    /// Acts on a message, and says whether it was an edit of the preferences.
+    pub fn handle_message(&mut self, message: &UiMessage, preferences: &mut Preferences, editor: &mut Editor) -> bool {
+        let only = self.list.handle_message(message, editor);
+        let clicked = |button: Handle<Button>| matches!(message.data_from(button), Some(ButtonMessage::Click));
+        let accepted = self.proposal.handle_message(message, editor);
+        let ignores = clicked(self.ignore_prop) || clicked(self.ignore_model);
+        if only.is_none() && accepted.is_none() && !ignores && !clicked(self.run) && !clicked(self.fix_all) {
+            return false;
+        }
+        self.proposal.withdraw(editor);
+        if ignores {
+            ignore::selection(clicked(self.ignore_model), preferences, editor);
+        }
+        viewport::edit(editor, preferences, |dragger, context| match accepted {
+            Some(plan) => dragger.apply(&plan, context),
+            None => dragger.fix(Some(only?), TOLERANCE, context),
+        });
+        self.start(clicked(self.fix_all), preferences, editor);
+        ignores
+    }
+
+    fn start(&mut self, with_plan: bool, preferences: &Preferences, editor: &mut Editor) {
+        // The rows are about to go, and no hotkey works while a widget that has gone has the focus.
+        viewport::focus(editor);
+        let mut taken = None;
+        viewport::edit(editor, preferences, |dragger, context| {
+            dragger.index_mut().refresh(context.graph);
+            taken = Some((
+                dragger.index().audit(context.graph, &preferences.settings, TOLERANCE),
+                dragger.index().revision(),
+            ));
+            None
+        });
+        let scope = self.list.scope(editor);
+        let spawn = |(audit, revision): (Audit<Id>, u64)| {
+            let (audit, plan) = (Arc::new(audit), move |audit: &Audit<Id>| {
+                audit.fix(|prop| scope.as_ref().is_none_or(|scope| scope.contains(&prop)))
+            });
+            let shared = audit.clone();
+            let thread =
+                std::thread::Builder::new().spawn(move || (shared.run(), with_plan.then(|| plan(&shared)))).ok()?;
+            Some(Job { audit, thread, revision })
+        };
+        (self.job, self.scene) = (taken.and_then(spawn), Some(editor.scenes.current_scene_entry_ref().id));
+    }
+
+    pub fn follow_selection(&mut self) {
+        self.list.follow_selection();
+    }
+
+    /// Shows the job's progress, or its findings. Markers and ghosts go while the page is hidden.
+    pub fn update(&mut self, editor: &mut Editor) {
+        let in_sight = editor.engine.user_interfaces.first()[self.root].is_globally_visible();
+        let mut status = None;
+        if self.scene.take_if(|scene| *scene != editor.scenes.current_scene_entry_ref().id).is_some() {
+            (self.job, status) = (None, Some(String::new()));
+            self.list.set(&[], editor);
+        }
+        if let Some(Job { thread, revision, .. }) = self.job.take_if(|job| job.thread.is_finished()) {
+            let outcome = thread.join();
+            let (findings, plan) =
+                outcome.as_ref().map_or((&[][..], None), |(findings, plan)| (findings, plan.as_ref()));
+            let counts = self.list.set(findings, editor);
+            status = Some(if outcome.is_ok() {
+                counts
+            } else {
+                "The audit failed. See the console for the cause.".to_owned()
+            });
+            plan.into_iter().for_each(|plan| self.proposal.offer(plan.clone(), revision, editor));
+        } else if let Some((done, all)) = self.job.as_ref().map(|job| job.audit.progress()) {
+            status = Some(format!("Checked {done} of {all} props..."));
+        }
+        status
+            .into_iter()
+            .for_each(|text| editor.engine.user_interfaces.first().send(self.status, TextMessage::Text(text)));
+        self.proposal.update(in_sight && self.scene.is_some(), editor);
+        self.list.update(in_sight, editor);
+    }
+}
