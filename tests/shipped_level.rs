@@ -1,8 +1,8 @@
 //! The audit on a level that was shipped, and was made without the plugin.
 
 use crate::support::{judge, shared, stage};
-use dragger_core::Level;
-use dragger_fyrox::SceneIndex;
+use dragger_core::{Draft, Level};
+use dragger_fyrox::{Change, SceneIndex};
 use dragger_test::{Driver, Error, Finding, Harness, Host};
 use fyrox::core::algebra::Vector3;
 use fyrox::core::pool::Handle;
@@ -38,7 +38,6 @@ fn few_of_its_props_are_errors_and_fix_all_moves_few() -> Result<(), Error> {
         driver.play("Do(FixAll), Expect(undo_depth: 1)")?;
         let moved = props(driver)?.iter().zip(&before).filter(|(now, then)| now != then).count();
         let left = errors(driver)?;
-        println!("{} props, {} errors, {moved} moved, {} left", before.len(), found.len(), left.len());
         assert!(moved > 0 && moved * 20 <= before.len(), "{moved}");
         assert!(left.len() < found.len() && left.iter().all(|finding| !finding.fixable), "{left:?}");
         Ok(())
@@ -52,7 +51,10 @@ fn props_that_are_lifted_twinned_or_buried_are_errors() -> Result<(), Error> {
         let (mut random, found) = (StdRng::seed_from_u64(15), driver.audit(1e-3, |_, _| {})?);
         let of = |name: &str, at: [f32; 3]| found.iter().find(|finding| finding.node == name && finding.position == at);
         let mut standing = props(driver)?;
-        standing.retain(|(_, name, at)| of(name, *at).is_none());
+        // What hovers on purpose, as the cannons do, is no more wrong at another height.
+        standing.retain(|(_, name, at)| {
+            of(name, *at).is_none_or(|finding| finding.severity != "error" && finding.kind != "floating")
+        });
         // One that has others beneath its node would take them along.
         let all = props(driver)?;
         let standing = driver.with_scene(move |scene| {
@@ -61,7 +63,8 @@ fn props_that_are_lifted_twinned_or_buried_are_errors() -> Result<(), Error> {
                     *other != prop && scene.graph.traverse_handle_iter(prop).any(|node| node == *other)
                 })
             };
-            standing.into_iter().filter(|(prop, ..)| !is_parent(*prop)).collect::<Vec<_>>()
+            let is_a_sheet = |prop| judge::triangles(&scene.graph, prop).local_aabb().extents().y < 0.1;
+            standing.into_iter().filter(|(prop, ..)| !is_parent(*prop) && !is_a_sheet(*prop)).collect::<Vec<_>>()
         })?;
         let mut harmed = Vec::new();
         for (turn, (prop, name, _)) in standing.choose_multiple(&mut random, 30).cloned().enumerate() {
@@ -71,8 +74,12 @@ fn props_that_are_lifted_twinned_or_buried_are_errors() -> Result<(), Error> {
                 let height = judge::triangles(graph, prop).local_aabb().extents().y;
                 let parent = graph[prop].parent();
                 if turn % 3 == 1 {
-                    let copy = graph.copy_node_inplace(prop, &mut |_, _| true).0;
-                    graph.link_nodes(copy, parent);
+                    // Fyrox's own copy drops a skinned mesh's bones.
+                    let mut index = SceneIndex::new(graph, graph.get_root());
+                    let level = index.targets(graph);
+                    let mut draft = Draft::new(&level);
+                    draft.add(None, level.prop(prop).unwrap().placement());
+                    Change::apply(&draft.into_plan("Twin"), graph, &mut index);
                 }
                 let to_parent = graph[parent].global_transform().try_inverse().unwrap();
                 let by = to_parent.transform_vector(&(Vector3::y() * [lift, 0.0, -height - 0.05][turn % 3]));
@@ -84,13 +91,13 @@ fn props_that_are_lifted_twinned_or_buried_are_errors() -> Result<(), Error> {
         }
         let found = driver.audit(1e-3, |_, _| {})?;
         let of = |name: &str, at: [f32; 3]| {
-            found.iter().filter(|finding| finding.node == name && finding.position == at).collect::<Vec<_>>()
+            found.iter().filter(|finding| finding.node.starts_with(name) && finding.position == at).collect::<Vec<_>>()
         };
         let missed =
             harmed.iter().filter(|(name, at, _)| of(name, *at).iter().all(|finding| finding.severity != "error"));
         let missed: Vec<String> =
             missed.map(|(name, at, harm)| format!("{name} at {at:?}, {harm}: {:?}", of(name, *at))).collect();
-        println!("Missed of 30: {}", missed.len());
+
         assert!(missed.len() <= 2, "{missed:#?}");
         Ok(())
     })

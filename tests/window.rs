@@ -288,8 +288,8 @@ fn a_model_is_dragged_in_from_the_asset_browser_and_the_audit_panel_lowers_it() 
 
     click(at(275.0, -39.0), "the settings", at(645.0, -66.0));
     click(at(837.0, -66.0), "the audit's page", at(820.0, -74.0));
-    click(at(760.0, -38.0), "a finding", at(885.0, 18.0));
+    click(at(760.0, -38.0), "a finding", at(885.0, 101.0));
     session.desktop.keep_screenshot("audit");
-    click(at(917.0, 18.0), "the fix", at(885.0, 18.0));
+    click(at(926.0, 101.0), "the fix", at(885.0, 101.0));
     assert!(height().abs_diff_eq(Vec3::new(4.0, 0.5, 1.0), 1e-4));
 }
