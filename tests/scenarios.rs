@@ -35,7 +35,7 @@ macro_rules! folders {
     )+};
 }
 
-folders!(basics, classic, geometry, selecting, placing, dressing, standing, odd_input);
+folders!(basics, classic, geometry, selecting, placing, dressing, standing, support, rows, laying, odd_input);
 
 #[test]
 fn editor_only() {
@@ -54,6 +54,18 @@ fn engine() {
 #[ignore = "needs ../shared"]
 fn shared_standing() {
     passes_and_agrees(&shared("cases/standing"));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn shared_support() {
+    passes_and_agrees(&shared("cases/support"));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn on_art() {
+    passes_and_agrees(&repository().join("tests/on_art"));
 }
 
 #[test]

@@ -18,6 +18,7 @@ mod preferences;
 mod previews;
 mod safe_save;
 mod save_guard;
+mod shelf;
 mod viewport;
 
 pub use plugin::DraggerPlugin;

@@ -4,8 +4,9 @@ use crate::interaction_mode::DraggerMode;
 use crate::interruption::{self, UndoGuard};
 use crate::panel::Panel;
 use crate::preferences::Store;
+use crate::shelf::Shelf;
 use crate::{previews, viewport};
-use dragger_fyrox::{Action, Command, Context, Dragger, Hud, HudState, Preferences, Response};
+use dragger_fyrox::{Action, Catalogue, Change, Command, Context, Dragger, Hud, HudState, Preferences, Response};
 use fyrox::core::pool::Handle;
 use fyrox::engine::ApplicationLoopController;
 use fyrox::graph::SceneGraph;
@@ -26,7 +27,8 @@ pub struct DraggerPlugin {
     /// The project's folder is known only once the editor has been configured.
     project_changed: bool,
     widgets: Option<(Hud, Panel)>,
-    undo_guard: UndoGuard,
+    shelf: Shelf,
+undo_guard: UndoGuard,
     asset_drop: AssetDrop,
     /// A model that a scenario has brought, for the next update.
     brought: Option<ModelResource>,
@@ -63,12 +65,22 @@ impl DraggerPlugin {
         self.widgets.as_ref().map(|(_, panel)| panel.toolbar())
     }
 
+    /// Shows these prefabs in the palette, in place of the project's palettes.
+    pub fn set_catalogue(&mut self, catalogue: Catalogue) {
+        self.shelf = Shelf::fixed(catalogue);
+    }
+
     /// Carries a command out on the current scene, as one undo step. It asks nothing.
     pub fn run(editor: &mut Editor, command: &Command) {
+        Self::edit(editor, |dragger, context| dragger.run(command, context));
+    }
+
+    /// Lends the current scene's tool to a call, and adds the undo step that it returns to the scene's history.
+    pub fn edit(editor: &mut Editor, call: impl FnOnce(&mut Dragger, &mut Context) -> Option<Change>) {
         let Some(preferences) = editor.plugins.try_get::<Self>().map(|plugin| plugin.preferences().clone()) else {
             return;
         };
-        viewport::edit(editor, &preferences, |dragger, context| dragger.run(command, context));
+        viewport::edit(editor, &preferences, call);
     }
 
     fn is_busy(editor: &Editor) -> bool {
@@ -77,7 +89,7 @@ impl DraggerPlugin {
 
     fn may_be_command(&self, event: &OsEvent) -> bool {
         let OsEvent::KeyboardInput { button, state: ButtonState::Pressed, .. } = *event else { return false };
-        let mut commands = Action::COMMANDS.iter().chain([&Action::Lock, &Action::SelectCarried]);
+        let mut commands = Action::COMMANDS.iter().chain([&Action::Lock, &Action::SelectCarried, &Action::Settle]);
         commands.any(|&action| self.preferences.current.keys.get(action).code == button)
     }
 
@@ -159,7 +171,7 @@ impl EditorPlugin for DraggerPlugin {
     /// The one place that reads input.
     fn on_ui_message(&mut self, message: &mut UiMessage, editor: &mut Editor) {
         if let Some((_, panel)) = &mut self.widgets
-            && let Some(preferences) = panel.handle_message(message, &self.preferences.current, editor)
+            && let Some(preferences) = panel.handle_message(message, &self.preferences.current, &mut self.shelf, editor)
         {
             self.preferences.set(preferences);
         }
@@ -200,8 +212,8 @@ impl EditorPlugin for DraggerPlugin {
         }
         // Releasing any other button drops the capture.
         // A model from the browser is not captured, so that it can leave again.
-        if Self::is_busy(editor)
-            && !self.asset_drop.is_inside()
+        if Self::dragger(editor).is_some_and(Dragger::is_pressed)
+&& !self.asset_drop.is_inside()
             && editor.engine.user_interfaces.first().captured_node().is_none()
         {
             editor.engine.user_interfaces.first_mut().capture_mouse(editor.scene_viewer.frame());
@@ -215,7 +227,7 @@ impl EditorPlugin for DraggerPlugin {
             previews::leave_camera(editor);
         }
         if Self::is_busy(editor) && interruption::is_interruption(message, editor) {
-            let dragging = Self::dragger(editor).is_some_and(|dragger| dragger.placement().is_some());
+            let dragging = Self::dragger(editor).is_some_and(Dragger::is_dragging);
             self.cancel(editor);
             // In a slow frame, the browser's own selecting of the model comes after the drag has begun.
             if matches!(message, Message::DoCommand(_)) {
@@ -240,9 +252,12 @@ impl EditorPlugin for DraggerPlugin {
             self.preferences.load(editor);
         }
         self.preferences.follow();
+        if let Some(preferences) = self.shelf.update(&self.preferences.current, editor) {
+            self.preferences.set(preferences);
+        }
         let active = DraggerMode::is_active_tool(editor);
         if let Some((_, panel)) = &mut self.widgets {
-            panel.sync(&self.preferences.current, active, editor);
+            panel.sync(&self.preferences.current, &self.shelf, active, editor);
             panel.offer.show(self.preferences.predates_dress(), editor.engine.user_interfaces.first());
         }
         if !active || !editor.focused {
@@ -256,12 +271,14 @@ impl EditorPlugin for DraggerPlugin {
         }
         let mode = editor.scenes.current_scene_entry_mut().interaction_modes.of_type_mut::<DraggerMode>();
         let stale = mode.is_some_and(|mode| std::mem::take(&mut mode.stale));
-        self.tell(editor, |dragger, context| {
+        self.call(editor, |dragger, context| {
             if stale {
                 dragger.index_mut().refresh(context.graph);
             }
-            dragger.update(context);
-        });
+            let mut response = Response::default();
+response.change = dragger.tick(context);
+response
+});
     }
 
     fn on_post_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {

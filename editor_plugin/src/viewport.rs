@@ -3,6 +3,7 @@
 use crate::commands;
 use crate::interaction_mode::DraggerMode;
 use dragger_fyrox::{Change, Context, Dragger, Preferences, Response, View, view_of};
+use fyrox::core::TypeUuidProvider;
 use fyrox::core::pool::Handle;
 use fyrox::engine::GraphicsContext;
 use fyrox::gui::widget::WidgetMessage;
@@ -31,6 +32,14 @@ pub fn scene(editor: &Editor) -> Option<Handle<Scene>> {
 /// Gives the viewport the keys.
 pub fn focus(editor: &Editor) {
     editor.engine.user_interfaces.first().send(editor.scene_viewer.frame(), WidgetMessage::Focus);
+}
+
+/// The same, and makes the dragger the editor's tool.
+pub fn take_over(editor: &Editor) {
+    focus(editor);
+    if !DraggerMode::is_active_tool(editor) {
+        editor.message_sender.send(Message::SetInteractionMode(DraggerMode::type_uuid()));
+    }
 }
 
 /// The selection, if it is one of scene nodes.
@@ -90,10 +99,10 @@ pub fn with_tool(
         mode.models.clone_from(&preferences.models);
         mode.dragger.index_mut().set_model_profiles(graph, &mode.models, &editor.engine.resource_manager);
     }
-    let was_dragging = mode.dragger.placement().is_some();
+    let was_dragging = mode.dragger.is_dragging();
     let response = call(&mut mode.dragger, &mut Context::new(graph, &mut selection, view, &preferences, time));
     mode.view = Some(view);
-    let (dragging, mut before) = (mode.dragger.placement().is_some(), mode.selection_before.take());
+    let (dragging, mut before) = (mode.dragger.is_dragging(), mode.selection_before.take());
 
     if was_dragging && !dragging && response.change.is_none() {
         if let Some(before) = before.take() {

@@ -24,13 +24,14 @@ mod scene;
 mod show;
 mod workbench;
 
-pub use dragger_core::{self as core, Action, Placement, Preset, Profile, Settings, View, glam};
+pub use dragger_core::{self as core, Action, Placement, Preset, Profile, Settings, ToolKind, View, glam};
 
 pub use apply::{Change, History, add_ballast};
 pub use dragger::{Command, Context, Dragger, Response};
 pub use files::FileError;
 pub use input::{Key, KeyError, Keys};
-pub use preferences::{Preferences, PreferencesFile};
+pub use preferences::{Palette, PaletteEntry, Preferences, PreferencesFile};
+pub use scene::catalogue::{Catalogue, CatalogueEntry};
 pub use scene::index::{SceneIndex, Targets};
 pub use scene::models::ModelProfile;
 pub use scene::profile::{own_profile, profile_of, set_profile};

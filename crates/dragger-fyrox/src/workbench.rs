@@ -3,10 +3,14 @@
 use crate::input::{Action, Devices, Input, Keys, Motion, Order, PointerType};
 use crate::scene::Id;
 use crate::scene::index::Targets;
-use crate::show::{HudState, overlay};
-use dragger_core::{Frame, Placement, Plan, Preview, Settings, Step, Stroke, Tool, View};
+use crate::show::{HudState, overlay, tint};
+use dragger_core::{Frame, Phase, Placement, Plan, Preview, Settings, Step, Stroke, Tool, View};
 use fyrox::fxhash::FxHashSet;
 use fyrox::scene::debug::SceneDrawingContext;
+
+/// More boxes than this would hide what they are about.
+const MOST_BOXES: usize = 256;
+const WHEEL: &[[&str; 2]] = &[[if cfg!(target_os = "macos") { "Cmd+Wheel" } else { "Ctrl+Wheel" }, "Spin"]];
 
 /// What a front lends the workbench for one call.
 pub struct Situation<'a> {
@@ -16,6 +20,8 @@ pub struct Situation<'a> {
     pub settings: &'a Settings,
     /// The roots that a command acts on.
     pub selection: &'a [Id],
+    /// A clock in seconds.
+    pub time: f64,
 }
 
 #[derive(Default)]
@@ -65,14 +71,47 @@ impl Workbench {
         let mut frame = Frame::new(dragger_core::Input::new(view, cursor), now.settings);
         frame.input.invert_snap = holds(Action::InvertSnap);
         frame.input.keep_orientation = holds(Action::KeepOrientation);
-        (frame.selection, frame.revision) = (now.selection, now.level.revision());
+        (frame.selection, frame.revision, frame.time) = (now.selection, now.level.revision(), now.time);
         frame
     }
 
-    /// Offers a press to the tool, and says whether a stroke has begun.
+    /// Has the tool begin a stroke, unless there is one.
+    pub fn take_up_tool(&mut self, now: &Situation) {
+        let stroke = self.tool.as_ref().filter(|_| self.stroke.is_none()).and_then(|tool| tool.begin(&self.frame(now), &now.level));
+        stroke.into_iter().for_each(|stroke| self.begin(stroke, &[]));
+    }
+
+    /// Offers a press to the stroke or else to the tool, and says whether a stroke is under way.
     pub fn press(&mut self, now: &Situation) -> bool {
-        let stroke = self.tool.as_ref().and_then(|tool| tool.begin(&self.frame(now), &now.level));
-        stroke.map(|stroke| self.begin(stroke, &[])).is_some()
+        self.take_up_tool(now);
+        self.tell(now, |stroke, frame| stroke.press(frame, &now.level));
+        self.phase().is_some_and(|phase| phase != Phase::Waiting)
+    }
+
+    /// Tells the stroke of a release, and says whether that confirms it.
+    pub fn release(&mut self, now: &Situation) -> bool {
+        self.tell(now, |stroke, frame| stroke.release(frame, &now.level));
+        matches!(self.phase(), Some(Phase::Held | Phase::Done))
+    }
+
+    fn tell(&mut self, now: &Situation, call: impl FnOnce(&mut dyn Stroke<Id>, &Frame<Id>)) {
+        let frame = self.frame(now);
+        if let Some(stroke) = self.stroke.as_deref_mut() {
+            call(stroke, &frame);
+        }
+        self.outdate();
+    }
+
+    pub fn phase(&self) -> Option<Phase> {
+        self.preview().map(|preview| preview.phase)
+    }
+
+    /// Ends the stroke, unless it waits for another go.
+    pub fn start_over(&mut self, confirmed: bool) {
+        self.outdate();
+        if !self.stroke.as_mut().is_some_and(|stroke| stroke.start_over(confirmed)) {
+            self.end();
+        }
     }
 
     pub fn begin(&mut self, stroke: Box<dyn Stroke<Id>>, withheld: &'static [Action]) {
@@ -105,7 +144,7 @@ impl Workbench {
     /// Brings the preview up to date, and says whether it had to.
     pub fn update(&mut self, now: &Situation) -> bool {
         let frame = self.frame(now);
-        let stale = self.solved.replace((frame.input, *now.settings)) != Some((frame.input, *now.settings));
+        let stale = self.solved.replace((frame.input, *now.settings)) != Some((frame.input, *now.settings)) || self.phase() == Some(Phase::Playing);
         self.stroke.as_mut().filter(|_| stale).map(|stroke| stroke.update(&frame, &now.level)).is_some()
     }
 
@@ -115,8 +154,10 @@ impl Workbench {
         self.outdate();
         match (order, &mut self.stroke) {
             (Order::Act(Action::MoreKeys), _) => self.more_keys ^= true,
-            (Order::Act(action), Some(stroke)) => return stroke.act(action, &frame, &now.level),
-            (Order::Act(action), None) => return action.plan(&frame, &now.level),
+            (Order::Act(action), Some(stroke)) if !Action::COMMANDS.contains(&action) || stroke.preview().actions.contains(&action) => {
+                return stroke.act(action, &frame, &now.level);
+            }
+            (Order::Act(action), _) => return action.plan(&frame, &now.level),
             (Order::Spin(notches), Some(stroke)) => stroke.spin(notches * now.settings.spin_step),
             _ => {}
         }
@@ -131,7 +172,7 @@ impl Workbench {
     }
 
     /// The markers and the hints. The first page is `first` and the front's `page`, and the second has the stroke's other actions.
-    pub fn hud(&self, view: &View, keys: &Keys, first: [&str; 2], page: &[Action]) -> HudState {
+    pub fn hud(&self, view: &View, keys: &Keys, first: &[[&str; 2]], page: &[Action]) -> HudState {
         let mut state = HudState::on(view);
         self.placement().into_iter().for_each(|placement| state.show_placement(placement, view));
         let pointer = &self.devices.pointer;
@@ -139,12 +180,9 @@ impl Workbench {
         state.cursor = pointer.position(view).filter(|_| drawn).map(|pixel| pixel / view.scale_factor());
 
         let (first, mut actions) = match self.preview() {
-            Some(preview) if self.more_keys && self.is_enabled(Action::MoreKeys) => {
+            Some(preview) if self.more_keys && self.is_enabled(Action::MoreKeys) && preview.actions.iter().any(|action| !page.contains(action)) => {
                 let others = preview.actions.iter().filter(|action| !page.contains(action));
-                (
-                    [if cfg!(target_os = "macos") { "Cmd+Wheel" } else { "Ctrl+Wheel" }, "Spin"],
-                    others.copied().collect(),
-                )
+                (WHEEL, others.copied().collect())
             }
             // A row's outlines need its key beside them.
             Some(preview) if !preview.outlines.is_empty() && preview.actions.contains(&Action::FillRow) => {
@@ -152,13 +190,14 @@ impl Workbench {
             }
             _ => (first, page.to_vec()),
         };
-        actions.extend(self.preview().map(|_| Action::MoreKeys));
+        let has_more = |preview: &&Preview<Id>| preview.actions.iter().any(|action| !page.contains(action));
+actions.extend(self.preview().filter(has_more).map(|_| Action::MoreKeys));
         let hint = |action: Action| {
             let label = if action == Action::Stamp && self.stroke.is_none() { "Copy" } else { action.label() };
             Some((self.devices.cap(action, keys).filter(|_| self.is_enabled(action))?, label.to_owned()))
         };
         state.hints =
-            std::iter::once(first.map(str::to_owned).into()).chain(actions.into_iter().filter_map(hint)).collect();
+            first.iter().map(|hint| hint.map(str::to_owned).into()).chain(actions.into_iter().filter_map(hint)).collect();
         state
     }
 
@@ -168,6 +207,8 @@ impl Workbench {
         if self.is_enabled(Action::FillRow) || !preview.actions.contains(&Action::FillRow) {
             preview.outlines.iter().for_each(|corners| overlay::draw_box(lines, corners, overlay::HOVER, view));
         }
+        preview.refused.iter().take(MOST_BOXES).for_each(|corners| overlay::draw_box(lines, corners, tint::BLOCKED.to_opaque(), view));
+        preview.lines.iter().for_each(|&line| overlay::draw_bold_line(lines, line, overlay::LOAD, view));
         preview.placement.iter().for_each(|placement| overlay::draw_placement(lines, placement, view));
     }
 }

@@ -30,7 +30,7 @@ pub fn dropdown<'a>(ctx: &mut BuildContext, name: &str, options: impl IntoIterat
     DropdownListBuilder::new(widgets::cell(name)).with_items(items).with_close_on_selection(true).build(ctx).to_base()
 }
 
-fn check_box(ctx: &mut BuildContext, name: &str) -> Handle<UiNode> {
+pub fn check_box(ctx: &mut BuildContext, name: &str) -> Handle<UiNode> {
     let widget = widgets::cell(name)
         .with_horizontal_alignment(HorizontalAlignment::Left)
         .with_vertical_alignment(VerticalAlignment::Center);
@@ -39,14 +39,25 @@ fn check_box(ctx: &mut BuildContext, name: &str) -> Handle<UiNode> {
 
 impl<T> Form<T> {
     /// Each editor's widget is named `<prefix>.<field>`. With `optional`, a field can be left unset.
-    pub fn new(ctx: &mut BuildContext, fields: &'static [Field<T>], prefix: &str, optional: bool) -> Self {
+    pub fn new(ctx: &mut BuildContext, fields: impl IntoIterator<Item = &'static Field<T>>, prefix: &str, optional: bool) -> Self {
         let (mut rows, mut controls) = (Vec::new(), Vec::new());
         for field in fields {
-            let (widget, control) = Control::new(ctx, field.kind, &format!("{prefix}.{}", field.name), optional);
+            let (widget, control) = Control::new(ctx, field, &format!("{prefix}.{}", field.name), optional);
             rows.push(widgets::row(ctx, field.label, field.help, widget));
             controls.push((field, control));
         }
         Self { root: StackPanelBuilder::new(WidgetBuilder::new().with_children(rows)).build(ctx).to_base(), controls }
+    }
+
+    /// Some fields by their names, each with a short label, two to a row.
+    pub fn compact(ctx: &mut BuildContext, all: &'static [Field<T>], wanted: &[(&str, &str)], prefix: &str) -> Self {
+        let (mut cells, mut controls) = (Vec::new(), Vec::new());
+        for (field, label) in wanted.iter().filter_map(|(name, label)| Some((all.iter().find(|field| field.name == *name)?, label))) {
+            let (widget, control) = Control::new(ctx, field, &format!("{prefix}.{}", field.name), false);
+            cells.push(widgets::half_row(ctx, label, field.help, widget));
+            controls.push((field, control));
+        }
+        Self { root: widgets::pairs(ctx, &cells), controls }
     }
 
     pub fn show(&self, owner: &T, ui: &UserInterface) {
@@ -86,7 +97,7 @@ pub fn apply<T>(field: &Field<T>, owner: &mut T, value: Option<Value>) {
 }
 
 impl Control {
-    fn new(ctx: &mut BuildContext, kind: FieldKind, name: &str, optional: bool) -> (Handle<UiNode>, Self) {
+    fn new<T>(ctx: &mut BuildContext, field: &Field<T>, name: &str, optional: bool) -> (Handle<UiNode>, Self) {
         let mut list = |choices: Vec<(&str, Value)>| {
             let unset = optional.then_some(("Not Set", None));
             let (labels, values): (Vec<&str>, _) =
@@ -94,7 +105,7 @@ impl Control {
             let list = dropdown(ctx, name, labels);
             (list, Self::List(list, values))
         };
-        match kind {
+        match field.kind {
             FieldKind::Choice(names) => list(names.iter().map(|&name| (name, Value::Choice(name))).collect()),
             FieldKind::Number { min, max } => {
                 let number = widgets::number(ctx, widgets::cell(name).on_column(1), min, max).to_base();

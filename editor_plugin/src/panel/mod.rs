@@ -1,19 +1,25 @@
 //! The toolbar and the settings window.
 
 mod audit;
+mod dock;
 mod form;
+mod icons;
 mod keys;
 mod menu;
 mod offer;
+mod palette;
 mod profile;
 mod toolbar;
+mod tools;
 mod widgets;
 mod window;
 
 pub use widgets::{alert, toggle};
 
+use crate::interaction_mode::DraggerMode;
+use crate::shelf::Shelf;
 use crate::viewport;
-use dragger_fyrox::Preferences;
+use dragger_fyrox::{Catalogue, Preferences, ToolKind};
 use fyrox::core::pool::Handle;
 use fyrox::gui::UiNode;
 use fyrox::gui::message::{MessageDirection, UiMessage};
@@ -21,15 +27,27 @@ use fyroxed_base::Editor;
 use menu::CommandMenu;
 use offer::Offer;
 use toolbar::Toolbar;
-use window::SettingsWindow;
+use window::{Page, SettingsWindow};
 
 pub struct Panel {
     toolbar: Toolbar,
     menu: CommandMenu,
     pub offer: Offer,
     window: SettingsWindow,
-    /// What the widgets show: the preferences, and whether the dragger is the active tool.
-    shown: Option<(Preferences, bool)>,
+    shown: Option<Shown>,
+}
+
+/// What the widgets show.
+struct Shown {
+    preferences: Preferences,
+    catalogue: Catalogue,
+    /// `None` while the dragger is not the editor's tool.
+    tool: Option<ToolKind>,
+    chosen: Vec<String>,
+}
+
+fn tool_and_choice(editor: &Editor) -> (ToolKind, Vec<String>) {
+    DraggerMode::of(editor).map(|mode| (mode.dragger.tool(), mode.dragger.chosen().to_vec())).unwrap_or_default()
 }
 
 impl Panel {
@@ -44,13 +62,22 @@ impl Panel {
         self.toolbar.root
     }
 
-    pub fn sync(&mut self, preferences: &Preferences, active: bool, editor: &mut Editor) {
+    pub fn sync(&mut self, preferences: &Preferences, shelf: &Shelf, active: bool, editor: &mut Editor) {
         self.window.audit.update(editor);
-        if self.shown.as_ref().is_none_or(|(shown, was_active)| (shown, *was_active) != (preferences, active)) {
+        let (kind, chosen) = tool_and_choice(editor);
+        let now = (preferences, &shelf.catalogue, active.then_some(kind), &chosen);
+        if self.shown.as_ref().is_none_or(|shown| (&shown.preferences, &shown.catalogue, shown.tool, &shown.chosen) != now) {
+            self.window.palette.show(preferences, shelf, kind, &chosen, editor);
             let ui = editor.engine.user_interfaces.first();
             self.toolbar.show(&preferences.settings, active, ui);
             self.window.show(preferences, ui);
-            self.shown = Some((preferences.clone(), active));
+            let tool = active.then_some(kind);
+            self.toolbar.tools.show(tool, ui);
+            // The eyedropper takes up a tool too.
+            if kind != ToolKind::Select && self.shown.as_ref().is_some_and(|shown| shown.tool == Some(ToolKind::Select)) {
+                self.window.reveal(Page::Palette, ui);
+            }
+            self.shown = Some(Shown { preferences: preferences.clone(), catalogue: shelf.catalogue.clone(), tool, chosen });
         }
     }
 
@@ -69,18 +96,32 @@ impl Panel {
         &mut self,
         message: &UiMessage,
         preferences: &Preferences,
+        shelf: &mut Shelf,
         editor: &mut Editor,
     ) -> Option<Preferences> {
+        self.window.palette.receive(message, editor.engine.user_interfaces.first());
         if message.direction() != MessageDirection::FromWidget {
             return None;
         }
         if let Some(command) = self.menu.read(message) {
-            viewport::focus(editor);
-            viewport::edit(editor, preferences, |dragger, context| dragger.run(command, context));
+            viewport::take_over(editor);
+            viewport::edit(editor, preferences, |dragger, context| dragger.start(command, context));
+        }
+        if let Some(tool) = self.toolbar.tools.read(message) {
+            viewport::take_over(editor);
+            viewport::edit(editor, preferences, |dragger, context| {
+                dragger.use_tool(tool, context);
+                None
+            });
+            if tool != ToolKind::Select {
+                self.window.reveal(Page::Palette, editor.engine.user_interfaces.first());
+            }
+            self.shown = None;
         }
         let mut edited = preferences.clone();
         let touched = self.toolbar.read(message, &mut edited.settings)
-            || self.offer.read(message, &mut edited)
+            || self.window.palette.handle_message(message, shelf, &tool_and_choice(editor).1, &mut edited, editor)
+|| self.offer.read(message, &mut edited)
             || self.window.handle_message(message, &mut edited, editor);
         // Showing them again also takes back a value that was refused.
         self.shown.take_if(|_| touched);

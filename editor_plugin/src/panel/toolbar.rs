@@ -1,3 +1,4 @@
+use super::tools::ToolButtons;
 use super::widgets::{self, ROW_HEIGHT};
 use dragger_fyrox::Settings;
 use fyrox::core::pool::Handle;
@@ -17,6 +18,7 @@ use fyroxed_base::Editor;
 pub struct Toolbar {
     pub root: Handle<UiNode>,
     pub settings_button: Handle<Button>,
+pub tools: ToolButtons,
     toggles: [Handle<ToggleButton>; 3],
     grid_size: Handle<NumericUpDown<f64>>,
 }
@@ -52,7 +54,8 @@ impl Toolbar {
             toggles[2].to_base(),
             settings_button.to_base(),
         ];
-        let row = widgets::cell("DraggerToolbar").with_height(ROW_HEIGHT).with_children(children);
+        let tools = ToolButtons::new(ctx);
+let row = widgets::cell("DraggerToolbar").with_height(ROW_HEIGHT).with_children(tools.widgets().chain(children));
         let root = StackPanelBuilder::new(row).with_orientation(Orientation::Horizontal).build(ctx).to_base();
 
         // The stock ribbon is full at 1280 pixels, so this gets a row of its own beneath it.
@@ -66,7 +69,7 @@ impl Toolbar {
             ui.send(viewer, GridMessage::Rows(rows));
             ui.send_many(root, [WidgetMessage::Row(1), WidgetMessage::LinkWith(viewer)]);
         }
-        Self { root, settings_button, toggles, grid_size }
+        Self { root, settings_button, tools, toggles, grid_size }
     }
 
     pub fn show(&self, settings: &Settings, active: bool, ui: &UserInterface) {

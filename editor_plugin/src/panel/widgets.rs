@@ -52,20 +52,44 @@ pub fn button(ctx: &mut BuildContext, name: &str, text: &str, help: &str) -> Han
 }
 
 pub fn number(ctx: &mut BuildContext, widget: WidgetBuilder, min: f64, max: f64) -> Handle<NumericUpDown<f64>> {
-    // A field with an upper limit counts pixels or degrees; the others are metres.
-    let (step, precision) = if max.is_finite() { (1.0, 0) } else { (0.25, 3) };
+    // A field with a high upper limit counts things, pixels or degrees. The others are shares or metres.
+    let (step, precision) = if max <= 1.0 { (0.1, 2) } else if max.is_finite() { (1.0, 0) } else { (0.25, 3) };
     let builder = NumericUpDownBuilder::new(widget).with_min_value(min.max(f64::MIN)).with_max_value(max.min(f64::MAX));
     builder.with_step(step).with_precision(precision).build(ctx)
 }
 
 /// A name on the left and its editor on the right, as in the inspector.
 pub fn row(ctx: &mut BuildContext, text: &str, help: &str, editor: Handle<UiNode>) -> Handle<UiNode> {
+    named(ctx, text, help, editor, 150.0)
+}
+
+/// The same, for two to a row.
+pub fn half_row(ctx: &mut BuildContext, text: &str, help: &str, editor: Handle<UiNode>) -> Handle<UiNode> {
+    named(ctx, text, help, editor, 78.0)
+}
+
+/// Widgets in rows of two.
+pub fn pairs(ctx: &mut BuildContext, cells: &[Handle<UiNode>]) -> Handle<UiNode> {
+    cells.iter().enumerate().for_each(|(place, &cell)| _ = ctx[cell].set_row(place / 2).set_column(place % 2));
+    let grid = GridBuilder::new(WidgetBuilder::new().with_children(cells.iter().copied()));
+    grid.add_rows(vec![Row::strict(ROW_HEIGHT); cells.len().div_ceil(2)]).add_columns(vec![Column::stretch(); 2]).build(ctx).to_base()
+}
+
+/// Widgets side by side. The first takes the room that the others leave.
+pub fn strip(ctx: &mut BuildContext, cells: &[Handle<UiNode>]) -> Handle<UiNode> {
+    cells.iter().enumerate().for_each(|(column, &cell)| _ = ctx[cell].set_column(column));
+    let columns = (0..cells.len()).map(|column| if column == 0 { Column::stretch() } else { Column::auto() });
+    let grid = GridBuilder::new(WidgetBuilder::new().with_children(cells.iter().copied()));
+    grid.add_row(Row::strict(ROW_HEIGHT + 2.0)).add_columns(columns.collect()).build(ctx).to_base()
+}
+
+fn named(ctx: &mut BuildContext, text: &str, help: &str, editor: Handle<UiNode>, width: f32) -> Handle<UiNode> {
     let (name, tooltip) = (label(ctx, text), make_simple_tooltip(ctx, help));
     ctx[name].set_tooltip(Some(tooltip));
     ctx[editor].set_column(1);
     GridBuilder::new(WidgetBuilder::new().with_children([name, editor]))
         .add_row(Row::strict(ROW_HEIGHT))
-        .add_columns(vec![Column::strict(150.0), Column::stretch()])
+        .add_columns(vec![Column::strict(width), Column::stretch()])
         .build(ctx)
         .to_base()
 }

@@ -1,8 +1,9 @@
 use super::audit::AuditPage;
 use super::form::{self, Form};
 use super::keys::KeysPage;
+use super::palette::PalettePage;
 use super::profile::ProfilePage;
-use super::widgets;
+use super::{dock, widgets};
 use dragger_fyrox::{Preferences, Preset, Settings};
 use fyrox::core::pool::Handle;
 use fyrox::core::uuid::{Uuid, uuid};
@@ -13,34 +14,47 @@ use fyrox::gui::menu::{MenuItem, MenuItemMessage};
 use fyrox::gui::message::UiMessage;
 use fyrox::gui::scroll_viewer::ScrollViewerBuilder;
 use fyrox::gui::stack_panel::StackPanelBuilder;
-use fyrox::gui::tab_control::{TabControlBuilder, TabDefinition};
+use fyrox::gui::tab_control::{TabControlBuilder, TabControlMessage, TabDefinition};
 use fyrox::gui::widget::{WidgetBuilder, WidgetMessage};
-use fyrox::gui::window::{Window, WindowAlignment, WindowBuilder, WindowMessage, WindowTitle};
-use fyrox::gui::{BuildContext, HorizontalAlignment, Thickness, UiNode, UserInterface, VerticalAlignment};
+use fyrox::gui::window::{Window, WindowBuilder, WindowTitle};
+use fyrox::gui::{BuildContext, Thickness, UiNode, UserInterface};
 use fyroxed_base::Editor;
 use fyroxed_base::menu::create_menu_item;
 
 const MENU_ITEM: Uuid = uuid!("6f0d6f0e-5a53-4a0e-9d55-3c7c1b0de2a1");
 
-/// Every setting, the presets, the keys, the selection's profile and the audit.
+#[derive(Clone, Copy)]
+pub enum Page {
+    Palette,
+    Settings,
+}
+
+/// The palette, every setting, the presets, the keys, the selection's profile and the audit.
 pub struct SettingsWindow {
     window: Handle<Window>,
     menu_item: Handle<MenuItem>,
     opener: Handle<Button>,
-    presets: Handle<UiNode>,
+    tabs: Handle<UiNode>,
+/// In the order of [`Page`].
+pages: Vec<Uuid>,
+presets: Handle<UiNode>,
     settings: Form<Settings>,
     keys: KeysPage,
-    pub profile: ProfilePage,
+    pub palette: PalettePage,
+pub profile: ProfilePage,
     pub audit: AuditPage,
 }
 
 fn tab(ctx: &mut BuildContext, title: &str, content: Handle<UiNode>) -> TabDefinition {
     let header = widgets::label(ctx, title);
-    ctx[header].set_margin(Thickness { left: 8.0, right: 8.0, top: 3.0, bottom: 3.0 });
-    let content = ScrollViewerBuilder::new(WidgetBuilder::new().with_margin(Thickness::uniform(2.0)))
-        .with_content(content)
-        .build(ctx);
-    TabDefinition { uuid: Uuid::new_v4(), header, content: content.to_base(), can_be_closed: false, user_data: None }
+    ctx[header].set_margin(Thickness { left: 4.0, right: 4.0, top: 3.0, bottom: 3.0 });
+    TabDefinition { uuid: Uuid::new_v4(), header, content, can_be_closed: false, user_data: None }
+}
+
+fn scrolling_tab(ctx: &mut BuildContext, title: &str, content: Handle<UiNode>) -> TabDefinition {
+    let viewer = ScrollViewerBuilder::new(WidgetBuilder::new().with_margin(Thickness::uniform(2.0))).with_content(content);
+    let viewer = viewer.build(ctx).to_base();
+    tab(ctx, title, viewer)
 }
 
 impl SettingsWindow {
@@ -57,12 +71,16 @@ impl SettingsWindow {
             .to_base();
         let (keys, profile, audit) = (KeysPage::new(ctx), ProfilePage::new(ctx), AuditPage::new(ctx));
 
-        let tabs = TabControlBuilder::new(WidgetBuilder::new())
-            .with_tab(tab(ctx, "Settings", page))
-            .with_tab(tab(ctx, "Profile", profile.root))
-            .with_tab(tab(ctx, "Keys", keys.root))
-            .with_tab(tab(ctx, "Audit", audit.root))
-            .build(ctx);
+        let palette = PalettePage::new(ctx);
+        let tabs = [
+            tab(ctx, "Palette", palette.root),
+            scrolling_tab(ctx, "Settings", page),
+            scrolling_tab(ctx, "Profile", profile.root),
+            scrolling_tab(ctx, "Keys", keys.root),
+            scrolling_tab(ctx, "Audit", audit.root),
+        ];
+        let pages: Vec<Uuid> = tabs.iter().map(|tab| tab.uuid).collect();
+        let tabs = tabs.into_iter().fold(TabControlBuilder::new(WidgetBuilder::new()), TabControlBuilder::with_tab).build(ctx).to_base();
         let window =
             WindowBuilder::new(WidgetBuilder::new().with_name("DraggerWindow").with_width(320.0).with_height(480.0))
                 .with_title(WindowTitle::text("Dragger"))
@@ -73,7 +91,12 @@ impl SettingsWindow {
         let menu_item = create_menu_item("Dragger", MENU_ITEM, Vec::new(), ctx);
         ui.send(editor.menu.view_menu.menu, MenuItemMessage::AddItem(menu_item));
         ui.send(editor.docking_manager, DockingManagerMessage::AddFloatingWindow(window));
-        Self { window, menu_item, opener, presets, settings, keys, profile, audit }
+        Self { window, menu_item, opener, tabs, pages, presets, settings, keys, palette, profile, audit }
+    }
+
+    pub fn reveal(&self, page: Page, ui: &UserInterface) {
+        dock::reveal(self.window, "Inspector", ui);
+        ui.send(self.tabs, TabControlMessage::ActiveTab(Some(self.pages[page as usize])));
     }
 
     pub fn show(&self, preferences: &Preferences, ui: &UserInterface) {
@@ -88,15 +111,7 @@ impl SettingsWindow {
         let asked = matches!(message.data_from(self.opener), Some(ButtonMessage::Click))
             || matches!(message.data_from(self.menu_item), Some(MenuItemMessage::Click));
         if asked {
-            // Beside the viewport, not over it.
-            let alignment = WindowAlignment::Relative {
-                relative_to: editor.docking_manager.to_base(),
-                horizontal_alignment: HorizontalAlignment::Right,
-                vertical_alignment: VerticalAlignment::Top,
-                margin: Thickness::uniform(4.0),
-            };
-            let open = WindowMessage::Open { alignment, modal: false, focus_content: false };
-            editor.engine.user_interfaces.first().send(self.window, open);
+            self.reveal(Page::Settings, editor.engine.user_interfaces.first());
         }
         self.profile.handle_message(message, editor);
         if self.audit.handle_message(message, preferences, editor)

@@ -26,6 +26,7 @@ pub struct Mesh {
     promised: AtomicBool,
     rough: OnceLock<Tree>,
     wrap: OnceLock<Wrap>,
+    convex_parts: OnceLock<Vec<Vec<DVec3>>>,
 }
 
 impl Mesh {
@@ -56,8 +57,8 @@ impl Mesh {
         let closed = area_vector.length() <= area * 1e-4;
         vertices.shrink_to_fit();
         triangles.shrink_to_fit();
-        let (tree, promised, rough, wrap) = Default::default();
-        Self { vertices, triangles, bounds, closed, tree, promised, rough, wrap }
+        let (tree, promised, rough, wrap, convex_parts) = Default::default();
+        Self { vertices, triangles, bounds, closed, tree, promised, rough, wrap, convex_parts }
     }
 
     /// The box round the triangles.
@@ -78,6 +79,11 @@ impl Mesh {
     /// Its convex hull, which is worked out once for all its instances.
     pub(crate) fn wrap(&self) -> &Wrap {
         self.wrap.get_or_init(|| Wrap::of(&balance::vertices(&[Placed { mesh: self, transform: DAffine3::IDENTITY }])))
+    }
+
+    /// The corners of convex parts that make it up, which are worked out once too.
+    pub(crate) fn convex_parts(&self) -> &[Vec<DVec3>] {
+        self.convex_parts.get_or_init(|| super::convex::parts(self))
     }
 
     /// Whether the faces enclose a volume and agree on which side is outside.

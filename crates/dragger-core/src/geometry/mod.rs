@@ -2,6 +2,7 @@
 
 pub(crate) mod balance;
 mod bounds;
+mod convex;
 pub(crate) mod crossing;
 pub(crate) mod distance;
 pub(crate) mod face;

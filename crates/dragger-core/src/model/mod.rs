@@ -1,6 +1,7 @@
 //! The values that everything else speaks in.
 
 pub(crate) mod field;
+mod pick;
 mod placement;
 mod profile;
 mod prop;
@@ -9,6 +10,7 @@ mod socket;
 mod view;
 
 pub use field::{Field, FieldError, FieldKind, Value};
+pub use pick::Pick;
 pub use placement::{Blocked, Contact, Flaw, Grid, Placement, Pose, Snap, Target};
 pub use profile::Profile;
 pub use prop::Prop;

@@ -92,8 +92,10 @@ pub struct Pose<Id> {
     pub position: DVec3,
     /// Its turn since the grab, in its parent's space: the new local rotation is `turn * old`.
     pub turn: DQuat,
-    /// What its local scale is multiplied by. Only a varied copy has anything but 1.
+    /// What its local scale is multiplied by.
     pub scale: f64,
+    /// What each axis of that is multiplied by as well. A path stretches its pieces.
+    pub stretch: DVec3,
 }
 
 /// The result of an update: where the prop goes, and why. Every number is finite.

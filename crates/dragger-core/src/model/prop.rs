@@ -35,7 +35,10 @@ impl<Id> Root<Id> {
     pub fn shift(&self, pose: &Pose<Id>) -> DAffine3 {
         let turned =
             (pose.turn != DQuat::IDENTITY).then(|| self.parent * DMat3::from_quat(pose.turn) * self.parent.inverse());
-        let linear = turned.filter(DMat3::is_finite).unwrap_or_default() * pose.scale;
+        let own = self.transform.matrix3;
+        let stretched = (pose.stretch != DVec3::ONE).then(|| own * DMat3::from_diagonal(pose.stretch) * own.inverse());
+        let [turned, stretched] = [turned, stretched].map(|linear| linear.filter(DMat3::is_finite).unwrap_or_default());
+        let linear = turned * stretched * pose.scale;
         DAffine3::from_mat3_translation(linear, pose.position - linear * self.transform.translation)
     }
 }
@@ -149,6 +152,12 @@ impl<Id: Copy> Prop<Id> {
     pub(crate) fn posed(self, pose: &Pose<Id>) -> Self {
         let shift = self.roots[0].shift(pose);
         self.shifted(&shift)
+    }
+
+    /// Whether it is made of the same meshes as another.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        let meshes = |prop: &Self| prop.roots[0].meshes.iter().map(|(mesh, _)| Arc::as_ptr(mesh)).collect::<Vec<*const Mesh>>();
+        !self.roots[0].meshes.is_empty() && meshes(self) == meshes(other)
     }
 
     /// Its meshes, as other props meet them.

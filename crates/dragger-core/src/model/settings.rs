@@ -150,8 +150,26 @@ fields! {
         vary_spin: f64 = "Vary Spin", number(0.0, 180.0);
         /// Make each copy larger or smaller by up to this share.
         vary_scale: f64 = "Vary Scale", number(0.0, 0.9);
+        /// Lean each painted prop by up to this many degrees, and bed it in.
+        vary_tilt: f64 = "Vary Tilt", number(0.0, 45.0);
         /// The same seed gives the same variation at the same place.
         vary_seed: f64 = "Vary Seed", number(0.0, 1e9);
+        /// The brush's radius in metres.
+        brush_radius: f64 = "Brush Radius", number(0.0, f64::INFINITY);
+        /// The least distance between painted pivots, in metres. 0 leaves it to the shapes.
+        brush_spacing: f64 = "Brush Spacing", number(0.0, f64::INFINITY);
+        /// The gentlest slope that the brush paints, in degrees. A wall is 90.
+        brush_min_slope: f64 = "Min Slope", number(0.0, 180.0);
+        /// The steepest slope that the brush paints, in degrees.
+        brush_max_slope: f64 = "Max Slope", number(0.0, 180.0);
+        /// How many props a click of the brush pours. With 0 it paints.
+        pour_count: f64 = "Pour Count", number(0.0, 1000.0);
+        /// Curve a path through its corners.
+        path_smooth: bool = "Smooth", Flag;
+        /// Keep a path's pieces upright on slopes, and bed them in.
+        path_plumb: bool = "Plumb", Flag;
+        /// How many props a ring has.
+        ring_count: f64 = "Ring Count", number(1.0, 1000.0);
     }
 }
 
@@ -183,7 +201,8 @@ impl Default for Settings {
             row_spacing: 0.0,
             vary_spin: 0.0,
             vary_scale: 0.0,
-            vary_seed: 0.0,
+            vary_tilt: 0.0, vary_seed: 0.0, brush_radius: 2.0, brush_spacing: 1.0, brush_min_slope: 0.0, brush_max_slope: 180.0,
+ pour_count: 0.0, path_smooth: false, path_plumb: false, ring_count: 6.0,
         }
     }
 }

@@ -1,15 +1,22 @@
 //! Stamps and rows: where copies of a prop in hand go, and how they vary.
 
+use super::dice::mix;
 use crate::geometry::rotation::nearest_axis;
-use crate::geometry::tolerance::CONTACT;
-use crate::model::{Placement, Settings};
-use crate::query::{Grab, Probe, World};
+use crate::geometry::tolerance::{CONTACT, NOISE};
+use crate::model::{Contact, Placement, Settings, Target};
+use crate::query::{Grab, Probe, Turf, World};
 use crate::scene::{Draft, Scene};
 use crate::solve::{Controls, Site, site};
 use glam::{DMat3, DQuat, DVec3};
 
 /// The most copies in one row.
 const LONGEST_ROW: usize = 500;
+/// A prop that is over this many times as long as it is thick turns to its row, unless the row is
+/// within this many degrees of its thin side.
+const SLENDER: f64 = 3.0;
+const SIDE_BY_SIDE: f64 = 10.0;
+/// A copy is turned again if it is off its line by more degrees than this.
+const ASKEW: f64 = 0.01;
 
 /// One of the copies that a stamp or a row leaves.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,17 +57,55 @@ impl<Id: Copy + Eq + std::hash::Hash + std::fmt::Debug> Copier<'_, Id> {
     /// nothing to rest on, or no room, is left empty.
     pub fn row(&self, from: DVec3, skip: usize, scene: &impl Scene<Id = Id>) -> Vec<Placement<Id>> {
         let (to, mut draft, mut row) = (self.foot(), Draft::new(scene), Vec::new());
-        for (index, foot) in self.feet(from, to).skip(skip).take(LONGEST_ROW).enumerate() {
+        let turn = self.turn_to_line(from, self.placement);
+        let controls = Controls { heading: self.controls.heading + turn.unwrap_or(0.0), ..*self.controls };
+        let turned = turn.map(|turn| self.spun(turn));
+        let along = Copier { controls: &controls, placement: turned.as_ref().unwrap_or(self.placement), ..*self };
+        for (index, foot) in along.feet(from, to, scene).skip(skip).take(LONGEST_ROW).enumerate() {
             // Each rests on the scene, and not on the one before. With a held height, or in 2D, the row is in the air too.
             let copy = match self.placement.contact {
-                Some(_) => self.varied(foot, index, scene),
-                None => Some(self.placement.moved(foot - to)),
+                Some(_) => along.varied(foot, index, scene),
+                None => Some(along.placement.moved(foot - to)),
             };
-            row.extend(
-                copy.filter(|copy| !self.controls.minds_others(&self.settings) || self.claims(copy, &mut draft)),
-            );
+            // On a hill, one spin gives each copy a slightly different heading.
+            let askew = copy.as_ref().filter(|_| turn.is_some() && self.settings.vary_spin == 0.0).and_then(|copy| self.turn_to_line(from, copy));
+            let copy = match askew.filter(|askew| askew.abs() > ASKEW) {
+                Some(askew) => Copier { controls: &Controls { heading: controls.heading + askew, ..controls }, ..along }.varied(foot, index, scene),
+                None => copy,
+            };
+            row.extend(copy.filter(|copy| !self.controls.minds_others(&self.settings) || self.claims(copy, &mut draft)));
         }
         row
+    }
+
+    /// The degrees by which a long, thin prop at a placement must spin to lie along the line from `from`. `None` for
+    /// any other, for a row with a spacing, and for a line along its thin side, as of books on a shelf.
+    pub fn turn_to_line(&self, from: DVec3, placement: &Placement<Id>) -> Option<f64> {
+        let (body, up) = (&self.grab.body, self.up());
+        let normal = placement.contact.filter(|_| self.leans(placement)).map_or(up, |contact| contact.normal);
+        let (axes, size) = (DMat3::from_quat(placement.rotation) * body.axes, body.own.size());
+        let [a, b] = [1, 2].map(|offset| (nearest_axis(&axes, normal) + offset) % 3);
+        let (long, thin) = if size[a] >= size[b] { (a, b) } else { (b, a) };
+        let line = (self.foot() - from).reject_from_normalized(up);
+        let way = (line - up * line.dot(normal) / up.dot(normal)).try_normalize()?;
+        let ahead = axes.col(long) * axes.col(long).dot(way).signum();
+        let degrees = ahead.cross(way).dot(normal).atan2(ahead.dot(way)).to_degrees();
+        let is_free = !placement.hanging && !self.grab.prop.is_kit() && !self.grab.prop.two_dimensional && placement.joined.is_empty();
+        (is_free && self.settings.row_spacing == 0.0 && size[long] > SLENDER * size[thin] && degrees.abs() < 90.0 - SIDE_BY_SIDE).then_some(degrees)
+    }
+
+    /// Whether a placement has turned to its surface.
+    fn leans(&self, placement: &Placement<Id>) -> bool {
+        let axes = DMat3::from_quat(placement.rotation) * self.grab.body.axes;
+        placement.contact.is_some_and(|Contact { normal, .. }| axes.col(nearest_axis(&axes, normal)).dot(normal).abs() > 1.0 - NOISE)
+    }
+
+    /// The prop in hand, spun about its foot.
+    fn spun(&self, degrees: f64) -> Placement<Id> {
+        let Placement { contact, rotation, pivot, held, .. } = *self.placement;
+        let normal = contact.filter(|_| self.leans(self.placement)).map_or(self.up(), |contact| contact.normal);
+        let spin = DQuat::from_axis_angle(normal, degrees.to_radians());
+        Placement { contact, held, ..self.grab.at(spin * rotation, self.foot() + spin * (pivot - self.foot())) }
     }
 
     /// Takes the room that a copy needs, if it is free.
@@ -99,7 +144,7 @@ impl<Id: Copy + Eq + std::hash::Hash + std::fmt::Debug> Copier<'_, Id> {
     }
 
     /// The feet from `from` toward `to`, which leave room for the prop at `to`. The first is at `from`.
-    fn feet(&self, from: DVec3, to: DVec3) -> impl Iterator<Item = DVec3> {
+    fn feet(&self, from: DVec3, to: DVec3, scene: &impl Scene<Id = Id>) -> impl Iterator<Item = DVec3> {
         let (body, settings, up) = (&self.grab.body, &self.settings, self.up());
         let way = (to - from).reject_from_normalized(up).normalize_or_zero();
         // A prop that leans with a hill is measured as if it stood on the level.
@@ -122,15 +167,24 @@ impl<Id: Copy + Eq + std::hash::Hash + std::fmt::Debug> Copier<'_, Id> {
         };
         let widest = if spins { body.own.size().length() } else { extent };
         let (length, room) = ((to - from).dot(way), (extent + widest * (1.0 + settings.vary_scale)) * 0.5);
-        let fits = move |at: &f64| pitch >= CONTACT && *at <= length - room.max(2.0 * CONTACT) + CONTACT;
-        (0..).map(move |index| f64::from(index) * pitch).take_while(fits).map(move |at| from.lerp(to, at / length))
+        let at = move |distance: f64| from.lerp(to, distance / length);
+        // End to end and leaning with a hill, a prop takes less room on the map than it is long.
+        let world = World::new(scene, settings, &self.grab.prop);
+        let follows = settings.row_spacing == 0.0 && up == DVec3::Y && world.settings.surface_align && !self.controls.keep_orientation && self.placement.contact.is_some();
+        let turf = follows.then(|| Turf::at(to, up, &world, |solid| self.placement.contact.is_some_and(|contact| contact.target == Target::Prop(solid.prop())))).flatten();
+        let normal = move |distance: f64| turf.as_ref().and_then(|turf| turf.under(at(distance), f64::INFINITY, &world)).map_or(up, |ground| ground.normal);
+        let slope = move |distance: f64| {
+            let normal = normal(distance);
+            (-way.dot(normal)).atan2(up.dot(normal))
+        };
+        let (height, last) = (body.own.size()[standing], length - room.max(2.0 * CONTACT) * slope(length).cos() + CONTACT);
+        let next = move |&distance: &f64| {
+            let here = slope(distance);
+            let there = slope(distance + pitch * here.cos());
+            // In a dip, their tops meet first.
+            let dip = 2.0 * height * ((there - here).max(0.0) * 0.5).tan();
+            Some(distance + (pitch + dip) * 0.5 * (here.cos() + there.cos()))
+        };
+        std::iter::successors(Some(0.0), next).take_while(move |&distance| pitch >= CONTACT && distance <= last).map(at)
     }
-}
-
-/// SplitMix64's step. It is spelt out so that a seed gives the same level in every release.
-fn mix(state: u64) -> u64 {
-    let state = state.wrapping_add(0x9E37_79B9_7F4A_7C15);
-    let state = (state ^ (state >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    let state = (state ^ (state >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-    state ^ (state >> 31)
 }

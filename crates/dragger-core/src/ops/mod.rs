@@ -1,14 +1,30 @@
 //! Operations. Each looks at a [`Level`] and returns a [`Plan`](crate::Plan), and changes nothing.
 
 pub(crate) mod copies;
+pub(crate) mod dice;
 mod drop;
+pub(crate) mod erase;
+mod fill;
 mod fix;
+mod layer;
+mod lodge;
 pub(crate) mod nudge;
+pub(crate) mod paint;
+pub(crate) mod path;
 mod put;
+mod ring;
+pub(crate) mod settle;
+pub(crate) mod stock;
 
 pub use drop::{drop_all, drop_to_floor};
+pub use erase::erase;
+pub use fill::{MOST_TILES, fill};
 pub use fix::fix;
+pub use paint::{MOST_PAINTED, paint};
+pub use path::{MOST_PIECES, path};
 pub use put::{add, put};
+pub use ring::ring;
+pub use settle::{MOST_SETTLED, pour, settle};
 
 use crate::model::{Prop, Settings};
 use crate::scene::{Draft, Level, Refusal};
@@ -25,5 +41,22 @@ fn lift_movable<L: Level + ?Sized>(draft: &mut Draft<L>, roots: &[L::Id], settin
     }
     let props = Supports::new(draft, settings).laden(props);
     props.iter().flat_map(|prop| &prop.roots).for_each(|root| draft.lift(root.id));
+    props
+}
+
+/// Some roots, with each group replaced by the outermost props in it.
+fn props_of<L: Level + ?Sized>(level: &L, roots: &[L::Id]) -> Vec<L::Id> {
+    let (mut props, mut taken) = (Vec::new(), rustc_hash::FxHashSet::default());
+    for &root in roots {
+        let (members, mut shaped) = (level.members(root), rustc_hash::FxHashSet::default());
+        members.iter().for_each(|&member| level.visit_part(member, &mut |solid| _ = shaped.insert(solid.prop())));
+        let is_group = members.iter().any(|member| shaped.contains(member));
+        for member in members.into_iter().filter(|member| if is_group { shaped.contains(member) } else { *member == root }) {
+            if !taken.contains(&member) {
+                taken.extend(level.members(member));
+                props.push(member);
+            }
+        }
+    }
     props
 }

@@ -61,10 +61,9 @@ pub fn rests<S: Scene>(prop: &Prop<S::Id>, tolerance: f64, settings: &Settings, 
     (meant && touches(prop, tolerance, settings, scene)) || grab.sinkings().chain([DVec3::ZERO]).any(rests_after)
 }
 
-/// Whether a prop [`rests`], and would not topple from where it is. One that is against a wall or a
-/// ceiling by its resting side, joined, a kit piece, bedded or sunk by its profile stands as it is.
-pub fn stands<S: Scene>(prop: &Prop<S::Id>, settings: &Settings, scene: &S) -> bool {
-    let world = World::new(scene, settings, prop);
+/// Whether a prop is fixed where it is, or has its centre of mass over what is beneath it.
+pub fn is_balanced<S: Scene>(prop: &Prop<S::Id>, settings: &Settings, scene: &S) -> bool {
+let world = World::new(scene, settings, prop);
     let grab = Grab::resting(prop.clone(), &world);
     let (turned, pivot) = (Turned::still(&grab), grab.body.pivot);
     let is_fixed = (grab.footing.on.is_some() && (is_wall(grab.up()) || grab.up().y < 0.0))
@@ -74,8 +73,7 @@ pub fn stands<S: Scene>(prop: &Prop<S::Id>, settings: &Settings, scene: &S) -> b
         || turned.parts.is_empty()
         || is_upright_on_a_slope(&grab, pivot, &world);
     let demands = Demands { clear_of: [None; 2], clear_of_all: false, excused: None, floor: None, balance: true };
-    rests(prop, CONTACT, settings, scene)
-        && (is_fixed || Stance::new(&grab, &turned, &world, demands).flaw(pivot, LEEWAY).is_none())
+    is_fixed || Stance::new(&grab, &turned, &world, demands).flaw(pivot, LEEWAY).is_none()
 }
 
 /// The objects that have a socket at one of the prop's, but for any whose place it has taken.

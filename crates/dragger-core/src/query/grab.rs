@@ -2,7 +2,7 @@ use super::body::{Body, Side};
 use super::footing::{Footing, footing};
 use super::poise::Poise;
 use super::surface_frame::SurfaceFrame;
-use super::{Turned, World};
+use super::{Turn, Turned, World};
 use crate::geometry::Bounds;
 use crate::geometry::balance::Wrap;
 use crate::geometry::tolerance::CONTACT;
@@ -62,6 +62,11 @@ impl<Id: Copy> Grab<Id> {
         self.prop.clone().shifted(&DAffine3::from_rotation_translation(*rotation, *pivot - *rotation * self.body.pivot))
     }
 
+    /// The prop turned about its pivot, with that here and nothing under it.
+    pub fn at(&self, rotation: DQuat, pivot: DVec3) -> Placement<Id> {
+        Turned::new(self, Turn { side: self.footing.side, rotation, hanging: false }).at(self, pivot)
+    }
+
     /// Its convex hull, from the pivot.
     pub fn wrap(&self) -> &Wrap {
         self.poise.wrap(&self.prop, &self.body)
@@ -98,6 +103,11 @@ impl<Id: Copy> Grab<Id> {
     /// Whether its profile puts it into the surface, so that it stands as it is.
     pub fn is_embedded(&self) -> bool {
         self.sink() != 0.0 || self.is_bedded()
+    }
+
+    /// Whether its profile puts it into what it stands on, in any way.
+    pub fn is_planted(&self) -> bool {
+        self.is_embedded() || matches!(self.prop.profile.rest_on, Some(RestOn::Pivot | RestOn::Grid))
     }
 
     /// The settings with the grid that `fit_grid` gives it while `side` rests.

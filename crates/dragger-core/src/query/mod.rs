@@ -10,12 +10,14 @@ mod poise;
 mod probe;
 pub(crate) mod stance;
 pub(crate) mod surface_frame;
+mod turf;
 mod turned;
 mod world;
 
-pub(crate) use contact::joined;
-pub use contact::{overlapping, rests, stands, touches};
+pub(crate) use contact::{is_balanced, joined};
+pub use contact::{overlapping, rests, touches};
 pub(crate) use grab::Grab;
 pub(crate) use probe::Probe;
+pub(crate) use turf::Turf;
 pub(crate) use turned::{Turn, Turned};
 pub(crate) use world::World;

@@ -18,6 +18,11 @@ impl<'a, S: Scene> World<'a, S> {
         Self { scene, settings: prop.profile.apply(settings), dynamic: prop.dynamic }
     }
 
+    /// The scene as it is for no prop in particular.
+    pub fn bare(scene: &'a S, settings: &Settings) -> Self {
+        Self { scene, settings: *settings, dynamic: false }
+    }
+
     pub fn ground(&self) -> Option<f64> {
         self.settings.use_ground.then_some(self.settings.ground_height)
     }

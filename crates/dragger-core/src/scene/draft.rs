@@ -34,6 +34,17 @@ impl<Id> Default for Pending<Id> {
     }
 }
 
+impl<Id: Copy + Eq + std::hash::Hash> Pending<Id> {
+    /// Puts a prop's shape in the way, with no step. It need have no id of its own.
+    pub fn occupy(&mut self, prop: Prop<Id>) {
+        self.own.insert_with(prop.solids().collect(), prop);
+    }
+
+    pub fn is_occupied_by(&self, id: Id) -> bool {
+        self.own.props.contains_key(&id)
+    }
+}
+
 impl<'a, L: Scene + ?Sized> Draft<'a, L> {
     /// A draft with nothing planned.
     pub fn new(level: &'a L) -> Self {
@@ -47,11 +58,15 @@ impl<'a, L: Scene + ?Sized> Draft<'a, L> {
 
     /// Notes something that is left undone.
     pub fn skip(&mut self, prop: Option<L::Id>, refusal: Refusal<L::Id>) {
-        self.plan.skipped.push(Skipped { prop, refusal });
+        self.plan.skipped.push(Skipped { prop, refusal, corners: None });
     }
 
     pub(crate) fn resume(level: &'a L, pending: &'a Pending<L::Id>) -> Self {
         Self { level, pending: Cow::Borrowed(pending), plan: Plan::new("", []) }
+    }
+
+    pub(crate) fn reopen(level: &'a L, pending: Pending<L::Id>) -> Self {
+        Self { level, pending: Cow::Owned(pending), plan: Plan::new("", []) }
     }
 
     pub(crate) fn suspend(self) -> Pending<L::Id> {
@@ -64,9 +79,12 @@ impl<'a, L: Scene + ?Sized> Draft<'a, L> {
         draft
     }
 
-    /// Puts a prop's shape in the way, with no step. It need have no id of its own.
     pub(crate) fn occupy(&mut self, prop: Prop<L::Id>) {
-        self.pending.to_mut().own.insert_with(prop.solids().collect(), prop);
+        self.pending.to_mut().occupy(prop);
+    }
+
+    pub(crate) fn vacate(&mut self, id: L::Id) {
+        self.pending.to_mut().own.remove(id);
     }
 
     fn shows(&self, prop: L::Id, part: L::Id) -> bool {
@@ -140,7 +158,7 @@ impl<L: Level + ?Sized> Draft<'_, L> {
     /// Plans an instance of a prefab, or else copies of the placement's roots. Returns their ids.
     pub fn add(&mut self, prefab: Option<&str>, placement: Placement<L::Id>) -> Vec<L::Id> {
         let ids: Vec<L::Id> = self.spare_ids().take(placement.poses.len()).collect();
-        self.push(Step::Add { prefab: prefab.map(str::to_owned), placement, ids: ids.clone() });
+        self.push(Step::Add { prefab: prefab.map(str::to_owned), placement, ids: ids.clone(), profile: Box::default() });
         ids
     }
 
@@ -222,6 +240,11 @@ impl<L: Level + ?Sized> Level for Draft<'_, L> {
 
     fn prefab(&self, name: &str) -> Option<Prop<L::Id>> {
         self.level.prefab(name)
+    }
+
+    fn is_instance(&self, id: L::Id, prefab: &str) -> bool {
+        let is_added = |prop: &Prop<L::Id>| self.prefab(prefab).is_some_and(|prefab| prop.is_like(&prefab));
+        self.level.is_instance(id, prefab) || self.pending.own.props.get(&id).is_some_and(is_added)
     }
 
     fn members(&self, id: L::Id) -> Vec<L::Id> {

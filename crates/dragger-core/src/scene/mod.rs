@@ -1,6 +1,7 @@
 //! What is asked of a host, and the plans that are given back to it.
 
 mod draft;
+mod only;
 mod plan;
 mod prop_set;
 mod solid_set;
@@ -8,6 +9,7 @@ mod tree_builder;
 
 pub use draft::Draft;
 pub(crate) use draft::Pending;
+pub(crate) use only::Only;
 pub use plan::{Plan, Refusal, Skipped, Step};
 pub use prop_set::PropSet;
 pub use solid_set::{SolidKey, SolidSet};
@@ -47,6 +49,11 @@ pub trait Level: Scene {
     /// What an instance of a prefab would be, in its authored pose. Its root may have any id.
     fn prefab(&self, _name: &str) -> Option<Prop<Self::Id>> {
         None
+    }
+
+    /// Whether a prop is an instance of a prefab.
+    fn is_instance(&self, id: Self::Id, prefab: &str) -> bool {
+        self.prop(id).zip(self.prefab(prefab)).is_some_and(|(prop, prefab)| prop.is_like(&prefab))
     }
 
     /// The ids that move with a root: its own, and those of the parts and the props beneath it.

@@ -1,5 +1,6 @@
 use super::Level;
-use crate::model::{Blocked, Placement, Pose, Prop};
+use crate::model::{Blocked, Placement, Pose, Profile, Prop};
+use glam::DVec3;
 
 /// Changes to a level that have not been made yet. It is plain data, and one undo step.
 ///
@@ -14,12 +15,14 @@ pub struct Plan<Id> {
     pub steps: Vec<Step<Id>>,
     /// What was asked for and is not in the steps.
     pub skipped: Vec<Skipped<Id>>,
+    /// The name of a new group for the instances that it adds, if they are to have one.
+    pub group: Option<String>,
 }
 
 impl<Id> Plan<Id> {
     /// A plan of these steps, with nothing skipped.
     pub fn new(name: &str, steps: impl IntoIterator<Item = Step<Id>>) -> Self {
-        Self { name: name.to_owned(), steps: steps.into_iter().collect(), skipped: Vec::new() }
+        Self { name: name.to_owned(), steps: steps.into_iter().collect(), skipped: Vec::new(), group: None }
     }
 }
 
@@ -38,6 +41,8 @@ pub enum Step<Id> {
         placement: Placement<Id>,
         /// The [spare ids](super::Level::spare_id) that later steps know the new roots by.
         ids: Vec<Id>,
+        /// What the new roots' profiles say beyond their originals'.
+        profile: Box<Profile>,
     },
     /// Takes a root away, with all that is beneath it.
     Remove(Id),
@@ -64,9 +69,10 @@ impl<Id: Copy> Step<Id> {
     /// Each root that it moves or adds, as it would be afterwards.
     pub fn results(&self, level: &(impl Level<Id = Id> + ?Sized)) -> Vec<Prop<Id>> {
         let result = |(index, pose): (usize, &Pose<Id>)| match self {
-            Self::Add { prefab, ids, .. } => {
+            Self::Add { prefab, ids, profile, .. } => {
                 let source = prefab.as_ref().map_or_else(|| level.prop(pose.id), |name| level.prefab(name))?;
-                Some(source.posed(pose).renamed(*ids.get(index)?))
+                let profile = profile.or(&source.profile);
+Some(source.posed(pose).renamed(*ids.get(index)?).with_profile(profile))
             }
             _ => Some(level.prop(pose.id)?.posed(pose)),
         };
@@ -82,6 +88,8 @@ pub struct Skipped<Id> {
     pub prop: Option<Id>,
     /// Why it is not.
     pub refusal: Refusal<Id>,
+    /// The box that it would have had, where that is known.
+    pub corners: Option<[DVec3; 8]>,
 }
 
 /// Why a step is not taken.
@@ -96,6 +104,12 @@ pub enum Refusal<Id> {
     Unsupported,
     /// It may not stay where it would be.
     Blocked(Blocked<Id>),
+    /// The operation has done as many as it may, which is this many.
+    Limit(usize),
+    /// It has fallen, and found no pose that stands.
+    Unsteady,
+    /// It fell out of the world, and stays where it was.
+    Lost,
     /// A game's rule forbids it, in these words.
     Rule(String),
 }
@@ -109,6 +123,9 @@ impl<Id: Copy> Refusal<Id> {
             Self::Unsupported => "Nothing to build on".to_owned(),
             Self::Blocked(Blocked::By(other)) => format!("{} is in the way", name(*other)),
             Self::Blocked(Blocked::Slope(_)) => "It cannot stand on this slope".to_owned(),
+            Self::Limit(most) => format!("Stopped at {most} props, the most for one step"),
+            Self::Unsteady => "Found no pose that stands".to_owned(),
+Self::Lost => "Fell out of the world, and put back".to_owned(),
             Self::Rule(reason) => reason.clone(),
         }
     }

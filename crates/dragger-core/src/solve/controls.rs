@@ -6,6 +6,8 @@ use glam::{DQuat, DVec3};
 pub struct Controls {
     /// In degrees, from 0 up to 360.
     pub spin: f64,
+    /// More degrees, which never lean a prop that is kept upright.
+    pub heading: f64,
     pub tips: usize,
     pub flip_overlap: bool,
     pub height: Option<HeldHeight>,
@@ -19,6 +21,9 @@ pub struct Controls {
 }
 
 impl Controls {
+pub fn degrees(&self) -> f64 { self.spin + self.heading }
+
+
     pub fn avoids_overlap(&self, settings: &Settings) -> bool {
         // The key turns off whichever is on.
         settings.avoid_overlap != self.flip_overlap && (settings.avoid_overlap || !settings.keep_clear)

@@ -49,7 +49,7 @@ impl Site {
         let settings = &grab.fitted(grab.tipped_side(controls.tips), settings);
         let (grid_snap, soft_snap) = (settings.grid_snap && snaps, settings.soft_snap && snaps);
         let world = World::new(scene, &Settings { aim: Aim::Foot, grid_snap, soft_snap, ..*settings }, &grab.prop);
-        let controls = Controls { invert_snap: false, spin: controls.spin + self.heading, ..*controls };
+        let controls = Controls { invert_snap: false, heading: controls.heading + self.heading, ..*controls };
         let solver =
             Solver { grab, controls: &controls, margin: &|_| self.snap_distance.unwrap_or(0.0), world: &world };
 

@@ -1,6 +1,7 @@
 //! Which side of the prop rests, and how the prop turns to put it there.
 
 use super::Controls;
+use super::site::up_from;
 use super::surface::Surface;
 use crate::geometry::rotation::{basis, between, is_wall, swing};
 use crate::geometry::tolerance::{AXIS_TIE, NOISE_ANGLE};
@@ -38,7 +39,12 @@ pub fn on_surface<Id: Copy>(grab: &Grab<Id>, surface: &Surface<Id>, controls: &C
         let after = heading(surface.frame.heading(normal), rotation * body.tangent(side), normal);
         rotation = DQuat::from_axis_angle(normal, quarter_remainder(before - after)) * rotation;
     }
-    spun(side, rotation, normal, controls)
+    if aligning || tipped || up_from(normal) == normal {
+        return spun(side, rotation, normal, controls);
+    }
+    let (spin, heading) = if grab.is_bedded() { (0.0, controls.degrees()) } else { (controls.spin, controls.heading) };
+    let headed = DQuat::from_rotation_y(heading.to_radians()) * rotation;
+    spun(side, headed, normal, &Controls { spin, heading: 0.0, ..*controls })
 }
 
 /// With no surface, the keys work about `up`.
@@ -60,7 +66,7 @@ fn swing_side<Id: Copy>(grab: &Grab<Id>, side: Side, normal: DVec3) -> DQuat {
 }
 
 fn spun(side: Side, rotation: DQuat, normal: DVec3, controls: &Controls) -> Turn {
-    let rotation = (DQuat::from_axis_angle(normal, controls.spin.to_radians()) * rotation).normalize();
+    let rotation = (DQuat::from_axis_angle(normal, controls.degrees().to_radians()) * rotation).normalize();
     // A turn that is only rounding error is none, so that a run of drags cannot drift.
     let still = rotation.xyz().length() <= NOISE_ANGLE * 0.5;
     Turn { side, rotation: if still { DQuat::IDENTITY } else { rotation }, hanging: false }

@@ -88,6 +88,11 @@ impl<Id: Copy + PartialEq> Bonds<Id> {
         overhang(&outline(contacts), self.centre?).filter(|lean| lean.length() > LEEWAY + 2.0 * SKIN)
     }
 
+    /// From its contacts to its centre of mass, if that is beyond them.
+    pub fn overhang(&self) -> Option<DVec2> {
+        self.lean(self.list.iter())
+    }
+
     pub fn has(&self, tie: Tie) -> bool {
         self.list.iter().any(|bond| bond.tie == tie)
     }
@@ -143,7 +148,7 @@ impl<S: Scene> Survey<'_, S> {
         if bonds.has(Tie::Beneath) && !bonds.stands(|_| true) {
             bonds.spare =
                 apart.into_iter().flat_map(|other| cuts(Target::Prop(other), DVec3::NEG_Y * DROPS[2])).collect();
-            if self.subject.is_planted() || is_upright_on_a_slope(grab, pivot, self.world) {
+            if grab.is_planted() || is_upright_on_a_slope(grab, pivot, self.world) {
                 bonds.centre = None;
             }
             // In a corner it leans on one wall, and then on the other.
@@ -233,7 +238,7 @@ impl<S: Scene> Survey<'_, S> {
         let Some(height) = self.world.ground() else { return };
         let near = |level: f64| (level - height).abs() <= self.tolerance;
         // The plane has no inside, so a floor may lie just under it.
-        let is_in = near(bounds.max.y) || (self.subject.is_planted() && (bounds.min.y..bounds.max.y).contains(&height));
+        let is_in = near(bounds.max.y) || (grab.is_planted() && (bounds.min.y..bounds.max.y).contains(&height));
         if !near(bounds.min.y) && !is_in {
             return;
         }

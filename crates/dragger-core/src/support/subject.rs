@@ -64,11 +64,6 @@ impl<Id: Copy + PartialEq> Subject<Id> {
         profile.locked == Some(true) || profile.audit == Some(false)
     }
 
-    /// Whether its profile puts it into what it stands on.
-    pub fn is_planted(&self) -> bool {
-        self.grab.is_embedded() || matches!(self.grab.prop.profile.rest_on, Some(RestOn::Pivot | RestOn::Grid))
-    }
-
     /// Whether it is broad and flat enough to walk on.
     pub fn is_slab(&self) -> bool {
         let size = self.grab.bounds().size();

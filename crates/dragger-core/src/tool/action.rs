@@ -95,12 +95,24 @@ actions! {
     LeaveLoad: "leave_load", "Leave Load", "B";
     /// Selects what is on the selection.
     SelectCarried: "select_carried", "Select What Is on It", "K";
+    /// Lets the selection fall, tumble and lean.
+    Settle: "settle", "Settle", "P";
+    /// Chooses the model under the pointer, and adds it to the palette.
+    Eyedropper: "eyedropper", "Eyedropper", "I";
+    /// Lays the path as it is shown, or skips to the end of a fall.
+    Confirm: "confirm", "Finish", "Enter";
+    /// Takes a path's last corner back.
+    Back: "back", "Take Back", "Backspace";
+    /// Makes the brush smaller.
+    Smaller: "smaller", "Smaller", "-";
+    /// Makes the brush larger.
+    Larger: "larger", "Larger", "=";
 }
 
 impl Action {
     /// Whether it goes on acting while its key is held.
     pub fn repeats(self) -> bool {
-        matches!(self, Self::Raise | Self::Lower | Self::NudgeLeft | Self::NudgeRight | Self::NudgeUp | Self::NudgeDown)
+        matches!(self, Self::Raise | Self::Lower | Self::Smaller | Self::Larger | Self::NudgeLeft | Self::NudgeRight | Self::NudgeUp | Self::NudgeDown)
     }
 
     /// Whether it acts for as long as its key is down, and not at the press.

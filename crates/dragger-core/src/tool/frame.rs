@@ -1,9 +1,10 @@
-use crate::model::{Prop, Settings, View};
-use crate::query::World;
+use crate::geometry::Solid;
+use crate::model::{Settings, View};
+use crate::query::{Turf, World};
 use crate::scene::{Draft, Scene};
 use crate::solve::Site;
 use crate::solve::target::{self, Landing};
-use glam::{DAffine3, DVec2, DVec3};
+use glam::{DVec2, DVec3};
 
 /// The camera, the pointer and the keys that are held, for one update.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,20 +39,40 @@ pub struct Frame<'a, Id> {
     pub selection: &'a [Id],
     /// A number that changes when the level does.
     pub revision: u64,
+    /// A clock in seconds, for what plays by itself.
+    pub time: f64,
 }
 
 impl<'a, Id: Copy> Frame<'a, Id> {
     /// A frame with nothing selected.
     pub fn new(input: Input, settings: &'a Settings) -> Self {
-        Self { input, settings, selection: &[], revision: 0 }
+        Self { input, settings, selection: &[], revision: 0, time: 0.0 }
     }
 
     /// The site under the pointer, on a target or else on the ground.
     pub fn site<S: Scene<Id = Id> + ?Sized>(&self, scene: &S) -> Option<Site> {
+        self.site_among(scene, |_| true)
+    }
+
+    /// The point under the pointer on some turf, or else on the plane that it began in.
+    pub(super) fn point_on<S: Scene<Id = Id> + ?Sized>(&self, scene: &S, turf: &Turf<Id>) -> Option<DVec3> where Id: PartialEq {
         let (scene, ray) = (Draft::new(scene), self.input.view.ray(self.input.cursor));
-        let world = World::new(&scene, self.settings, &Prop::new((), DAffine3::IDENTITY));
         let reach = self.input.view.reach(&ray);
-        Some(match target::landing(world.look(&ray, reach, |_| true), &ray, world.ground(), f64::INFINITY, reach)? {
+        let hit = World::bare(&scene, self.settings).look(&ray, reach, |solid| turf.includes(solid));
+        let in_plane = || ray.distance_to_plane(turf.start.point, turf.up).filter(|&distance| distance <= reach);
+        hit.map(|hit| hit.distance).or_else(in_plane).map(|distance| ray.at(distance)).filter(|point| point.is_finite())
+    }
+
+    /// Whether the grid is on at the moment.
+    pub(super) fn snaps(&self) -> bool {
+        self.settings.grid_snap != self.input.invert_snap && self.settings.grid_size > 0.0
+    }
+
+    pub(super) fn site_among<S: Scene<Id = Id> + ?Sized>(&self, scene: &S, accept: impl Fn(&Solid<Id>) -> bool) -> Option<Site> {
+        let (scene, ray) = (Draft::new(scene), self.input.view.ray(self.input.cursor));
+        let world = World::bare(&scene, self.settings);
+        let reach = self.input.view.reach(&ray);
+        Some(match target::landing(world.look(&ray, reach, accept), &ray, world.ground(), f64::INFINITY, reach)? {
             Landing::Solid(hit) => Site::on(hit.point, hit.normal),
             Landing::Ground { point, .. } => Site::on(point, DVec3::Y),
         })

@@ -44,6 +44,7 @@ pub struct Hand<Id> {
     asked: Option<Option<DVec3>>,
     /// What the row's outlines were worked out from. Each copy costs an update.
     outlined: Option<(DVec3, DQuat, Settings, u64)>,
+    pub(super) outlines_rows: bool,
     preview: Preview<Id>,
 }
 
@@ -96,8 +97,16 @@ impl<Id: Copy + Eq + Hash + Debug> Hand<Id> {
             row_starts: Default::default(),
             asked: None,
             outlined,
-            preview,
+outlines_rows: true,
+preview,
         })
+    }
+
+    /// Takes another new prop in hand, and keeps the keys' counters.
+    pub(super) fn swap(&mut self, prop: Prop<Id>, view: &View) {
+        self.cargo = Cargo::bare(vec![prop.clone()]);
+        self.drag.go_on_as(Drag::hold_new(prop, view));
+        self.drag.stamps.clear();
     }
 
     /// Rests each root by itself, at its place in the group. One that is blocked blocks them all.
@@ -173,7 +182,9 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Hand<Id> {
         placement.poses.extend(self.cargo.left());
 
         let now = Some((placement.pivot, placement.rotation, *frame.settings, frame.revision));
-        if self.drag.has_stamped() && std::mem::replace(&mut self.outlined, now) != now {
+        if !self.outlines_rows {
+self.preview.outlines.clear();
+} else if self.drag.has_stamped() && std::mem::replace(&mut self.outlined, now) != now {
             let row = self.drag.row(&input.view, frame.settings, &Draft::resume(level, &self.held));
             self.preview.outlines = row.iter().map(|copy| copy.placement.corners).collect();
         }
@@ -222,9 +233,13 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Hand<Id> {
                 let mut spares = (0..).map(|index| level.spare_id(index));
                 let step = |placement: Placement<Id>| {
                     let ids = spares.by_ref().take(placement.poses.len()).collect();
-                    Step::Add { prefab: None, placement, ids }
+                    Step::Add { prefab: None, placement, ids, profile: Box::default() }
                 };
-                return Some(Plan::new(action.label(), self.copies(frame, level).into_iter().map(step)));
+                let copies = self.copies(frame, level);
+                if self.filling && !copies.is_empty() {
+                    self.drag.turn_to_row(frame.settings);
+                }
+                return Some(Plan::new(action.label(), copies.into_iter().map(step)));
             }
             _ => {}
         }

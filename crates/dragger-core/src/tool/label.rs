@@ -1,5 +1,9 @@
 use crate::model::{Blocked, Flaw, Snap, Target};
+use crate::scene::{Plan, Refusal, Skipped};
 use glam::DVec3;
+use std::mem::discriminant;
+
+const MOST_NAMED: usize = 6;
 
 /// One part of a readout. It becomes text only when it is shown.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,9 +25,19 @@ pub enum Label<Id> {
     Blocked(Blocked<Id>),
     /// Why a prop does not stand where it is.
     Flaw(Flaw<Id>),
+    /// How many things a plan leaves undone, and the first few that share a reason.
+    Skipped(usize, Vec<Skipped<Id>>),
 }
 
 impl<Id: Copy> Label<Id> {
+    /// What a plan leaves undone, if anything. A limit comes first.
+    pub fn skipped_by(plan: &Plan<Id>) -> Option<Self> {
+        let limit = plan.skipped.iter().find(|skipped| matches!(skipped.refusal, Refusal::Limit(_)));
+        let reason = discriminant(&limit.or(plan.skipped.first())?.refusal);
+        let alike = plan.skipped.iter().filter(|skipped| discriminant(&skipped.refusal) == reason);
+        Some(Self::Skipped(plan.skipped.len(), alike.take(MOST_NAMED).cloned().collect()))
+    }
+
     /// Some labels as one line. `name` names an object that is in the way.
     pub fn line<'a>(labels: impl IntoIterator<Item = &'a Self>, name: impl Fn(Id) -> String) -> String
     where
@@ -44,8 +58,21 @@ impl<Id: Copy> Label<Id> {
             Self::Flaw(Flaw::TooBigFor(id)) => format!("Too big to hang on {}", name(id)),
             Self::Flaw(Flaw::Drops(id)) => format!("{} would fall", name(id)),
             Self::Flaw(Flaw::Topples) => "Would topple".to_owned(),
+            Self::Skipped(count, ref first) => skipped(count, first, &name),
         };
         labels.into_iter().map(text).collect::<Vec<String>>().join("  |  ")
+    }
+}
+
+fn skipped<Id: Copy>(count: usize, first: &[Skipped<Id>], name: impl Fn(Id) -> String) -> String {
+    let names: Vec<String> = first.iter().filter_map(|skipped| skipped.prop).map(&name).collect();
+    match first.first().map(|skipped| &skipped.refusal) {
+        Some(limit @ Refusal::Limit(_)) => limit.describe(name),
+        Some(reason) if names.len() == count => format!("{}: {}", reason.describe(name), names.join(", ")),
+        Some(reason) if !names.is_empty() => format!("{}: {}, and {} more", reason.describe(name), names.join(", "), count - names.len()),
+        Some(Refusal::Unsupported) | None => format!("{count} left out: Nothing to stand on"),
+        // What a plan adds has no name yet.
+        Some(reason) => format!("{count} left out: {}", reason.describe(|id| Some(name(id)).filter(|name| !name.is_empty()).unwrap_or("Another".to_owned()))),
     }
 }
 

@@ -8,7 +8,9 @@ mod frame;
 mod gesture;
 mod hand;
 mod label;
+mod lay;
 mod stroke;
+mod tumble;
 
 pub use action::Action;
 pub use capture::{Button, Captures, DragEvent, DragKind, Release};
@@ -17,4 +19,6 @@ pub use frame::{Frame, Input};
 pub use gesture::{Clicks, Gesture};
 pub use hand::Hand;
 pub use label::Label;
-pub use stroke::{Preview, Stroke, Tool};
+pub use lay::ToolKind;
+pub use stroke::{Ghost, Phase, Preview, Stroke, Tone, Tool};
+pub use tumble::Tumble;

@@ -2,6 +2,7 @@
 
 mod ballast;
 mod change;
+mod group;
 mod history;
 pub mod hold;
 mod pose;

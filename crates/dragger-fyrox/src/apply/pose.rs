@@ -55,10 +55,10 @@ impl Poser {
             let place = graph.try_get_node(parent).map(|parent| affine(&parent.global_transform()));
             self.parent = (parent, place.unwrap_or_default().inverse());
         }
-        let (turned, scaled) = (pose.turn != DQuat::IDENTITY, pose.scale != 1.0);
+        let (turned, scaled) = (pose.turn != DQuat::IDENTITY, pose.scale != 1.0 || pose.stretch != DVec3::ONE);
         let moved = turned || scaled || pose.position.distance_squared(start.position) > UNMOVED * UNMOVED;
         if scaled {
-            transform.set_scale(**start.transform.scale() * pose.scale as f32);
+            transform.set_scale(start.transform.scale().component_mul(&vector3(pose.stretch * pose.scale)));
         }
         if turned {
             // The pre-rotation comes between the parent and the rotation that can be set.
@@ -73,7 +73,7 @@ impl Poser {
             transform.set_position(vector3(local));
         }
         let finite = transform.position().iter().chain(&transform.rotation().coords).all(|value| value.is_finite());
-        (finite && pose.scale.is_finite()).then_some((transform, moved))
+        (finite && (pose.stretch * pose.scale).is_finite()).then_some((transform, moved))
     }
 
     /// Writes a pose to a node that is beneath none of the others written.

@@ -13,6 +13,7 @@ use fyrox::scene::graph::Graph;
 use fyrox::scene::mesh::Mesh;
 use fyrox::scene::node::Node;
 use std::any::TypeId;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// Copies the roots and all beneath them, each under its original's parent. Handles between the
 /// copied nodes point at the copies, across roots too.
@@ -56,10 +57,15 @@ fn is_found_by_name(node: &Node) -> bool {
     !node.is_resource_instance_root() && node.resource().is_some_and(by_name)
 }
 
+/// A large level has many names, and only whether one is among them matters.
+fn digest(name: &str) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(name)
+}
+
 /// Hands out `Crate 2`, `Crate 3` and so on, skipping the names that a scene has.
 #[derive(Debug)]
 pub struct Names {
-    taken: FxHashSet<String>,
+    taken: FxHashSet<u64>,
     last: FxHashMap<String, u64>,
 }
 
@@ -69,8 +75,12 @@ impl Names {
     }
 
     fn new<'a>(names: impl Iterator<Item = &'a str>) -> Self {
-        let numbered = names.filter(|name| name.ends_with(|last: char| last.is_ascii_digit()));
-        Self { taken: numbered.map(str::to_owned).collect(), last: FxHashMap::default() }
+        Self { taken: names.map(|name| digest(name)).collect(), last: FxHashMap::default() }
+    }
+
+    /// The name itself if it is free, and else the next number.
+    pub fn free(&mut self, name: &str) -> String {
+        if self.taken.insert(digest(name)) { name.to_owned() } else { self.next(name) }
     }
 
     fn next(&mut self, original: &str) -> String {
@@ -81,7 +91,7 @@ impl Names {
         loop {
             *last += 1;
             let name = format!("{stem} {last}");
-            if self.taken.insert(name.clone()) {
+            if self.taken.insert(digest(&name)) {
                 return name;
             }
         }

@@ -1,9 +1,9 @@
-use super::Change;
+use super::{Change, group};
 use super::hold::Hold;
 use super::pose::{Poser, Start};
 use super::stamp::{self, Names};
 use crate::scene::Id;
-use crate::scene::catalogue::instantiate;
+use crate::scene::profile::{own_profile, set_profile};
 use crate::scene::index::SceneIndex;
 use crate::scene::props::subtree;
 use dragger_core::{Plan, Pose, Step};
@@ -30,6 +30,8 @@ pub struct Transaction {
     made: FxHashMap<Id, Id>,
     removed: Option<Change>,
     names: Option<Names>,
+    /// The group that new instances go under: its name, and its node once there is one.
+    group: Option<(String, Id)>,
     /// How many nodes the copies that were asked for have.
     copied_nodes: usize,
 }
@@ -92,6 +94,15 @@ impl Transaction {
         }
     }
 
+    /// Shows the roots in hand where they were taken up.
+    pub fn put_back(&mut self, graph: &mut Graph) {
+        for (&root, start) in self.held.iter_mut().filter(|(_, start)| start.moved) {
+            start.moved = false;
+            graph[root].set_local_transform(start.transform.clone());
+            graph.update_hierarchical_data_for_descendants(root);
+        }
+    }
+
     /// The local transform that a pose would give its root.
     pub fn transform(&self, pose: &Pose<Id>, graph: &Graph) -> Option<Transform> {
         Some(Poser::default().transform(graph, pose.id, pose, &self.start(pose.id, graph)?)?.0)
@@ -111,14 +122,17 @@ impl Transaction {
                     }
                 }
             }
-            Step::Add { prefab, ids, .. } => {
+            Step::Add { prefab, ids, profile, .. } => {
                 let made = match prefab {
-                    Some(name) => vec![add_instance(name, graph, index)?],
+                    Some(name) => vec![self.add_instance(name, graph, index)?],
                     None => self.copy(&roots, graph)?,
                 };
                 for (((root, start), pose), &id) in made.iter().zip(poses).zip(ids) {
+                    let profile = profile.or(&own_profile(&graph[*root]));
+                    set_profile(&mut graph[*root], &profile);
                     put(*root, pose, start.clone(), graph, index);
-                    self.added.push(*root);
+                    // A group takes what is in it along.
+                    self.added.extend(self.group.as_ref().is_none_or(|(_, group)| *group != graph[*root].parent()).then_some(*root));
                     self.made.insert(id, *root);
                 }
                 let parts = made.iter().flat_map(|(root, _)| subtree(graph, *root));
@@ -127,10 +141,14 @@ impl Transaction {
             &Step::Remove(id) => {
                 let root =
                     Some(self.real(id)).filter(|&root| graph.is_valid_handle(root) && root != graph.get_root())?;
+                let parent = graph[root].parent();
                 index.remove_node(graph, root);
                 match self.added.iter().position(|added| *added == root) {
                     Some(place) => graph.remove_node(self.added.remove(place)),
                     None => self.removed.get_or_insert_with(|| Change::new("")).park(graph, root),
+                }
+                if group::is_spent(parent, graph) {
+                    self.take(&Step::Remove(parent), graph, index);
                 }
             }
             _ => return None,
@@ -140,6 +158,7 @@ impl Transaction {
 
     /// Takes a last plan's steps, and makes one undo step of it all, with that plan's name.
     pub fn commit(mut self, plan: &Plan<Id>, graph: &mut Graph, index: &mut SceneIndex) -> Change {
+        self.group = plan.group.clone().map(|name| (name, Id::NONE));
         plan.steps.iter().for_each(|step| _ = self.take(step, graph, index));
         let mut change = self.removed.unwrap_or_else(|| Change::new(""));
         change.name.clone_from(&plan.name);
@@ -179,6 +198,19 @@ impl Transaction {
         self.held.get(&root).cloned().or_else(|| graph.try_get_node(root).ok().map(Start::of))
     }
 
+    fn add_instance(&mut self, prefab: &str, graph: &mut Graph, index: &SceneIndex) -> Option<(Id, Start)> {
+        let names = self.names.get_or_insert_with(|| Names::of(graph));
+        let root = index.catalogue().entry(prefab)?.instantiate(graph)?;
+        graph[root].set_name(names.free(prefab));
+        if let Some((name, group)) = self.group.as_mut().filter(|(_, group)| group.is_none()) {
+            *group = group::add(&names.free(name), index.root(), graph);
+            self.added.push(*group);
+        }
+        graph.link_nodes(root, self.group.as_ref().map_or(index.root(), |(_, group)| *group));
+        graph.update_hierarchical_data_for_descendants(root);
+        Some((root, Start::of(&graph[root])))
+    }
+
     /// Copies of some roots, each with where its original started.
     fn copy(&mut self, roots: &[Id], graph: &mut Graph) -> Option<Vec<(Id, Start)>> {
         let starts: Vec<Start> = roots.iter().map(|&root| self.start(root, graph)).collect::<Option<_>>()?;
@@ -192,14 +224,6 @@ impl Transaction {
         self.hold = Hold::take(graph, &self.roots);
         Some(copies.into_iter().zip(starts).collect())
     }
-}
-
-fn add_instance(prefab: &str, graph: &mut Graph, index: &SceneIndex) -> Option<(Id, Start)> {
-    let root = instantiate(index.catalogue().get(prefab)?, graph);
-    graph[root].set_name(prefab);
-    graph.link_nodes(root, index.root());
-    graph.update_hierarchical_data_for_descendants(root);
-    Some((root, Start::of(&graph[root])))
 }
 
 fn put(root: Id, pose: &Pose<Id>, mut start: Start, graph: &mut Graph, index: &mut SceneIndex) -> Start {

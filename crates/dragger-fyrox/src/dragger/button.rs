@@ -1,20 +1,23 @@
-//! The left button: a click, a box or a drag.
+//! The left button clicks, boxes, drags or works a tool. The right one cancels.
 
 use super::select;
 use super::{Context, Dragger, Pressed, Response, State};
 use crate::apply::Change;
-use crate::input::commands;
+use crate::input::{Action, commands};
 use crate::scene::index::Form;
-use dragger_core::{Button, Release};
+use dragger_core::{Button, Phase, Release};
 
 impl Dragger {
     pub(super) fn press(&mut self, context: &mut Context) -> Response {
-        self.cancel(context);
+        if !self.outlasts_a_press() {
+            self.cancel(context);
+        }
+        (self.is_pressed, self.notice) = (true, None);
         let Some(cursor) = self.cursor(&context.view) else {
             return Response::default();
         };
-        if self.bench.tool.is_some() {
-            if self.bench.press(&context.situation(&self.index, context.selection)) {
+        if self.bench.tool.is_some() || self.is_dragging() {
+            if self.bench.press(&context.situation(&self.index, context.selection)) && !self.is_dragging() {
                 self.begin(Vec::new(), false, context);
             }
             return Response::consumed(None);
@@ -31,6 +34,25 @@ impl Dragger {
         Response::consumed(None)
     }
 
+    /// Between a path's clicks, or during a fall, the right button turns the camera, and only a click of it cancels.
+    pub(super) fn press_right(&mut self, context: &mut Context) -> Response {
+        let asks = self.bench.is_enabled(Action::Cancel);
+        self.right_press = self.cursor(&context.view).filter(|_| asks && self.outlasts_a_press() && !self.is_pressed);
+        self.cancelled_by_button = asks && self.right_press.is_none() && self.cancel(context);
+        Response { consumed: self.cancelled_by_button, change: None }
+    }
+
+    pub(super) fn release_right(&mut self, context: &mut Context) -> Response {
+        if self.right_press.take().zip(self.cursor(&context.view)).is_some_and(|(from, to)| from.distance(to) <= context.threshold()) {
+            self.cancel(context);
+        }
+        Response { consumed: std::mem::take(&mut self.cancelled_by_button), change: None }
+    }
+
+    fn outlasts_a_press(&self) -> bool {
+        matches!(self.bench.phase(), Some(Phase::Open | Phase::Playing))
+    }
+
     pub(super) fn cross_threshold(&mut self, Pressed { at, picked, view, with_ctrl }: Pressed, context: &mut Context) {
         let picked = picked.filter(|picked| !with_ctrl && !picked.locked && picked.form != Form::Terrain);
         (self.clicks, self.hover) = Default::default();
@@ -40,6 +62,11 @@ impl Dragger {
     }
 
     pub(super) fn release(&mut self, context: &mut Context) -> Response {
+        self.is_pressed = false;
+        if self.is_dragging() {
+            let confirms = self.bench.release(&context.situation(&self.index, context.selection));
+            return Response::consumed(confirms.then(|| self.confirm(context)).flatten());
+        }
         let before = context.selection.clone();
         let modifiers = self.bench.devices.keyboard.modifiers;
         match (std::mem::take(&mut self.state), self.captures.release(Button::Primary)) {
@@ -59,10 +86,7 @@ impl Dragger {
                 let inside = select::inside_box(&self.index, from, self.cursor(&context.view).unwrap_or(from), context);
                 select::replace_or_add(inside, modifiers.shift, context.selection);
             }
-            (State::Idle | State::Pressed, _) => return Response::default(),
-            (State::Dragging(dragging), _) => {
-                return Response::consumed(self.end(*dragging, self.bench.plan(), context));
-            }
+            _ => return Response::default(),
         }
         Response::consumed(Some(Change::new("Change Selection").selected(before, context.selection)))
     }

@@ -4,7 +4,8 @@ use super::{Context, Dragger};
 use crate::apply::Change;
 use crate::scene::Id;
 use crate::scene::props::roots_of;
-use dragger_core::{Plan, Supports};
+use dragger_core::internal::Tumble;
+use dragger_core::{Plan, Supports, ops};
 use serde::{Deserialize, Serialize};
 
 /// Something that is done at once, to the selection or to the level.
@@ -15,6 +16,8 @@ pub enum Command {
     SelectCarried,
     /// Mends the errors that an audit finds.
     FixAll,
+    /// Lets the selection fall, tumble and lean until it stands.
+    Settle,
 }
 
 impl Dragger {
@@ -24,6 +27,11 @@ impl Dragger {
         self.index_mut().refresh(context.graph);
         let roots = roots_of(context.graph, self.index.root(), context.selection);
         match command {
+            Command::Settle => {
+                let plan = ops::settle(&self.index.targets(context.graph), &roots, &context.preferences.settings);
+                self.report(&plan, context.graph);
+                self.apply(&plan, context)
+            }
             Command::FixAll => self.fix(None, 1e-3, context),
             Command::SelectCarried => {
                 let load =
@@ -31,6 +39,21 @@ impl Dragger {
                 Change::select(context.selection, load.filter(|load| !load.is_empty())?).if_any()
             }
         }
+    }
+
+    /// The same as a menu does it: a fall plays in the viewport, and [`tick`](Self::tick) returns its undo step.
+    pub fn start(&mut self, command: &Command, context: &mut Context) -> Option<Change> {
+        if *command != Command::Settle {
+            return self.run(command, context);
+        }
+        self.cancel(context);
+        self.index_mut().refresh(context.graph);
+        let roots = roots_of(context.graph, self.index.root(), context.selection);
+        let tumble = Tumble::of(&self.index.targets(context.graph), &roots, &context.preferences.settings);
+        let roots = tumble.roots();
+        self.bench.begin(Box::new(tumble), &[]);
+        self.begin(roots, false, context);
+        None
     }
 
     /// Carries out a plan that was made on this tool's index, as one undo step.

@@ -38,7 +38,7 @@ impl<'a> Context<'a> {
 
     pub(super) fn situation<'b>(&'b self, index: &'b SceneIndex, selection: &'b [Handle<Node>]) -> Situation<'b> {
         let Preferences { keys, settings, .. } = self.preferences;
-        Situation { level: index.targets(self.graph), view: self.view, keys, settings, selection }
+        Situation { level: index.targets(self.graph), view: self.view, keys, settings, selection, time: self.time }
     }
 
     /// The drag threshold in the view's pixels.

@@ -5,39 +5,31 @@ mod command;
 mod context;
 mod hover;
 mod select;
+mod shown;
 mod stroke;
+mod tools;
 
 pub use command::Command;
 pub use context::{Context, Response};
 
-use crate::apply::{Change, MOST_COPIED_NODES, Transaction};
-use crate::input::{Action, Input, Keys, Motion, Order};
+use crate::apply::{Change, Transaction};
+use crate::input::{Action, Input, Motion, Order};
 use crate::scene::Id;
 use crate::scene::index::SceneIndex;
 use crate::scene::props::roots_of;
 use crate::show::tint::Tint;
-use crate::show::{HudState, overlay};
+use crate::show::ghosts::Ghosts;
 use crate::workbench::Workbench;
-use dragger_core::{Button, Captures, Clicks, Label, Placement, Tool, View, ops};
+use dragger_core::{Button, Captures, Clicks, Phase, Placement, Tool, ToolKind, View, ops};
 use fyrox::core::pool::Handle;
-use fyrox::graph::SceneGraph;
+use fyrox::resource::model::ModelResource;
 use fyrox::gui::message::OsEvent;
-use fyrox::scene::debug::SceneDrawingContext;
+
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 use glam::DVec2;
 use hover::Hover;
 use select::Picked;
-
-const HINTED: &[Action] = &[
-    Action::Cancel,
-    Action::InvertSnap,
-    Action::KeepOrientation,
-    Action::Spin,
-    Action::Tip,
-    Action::Stamp,
-    Action::LeaveLoad,
-];
 
 /// Selects and drags the nodes of one scene.
 ///
@@ -83,7 +75,17 @@ pub struct Dragger {
     before_click: Vec<Handle<Node>>,
     /// The right button's press was a cancel, so its release is the tool's too.
     cancelled_by_button: bool,
+    /// Whether the left button is down, and where the right one went down during a stroke that outlasts a press.
+    is_pressed: bool,
+    right_press: Option<DVec2>,
     hover: Hover,
+    ghosts: Ghosts,
+    tool: ToolKind,
+    chosen: Vec<String>,
+    /// A model that the eyedropper has added to the catalogue.
+    sampled: Option<ModelResource>,
+    /// What the last stroke or command has to say, until the next.
+    notice: Option<String>,
     state: State,
 }
 
@@ -125,8 +127,7 @@ impl Dragger {
             clicks: Clicks::default(),
             before_click: Vec::new(),
             cancelled_by_button: false,
-            hover: Hover::default(),
-            state: State::Idle,
+            is_pressed: false, right_press: None, hover: Hover::default(), ghosts: Ghosts::default(), tool: ToolKind::Select, chosen: Vec::new(), sampled: None, notice: None, state: State::Idle,
         }
     }
 
@@ -142,15 +143,25 @@ impl Dragger {
         &mut self.index
     }
 
-    /// Whether the left button is down on its account: a press, a box select or a drag.
+    /// Whether something is under way: a press, a box select, a drag, a path or a fall.
     pub fn is_active(&self) -> bool {
         !matches!(self.state, State::Idle)
     }
 
+    /// Whether the left button is down on its account, so that the pointer should be captured.
+    pub fn is_pressed(&self) -> bool {
+        self.is_active() && self.is_pressed
+    }
+
+    /// Whether a drag or another stroke is under way, which [`cancel`](Self::cancel) would take back.
+    pub fn is_dragging(&self) -> bool {
+        matches!(self.state, State::Dragging(_))
+    }
+
     /// Where the dragged prop is and why, during a drag.
     pub fn placement(&self) -> Option<&Placement<Handle<Node>>> {
-        self.bench.placement()
-    }
+        self.bench.placement().filter(|_| self.is_dragging())
+}
 
     /// From the cursor to the pixel that the aim passes through, during a drag.
     pub fn aim_offset(&self) -> Option<DVec2> {
@@ -165,31 +176,29 @@ impl Dragger {
     /// Gives the left button to a tool, or with `None` back to selecting and dragging.
     pub fn set_tool(&mut self, tool: Option<Box<dyn Tool<Handle<Node>>>>) {
         self.bench.tool = tool;
+        if !self.is_active() {
+            self.bench.end();
+        }
     }
 
     /// Acts on one event.
     pub fn handle(&mut self, event: &OsEvent, context: &mut Context) -> Response {
         self.index.look_from(&context.view);
         let (active, selected) = (self.is_active(), !context.selection.is_empty());
-        let own = |action: Action| match action {
-            Action::Cancel => active,
-            Action::Lock => !active,
-            Action::SelectCarried => !active && selected,
+        let has_tool = self.tool != ToolKind::Select;
+let own = |action: Action| match action {
+            Action::Cancel => active || has_tool,
+            Action::Lock | Action::Eyedropper => !active,
+            Action::SelectCarried | Action::Settle => !active && selected,
             _ => !active && selected && Action::COMMANDS.contains(&action),
         };
         let reading = Input::of_desk(event).map(|input| self.bench.read(&input, &context.preferences.keys, own));
-        let response = match reading.unwrap_or_default() {
+        let mut response = match reading.unwrap_or_default() {
             (_, Some(order)) => Response::consumed(self.obey(order, context)),
             (Some(Motion::Pressed(Button::Primary)), _) => self.press(context),
             (Some(Motion::Released(Button::Primary)), _) => self.release(context),
-            (Some(motion @ (Motion::Pressed(Button::Secondary) | Motion::Released(Button::Secondary))), _) => {
-                let asks = matches!(motion, Motion::Pressed(_)) && self.bench.is_enabled(Action::Cancel);
-                let cancels = asks && self.cancel(context);
-                Response {
-                    consumed: std::mem::replace(&mut self.cancelled_by_button, cancels) || cancels,
-                    change: None,
-                }
-            }
+            (Some(Motion::Pressed(Button::Secondary)), _) => self.press_right(context),
+            (Some(Motion::Released(Button::Secondary)), _) => self.release_right(context),
             (Some(Motion::Moved { delta, .. }), _) => {
                 if let (Some(event), State::Pressed) = (self.captures.move_by(delta, |_| true).pop(), &self.state) {
                     self.cross_threshold(event.target, context);
@@ -198,7 +207,11 @@ impl Dragger {
             }
             _ => Response::default(),
         };
-        self.update(context);
+        if response.change.is_none() {
+            response.change = self.tick(context);
+        } else {
+            self.update(context);
+        }
         response
     }
 
@@ -210,6 +223,12 @@ impl Dragger {
         self.apply(&plan, context)
     }
 
+    /// The same as [`update`](Self::update), and it ends a fall that has come to rest. Without it, the next event does.
+    pub fn tick(&mut self, context: &mut Context) -> Option<Change> {
+        self.update(context);
+        (self.bench.phase() == Some(Phase::Done)).then(|| self.confirm(context))??.if_any()
+    }
+
     /// Follows the camera and the settings. It does nothing while they and the pointer are still.
     pub fn update(&mut self, context: &mut Context) {
         self.index.look_from(&context.view);
@@ -217,7 +236,13 @@ impl Dragger {
             (State::Dragging(dragging), _) if !dragging.transaction.is_intact(context.graph) => {
                 _ = self.cancel(context)
             }
-            (State::Dragging(_), Some(_)) => self.follow(context),
+            (State::Dragging(_), cursor) if cursor.is_some() || self.bench.phase() == Some(Phase::Playing) => self.follow(context),
+            (State::Idle, Some(_)) if self.bench.tool.as_ref().is_some_and(|tool| tool.hovers()) => {
+                self.bench.take_up_tool(&context.situation(&self.index, context.selection));
+                self.hover = Hover::default();
+                self.follow(context);
+            }
+            (State::Idle, None) => self.hide(context),
             (State::Idle, Some(cursor)) if self.bench.tool.is_none() => self.hover.follow(&self.index, cursor, context),
             (State::Pressed, _) => {}
             _ => self.hover = Hover::default(),
@@ -227,6 +252,7 @@ impl Dragger {
     /// Ends whatever the left button began, and puts everything back. Says whether there was anything.
     pub fn cancel(&mut self, context: &mut Context) -> bool {
         self.captures.cancel(|_, _| true);
+self.hide(context);
         match std::mem::take(&mut self.state) {
             State::Idle => return false,
             State::Dragging(dragging) => _ = self.end(*dragging, None, context),
@@ -252,37 +278,11 @@ impl Dragger {
         }
     }
 
-    /// The line above the viewport, during a drag.
-    pub fn readout(&self, graph: &Graph) -> Option<String> {
-        let (State::Dragging(dragging), Some(preview)) = (&self.state, self.bench.preview()) else { return None };
-        let limit = || format!("A drag can copy at most {MOST_COPIED_NODES} nodes. Release, and drag again");
-        let full = dragging.transaction.is_full().then(|| Label::Text(limit().into()));
-        let name = |node: Id| graph.try_get_node(node).map(|node| node.name_owned()).unwrap_or_default();
-        Some(Label::line(preview.labels.iter().chain(&full), name)).filter(|line| !line.is_empty())
-    }
-
-    /// What a [`Hud`](crate::Hud) should show now.
-    pub fn hud(&self, graph: &Graph, view: &View, keys: &Keys) -> HudState {
-        let mut state = HudState::default();
-        if let Some(preview) = self.bench.preview() {
-            let offered = |action: &Action| *action == Action::Cancel || preview.actions.contains(action);
-            let page: Vec<Action> = HINTED.iter().copied().filter(offered).collect();
-            state =
-                HudState { readout: self.readout(graph), ..self.bench.hud(view, keys, ["Release", "Confirm"], &page) };
-        }
-        if let (&State::Boxing { from }, Some(to)) = (&self.state, self.cursor(view)) {
-            state = HudState::on(view);
-            state.marquee = Some([from.min(to), from.max(to)].map(|corner| corner / view.scale_factor()));
-        }
-        state
-    }
-
-    /// Adds the hover outline, or the grid and the box of a drag, to a scene's debug lines.
-    pub fn draw(&self, lines: &mut SceneDrawingContext, view: &View) {
-        self.hover.boxes.iter().for_each(|corners| overlay::draw_box(lines, corners, overlay::HOVER, view));
-        self.hover.load.iter().for_each(|corners| overlay::draw_box(lines, corners, overlay::LOAD, view));
-        self.hover.sockets.iter().for_each(|&socket| overlay::draw_socket(lines, socket, view));
-        self.bench.draw(lines, view);
+    /// Takes away what only follows the pointer.
+    fn hide(&mut self, context: &mut Context) {
+        self.ghosts.clear(context.graph);
+        self.bench.outdate();
+        self.hover = Hover::default();
     }
 
     fn cursor(&self, view: &View) -> Option<DVec2> {
@@ -290,8 +290,12 @@ impl Dragger {
     }
 
     fn obey(&mut self, order: Order, context: &mut Context) -> Option<Change> {
+self.notice = None;
         match order {
-            Order::Act(Action::Cancel) => _ = self.cancel(context),
+            Order::Act(Action::Cancel) if self.is_active() => _ = self.cancel(context),
+            Order::Act(Action::Cancel) => self.use_tool(ToolKind::Select, context),
+            Order::Act(Action::Eyedropper) => self.sample(context),
+            Order::Act(Action::Settle) => return self.start(&Command::Settle, context),
             Order::Act(Action::Lock) => {
                 let change = select::toggle_lock(self.index.root(), context);
                 change.nodes().for_each(|node| self.index_mut().refresh_node(context.graph, node));
@@ -299,14 +303,18 @@ impl Dragger {
             }
             Order::Act(Action::SelectCarried) => return self.run(&Command::SelectCarried, context),
             _ if self.is_active() => self.steer(order, context),
-            Order::Act(_) => {
+            Order::Act(_) | Order::Spin(_) => {
                 self.index_mut().refresh(context.graph);
                 let roots = roots_of(context.graph, self.index.root(), context.selection);
-                let plan = self.bench.obey(order, &context.situation(&self.index, &roots))?;
+                let mut plan = self.bench.obey(order, &context.situation(&self.index, &roots))?;
+                if !matches!(order, Order::Act(action) if Action::COMMANDS.contains(&action)) {
+                    plan = self.vetted(plan, context);
+                    plan.steps.iter().for_each(|step| self.bench.took(step, Vec::new()));
+                }
                 return Some(Change::apply(&plan, context.graph, &mut self.index));
             }
-            _ => {}
-        }
-        None
+            Order::Nothing => {}
+}
+None
     }
 }

@@ -21,6 +21,7 @@ impl Dragger {
         if let Some(hand) = Hand::holding(level.prop(node).into_iter().collect(), None, &context.view, &level) {
             self.bench.begin(Box::new(hand), &[]);
             self.begin(vec![node], true, context);
+self.is_pressed = true;
             *context.selection = vec![node];
             self.update(context);
         }
@@ -59,9 +60,9 @@ impl Dragger {
 
     /// Updates the stroke, and shows it.
     pub(super) fn follow(&mut self, context: &mut Context) {
-        if self.bench.update(&context.situation(&self.index, context.selection))
-            && let (State::Dragging(dragging), Some(placement)) = (&mut self.state, self.bench.placement())
-        {
+        let Some(preview) = self.bench.update(&context.situation(&self.index, context.selection)).then(|| self.bench.preview()).flatten() else { return };
+        self.ghosts.show(&preview.ghosts, self.index.catalogue(), context.graph);
+        if let (State::Dragging(dragging), Some(placement)) = (&mut self.state, &preview.placement) {
             dragging.transaction.show(&placement.poses, context.graph);
             dragging.set_tint(tint::warning(placement), context);
         }
@@ -81,6 +82,11 @@ impl Dragger {
         }
     }
 
+    pub(super) fn confirm(&mut self, context: &mut Context) -> Option<Change> {
+        let State::Dragging(dragging) = std::mem::take(&mut self.state) else { return None };
+        self.end(*dragging, self.bench.plan(), context)
+    }
+
     /// Ends the stroke with a last plan. With none, or with one that is all refused, it is cancelled.
     pub(super) fn end(
         &mut self,
@@ -88,23 +94,29 @@ impl Dragger {
         plan: Option<Plan<Id>>,
         context: &mut Context,
     ) -> Option<Change> {
-        self.bench.end();
+        self.ghosts.clear(context.graph);
         dragging.set_tint(None, context);
-        let Dragging { transaction, selection_before, .. } = dragging;
+        plan.iter().for_each(|plan| self.report(plan, context.graph));
+        let Dragging { mut transaction, selection_before, .. } = dragging;
         let plan = plan.filter(|_| transaction.is_intact(context.graph)).map(|plan| self.vetted(plan, context));
         let change = match plan.filter(|plan| plan.skipped.is_empty() || !plan.steps.is_empty()) {
-            Some(plan) => Some(transaction.commit(&plan, context.graph, &mut self.index)),
+            Some(plan) => {
+                // What has fallen and is put back has no step.
+                transaction.put_back(context.graph);
+                Some(transaction.commit(&plan, context.graph, &mut self.index))
+            }
             None => {
                 transaction.cancel(context.graph, &mut self.index);
                 context.selection.clone_from(&selection_before);
                 None
             }
         };
-        context.selection.retain(|&node| context.graph.is_valid_handle(node));
+        self.bench.start_over(change.is_some());
+context.selection.retain(|&node| context.graph.is_valid_handle(node));
         change.map(|change| change.selected(selection_before, context.selection))
     }
 
-    fn vetted(&self, plan: Plan<Id>, context: &Context) -> Plan<Id> {
+    pub(super) fn vetted(&self, plan: Plan<Id>, context: &Context) -> Plan<Id> {
         vet(plan, &self.index.targets(context.graph), &[&unblocked], &Player::default())
     }
 }

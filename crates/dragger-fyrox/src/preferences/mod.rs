@@ -1,6 +1,8 @@
+mod palette;
 mod read;
 mod rewrite;
 
+pub use palette::{Palette, PaletteEntry};
 pub use read::read_entries;
 
 use crate::files::{Document, FileError, write_atomically};
@@ -25,6 +27,8 @@ pub struct Preferences {
     pub keys: Keys,
     /// Profiles for models, by their paths. Give them to [`SceneIndex::set_model_profiles`](crate::SceneIndex::set_model_profiles).
     pub models: Vec<ModelProfile>,
+    /// Named lists of models, for the tools that put them down.
+    pub palettes: Vec<Palette>,
 }
 
 impl From<Settings> for Preferences {

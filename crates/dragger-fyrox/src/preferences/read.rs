@@ -1,13 +1,13 @@
 //! From a file's text to preferences.
 
-use super::{Preferences, VERSION};
+use super::{Palette, Preferences, VERSION};
 use crate::files::{Document, Entry, FileError};
 use crate::input::Action;
 use crate::scene::models::ModelProfile;
 use dragger_core::{Preset, Profile, Settings};
 
 pub fn read(document: &Document) -> Result<(Preferences, Vec<FileError>), FileError> {
-    document.check_limits(&[])?;
+    document.check_limits(&Palette::limits())?;
     let mut entries = document.entries(document.text(), "Preferences")?;
     document.check_version(&entries, VERSION)?;
     let named = entries.extract_if(.., |entry| entry.is("preset")).next();
@@ -48,11 +48,14 @@ pub fn read_entries(
             let items = document.items(entry.value)?.into_iter();
             preferences.models =
                 items.map(|item| read_model(document, item, &mut warnings)).collect::<Result<_, _>>()?;
+        } else if entry.is("palettes") {
+            let items = document.items(entry.value)?.into_iter();
+            preferences.palettes = items.map(|item| Palette::read(document, item, &mut warnings)).collect::<Result<_, _>>()?;
         } else if !entry.is("version") && !document.set_field(Settings::FIELDS, &mut preferences.settings, &entry)? {
             warnings.push(
                 document.unknown(
                     &entry,
-                    Settings::FIELDS.iter().map(|field| field.name).chain(["keys", "models", "version"]),
+                    Settings::FIELDS.iter().map(|field| field.name).chain(["keys", "models", "palettes", "version"]),
                 ),
             );
         }

@@ -3,18 +3,18 @@
 use super::Preferences;
 use crate::files::{Document, Entry, FileError};
 use crate::input::Action;
-use crate::scene::models::ModelProfile;
+
 use dragger_core::{Preset, Settings};
 use std::ops::Range;
 
-/// The `models` list. An entry that has not changed keeps its text.
-fn models_text(document: &Document, old: &[ModelProfile], new: &[ModelProfile]) -> Result<String, FileError> {
+/// A list. An entry that has not changed keeps its text.
+fn list_text<T: PartialEq + ToString>(document: &Document, name: &str, old: &[T], new: &[T]) -> Result<String, FileError> {
     let entries = document.entries(document.text(), "Preferences")?;
     let texts =
-        entries.iter().find(|entry| entry.is("models")).map_or(Ok(Vec::new()), |entry| document.items(entry.value))?;
-    let line = |model: &ModelProfile| {
-        let kept = old.iter().zip(&texts).find(|(old, _)| *old == model).map(|(_, text)| text.trim().to_owned());
-        format!("        {},\n", kept.unwrap_or_else(|| model.to_string()))
+        entries.iter().find(|entry| entry.is(name)).map_or(Ok(Vec::new()), |entry| document.items(entry.value))?;
+    let line = |item: &T| {
+        let kept = old.iter().zip(&texts).find(|(old, _)| *old == item).map(|(_, text)| text.trim().to_owned());
+        format!("        {},\n", kept.unwrap_or_else(|| item.to_string()))
     };
     Ok(format!("[\n{}    ]", new.iter().map(line).collect::<String>()))
 }
@@ -43,7 +43,10 @@ pub fn rewrite(document: &Document, old: &Preferences, new: &Preferences) -> Res
         values.push(("keys", with_values(&block, "Keys", &keys, 2)?));
     }
     if old.models != new.models {
-        values.push(("models", models_text(document, &old.models, &new.models)?));
+        values.push(("models", list_text(document, "models", &old.models, &new.models)?));
+    }
+    if old.palettes != new.palettes {
+        values.push(("palettes", list_text(document, "palettes", &old.palettes, &new.palettes)?));
     }
     with_values(document, "Preferences", &values, 1)
 }

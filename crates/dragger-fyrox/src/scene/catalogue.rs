@@ -1,29 +1,87 @@
 use super::Id;
+use super::profile::{own_profile, set_profile};
+use dragger_core::{Pick, Profile};
 use fyrox::core::reflect::Reflect;
 use fyrox::resource::model::{ModelResource, ModelResourceExtension};
 use fyrox::scene::base::Base;
 use fyrox::scene::graph::Graph;
 
-/// The prefabs that can be built, each under a name that saves and edits refer to it by.
-#[derive(Clone, Debug, Default)]
-pub struct Catalogue(Vec<(String, ModelResource)>);
+/// The prefabs that can be built or put down, each under a name that plans, saves and edits refer to it by.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Catalogue(Vec<CatalogueEntry>);
+
+/// A prefab, and how the palette's tools put it down. Build mode uses only its name and the prefab.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CatalogueEntry {
+    /// What its instances are called.
+    pub name: String,
+    /// It may still be loading.
+    pub prefab: ModelResource,
+    /// How often it comes up beside the others that are chosen.
+    pub weight: f64,
+    /// What its size is multiplied by.
+    pub scale: f64,
+    /// What is written on each instance.
+    pub profile: Profile,
+}
+
+impl CatalogueEntry {
+    /// A prefab as it was authored, with a weight of 1.
+    pub fn new(name: &str, prefab: ModelResource) -> Self {
+        Self { name: name.to_owned(), prefab, weight: 1.0, scale: 1.0, profile: Profile::default() }
+    }
+
+    /// Adds an instance, once the prefab has loaded.
+    pub(crate) fn instantiate(&self, graph: &mut Graph) -> Option<Id> {
+        let root = self.prefab.is_ok().then(|| instantiate(&self.prefab, graph))?;
+        if self.scale != 1.0 {
+            let scale = **graph[root].local_transform().scale() * self.scale as f32;
+            graph[root].local_transform_mut().set_scale(scale);
+        }
+        let profile = self.profile.or(&own_profile(&graph[root]));
+        set_profile(&mut graph[root], &profile);
+        graph.update_hierarchical_data_for_descendants(root);
+        Some(root)
+    }
+}
 
 impl Catalogue {
     /// Adds a prefab, which may still be loading. It replaces any of the same name.
-    pub fn with(mut self, name: &str, prefab: ModelResource) -> Self {
-        self.0.retain(|(other, _)| other != name);
-        self.0.push((name.to_owned(), prefab));
+    pub fn with(self, name: &str, prefab: ModelResource) -> Self {
+        self.with_entry(CatalogueEntry::new(name, prefab))
+    }
+
+    /// The same, with a weight, a scale and a profile.
+    pub fn with_entry(mut self, entry: CatalogueEntry) -> Self {
+        self.0.retain(|other| other.name != entry.name);
+        self.0.push(entry);
         self
     }
 
     /// The names, in the order that they were added.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|(name, _)| name.as_str())
+        self.0.iter().map(|entry| entry.name.as_str())
+    }
+
+    /// The entries, in that order.
+    pub fn entries(&self) -> &[CatalogueEntry] {
+        &self.0
+    }
+
+    /// An entry, whether or not it has loaded.
+    pub fn entry(&self, name: &str) -> Option<&CatalogueEntry> {
+        self.0.iter().find(|entry| entry.name == name)
     }
 
     /// A prefab, once it has loaded.
     pub fn get(&self, name: &str) -> Option<&ModelResource> {
-        self.0.iter().find(|(other, prefab)| other == name && prefab.is_ok()).map(|(_, prefab)| prefab)
+        self.entry(name).map(|entry| &entry.prefab).filter(|prefab| prefab.is_ok())
+    }
+
+    /// Some entries with their weights, for a tool or an operation.
+    pub fn picks(&self, names: &[String]) -> Vec<Pick> {
+        self.0.iter().filter(|entry| names.contains(&entry.name)).map(|entry| Pick::new(&entry.name, entry.weight)).collect()
     }
 }
 

@@ -1,10 +1,11 @@
 //! Profiles that models get by their paths.
 
 use super::Id;
-use super::props::subtree;
+use super::props::{is_body, subtree};
 use dragger_core::Profile;
 use fyrox::asset::manager::ResourceManager;
 use fyrox::graph::SceneGraph;
+use fyrox::resource::model::ModelResource;
 use fyrox::scene::graph::Graph;
 use std::path::{Path, PathBuf};
 use wildmatch::WildMatch;
@@ -46,6 +47,13 @@ impl std::fmt::Display for ModelProfile {
             Profile::FIELDS.iter().filter_map(|field| Some(format!(", {}: {}", field.name, field.get(&self.profile)?)));
         write!(f, "(pattern: {:?}{})", self.pattern, fields.collect::<String>())
     }
+}
+
+/// The model that a prop is an instance of, perhaps beneath a body of its own.
+pub(crate) fn model_of(graph: &Graph, prop: Id) -> Option<ModelResource> {
+    let node = graph.try_get_node(prop).ok()?;
+    let inner = node.children().iter().filter(|_| is_body(node)).map(|&child| &graph[child]);
+    [node].into_iter().chain(inner).find(|node| node.is_resource_instance_root())?.resource()
 }
 
 /// The model that a prop came from, in the project.

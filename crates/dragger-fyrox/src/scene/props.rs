@@ -11,6 +11,9 @@ use fyrox::scene::node::Node;
 use fyrox::scene::rigidbody::RigidBody;
 use fyrox::scene::terrain::Terrain;
 
+/// The tag of a mesh that only shows a preview, and is no part of the level.
+pub(crate) const GHOST: &str = "dragger: ghost";
+
 /// The prop that a node belongs to, beneath the scene's `root`.
 ///
 /// That is the outermost model instance that the node came in with, or else the node; then the

@@ -1,90 +1,115 @@
-//! Translucent likenesses of what a plan would move or add.
+//! Translucent likenesses of what a stroke or a plan would move, add or remove.
 
 use super::{ghost, tint};
 use crate::convert::{affine, unit_quaternion, vector3};
 use crate::scene::Id;
 use crate::scene::catalogue::Catalogue;
-use crate::scene::props::{is_shown, subtree};
-use dragger_core::{Plan, Pose, Step};
+use crate::scene::props::{GHOST, is_shown, subtree};
+use dragger_core::{Ghost, Pose, Tone};
+use fyrox::fxhash::FxHashMap;
 use fyrox::graph::SceneGraph;
+use fyrox::material::MaterialResource;
 use fyrox::scene::base::BaseBuilder;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::mesh::Mesh;
 use fyrox::scene::mesh::surface::SurfaceResource;
 use fyrox::scene::pivot::PivotBuilder;
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DMat3};
 
-/// More meshes than this would slow the view more than they would tell.
-const MOST_MESHES: usize = 2000;
-pub const NAME: &str = "Dragger Ghosts";
+/// Only the latest are shown. More would slow the view more than they would tell.
+const MOST_GHOSTS: usize = 4000;
+const NAME: &str = "Dragger Ghosts";
 
 /// They are beneath the graph's own root, which an editor neither lists nor saves.
 #[derive(Debug, Default)]
 pub struct Ghosts {
     group: Id,
+    shown: Vec<(Ghost<Id>, Id)>,
+    /// By the prefab's name, or else the root.
+    originals: FxHashMap<(Option<String>, Id), Option<Original>>,
+    materials: [Option<MaterialResource>; 3],
 }
 
-type Shape = (Vec<SurfaceResource>, DAffine3);
+#[derive(Debug)]
+struct Original {
+    place: DAffine3,
+    parent: DMat3,
+    /// Its meshes, in its own space.
+    meshes: Vec<(Vec<SurfaceResource>, DAffine3)>,
+}
 
-/// The meshes beneath a root, at a pose of it.
-fn shapes(graph: &Graph, root: Id, place: impl Fn(Id) -> DAffine3, pose: &Pose<Id>) -> Vec<Shape> {
-    let Ok(node) = graph.try_get_node(root) else { return Vec::new() };
-    let parent = if graph.is_valid_handle(node.parent()) { place(node.parent()).matrix3 } else { Default::default() };
-    let linear = parent * DAffine3::from_quat(pose.turn).matrix3 * parent.inverse() * pose.scale;
-    let shift = DAffine3::from_mat3_translation(linear, pose.position - linear * place(root).translation);
-    let meshes = subtree(graph, root)
-        .filter(|(_, node)| is_shown(node))
-        .filter_map(|(handle, node)| Some((handle, node.cast::<Mesh>()?)));
-    meshes
-        .map(|(handle, mesh)| (mesh.surfaces().iter().map(|surface| surface.data()).collect(), shift * place(handle)))
-        .collect()
+impl Original {
+    fn of(graph: &Graph, root: Id) -> Option<Self> {
+        let node = graph.try_get_node(root).ok()?;
+        let place = affine(&node.global_transform());
+        let parent = graph.try_get_node(node.parent()).map_or(DMat3::IDENTITY, |parent| affine(&parent.global_transform()).matrix3);
+        let meshes = subtree(graph, root).filter(|(_, node)| is_shown(node)).filter_map(|(_, node)| node.cast::<Mesh>());
+        let shape = |mesh: &Mesh| (mesh.surfaces().iter().map(|surface| surface.data()).collect(), place.inverse() * affine(&mesh.global_transform()));
+        Some(Self { place, parent, meshes: meshes.map(shape).collect() })
+    }
+
+    fn posed(&self, pose: &Pose<Id>) -> DAffine3 {
+        let turn = self.parent * DMat3::from_quat(pose.turn) * self.parent.inverse();
+        DAffine3::from_mat3_translation(turn * self.place.matrix3 * DMat3::from_diagonal(pose.stretch * pose.scale), pose.position)
+    }
+}
+
+fn set_place(graph: &mut Graph, node: Id, place: &DAffine3) {
+    let (scale, rotation, position) = place.to_scale_rotation_translation();
+    if scale.is_finite() && rotation.is_finite() && position.is_finite() {
+        graph[node].local_transform_mut().set_position(vector3(position)).set_rotation(unit_quaternion(rotation)).set_scale(vector3(scale));
+    }
 }
 
 impl Ghosts {
-    /// Shows a plan, in place of the last.
-    pub fn show(&mut self, plan: &Plan<Id>, catalogue: &Catalogue, graph: &mut Graph) {
-        self.clear(graph);
-        let of_step = |step: &Step<Id>| -> Vec<Shape> {
-            let poses = step.placement().into_iter().flat_map(|placement| &placement.poses);
-            let of_pose = |pose: &Pose<Id>| match step {
-                Step::Add { prefab: Some(name), .. } => catalogue.get(name).map_or(Vec::new(), |model| {
-                    let data = model.data_ref();
-                    let prefab = &data.get_scene().graph;
-                    shapes(
-                        prefab,
-                        prefab.get_root(),
-                        |node| {
-                            affine(&prefab.global_transform_no_scale(node))
-                                * DAffine3::from_scale(crate::convert::point(prefab.global_scale(node)))
-                        },
-                        pose,
-                    )
-                }),
-                _ => shapes(graph, pose.id, |node| affine(&graph[node].global_transform()), pose),
-            };
-            poses.flat_map(of_pose).collect()
-        };
-        let shapes: Vec<Shape> = plan.steps.iter().flat_map(of_step).take(MOST_MESHES).collect();
-        if shapes.is_empty() {
-            return;
+    /// Shows these in place of the last. Only those that differ are touched.
+    pub fn show(&mut self, ghosts: &[Ghost<Id>], catalogue: &Catalogue, graph: &mut Graph) {
+        if ghosts.is_empty() || !graph.is_valid_handle(self.group) {
+            self.clear(graph);
         }
-        let material = tint::material(tint::ALLOWED);
-        self.group = PivotBuilder::new(BaseBuilder::new().with_name(NAME)).build(graph).to_base();
-        for (surfaces, place) in shapes.into_iter().filter(|(_, place)| place.is_finite()) {
-            let (scale, rotation, position): (DVec3, _, DVec3) = place.to_scale_rotation_translation();
-            let node = ghost::mesh(graph, BaseBuilder::new(), surfaces, &material);
-            graph[node]
-                .local_transform_mut()
-                .set_position(vector3(position))
-                .set_rotation(unit_quaternion(rotation))
-                .set_scale(vector3(scale));
-            graph.link_nodes(node, self.group);
+        let spare: Vec<Id> = self.shown.drain(ghosts.len().min(self.shown.len())..).map(|(_, node)| node).collect();
+        graph.remove_nodes(&spare);
+        self.shown.extend(ghosts.iter().take(MOST_GHOSTS).skip(self.shown.len()).map(|ghost| (ghost.clone(), Id::NONE)));
+        for (place, ghost) in ghosts.iter().enumerate().skip(ghosts.len().saturating_sub(MOST_GHOSTS)) {
+            let (old, node) = &mut self.shown[place % MOST_GHOSTS];
+            if old == ghost && node.is_some() {
+                continue;
+            }
+            let source = |ghost: &Ghost<Id>| (ghost.prefab.clone(), if ghost.prefab.is_some() { Id::NONE } else { ghost.pose.id });
+            let original = self.originals.entry(source(ghost)).or_insert_with(|| match &ghost.prefab {
+                Some(name) => {
+                    let mut scratch = Graph::new();
+                    catalogue.entry(name)?.instantiate(&mut scratch).and_then(|root| Original::of(&scratch, root))
+                }
+                None => Original::of(graph, ghost.pose.id),
+            });
+            if self.group.is_none() {
+                self.group = PivotBuilder::new(BaseBuilder::new().with_name(NAME).with_tag(GHOST.to_owned())).build(graph).to_base();
+            }
+            if node.is_none() || (source(old), old.tone) != (source(ghost), ghost.tone) {
+                let (index, color) = match ghost.tone {
+                    Tone::Refused => (0, tint::BLOCKED),
+                    Tone::Unsteady => (1, tint::UNSTEADY),
+                    _ => (2, tint::ALLOWED),
+                };
+                let material = self.materials[index].get_or_insert_with(|| tint::material(color));
+                graph.remove_nodes(&[*node]);
+                *node = PivotBuilder::new(BaseBuilder::new().with_tag(GHOST.to_owned())).build(graph).to_base();
+                graph.link_nodes(*node, self.group);
+                for (surfaces, place) in original.iter().flat_map(|original| &original.meshes) {
+                    let mesh = ghost::mesh(graph, BaseBuilder::new().with_tag(GHOST.to_owned()), surfaces.clone(), material);
+                    set_place(graph, mesh, place);
+                    graph.link_nodes(mesh, *node);
+                }
+            }
+            original.iter().for_each(|original| set_place(graph, *node, &original.posed(&ghost.pose)));
+            graph.update_hierarchical_data_for_descendants(*node);
+            old.clone_from(ghost);
         }
-        graph.update_hierarchical_data_for_descendants(self.group);
     }
 
     /// Takes them out of the graph.
     pub fn clear(&mut self, graph: &mut Graph) {
-        graph.remove_nodes(&[std::mem::take(&mut self.group)]);
+        graph.remove_nodes(&[std::mem::take(self).group]);
     }
 }

@@ -23,15 +23,19 @@ pub fn draw_line(lines: &mut SceneDrawingContext, from: DVec3, to: DVec3, color:
     lines.add_line(Line { begin: lifted(from), end: lifted(to), color });
 }
 
+/// Lines are one pixel wide, so three side by side make a bold one.
+pub fn draw_bold_line(lines: &mut SceneDrawingContext, [from, to]: [DVec3; 2], color: Color, view: &View) {
+    let pixel = view.metres(0.9, from);
+    for shift in [DVec3::ZERO, view.up() * pixel, view.up().cross(view.forward()) * pixel] {
+        draw_line(lines, from + shift, to + shift, color, view);
+    }
+}
+
 /// The edges of a box.
 pub fn draw_box(lines: &mut SceneDrawingContext, corners: &[DVec3; 8], color: Color, view: &View) {
     for from in 0..8 {
         for axis in [1, 2, 4].into_iter().filter(|axis| from & axis == 0) {
-            // Lines are one pixel wide, so three side by side make a bold one.
-            let pixel = view.metres(0.9, corners[from]);
-            for shift in [DVec3::ZERO, view.up() * pixel, view.up().cross(view.forward()) * pixel] {
-                draw_line(lines, corners[from] + shift, corners[from | axis] + shift, color, view);
-            }
+            draw_bold_line(lines, [corners[from], corners[from | axis]], color, view);
         }
     }
 }

@@ -77,7 +77,7 @@ pub fn check(venue: &dyn Venue, expected: &Expectation) -> Result<Vec<String>, E
             .map_or("none, because nothing is being dragged".to_owned(), |readout| format!("{readout:?}"));
         faults.note("readout", format!("one that contains {part:?}"), actual);
     }
-    faults.equal("dragging", expected.dragging, || observe::placement(venue).is_some());
+    faults.equal("dragging", expected.dragging, || observe::is_dragging(venue));
     faults.equal("pieces", expected.pieces, || {
         observe::build_mode(venue).map_or(0, |build| build.building().save(nodes.graph).pieces.len())
     });

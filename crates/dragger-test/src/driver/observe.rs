@@ -22,13 +22,17 @@ pub fn report(venue: &dyn Venue, file: String, host: Host) -> Result<Report, Err
         file,
         host: host.name().to_owned(),
         label: String::new(),
-        dragging: placement.is_some(),
+        dragging: is_dragging(venue),
         readout: readout(venue),
         selection: venue.selection().into_iter().map(|node| nodes.name(node).to_owned()).collect(),
         undo_depth: venue.undo_depth(),
         nodes: nodes.listed().into_iter().map(node_report).collect(),
         placement,
     })
+}
+
+pub fn is_dragging(venue: &dyn Venue) -> bool {
+    placement(venue).is_some() || venue.dragger().is_some_and(dragger_fyrox::Dragger::is_dragging)
 }
 
 pub fn readout(venue: &dyn Venue) -> Option<String> {

@@ -6,8 +6,8 @@ use crate::format::{Camera, Expectation, Located, Step, read_settings};
 use crate::hosts::{Venue, no_scene, screenshot};
 use crate::{sandbox, scenery};
 use dragger_core::{Aim, Ray};
-use dragger_fyrox::Dragger;
-use dragger_fyrox::internal::Document;
+use dragger_fyrox::{Change, Context, Dragger};
+use dragger_fyrox::internal::{Document, suggestion};
 use dragger_fyrox::pointer::Input;
 use fyrox::gui::message::{ButtonState, KeyCode, MouseButton, OsEvent, TouchPhase};
 use glam::{DVec2, DVec3};
@@ -96,8 +96,13 @@ impl Driver<'_> {
             Step::WandUp => self.input(Input::WandTrigger(false)),
             Step::Do(ref command) => {
                 let command = command.clone();
-                self.link.call(move |venue| venue.run(&command)).and_then(|()| self.settle())
+                self.with_dragger(move |dragger, context| dragger.run(&command, context))
             }
+            Step::Tool(tool) => self.with_dragger(move |dragger, context| {
+                dragger.use_tool(tool, context);
+                None
+            }),
+            Step::Choose(ref names) => self.choose(names.clone()),
             Step::Undo => self.shortcut(KeyCode::KeyZ),
             Step::Redo => self.shortcut(KeyCode::KeyY),
             Step::Wait(seconds) => self.wait(seconds),
@@ -106,6 +111,29 @@ impl Driver<'_> {
             Step::Snapshot(ref label) => self.snapshot(label),
             Step::Expect(ref expectation) => self.expect(expectation.clone()),
         }
+    }
+
+    fn with_dragger(&mut self, mut call: impl FnMut(&mut Dragger, &mut Context) -> Option<Change> + Send + 'static) -> Result<(), Error> {
+        self.link.call(move |venue| venue.edit(&mut call))?;
+        self.settle()
+    }
+
+    /// An error, unless the palette has all of some entries.
+    fn check_entries(&self, names: Vec<String>) -> Result<(), Error> {
+        self.link.call(move |venue| {
+            let known: Vec<&str> = venue.dragger().into_iter().flat_map(|dragger| dragger.index().catalogue().names()).collect();
+            let remedy = |name: &str| suggestion(name, known.iter().copied()).unwrap_or_else(|| "Add it to the scenario's `palette`.".to_owned());
+            let unknown = names.iter().find(|name| !known.contains(&name.as_str()));
+            unknown.map_or(Ok(()), |name| Err(Error::unusable(format!("The palette has no entry called \"{name}\". {}", remedy(name)))))
+        })
+    }
+
+    fn choose(&mut self, names: Vec<String>) -> Result<(), Error> {
+        self.check_entries(names.clone())?;
+        self.with_dragger(move |dragger, context| {
+            dragger.choose(names.clone(), context);
+            None
+        })
     }
 
     fn press(&mut self, pixel: DVec2) -> Result<(), Error> {

@@ -12,13 +12,13 @@ pub(crate) use step::{Camera, Expectation, Step};
 
 use crate::error::Error;
 use dragger_fyrox::internal::{Document, Entry, ListLimit, read_entries};
-use dragger_fyrox::{FileError, Preferences, Preset};
+use dragger_fyrox::{FileError, Palette, Preferences, Preset};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 const VERSION: u32 = 1;
-const FIELDS: [&str; 10] =
-    ["version", "project", "scene", "nodes", "camera", "viewport", "preset", "settings", "build", "steps"];
+const FIELDS: [&str; 11] =
+    ["version", "project", "scene", "nodes", "camera", "viewport", "preset", "settings", "palette", "build", "steps"];
 const MOST_NODES: usize = 200_000;
 const MOST_TERRAIN_SAMPLES: usize = 2049;
 const MOST_STEPS: usize = 1_000_000;
@@ -34,6 +34,7 @@ pub struct Scenario {
     pub(crate) project: PathBuf,
     pub(crate) scene: Option<Located<String>>,
     pub(crate) nodes: Vec<Located<NodeSpec>>,
+    pub(crate) palette: Vec<Located<NodeSpec>>,
     pub(crate) camera: Camera,
     pub(crate) viewport: (f64, f64),
     pub(crate) preferences: Preferences,
@@ -141,12 +142,12 @@ impl Scenario {
         camera.check().map_err(|message| document.error(field("camera").unwrap_or_default(), message))?;
 
         let nodes = list(&document, field("nodes").unwrap_or("[]"), NodeSpec::read)?;
-        let steps = read_steps(&document, required("steps")?)?;
+        let palette = list(&document, field("palette").unwrap_or("[]"), NodeSpec::read_entry)?;
+let steps = read_steps(&document, required("steps")?)?;
         Ok(Self {
             project,
             scene,
-            nodes,
-            camera,
+            nodes, palette, camera,
             viewport,
             preferences,
             build,
@@ -166,7 +167,7 @@ impl Scenario {
             _ => None,
         });
         scene.chain(brought).chain(
-            self.nodes.iter().chain(self.build.iter().flat_map(|build| &build.catalogue)).filter_map(move |node| {
+            self.nodes.iter().chain(&self.palette).chain(self.build.iter().flat_map(|build| &build.catalogue)).filter_map(move |node| {
                 match &node.value.shape {
                     Shape::Model(path) if seen.insert(path) => Some((path.as_str(), node.place(&self.document))),
                     _ => None,
@@ -185,7 +186,7 @@ pub(crate) fn read_settings(document: &Document, text: &str, preferences: &mut P
     read_entries(document, document.entries(text, "Settings")?, preferences)?.into_iter().next().map_or(Ok(()), Err)
 }
 
-fn limits() -> [ListLimit; 4] {
+fn limits() -> [ListLimit; 5] {
     let own = |field: &'static str, most: usize, what: &str| ListLimit {
         field,
         most,
@@ -195,7 +196,8 @@ fn limits() -> [ListLimit; 4] {
     [
         own("nodes", MOST_NODES, "nodes"),
         own("catalogue", MOST_NODES, "prefabs"),
-        own("steps", MOST_STEPS, "steps"),
+        own("palette", Palette::MOST_ENTRIES, "entries in its palette"),
+own("steps", MOST_STEPS, "steps"),
         ListLimit { field: "heights", most: MOST_TERRAIN_SAMPLES, message },
     ]
 }

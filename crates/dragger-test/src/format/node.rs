@@ -1,12 +1,12 @@
 use super::{MOST_TERRAIN_SAMPLES, Triple, check_finite, numbers};
 use dragger_fyrox::internal::Document;
-use dragger_fyrox::{FileError, Profile};
+use dragger_fyrox::{FileError, PaletteEntry, Profile};
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-const FIELDS: [&str; 12] = [
+const FIELDS: [&str; 13] = [
     "name", "shape", "position", "scale", "rotation", "parent", "physics", "mesh", "visible", "profile", "sockets",
-    "on_drag",
+    "on_drag", "weight",
 ];
 
 #[derive(Clone, Debug)]
@@ -23,6 +23,8 @@ pub struct NodeSpec {
     pub profile: Profile,
     pub sockets: Vec<(String, Triple)>,
     pub on_drag: Option<Listener>,
+    /// Only an entry of a palette has one.
+    pub weight: Option<f64>,
 }
 
 /// The pointer event that a node listens for.
@@ -81,6 +83,11 @@ impl Rotation {
 
 impl NodeSpec {
     pub fn read(document: &Document, text: &str) -> Result<Self, FileError> {
+        let misplaced = || document.error(text, "Only an entry of the `palette` has a `weight`. Remove it.");
+        Some(Self::read_entry(document, text)?).filter(|node| node.weight.is_none()).ok_or_else(misplaced)
+    }
+
+    pub fn read_entry(document: &Document, text: &str) -> Result<Self, FileError> {
         let mut name = None;
         let mut node = Self {
             name: String::new(),
@@ -94,7 +101,7 @@ impl NodeSpec {
             visible: true,
             profile: Profile::default(),
             sockets: Vec::new(),
-            on_drag: None,
+            on_drag: None, weight: None,
         };
         for entry in document.entries(text, "Node")? {
             match entry.name.to_ascii_lowercase().as_str() {
@@ -110,7 +117,8 @@ impl NodeSpec {
                 "profile" => document.set_fields(Profile::FIELDS, &mut node.profile, entry.value, "Profile")?,
                 "sockets" => node.sockets = document.parse(entry.value)?,
                 "on_drag" => node.on_drag = Some(document.parse(entry.value)?),
-                _ => return Err(document.unknown(&entry, FIELDS)),
+                "weight" => node.weight = Some(document.parse(entry.value)?),
+_ => return Err(document.unknown(&entry, FIELDS)),
             }
         }
         node.name = name.ok_or_else(|| document.error(text, "This node has no `name`. Add one."))?;
@@ -122,6 +130,9 @@ impl NodeSpec {
         check_finite(numbers(self.position).into_iter().chain(numbers(self.scale)))?;
         check_finite(self.sockets.iter().flat_map(|(_, at)| numbers(*at)))?;
         self.rotation.iter().try_for_each(Rotation::check)?;
+        if let Some(weight) = self.weight.filter(|weight| !PaletteEntry::WEIGHTS.contains(weight)) {
+            return Err(format!("A `weight` cannot be {weight}. Use a number from 0 to {}.", PaletteEntry::WEIGHTS.end()));
+        }
         let sizes = |sizes: &[f64]| {
             check_finite(sizes.iter().copied())?;
             sizes

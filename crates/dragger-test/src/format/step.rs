@@ -2,7 +2,7 @@ use super::{Rotation, Triple, check_finite, numbers, read_settings};
 use dragger_core::Fault;
 use dragger_fyrox::internal::Document;
 use dragger_fyrox::pointer::PadButton;
-use dragger_fyrox::{Command, FileError, Key, Preferences};
+use dragger_fyrox::{Command, FileError, Key, Preferences, ToolKind};
 use fyrox::gui::message::MouseButton;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
@@ -49,6 +49,8 @@ pub enum Step {
     WandDown,
     WandUp,
     Do(Command),
+Tool(ToolKind),
+Choose(Vec<String>),
     Undo,
     Redo,
     Wait(f64),

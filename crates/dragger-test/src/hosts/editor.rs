@@ -8,7 +8,7 @@ use crate::scenery::Loaders;
 use dragger_editor::DraggerPlugin;
 use dragger_editor::internal::{select, selected_nodes, view};
 use dragger_fyrox::internal::{pixel, vector2};
-use dragger_fyrox::{Command, Dragger, Preferences, View};
+use dragger_fyrox::{Change, Context, Dragger, Preferences, View};
 use fyrox::core::algebra::Vector2;
 use fyrox::core::pool::Handle;
 use fyrox::engine::{ApplicationLoopController, GraphicsContext};
@@ -157,6 +157,10 @@ impl Venue for EditorVenue<'_> {
         if scenario.build.is_some() || scenario.nodes.iter().any(|node| node.value.on_drag.is_some()) {
             return Err(Error::unusable("`build` and `on_drag` belong to games. Use the game host."));
         }
+        let palette = crate::scenery::palette(scenario, &self.editor.engine.resource_manager)?;
+        if let Some(plugin) = self.editor.plugins.try_get_mut::<DraggerPlugin>().filter(|_| !scenario.palette.is_empty()) {
+            plugin.set_catalogue(palette);
+        }
         self.editor.message_sender.send(Message::AddScene { scene, path: "scenario.rgs".into() });
         Ok(())
     }
@@ -255,8 +259,8 @@ impl Venue for EditorVenue<'_> {
         }
     }
 
-    fn run(&mut self, command: &Command) -> Result<(), Error> {
-        DraggerPlugin::run(self.editor, command);
+    fn edit(&mut self, call: &mut dyn FnMut(&mut Dragger, &mut Context) -> Option<Change>) -> Result<(), Error> {
+        DraggerPlugin::edit(self.editor, call);
         Ok(())
     }
 

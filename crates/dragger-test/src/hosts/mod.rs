@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::format::{Camera, Scenario};
 use crate::nodes::Nodes;
 use crate::scenery::Loaders;
-use dragger_fyrox::{Command, Dragger, Preferences, View};
+use dragger_fyrox::{Change, Context, Dragger, Preferences, View};
 use fyrox::asset::manager::ResourceManager;
 use fyrox::core::pool::Handle;
 use fyrox::engine::GraphicsContext;
@@ -142,8 +142,8 @@ pub trait Venue {
     fn select(&mut self, nodes: Vec<Handle<Node>>, undoable: bool);
     fn undo_depth(&self) -> usize;
 
-    /// Carries a command out, as its menu entry does.
-    fn run(&mut self, command: &Command) -> Result<(), Error>;
+    /// Lends the dragger to a call, as a menu or a panel does.
+    fn edit(&mut self, call: &mut dyn FnMut(&mut Dragger, &mut Context) -> Option<Change>) -> Result<(), Error>;
     /// Brings a model into the viewport, as a drag from the asset browser does.
     fn drag_asset(&mut self, _path: &Path) -> Result<(), Error> {
         Err(Error::unusable("Only the editor has an asset browser. Use the editor host."))

@@ -11,7 +11,7 @@ pub use shapes::{flat_shaded, terrain, unfilter_heights};
 pub use tags::{retag, untag};
 
 use crate::error::Error;
-use crate::format::{Located, NodeSpec, Scenario};
+use crate::format::{Located, NodeSpec, Physics, Scenario, Shape};
 use crate::isolate::warn;
 use crate::sandbox;
 use builder::Builder;
@@ -82,6 +82,21 @@ pub fn catalogue(
         let (prefab, _) = builder.scene.clone_ex(root, false, &mut |_, _| true, &mut |_, _| {}, &mut |_, _, _| {});
         Ok(catalogue.with(&entry.value.name, ModelResource::new_embedded(Model::new(NodeMapping::UseHandles, prefab))))
     })
+}
+
+/// A scenario's palette. An entry that is a plain model puts down instances of that model itself.
+pub fn palette(scenario: &Scenario, resources: &ResourceManager) -> Result<Catalogue, Error> {
+    let prefabs = catalogue(scenario, &scenario.palette, resources)?;
+    let entry = |node: &NodeSpec| {
+        let mut entry = prefabs.entry(&node.name)?.clone();
+        let (scale, is_bare) = (node.scale.0, node.physics == Physics::None && node.rotation.is_none() && node.sockets.is_empty());
+        if let (Shape::Model(path), true) = (&node.shape, is_bare && node.scale == (scale, scale, scale)) {
+            (entry.prefab, entry.scale) = (resources.try_request::<Model>(sandbox::inside(&scenario.project, path).ok()?)?, scale);
+        }
+        (entry.weight, entry.profile) = (node.weight.unwrap_or(1.0), node.profile);
+        Some(entry)
+    };
+    Ok(scenario.palette.iter().filter_map(|node| entry(&node.value)).fold(Catalogue::default(), Catalogue::with_entry))
 }
 
 /// An empty scene that shapes stand out against, for when it is shown.

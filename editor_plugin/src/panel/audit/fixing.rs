@@ -4,7 +4,7 @@ use super::Id;
 use crate::interaction_mode::DraggerMode;
 use crate::panel::widgets;
 use crate::viewport;
-use dragger_fyrox::core::{Plan, Step};
+use dragger_fyrox::core::{Ghost, Plan, Step};
 use dragger_fyrox::internal::Ghosts;
 use fyrox::core::pool::Handle;
 use fyrox::fxhash::FxHashSet;
@@ -54,7 +54,8 @@ impl Proposal {
         ui.send(self.text, TextMessage::Text(text));
         ui.send(self.accept, WidgetMessage::Enabled(!mended.is_empty()));
         ui.send(self.root, WidgetMessage::Visibility(true));
-        self.ghosts.show(&plan, &Default::default(), &mut editor.engine.scenes[scene].graph);
+        let ghosts: Vec<Ghost<Id>> = plan.steps.iter().flat_map(Ghost::of).collect();
+self.ghosts.show(&ghosts, &Default::default(), &mut editor.engine.scenes[scene].graph);
         self.open = Some((plan, scene, revision));
     }
 

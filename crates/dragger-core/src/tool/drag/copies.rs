@@ -31,6 +31,12 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         copier.row(from, usize::from(self.has_stamped()), &scene).into_iter().map(Duplicate::from).collect()
     }
 
+    /// Spins a long prop so that it lies along its row, as the row's copies do.
+    pub(crate) fn turn_to_row(&mut self, settings: &Settings) {
+        let turn = self.last_stamp.or(self.origin).and_then(|from| self.copier(*settings).turn_to_line(from, &self.placement));
+        self.controls.heading += turn.unwrap_or(0.0);
+    }
+
     fn copier(&self, settings: Settings) -> Copier<'_, Id> {
         Copier {
             grab: &self.grab,

@@ -16,7 +16,7 @@ use std::hash::Hash;
 const MOST_HALVINGS: i32 = 10;
 
 fn spin_of(controls: &Controls) -> DQuat {
-    DQuat::from_rotation_y(controls.spin.to_radians())
+    DQuat::from_rotation_y(controls.degrees().to_radians())
 }
 
 /// Along a surface, by the axis that is nearest to a direction on screen. Y grows downward.

@@ -2,7 +2,8 @@
 
 use super::{Entry, Form, Targets};
 use crate::scene::Id;
-use crate::scene::catalogue::instantiate;
+
+use crate::scene::models::model_of;
 use crate::scene::profile::profile_of;
 use crate::scene::props::subtree;
 use dragger_core::{Bounds, Level, Profile, Prop, Solid};
@@ -38,12 +39,22 @@ impl Level for Targets<'_> {
     }
 
     fn prefab(&self, name: &str) -> Option<Prop<Id>> {
+        if let Some(known) = self.index.prefabs.lock().get(name) {
+            return Some(known.clone());
+        }
         // A model's own graph need not have its world transforms worked out.
-        let (model, mut scratch) = (self.index.catalogue.get(name)?, Graph::new());
-        let root = instantiate(model, &mut scratch);
+        let (entry, mut scratch) = (self.index.catalogue.entry(name)?, Graph::new());
+        let root = entry.instantiate(&mut scratch)?;
         let own = subtree(&scratch, root).fold(Profile::default(), |profile, (_, node)| profile.or(&profile_of(node)));
-        let profile = own.or(&self.index.model_profile(Some(model.clone())));
-        Some(self.index.describe(&scratch, &[root])?.with_profile(profile).renamed(Id::NONE))
+        let profile = own.or(&self.index.model_profile(Some(entry.prefab.clone())));
+        let prefab = self.index.describe(&scratch, &[root])?.with_profile(profile).renamed(Id::NONE);
+        self.index.prefabs.lock().insert(name.to_owned(), prefab.clone());
+        Some(prefab)
+    }
+
+    fn is_instance(&self, id: Id, prefab: &str) -> bool {
+        let model = model_of(self.graph, id);
+        model.is_some_and(|model| self.index.catalogue.get(prefab) == Some(&model))
     }
 
     fn members(&self, id: Id) -> Vec<Id> {

@@ -23,11 +23,11 @@ pub use targets::Targets;
 use crate::scene::catalogue::Catalogue;
 use crate::scene::models::ModelProfile;
 use crate::scene::props::subtree;
-use dragger_core::{Audit, Settings, Solid, SolidKey, SolidSet, View};
+use dragger_core::{Audit, Prop, Settings, Solid, SolidKey, SolidSet, View};
 use fyrox::asset::manager::ResourceManager;
 use fyrox::core::parking_lot::Mutex;
 use fyrox::core::pool::Handle;
-use fyrox::fxhash::FxHashSet;
+use fyrox::fxhash::{FxHashMap, FxHashSet};
 use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
@@ -65,6 +65,8 @@ pub struct SceneIndex {
     /// Measuring a prop adds to it, and needs no more than a shared index.
     meshes: Mutex<MeshCache>,
     catalogue: Catalogue,
+    /// Its entries, as they were measured since the last refresh.
+    prefabs: Mutex<FxHashMap<String, Prop<Handle<Node>>>>,
     /// The bodies that physics may move.
     movers: FxHashSet<Handle<Node>>,
     models: Option<(Vec<ModelProfile>, ResourceManager)>,
@@ -98,6 +100,7 @@ impl SceneIndex {
             entries: Table::default(),
             meshes: Mutex::default(),
             catalogue: Catalogue::default(),
+prefabs: Mutex::default(),
             movers: FxHashSet::default(),
             models: None,
             rectangles: 0,
@@ -146,6 +149,7 @@ impl SceneIndex {
     /// Sets the prefabs that plans can add.
     pub fn set_catalogue(&mut self, catalogue: Catalogue) {
         self.catalogue = catalogue;
+self.prefabs.get_mut().clear();
     }
 
     /// An audit of every prop that has a shape, depth first. Terrain is never listed.

@@ -16,7 +16,8 @@ impl SceneIndex {
     pub fn set_model_profiles(&mut self, graph: &Graph, models: &[ModelProfile], resources: &ResourceManager) {
         if self.models.as_ref().map_or(&[][..], |(models, _)| models) != models {
             self.models = Some((models.to_vec(), resources.clone()));
-            self.refresh_node(graph, self.root);
+            self.prefabs.get_mut().clear();
+self.refresh_node(graph, self.root);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Keeps the index in step with the graph.
 
 use super::{Entry, Form, SceneIndex, shapes};
-use crate::scene::props::{draws_anything, has_geometry, is_body, is_shown, lineage, prop_of, roots_of, subtree};
+use crate::scene::props::{GHOST, draws_anything, has_geometry, is_body, is_shown, lineage, prop_of, roots_of, subtree};
 use dragger_core::{Mesh, RestOn, Solid, SolidKey, SolidKind};
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
@@ -14,7 +14,8 @@ use std::sync::Arc;
 impl SceneIndex {
     /// Compares the whole graph with the index in one pass, and refits what changed.
     pub fn refresh(&mut self, graph: &Graph) {
-        let mut changes = self.survey.changes(graph, self.root, self.meshes.get_mut());
+        self.prefabs.get_mut().clear();
+let mut changes = self.survey.changes(graph, self.root, self.meshes.get_mut());
         changes.gone.into_iter().for_each(|slot| self.forget(slot));
         // Whether a body's collider counts, and which prop its parts belong to, depend on all beneath it.
         let body_over =
@@ -64,7 +65,7 @@ impl SceneIndex {
         if self.entry(handle).is_some_and(|entry| entry.held) {
             return;
         }
-        match Form::of(graph, node).filter(|_| handle != self.root) {
+        match Form::of(graph, node).filter(|_| handle != self.root && node.tag() != GHOST) {
             Some(form) => self.store(graph, handle, form),
             None => self.forget(handle.index() as usize),
         }

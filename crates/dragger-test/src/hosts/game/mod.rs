@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::format::{Camera, Scenario};
 use crate::scenery::Loaders;
 use dragger_fyrox::internal::vector2;
-use dragger_fyrox::{Command, Dragger, Preferences, View};
+use dragger_fyrox::{Change, Context, Dragger, Preferences, View};
 use fyrox::core::pool::Handle;
 use fyrox::core::reflect::prelude::*;
 use fyrox::core::visitor::prelude::*;
@@ -243,8 +243,8 @@ impl Venue for GameVenue<'_, '_, '_> {
         }
     }
 
-    fn run(&mut self, command: &Command) -> Result<(), Error> {
-        self.state.runtime.as_mut().ok_or_else(super::no_scene)?.run(command, self.context, &self.state.preferences)
+    fn edit(&mut self, call: &mut dyn FnMut(&mut Dragger, &mut Context) -> Option<Change>) -> Result<(), Error> {
+        self.state.runtime.as_mut().ok_or_else(super::no_scene)?.edit(call, self.context, &self.state.preferences)
     }
 
     fn undo_depth(&self) -> usize {

@@ -6,7 +6,7 @@ use crate::format::Scenario;
 use crate::hosts::rig::Rig;
 use dragger_fyrox::internal::{Keyboard, vector2};
 use dragger_fyrox::pointer::Input;
-use dragger_fyrox::{Change, Command, Context, Dragger, History, Preferences, View, view_of};
+use dragger_fyrox::{Change, Context, Dragger, History, Preferences, View, view_of};
 use fyrox::core::pool::Handle;
 use fyrox::core::visitor::Visitor;
 use fyrox::gui::message::{ButtonState, KeyCode, KeyboardModifiers, OsEvent};
@@ -59,7 +59,10 @@ impl Runtime {
             dragger_fyrox::add_ballast(graph, graph.get_root());
         }
         let extras = Extras::new(graph, root, scenario, context.resource_manager)?;
-        let dragger = (with_dragger && extras.is_unused()).then(|| Dragger::new(graph, root));
+        let mut dragger = (with_dragger && extras.is_unused()).then(|| Dragger::new(graph, root));
+        if let Some(dragger) = &mut dragger {
+            dragger.index_mut().set_catalogue(crate::scenery::palette(scenario, context.resource_manager)?);
+        }
         let (selection, history, keyboard) = Default::default();
         let (scene, viewport) = (context.scenes.add(scene), scenario.viewport.into());
         Ok(Self {
@@ -117,12 +120,13 @@ impl Runtime {
             }
             self.extras.update(graph, view_of(&graph[self.rig.camera], vector2(self.viewport)), preferences, stale);
         }
-        self.with_dragger(context, preferences, |dragger, context| {
+        let tick = &mut |dragger: &mut Dragger, context: &mut Context| {
             if stale {
                 dragger.index_mut().refresh(context.graph);
             }
-            dragger.update(context);
-        });
+            dragger.tick(context)
+        };
+        _ = self.edit(tick, context, preferences);
     }
 
     pub fn handle(&mut self, event: OsEvent, context: &mut PluginContext, preferences: &Preferences) {
@@ -170,16 +174,14 @@ impl Runtime {
         }
     }
 
-    pub fn run(
-        &mut self,
-        command: &Command,
+    pub fn edit(&mut self, call: &mut dyn FnMut(&mut Dragger, &mut Context) -> Option<Change>,
         context: &mut PluginContext,
         preferences: &Preferences,
     ) -> Result<(), Error> {
         let missing =
-            || Error::unusable("This game has no dragger to run a command. Remove `build` and the drag handlers.");
+            || Error::unusable("This game has no dragger for a command or a tool. Remove `build` and the drag handlers.");
         let change = self
-            .with_dragger(context, preferences, |dragger, context| dragger.run(command, context))
+            .with_dragger(context, preferences, call)
             .ok_or_else(missing)?;
         let scene = context.scenes.try_get_mut(self.scene).map_err(|_| crate::hosts::no_scene())?;
         change.into_iter().for_each(|change| self.history.push(&mut scene.graph, change));
@@ -204,7 +206,7 @@ impl Runtime {
         if !(doomed.is_some() || (ctrl && matches!(key, KeyCode::KeyZ | KeyCode::KeyY))) {
             return;
         }
-        let was_dragging = self.dragger.as_ref().is_some_and(|dragger| dragger.placement().is_some());
+        let was_dragging = self.dragger.as_ref().is_some_and(Dragger::is_dragging);
         self.cancel(context, preferences);
         let Ok(Scene { graph, .. }) = context.scenes.try_get_mut(self.scene) else { return };
         match (key, doomed) {

@@ -1,0 +1,178 @@
+//! Letting props fall, tumble and lean. Nothing else moves, and none needs a collider.
+
+mod heap;
+mod physics;
+mod polish;
+mod spout;
+
+pub use physics::STEPS_IN_A_SECOND;
+pub use spout::Spout;
+
+use super::dice::Dice;
+use super::layer::{Wish, refused};
+use super::lodge::{Spot, is_lodged};
+use super::stock::{Stock, unpicked};
+use super::{lift_movable, props_of};
+use crate::geometry::tolerance::{AGAINST, GRAZE};
+use crate::model::{Flaw, Pick, Placement, Prop, Settings};
+use crate::query::{Grab, Turf, World};
+use crate::scene::{Draft, Level, Pending, Plan, Refusal, Skipped, Step};
+use crate::solve::Site;
+use glam::{DQuat, DVec3};
+use heap::Heap;
+use std::fmt::Debug;
+use std::hash::Hash;
+
+/// The most props that settle, or are poured, at once.
+pub const MOST_SETTLED: usize = 1000;
+/// Physics takes this many steps between two poured props.
+const STEPS_BETWEEN_DROPS: u32 = 4;
+
+/// Lets some roots fall until they stand, with what they carry. Each prop of a group falls by itself.
+///
+/// ```
+/// use dragger_core::glam::{DAffine3, DQuat, DVec3};
+/// use dragger_core::{Mesh, Prop, PropSet, Settings, ops};
+///
+/// let (mut level, place) = (PropSet::default(), DAffine3::from_rotation_translation(DQuat::from_rotation_z(0.4), DVec3::Y * 3.0));
+/// level.insert(Prop::new(0, place).with_mesh(Mesh::cuboid(DVec3::ONE).into(), place));
+/// let plan = ops::settle(&level, &[0], &Settings::default());
+/// assert!((plan.steps[0].placement().unwrap().pivot.y - 0.5).abs() < 1e-3);
+/// ```
+pub fn settle<L: Level + ?Sized>(level: &L, roots: &[L::Id], settings: &Settings) -> Plan<L::Id> {
+    Settling::of(level, roots, settings).run(level)
+}
+
+/// Pours `pour_count` props within the brush's radius of a site, or into the container that is there.
+pub fn pour<L: Level + ?Sized>(level: &L, picks: &[Pick], site: &Site, settings: &Settings) -> Plan<L::Id> {
+    Settling::pouring(level, picks, site, settings).map_or_else(|refusal| refused("Pour", refusal), |settling| settling.run(level))
+}
+
+/// What is still to be poured, and what each prop that has been is.
+struct Flow<Id> {
+    stock: Stock<Id>,
+    spout: Spout,
+    dice: Dice,
+    count: usize,
+    poured: Vec<(String, Wish)>,
+}
+
+/// A fall that can be watched. Its result does not depend on how its steps are shared among frames.
+pub struct Settling<Id> {
+    heap: Heap<Id>,
+    flow: Option<Flow<Id>>,
+    plan: Plan<Id>,
+}
+
+impl<Id: Copy + Eq + Hash + Debug> Settling<Id> {
+    pub fn of<L: Level<Id = Id> + ?Sized>(level: &L, roots: &[Id], settings: &Settings) -> Self {
+        let (mut draft, mut props) = (Draft::new(level), props_of(level, roots));
+        if props.len() > MOST_SETTLED {
+            props.clear();
+            draft.skip(None, Refusal::Limit(MOST_SETTLED));
+        }
+        let ids: Vec<Id> = lift_movable(&mut draft, &props, settings).iter().flat_map(|prop| &prop.roots).map(|root| root.id).collect();
+        let mut grabs: Vec<Grab<Id>> = ids.iter().filter_map(|&id| level.prop(id)).map(Grab::standing).collect();
+        grabs.sort_by(|a, b| a.bounds().min.y.total_cmp(&b.bounds().min.y));
+        let (plan, mut among) = (draft.into_plan("Settle"), Draft::hiding(level, ids.iter().flat_map(|&id| level.members(id))).suspend());
+        let size = grabs.iter().map(|grab| grab.body.longest()).fold(0.0, f64::max);
+        let mut heap = Heap::new(grabs.first().map_or(DVec3::ZERO, |grab| grab.body.pivot.round()), size, among.clone(), settings);
+        for grab in grabs {
+            let spot = heap.add(&Draft::resume(level, &among), grab.clone(), Spot { rotation: DQuat::IDENTITY, pivot: grab.body.pivot });
+            among.occupy(spot.of(&grab).prop);
+        }
+        Self { heap, flow: None, plan }
+    }
+
+    pub fn pouring<L: Level<Id = Id> + ?Sized>(level: &L, picks: &[Pick], site: &Site, settings: &Settings) -> Result<Self, Refusal<Id>> {
+        let (stock, spout) = (Stock::of(level, picks).ok_or(Refusal::Missing)?, spout(level, picks, site, settings).ok_or(Refusal::Unsupported)?);
+        let size = stock.models.iter().map(|model| model.grab.body.longest()).fold(0.0, f64::max);
+        let plan = Plan { group: Some(stock.title("Heap")), ..Plan::new("Pour", []) };
+        let dice = stock.dice(settings).with((spout.centre / AGAINST).round().as_i64vec3().to_array());
+        let flow = Flow { stock, spout, dice, count: (settings.pour_count as usize).min(MOST_SETTLED), poured: Vec::new() };
+        Ok(Self { heap: Heap::new(spout.centre.round(), 2.0 * size, Pending::default(), settings), flow: Some(flow), plan })
+    }
+
+    /// The roots that it moves.
+    pub fn roots(&self) -> Vec<Id> {
+        self.heap.tumblers.iter().filter(|_| self.flow.is_none()).map(|tumbler| tumbler.grab.prop.id()).collect()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.heap.is_still() && self.flow.as_ref().is_none_or(|flow| flow.poured.len() >= flow.count)
+    }
+
+    pub fn step<L: Level<Id = Id> + ?Sized>(&mut self, level: &L) {
+        if let Some(flow) = self.flow.as_mut().filter(|flow| flow.poured.len() < flow.count && self.heap.steps >= STEPS_BETWEEN_DROPS) {
+            let mut own = flow.dice.with([flow.poured.len() as i64]);
+            let model = flow.stock.choose(&mut own);
+            let wish = Wish { scale: 1.0 + own.either_way(self.heap.settings.vary_scale), ..Wish::at(DVec3::ZERO) };
+            let prop: Prop<Id> = wish.shape(model).prop.renamed(level.spare_id(flow.poured.len() as u32));
+            let grab = Grab::standing(prop);
+            if let Some(spot) = flow.spout.spot(&grab, &self.heap, &mut own.with([i64::from(self.heap.steps)])) {
+                flow.poured.push((model.name.clone(), wish));
+                self.heap.add(&Draft::new(level), grab, spot);
+            }
+        }
+        self.heap.step(level);
+    }
+
+    /// A step for each prop, as it now is.
+    pub fn moment(&self) -> impl Iterator<Item = Step<Id>> {
+        self.heap.tumblers.iter().enumerate().map(|(place, tumbler)| {
+            let placement = tumbler.grab.at(tumbler.spot.rotation, tumbler.spot.pivot);
+            let Some((prefab, wish)) = self.flow.as_ref().and_then(|flow| flow.poured.get(place)) else { return Step::Move(placement) };
+            Step::Add { prefab: Some(prefab.clone()), placement: wish.of_model(placement), ids: vec![tumbler.grab.prop.id()], profile: Box::default() }
+        })
+    }
+
+    /// Polishes the result, and makes a plan of it.
+    pub fn finish<L: Level<Id = Id> + ?Sized>(&mut self, level: &L) -> Plan<Id> {
+        let stands = polish::polish(&mut self.heap, level, self.flow.is_some());
+        if self.flow.is_none() {
+            self.keep_the_unmoved(level);
+        }
+        let mut plan = self.plan.clone();
+        for ((mut step, tumbler), stands) in self.moment().zip(&self.heap.tumblers).zip(stands) {
+            let is_unmoved = self.flow.is_none() && tumbler.spot.rotation == DQuat::IDENTITY && tumbler.spot.pivot.distance(tumbler.grab.body.pivot) <= GRAZE;
+            if let Step::Move(placement) | Step::Add { placement, .. } = &mut step {
+                *placement = Placement { stands: Some(stands), flaw: (!stands).then_some(Flaw::Topples), held: true, ..placement.clone() };
+            }
+            let refusal = if tumbler.is_lost && self.flow.is_none() { Refusal::Lost } else { Refusal::Unsteady };
+            plan.skipped.extend((tumbler.is_lost || !stands).then(|| Skipped { prop: step.subject(), refusal, corners: None }));
+            plan.steps.extend((!tumbler.is_lost && !is_unmoved).then_some(step));
+        }
+        plan
+    }
+
+    /// Where nothing has really moved and everything stood, the level stays as it was to the last bit.
+    fn keep_the_unmoved<L: Level<Id = Id> + ?Sized>(&mut self, level: &L) {
+        let mut draft = Draft::reopen(level, self.heap.scenery.clone());
+        self.heap.tumblers.iter().for_each(|tumbler| draft.occupy(tumbler.grab.prop.clone()));
+        let has_stayed = |tumbler: &heap::Tumbler<Id>| {
+            let swing = tumbler.spot.rotation.angle_between(DQuat::IDENTITY) * tumbler.radius();
+            draft.vacate(tumbler.grab.prop.id());
+            let stood = swing + tumbler.spot.pivot.distance(tumbler.grab.body.pivot) < AGAINST && is_lodged(&tumbler.grab, &self.heap.settings, &draft);
+            draft.occupy(tumbler.grab.prop.clone());
+            stood
+        };
+        if self.heap.tumblers.iter().all(has_stayed) {
+            self.heap.tumblers.iter_mut().for_each(|tumbler| tumbler.spot = Spot { rotation: DQuat::IDENTITY, pivot: tumbler.grab.body.pivot });
+        }
+    }
+
+    fn run<L: Level<Id = Id> + ?Sized>(mut self, level: &L) -> Plan<Id> {
+        while !self.is_over() {
+            self.step(level);
+        }
+        self.finish(level)
+    }
+}
+
+/// Where a pour at a site would come down.
+pub fn spout<L: Level + ?Sized>(level: &L, picks: &[Pick], site: &Site, settings: &Settings) -> Option<Spout> {
+    // An aim at a container's inner wall is an aim at what is beneath that.
+    let (draft, point) = (Draft::new(level), site.point + site.up * AGAINST);
+    let turf = Turf::at(point, DVec3::Y, &World::bare(&draft, settings), unpicked(level, picks))?;
+    Some(Spout::over(&turf, settings.brush_radius))
+}

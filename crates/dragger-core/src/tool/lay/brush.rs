@@ -1,0 +1,134 @@
+use super::{circle, joined, metres, nothing};
+use crate::model::{Pick, Pose, Settings};
+use crate::ops::erase::swept;
+use crate::ops::paint::Painter;
+use crate::ops::settle::{Settling, spout};
+use crate::ops::stock::unpicked;
+use crate::query::{Turf, World};
+use crate::scene::{Draft, Level, Plan, Step};
+use crate::solve::Site;
+use crate::tool::{Action, Frame, Ghost, Label, Phase, Preview, Stroke, Tone, Tumble};
+use glam::DVec3;
+use rustc_hash::FxHashSet;
+use std::fmt::Debug;
+use std::hash::Hash;
+
+/// A key makes the brush this many times larger or smaller.
+const GROWTH: f64 = 1.25;
+const MOST_GROWTHS: i32 = 20;
+/// What is to be erased has a ghost that is a little larger, or the two would flicker.
+const HALO: f64 = 1.02;
+
+enum Work<Id> {
+    Painting(Box<Painter<Id>>),
+    Erasing { turf: Turf<Id>, last: DVec3, found: FxHashSet<Id> },
+    Pouring(Box<Tumble<Id>>),
+}
+
+pub struct Brush<Id> {
+    picks: Vec<Pick>,
+    growths: i32,
+    work: Option<Work<Id>>,
+    preview: Preview<Id>,
+}
+
+impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Brush<Id> {
+    pub fn new(picks: Vec<Pick>) -> Self {
+        Self { picks, growths: 0, work: None, preview: Preview { actions: &[Action::Smaller, Action::Larger], ..super::waiting() } }
+    }
+
+    fn settings(&self, frame: &Frame<Id>) -> Settings {
+        Settings { brush_radius: frame.settings.brush_radius * GROWTH.powi(self.growths), ..*frame.settings }
+    }
+
+    /// The site under the pointer, and its turf. The aim passes through what is being painted.
+    fn aim(&self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<(Site, Turf<Id>)> {
+        let (site, draft) = (frame.site_among(level, unpicked(level, &self.picks))?, Draft::new(level));
+        let turf = Turf::at(site.point, site.up, &World::bare(&draft, frame.settings), unpicked(level, &self.picks))?;
+        Some((site, turf))
+    }
+}
+
+impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Brush<Id> {
+    fn update(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) {
+        let (settings, aim) = (self.settings(frame), self.work.is_none().then(|| self.aim(frame, level)).flatten());
+        let (mut radius, ghosts, mut limit) = (settings.brush_radius, &mut self.preview.ghosts, None);
+        let pours = settings.pour_count >= 1.0;
+        let (title, under) = match &mut self.work {
+            Some(Work::Pouring(tumble)) => return tumble.update(frame, level),
+            Some(Work::Painting(painter)) => {
+                let point = frame.point_on(level, &painter.layer.turf);
+                point.into_iter().for_each(|point| painter.sweep(level, point, radius));
+                let shown = ghosts.len();
+                ghosts.extend(painter.layer.plan.steps[shown..].iter().flat_map(Ghost::of));
+                limit = Label::skipped_by(&painter.layer.plan);
+                ("Paint", point.map(|point| (point, &painter.layer.turf)))
+            }
+            Some(Work::Erasing { turf, last, found }) => {
+                let point = frame.point_on(level, turf);
+                let sweep = |point: DVec3| swept(level, &self.picks, std::mem::replace(last, point), &Site::on(point, turf.up), radius, found);
+                let poses = point.map(sweep).into_iter().flatten().flat_map(|prop| prop.placement().poses);
+                ghosts.extend(poses.map(|pose| Ghost { prefab: None, pose: Pose { scale: HALO, ..pose }, tone: Tone::Refused }));
+                ("Erase", point.map(|point| (point, &*turf)))
+            }
+            None if pours && !frame.input.invert_snap => {
+                let spout = aim.as_ref().and_then(|(site, turf)| Some((spout(level, &self.picks, site, &settings)?, turf)));
+                radius = spout.map_or(radius, |(spout, _)| spout.radius);
+                ("Pour", spout.map(|(spout, turf)| (spout.centre, turf)))
+            }
+            None => (if frame.input.invert_snap { "Erase" } else { "Paint" }, aim.as_ref().map(|(site, turf)| (site.point, turf))),
+        };
+        let draft = Draft::new(level);
+        let world = World::bare(&draft, &settings);
+        let rim = |(centre, turf): (DVec3, &Turf<Id>)| {
+            joined(circle(centre, turf.up, radius).map(|point| turf.under(point, radius, &world).map_or(point, |ground| ground.point)))
+        };
+        let count = (!ghosts.is_empty()).then_some(Label::Amount("Props", ghosts.len() as f64));
+        self.preview.lines = under.map(rim).unwrap_or_default();
+        self.preview.labels = [Label::Text(title.into()), metres("Radius", radius)].into_iter().chain(count).chain(limit).collect();
+        self.preview.gestures = if pours { &[["Click", "Pour"], ["Shift+Drag", "Erase"]] } else { &[["Drag", "Paint"], ["Shift+Drag", "Erase"]] };
+    }
+
+    fn preview(&self) -> &Preview<Id> {
+        if let Some(Work::Pouring(tumble)) = &self.work { tumble.preview() } else { &self.preview }
+    }
+
+    fn plan(&self) -> Plan<Id> {
+        match &self.work {
+            Some(Work::Painting(painter)) => painter.layer.plan.clone(),
+            Some(Work::Erasing { .. }) => Plan::new("Erase", self.preview.ghosts.iter().map(|ghost| Step::Remove(ghost.pose.id))),
+            Some(Work::Pouring(tumble)) => tumble.plan(),
+            None => nothing(),
+        }
+    }
+
+    fn act(&mut self, action: Action, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Plan<Id>> {
+        if let Some(Work::Pouring(tumble)) = &mut self.work {
+            return tumble.act(action, frame, level);
+        }
+        let growth = i32::from(action == Action::Larger) - i32::from(action == Action::Smaller);
+        self.growths = (self.growths + growth).clamp(-MOST_GROWTHS, MOST_GROWTHS);
+        None
+    }
+
+    fn press(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) {
+        if let Some(Work::Pouring(tumble)) = &mut self.work {
+            return tumble.press(frame, level);
+        }
+        let Some((site, turf)) = self.aim(frame, level) else { return };
+        let settings = self.settings(frame);
+        self.work = if frame.input.invert_snap {
+            Some(Work::Erasing { turf, last: site.point, found: FxHashSet::default() })
+        } else if settings.pour_count >= 1.0 {
+            Settling::pouring(level, &self.picks, &site, &settings).ok().map(|settling| Work::Pouring(Tumble::new(settling).into()))
+        } else {
+            Painter::new(level, &self.picks, &site, &settings).ok().map(|painter| Work::Painting(painter.into()))
+        };
+        self.preview.phase = if self.work.is_some() { Phase::Held } else { Phase::Waiting };
+    }
+
+    fn start_over(&mut self, _: bool) -> bool {
+        *self = Self { growths: self.growths, ..Self::new(std::mem::take(&mut self.picks)) };
+        true
+    }
+}

@@ -1,0 +1,101 @@
+use super::nothing;
+use crate::model::{Placement, Prop};
+use crate::ops::dice::Dice;
+use crate::ops::stock::{Model, Stock};
+use crate::scene::{Level, Plan, Step};
+use crate::tool::{Action, Frame, Ghost, Hand, Label, Phase, Preview, Stroke};
+use std::fmt::Debug;
+use std::hash::Hash;
+
+/// A [`Hand`] that holds a prefab, and takes the next each time that it has put one down.
+pub struct Place<Id> {
+    stock: Stock<Id>,
+    dice: Dice,
+    held: Model<Id>,
+    hand: Hand<Id>,
+    /// What the release asked for.
+    plan: Plan<Id>,
+    takes_another: bool,
+    /// Only a stamp asks to see the row that would start from it.
+    shows_row: bool,
+    preview: Preview<Id>,
+}
+
+impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Place<Id> {
+    pub fn new(stock: Stock<Id>, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Self> {
+        let mut dice = stock.dice(frame.settings);
+        let held = stock.choose(&mut dice).clone();
+        let hand = Hand::holding(vec![held.grab.prop.clone()], None, &frame.input.view, level)?;
+        Some(Self { stock, dice, held, hand, plan: nothing(), takes_another: false, shows_row: false, preview: super::waiting() })
+    }
+
+    fn instance(&self, placement: Placement<Id>, ids: Vec<Id>) -> Step<Id> {
+        Step::Add { prefab: Some(self.held.name.clone()), placement, ids, profile: Box::default() }
+    }
+
+    /// The hand's copies, as instances.
+    fn instances(&self, copies: Plan<Id>) -> Plan<Id> {
+        let step = |step: Step<Id>| if let Step::Add { placement, ids, .. } = step { self.instance(placement, ids) } else { step };
+        let mut plan = Plan::new("Place", copies.steps.into_iter().map(step));
+        plan.steps.retain(|step| step.placement().is_some_and(|placement| placement.contact.is_some() || placement.held));
+        if plan.steps.len() > 1 {
+            (plan.name, plan.group) = (copies.name, Some(format!("Row of {}", self.held.name)));
+        }
+        plan
+    }
+}
+
+impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Place<Id> {
+    fn update(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) {
+        if std::mem::take(&mut self.takes_another) {
+            self.held = self.stock.choose(&mut self.dice).clone();
+            let prop: Prop<Id> = self.held.grab.prop.clone();
+            self.hand.swap(prop, &frame.input.view);
+        }
+        self.hand.outlines_rows = self.shows_row;
+        self.hand.update(frame, level);
+        self.preview = Preview { phase: self.preview.phase, gestures: &[["Click", "Place"]], ..self.hand.preview().clone() };
+        self.preview.labels[0] = Label::Text(format!("Place {}", self.held.name).into());
+        self.preview.labels.retain(|label| !matches!(label, Label::Amount("Stamped", _)));
+        let step = self.preview.placement.clone().map(|placement| self.instance(placement, Vec::new()));
+        self.preview.ghosts = step.iter().flat_map(Ghost::of).collect();
+    }
+
+    fn preview(&self) -> &Preview<Id> {
+        &self.preview
+    }
+
+    fn plan(&self) -> Plan<Id> {
+        self.plan.clone()
+    }
+
+    fn act(&mut self, action: Action, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Plan<Id>> {
+        self.shows_row |= action == Action::Stamp;
+        self.hand.act(action, frame, level).map(|copies| self.instances(copies))
+    }
+
+    /// What it has put down is a target at once, so that the next goes on top of it and not into it.
+    fn took(&mut self, step: &Step<Id>, _: Vec<Id>) {
+        self.hand.took(step, Vec::new());
+        self.takes_another = true;
+    }
+
+    fn spin(&mut self, degrees: f64) {
+        self.hand.spin(degrees);
+    }
+
+    fn press(&mut self, _: &Frame<Id>, _: &dyn Level<Id = Id>) {
+        self.preview.phase = Phase::Held;
+    }
+
+    fn release(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) {
+        self.plan = self.hand.act(Action::Stamp, frame, level).map_or_else(nothing, |copies| self.instances(copies));
+    }
+
+    fn start_over(&mut self, confirmed: bool) -> bool {
+        let plan = std::mem::replace(&mut self.plan, nothing());
+        plan.steps.iter().filter(|_| confirmed).for_each(|step| self.took(step, Vec::new()));
+        (self.shows_row, self.preview.phase) = (false, Phase::Waiting);
+        true
+    }
+}

@@ -1,0 +1,98 @@
+//! The tools that are dragged from one point to another: a ring and a fill.
+
+use super::{circle, joined, metres, nothing};
+use crate::geometry::tolerance::AGAINST;
+use crate::model::{Pick, Settings};
+use crate::ops;
+use crate::query::{Turf, World};
+use crate::scene::{Draft, Level, Plan};
+use crate::solve::Site;
+use crate::tool::{Action, Frame, Label, Phase, Preview, Stroke};
+use glam::{DQuat, DVec3};
+use std::f64::consts::FRAC_PI_4;
+use std::fmt::Debug;
+use std::hash::Hash;
+
+/// With the grid on, a ring's spoke that is this near to an axis or a diagonal lies on it.
+const SQUARE: f64 = 4.0_f64.to_radians();
+
+pub struct Stretch<Id> {
+    picks: Vec<Pick>,
+    is_ring: bool,
+    heading: f64,
+    from: Option<(Site, Turf<Id>)>,
+    plan: Plan<Id>,
+    preview: Preview<Id>,
+}
+
+impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stretch<Id> {
+    pub fn new(picks: Vec<Pick>, is_ring: bool) -> Self {
+        let gestures: &[[&str; 2]] = if is_ring { &[["Drag", "From the Centre Out"]] } else { &[["Drag", "Corner to Corner"]] };
+        let preview = Preview { gestures, actions: &[Action::Spin, Action::InvertSnap], ..super::waiting() };
+        Self { picks, is_ring, heading: 0.0, from: None, plan: nothing(), preview }
+    }
+
+    fn ring(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<()> {
+        let ((from, turf), aimed) = (self.from.as_ref()?, frame.site(level).filter(|site| site.up == DVec3::Y)?.point);
+        // A press on a table is a press on its middle, whether the ring goes round it or on it.
+        let reach = (aimed - from.point).with_y(0.0).length();
+        let table = turf.bounds.filter(|bounds| !frame.input.invert_snap && (from.up != DVec3::Y || bounds.size().y > 0.1 * reach) && bounds.size().with_y(0.0).max_element() < 3.0 * reach);
+        let centre = table.map_or(from.point, |bounds| bounds.centre()).with_y(aimed.y);
+        let spoke = Some(aimed - centre).filter(|spoke| spoke.length() > AGAINST)?;
+        let angle = spoke.x.atan2(spoke.z);
+        let askew = Some((angle / FRAC_PI_4).round() * FRAC_PI_4 - angle).filter(|askew| frame.snaps() && askew.abs() <= SQUARE);
+        let first = Site { heading: self.heading, ..Site::at(centre + DQuat::from_rotation_y(askew.unwrap_or(0.0)) * spoke) };
+        self.plan = ops::ring(level, &self.picks, centre, &first, frame.settings);
+        self.preview.show("Ring", &self.plan);
+        self.preview.labels.insert(1, metres("Radius", spoke.length()));
+        self.preview.lines = joined(circle(centre, DVec3::Y, spoke.length()));
+        Some(())
+    }
+
+    fn fill(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<()> {
+        let (from, to) = match &self.from {
+            Some((from, turf)) => (from.clone(), frame.point_on(level, turf)?),
+            None => frame.site(level).map(|site| (site.clone(), site.point))?,
+        };
+        let from = Site { heading: self.heading, snap_distance: Some(0.0), ..from };
+        self.plan = ops::fill(level, &self.picks, &from, to, &Settings { grid_snap: frame.snaps(), ..*frame.settings });
+        self.preview.show("Fill", &self.plan);
+        Some(())
+    }
+}
+
+impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Stretch<Id> {
+    fn update(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) {
+        let drawn = if self.is_ring { self.ring(frame, level) } else { self.fill(frame, level) };
+        // A pointer that has left the surface for a moment leaves the last result.
+        if drawn.is_none() && self.from.is_none() {
+            self.preview.ghosts.clear();
+            self.preview.labels = vec![Label::Text(if self.is_ring { "Ring" } else { "Fill" }.into())];
+        }
+    }
+
+    fn preview(&self) -> &Preview<Id> {
+        &self.preview
+    }
+
+    fn plan(&self) -> Plan<Id> {
+        self.plan.clone()
+    }
+
+    fn act(&mut self, action: Action, _: &Frame<Id>, _: &dyn Level<Id = Id>) -> Option<Plan<Id>> {
+        self.heading = (self.heading + 90.0 * f64::from(action == Action::Spin)) % 360.0;
+        None
+    }
+
+    fn press(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) {
+        let draft = Draft::new(level);
+        let turf = |site: Site| Turf::at(site.point, site.up, &World::bare(&draft, frame.settings), |_| true).map(|turf| (site, turf));
+        (self.from, self.plan) = (frame.site(level).and_then(turf), nothing());
+        self.preview.phase = if self.from.is_some() { Phase::Held } else { Phase::Waiting };
+    }
+
+    fn start_over(&mut self, _: bool) -> bool {
+        *self = Self { heading: self.heading, ..Self::new(std::mem::take(&mut self.picks), self.is_ring) };
+        true
+    }
+}

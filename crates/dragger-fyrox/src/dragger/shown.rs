@@ -1,0 +1,72 @@
+//! What the tool shows: the readout, the hints and the lines.
+
+use super::{Dragger, State};
+use crate::apply::MOST_COPIED_NODES;
+use crate::input::{Action, Keys};
+use crate::scene::Id;
+use crate::show::{HudState, overlay};
+use dragger_core::{Label, Phase, Plan, ToolKind, View};
+use fyrox::graph::SceneGraph;
+use fyrox::scene::debug::SceneDrawingContext;
+use fyrox::scene::graph::Graph;
+
+/// The first page of a drag's hints.
+const HINTED: &[Action] = &[Action::InvertSnap, Action::KeepOrientation, Action::Spin, Action::Tip, Action::Stamp, Action::LeaveLoad];
+
+fn line<'a>(labels: impl IntoIterator<Item = &'a Label<Id>>, graph: &Graph) -> Option<String> {
+    let name = |node: Id| graph.try_get_node(node).map(|node| node.name_owned()).unwrap_or_default();
+    Some(Label::line(labels, name)).filter(|line| !line.is_empty())
+}
+
+impl Dragger {
+    /// The line above the viewport: what a stroke is doing, or what the last one left undone.
+    pub fn readout(&self, graph: &Graph) -> Option<String> {
+        let limit = || format!("A drag can copy at most {MOST_COPIED_NODES} nodes. Release, and drag again");
+        let full = matches!(&self.state, State::Dragging(dragging) if dragging.transaction.is_full()).then(limit);
+        let idle = self.tool != ToolKind::Select && self.chosen.is_empty();
+        let asks = idle.then(|| format!("{:?}  |  Choose a model in the palette", self.tool));
+        let notes: Vec<Label<Id>> = full.into_iter().chain(asks).chain(self.notice.clone()).map(|text| Label::Text(text.into())).collect();
+        line(self.bench.preview().into_iter().flat_map(|preview| &preview.labels).chain(&notes), graph)
+    }
+
+    /// What a [`Hud`](crate::Hud) should show now.
+    pub fn hud(&self, graph: &Graph, view: &View, keys: &Keys) -> HudState {
+        let mut state = HudState::default();
+        if let Some(preview) = self.bench.preview() {
+            let is_short = preview.actions.len() <= HINTED.len() && !preview.gestures.is_empty();
+            let actions = preview.actions.iter().copied().filter(|action| is_short || HINTED.contains(action));
+            let page: Vec<Action> = [Action::Cancel].into_iter().chain(actions).collect();
+            let gestures = if preview.gestures.is_empty() { &[["Release", "Confirm"]] } else { preview.gestures };
+            state = self.bench.hud(view, keys, gestures, &page);
+        }
+        if let (&State::Boxing { from }, Some(to)) = (&self.state, self.cursor(view)) {
+            state = HudState::on(view);
+            state.marquee = Some([from.min(to), from.max(to)].map(|corner| corner / view.scale_factor()));
+        }
+        if self.is_away(view) {
+            (state.snap_point, state.snapped_to) = (None, None);
+        }
+        state.warning |= self.notice.is_some();
+        HudState { readout: self.readout(graph), ..state }
+    }
+
+    /// Adds the hover outline, or the grid and the box of a drag, to a scene's debug lines.
+    pub fn draw(&self, lines: &mut SceneDrawingContext, view: &View) {
+        self.hover.boxes.iter().for_each(|corners| overlay::draw_box(lines, corners, overlay::HOVER, view));
+        self.hover.load.iter().for_each(|corners| overlay::draw_box(lines, corners, overlay::LOAD, view));
+        self.hover.sockets.iter().for_each(|&socket| overlay::draw_socket(lines, socket, view));
+        if !self.is_away(view) {
+            self.bench.draw(lines, view);
+        }
+    }
+
+    /// Whether a tool waits for a pointer that has left the viewport.
+    fn is_away(&self, view: &View) -> bool {
+        self.bench.phase() == Some(Phase::Waiting) && self.cursor(view).is_none()
+    }
+
+    /// Says what a plan leaves undone, until the next press or key.
+    pub(super) fn report(&mut self, plan: &Plan<Id>, graph: &Graph) {
+        self.notice = line(&Label::skipped_by(plan), graph);
+    }
+}

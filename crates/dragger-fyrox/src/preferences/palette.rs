@@ -1,0 +1,137 @@
+//! Named lists of models, for the tools that put them down.
+
+use crate::files::{Document, FileError, ListLimit};
+use crate::scene::catalogue::{Catalogue, CatalogueEntry};
+use dragger_core::Profile;
+use fyrox::asset::manager::ResourceManager;
+use fyrox::resource::model::Model;
+use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+const MOST_PALETTES: usize = 1000;
+
+/// A list of models under a name.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Palette {
+    /// What the editor lists it as.
+    pub name: String,
+    /// Its models, at most [`MOST_ENTRIES`](Self::MOST_ENTRIES).
+    pub entries: Vec<PaletteEntry>,
+}
+
+/// One model of a palette.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PaletteEntry {
+    /// Its path in the project.
+    pub model: String,
+    /// How often it comes up beside the others that are chosen.
+    pub weight: f64,
+    /// What its size is multiplied by.
+    pub scale: f64,
+    /// What is written on each instance.
+    pub profile: Profile,
+}
+
+impl PaletteEntry {
+    /// The weights that an entry can have.
+    pub const WEIGHTS: RangeInclusive<f64> = 0.0..=1e6;
+    /// The scales that it can have.
+    pub const SCALES: RangeInclusive<f64> = 1e-3..=1e3;
+
+    /// A model as it was authored, with a weight of 1.
+    pub fn new(model: &str) -> Self {
+        Self { model: model.replace('\\', "/").trim_start_matches("./").to_owned(), weight: 1.0, scale: 1.0, profile: Profile::default() }
+    }
+
+    fn read(document: &Document, text: &str, warnings: &mut Vec<FileError>) -> Result<Self, FileError> {
+        if text.starts_with('"') {
+            return Ok(Self::new(&document.parse::<String>(text)?));
+        }
+        let mut own = Self::new("");
+        for entry in document.entries(text, "Entry")? {
+            let number = |range: RangeInclusive<f64>| {
+                let refusal = || format!("`{}` cannot be {}. Use a number from {} to {}.", entry.name, entry.value, range.start(), range.end());
+                document.parse(entry.value).ok().filter(|number| range.contains(number)).ok_or_else(|| document.error(entry.value, refusal()))
+            };
+            match entry.name.to_ascii_lowercase().as_str() {
+                "model" => own.model = Self::new(&document.parse::<String>(entry.value)?).model,
+                "weight" => own.weight = number(Self::WEIGHTS)?,
+                "scale" => own.scale = number(Self::SCALES)?,
+                _ if document.set_field(Profile::FIELDS, &mut own.profile, &entry)? => {}
+                _ => warnings.push(document.unknown(&entry, Profile::FIELDS.iter().map(|field| field.name).chain(["model", "weight", "scale"]))),
+            }
+        }
+        let missing = || document.error(text, "This entry names no model. Add a field like `model: \"data/rock.glb\"`.");
+        Some(own).filter(|own| !own.model.is_empty()).ok_or_else(missing)
+    }
+}
+
+impl Palette {
+    /// The most entries in one palette.
+    pub const MOST_ENTRIES: usize = 2000;
+
+    /// An empty palette.
+    pub fn new(name: &str) -> Self {
+        Self { name: name.to_owned(), entries: Vec::new() }
+    }
+
+    /// Each entry's name: its file's without the ending, and with a count where several would have the same.
+    pub fn names(&self) -> Vec<String> {
+        let mut counts: fyrox::fxhash::FxHashMap<String, usize> = Default::default();
+        let name = |entry: &PaletteEntry| {
+            let stem = Path::new(&entry.model).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            let count = counts.entry(stem.clone()).and_modify(|count| *count += 1).or_insert(1);
+            if *count == 1 { stem } else { format!("{stem} ({count})") }
+        };
+        self.entries.iter().map(name).collect()
+    }
+
+    /// Starts to load the models, for [`Dragger::set_catalogue`](crate::Dragger::set_catalogue). A file of a type that is no model's is left out.
+    pub fn catalogue(&self, resources: &ResourceManager) -> Catalogue {
+        let entry = |(&PaletteEntry { ref model, weight, scale, profile }, name): (&PaletteEntry, String)| {
+            Some(CatalogueEntry { weight, scale, profile, ..CatalogueEntry::new(&name, resources.try_request::<Model>(model)?) })
+        };
+        self.entries.iter().zip(self.names()).filter_map(entry).fold(Catalogue::default(), Catalogue::with_entry)
+    }
+
+    pub(super) fn limits() -> [ListLimit; 2] {
+        let limit = |field: &'static str, most: usize| ListLimit { field, most, message: format!("There can be at most {most} {field} in a list. Remove some.") };
+        [limit("palettes", MOST_PALETTES), limit("entries", Self::MOST_ENTRIES)]
+    }
+
+    pub(super) fn read(document: &Document, text: &str, warnings: &mut Vec<FileError>) -> Result<Self, FileError> {
+        let mut palette = Self::default();
+        for entry in document.entries(text, "Palette")? {
+            if entry.is("name") {
+                palette.name = document.parse(entry.value)?;
+            } else if entry.is("entries") {
+                let items = document.items(entry.value)?.into_iter();
+                palette.entries = items.map(|item| PaletteEntry::read(document, item, warnings)).collect::<Result<_, _>>()?;
+            } else {
+                warnings.push(document.unknown(&entry, ["name", "entries"]));
+            }
+        }
+        Ok(palette)
+    }
+}
+
+fn quoted(text: &str) -> Result<String, fmt::Error> {
+    ron::to_string(text).map_err(|_| fmt::Error)
+}
+
+/// As it is written in the preferences.
+impl Display for Palette {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "(name: {}, entries: [", quoted(&self.name)?)?;
+        for PaletteEntry { model, weight, scale, profile } in &self.entries {
+            let numbers = [("weight", weight), ("scale", scale)].into_iter().filter(|(_, number)| **number != 1.0);
+            let numbers = numbers.map(|(name, number)| format!(", {name}: {number:?}"));
+            let fields = Profile::FIELDS.iter().filter_map(|field| Some(format!(", {}: {}", field.name, field.get(profile)?)));
+            writeln!(f, "            (model: {}{}),", quoted(model)?, numbers.chain(fields).collect::<String>())?;
+        }
+        write!(f, "        ])")
+    }
+}

@@ -1,0 +1,48 @@
+//! The tools' icons, as lines and dots on a grid of 16.
+
+use dragger_fyrox::ToolKind;
+use fyrox::core::algebra::Vector2;
+use fyrox::core::pool::Handle;
+use fyrox::gui::style::Style;
+use fyrox::gui::style::resource::StyleResourceExt;
+use fyrox::gui::vector_image::{Primitive, VectorImageBuilder};
+use fyrox::gui::widget::WidgetBuilder;
+use fyrox::gui::{BuildContext, HorizontalAlignment, UiNode, VerticalAlignment};
+
+type Point = (f32, f32);
+
+fn at((x, y): Point) -> Vector2<f32> {
+    Vector2::new(x, y)
+}
+
+fn line(points: &[Point]) -> Vec<Primitive> {
+    points.windows(2).map(|pair| Primitive::Line { begin: at(pair[0]), end: at(pair[1]), thickness: 1.5 }).collect()
+}
+
+fn dots(points: &[Point], radius: f32) -> Vec<Primitive> {
+    points.iter().map(|&point| Primitive::Circle { center: at(point), radius, segments: 12 }).collect()
+}
+
+fn block((left, top): Point, (right, bottom): Point) -> Vec<Primitive> {
+    let corners = [(left, top), (right, top), (right, bottom), (left, bottom)].map(at);
+    [[0, 1, 2], [0, 2, 3]].map(|three| Primitive::Triangle { points: three.map(|corner| corners[corner]) }).into()
+}
+
+pub fn of_tool(ctx: &mut BuildContext, tool: ToolKind) -> Handle<UiNode> {
+    const BENDS: [Point; 4] = [(2.0, 13.0), (6.0, 4.0), (10.0, 12.0), (14.0, 3.0)];
+    let primitives = match tool {
+        ToolKind::Place => [block((4.0, 2.0), (12.0, 10.0)), line(&[(0.0, 14.0), (16.0, 14.0)])].concat(),
+        ToolKind::Brush => [dots(&[(4.0, 4.0), (11.0, 11.0)], 2.8), dots(&[(12.0, 3.0), (3.0, 12.0), (15.0, 7.0), (7.0, 15.0)], 1.5)].concat(),
+        ToolKind::Path => [line(&BENDS), dots(&BENDS, 2.0)].concat(),
+        ToolKind::Ring => dots(&[(8.0, 2.0), (13.2, 5.0), (13.2, 11.0), (8.0, 14.0), (2.8, 11.0), (2.8, 5.0)], 2.0),
+        ToolKind::Fill => [(1.0, 1.0), (9.0, 1.0), (1.0, 9.0), (9.0, 9.0)].map(|(x, y)| block((x, y), (x + 6.0, y + 6.0))).concat(),
+        _ => [vec![Primitive::Triangle { points: [(3.0, 0.0), (13.0, 9.0), (3.0, 14.0)].map(at) }], line(&[(7.0, 9.0), (11.0, 16.0)])].concat(),
+    };
+    let widget = WidgetBuilder::new()
+        .with_width(16.0)
+        .with_height(16.0)
+        .with_horizontal_alignment(HorizontalAlignment::Center)
+        .with_vertical_alignment(VerticalAlignment::Center)
+        .with_foreground(ctx.style.property(Style::BRUSH_TEXT));
+    VectorImageBuilder::new(widget).with_primitives(primitives).build(ctx).to_base()
+}
