@@ -35,7 +35,9 @@ impl EditorPlugin for OpeningShot {
         graph.update_hierarchical_data();
         let shown =
             || subtree(graph, scene.scene_content_root).map(|(_, node)| node).filter(|node| node.global_visibility());
-        let bounds = Bounds::of(shown().filter(|node| node.is_mesh()).map(|node| point(node.global_position())));
+        let hills = shown().filter(|node| node.is_terrain()).flat_map(|node| node.world_bounding_box().corners());
+        let pivots = shown().filter(|node| node.is_mesh()).map(|node| node.global_position());
+        let bounds = Bounds::of(pivots.chain(hills).map(point));
         let (centre, radius) = if bounds.is_empty() {
             (DVec3::ZERO, 3.0)
         } else {

@@ -18,6 +18,7 @@ mod limits;
 mod loading;
 mod monkey;
 mod nodes;
+mod palette;
 mod plans;
 mod pointer;
 mod preferences;

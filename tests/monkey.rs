@@ -2,7 +2,7 @@
 
 use crate::support::{CAMERA, CRATE, SLAB, stage};
 use dragger_editor::DraggerPlugin;
-use dragger_fyrox::HudState;
+use dragger_fyrox::ToolKind;
 use dragger_test::{Driver, Error, Harness, Host, Report};
 use fyroxed_base::Message;
 use fyroxed_base::scene::GameScene;
@@ -16,12 +16,43 @@ const NODES: &str = r#"(name: "Ball", shape: Sphere(0.5), position: (2, 0.5, 2))
     (name: "Wall", shape: Box(8, 3, 0.5), position: (2, 1.5, -4), rotation: (axis: (0, 1, 0), degrees: 10))"#;
 const BUILD: &str = r#"build: (catalogue: [(name: "Block", shape: Box(1, 1, 1), physics: Static),
     (name: "Panel", shape: Box(2, 1, 0.2), sockets: [("end", (1, 0, 0)), ("end", (-1, 0, 0))])])"#;
+const PALETTE: &str = r#"preset: Dress, settings: (brush_radius: 1),
+    palette: [(name: "Brick", shape: Box(0.6, 0.3, 0.3)), (name: "Panel", shape: Box(2, 1, 0.1))]"#;
 const KEYS: &[&str] = &[
-    "R", "T", "C", "L", "H", "V", "G", "F", "X", "[", "]", "/", "PageUp", "PageDown", "End", "Left", "Up", "Escape",
-    "Ctrl+D", "Delete",
+    "R",
+    "T",
+    "C",
+    "L",
+    "H",
+    "V",
+    "G",
+    "F",
+    "X",
+    "[",
+    "]",
+    "/",
+    "PageUp",
+    "PageDown",
+    "End",
+    "Left",
+    "Up",
+    "Escape",
+    "Ctrl+D",
+    "Delete",
+    "P",
+    "Enter",
+    "Backspace",
+    "=",
 ];
 /// Everything is undone this often, which keeps the scene small and the history within its limit.
 const ROUND: usize = 100;
+
+fn tool_step(random: &mut StdRng) -> String {
+    let tool = ToolKind::ALL.choose(random).unwrap();
+    let chosen = [r#""Brick""#, r#""Panel""#, r#""Brick", "Panel""#].choose(random).unwrap();
+    let (pours, smooth): (u8, bool) = (random.gen_range(0..2) * 4, random.r#gen());
+    format!("Tool({tool:?}), Choose([{chosen}]), Settings(pour_count: {pours}, path_smooth: {smooth})")
+}
 
 fn step(random: &mut StdRng, building: bool) -> String {
     let (x, y) = (random.gen_range(400..900), random.gen_range(200..500));
@@ -73,9 +104,7 @@ fn check(driver: &mut Driver, host: Host) -> Result<Report, Error> {
     assert!(report.nodes.iter().flat_map(|node| node.world).all(f32::is_finite), "{report:?}");
     if host == Host::Editor {
         let shown = driver.with_editor(|editor| editor.plugins.get::<DraggerPlugin>().hud().unwrap().clone())?;
-        let mut blank = HudState::default();
-        blank.marquee = shown.marquee;
-        assert_eq!(shown != blank, report.dragging, "{shown:?}");
+        assert!(shown.readout == report.readout && (shown.readout.is_some() || !report.dragging), "{shown:?}");
     }
     Ok(report)
 }
@@ -95,6 +124,9 @@ fn play(host: Host, fields: &str, events: usize) -> Result<(), Error> {
         for round in 0..events / ROUND {
             for _ in 0..ROUND / 5 {
                 driver.play(&[(); 5].map(|()| step(&mut random, building)).join(", "))?;
+                if fields == PALETTE && random.gen_ratio(1, 3) {
+                    driver.play(&tool_step(&mut random))?;
+                }
                 if scenes > 1 && random.gen_ratio(1, 6) {
                     switch_scene(driver)?;
                 }
@@ -102,9 +134,7 @@ fn play(host: Host, fields: &str, events: usize) -> Result<(), Error> {
             }
             for _ in 0..scenes {
                 driver.play(r#"KeyUp("Shift"), KeyUp("Alt"), Release, Tap("1")"#)?;
-                if building {
-                    driver.play(r#"LoseFocus, Tap("Escape"), Wait(3)"#)?;
-                }
+                driver.play(if building { r#"LoseFocus, Tap("Escape"), Wait(3)"# } else { "Tool(Select)" })?;
                 let report = check(driver, host)?;
                 assert!(!report.dragging && report.readout.is_none(), "round {round}: {report:?}");
                 edited += usize::from(scene(driver)? != start);
@@ -124,6 +154,11 @@ fn play(host: Host, fields: &str, events: usize) -> Result<(), Error> {
 #[test]
 fn the_game_host_survives() -> Result<(), Error> {
     play(Host::Game, "", 3000)
+}
+
+#[test]
+fn the_palettes_tools_survive() -> Result<(), Error> {
+    play(Host::Game, PALETTE, 2000).and_then(|()| play(Host::Editor, PALETTE, 300))
 }
 
 #[test]

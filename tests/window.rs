@@ -193,7 +193,7 @@ fn the_keys_the_right_button_and_undo_work() {
 #[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_recorded_drag_replays_headless_to_the_same_pose() {
     let session = Session::open("record");
-    // The toolbar is two rows above the viewport: Grid is its first button, and Record its last.
+    // The toolbar is two rows above the viewport: Grid comes after the tools, and Record is last.
     let toolbar = |x: f64| {
         let at = session.origin + DVec2::new(x, -48.0);
         let is_on = |shot: &RgbImage| {
@@ -206,14 +206,14 @@ fn a_recorded_drag_replays_headless_to_the_same_pose() {
         // In a slow frame, later input would be read before the button's own message.
         session.wait("the toggle", |shot| is_on(shot) != was_on);
     };
-    toolbar(344.0);
-    toolbar(22.0);
+    toolbar(500.0);
+    toolbar(178.0);
     session.desktop.move_to(session.pixel(TARGET));
     session.desktop.xdotool("click 5");
     session.drag(DVec3::ZERO, dvec3(4.3, 0.5, 0.6));
     session.desktop.xdotool("key r");
     session.end_with("mouseup 1");
-    toolbar(344.0);
+    toolbar(500.0);
     let recording = session.project.join("recordings/recording-1.ron");
     wait_for("the recording", || recording.exists().then_some(()));
 
@@ -286,10 +286,10 @@ fn a_model_is_dragged_in_from_the_asset_browser_and_the_audit_panel_lowers_it() 
     let height = || matrix(&session.save_and_reopen(), "barrel").unwrap().w_axis.truncate();
     assert_eq!(height(), Vec3::new(4.0, 2.5, 1.0));
 
-    click(at(275.0, -39.0), "the settings", at(645.0, -66.0));
-    click(at(837.0, -66.0), "the audit's page", at(820.0, -74.0));
-    click(at(760.0, -38.0), "a finding", at(885.0, 101.0));
+    click(at(431.0, -39.0), "the settings", at(640.0, -95.0));
+    click(at(863.0, -43.0), "the audit's page", at(846.0, -50.0));
+    click(at(760.0, -14.0), "a finding", at(885.0, 124.0));
     session.desktop.keep_screenshot("audit");
-    click(at(926.0, 101.0), "the fix", at(885.0, 101.0));
+    click(at(930.0, 124.0), "the fix", at(885.0, 124.0));
     assert!(height().abs_diff_eq(Vec3::new(4.0, 0.5, 1.0), 1e-4));
 }

@@ -19,11 +19,22 @@ struct ChangeCommand {
 /// It runs now instead of going through the message queue, where it could reach another scene, or
 /// arrive after the next click has read the selection.
 pub fn commit(editor: &mut Editor, change: Change, selection_before: Option<Selection>) {
+    fold_new_nodes(&change, editor);
     let entry = editor.scenes.current_scene_entry_mut();
     entry.has_unsaved_changes |= change.edits_scene();
     let command = Command::new(ChangeCommand { change, selection: selection_before, fresh: true });
     entry.controller.do_command(&mut entry.command_stack, command, &mut entry.selection, &mut editor.engine);
     editor.message_sender.send(Message::ForceSync);
+}
+
+/// A stroke's group would otherwise open in the outliner with all that is in it.
+fn fold_new_nodes(change: &Change, editor: &mut Editor) {
+    let Some(path) = editor.scenes.current_scene_entry_ref().path.clone().filter(|_| change.added().next().is_some())
+    else {
+        return;
+    };
+    let infos = &mut editor.settings.scene_settings.entry(path).or_default().node_infos;
+    change.added().for_each(|node| infos.entry(node.into()).or_default().is_expanded = false);
 }
 
 impl ChangeCommand {

@@ -28,7 +28,7 @@ pub struct DraggerPlugin {
     project_changed: bool,
     widgets: Option<(Hud, Panel)>,
     shelf: Shelf,
-undo_guard: UndoGuard,
+    undo_guard: UndoGuard,
     asset_drop: AssetDrop,
     /// A model that a scenario has brought, for the next update.
     brought: Option<ModelResource>,
@@ -213,7 +213,7 @@ impl EditorPlugin for DraggerPlugin {
         // Releasing any other button drops the capture.
         // A model from the browser is not captured, so that it can leave again.
         if Self::dragger(editor).is_some_and(Dragger::is_pressed)
-&& !self.asset_drop.is_inside()
+            && !self.asset_drop.is_inside()
             && editor.engine.user_interfaces.first().captured_node().is_none()
         {
             editor.engine.user_interfaces.first_mut().capture_mouse(editor.scene_viewer.frame());
@@ -276,9 +276,9 @@ impl EditorPlugin for DraggerPlugin {
                 dragger.index_mut().refresh(context.graph);
             }
             let mut response = Response::default();
-response.change = dragger.tick(context);
-response
-});
+            response.change = dragger.tick(context);
+            response
+        });
     }
 
     fn on_post_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {

@@ -41,9 +41,13 @@ impl Shelf {
 
     /// Adds a model, or those in a folder and beneath it. A single one is chosen.
     pub fn add(&mut self, path: &Path, preferences: &mut Preferences) {
-        let is_model = |path: &PathBuf| MODEL_TYPES.iter().any(|ending| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)));
-        let files = WalkDir::new(path).sort_by_file_name().into_iter().flatten().map(|file| file.into_path()).filter(is_model);
-        let entries = files.filter_map(|file| Some(PaletteEntry::new(&make_relative_path(file).ok()?.to_string_lossy())));
+        let is_model = |path: &PathBuf| {
+            MODEL_TYPES.iter().any(|ending| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)))
+        };
+        let files =
+            WalkDir::new(path).sort_by_file_name().into_iter().flatten().map(|file| file.into_path()).filter(is_model);
+        let entries =
+            files.filter_map(|file| Some(PaletteEntry::new(&make_relative_path(file).ok()?.to_string_lossy())));
         let (palette, mut places) = (self.palette(preferences), Vec::new());
         for entry in entries {
             let known = palette.entries.iter().position(|other| other.model == entry.model);
@@ -55,7 +59,9 @@ impl Shelf {
             palette.entries.extend(known.is_none().then_some(entry));
         }
         match places[..] {
-            [] => Log::warn(format!("There is no model in {}. A palette takes glTF, FBX and .rgs files.", path.display())),
+            [] => {
+                Log::warn(format!("There is no model in {}. A palette takes glTF, FBX and .rgs files.", path.display()))
+            }
             [only] => self.wanted = Some(vec![palette.names().swap_remove(only)]),
             _ => {}
         }
@@ -71,7 +77,13 @@ impl Shelf {
                 (own.weight, own.scale, own.profile) = (entry.weight, entry.scale, entry.profile);
                 stays.then_some(own)
             };
-            self.catalogue = self.catalogue.entries().iter().cloned().filter_map(edited).fold(Catalogue::default(), Catalogue::with_entry);
+            self.catalogue = self
+                .catalogue
+                .entries()
+                .iter()
+                .cloned()
+                .filter_map(edited)
+                .fold(Catalogue::default(), Catalogue::with_entry);
             return;
         }
         let palette = self.palette(preferences);
@@ -83,7 +95,10 @@ impl Shelf {
     pub fn choose(&self, names: Vec<String>, to_place: bool, preferences: &Preferences, editor: &mut Editor) {
         for entry in names.iter().filter_map(|name| self.catalogue.entry(name)) {
             if let Err(error) = block_on(entry.prefab.clone()) {
-                Log::err(format!("The palette's \"{}\" cannot be loaded: {error}. Restore the file, or remove the entry.", entry.name));
+                Log::err(format!(
+                    "The palette's \"{}\" cannot be loaded: {error}. Restore the file, or remove the entry.",
+                    entry.name
+                ));
             }
         }
         viewport::edit(editor, preferences, |dragger, context| {
@@ -100,14 +115,16 @@ impl Shelf {
         let mode = editor.scenes.current_scene_entry_mut().interaction_modes.of_type_mut::<DraggerMode>()?;
         if let Some(model) = mode.dragger.take_sampled() {
             self.catalogue = mode.dragger.index().catalogue().clone();
-            let (path, mut edited) = (editor.engine.resource_manager.resource_path(&model).filter(|_| !self.fixed)?, preferences.clone());
+            let (path, mut edited) =
+                (editor.engine.resource_manager.resource_path(&model).filter(|_| !self.fixed)?, preferences.clone());
             self.add(&path, &mut edited);
             return Some(edited);
         }
         self.open = self.open.min(preferences.palettes.len().saturating_sub(1));
         let palette = preferences.palettes.get(self.open);
         if !self.fixed && self.source.as_ref() != palette {
-            self.catalogue = palette.map(|palette| palette.catalogue(&editor.engine.resource_manager)).unwrap_or_default();
+            self.catalogue =
+                palette.map(|palette| palette.catalogue(&editor.engine.resource_manager)).unwrap_or_default();
             self.source = palette.cloned();
         }
         if *mode.dragger.index().catalogue() != self.catalogue {
@@ -117,7 +134,7 @@ impl Shelf {
             });
         }
         let wanted = self.wanted.take()?;
-self.choose(wanted, false, preferences, editor);
+        self.choose(wanted, false, preferences, editor);
         None
     }
 }

@@ -64,8 +64,8 @@ pub use glam;
 pub use check::{Audit, Check, Fault, Finding, Player, Reason, Severity, supported, unblocked, vet};
 pub use geometry::{Bounds, Hit, Mesh, Ray, Solid, SolidKind};
 pub use model::{
-    Aim, Blocked, Contact, Field, FieldError, FieldKind, Flaw, Grid, GridFrame, Lens, Pick, Placement, Pose, Preset, Profile,
-    Prop, RestOn, Settings, Snap, SnapBy, Socket, Target, Targets, Value, View,
+    Aim, Blocked, Contact, Field, FieldError, FieldKind, Flaw, Grid, GridFrame, Lens, Pick, Placement, Pose, Preset,
+    Profile, Prop, RestOn, Settings, Snap, SnapBy, Socket, Target, Targets, Value, View,
 };
 pub use ops::copies::Duplicate;
 pub use ops::drop_to_floor;
@@ -75,7 +75,8 @@ pub use scene::{Draft, Level, Plan, PropSet, Refusal, Scene, Skipped, SolidKey, 
 pub use solve::Site;
 pub use support::{MOST_CARRIED, Supports, stands};
 pub use tool::{
-    Action, Button, Captures, Clicks, Drag, DragEvent, DragKind, Frame, Gesture, Ghost, Input, Label, Phase, Preview, Release, Stroke, Tone, Tool, ToolKind,
+    Action, Button, Captures, Clicks, Drag, DragEvent, DragKind, Frame, Gesture, Ghost, Input, Label, Phase, Preview,
+    Release, Stroke, Tone, Tool, ToolKind,
 };
 
 /// Shared with the other Dragger crates. It is no part of the API, and may change in any release.

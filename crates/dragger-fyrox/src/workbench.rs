@@ -77,7 +77,11 @@ impl Workbench {
 
     /// Has the tool begin a stroke, unless there is one.
     pub fn take_up_tool(&mut self, now: &Situation) {
-        let stroke = self.tool.as_ref().filter(|_| self.stroke.is_none()).and_then(|tool| tool.begin(&self.frame(now), &now.level));
+        let stroke = self
+            .tool
+            .as_ref()
+            .filter(|_| self.stroke.is_none())
+            .and_then(|tool| tool.begin(&self.frame(now), &now.level));
         stroke.into_iter().for_each(|stroke| self.begin(stroke, &[]));
     }
 
@@ -144,7 +148,8 @@ impl Workbench {
     /// Brings the preview up to date, and says whether it had to.
     pub fn update(&mut self, now: &Situation) -> bool {
         let frame = self.frame(now);
-        let stale = self.solved.replace((frame.input, *now.settings)) != Some((frame.input, *now.settings)) || self.phase() == Some(Phase::Playing);
+        let stale = self.solved.replace((frame.input, *now.settings)) != Some((frame.input, *now.settings))
+            || self.phase() == Some(Phase::Playing);
         self.stroke.as_mut().filter(|_| stale).map(|stroke| stroke.update(&frame, &now.level)).is_some()
     }
 
@@ -154,7 +159,9 @@ impl Workbench {
         self.outdate();
         match (order, &mut self.stroke) {
             (Order::Act(Action::MoreKeys), _) => self.more_keys ^= true,
-            (Order::Act(action), Some(stroke)) if !Action::COMMANDS.contains(&action) || stroke.preview().actions.contains(&action) => {
+            (Order::Act(action), Some(stroke))
+                if !Action::COMMANDS.contains(&action) || stroke.preview().actions.contains(&action) =>
+            {
                 return stroke.act(action, &frame, &now.level);
             }
             (Order::Act(action), _) => return action.plan(&frame, &now.level),
@@ -180,7 +187,11 @@ impl Workbench {
         state.cursor = pointer.position(view).filter(|_| drawn).map(|pixel| pixel / view.scale_factor());
 
         let (first, mut actions) = match self.preview() {
-            Some(preview) if self.more_keys && self.is_enabled(Action::MoreKeys) && preview.actions.iter().any(|action| !page.contains(action)) => {
+            Some(preview)
+                if self.more_keys
+                    && self.is_enabled(Action::MoreKeys)
+                    && preview.actions.iter().any(|action| !page.contains(action)) =>
+            {
                 let others = preview.actions.iter().filter(|action| !page.contains(action));
                 (WHEEL, others.copied().collect())
             }
@@ -191,13 +202,16 @@ impl Workbench {
             _ => (first, page.to_vec()),
         };
         let has_more = |preview: &&Preview<Id>| preview.actions.iter().any(|action| !page.contains(action));
-actions.extend(self.preview().filter(has_more).map(|_| Action::MoreKeys));
+        actions.extend(self.preview().filter(has_more).map(|_| Action::MoreKeys));
         let hint = |action: Action| {
             let label = if action == Action::Stamp && self.stroke.is_none() { "Copy" } else { action.label() };
             Some((self.devices.cap(action, keys).filter(|_| self.is_enabled(action))?, label.to_owned()))
         };
-        state.hints =
-            first.iter().map(|hint| hint.map(str::to_owned).into()).chain(actions.into_iter().filter_map(hint)).collect();
+        state.hints = first
+            .iter()
+            .map(|hint| hint.map(str::to_owned).into())
+            .chain(actions.into_iter().filter_map(hint))
+            .collect();
         state
     }
 
@@ -207,7 +221,11 @@ actions.extend(self.preview().filter(has_more).map(|_| Action::MoreKeys));
         if self.is_enabled(Action::FillRow) || !preview.actions.contains(&Action::FillRow) {
             preview.outlines.iter().for_each(|corners| overlay::draw_box(lines, corners, overlay::HOVER, view));
         }
-        preview.refused.iter().take(MOST_BOXES).for_each(|corners| overlay::draw_box(lines, corners, tint::BLOCKED.to_opaque(), view));
+        preview
+            .refused
+            .iter()
+            .take(MOST_BOXES)
+            .for_each(|corners| overlay::draw_box(lines, corners, tint::BLOCKED.to_opaque(), view));
         preview.lines.iter().for_each(|&line| overlay::draw_bold_line(lines, line, overlay::LOAD, view));
         preview.placement.iter().for_each(|placement| overlay::draw_placement(lines, placement, view));
     }

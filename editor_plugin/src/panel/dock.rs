@@ -15,8 +15,13 @@ pub fn reveal(window: Handle<Window>, neighbour: &str, ui: &UserInterface) {
         return ui.send(handle, TileMessage::Content(tile.content.clone().with_active(window)));
     }
     match tiles().find(|(_, tile)| tile.content.can_dock() && is_neighbour(tile)).filter(|_| !ui[window].visibility()) {
-        Some((handle, tile)) => ui.send(handle, TileMessage::Content(tile.content.clone().plus_window(window).with_active(window))),
+        Some((handle, tile)) => {
+            ui.send(handle, TileMessage::Content(tile.content.clone().plus_window(window).with_active(window)))
+        }
         None if ui[window].visibility() => ui.send(window, WidgetMessage::Topmost),
-        None => ui.send(window, WindowMessage::Open { alignment: WindowAlignment::Center, modal: false, focus_content: false }),
+        None => ui.send(
+            window,
+            WindowMessage::Open { alignment: WindowAlignment::Center, modal: false, focus_content: false },
+        ),
     }
 }

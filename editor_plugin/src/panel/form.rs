@@ -39,7 +39,12 @@ pub fn check_box(ctx: &mut BuildContext, name: &str) -> Handle<UiNode> {
 
 impl<T> Form<T> {
     /// Each editor's widget is named `<prefix>.<field>`. With `optional`, a field can be left unset.
-    pub fn new(ctx: &mut BuildContext, fields: impl IntoIterator<Item = &'static Field<T>>, prefix: &str, optional: bool) -> Self {
+    pub fn new(
+        ctx: &mut BuildContext,
+        fields: impl IntoIterator<Item = &'static Field<T>>,
+        prefix: &str,
+        optional: bool,
+    ) -> Self {
         let (mut rows, mut controls) = (Vec::new(), Vec::new());
         for field in fields {
             let (widget, control) = Control::new(ctx, field, &format!("{prefix}.{}", field.name), optional);
@@ -52,7 +57,9 @@ impl<T> Form<T> {
     /// Some fields by their names, each with a short label, two to a row.
     pub fn compact(ctx: &mut BuildContext, all: &'static [Field<T>], wanted: &[(&str, &str)], prefix: &str) -> Self {
         let (mut cells, mut controls) = (Vec::new(), Vec::new());
-        for (field, label) in wanted.iter().filter_map(|(name, label)| Some((all.iter().find(|field| field.name == *name)?, label))) {
+        for (field, label) in
+            wanted.iter().filter_map(|(name, label)| Some((all.iter().find(|field| field.name == *name)?, label)))
+        {
             let (widget, control) = Control::new(ctx, field, &format!("{prefix}.{}", field.name), false);
             cells.push(widgets::half_row(ctx, label, field.help, widget));
             controls.push((field, control));

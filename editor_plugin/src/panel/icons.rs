@@ -32,11 +32,20 @@ pub fn of_tool(ctx: &mut BuildContext, tool: ToolKind) -> Handle<UiNode> {
     const BENDS: [Point; 4] = [(2.0, 13.0), (6.0, 4.0), (10.0, 12.0), (14.0, 3.0)];
     let primitives = match tool {
         ToolKind::Place => [block((4.0, 2.0), (12.0, 10.0)), line(&[(0.0, 14.0), (16.0, 14.0)])].concat(),
-        ToolKind::Brush => [dots(&[(4.0, 4.0), (11.0, 11.0)], 2.8), dots(&[(12.0, 3.0), (3.0, 12.0), (15.0, 7.0), (7.0, 15.0)], 1.5)].concat(),
+        ToolKind::Brush => {
+            [dots(&[(4.0, 4.0), (11.0, 11.0)], 2.8), dots(&[(12.0, 3.0), (3.0, 12.0), (15.0, 7.0), (7.0, 15.0)], 1.5)]
+                .concat()
+        }
         ToolKind::Path => [line(&BENDS), dots(&BENDS, 2.0)].concat(),
         ToolKind::Ring => dots(&[(8.0, 2.0), (13.2, 5.0), (13.2, 11.0), (8.0, 14.0), (2.8, 11.0), (2.8, 5.0)], 2.0),
-        ToolKind::Fill => [(1.0, 1.0), (9.0, 1.0), (1.0, 9.0), (9.0, 9.0)].map(|(x, y)| block((x, y), (x + 6.0, y + 6.0))).concat(),
-        _ => [vec![Primitive::Triangle { points: [(3.0, 0.0), (13.0, 9.0), (3.0, 14.0)].map(at) }], line(&[(7.0, 9.0), (11.0, 16.0)])].concat(),
+        ToolKind::Fill => {
+            [(1.0, 1.0), (9.0, 1.0), (1.0, 9.0), (9.0, 9.0)].map(|(x, y)| block((x, y), (x + 6.0, y + 6.0))).concat()
+        }
+        _ => [
+            vec![Primitive::Triangle { points: [(3.0, 0.0), (13.0, 9.0), (3.0, 14.0)].map(at) }],
+            line(&[(7.0, 9.0), (11.0, 16.0)]),
+        ]
+        .concat(),
     };
     let widget = WidgetBuilder::new()
         .with_width(16.0)

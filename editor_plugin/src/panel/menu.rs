@@ -18,7 +18,12 @@ impl CommandMenu {
             ui.send(editor.menu.edit_menu.menu, MenuItemMessage::AddItem(item));
             (item, command)
         };
-        Self([("Select What Is on It", Command::SelectCarried), ("Settle", Command::Settle)].into_iter().map(add).collect())
+        Self(
+            [("Select What Is on It", Command::SelectCarried), ("Settle", Command::Settle)]
+                .into_iter()
+                .map(add)
+                .collect(),
+        )
     }
 
     pub fn read(&self, message: &UiMessage) -> Option<&Command> {

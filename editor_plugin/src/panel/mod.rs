@@ -66,7 +66,11 @@ impl Panel {
         self.window.audit.update(editor);
         let (kind, chosen) = tool_and_choice(editor);
         let now = (preferences, &shelf.catalogue, active.then_some(kind), &chosen);
-        if self.shown.as_ref().is_none_or(|shown| (&shown.preferences, &shown.catalogue, shown.tool, &shown.chosen) != now) {
+        if self
+            .shown
+            .as_ref()
+            .is_none_or(|shown| (&shown.preferences, &shown.catalogue, shown.tool, &shown.chosen) != now)
+        {
             self.window.palette.show(preferences, shelf, kind, &chosen, editor);
             let ui = editor.engine.user_interfaces.first();
             self.toolbar.show(&preferences.settings, active, ui);
@@ -74,10 +78,12 @@ impl Panel {
             let tool = active.then_some(kind);
             self.toolbar.tools.show(tool, ui);
             // The eyedropper takes up a tool too.
-            if kind != ToolKind::Select && self.shown.as_ref().is_some_and(|shown| shown.tool == Some(ToolKind::Select)) {
+            if kind != ToolKind::Select && self.shown.as_ref().is_some_and(|shown| shown.tool == Some(ToolKind::Select))
+            {
                 self.window.reveal(Page::Palette, ui);
             }
-            self.shown = Some(Shown { preferences: preferences.clone(), catalogue: shelf.catalogue.clone(), tool, chosen });
+            self.shown =
+                Some(Shown { preferences: preferences.clone(), catalogue: shelf.catalogue.clone(), tool, chosen });
         }
     }
 
@@ -121,7 +127,7 @@ impl Panel {
         let mut edited = preferences.clone();
         let touched = self.toolbar.read(message, &mut edited.settings)
             || self.window.palette.handle_message(message, shelf, &tool_and_choice(editor).1, &mut edited, editor)
-|| self.offer.read(message, &mut edited)
+            || self.offer.read(message, &mut edited)
             || self.window.handle_message(message, &mut edited, editor);
         // Showing them again also takes back a value that was refused.
         self.shown.take_if(|_| touched);

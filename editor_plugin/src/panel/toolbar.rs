@@ -18,7 +18,7 @@ use fyroxed_base::Editor;
 pub struct Toolbar {
     pub root: Handle<UiNode>,
     pub settings_button: Handle<Button>,
-pub tools: ToolButtons,
+    pub tools: ToolButtons,
     toggles: [Handle<ToggleButton>; 3],
     grid_size: Handle<NumericUpDown<f64>>,
 }
@@ -55,7 +55,8 @@ impl Toolbar {
             settings_button.to_base(),
         ];
         let tools = ToolButtons::new(ctx);
-let row = widgets::cell("DraggerToolbar").with_height(ROW_HEIGHT).with_children(tools.widgets().chain(children));
+        let row =
+            widgets::cell("DraggerToolbar").with_height(ROW_HEIGHT).with_children(tools.widgets().chain(children));
         let root = StackPanelBuilder::new(row).with_orientation(Orientation::Horizontal).build(ctx).to_base();
 
         // The stock ribbon is full at 1280 pixels, so this gets a row of its own beneath it.

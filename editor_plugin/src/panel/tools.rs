@@ -25,8 +25,10 @@ fn help(tool: ToolKind) -> &'static str {
 impl ToolButtons {
     pub fn new(ctx: &mut BuildContext) -> Self {
         let button = |&tool: &ToolKind| {
-            let (icon, tooltip) = (icons::of_tool(ctx, tool), make_simple_tooltip(ctx, &format!("{tool:?}\n\n{}", help(tool))));
-            let widget = widgets::cell(&format!("DraggerTool.{tool:?}")).with_width(ROW_HEIGHT).with_height(ROW_HEIGHT - 2.0);
+            let (icon, tooltip) =
+                (icons::of_tool(ctx, tool), make_simple_tooltip(ctx, &format!("{tool:?}\n\n{}", help(tool))));
+            let widget =
+                widgets::cell(&format!("DraggerTool.{tool:?}")).with_width(ROW_HEIGHT).with_height(ROW_HEIGHT - 2.0);
             (ToggleButtonBuilder::new(widget.with_tooltip(tooltip)).with_content(icon).build(ctx), tool)
         };
         Self(ToolKind::ALL.iter().map(button).collect())
@@ -37,10 +39,15 @@ impl ToolButtons {
     }
 
     pub fn show(&self, shown: Option<ToolKind>, ui: &UserInterface) {
-        self.0.iter().for_each(|&(button, tool)| ui.send_sync(button, ToggleButtonMessage::Toggled(shown == Some(tool))));
+        self.0
+            .iter()
+            .for_each(|&(button, tool)| ui.send_sync(button, ToggleButtonMessage::Toggled(shown == Some(tool))));
     }
 
     pub fn read(&self, message: &UiMessage) -> Option<ToolKind> {
-        self.0.iter().find(|(button, _)| matches!(message.data_from(*button), Some(ToggleButtonMessage::Toggled(_)))).map(|&(_, tool)| tool)
+        self.0
+            .iter()
+            .find(|(button, _)| matches!(message.data_from(*button), Some(ToggleButtonMessage::Toggled(_))))
+            .map(|&(_, tool)| tool)
     }
 }

@@ -53,7 +53,13 @@ pub fn button(ctx: &mut BuildContext, name: &str, text: &str, help: &str) -> Han
 
 pub fn number(ctx: &mut BuildContext, widget: WidgetBuilder, min: f64, max: f64) -> Handle<NumericUpDown<f64>> {
     // A field with a high upper limit counts things, pixels or degrees. The others are shares or metres.
-    let (step, precision) = if max <= 1.0 { (0.1, 2) } else if max.is_finite() { (1.0, 0) } else { (0.25, 3) };
+    let (step, precision) = if max <= 1.0 {
+        (0.1, 2)
+    } else if max.is_finite() {
+        (1.0, 0)
+    } else {
+        (0.25, 3)
+    };
     let builder = NumericUpDownBuilder::new(widget).with_min_value(min.max(f64::MIN)).with_max_value(max.min(f64::MAX));
     builder.with_step(step).with_precision(precision).build(ctx)
 }
@@ -72,7 +78,10 @@ pub fn half_row(ctx: &mut BuildContext, text: &str, help: &str, editor: Handle<U
 pub fn pairs(ctx: &mut BuildContext, cells: &[Handle<UiNode>]) -> Handle<UiNode> {
     cells.iter().enumerate().for_each(|(place, &cell)| _ = ctx[cell].set_row(place / 2).set_column(place % 2));
     let grid = GridBuilder::new(WidgetBuilder::new().with_children(cells.iter().copied()));
-    grid.add_rows(vec![Row::strict(ROW_HEIGHT); cells.len().div_ceil(2)]).add_columns(vec![Column::stretch(); 2]).build(ctx).to_base()
+    grid.add_rows(vec![Row::strict(ROW_HEIGHT); cells.len().div_ceil(2)])
+        .add_columns(vec![Column::stretch(); 2])
+        .build(ctx)
+        .to_base()
 }
 
 /// Widgets side by side. The first takes the room that the others leave.

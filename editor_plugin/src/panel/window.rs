@@ -35,13 +35,13 @@ pub struct SettingsWindow {
     menu_item: Handle<MenuItem>,
     opener: Handle<Button>,
     tabs: Handle<UiNode>,
-/// In the order of [`Page`].
-pages: Vec<Uuid>,
-presets: Handle<UiNode>,
+    /// In the order of [`Page`].
+    pages: Vec<Uuid>,
+    presets: Handle<UiNode>,
     settings: Form<Settings>,
     keys: KeysPage,
     pub palette: PalettePage,
-pub profile: ProfilePage,
+    pub profile: ProfilePage,
     pub audit: AuditPage,
 }
 
@@ -52,7 +52,8 @@ fn tab(ctx: &mut BuildContext, title: &str, content: Handle<UiNode>) -> TabDefin
 }
 
 fn scrolling_tab(ctx: &mut BuildContext, title: &str, content: Handle<UiNode>) -> TabDefinition {
-    let viewer = ScrollViewerBuilder::new(WidgetBuilder::new().with_margin(Thickness::uniform(2.0))).with_content(content);
+    let viewer =
+        ScrollViewerBuilder::new(WidgetBuilder::new().with_margin(Thickness::uniform(2.0))).with_content(content);
     let viewer = viewer.build(ctx).to_base();
     tab(ctx, title, viewer)
 }
@@ -80,7 +81,11 @@ impl SettingsWindow {
             scrolling_tab(ctx, "Audit", audit.root),
         ];
         let pages: Vec<Uuid> = tabs.iter().map(|tab| tab.uuid).collect();
-        let tabs = tabs.into_iter().fold(TabControlBuilder::new(WidgetBuilder::new()), TabControlBuilder::with_tab).build(ctx).to_base();
+        let tabs = tabs
+            .into_iter()
+            .fold(TabControlBuilder::new(WidgetBuilder::new()), TabControlBuilder::with_tab)
+            .build(ctx)
+            .to_base();
         let window =
             WindowBuilder::new(WidgetBuilder::new().with_name("DraggerWindow").with_width(320.0).with_height(480.0))
                 .with_title(WindowTitle::text("Dragger"))

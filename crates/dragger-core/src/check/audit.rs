@@ -82,8 +82,13 @@ impl<Id: Copy + Send + Sync> Audit<Id> {
 
     fn renamed(&self, moves: Vec<Step<u32>>) -> Plan<Id> {
         let step = |placement: &Placement<u32>| {
-            let pose =
-                |&Pose { id, position, turn, scale, stretch }: &Pose<u32>| Pose { id: self.id(id), position, turn, scale, stretch };
+            let pose = |&Pose { id, position, turn, scale, stretch }: &Pose<u32>| Pose {
+                id: self.id(id),
+                position,
+                turn,
+                scale,
+                stretch,
+            };
             Step::Move(placement.with_poses(placement.poses.iter().map(pose).collect()))
         };
         Plan::new("Fix Placement", moves.iter().filter_map(Step::placement).map(step))

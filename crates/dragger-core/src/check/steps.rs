@@ -60,7 +60,11 @@ pub fn vet<Id: Copy + Eq + Hash + Debug>(
                     Step::Add { ids, .. } => absent.extend(ids),
                     Step::Remove(_) => {}
                 }
-                plan.skipped.push(Skipped { prop: step.subject(), refusal, corners: step.placement().map(|placement| placement.corners) });
+                plan.skipped.push(Skipped {
+                    prop: step.subject(),
+                    refusal,
+                    corners: step.placement().map(|placement| placement.corners),
+                });
             }
             Ok(()) => {
                 // A drag is vetted in every frame, and nothing comes after its one step.

@@ -156,7 +156,8 @@ impl<Id: Copy> Prop<Id> {
 
     /// Whether it is made of the same meshes as another.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
-        let meshes = |prop: &Self| prop.roots[0].meshes.iter().map(|(mesh, _)| Arc::as_ptr(mesh)).collect::<Vec<*const Mesh>>();
+        let meshes =
+            |prop: &Self| prop.roots[0].meshes.iter().map(|(mesh, _)| Arc::as_ptr(mesh)).collect::<Vec<*const Mesh>>();
         !self.roots[0].meshes.is_empty() && meshes(self) == meshes(other)
     }
 

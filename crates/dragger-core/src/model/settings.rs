@@ -201,8 +201,16 @@ impl Default for Settings {
             row_spacing: 0.0,
             vary_spin: 0.0,
             vary_scale: 0.0,
-            vary_tilt: 0.0, vary_seed: 0.0, brush_radius: 2.0, brush_spacing: 1.0, brush_min_slope: 0.0, brush_max_slope: 180.0,
- pour_count: 0.0, path_smooth: false, path_plumb: false, ring_count: 6.0,
+            vary_tilt: 0.0,
+            vary_seed: 0.0,
+            brush_radius: 2.0,
+            brush_spacing: 1.0,
+            brush_min_slope: 0.0,
+            brush_max_slope: 180.0,
+            pour_count: 0.0,
+            path_smooth: false,
+            path_plumb: false,
+            ring_count: 6.0,
         }
     }
 }

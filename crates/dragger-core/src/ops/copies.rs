@@ -68,12 +68,20 @@ impl<Id: Copy + Eq + std::hash::Hash + std::fmt::Debug> Copier<'_, Id> {
                 None => Some(along.placement.moved(foot - to)),
             };
             // On a hill, one spin gives each copy a slightly different heading.
-            let askew = copy.as_ref().filter(|_| turn.is_some() && self.settings.vary_spin == 0.0).and_then(|copy| self.turn_to_line(from, copy));
+            let askew = copy
+                .as_ref()
+                .filter(|_| turn.is_some() && self.settings.vary_spin == 0.0)
+                .and_then(|copy| self.turn_to_line(from, copy));
             let copy = match askew.filter(|askew| askew.abs() > ASKEW) {
-                Some(askew) => Copier { controls: &Controls { heading: controls.heading + askew, ..controls }, ..along }.varied(foot, index, scene),
+                Some(askew) => {
+                    Copier { controls: &Controls { heading: controls.heading + askew, ..controls }, ..along }
+                        .varied(foot, index, scene)
+                }
                 None => copy,
             };
-            row.extend(copy.filter(|copy| !self.controls.minds_others(&self.settings) || self.claims(copy, &mut draft)));
+            row.extend(
+                copy.filter(|copy| !self.controls.minds_others(&self.settings) || self.claims(copy, &mut draft)),
+            );
         }
         row
     }
@@ -90,14 +98,23 @@ impl<Id: Copy + Eq + std::hash::Hash + std::fmt::Debug> Copier<'_, Id> {
         let way = (line - up * line.dot(normal) / up.dot(normal)).try_normalize()?;
         let ahead = axes.col(long) * axes.col(long).dot(way).signum();
         let degrees = ahead.cross(way).dot(normal).atan2(ahead.dot(way)).to_degrees();
-        let is_free = !placement.hanging && !self.grab.prop.is_kit() && !self.grab.prop.two_dimensional && placement.joined.is_empty();
-        (is_free && self.settings.row_spacing == 0.0 && size[long] > SLENDER * size[thin] && degrees.abs() < 90.0 - SIDE_BY_SIDE).then_some(degrees)
+        let is_free = !placement.hanging
+            && !self.grab.prop.is_kit()
+            && !self.grab.prop.two_dimensional
+            && placement.joined.is_empty();
+        (is_free
+            && self.settings.row_spacing == 0.0
+            && size[long] > SLENDER * size[thin]
+            && degrees.abs() < 90.0 - SIDE_BY_SIDE)
+            .then_some(degrees)
     }
 
     /// Whether a placement has turned to its surface.
     fn leans(&self, placement: &Placement<Id>) -> bool {
         let axes = DMat3::from_quat(placement.rotation) * self.grab.body.axes;
-        placement.contact.is_some_and(|Contact { normal, .. }| axes.col(nearest_axis(&axes, normal)).dot(normal).abs() > 1.0 - NOISE)
+        placement
+            .contact
+            .is_some_and(|Contact { normal, .. }| axes.col(nearest_axis(&axes, normal)).dot(normal).abs() > 1.0 - NOISE)
     }
 
     /// The prop in hand, spun about its foot.
@@ -170,14 +187,29 @@ impl<Id: Copy + Eq + std::hash::Hash + std::fmt::Debug> Copier<'_, Id> {
         let at = move |distance: f64| from.lerp(to, distance / length);
         // End to end and leaning with a hill, a prop takes less room on the map than it is long.
         let world = World::new(scene, settings, &self.grab.prop);
-        let follows = settings.row_spacing == 0.0 && up == DVec3::Y && world.settings.surface_align && !self.controls.keep_orientation && self.placement.contact.is_some();
-        let turf = follows.then(|| Turf::at(to, up, &world, |solid| self.placement.contact.is_some_and(|contact| contact.target == Target::Prop(solid.prop())))).flatten();
-        let normal = move |distance: f64| turf.as_ref().and_then(|turf| turf.under(at(distance), f64::INFINITY, &world)).map_or(up, |ground| ground.normal);
+        let follows = settings.row_spacing == 0.0
+            && up == DVec3::Y
+            && world.settings.surface_align
+            && !self.controls.keep_orientation
+            && self.placement.contact.is_some();
+        let turf = follows
+            .then(|| {
+                Turf::at(to, up, &world, |solid| {
+                    self.placement.contact.is_some_and(|contact| contact.target == Target::Prop(solid.prop()))
+                })
+            })
+            .flatten();
+        let normal = move |distance: f64| {
+            turf.as_ref()
+                .and_then(|turf| turf.under(at(distance), f64::INFINITY, &world))
+                .map_or(up, |ground| ground.normal)
+        };
         let slope = move |distance: f64| {
             let normal = normal(distance);
             (-way.dot(normal)).atan2(up.dot(normal))
         };
-        let (height, last) = (body.own.size()[standing], length - room.max(2.0 * CONTACT) * slope(length).cos() + CONTACT);
+        let (height, last) =
+            (body.own.size()[standing], length - room.max(2.0 * CONTACT) * slope(length).cos() + CONTACT);
         let next = move |&distance: &f64| {
             let here = slope(distance);
             let there = slope(distance + pitch * here.cos());

@@ -35,6 +35,12 @@ impl Dice {
     /// The place of one of some weights.
     pub fn choose(&mut self, weights: impl Iterator<Item = f64> + Clone) -> usize {
         let mut left = self.share() * weights.clone().sum::<f64>();
-        weights.into_iter().position(|weight| { left -= weight; left < 0.0 }).unwrap_or(0)
+        weights
+            .into_iter()
+            .position(|weight| {
+                left -= weight;
+                left < 0.0
+            })
+            .unwrap_or(0)
     }
 }

@@ -17,7 +17,14 @@ pub fn erase<L: Level + ?Sized>(level: &L, picks: &[Pick], line: &[Site], settin
 }
 
 /// Those that one move of the brush passes over, and that are not yet `found`.
-pub fn swept<L: Level + ?Sized>(level: &L, picks: &[Pick], from: DVec3, to: &Site, radius: f64, found: &mut FxHashSet<L::Id>) -> Vec<Prop<L::Id>> {
+pub fn swept<L: Level + ?Sized>(
+    level: &L,
+    picks: &[Pick],
+    from: DVec3,
+    to: &Site,
+    radius: f64,
+    found: &mut FxHashSet<L::Id>,
+) -> Vec<Prop<L::Id>> {
     let mut doomed: Vec<Prop<L::Id>> = Vec::new();
     for centre in dabs(from, to.point, radius) {
         level.visit_props(&Bounds::around(centre, DVec3::splat(radius)), &mut |id| {

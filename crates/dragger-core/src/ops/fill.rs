@@ -23,7 +23,8 @@ fn laid<Id: Copy>(model: &Model<Id>, axes: &DMat3, on_floor: bool, heading: f64)
     let side = if on_floor { model.grab.footing.side } else { body.back().unwrap_or(thinnest) };
     // Its own X runs across, unless that is the side that it lies on.
     let across = if side.axis == 0 { body.up(Side::BOTTOM).cross(body.up(side)) } else { body.axes.x_axis };
-    let rotation = DQuat::from_axis_angle(axes.z_axis, heading.to_radians()) * between(basis(body.up(side), across), *axes);
+    let rotation =
+        DQuat::from_axis_angle(axes.z_axis, heading.to_radians()) * between(basis(body.up(side), across), *axes);
     Wish { rotation, side: Some(side), may_tip: on_floor, ..Wish::at(DVec3::ZERO) }
 }
 
@@ -38,7 +39,9 @@ pub fn fill<L: Level + ?Sized>(level: &L, picks: &[Pick], from: &Site, to: DVec3
         stock.models.iter().any(is_as_large) || is_picked(level, picks, solid.prop())
     };
     let turf = Turf::at(from.point, from.up, &world, |solid| !is_tile(solid));
-    let Some(turf) = turf.or_else(|| Turf::at(from.point, from.up, &world, |_| true)) else { return refused("Fill", Refusal::Unsupported) };
+    let Some(turf) = turf.or_else(|| Turf::at(from.point, from.up, &world, |_| true)) else {
+        return refused("Fill", Refusal::Unsupported);
+    };
     let is_kit = stock.models[0].grab.prop.is_kit();
     let (on_floor, axes) = (turf.up == DVec3::Y, surface_axes(&turf, is_kit));
     let flat = |point: DVec3| axes.transpose() * (point - turf.frame.origin);
@@ -47,12 +50,18 @@ pub fn fill<L: Level + ?Sized>(level: &L, picks: &[Pick], from: &Site, to: DVec3
     let cell = stock.models.iter().map(|model| size(shape(model))).fold(DVec3::splat(AGAINST), DVec3::max);
 
     let [start, end] = [from.point, to].map(|point| flat(point).xy());
-    let is_in_plane = |solid: &&Solid<L::Id>| (flat(solid.bounds().centre()).z - flat(from.point).z).abs() <= cell.z + AGAINST;
+    let is_in_plane =
+        |solid: &&Solid<L::Id>| (flat(solid.bounds().centre()).z - flat(from.point).z).abs() <= cell.z + AGAINST;
     let near = world.solids(&Bounds::of([from.point, to]).grown(cell.max_element()));
     let distance = |solid: &&Solid<L::Id>| solid.bounds().centre().distance(from.point);
-    let nearest = near.into_iter().filter(is_in_plane).filter(|solid| is_tile(solid)).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+    let nearest = near
+        .into_iter()
+        .filter(is_in_plane)
+        .filter(|solid| is_tile(solid))
+        .min_by(|a, b| distance(a).total_cmp(&distance(b)));
     let neighbour = nearest.and_then(|solid| level.prop(solid.prop())).map(Grab::standing);
-    let grid = (settings.grid_snap && from.snap_distance.is_some() && settings.grid_size > 0.0).then_some(settings.grid_size);
+    let grid =
+        (settings.grid_snap && from.snap_distance.is_some() && settings.grid_size > 0.0).then_some(settings.grid_size);
     let snapped = |value: f64| grid.map_or(value, |grid| round_to_grid(value, grid));
     let corner = match &neighbour {
         Some(tile) => {
@@ -78,7 +87,11 @@ pub fn fill<L: Level + ?Sized>(level: &L, picks: &[Pick], from: &Site, to: DVec3
         let wish = Wish { point: origin + axes * middle.extend(depth), ..laid(model, &axes, on_floor, from.heading) };
         let grab = wish.shape(model);
         let kit_pivot = (wish.point - grab.body.foot(grab.footing.side)).with_y(kit_height);
-        let centre = if is_kit && on_floor { kit_pivot + grab.body.aligned.centre() } else { wish.point + axes.z_axis * cell.z * 0.5 };
+        let centre = if is_kit && on_floor {
+            kit_pivot + grab.body.aligned.centre()
+        } else {
+            wish.point + axes.z_axis * cell.z * 0.5
+        };
         let covers = |solid: &&Solid<L::Id>| solid.bounds().distance_squared(centre) == 0.0 && is_tile(solid);
         if world.solids(&Bounds::around(centre, DVec3::ZERO)).iter().any(covers) {
             continue;

@@ -36,13 +36,29 @@ pub struct Wish {
 
 impl Wish {
     pub fn at(point: DVec3) -> Self {
-        Self { point, by_pivot: false, rotation: DQuat::IDENTITY, scale: 1.0, stretch: DVec3::ONE, heading: None, side: None, bedded: false, may_tip: true }
+        Self {
+            point,
+            by_pivot: false,
+            rotation: DQuat::IDENTITY,
+            scale: 1.0,
+            stretch: DVec3::ONE,
+            heading: None,
+            side: None,
+            bedded: false,
+            may_tip: true,
+        }
     }
 
     /// The model in the wish's shape and turn, with its pivot where it was authored.
     pub fn shape<Id: Copy>(&self, model: &Model<Id>) -> Grab<Id> {
         let Prop { profile, .. } = model.grab.prop;
-        let pose = Pose { id: model.grab.prop.id(), position: model.grab.body.pivot, turn: self.rotation, scale: self.scale, stretch: self.stretch };
+        let pose = Pose {
+            id: model.grab.prop.id(),
+            position: model.grab.body.pivot,
+            turn: self.rotation,
+            scale: self.scale,
+            stretch: self.stretch,
+        };
         let profile = Profile { bedded: self.bedded.then_some(true).or(profile.bedded), ..profile };
         let mut grab = Grab::standing(model.grab.prop.clone().posed(&pose).with_profile(profile));
         grab.footing.side = self.side.unwrap_or(grab.footing.side);
@@ -84,7 +100,12 @@ pub struct Layer<Id> {
 
 impl<Id: Copy + Eq + Hash + Debug> Layer<Id> {
     pub fn new(name: &str, group: String, turf: Turf<Id>, settings: &Settings) -> Self {
-        Self { turf, settings: *settings, plan: Plan { group: Some(group), ..Plan::new(name, []) }, pending: Pending::default() }
+        Self {
+            turf,
+            settings: *settings,
+            plan: Plan { group: Some(group), ..Plan::new(name, []) },
+            pending: Pending::default(),
+        }
     }
 
     pub fn has_added(&self, id: Id) -> bool {
@@ -92,7 +113,12 @@ impl<Id: Copy + Eq + Hash + Debug> Layer<Id> {
     }
 
     /// Where a wish comes to rest on the turf.
-    pub fn fit<L: Level<Id = Id> + ?Sized>(&self, level: &L, model: &Model<Id>, wish: &Wish) -> Result<Fit<Id>, Miss<Id>> {
+    pub fn fit<L: Level<Id = Id> + ?Sized>(
+        &self,
+        level: &L,
+        model: &Model<Id>,
+        wish: &Wish,
+    ) -> Result<Fit<Id>, Miss<Id>> {
         let (grab, turf) = (wish.shape(model), &self.turf);
         let settings = Settings {
             use_ground: turf.is_the_plane(),
@@ -114,7 +140,9 @@ impl<Id: Copy + Eq + Hash + Debug> Layer<Id> {
             return Err(miss(Refusal::Blocked(blocked), Some(placement.corners)));
         }
         let (draft, mut fit) = (Draft::resume(level, &self.pending), self.clear(level, model, wish, &grab, placement)?);
-        let is_judged = grab.prop.profile.apply(&settings).rest_on == RestOn::Shape && !grab.is_planted() && grab.body.longest() > 0.0;
+        let is_judged = grab.prop.profile.apply(&settings).rest_on == RestOn::Shape
+            && !grab.is_planted()
+            && grab.body.longest() > 0.0;
         if !is_judged || is_lodged(&Grab::standing(fit.prop.clone()), &self.settings, &draft) {
             return Ok(fit);
         }
@@ -122,23 +150,39 @@ impl<Id: Copy + Eq + Hash + Debug> Layer<Id> {
         let spot = (wish.may_tip && turf.up == DVec3::Y).then(|| lodged(&grab, from, &self.settings, &draft)).flatten();
         let spot = spot.filter(|spot| spot.pivot.distance(from.pivot) <= grab.body.longest());
         let spot = spot.ok_or_else(|| miss(Refusal::Unsupported, Some(fit.placement.corners)))?;
-        let placement = Placement { contact: fit.placement.contact, stands: Some(true), ..grab.at(spot.rotation, spot.pivot) };
+        let placement =
+            Placement { contact: fit.placement.contact, stands: Some(true), ..grab.at(spot.rotation, spot.pivot) };
         (fit.prop, fit.placement) = (grab.moved_to(&placement), wish.of_model(placement));
         Ok(fit)
     }
 
     /// A wish's shape at a placement, unless it is inside something there.
-    pub fn clear<L: Level<Id = Id> + ?Sized>(&self, level: &L, model: &Model<Id>, wish: &Wish, grab: &Grab<Id>, placement: Placement<Id>) -> Result<Fit<Id>, Miss<Id>> {
+    pub fn clear<L: Level<Id = Id> + ?Sized>(
+        &self,
+        level: &L,
+        model: &Model<Id>,
+        wish: &Wish,
+        grab: &Grab<Id>,
+        placement: Placement<Id>,
+    ) -> Result<Fit<Id>, Miss<Id>> {
         let (here, draft) = (Grab::standing(grab.moved_to(&placement)), Draft::resume(level, &self.pending));
         let (world, turned) = (World::new(&draft, &self.settings, &here.prop), Turned::still(&here));
         let probe = Probe::new(&here.body, &turned);
         let is_its_bed = |solid: &Solid<Id>| !self.has_added(solid.prop()) && self.turf.includes(solid);
-        if let Some(other) = probe.inside_where(here.body.pivot, &world, |solid| !(grab.is_planted() && is_its_bed(solid))).next() {
+        if let Some(other) =
+            probe.inside_where(here.body.pivot, &world, |solid| !(grab.is_planted() && is_its_bed(solid))).next()
+        {
             return Err(miss(Refusal::Blocked(Blocked::By(other.prop())), Some(placement.corners)));
         }
         // Only a prop that has really sunk says so in its profile.
-        let is_sunk = || probe.inside(here.body.pivot, &world).next().is_some() || (self.turf.is_the_plane() && here.bounds().min.y < self.turf.start.point.y - CONTACT);
-        let profile = Profile { bedded: (wish.bedded && !model.grab.is_bedded() && is_sunk()).then_some(true), ..Profile::default() };
+        let is_sunk = || {
+            probe.inside(here.body.pivot, &world).next().is_some()
+                || (self.turf.is_the_plane() && here.bounds().min.y < self.turf.start.point.y - CONTACT)
+        };
+        let profile = Profile {
+            bedded: (wish.bedded && !model.grab.is_bedded() && is_sunk()).then_some(true),
+            ..Profile::default()
+        };
         let placement = wish.of_model(Placement { stands: Some(true), ..placement });
         Ok(Fit { prefab: model.name.clone(), placement, prop: here.prop.clone(), profile })
     }
@@ -149,7 +193,12 @@ impl<Id: Copy + Eq + Hash + Debug> Layer<Id> {
             Ok(Fit { prefab, placement, prop, profile }) => {
                 let id = level.spare_id(self.plan.steps.len() as u32);
                 self.pending.occupy(prop.renamed(id));
-                self.plan.steps.push(Step::Add { prefab: Some(prefab), placement, ids: vec![id], profile: profile.into() });
+                self.plan.steps.push(Step::Add {
+                    prefab: Some(prefab),
+                    placement,
+                    ids: vec![id],
+                    profile: profile.into(),
+                });
             }
             Err(miss) => self.plan.skipped.push(*miss),
         }

@@ -66,8 +66,19 @@ fn fallen<S: Scene>(grab: &Grab<S::Id>, spot: Spot, settings: &Settings, scene: 
     let (faller, limit) = (Faller::new(&here, &world), MOST_RISE * here.body.longest() + CONTACT);
     let free = Some(faller.way_out(DVec3::Y, limit, |_| true)).filter(|&free| free <= limit)?;
     let landing = faller.landing(free, |_| true).map(|(rise, _)| rise);
-    let is_over_nothing = || world.cast_ray(&Ray::new(faller.bounds.centre(), DVec3::NEG_Y), f64::INFINITY, |solid| solid.bounds().min.y < settings.ground_height - AGAINST).is_none();
-    let plane = world.ground().map(|height| height - faller.bounds.min.y).filter(|&rise| rise <= limit && is_over_nothing());
+    let is_over_nothing = || {
+        world
+            .cast_ray(&Ray::new(faller.bounds.centre(), DVec3::NEG_Y), f64::INFINITY, |solid| {
+                solid.bounds().min.y < settings.ground_height - AGAINST
+            })
+            .is_none()
+    };
+    let plane =
+        world.ground().map(|height| height - faller.bounds.min.y).filter(|&rise| rise <= limit && is_over_nothing());
     let rise = landing.into_iter().chain(plane).reduce(f64::max)?;
-    faller.inside(DVec3::Y * rise, |_| true).next().is_none().then_some(Spot { pivot: spot.pivot + DVec3::Y * rise, ..spot })
+    faller
+        .inside(DVec3::Y * rise, |_| true)
+        .next()
+        .is_none()
+        .then_some(Spot { pivot: spot.pivot + DVec3::Y * rise, ..spot })
 }

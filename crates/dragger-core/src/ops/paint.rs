@@ -97,15 +97,24 @@ pub struct Painter<Id> {
 }
 
 impl<Id: Copy + Eq + Hash + Debug> Painter<Id> {
-    pub fn new<L: Level<Id = Id> + ?Sized>(level: &L, picks: &[Pick], site: &Site, settings: &Settings) -> Result<Self, Refusal<Id>> {
+    pub fn new<L: Level<Id = Id> + ?Sized>(
+        level: &L,
+        picks: &[Pick],
+        site: &Site,
+        settings: &Settings,
+    ) -> Result<Self, Refusal<Id>> {
         let (stock, draft) = (Stock::of(level, picks).ok_or(Refusal::Missing)?, Draft::new(level));
-        let turf = Turf::at(site.point, site.up, &World::bare(&draft, settings), unpicked(level, picks)).ok_or(Refusal::Unsupported)?;
+        let turf = Turf::at(site.point, site.up, &World::bare(&draft, settings), unpicked(level, picks))
+            .ok_or(Refusal::Unsupported)?;
         let widths = stock.models.iter().map(|model| model.grab.body.widths(model.grab.footing.side));
-        let smallest = widths.map(|(narrow, wide)| (narrow * wide).sqrt().max(0.25 * wide)).fold(f64::INFINITY, f64::min);
+        let smallest =
+            widths.map(|(narrow, wide)| (narrow * wide).sqrt().max(0.25 * wide)).fold(f64::INFINITY, f64::min);
         Ok(Self {
             dice: stock.dice(settings),
             flat: basis(turf.up, DVec3::X).transpose(),
-            cell: (CELL * smallest.max(settings.brush_spacing)).max(2.0 * settings.brush_radius / MOST_CELLS).max(CONTACT),
+            cell: (CELL * smallest.max(settings.brush_spacing))
+                .max(2.0 * settings.brush_radius / MOST_CELLS)
+                .max(CONTACT),
             last: turf.start.point,
             tried: FxHashSet::default(),
             pivots: Pivots { spacing: settings.brush_spacing, cells: FxHashMap::default() },
@@ -140,7 +149,8 @@ impl<Id: Copy + Eq + Hash + Debug> Painter<Id> {
             (at.distance(middle.xy()) <= radius).then(|| (dice.share(), cell, at, dice))
         };
         let cells = (low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |y| I64Vec2::new(x, y)));
-        let mut fresh: Vec<(f64, I64Vec2, DVec2, Dice)> = cells.filter(|cell| !self.tried.contains(cell)).filter_map(candidate).collect();
+        let mut fresh: Vec<(f64, I64Vec2, DVec2, Dice)> =
+            cells.filter(|cell| !self.tried.contains(cell)).filter_map(candidate).collect();
         fresh.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (_, cell, at, dice) in fresh {
             if self.layer.plan.steps.len() >= MOST_PAINTED || self.tried.len() >= MOST_TRIES {
@@ -150,7 +160,9 @@ impl<Id: Copy + Eq + Hash + Debug> Painter<Id> {
             self.tried.insert(cell);
             let ground = self.layer.turf.under(self.flat.transpose() * at.extend(middle.z), 2.0 * radius, &world);
             let Settings { brush_min_slope, brush_max_slope, .. } = self.layer.settings;
-            let suits = |normal: DVec3| (brush_min_slope..=brush_max_slope).contains(&normal.angle_between(DVec3::Y).to_degrees());
+            let suits = |normal: DVec3| {
+                (brush_min_slope..=brush_max_slope).contains(&normal.angle_between(DVec3::Y).to_degrees())
+            };
             if let Some(ground) = ground.filter(|ground| suits(ground.normal) && !self.pivots.crowd(ground.point, up)) {
                 self.plant(level, ground.point, dice);
             }
@@ -166,10 +178,12 @@ impl<Id: Copy + Eq + Hash + Debug> Painter<Id> {
     }
 
     fn plant<L: Level<Id = Id> + ?Sized>(&mut self, level: &L, point: DVec3, mut dice: Dice) {
-        let (Settings { vary_spin, vary_scale, vary_tilt, hang_wall_props, .. }, up) = (self.layer.settings, self.layer.turf.up);
+        let (Settings { vary_spin, vary_scale, vary_tilt, hang_wall_props, .. }, up) =
+            (self.layer.settings, self.layer.turf.up);
         let model = self.stock.choose(&mut dice);
         let (spin, scale) = (dice.either_way(vary_spin), 1.0 + dice.either_way(vary_scale));
-        let (axis, tilt) = (DQuat::from_rotation_y(dice.share() * std::f64::consts::TAU) * DVec3::X, dice.share().sqrt() * vary_tilt);
+        let (axis, tilt) =
+            (DQuat::from_rotation_y(dice.share() * std::f64::consts::TAU) * DVec3::X, dice.share().sqrt() * vary_tilt);
         // A spin would lean what hangs on a wall.
         let hangs = up != DVec3::Y && hang_wall_props && model.grab.body.back().is_some();
         let mut wish = Wish { by_pivot: true, scale, heading: Some(if hangs { 0.0 } else { spin }), ..Wish::at(point) };
@@ -177,7 +191,9 @@ impl<Id: Copy + Eq + Hash + Debug> Painter<Id> {
             let rotation = DQuat::from_axis_angle(axis, tilt.to_radians()) * DQuat::from_rotation_y(spin.to_radians());
             wish = Wish { rotation, heading: None, bedded: true, ..wish };
         }
-        if let Some(fit) = self.layer.fit(level, model, &wish).ok().filter(|fit| !self.pivots.crowd(fit.placement.pivot, up)) {
+        if let Some(fit) =
+            self.layer.fit(level, model, &wish).ok().filter(|fit| !self.pivots.crowd(fit.placement.pivot, up))
+        {
             self.pivots.add(fit.placement.pivot);
             self.layer.take(level, Ok(fit));
         }

@@ -26,7 +26,8 @@ impl<Id: Copy> Stock<Id> {
             let grab = Grab::standing(level.prefab(prefab)?.renamed(level.spare_id(0)));
             Some(Model { name: prefab.clone(), weight: *weight, grab })
         };
-        let models: Vec<Model<Id>> = picks.iter().filter(|pick| pick.weight.is_normal() && pick.weight > 0.0).filter_map(model).collect();
+        let models: Vec<Model<Id>> =
+            picks.iter().filter(|pick| pick.weight.is_normal() && pick.weight > 0.0).filter_map(model).collect();
         (!models.is_empty()).then_some(Self { models })
     }
 

@@ -63,7 +63,7 @@ pub fn rests<S: Scene>(prop: &Prop<S::Id>, tolerance: f64, settings: &Settings, 
 
 /// Whether a prop is fixed where it is, or has its centre of mass over what is beneath it.
 pub fn is_balanced<S: Scene>(prop: &Prop<S::Id>, settings: &Settings, scene: &S) -> bool {
-let world = World::new(scene, settings, prop);
+    let world = World::new(scene, settings, prop);
     let grab = Grab::resting(prop.clone(), &world);
     let (turned, pivot) = (Turned::still(&grab), grab.body.pivot);
     let is_fixed = (grab.footing.on.is_some() && (is_wall(grab.up()) || grab.up().y < 0.0))

@@ -34,7 +34,12 @@ fn is_land<Id: Copy>(solid: &Solid<Id>) -> bool {
 
 impl<Id: Copy + PartialEq> Turf<Id> {
     /// That of the first surface beneath a point which `accept` admits.
-    pub fn at<S: Scene<Id = Id>>(point: DVec3, up: DVec3, world: &World<S>, accept: impl Fn(&Solid<Id>) -> bool) -> Option<Self> {
+    pub fn at<S: Scene<Id = Id>>(
+        point: DVec3,
+        up: DVec3,
+        world: &World<S>,
+        accept: impl Fn(&Solid<Id>) -> bool,
+    ) -> Option<Self> {
         let hit = nearest(point, up, f64::INFINITY, world, accept);
         let on_solid = |hit: Hit<Id>| Self {
             start: Contact { target: Target::Prop(hit.solid.prop()), point: hit.point, normal: hit.normal },
@@ -61,14 +66,20 @@ impl<Id: Copy + PartialEq> Turf<Id> {
 
     pub fn includes(&self, solid: &Solid<Id>) -> bool {
         let top = |bounds: Bounds| bounds.centre().dot(self.up) + 0.5 * bounds.size().dot(self.up.abs());
-        let is_like = |(mesh, size): &(Arc<Mesh>, DVec3)| Arc::ptr_eq(mesh, solid.mesh()) && solid.size().abs_diff_eq(*size, AGAINST);
+        let is_like = |(mesh, size): &(Arc<Mesh>, DVec3)| {
+            Arc::ptr_eq(mesh, solid.mesh()) && solid.size().abs_diff_eq(*size, AGAINST)
+        };
         let is_flush = (top(solid.bounds()) - self.bounds.map_or(self.start.point.y, top)).abs() <= FLUSH;
-        self.start.target == Target::Prop(solid.prop()) || is_flush || (self.is_land && is_land(solid)) || self.shape.as_ref().is_some_and(is_like)
+        self.start.target == Target::Prop(solid.prop())
+            || is_flush
+            || (self.is_land && is_land(solid))
+            || self.shape.as_ref().is_some_and(is_like)
     }
 
     /// Its surface nearest to a point, along its up.
     pub fn under<S: Scene<Id = Id>>(&self, point: DVec3, reach: f64, world: &World<S>) -> Option<Contact<Id>> {
-        let faces_right = |normal: DVec3| if self.up == DVec3::Y { !is_wall(normal) } else { normal.dot(self.up) > 0.5 };
+        let faces_right =
+            |normal: DVec3| if self.up == DVec3::Y { !is_wall(normal) } else { normal.dot(self.up) > 0.5 };
         let hit = nearest(point, self.up, reach, world, |solid| self.includes(solid));
         // The plane is no floor over a cellar, or under a hill.
         let on_plane = || {
@@ -83,7 +94,13 @@ impl<Id: Copy + PartialEq> Turf<Id> {
 }
 
 /// The nearest face that looks along `up`, beneath a point or over it.
-fn nearest<'a, S: Scene>(point: DVec3, up: DVec3, reach: f64, world: &World<'a, S>, accept: impl Fn(&Solid<S::Id>) -> bool) -> Option<Hit<'a, S::Id>> {
+fn nearest<'a, S: Scene>(
+    point: DVec3,
+    up: DVec3,
+    reach: f64,
+    world: &World<'a, S>,
+    accept: impl Fn(&Solid<S::Id>) -> bool,
+) -> Option<Hit<'a, S::Id>> {
     let start = point + up * AGAINST;
     let below = world.cast_ray(&Ray::new(start, -up), reach, &accept);
     let limit = below.filter(|hit| !hit.from_behind).map_or(reach, |hit| hit.distance);

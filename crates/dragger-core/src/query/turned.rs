@@ -81,7 +81,8 @@ impl<'a> Turned<'a> {
             id: root.id,
             position: tidy_point(pivot + offset),
             turn,
-            scale: 1.0, stretch: DVec3::ONE,
+            scale: 1.0,
+            stretch: DVec3::ONE,
         };
         Placement {
             pivot,

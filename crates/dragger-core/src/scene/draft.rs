@@ -158,7 +158,12 @@ impl<L: Level + ?Sized> Draft<'_, L> {
     /// Plans an instance of a prefab, or else copies of the placement's roots. Returns their ids.
     pub fn add(&mut self, prefab: Option<&str>, placement: Placement<L::Id>) -> Vec<L::Id> {
         let ids: Vec<L::Id> = self.spare_ids().take(placement.poses.len()).collect();
-        self.push(Step::Add { prefab: prefab.map(str::to_owned), placement, ids: ids.clone(), profile: Box::default() });
+        self.push(Step::Add {
+            prefab: prefab.map(str::to_owned),
+            placement,
+            ids: ids.clone(),
+            profile: Box::default(),
+        });
         ids
     }
 

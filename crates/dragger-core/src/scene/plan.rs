@@ -72,7 +72,7 @@ impl<Id: Copy> Step<Id> {
             Self::Add { prefab, ids, profile, .. } => {
                 let source = prefab.as_ref().map_or_else(|| level.prop(pose.id), |name| level.prefab(name))?;
                 let profile = profile.or(&source.profile);
-Some(source.posed(pose).renamed(*ids.get(index)?).with_profile(profile))
+                Some(source.posed(pose).renamed(*ids.get(index)?).with_profile(profile))
             }
             _ => Some(level.prop(pose.id)?.posed(pose)),
         };
@@ -125,7 +125,7 @@ impl<Id: Copy> Refusal<Id> {
             Self::Blocked(Blocked::Slope(_)) => "It cannot stand on this slope".to_owned(),
             Self::Limit(most) => format!("Stopped at {most} props, the most for one step"),
             Self::Unsteady => "Found no pose that stands".to_owned(),
-Self::Lost => "Fell out of the world, and put back".to_owned(),
+            Self::Lost => "Fell out of the world, and put back".to_owned(),
             Self::Rule(reason) => reason.clone(),
         }
     }

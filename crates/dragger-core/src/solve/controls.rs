@@ -21,8 +21,9 @@ pub struct Controls {
 }
 
 impl Controls {
-pub fn degrees(&self) -> f64 { self.spin + self.heading }
-
+    pub fn degrees(&self) -> f64 {
+        self.spin + self.heading
+    }
 
     pub fn avoids_overlap(&self, settings: &Settings) -> bool {
         // The key turns off whichever is on.

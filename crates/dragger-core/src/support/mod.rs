@@ -2,12 +2,12 @@
 
 pub(crate) mod bonds;
 mod graph;
-mod lone;
 mod load;
+mod lone;
 pub(crate) mod subject;
 
 pub use graph::Supports;
 pub use load::MOST_CARRIED;
+pub(crate) use load::first_to_fall;
 pub(crate) use lone::bonds_of;
 pub use lone::stands;
-pub(crate) use load::first_to_fall;

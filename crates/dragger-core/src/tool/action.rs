@@ -99,7 +99,7 @@ actions! {
     Settle: "settle", "Settle", "P";
     /// Chooses the model under the pointer, and adds it to the palette.
     Eyedropper: "eyedropper", "Eyedropper", "I";
-    /// Lays the path as it is shown, or skips to the end of a fall.
+    /// Lays a path through the corners that were clicked, or skips to the end of a fall.
     Confirm: "confirm", "Finish", "Enter";
     /// Takes a path's last corner back.
     Back: "back", "Take Back", "Backspace";
@@ -112,7 +112,17 @@ actions! {
 impl Action {
     /// Whether it goes on acting while its key is held.
     pub fn repeats(self) -> bool {
-        matches!(self, Self::Raise | Self::Lower | Self::Smaller | Self::Larger | Self::NudgeLeft | Self::NudgeRight | Self::NudgeUp | Self::NudgeDown)
+        matches!(
+            self,
+            Self::Raise
+                | Self::Lower
+                | Self::Smaller
+                | Self::Larger
+                | Self::NudgeLeft
+                | Self::NudgeRight
+                | Self::NudgeUp
+                | Self::NudgeDown
+        )
     }
 
     /// Whether it acts for as long as its key is down, and not at the press.

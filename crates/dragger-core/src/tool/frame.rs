@@ -55,7 +55,10 @@ impl<'a, Id: Copy> Frame<'a, Id> {
     }
 
     /// The point under the pointer on some turf, or else on the plane that it began in.
-    pub(super) fn point_on<S: Scene<Id = Id> + ?Sized>(&self, scene: &S, turf: &Turf<Id>) -> Option<DVec3> where Id: PartialEq {
+    pub(super) fn point_on<S: Scene<Id = Id> + ?Sized>(&self, scene: &S, turf: &Turf<Id>) -> Option<DVec3>
+    where
+        Id: PartialEq,
+    {
         let (scene, ray) = (Draft::new(scene), self.input.view.ray(self.input.cursor));
         let reach = self.input.view.reach(&ray);
         let hit = World::bare(&scene, self.settings).look(&ray, reach, |solid| turf.includes(solid));
@@ -68,7 +71,11 @@ impl<'a, Id: Copy> Frame<'a, Id> {
         self.settings.grid_snap != self.input.invert_snap && self.settings.grid_size > 0.0
     }
 
-    pub(super) fn site_among<S: Scene<Id = Id> + ?Sized>(&self, scene: &S, accept: impl Fn(&Solid<Id>) -> bool) -> Option<Site> {
+    pub(super) fn site_among<S: Scene<Id = Id> + ?Sized>(
+        &self,
+        scene: &S,
+        accept: impl Fn(&Solid<Id>) -> bool,
+    ) -> Option<Site> {
         let (scene, ray) = (Draft::new(scene), self.input.view.ray(self.input.cursor));
         let world = World::bare(&scene, self.settings);
         let reach = self.input.view.reach(&ray);

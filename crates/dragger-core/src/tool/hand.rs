@@ -97,8 +97,8 @@ impl<Id: Copy + Eq + Hash + Debug> Hand<Id> {
             row_starts: Default::default(),
             asked: None,
             outlined,
-outlines_rows: true,
-preview,
+            outlines_rows: true,
+            preview,
         })
     }
 
@@ -183,8 +183,8 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Hand<Id> {
 
         let now = Some((placement.pivot, placement.rotation, *frame.settings, frame.revision));
         if !self.outlines_rows {
-self.preview.outlines.clear();
-} else if self.drag.has_stamped() && std::mem::replace(&mut self.outlined, now) != now {
+            self.preview.outlines.clear();
+        } else if self.drag.has_stamped() && std::mem::replace(&mut self.outlined, now) != now {
             let row = self.drag.row(&input.view, frame.settings, &Draft::resume(level, &self.held));
             self.preview.outlines = row.iter().map(|copy| copy.placement.corners).collect();
         }

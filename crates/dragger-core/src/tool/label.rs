@@ -69,10 +69,15 @@ fn skipped<Id: Copy>(count: usize, first: &[Skipped<Id>], name: impl Fn(Id) -> S
     match first.first().map(|skipped| &skipped.refusal) {
         Some(limit @ Refusal::Limit(_)) => limit.describe(name),
         Some(reason) if names.len() == count => format!("{}: {}", reason.describe(name), names.join(", ")),
-        Some(reason) if !names.is_empty() => format!("{}: {}, and {} more", reason.describe(name), names.join(", "), count - names.len()),
+        Some(reason) if !names.is_empty() => {
+            format!("{}: {}, and {} more", reason.describe(name), names.join(", "), count - names.len())
+        }
         Some(Refusal::Unsupported) | None => format!("{count} left out: Nothing to stand on"),
         // What a plan adds has no name yet.
-        Some(reason) => format!("{count} left out: {}", reason.describe(|id| Some(name(id)).filter(|name| !name.is_empty()).unwrap_or("Another".to_owned()))),
+        Some(reason) => format!(
+            "{count} left out: {}",
+            reason.describe(|id| Some(name(id)).filter(|name| !name.is_empty()).unwrap_or("Another".to_owned()))
+        ),
     }
 }
 

@@ -95,7 +95,11 @@ impl<Id: Copy> Ghost<Id> {
     pub fn of(step: &Step<Id>) -> impl Iterator<Item = Self> {
         let prefab = if let Step::Add { prefab, .. } = step { prefab.as_ref() } else { None };
         step.placement().into_iter().flat_map(move |placement| {
-            let tone = placement.blocked.map(|_| Tone::Refused).or(placement.flaw.map(|_| Tone::Unsteady)).unwrap_or(Tone::Fine);
+            let tone = placement
+                .blocked
+                .map(|_| Tone::Refused)
+                .or(placement.flaw.map(|_| Tone::Unsteady))
+                .unwrap_or(Tone::Fine);
             placement.poses.iter().map(move |&pose| Self { prefab: prefab.cloned(), pose, tone })
         })
     }
@@ -129,7 +133,8 @@ pub struct Preview<Id> {
 
 impl<Id> Default for Preview<Id> {
     fn default() -> Self {
-        let (placement, outlines, labels, actions, aim_offset, ghosts, refused, lines, gestures, phase) = Default::default();
+        let (placement, outlines, labels, actions, aim_offset, ghosts, refused, lines, gestures, phase) =
+            Default::default();
         Self { placement, outlines, labels, actions, aim_offset, ghosts, refused, lines, gestures, phase }
     }
 }

@@ -24,7 +24,12 @@ impl<Id: Copy + Eq + Hash + Debug> Tumble<Id> {
     }
 
     pub(super) fn new(settling: Settling<Id>) -> Self {
-        let preview = Preview { actions: &[Action::Confirm], gestures: &[["Click", "Finish"]], phase: Phase::Playing, ..Preview::default() };
+        let preview = Preview {
+            actions: &[Action::Confirm],
+            gestures: &[["Click", "Finish"]],
+            phase: Phase::Playing,
+            ..Preview::default()
+        };
         Self { settling, clock: None, plan: Plan::new("", []), preview }
     }
 
@@ -44,12 +49,15 @@ impl<Id: Copy + Eq + Hash + Debug> Tumble<Id> {
             }
             self.settling.step(level);
         }
-        let (moved, added): (Vec<Step<Id>>, Vec<Step<Id>>) = self.settling.moment().partition(|step| matches!(step, Step::Move(_)));
+        let (moved, added): (Vec<Step<Id>>, Vec<Step<Id>>) =
+            self.settling.moment().partition(|step| matches!(step, Step::Move(_)));
         let poses = moved.iter().filter_map(Step::placement).flat_map(|placement| placement.poses.clone()).collect();
-        self.preview.placement = moved.first().and_then(Step::placement).map(|first| Placement { poses, ..first.clone() });
+        self.preview.placement =
+            moved.first().and_then(Step::placement).map(|first| Placement { poses, ..first.clone() });
         self.preview.ghosts = added.iter().flat_map(Ghost::of).collect();
         let title = if moved.is_empty() { "Pour" } else { "Settle" };
-        self.preview.labels = vec![Label::Text(title.into()), Label::Amount("Props", (moved.len() + added.len()) as f64)];
+        self.preview.labels =
+            vec![Label::Text(title.into()), Label::Amount("Props", (moved.len() + added.len()) as f64)];
     }
 }
 

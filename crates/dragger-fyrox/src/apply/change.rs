@@ -60,7 +60,7 @@ impl Change {
             .iter()
             .filter_map(|&parent| crate::scene::sockets::add_socket(graph, parent, name, Default::default()))
             .collect();
-        sockets.iter().for_each(|&socket| change.added(socket));
+        sockets.iter().for_each(|&socket| change.note_added(socket));
         change.selected(std::mem::replace(selection, sockets), selection)
     }
 
@@ -92,6 +92,11 @@ impl Change {
         moved.chain(edited).chain(self.nodes.iter().map(|entry| entry.0))
     }
 
+    /// The roots that it adds, while it is done.
+    pub fn added(&self) -> impl Iterator<Item = Handle<Node>> + '_ {
+        self.nodes.iter().filter(|(_, parked)| self.done && parked.is_none()).map(|(node, _)| *node)
+    }
+
     /// Takes it back, unless it is undone already.
     pub fn undo(&mut self, graph: &mut Graph, selection: &mut Vec<Handle<Node>>) {
         if self.done {
@@ -120,7 +125,7 @@ impl Change {
         self.transforms.push((node, before));
     }
 
-    pub(crate) fn added(&mut self, node: Handle<Node>) {
+    pub(crate) fn note_added(&mut self, node: Handle<Node>) {
         self.nodes.push((node, None));
     }
 

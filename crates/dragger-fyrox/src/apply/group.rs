@@ -19,5 +19,7 @@ pub fn add(name: &str, parent: Id, graph: &mut Graph) -> Id {
 
 /// Whether a node is such a group, with nothing left in it.
 pub fn is_spent(node: Id, graph: &Graph) -> bool {
-    graph.try_get_node(node).is_ok_and(|node| node.children().is_empty() && node.properties.iter().any(|property| property.name == MARK))
+    graph
+        .try_get_node(node)
+        .is_ok_and(|node| node.children().is_empty() && node.properties.iter().any(|property| property.name == MARK))
 }

@@ -1,10 +1,10 @@
-use super::{Change, group};
 use super::hold::Hold;
 use super::pose::{Poser, Start};
 use super::stamp::{self, Names};
+use super::{Change, group};
 use crate::scene::Id;
-use crate::scene::profile::{own_profile, set_profile};
 use crate::scene::index::SceneIndex;
+use crate::scene::profile::{own_profile, set_profile};
 use crate::scene::props::subtree;
 use dragger_core::{Plan, Pose, Step};
 use fyrox::fxhash::FxHashMap;
@@ -132,7 +132,9 @@ impl Transaction {
                     set_profile(&mut graph[*root], &profile);
                     put(*root, pose, start.clone(), graph, index);
                     // A group takes what is in it along.
-                    self.added.extend(self.group.as_ref().is_none_or(|(_, group)| *group != graph[*root].parent()).then_some(*root));
+                    self.added.extend(
+                        self.group.as_ref().is_none_or(|(_, group)| *group != graph[*root].parent()).then_some(*root),
+                    );
                     self.made.insert(id, *root);
                 }
                 let parts = made.iter().flat_map(|(root, _)| subtree(graph, *root));
@@ -167,7 +169,7 @@ impl Transaction {
             held.map(|(root, start)| (root, start.transform)).chain(self.moved).collect();
         moved.sort_by_key(|(node, _)| node.index());
         moved.into_iter().for_each(|(node, before)| change.moved(node, before));
-        self.added.iter().for_each(|&node| change.added(node));
+        self.added.iter().for_each(|&node| change.note_added(node));
         self.hold.release(graph, change.edits_scene());
         self.roots.iter().for_each(|&root| index.set_held(graph, root, false));
         change

@@ -115,7 +115,12 @@ impl<D: Clone + Default> BuildMode<D> {
     fn confirm(&mut self, graph: &mut Graph) {
         if self.holds_new() {
             self.obey(Order::Act(Action::Stamp), graph);
-        } else if let Some(plan) = self.with_bench(graph, &[], |bench, now| bench.release(now)).then(|| self.bench.plan()).flatten().filter(|_| self.refusal.is_none()) {
+        } else if let Some(plan) = self
+            .with_bench(graph, &[], |bench, now| bench.release(now))
+            .then(|| self.bench.plan())
+            .flatten()
+            .filter(|_| self.refusal.is_none())
+        {
             self.request(graph, plan);
             self.put_away(graph);
         }

@@ -335,7 +335,10 @@ impl<D: Clone + Default> BuildMode<D> {
         let (mut settings, view) = (self.preferences.settings, self.camera());
         settings.vary_scale = 0.0;
         let level = self.building.index.targets(graph).filtered_by(self.filter.as_deref());
-        call(&mut self.bench, &Situation { level, view, keys: &self.preferences.keys, settings: &settings, selection, time: 0.0 })
+        call(
+            &mut self.bench,
+            &Situation { level, view, keys: &self.preferences.keys, settings: &settings, selection, time: 0.0 },
+        )
     }
 
     /// Moves the ghosts, and asks the rules about where they now are.

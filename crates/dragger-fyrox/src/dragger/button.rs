@@ -43,7 +43,12 @@ impl Dragger {
     }
 
     pub(super) fn release_right(&mut self, context: &mut Context) -> Response {
-        if self.right_press.take().zip(self.cursor(&context.view)).is_some_and(|(from, to)| from.distance(to) <= context.threshold()) {
+        if self
+            .right_press
+            .take()
+            .zip(self.cursor(&context.view))
+            .is_some_and(|(from, to)| from.distance(to) <= context.threshold())
+        {
             self.cancel(context);
         }
         Response { consumed: std::mem::take(&mut self.cancelled_by_button), change: None }

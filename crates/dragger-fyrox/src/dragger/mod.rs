@@ -17,13 +17,13 @@ use crate::input::{Action, Input, Motion, Order};
 use crate::scene::Id;
 use crate::scene::index::SceneIndex;
 use crate::scene::props::roots_of;
-use crate::show::tint::Tint;
 use crate::show::ghosts::Ghosts;
+use crate::show::tint::Tint;
 use crate::workbench::Workbench;
 use dragger_core::{Button, Captures, Clicks, Phase, Placement, Tool, ToolKind, View, ops};
 use fyrox::core::pool::Handle;
-use fyrox::resource::model::ModelResource;
 use fyrox::gui::message::OsEvent;
+use fyrox::resource::model::ModelResource;
 
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
@@ -127,7 +127,15 @@ impl Dragger {
             clicks: Clicks::default(),
             before_click: Vec::new(),
             cancelled_by_button: false,
-            is_pressed: false, right_press: None, hover: Hover::default(), ghosts: Ghosts::default(), tool: ToolKind::Select, chosen: Vec::new(), sampled: None, notice: None, state: State::Idle,
+            is_pressed: false,
+            right_press: None,
+            hover: Hover::default(),
+            ghosts: Ghosts::default(),
+            tool: ToolKind::Select,
+            chosen: Vec::new(),
+            sampled: None,
+            notice: None,
+            state: State::Idle,
         }
     }
 
@@ -161,7 +169,7 @@ impl Dragger {
     /// Where the dragged prop is and why, during a drag.
     pub fn placement(&self) -> Option<&Placement<Handle<Node>>> {
         self.bench.placement().filter(|_| self.is_dragging())
-}
+    }
 
     /// From the cursor to the pixel that the aim passes through, during a drag.
     pub fn aim_offset(&self) -> Option<DVec2> {
@@ -186,7 +194,7 @@ impl Dragger {
         self.index.look_from(&context.view);
         let (active, selected) = (self.is_active(), !context.selection.is_empty());
         let has_tool = self.tool != ToolKind::Select;
-let own = |action: Action| match action {
+        let own = |action: Action| match action {
             Action::Cancel => active || has_tool,
             Action::Lock | Action::Eyedropper => !active,
             Action::SelectCarried | Action::Settle => !active && selected,
@@ -236,7 +244,9 @@ let own = |action: Action| match action {
             (State::Dragging(dragging), _) if !dragging.transaction.is_intact(context.graph) => {
                 _ = self.cancel(context)
             }
-            (State::Dragging(_), cursor) if cursor.is_some() || self.bench.phase() == Some(Phase::Playing) => self.follow(context),
+            (State::Dragging(_), cursor) if cursor.is_some() || self.bench.phase() == Some(Phase::Playing) => {
+                self.follow(context)
+            }
             (State::Idle, Some(_)) if self.bench.tool.as_ref().is_some_and(|tool| tool.hovers()) => {
                 self.bench.take_up_tool(&context.situation(&self.index, context.selection));
                 self.hover = Hover::default();
@@ -252,7 +262,7 @@ let own = |action: Action| match action {
     /// Ends whatever the left button began, and puts everything back. Says whether there was anything.
     pub fn cancel(&mut self, context: &mut Context) -> bool {
         self.captures.cancel(|_, _| true);
-self.hide(context);
+        self.hide(context);
         match std::mem::take(&mut self.state) {
             State::Idle => return false,
             State::Dragging(dragging) => _ = self.end(*dragging, None, context),
@@ -290,7 +300,7 @@ self.hide(context);
     }
 
     fn obey(&mut self, order: Order, context: &mut Context) -> Option<Change> {
-self.notice = None;
+        self.notice = None;
         match order {
             Order::Act(Action::Cancel) if self.is_active() => _ = self.cancel(context),
             Order::Act(Action::Cancel) => self.use_tool(ToolKind::Select, context),
@@ -314,7 +324,7 @@ self.notice = None;
                 return Some(Change::apply(&plan, context.graph, &mut self.index));
             }
             Order::Nothing => {}
-}
-None
+        }
+        None
     }
 }

@@ -11,7 +11,8 @@ use fyrox::scene::debug::SceneDrawingContext;
 use fyrox::scene::graph::Graph;
 
 /// The first page of a drag's hints.
-const HINTED: &[Action] = &[Action::InvertSnap, Action::KeepOrientation, Action::Spin, Action::Tip, Action::Stamp, Action::LeaveLoad];
+const HINTED: &[Action] =
+    &[Action::InvertSnap, Action::KeepOrientation, Action::Spin, Action::Tip, Action::Stamp, Action::LeaveLoad];
 
 fn line<'a>(labels: impl IntoIterator<Item = &'a Label<Id>>, graph: &Graph) -> Option<String> {
     let name = |node: Id| graph.try_get_node(node).map(|node| node.name_owned()).unwrap_or_default();
@@ -25,7 +26,8 @@ impl Dragger {
         let full = matches!(&self.state, State::Dragging(dragging) if dragging.transaction.is_full()).then(limit);
         let idle = self.tool != ToolKind::Select && self.chosen.is_empty();
         let asks = idle.then(|| format!("{:?}  |  Choose a model in the palette", self.tool));
-        let notes: Vec<Label<Id>> = full.into_iter().chain(asks).chain(self.notice.clone()).map(|text| Label::Text(text.into())).collect();
+        let notes: Vec<Label<Id>> =
+            full.into_iter().chain(asks).chain(self.notice.clone()).map(|text| Label::Text(text.into())).collect();
         line(self.bench.preview().into_iter().flat_map(|preview| &preview.labels).chain(&notes), graph)
     }
 

@@ -21,7 +21,7 @@ impl Dragger {
         if let Some(hand) = Hand::holding(level.prop(node).into_iter().collect(), None, &context.view, &level) {
             self.bench.begin(Box::new(hand), &[]);
             self.begin(vec![node], true, context);
-self.is_pressed = true;
+            self.is_pressed = true;
             *context.selection = vec![node];
             self.update(context);
         }
@@ -60,7 +60,14 @@ self.is_pressed = true;
 
     /// Updates the stroke, and shows it.
     pub(super) fn follow(&mut self, context: &mut Context) {
-        let Some(preview) = self.bench.update(&context.situation(&self.index, context.selection)).then(|| self.bench.preview()).flatten() else { return };
+        let Some(preview) = self
+            .bench
+            .update(&context.situation(&self.index, context.selection))
+            .then(|| self.bench.preview())
+            .flatten()
+        else {
+            return;
+        };
         self.ghosts.show(&preview.ghosts, self.index.catalogue(), context.graph);
         if let (State::Dragging(dragging), Some(placement)) = (&mut self.state, &preview.placement) {
             dragging.transaction.show(&placement.poses, context.graph);
@@ -112,7 +119,7 @@ self.is_pressed = true;
             }
         };
         self.bench.start_over(change.is_some());
-context.selection.retain(|&node| context.graph.is_valid_handle(node));
+        context.selection.retain(|&node| context.graph.is_valid_handle(node));
         change.map(|change| change.selected(selection_before, context.selection))
     }
 

@@ -55,7 +55,10 @@ impl Dragger {
 
     /// Chooses the model under the pointer, and adds it to the catalogue if that lacks it.
     pub(super) fn sample(&mut self, context: &mut Context) {
-        let prop = self.cursor(&context.view).and_then(|cursor| select::pick(&self.index, cursor, context)).map(|picked| picked.prop);
+        let prop = self
+            .cursor(&context.view)
+            .and_then(|cursor| select::pick(&self.index, cursor, context))
+            .map(|picked| picked.prop);
         let Some((prop, model)) = prop.and_then(|prop| Some((prop, model_of(context.graph, prop)?))) else {
             self.notice = Some("The eyedropper needs an instance of a model or a prefab under the pointer".to_owned());
             return;
@@ -64,7 +67,8 @@ impl Dragger {
         let known = catalogue.entries().iter().find(|entry| entry.prefab == model).map(|entry| entry.name.clone());
         let name = known.unwrap_or_else(|| {
             let stem = context.graph[prop].name().trim_end_matches(|last: char| last.is_ascii_digit()).trim_end();
-            let mut names = (1..).map(|number| if number == 1 { stem.to_owned() } else { format!("{stem} ({number})") });
+            let mut names =
+                (1..).map(|number| if number == 1 { stem.to_owned() } else { format!("{stem} ({number})") });
             let name = names.find(|name| catalogue.entry(name).is_none()).unwrap_or_default();
             self.index.set_catalogue(catalogue.with(&name, self.sampled.insert(model).clone()));
             name

@@ -17,7 +17,7 @@ const ALIASES: &[(&str, KeyCode)] = &[
     ("Esc", KeyCode::Escape),
     ("Del", KeyCode::Delete),
     ("Enter", KeyCode::Enter),
-("Return", KeyCode::Enter),
+    ("Return", KeyCode::Enter),
     ("Left", KeyCode::ArrowLeft),
     ("Right", KeyCode::ArrowRight),
     ("Up", KeyCode::ArrowUp),

@@ -43,7 +43,12 @@ impl PaletteEntry {
 
     /// A model as it was authored, with a weight of 1.
     pub fn new(model: &str) -> Self {
-        Self { model: model.replace('\\', "/").trim_start_matches("./").to_owned(), weight: 1.0, scale: 1.0, profile: Profile::default() }
+        Self {
+            model: model.replace('\\', "/").trim_start_matches("./").to_owned(),
+            weight: 1.0,
+            scale: 1.0,
+            profile: Profile::default(),
+        }
     }
 
     fn read(document: &Document, text: &str, warnings: &mut Vec<FileError>) -> Result<Self, FileError> {
@@ -53,18 +58,34 @@ impl PaletteEntry {
         let mut own = Self::new("");
         for entry in document.entries(text, "Entry")? {
             let number = |range: RangeInclusive<f64>| {
-                let refusal = || format!("`{}` cannot be {}. Use a number from {} to {}.", entry.name, entry.value, range.start(), range.end());
-                document.parse(entry.value).ok().filter(|number| range.contains(number)).ok_or_else(|| document.error(entry.value, refusal()))
+                let refusal = || {
+                    format!(
+                        "`{}` cannot be {}. Use a number from {} to {}.",
+                        entry.name,
+                        entry.value,
+                        range.start(),
+                        range.end()
+                    )
+                };
+                document
+                    .parse(entry.value)
+                    .ok()
+                    .filter(|number| range.contains(number))
+                    .ok_or_else(|| document.error(entry.value, refusal()))
             };
             match entry.name.to_ascii_lowercase().as_str() {
                 "model" => own.model = Self::new(&document.parse::<String>(entry.value)?).model,
                 "weight" => own.weight = number(Self::WEIGHTS)?,
                 "scale" => own.scale = number(Self::SCALES)?,
                 _ if document.set_field(Profile::FIELDS, &mut own.profile, &entry)? => {}
-                _ => warnings.push(document.unknown(&entry, Profile::FIELDS.iter().map(|field| field.name).chain(["model", "weight", "scale"]))),
+                _ => warnings.push(document.unknown(
+                    &entry,
+                    Profile::FIELDS.iter().map(|field| field.name).chain(["model", "weight", "scale"]),
+                )),
             }
         }
-        let missing = || document.error(text, "This entry names no model. Add a field like `model: \"data/rock.glb\"`.");
+        let missing =
+            || document.error(text, "This entry names no model. Add a field like `model: \"data/rock.glb\"`.");
         Some(own).filter(|own| !own.model.is_empty()).ok_or_else(missing)
     }
 }
@@ -92,13 +113,22 @@ impl Palette {
     /// Starts to load the models, for [`Dragger::set_catalogue`](crate::Dragger::set_catalogue). A file of a type that is no model's is left out.
     pub fn catalogue(&self, resources: &ResourceManager) -> Catalogue {
         let entry = |(&PaletteEntry { ref model, weight, scale, profile }, name): (&PaletteEntry, String)| {
-            Some(CatalogueEntry { weight, scale, profile, ..CatalogueEntry::new(&name, resources.try_request::<Model>(model)?) })
+            Some(CatalogueEntry {
+                weight,
+                scale,
+                profile,
+                ..CatalogueEntry::new(&name, resources.try_request::<Model>(model)?)
+            })
         };
         self.entries.iter().zip(self.names()).filter_map(entry).fold(Catalogue::default(), Catalogue::with_entry)
     }
 
     pub(super) fn limits() -> [ListLimit; 2] {
-        let limit = |field: &'static str, most: usize| ListLimit { field, most, message: format!("There can be at most {most} {field} in a list. Remove some.") };
+        let limit = |field: &'static str, most: usize| ListLimit {
+            field,
+            most,
+            message: format!("There can be at most {most} {field} in a list. Remove some."),
+        };
         [limit("palettes", MOST_PALETTES), limit("entries", Self::MOST_ENTRIES)]
     }
 
@@ -109,7 +139,8 @@ impl Palette {
                 palette.name = document.parse(entry.value)?;
             } else if entry.is("entries") {
                 let items = document.items(entry.value)?.into_iter();
-                palette.entries = items.map(|item| PaletteEntry::read(document, item, warnings)).collect::<Result<_, _>>()?;
+                palette.entries =
+                    items.map(|item| PaletteEntry::read(document, item, warnings)).collect::<Result<_, _>>()?;
             } else {
                 warnings.push(document.unknown(&entry, ["name", "entries"]));
             }
@@ -129,7 +160,8 @@ impl Display for Palette {
         for PaletteEntry { model, weight, scale, profile } in &self.entries {
             let numbers = [("weight", weight), ("scale", scale)].into_iter().filter(|(_, number)| **number != 1.0);
             let numbers = numbers.map(|(name, number)| format!(", {name}: {number:?}"));
-            let fields = Profile::FIELDS.iter().filter_map(|field| Some(format!(", {}: {}", field.name, field.get(profile)?)));
+            let fields =
+                Profile::FIELDS.iter().filter_map(|field| Some(format!(", {}: {}", field.name, field.get(profile)?)));
             writeln!(f, "            (model: {}{}),", quoted(model)?, numbers.chain(fields).collect::<String>())?;
         }
         write!(f, "        ])")

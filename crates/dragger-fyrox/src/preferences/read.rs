@@ -50,14 +50,13 @@ pub fn read_entries(
                 items.map(|item| read_model(document, item, &mut warnings)).collect::<Result<_, _>>()?;
         } else if entry.is("palettes") {
             let items = document.items(entry.value)?.into_iter();
-            preferences.palettes = items.map(|item| Palette::read(document, item, &mut warnings)).collect::<Result<_, _>>()?;
+            preferences.palettes =
+                items.map(|item| Palette::read(document, item, &mut warnings)).collect::<Result<_, _>>()?;
         } else if !entry.is("version") && !document.set_field(Settings::FIELDS, &mut preferences.settings, &entry)? {
-            warnings.push(
-                document.unknown(
-                    &entry,
-                    Settings::FIELDS.iter().map(|field| field.name).chain(["keys", "models", "palettes", "version"]),
-                ),
-            );
+            warnings.push(document.unknown(
+                &entry,
+                Settings::FIELDS.iter().map(|field| field.name).chain(["keys", "models", "palettes", "version"]),
+            ));
         }
     }
     Ok(warnings)

@@ -8,7 +8,12 @@ use dragger_core::{Preset, Settings};
 use std::ops::Range;
 
 /// A list. An entry that has not changed keeps its text.
-fn list_text<T: PartialEq + ToString>(document: &Document, name: &str, old: &[T], new: &[T]) -> Result<String, FileError> {
+fn list_text<T: PartialEq + ToString>(
+    document: &Document,
+    name: &str,
+    old: &[T],
+    new: &[T],
+) -> Result<String, FileError> {
     let entries = document.entries(document.text(), "Preferences")?;
     let texts =
         entries.iter().find(|entry| entry.is(name)).map_or(Ok(Vec::new()), |entry| document.items(entry.value))?;

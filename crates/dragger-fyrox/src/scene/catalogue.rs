@@ -81,7 +81,11 @@ impl Catalogue {
 
     /// Some entries with their weights, for a tool or an operation.
     pub fn picks(&self, names: &[String]) -> Vec<Pick> {
-        self.0.iter().filter(|entry| names.contains(&entry.name)).map(|entry| Pick::new(&entry.name, entry.weight)).collect()
+        self.0
+            .iter()
+            .filter(|entry| names.contains(&entry.name))
+            .map(|entry| Pick::new(&entry.name, entry.weight))
+            .collect()
     }
 }
 

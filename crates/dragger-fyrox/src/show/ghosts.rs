@@ -42,22 +42,37 @@ impl Original {
     fn of(graph: &Graph, root: Id) -> Option<Self> {
         let node = graph.try_get_node(root).ok()?;
         let place = affine(&node.global_transform());
-        let parent = graph.try_get_node(node.parent()).map_or(DMat3::IDENTITY, |parent| affine(&parent.global_transform()).matrix3);
-        let meshes = subtree(graph, root).filter(|(_, node)| is_shown(node)).filter_map(|(_, node)| node.cast::<Mesh>());
-        let shape = |mesh: &Mesh| (mesh.surfaces().iter().map(|surface| surface.data()).collect(), place.inverse() * affine(&mesh.global_transform()));
+        let parent = graph
+            .try_get_node(node.parent())
+            .map_or(DMat3::IDENTITY, |parent| affine(&parent.global_transform()).matrix3);
+        let meshes =
+            subtree(graph, root).filter(|(_, node)| is_shown(node)).filter_map(|(_, node)| node.cast::<Mesh>());
+        let shape = |mesh: &Mesh| {
+            (
+                mesh.surfaces().iter().map(|surface| surface.data()).collect(),
+                place.inverse() * affine(&mesh.global_transform()),
+            )
+        };
         Some(Self { place, parent, meshes: meshes.map(shape).collect() })
     }
 
     fn posed(&self, pose: &Pose<Id>) -> DAffine3 {
         let turn = self.parent * DMat3::from_quat(pose.turn) * self.parent.inverse();
-        DAffine3::from_mat3_translation(turn * self.place.matrix3 * DMat3::from_diagonal(pose.stretch * pose.scale), pose.position)
+        DAffine3::from_mat3_translation(
+            turn * self.place.matrix3 * DMat3::from_diagonal(pose.stretch * pose.scale),
+            pose.position,
+        )
     }
 }
 
 fn set_place(graph: &mut Graph, node: Id, place: &DAffine3) {
     let (scale, rotation, position) = place.to_scale_rotation_translation();
     if scale.is_finite() && rotation.is_finite() && position.is_finite() {
-        graph[node].local_transform_mut().set_position(vector3(position)).set_rotation(unit_quaternion(rotation)).set_scale(vector3(scale));
+        graph[node]
+            .local_transform_mut()
+            .set_position(vector3(position))
+            .set_rotation(unit_quaternion(rotation))
+            .set_scale(vector3(scale));
     }
 }
 
@@ -69,13 +84,16 @@ impl Ghosts {
         }
         let spare: Vec<Id> = self.shown.drain(ghosts.len().min(self.shown.len())..).map(|(_, node)| node).collect();
         graph.remove_nodes(&spare);
-        self.shown.extend(ghosts.iter().take(MOST_GHOSTS).skip(self.shown.len()).map(|ghost| (ghost.clone(), Id::NONE)));
+        self.shown
+            .extend(ghosts.iter().take(MOST_GHOSTS).skip(self.shown.len()).map(|ghost| (ghost.clone(), Id::NONE)));
         for (place, ghost) in ghosts.iter().enumerate().skip(ghosts.len().saturating_sub(MOST_GHOSTS)) {
             let (old, node) = &mut self.shown[place % MOST_GHOSTS];
             if old == ghost && node.is_some() {
                 continue;
             }
-            let source = |ghost: &Ghost<Id>| (ghost.prefab.clone(), if ghost.prefab.is_some() { Id::NONE } else { ghost.pose.id });
+            let source = |ghost: &Ghost<Id>| {
+                (ghost.prefab.clone(), if ghost.prefab.is_some() { Id::NONE } else { ghost.pose.id })
+            };
             let original = self.originals.entry(source(ghost)).or_insert_with(|| match &ghost.prefab {
                 Some(name) => {
                     let mut scratch = Graph::new();
@@ -84,7 +102,9 @@ impl Ghosts {
                 None => Original::of(graph, ghost.pose.id),
             });
             if self.group.is_none() {
-                self.group = PivotBuilder::new(BaseBuilder::new().with_name(NAME).with_tag(GHOST.to_owned())).build(graph).to_base();
+                self.group = PivotBuilder::new(BaseBuilder::new().with_name(NAME).with_tag(GHOST.to_owned()))
+                    .build(graph)
+                    .to_base();
             }
             if node.is_none() || (source(old), old.tone) != (source(ghost), ghost.tone) {
                 let (index, color) = match ghost.tone {
@@ -97,7 +117,8 @@ impl Ghosts {
                 *node = PivotBuilder::new(BaseBuilder::new().with_tag(GHOST.to_owned())).build(graph).to_base();
                 graph.link_nodes(*node, self.group);
                 for (surfaces, place) in original.iter().flat_map(|original| &original.meshes) {
-                    let mesh = ghost::mesh(graph, BaseBuilder::new().with_tag(GHOST.to_owned()), surfaces.clone(), material);
+                    let mesh =
+                        ghost::mesh(graph, BaseBuilder::new().with_tag(GHOST.to_owned()), surfaces.clone(), material);
                     set_place(graph, mesh, place);
                     graph.link_nodes(mesh, *node);
                 }

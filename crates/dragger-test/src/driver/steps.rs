@@ -6,9 +6,9 @@ use crate::format::{Camera, Expectation, Located, Step, read_settings};
 use crate::hosts::{Venue, no_scene, screenshot};
 use crate::{sandbox, scenery};
 use dragger_core::{Aim, Ray};
-use dragger_fyrox::{Change, Context, Dragger};
 use dragger_fyrox::internal::{Document, suggestion};
 use dragger_fyrox::pointer::Input;
+use dragger_fyrox::{Change, Context, Dragger};
 use fyrox::gui::message::{ButtonState, KeyCode, MouseButton, OsEvent, TouchPhase};
 use glam::{DVec2, DVec3};
 use std::path::Path;
@@ -113,7 +113,10 @@ impl Driver<'_> {
         }
     }
 
-    fn with_dragger(&mut self, mut call: impl FnMut(&mut Dragger, &mut Context) -> Option<Change> + Send + 'static) -> Result<(), Error> {
+    fn with_dragger(
+        &mut self,
+        mut call: impl FnMut(&mut Dragger, &mut Context) -> Option<Change> + Send + 'static,
+    ) -> Result<(), Error> {
         self.link.call(move |venue| venue.edit(&mut call))?;
         self.settle()
     }
@@ -121,10 +124,16 @@ impl Driver<'_> {
     /// An error, unless the palette has all of some entries.
     fn check_entries(&self, names: Vec<String>) -> Result<(), Error> {
         self.link.call(move |venue| {
-            let known: Vec<&str> = venue.dragger().into_iter().flat_map(|dragger| dragger.index().catalogue().names()).collect();
-            let remedy = |name: &str| suggestion(name, known.iter().copied()).unwrap_or_else(|| "Add it to the scenario's `palette`.".to_owned());
+            let known: Vec<&str> =
+                venue.dragger().into_iter().flat_map(|dragger| dragger.index().catalogue().names()).collect();
+            let remedy = |name: &str| {
+                suggestion(name, known.iter().copied())
+                    .unwrap_or_else(|| "Add it to the scenario's `palette`.".to_owned())
+            };
             let unknown = names.iter().find(|name| !known.contains(&name.as_str()));
-            unknown.map_or(Ok(()), |name| Err(Error::unusable(format!("The palette has no entry called \"{name}\". {}", remedy(name)))))
+            unknown.map_or(Ok(()), |name| {
+                Err(Error::unusable(format!("The palette has no entry called \"{name}\". {}", remedy(name))))
+            })
         })
     }
 

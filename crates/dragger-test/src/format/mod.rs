@@ -143,11 +143,13 @@ impl Scenario {
 
         let nodes = list(&document, field("nodes").unwrap_or("[]"), NodeSpec::read)?;
         let palette = list(&document, field("palette").unwrap_or("[]"), NodeSpec::read_entry)?;
-let steps = read_steps(&document, required("steps")?)?;
+        let steps = read_steps(&document, required("steps")?)?;
         Ok(Self {
             project,
             scene,
-            nodes, palette, camera,
+            nodes,
+            palette,
+            camera,
             viewport,
             preferences,
             build,
@@ -167,12 +169,14 @@ let steps = read_steps(&document, required("steps")?)?;
             _ => None,
         });
         scene.chain(brought).chain(
-            self.nodes.iter().chain(&self.palette).chain(self.build.iter().flat_map(|build| &build.catalogue)).filter_map(move |node| {
-                match &node.value.shape {
+            self.nodes
+                .iter()
+                .chain(&self.palette)
+                .chain(self.build.iter().flat_map(|build| &build.catalogue))
+                .filter_map(move |node| match &node.value.shape {
                     Shape::Model(path) if seen.insert(path) => Some((path.as_str(), node.place(&self.document))),
                     _ => None,
-                }
-            }),
+                }),
         )
     }
 }
@@ -197,7 +201,7 @@ fn limits() -> [ListLimit; 5] {
         own("nodes", MOST_NODES, "nodes"),
         own("catalogue", MOST_NODES, "prefabs"),
         own("palette", Palette::MOST_ENTRIES, "entries in its palette"),
-own("steps", MOST_STEPS, "steps"),
+        own("steps", MOST_STEPS, "steps"),
         ListLimit { field: "heights", most: MOST_TERRAIN_SAMPLES, message },
     ]
 }

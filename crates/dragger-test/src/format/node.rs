@@ -101,7 +101,8 @@ impl NodeSpec {
             visible: true,
             profile: Profile::default(),
             sockets: Vec::new(),
-            on_drag: None, weight: None,
+            on_drag: None,
+            weight: None,
         };
         for entry in document.entries(text, "Node")? {
             match entry.name.to_ascii_lowercase().as_str() {
@@ -118,7 +119,7 @@ impl NodeSpec {
                 "sockets" => node.sockets = document.parse(entry.value)?,
                 "on_drag" => node.on_drag = Some(document.parse(entry.value)?),
                 "weight" => node.weight = Some(document.parse(entry.value)?),
-_ => return Err(document.unknown(&entry, FIELDS)),
+                _ => return Err(document.unknown(&entry, FIELDS)),
             }
         }
         node.name = name.ok_or_else(|| document.error(text, "This node has no `name`. Add one."))?;
@@ -131,7 +132,10 @@ _ => return Err(document.unknown(&entry, FIELDS)),
         check_finite(self.sockets.iter().flat_map(|(_, at)| numbers(*at)))?;
         self.rotation.iter().try_for_each(Rotation::check)?;
         if let Some(weight) = self.weight.filter(|weight| !PaletteEntry::WEIGHTS.contains(weight)) {
-            return Err(format!("A `weight` cannot be {weight}. Use a number from 0 to {}.", PaletteEntry::WEIGHTS.end()));
+            return Err(format!(
+                "A `weight` cannot be {weight}. Use a number from 0 to {}.",
+                PaletteEntry::WEIGHTS.end()
+            ));
         }
         let sizes = |sizes: &[f64]| {
             check_finite(sizes.iter().copied())?;

@@ -158,7 +158,9 @@ impl Venue for EditorVenue<'_> {
             return Err(Error::unusable("`build` and `on_drag` belong to games. Use the game host."));
         }
         let palette = crate::scenery::palette(scenario, &self.editor.engine.resource_manager)?;
-        if let Some(plugin) = self.editor.plugins.try_get_mut::<DraggerPlugin>().filter(|_| !scenario.palette.is_empty()) {
+        if let Some(plugin) =
+            self.editor.plugins.try_get_mut::<DraggerPlugin>().filter(|_| !scenario.palette.is_empty())
+        {
             plugin.set_catalogue(palette);
         }
         self.editor.message_sender.send(Message::AddScene { scene, path: "scenario.rgs".into() });

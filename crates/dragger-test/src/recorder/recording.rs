@@ -9,7 +9,7 @@ use dragger_core::Clicks;
 use dragger_editor::DraggerPlugin;
 use dragger_editor::internal::{pressed_at, selected_nodes, to_event, view};
 use dragger_fyrox::internal::{Keyboard, pixel};
-use dragger_fyrox::{Action, Dragger, Key, Preferences, View};
+use dragger_fyrox::{Action, Dragger, Key, Preferences, ToolKind, View};
 use fyrox::core::TypeUuidProvider;
 use fyrox::core::algebra::Vector2;
 use fyrox::core::uuid::Uuid;
@@ -97,6 +97,9 @@ impl Recording {
 
     pub fn on_tick(&mut self, editor: &Editor) -> Result<(), Unrecordable> {
         self.follow_history(editor)?;
+        if DraggerPlugin::dragger(editor).is_some_and(|dragger| dragger.tool() != ToolKind::Select) {
+            return Err(Unrecordable("A tool of the palette"));
+        }
         if !editor.focused && (is_active(editor) || !self.keyboard.modifiers.is_none()) {
             (self.keyboard, self.press) = Default::default();
             self.script.steps.push(Step::LoseFocus);
@@ -141,7 +144,7 @@ impl Recording {
 
     pub fn on_message(&mut self, message: &Message, editor: &Editor) -> Result<(), Unrecordable> {
         self.follow_history(editor)?;
-        let dragging = DraggerPlugin::dragger(editor).is_some_and(|dragger| dragger.placement().is_some());
+        let dragging = DraggerPlugin::dragger(editor).is_some_and(Dragger::is_dragging);
         let can_redo = self.depth < editor.scenes.current_scene_entry_ref().command_stack.commands.len();
         let refuse = |action| Err(Unrecordable(action));
         match message {

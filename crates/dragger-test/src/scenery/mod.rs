@@ -89,9 +89,11 @@ pub fn palette(scenario: &Scenario, resources: &ResourceManager) -> Result<Catal
     let prefabs = catalogue(scenario, &scenario.palette, resources)?;
     let entry = |node: &NodeSpec| {
         let mut entry = prefabs.entry(&node.name)?.clone();
-        let (scale, is_bare) = (node.scale.0, node.physics == Physics::None && node.rotation.is_none() && node.sockets.is_empty());
+        let (scale, is_bare) =
+            (node.scale.0, node.physics == Physics::None && node.rotation.is_none() && node.sockets.is_empty());
         if let (Shape::Model(path), true) = (&node.shape, is_bare && node.scale == (scale, scale, scale)) {
-            (entry.prefab, entry.scale) = (resources.try_request::<Model>(sandbox::inside(&scenario.project, path).ok()?)?, scale);
+            (entry.prefab, entry.scale) =
+                (resources.try_request::<Model>(sandbox::inside(&scenario.project, path).ok()?)?, scale);
         }
         (entry.weight, entry.profile) = (node.weight.unwrap_or(1.0), node.profile);
         Some(entry)

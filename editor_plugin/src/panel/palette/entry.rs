@@ -27,17 +27,31 @@ pub type Edit = Box<dyn Fn(&mut PaletteEntry)>;
 
 impl EntryForm {
     pub fn new(ctx: &mut BuildContext) -> Self {
-        let [weight, scale] = ["weight", "scale"].map(|name| widgets::number(ctx, widgets::cell(&format!("DraggerEntry.{name}")), 0.0, f64::INFINITY));
+        let [weight, scale] = ["weight", "scale"]
+            .map(|name| widgets::number(ctx, widgets::cell(&format!("DraggerEntry.{name}")), 0.0, f64::INFINITY));
         let bedded = form::check_box(ctx, "DraggerEntry.bedded");
-        let opener = widgets::toggle(ctx, "DraggerEntry.profile", "Profile...", "What is written on each instance of the chosen entries.");
+        let opener = widgets::toggle(
+            ctx,
+            "DraggerEntry.profile",
+            "Profile...",
+            "What is written on each instance of the chosen entries.",
+        );
         let cells = [
             widgets::half_row(ctx, "Weight", "How often the chosen entries come up beside others.", weight.to_base()),
             widgets::half_row(ctx, "Scale", "What their size is multiplied by.", scale.to_base()),
-            widgets::half_row(ctx, "Bedded", "Upright on slopes, and sunk until no daylight shows beneath: for trees, graves and fences.", bedded),
+            widgets::half_row(
+                ctx,
+                "Bedded",
+                "Upright on slopes, and sunk until no daylight shows beneath: for trees, graves and fences.",
+                bedded,
+            ),
             opener.to_base(),
         ];
         let profile = Form::new(ctx, Profile::FIELDS, "DraggerEntryProfile", true);
-        let sheet = ScrollViewerBuilder::new(WidgetBuilder::new().with_visibility(false)).with_content(profile.root).build(ctx).to_base();
+        let sheet = ScrollViewerBuilder::new(WidgetBuilder::new().with_visibility(false))
+            .with_content(profile.root)
+            .build(ctx)
+            .to_base();
         Self { root: widgets::pairs(ctx, &cells), sheet, weight, scale, bedded, opener, profile }
     }
 
@@ -52,14 +66,19 @@ impl EntryForm {
 
     /// Whether the sheet is to be open, if the message says.
     pub fn opens(&self, message: &UiMessage) -> Option<bool> {
-        message.data_from(self.opener).and_then(|message| if let &ToggleButtonMessage::Toggled(open) = message { Some(open) } else { None })
+        message
+            .data_from(self.opener)
+            .and_then(|message| if let &ToggleButtonMessage::Toggled(open) = message { Some(open) } else { None })
     }
 
     pub fn read(&self, message: &UiMessage) -> Option<Edit> {
-        let number = |field: Handle<NumericUpDown<f64>>, range: std::ops::RangeInclusive<f64>| match message.data_from(field) {
-            Some(&NumericUpDownMessage::<f64>::Value(value)) if !value.is_nan() => Some(value.clamp(*range.start(), *range.end())),
-            _ => None,
-        };
+        let number =
+            |field: Handle<NumericUpDown<f64>>, range: std::ops::RangeInclusive<f64>| match message.data_from(field) {
+                Some(&NumericUpDownMessage::<f64>::Value(value)) if !value.is_nan() => {
+                    Some(value.clamp(*range.start(), *range.end()))
+                }
+                _ => None,
+            };
         if let Some(weight) = number(self.weight, PaletteEntry::WEIGHTS) {
             return Some(Box::new(move |entry| entry.weight = weight));
         }

@@ -33,7 +33,12 @@ const EMPTY: &str = "Drop models or a folder here from the asset browser, or poi
 /// The settings that are shown with a tool, each with a short label.
 fn settings_of(tool: ToolKind) -> &'static [(&'static str, &'static str)] {
     match tool {
-        ToolKind::Place => &[("vary_spin", "Vary Spin"), ("vary_scale", "Vary Scale"), ("row_spacing", "Row Step"), ("vary_seed", "Seed")],
+        ToolKind::Place => &[
+            ("vary_spin", "Vary Spin"),
+            ("vary_scale", "Vary Scale"),
+            ("row_spacing", "Row Step"),
+            ("vary_seed", "Seed"),
+        ],
         ToolKind::Brush => &[
             ("brush_radius", "Radius"),
             ("brush_spacing", "Spacing"),
@@ -45,7 +50,9 @@ fn settings_of(tool: ToolKind) -> &'static [(&'static str, &'static str)] {
             ("brush_max_slope", "Max Slope"),
             ("pour_count", "Pour"),
         ],
-        ToolKind::Path => &[("path_smooth", "Smooth"), ("path_plumb", "Plumb"), ("row_spacing", "Spacing"), ("vary_seed", "Seed")],
+        ToolKind::Path => {
+            &[("path_smooth", "Smooth"), ("path_plumb", "Plumb"), ("row_spacing", "Spacing"), ("vary_seed", "Seed")]
+        }
         ToolKind::Ring => &[("ring_count", "Count"), ("vary_seed", "Seed")],
         ToolKind::Fill => &[("vary_seed", "Seed")],
         _ => &[],
@@ -66,26 +73,47 @@ pub struct PalettePage {
 
 impl PalettePage {
     pub fn new(ctx: &mut BuildContext) -> Self {
-        let (names, tiles, entry, empty) = (Names::new(ctx), Tiles::new(ctx), EntryForm::new(ctx), widgets::note(ctx, EMPTY));
-        let search = SearchBarBuilder::new(widgets::cell("DraggerPaletteSearch")).with_empty_text_placeholder(fyrox::gui::text_box::EmptyTextPlaceholder::Text("Search")).build(ctx).to_base();
-        let remove = widgets::button(ctx, "DraggerPaletteRemove", "Remove", "Takes the chosen entries out of the palette. The level keeps its props.");
+        let (names, tiles, entry, empty) =
+            (Names::new(ctx), Tiles::new(ctx), EntryForm::new(ctx), widgets::note(ctx, EMPTY));
+        let search = SearchBarBuilder::new(widgets::cell("DraggerPaletteSearch"))
+            .with_empty_text_placeholder(fyrox::gui::text_box::EmptyTextPlaceholder::Text("Search"))
+            .build(ctx)
+            .to_base();
+        let remove = widgets::button(
+            ctx,
+            "DraggerPaletteRemove",
+            "Remove",
+            "Takes the chosen entries out of the palette. The level keeps its props.",
+        );
         let content = StackPanelBuilder::new(WidgetBuilder::new().with_children([empty, tiles.root])).build(ctx);
-        let shelf = ScrollViewerBuilder::new(widgets::cell("DraggerPalette")).with_content(content).build(ctx).to_base();
-        let form = |&tool: &ToolKind| (tool, Form::compact(ctx, Settings::FIELDS, settings_of(tool), &format!("Dragger{tool:?}")));
+        let shelf =
+            ScrollViewerBuilder::new(widgets::cell("DraggerPalette")).with_content(content).build(ctx).to_base();
+        let form = |&tool: &ToolKind| {
+            (tool, Form::compact(ctx, Settings::FIELDS, settings_of(tool), &format!("Dragger{tool:?}")))
+        };
         let forms: Vec<(ToolKind, Form<Settings>)> = ToolKind::ALL.iter().map(form).collect();
-        let tool = StackPanelBuilder::new(WidgetBuilder::new().with_children(forms.iter().map(|(_, form)| form.root))).build(ctx);
+        let tool = StackPanelBuilder::new(WidgetBuilder::new().with_children(forms.iter().map(|(_, form)| form.root)))
+            .build(ctx);
         let tool = WidgetBuilder::new().with_background(ctx.style.property(Style::BRUSH_DARK)).with_child(tool);
         let tool = BorderBuilder::new(tool).with_stroke_thickness(Thickness::zero().into()).build(ctx).to_base();
         let rows = [names.root, widgets::strip(ctx, &[search, remove.to_base()]), shelf, entry.root, tool];
         rows.iter().enumerate().for_each(|(row, &widget)| _ = ctx[widget].set_row(row));
         ctx[entry.sheet].set_row(2);
-        let root = GridBuilder::new(WidgetBuilder::new().with_allow_drop(true).with_children(rows).with_child(entry.sheet))
-            .add_rows(vec![Row::auto(), Row::auto(), Row::stretch(), Row::auto(), Row::auto()])
-            .add_column(Column::stretch());
+        let root =
+            GridBuilder::new(WidgetBuilder::new().with_allow_drop(true).with_children(rows).with_child(entry.sheet))
+                .add_rows(vec![Row::auto(), Row::auto(), Row::stretch(), Row::auto(), Row::auto()])
+                .add_column(Column::stretch());
         Self { root: root.build(ctx).to_base(), names, search, remove, shelf, empty, tiles, entry, forms }
     }
 
-    pub fn show(&mut self, preferences: &Preferences, shelf: &Shelf, tool: ToolKind, chosen: &[String], editor: &mut Editor) {
+    pub fn show(
+        &mut self,
+        preferences: &Preferences,
+        shelf: &Shelf,
+        tool: ToolKind,
+        chosen: &[String],
+        editor: &mut Editor,
+    ) {
         self.tiles.show(&shelf.catalogue, chosen, editor);
         let ui = editor.engine.user_interfaces.first_mut();
         self.names.show(&preferences.palettes, shelf.open, ui);
@@ -104,7 +132,14 @@ impl PalettePage {
     }
 
     /// Acts on a message, and says whether it was an edit of the preferences or of the shelf.
-    pub fn handle_message(&mut self, message: &UiMessage, shelf: &mut Shelf, chosen: &[String], preferences: &mut Preferences, editor: &mut Editor) -> bool {
+    pub fn handle_message(
+        &mut self,
+        message: &UiMessage,
+        shelf: &mut Shelf,
+        chosen: &[String],
+        preferences: &mut Preferences,
+        editor: &mut Editor,
+    ) -> bool {
         let ui = editor.engine.user_interfaces.first();
         if let Some(SearchBarMessage::Text(text)) = message.data_from(self.search) {
             self.tiles.search(text, ui);

@@ -32,9 +32,19 @@ impl Names {
             .with_vertical_text_alignment(VerticalAlignment::Center)
             .build(ctx)
             .to_base();
-        let add = widgets::button(ctx, "DraggerPaletteNew", "New", "Starts another palette. Palettes are saved in dragger.ron.");
+        let add = widgets::button(
+            ctx,
+            "DraggerPaletteNew",
+            "New",
+            "Starts another palette. Palettes are saved in dragger.ron.",
+        );
         let rename = widgets::button(ctx, "DraggerPaletteRename", "Rename", "Names this palette.");
-        let delete = widgets::button(ctx, "DraggerPaletteDelete", "Delete", "Deletes this palette, once its entries have been removed.");
+        let delete = widgets::button(
+            ctx,
+            "DraggerPaletteDelete",
+            "Delete",
+            "Deletes this palette, once its entries have been removed.",
+        );
         let root = widgets::strip(ctx, &[list, add.to_base(), rename.to_base(), delete.to_base()]);
         ctx.link(field, root);
         Self { root, list, field, add, rename, delete, shown: Vec::new() }
@@ -43,12 +53,19 @@ impl Names {
     pub fn show(&mut self, palettes: &[Palette], open: usize, ui: &mut UserInterface) {
         let names: Vec<String> = palettes.iter().map(|palette| palette.name.clone()).collect();
         if std::mem::replace(&mut self.shown, names) != self.shown {
-            let items = self.shown.iter().map(|name| make_dropdown_list_option_with_height(&mut ui.build_ctx(), name, 20.0)).collect();
+            let items = self
+                .shown
+                .iter()
+                .map(|name| make_dropdown_list_option_with_height(&mut ui.build_ctx(), name, 20.0))
+                .collect();
             ui.send_sync(self.list, DropdownListMessage::Items(items));
             ui.send_sync(self.list, DropdownListMessage::Selection(None));
         }
         ui.send_sync(self.list, DropdownListMessage::Selection(palettes.get(open).map(|_| open)));
-        ui.send(self.delete, WidgetMessage::Enabled(palettes.get(open).is_some_and(|palette| palette.entries.is_empty())));
+        ui.send(
+            self.delete,
+            WidgetMessage::Enabled(palettes.get(open).is_some_and(|palette| palette.entries.is_empty())),
+        );
     }
 
     fn set_typing(&self, typing: bool, ui: &UserInterface) {
@@ -57,7 +74,13 @@ impl Names {
     }
 
     /// Acts on a message, and says whether it was this row's.
-    pub fn read(&self, message: &UiMessage, shelf: &mut Shelf, preferences: &mut Preferences, ui: &UserInterface) -> bool {
+    pub fn read(
+        &self,
+        message: &UiMessage,
+        shelf: &mut Shelf,
+        preferences: &mut Preferences,
+        ui: &UserInterface,
+    ) -> bool {
         let clicked = |button: Handle<Button>| matches!(message.data_from(button), Some(ButtonMessage::Click));
         if clicked(self.add) {
             shelf.open = preferences.palettes.len();
@@ -71,7 +94,10 @@ impl Names {
             preferences.palettes.remove(shelf.open);
         } else if let Some(&DropdownListMessage::Selection(Some(open))) = message.data_from(self.list) {
             shelf.open = open;
-        } else if let Some(TextMessage::Text(name)) = message.data_from(self.field).filter(|text| !matches!(text, TextMessage::Text(name) if name.trim().is_empty())) {
+        } else if let Some(TextMessage::Text(name)) = message
+            .data_from(self.field)
+            .filter(|text| !matches!(text, TextMessage::Text(name) if name.trim().is_empty()))
+        {
             shelf.palette(preferences).name = name.trim().to_owned();
             self.set_typing(false, ui);
         } else if let Some(WidgetMessage::Unfocus) = message.data_from(self.field) {

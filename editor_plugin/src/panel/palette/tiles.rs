@@ -44,34 +44,57 @@ pub struct Tiles {
 impl Tile {
     fn new(ctx: &mut BuildContext, entry: &CatalogueEntry) -> Self {
         let passive = || WidgetBuilder::new().with_hit_test_visibility(false);
-        let picture = ImageBuilder::new(passive().with_width(PICTURE).with_height(PICTURE).with_background(Brush::Solid(Color::TRANSPARENT).into())).build(ctx).to_base();
+        let picture = ImageBuilder::new(
+            passive().with_width(PICTURE).with_height(PICTURE).with_background(Brush::Solid(Color::TRANSPARENT).into()),
+        )
+        .build(ctx)
+        .to_base();
         let caption = TextBuilder::new(passive().with_height(CAPTION))
             .with_text(entry.name.replace('_', " "))
             .with_font_size(10.0.into())
             .with_wrap(WrapMode::Word)
             .with_horizontal_text_alignment(HorizontalAlignment::Center)
             .build(ctx);
-        let content = StackPanelBuilder::new(passive().with_margin(Thickness::uniform(2.0)).with_child(picture).with_child(caption)).build(ctx);
-        let frame = widgets::cell(&format!("DraggerPalette.{}", entry.name)).with_width(WIDTH).with_tooltip(make_simple_tooltip(ctx, &entry.name)).with_child(content);
-        let frame = BorderBuilder::new(frame).with_stroke_thickness(Thickness::zero().into()).with_corner_radius(4.0.into()).with_pad_by_corner_radius(false);
+        let content = StackPanelBuilder::new(
+            passive().with_margin(Thickness::uniform(2.0)).with_child(picture).with_child(caption),
+        )
+        .build(ctx);
+        let frame = widgets::cell(&format!("DraggerPalette.{}", entry.name))
+            .with_width(WIDTH)
+            .with_tooltip(make_simple_tooltip(ctx, &entry.name))
+            .with_child(content);
+        let frame = BorderBuilder::new(frame)
+            .with_stroke_thickness(Thickness::zero().into())
+            .with_corner_radius(4.0.into())
+            .with_pad_by_corner_radius(false);
         Self { name: entry.name.clone(), prefab: entry.prefab.clone(), frame: frame.build(ctx).to_base(), picture }
     }
 }
 
 impl Tiles {
     pub fn new(ctx: &mut BuildContext) -> Self {
-        let root = WrapPanelBuilder::new(WidgetBuilder::new().with_vertical_alignment(VerticalAlignment::Top)).with_orientation(Orientation::Horizontal);
+        let root = WrapPanelBuilder::new(WidgetBuilder::new().with_vertical_alignment(VerticalAlignment::Top))
+            .with_orientation(Orientation::Horizontal);
         Self { root: root.build(ctx).to_base(), tiles: Vec::new(), search: String::new() }
     }
 
     pub fn show(&mut self, catalogue: &Catalogue, chosen: &[String], editor: &mut Editor) {
         let ui = editor.engine.user_interfaces.first_mut();
-        if !self.tiles.iter().map(|tile| (&tile.name, &tile.prefab)).eq(catalogue.entries().iter().map(|entry| (&entry.name, &entry.prefab))) {
+        if !self
+            .tiles
+            .iter()
+            .map(|tile| (&tile.name, &tile.prefab))
+            .eq(catalogue.entries().iter().map(|entry| (&entry.name, &entry.prefab)))
+        {
             self.tiles = catalogue.entries().iter().map(|entry| Tile::new(&mut ui.build_ctx(), entry)).collect();
             ui.send(self.root, WidgetMessage::ReplaceChildren(self.tiles.iter().map(|tile| tile.frame).collect()));
             // The editor draws the latest request first.
             for tile in self.tiles.iter().rev() {
-                _ = editor.asset_browser.preview_sender.send(IconRequest::new(tile.picture, tile.prefab.clone().into_untyped(), false));
+                _ = editor.asset_browser.preview_sender.send(IconRequest::new(
+                    tile.picture,
+                    tile.prefab.clone().into_untyped(),
+                    false,
+                ));
             }
             self.filter(ui);
         }
@@ -97,7 +120,8 @@ impl Tiles {
     /// Shows a thumbnail that the editor has drawn.
     pub fn receive(&self, message: &UiMessage, ui: &UserInterface) {
         if let Some(AssetItemMessage::Icon { texture, flip_y, color }) = message.data()
-            && let Some(tile) = self.tiles.iter().find(|tile| tile.picture == message.destination() && ui.is_valid_handle(tile.picture))
+            && let Some(tile) =
+                self.tiles.iter().find(|tile| tile.picture == message.destination() && ui.is_valid_handle(tile.picture))
         {
             ui.send_many(tile.picture, [ImageMessage::Texture(texture.clone()), ImageMessage::Flip(*flip_y)]);
             ui.send(tile.picture, WidgetMessage::Background(Brush::Solid(*color).into()));

@@ -74,7 +74,9 @@ pub fn path<L: Level + ?Sized>(level: &L, picks: &[Pick], route: &Route, setting
     let Some(turf) = turf else { return refused("Path", Refusal::Unsupported) };
     let mut pieces: Vec<Piece<L::Id>> = stock.models.iter().map(|model| Piece::new(model, route.heading)).collect();
     let longest = pieces.iter().map(|piece| piece.size.x).fold(0.0, f64::max);
-    let is_post = |piece: &mut Piece<L::Id>| settings.row_spacing == 0.0 && 3.0 * piece.size.x < longest && piece.size.y > piece.size.x;
+    let is_post = |piece: &mut Piece<L::Id>| {
+        settings.row_spacing == 0.0 && 3.0 * piece.size.x < longest && piece.size.y > piece.size.x
+    };
     let posts: Vec<Piece<L::Id>> = pieces.extract_if(.., is_post).collect();
     let layer = Layer::new("Path", stock.title("Line"), turf, settings);
     let paver = Paver { level, world: &world, layer, pieces, posts, stock: &stock, route };
@@ -94,7 +96,10 @@ struct Paver<'a, L: Level + ?Sized> {
 
 impl<L: Level + ?Sized> Paver<'_, L> {
     fn choose(&self, among: &[Piece<L::Id>], side: usize, place: usize) -> usize {
-        self.stock.dice(&self.layer.settings).with([side as i64, place as i64]).choose(among.iter().map(|piece| piece.model.weight))
+        self.stock
+            .dice(&self.layer.settings)
+            .with([side as i64, place as i64])
+            .choose(among.iter().map(|piece| piece.model.weight))
     }
 
     fn ground(&self, point: DVec3) -> DVec3 {
@@ -103,7 +108,9 @@ impl<L: Level + ?Sized> Paver<'_, L> {
 
     fn is_plumb(&self) -> bool {
         let settings = &self.layer.settings;
-        let stays_upright = |piece: &Piece<L::Id>| piece.model.grab.prop.is_kit() || !piece.model.grab.prop.profile.apply(settings).surface_align;
+        let stays_upright = |piece: &Piece<L::Id>| {
+            piece.model.grab.prop.is_kit() || !piece.model.grab.prop.profile.apply(settings).surface_align
+        };
         settings.path_plumb || !self.posts.is_empty() || self.pieces.iter().any(stays_upright)
     }
 
@@ -118,7 +125,8 @@ impl<L: Level + ?Sized> Paver<'_, L> {
                 layer.take(self.level, Err(miss(Refusal::Limit(MOST_PIECES), None)));
                 break;
             }
-            let ((point, way), piece) = (line.at(place as f64 * row_spacing), &self.pieces[self.choose(&self.pieces, 0, place)]);
+            let ((point, way), piece) =
+                (line.at(place as f64 * row_spacing), &self.pieces[self.choose(&self.pieces, 0, place)]);
             let upright = Wish { rotation: piece.turned(way, DVec3::Y), bedded: true, ..Wish::at(self.ground(point)) };
             let leaning = Wish { heading: Some(0.0), bedded: false, may_tip: piece.size.y < piece.size.z, ..upright };
             let fit = (!self.is_plumb()).then(|| layer.fit(self.level, piece.model, &leaning).ok()).flatten();
@@ -139,13 +147,22 @@ impl<L: Level + ?Sized> Paver<'_, L> {
             (piece, self.pieces[piece].size)
         };
         let post = self.posts.iter().map(|post| post.size).reduce(Size::max);
-        let divider = Divider { size: &size, post, ground: &|point| self.ground(point), smooth: self.layer.settings.path_smooth, plumb, most: MOST_PIECES };
+        let divider = Divider {
+            size: &size,
+            post,
+            ground: &|point| self.ground(point),
+            smooth: self.layer.settings.path_smooth,
+            plumb,
+            most: MOST_PIECES,
+        };
         let (spans, mut layer) = (divider.divide(&self.route)?, self.layer.clone());
         if spans.iter().any(|span| span.wedge > WIDEST_WEDGE) {
             return None;
         }
         let first = spans.first().filter(|_| !self.route.closed).map(|span| (span.from, span.chord(true)));
-        for (place, (joint, way)) in first.into_iter().chain(spans.iter().map(|span| (span.to, span.chord(true)))).enumerate() {
+        for (place, (joint, way)) in
+            first.into_iter().chain(spans.iter().map(|span| (span.to, span.chord(true)))).enumerate()
+        {
             if let Some(post) = self.posts.get(self.choose(&self.posts, 0, place)) {
                 let wish = Wish { rotation: post.turned(way, DVec3::Y), bedded: true, ..Wish::at(joint) };
                 layer.take(self.level, layer.fit(self.level, post.model, &wish));
@@ -153,7 +170,8 @@ impl<L: Level + ?Sized> Paver<'_, L> {
         }
         for span in &spans {
             let fit = self.fit(&layer, span, plumb);
-            if !plumb && fit.as_ref().is_err_and(|miss| miss.refusal == Refusal::Unsupported && miss.corners.is_some()) {
+            if !plumb && fit.as_ref().is_err_and(|miss| miss.refusal == Refusal::Unsupported && miss.corners.is_some())
+            {
                 return None;
             }
             layer.take(self.level, fit);
@@ -168,15 +186,19 @@ impl<L: Level + ?Sized> Paver<'_, L> {
         let up = if plumb { DVec3::Y } else { (self.ground(point + across) - self.ground(point - across)).cross(way) };
         let is_paving = piece.size.y < 0.5 * piece.size.z;
         let eased = |easing: f64, bedded: bool| {
-            let mut wish = Wish { rotation: piece.turned(way, up), bedded, may_tip: is_paving, ..Wish::at(self.ground(point)) };
+            let mut wish =
+                Wish { rotation: piece.turned(way, up), bedded, may_tip: is_paving, ..Wish::at(self.ground(point)) };
             let stretch = (span.length(plumb) - 2.0 * easing).max(AGAINST) / piece.size.x;
             wish.stretch[piece.axis] = if (stretch - 1.0).abs() * piece.size.x < 0.1 * CONTACT { 1.0 } else { stretch };
             match layer.fit(self.level, piece.model, &wish) {
-                Err(miss) if miss.refusal == Refusal::Unsupported && is_paving => layer.fit(self.level, piece.model, &Wish { bedded: true, ..wish }),
+                Err(miss) if miss.refusal == Refusal::Unsupported && is_paving => {
+                    layer.fit(self.level, piece.model, &Wish { bedded: true, ..wish })
+                }
                 fit => fit,
             }
         };
-        let meets_its_fellow = |miss: &Miss<L::Id>| matches!(miss.refusal, Refusal::Blocked(Blocked::By(other)) if layer.has_added(other));
+        let meets_its_fellow =
+            |miss: &Miss<L::Id>| matches!(miss.refusal, Refusal::Blocked(Blocked::By(other)) if layer.has_added(other));
         let bedded = plumb && !piece.model.grab.prop.is_kit();
         let mut fits = EASINGS.into_iter().map(|easing| eased(easing, bedded));
         fits.find(|fit| !fit.as_ref().is_err_and(meets_its_fellow)).unwrap_or_else(|| eased(0.0, bedded))

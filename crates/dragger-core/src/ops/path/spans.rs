@@ -68,7 +68,8 @@ impl Divider<'_> {
     pub fn divide(&self, route: &Route) -> Option<Vec<Span>> {
         let mut route = route.clone();
         let side = |line: Line| Side { line, pieces: Vec::new(), shares: Vec::new(), slack: 1.0 };
-        let (mut sides, mut spans): (Vec<Side>, Vec<Span>) = (route.lines(self.smooth).into_iter().map(side).collect(), Vec::new());
+        let (mut sides, mut spans): (Vec<Side>, Vec<Span>) =
+            (route.lines(self.smooth).into_iter().map(side).collect(), Vec::new());
         for round in 0..ROUNDS {
             let mut room = self.most;
             for (index, (side, line)) in sides.iter_mut().zip(route.lines(self.smooth)).enumerate() {
@@ -124,7 +125,10 @@ impl Divider<'_> {
             match (self.smooth, route.closed) {
                 (true, true) => {
                     let centre = route.corners.iter().sum::<DVec3>() / count as f64;
-                    route.corners.iter_mut().for_each(|corner| *corner += (*corner - centre).with_y(0.0) * want / line.length());
+                    route
+                        .corners
+                        .iter_mut()
+                        .for_each(|corner| *corner += (*corner - centre).with_y(0.0) * want / line.length());
                 }
                 (true, false) => route.corners[count - 1] += push,
                 (false, true) => {
@@ -144,13 +148,21 @@ impl Divider<'_> {
             for (&(piece, size), share) in pieces.iter().zip(shares) {
                 along += share / whole;
                 let to = (self.ground)(line.at(along * line.length()).0);
-                spans.push(Span { from: std::mem::replace(&mut from, to), to, trims: [end; 2], wedge: 0.0, piece, side });
+                spans.push(Span {
+                    from: std::mem::replace(&mut from, to),
+                    to,
+                    trims: [end; 2],
+                    wedge: 0.0,
+                    piece,
+                    side,
+                });
                 sizes.push(size);
             }
         }
         for next in usize::from(!closed)..spans.len() {
             let last = (next + spans.len() - 1) % spans.len();
-            let ([before, after], wedge) = self.joint([last, next].map(|index| (spans[index].chord(self.plumb), sizes[index])));
+            let ([before, after], wedge) =
+                self.joint([last, next].map(|index| (spans[index].chord(self.plumb), sizes[index])));
             (spans[last].trims[1], spans[next].trims[0], spans[next].wedge) = (before, after, wedge);
         }
         spans
@@ -161,7 +173,9 @@ impl Divider<'_> {
     fn joint(&self, [(into, first), (out, second)]: [(DVec3, Size); 2]) -> ([f64; 2], f64) {
         let way = |chord: DVec3| chord.xz().normalize_or(DVec2::X);
         let turned = DVec2::new(way(into).dot(way(out)), way(into).perp_dot(way(out)));
-        let clear_of = |back: f64, front: f64, half: f64| reach([(back, -half), (front, -half), (front, half), (back, half)].map(DVec2::from), turned, second.z * 0.5);
+        let clear_of = |back: f64, front: f64, half: f64| {
+            reach([(back, -half), (front, -half), (front, half), (back, half)].map(DVec2::from), turned, second.z * 0.5)
+        };
         let before = self.post.map_or(-first.z * 0.5 * turned.y.powi(2), |post| post.x * 0.5);
         let after = clear_of(-first.x, -before, first.z * 0.5).min(2.0 * first.z.max(second.z));
         let after = self.post.map_or(after, |post| after.max(clear_of(-post.x * 0.5, post.x * 0.5, post.z * 0.5)));

@@ -57,7 +57,15 @@ impl<Id: Copy + Eq + Hash + Debug> Heap<Id> {
     /// For props of up to `size` metres near `origin`.
     pub fn new(origin: DVec3, size: f64, scenery: Pending<Id>, settings: &Settings) -> Self {
         let physics = Physics::new(origin, settings.use_ground.then_some(settings.ground_height));
-        Self { tumblers: Vec::new(), settings: *settings, scenery, physics, block: BLOCK.max(2.0 * size), blocks: FxHashSet::default(), steps: 0 }
+        Self {
+            tumblers: Vec::new(),
+            settings: *settings,
+            scenery,
+            physics,
+            block: BLOCK.max(2.0 * size),
+            blocks: FxHashSet::default(),
+            steps: 0,
+        }
     }
 
     /// Lets a prop go at a spot, or above it if it would be inside something in `among`. Returns where.
@@ -65,9 +73,11 @@ impl<Id: Copy + Eq + Hash + Debug> Heap<Id> {
         let here = spot.of(&grab);
         let world = World::new(among, &self.settings, &here.prop);
         let faller = Faller::new(&here, &world);
-        let is_beneath_the_plane = |solid: &Solid<Id>| solid.is_terrain() || solid.bounds().max.y < self.settings.ground_height - AGAINST;
+        let is_beneath_the_plane =
+            |solid: &Solid<Id>| solid.is_terrain() || solid.bounds().max.y < self.settings.ground_height - AGAINST;
         let top = faller.bounds.centre().with_y(faller.bounds.max.y);
-        let meets_the_plane = world.cast_ray(&Ray::new(top, DVec3::NEG_Y), f64::INFINITY, is_beneath_the_plane).is_none();
+        let meets_the_plane =
+            world.cast_ray(&Ray::new(top, DVec3::NEG_Y), f64::INFINITY, is_beneath_the_plane).is_none();
         let buried = meets_the_plane.then(|| faller.unearthed()).flatten().map(|(rise, _)| rise);
         let sunk = world.ground().filter(|_| meets_the_plane).map(|height| height - faller.bounds.min.y);
         // What only pokes into a wall steps out of it, and does not climb it.
@@ -87,17 +97,21 @@ impl<Id: Copy + Eq + Hash + Debug> Heap<Id> {
     }
 
     pub fn is_still(&self) -> bool {
-        self.steps >= MOST_SECONDS * STEPS_IN_A_SECOND || self.tumblers.iter().all(|tumbler| self.speed(tumbler).is_none())
+        self.steps >= MOST_SECONDS * STEPS_IN_A_SECOND
+            || self.tumblers.iter().all(|tumbler| self.speed(tumbler).is_none())
     }
 
     pub fn step<L: Level<Id = Id> + ?Sized>(&mut self, level: &L) {
         let draft = Draft::resume(level, &self.scenery);
         let world = World::bare(&draft, &self.settings);
         for tumbler in &mut self.tumblers {
-            let Some((body, speed)) = tumbler.body.and_then(|body| Some((body, self.physics.speed(body)?))) else { continue };
+            let Some((body, speed)) = tumbler.body.and_then(|body| Some((body, self.physics.speed(body)?))) else {
+                continue;
+            };
             let is_over_nothing = || {
                 let is_caught = tumbler.meets_the_plane && world.ground().is_some();
-                !is_caught && world.cast_ray(&Ray::new(tumbler.centre(), DVec3::NEG_Y), f64::INFINITY, |_| true).is_none()
+                !is_caught
+                    && world.cast_ray(&Ray::new(tumbler.centre(), DVec3::NEG_Y), f64::INFINITY, |_| true).is_none()
             };
             if !speed.is_finite() || (tumbler.spot.pivot.y < tumbler.start_height - LOST && is_over_nothing()) {
                 self.physics.remove(body);
@@ -106,11 +120,15 @@ impl<Id: Copy + Eq + Hash + Debug> Heap<Id> {
             }
             let reach = tumbler.radius() + (4.0 * speed / f64::from(STEPS_IN_A_SECOND)).min(self.block);
             let [low, high] = [-reach, reach].map(|by| ((tumbler.centre() + by) / self.block).floor().as_i64vec3());
-            let blocks = (low.x..=high.x).flat_map(|x| (low.y..=high.y).flat_map(move |y| (low.z..=high.z).map(move |z| I64Vec3::new(x, y, z))));
+            let blocks = (low.x..=high.x)
+                .flat_map(|x| (low.y..=high.y).flat_map(move |y| (low.z..=high.z).map(move |z| I64Vec3::new(x, y, z))));
             for block in blocks.filter(|&block| self.blocks.insert(block)) {
                 let region = Bounds { min: block.as_dvec3() * self.block, max: (block.as_dvec3() + 1.0) * self.block };
                 let mut triangles: Vec<Triangle> = Vec::new();
-                world.solids(&region).iter().for_each(|solid| solid.placed().triangles_in(&region, |corners| triangles.push(*corners)));
+                world
+                    .solids(&region)
+                    .iter()
+                    .for_each(|solid| solid.placed().triangles_in(&region, |corners| triangles.push(*corners)));
                 self.physics.add_scenery(&triangles);
             }
         }
@@ -121,7 +139,8 @@ impl<Id: Copy + Eq + Hash + Debug> Heap<Id> {
         }
         for tumbler in &mut self.tumblers {
             let spot = tumbler.body.map(|body| self.physics.spot(body));
-            tumbler.spot = spot.filter(|spot| spot.pivot.is_finite() && spot.rotation.is_finite()).unwrap_or(tumbler.spot);
+            tumbler.spot =
+                spot.filter(|spot| spot.pivot.is_finite() && spot.rotation.is_finite()).unwrap_or(tumbler.spot);
         }
     }
 }

@@ -45,7 +45,8 @@ pub fn settle<L: Level + ?Sized>(level: &L, roots: &[L::Id], settings: &Settings
 
 /// Pours `pour_count` props within the brush's radius of a site, or into the container that is there.
 pub fn pour<L: Level + ?Sized>(level: &L, picks: &[Pick], site: &Site, settings: &Settings) -> Plan<L::Id> {
-    Settling::pouring(level, picks, site, settings).map_or_else(|refusal| refused("Pour", refusal), |settling| settling.run(level))
+    Settling::pouring(level, picks, site, settings)
+        .map_or_else(|refusal| refused("Pour", refusal), |settling| settling.run(level))
 }
 
 /// What is still to be poured, and what each prop that has been is.
@@ -71,26 +72,49 @@ impl<Id: Copy + Eq + Hash + Debug> Settling<Id> {
             props.clear();
             draft.skip(None, Refusal::Limit(MOST_SETTLED));
         }
-        let ids: Vec<Id> = lift_movable(&mut draft, &props, settings).iter().flat_map(|prop| &prop.roots).map(|root| root.id).collect();
+        let ids: Vec<Id> = lift_movable(&mut draft, &props, settings)
+            .iter()
+            .flat_map(|prop| &prop.roots)
+            .map(|root| root.id)
+            .collect();
         let mut grabs: Vec<Grab<Id>> = ids.iter().filter_map(|&id| level.prop(id)).map(Grab::standing).collect();
         grabs.sort_by(|a, b| a.bounds().min.y.total_cmp(&b.bounds().min.y));
-        let (plan, mut among) = (draft.into_plan("Settle"), Draft::hiding(level, ids.iter().flat_map(|&id| level.members(id))).suspend());
+        let (plan, mut among) =
+            (draft.into_plan("Settle"), Draft::hiding(level, ids.iter().flat_map(|&id| level.members(id))).suspend());
         let size = grabs.iter().map(|grab| grab.body.longest()).fold(0.0, f64::max);
-        let mut heap = Heap::new(grabs.first().map_or(DVec3::ZERO, |grab| grab.body.pivot.round()), size, among.clone(), settings);
+        let mut heap =
+            Heap::new(grabs.first().map_or(DVec3::ZERO, |grab| grab.body.pivot.round()), size, among.clone(), settings);
         for grab in grabs {
-            let spot = heap.add(&Draft::resume(level, &among), grab.clone(), Spot { rotation: DQuat::IDENTITY, pivot: grab.body.pivot });
+            let spot = heap.add(
+                &Draft::resume(level, &among),
+                grab.clone(),
+                Spot { rotation: DQuat::IDENTITY, pivot: grab.body.pivot },
+            );
             among.occupy(spot.of(&grab).prop);
         }
         Self { heap, flow: None, plan }
     }
 
-    pub fn pouring<L: Level<Id = Id> + ?Sized>(level: &L, picks: &[Pick], site: &Site, settings: &Settings) -> Result<Self, Refusal<Id>> {
-        let (stock, spout) = (Stock::of(level, picks).ok_or(Refusal::Missing)?, spout(level, picks, site, settings).ok_or(Refusal::Unsupported)?);
+    pub fn pouring<L: Level<Id = Id> + ?Sized>(
+        level: &L,
+        picks: &[Pick],
+        site: &Site,
+        settings: &Settings,
+    ) -> Result<Self, Refusal<Id>> {
+        let (stock, spout) = (
+            Stock::of(level, picks).ok_or(Refusal::Missing)?,
+            spout(level, picks, site, settings).ok_or(Refusal::Unsupported)?,
+        );
         let size = stock.models.iter().map(|model| model.grab.body.longest()).fold(0.0, f64::max);
         let plan = Plan { group: Some(stock.title("Heap")), ..Plan::new("Pour", []) };
         let dice = stock.dice(settings).with((spout.centre / AGAINST).round().as_i64vec3().to_array());
-        let flow = Flow { stock, spout, dice, count: (settings.pour_count as usize).min(MOST_SETTLED), poured: Vec::new() };
-        Ok(Self { heap: Heap::new(spout.centre.round(), 2.0 * size, Pending::default(), settings), flow: Some(flow), plan })
+        let flow =
+            Flow { stock, spout, dice, count: (settings.pour_count as usize).min(MOST_SETTLED), poured: Vec::new() };
+        Ok(Self {
+            heap: Heap::new(spout.centre.round(), 2.0 * size, Pending::default(), settings),
+            flow: Some(flow),
+            plan,
+        })
     }
 
     /// The roots that it moves.
@@ -103,7 +127,9 @@ impl<Id: Copy + Eq + Hash + Debug> Settling<Id> {
     }
 
     pub fn step<L: Level<Id = Id> + ?Sized>(&mut self, level: &L) {
-        if let Some(flow) = self.flow.as_mut().filter(|flow| flow.poured.len() < flow.count && self.heap.steps >= STEPS_BETWEEN_DROPS) {
+        if let Some(flow) =
+            self.flow.as_mut().filter(|flow| flow.poured.len() < flow.count && self.heap.steps >= STEPS_BETWEEN_DROPS)
+        {
             let mut own = flow.dice.with([flow.poured.len() as i64]);
             let model = flow.stock.choose(&mut own);
             let wish = Wish { scale: 1.0 + own.either_way(self.heap.settings.vary_scale), ..Wish::at(DVec3::ZERO) };
@@ -121,8 +147,15 @@ impl<Id: Copy + Eq + Hash + Debug> Settling<Id> {
     pub fn moment(&self) -> impl Iterator<Item = Step<Id>> {
         self.heap.tumblers.iter().enumerate().map(|(place, tumbler)| {
             let placement = tumbler.grab.at(tumbler.spot.rotation, tumbler.spot.pivot);
-            let Some((prefab, wish)) = self.flow.as_ref().and_then(|flow| flow.poured.get(place)) else { return Step::Move(placement) };
-            Step::Add { prefab: Some(prefab.clone()), placement: wish.of_model(placement), ids: vec![tumbler.grab.prop.id()], profile: Box::default() }
+            let Some((prefab, wish)) = self.flow.as_ref().and_then(|flow| flow.poured.get(place)) else {
+                return Step::Move(placement);
+            };
+            Step::Add {
+                prefab: Some(prefab.clone()),
+                placement: wish.of_model(placement),
+                ids: vec![tumbler.grab.prop.id()],
+                profile: Box::default(),
+            }
         })
     }
 
@@ -134,12 +167,23 @@ impl<Id: Copy + Eq + Hash + Debug> Settling<Id> {
         }
         let mut plan = self.plan.clone();
         for ((mut step, tumbler), stands) in self.moment().zip(&self.heap.tumblers).zip(stands) {
-            let is_unmoved = self.flow.is_none() && tumbler.spot.rotation == DQuat::IDENTITY && tumbler.spot.pivot.distance(tumbler.grab.body.pivot) <= GRAZE;
+            let is_unmoved = self.flow.is_none()
+                && tumbler.spot.rotation == DQuat::IDENTITY
+                && tumbler.spot.pivot.distance(tumbler.grab.body.pivot) <= GRAZE;
             if let Step::Move(placement) | Step::Add { placement, .. } = &mut step {
-                *placement = Placement { stands: Some(stands), flaw: (!stands).then_some(Flaw::Topples), held: true, ..placement.clone() };
+                *placement = Placement {
+                    stands: Some(stands),
+                    flaw: (!stands).then_some(Flaw::Topples),
+                    held: true,
+                    ..placement.clone()
+                };
             }
             let refusal = if tumbler.is_lost && self.flow.is_none() { Refusal::Lost } else { Refusal::Unsteady };
-            plan.skipped.extend((tumbler.is_lost || !stands).then(|| Skipped { prop: step.subject(), refusal, corners: None }));
+            plan.skipped.extend((tumbler.is_lost || !stands).then(|| Skipped {
+                prop: step.subject(),
+                refusal,
+                corners: None,
+            }));
             plan.steps.extend((!tumbler.is_lost && !is_unmoved).then_some(step));
         }
         plan
@@ -152,12 +196,16 @@ impl<Id: Copy + Eq + Hash + Debug> Settling<Id> {
         let has_stayed = |tumbler: &heap::Tumbler<Id>| {
             let swing = tumbler.spot.rotation.angle_between(DQuat::IDENTITY) * tumbler.radius();
             draft.vacate(tumbler.grab.prop.id());
-            let stood = swing + tumbler.spot.pivot.distance(tumbler.grab.body.pivot) < AGAINST && is_lodged(&tumbler.grab, &self.heap.settings, &draft);
+            let stood = swing + tumbler.spot.pivot.distance(tumbler.grab.body.pivot) < AGAINST
+                && is_lodged(&tumbler.grab, &self.heap.settings, &draft);
             draft.occupy(tumbler.grab.prop.clone());
             stood
         };
         if self.heap.tumblers.iter().all(has_stayed) {
-            self.heap.tumblers.iter_mut().for_each(|tumbler| tumbler.spot = Spot { rotation: DQuat::IDENTITY, pivot: tumbler.grab.body.pivot });
+            self.heap
+                .tumblers
+                .iter_mut()
+                .for_each(|tumbler| tumbler.spot = Spot { rotation: DQuat::IDENTITY, pivot: tumbler.grab.body.pivot });
         }
     }
 

@@ -33,7 +33,8 @@ pub struct Physics {
 
 /// A part that is flat gets a little thickness.
 fn hull(corners: Vec<DVec3>) -> Option<SharedShape> {
-    let thickened = || corners.iter().flat_map(|&corner| Bounds::around(corner, DVec3::splat(0.25 * CONTACT)).corners()).collect();
+    let thickened =
+        || corners.iter().flat_map(|&corner| Bounds::around(corner, DVec3::splat(0.25 * CONTACT)).corners()).collect();
     let shape = |points: Vec<DVec3>| {
         let points: Vec<Vec3> = points.iter().map(|point| point.as_vec3()).collect();
         let (corners, faces) = parry3d::transformation::try_convex_hull(&points).ok()?;
@@ -47,14 +48,16 @@ impl Physics {
         let mut physics = Self { origin, ..Self::default() };
         if let Some(height) = plane {
             let groups = InteractionGroups::all().with_memberships(PLANE);
-            let plane = ColliderBuilder::new(SharedShape::halfspace(Vec3::Y)).translation(Vec3::Y * (height - origin.y) as f32);
+            let plane =
+                ColliderBuilder::new(SharedShape::halfspace(Vec3::Y)).translation(Vec3::Y * (height - origin.y) as f32);
             physics.colliders.insert(plane.friction(FRICTION).collision_groups(groups));
         }
         physics
     }
 
     pub fn add_scenery(&mut self, triangles: &[Triangle]) {
-        let mut triangles: Vec<[Vec3; 3]> = triangles.iter().map(|corners| corners.map(|corner| (corner - self.origin).as_vec3())).collect();
+        let mut triangles: Vec<[Vec3; 3]> =
+            triangles.iter().map(|corners| corners.map(|corner| (corner - self.origin).as_vec3())).collect();
         // Hosts find them in different orders, and the result must not depend on that.
         triangles.sort_by_key(|corners| corners.map(|corner| corner.to_array().map(f32::to_bits)));
         let faces = (0..triangles.len() as u32).map(|face| [0, 1, 2].map(|corner| face * 3 + corner)).collect();
@@ -66,7 +69,8 @@ impl Physics {
     /// Adds a body whose parts are measured from its pivot. `None` if they have no bulk.
     pub fn add_body(&mut self, parts: &[Placed], spot: Spot, meets_the_plane: bool) -> Option<Body> {
         let convex = |part: &Placed| {
-            let placed = |corners: &Vec<DVec3>| corners.iter().map(|&corner| part.transform.transform_point3(corner)).collect();
+            let placed =
+                |corners: &Vec<DVec3>| corners.iter().map(|&corner| part.transform.transform_point3(corner)).collect();
             part.mesh.convex_parts().iter().map(placed).collect::<Vec<Vec<DVec3>>>()
         };
         let mut hulls: Vec<SharedShape> = parts.iter().flat_map(convex).filter_map(hull).collect();
@@ -78,8 +82,10 @@ impl Physics {
         let mut body = RigidBodyBuilder::dynamic().pose(pose).angular_damping(1.0).soft_ccd_prediction(1.0).build();
         let rest = body.activation_mut();
         (rest.normalized_linear_threshold, rest.angular_threshold, rest.time_until_sleep) = (0.02, 0.05, 0.3);
-        let groups = InteractionGroups::all().with_filter(if meets_the_plane { Group::ALL } else { Group::ALL - PLANE });
-        let collider = ColliderBuilder::new(shape).density(1000.0).friction(FRICTION).contact_skin(SKIN).collision_groups(groups);
+        let groups =
+            InteractionGroups::all().with_filter(if meets_the_plane { Group::ALL } else { Group::ALL - PLANE });
+        let collider =
+            ColliderBuilder::new(shape).density(1000.0).friction(FRICTION).contact_skin(SKIN).collision_groups(groups);
         let body = self.bodies.insert(body);
         self.colliders.insert_with_parent(collider, body, &mut self.bodies);
         Some(body)
@@ -95,9 +101,26 @@ impl Physics {
     }
 
     pub fn step(&mut self) {
-        let parameters = IntegrationParameters { dt: 1.0 / STEPS_IN_A_SECOND as f32, normalized_allowed_linear_error: 1e-4, ..IntegrationParameters::default() };
+        let parameters = IntegrationParameters {
+            dt: 1.0 / STEPS_IN_A_SECOND as f32,
+            normalized_allowed_linear_error: 1e-4,
+            ..IntegrationParameters::default()
+        };
         let Self { pipeline, islands, broad_phase, narrow_phase, bodies, colliders, joints, ccd, .. } = self;
-        pipeline.step(Vec3::NEG_Y * GRAVITY, &parameters, islands, broad_phase, narrow_phase, bodies, colliders, &mut joints.0, &mut joints.1, ccd, &(), &());
+        pipeline.step(
+            Vec3::NEG_Y * GRAVITY,
+            &parameters,
+            islands,
+            broad_phase,
+            narrow_phase,
+            bodies,
+            colliders,
+            &mut joints.0,
+            &mut joints.1,
+            ccd,
+            &(),
+            &(),
+        );
     }
 
     pub fn spot(&self, body: Body) -> Spot {

@@ -25,21 +25,41 @@ pub struct Spout {
 impl Spout {
     /// The brush's circle, or the mouth of what it is on if that is smaller.
     pub fn over<Id>(turf: &Turf<Id>, radius: f64) -> Self {
-        let mouth = turf.bounds.map(|bounds| Self { centre: bounds.centre().with_y(turf.start.point.y), radius: bounds.size().x.min(bounds.size().z) * 0.5 * MOUTH });
+        let mouth = turf.bounds.map(|bounds| Self {
+            centre: bounds.centre().with_y(turf.start.point.y),
+            radius: bounds.size().x.min(bounds.size().z) * 0.5 * MOUTH,
+        });
         mouth.filter(|mouth| mouth.radius < radius).unwrap_or(Self { centre: turf.start.point, radius })
     }
 
     /// Where to let a prop go, unless it has to wait for the last ones to land.
-    pub fn spot<Id: Copy + Eq + Hash + Debug>(&self, grab: &Grab<Id>, heap: &Heap<Id>, dice: &mut Dice) -> Option<Spot> {
-        let (middle, rotation) = (grab.body.axes * grab.body.own.centre(), DQuat::from_euler(EulerRot::YXZ, dice.either_way(PI), dice.either_way(0.5), dice.either_way(0.5)));
+    pub fn spot<Id: Copy + Eq + Hash + Debug>(
+        &self,
+        grab: &Grab<Id>,
+        heap: &Heap<Id>,
+        dice: &mut Dice,
+    ) -> Option<Spot> {
+        let (middle, rotation) = (
+            grab.body.axes * grab.body.own.centre(),
+            DQuat::from_euler(EulerRot::YXZ, dice.either_way(PI), dice.either_way(0.5), dice.either_way(0.5)),
+        );
         let radius = grab.wrap().corners.iter().map(|corner| corner.distance(middle)).fold(0.0, f64::max);
         let place = |_| {
-            let point = self.centre + DQuat::from_rotation_y(dice.share() * TAU) * DVec3::X * (self.radius - radius).max(0.0) * dice.share().sqrt();
+            let point = self.centre
+                + DQuat::from_rotation_y(dice.share() * TAU)
+                    * DVec3::X
+                    * (self.radius - radius).max(0.0)
+                    * dice.share().sqrt();
             let height = |other: &Tumbler<Id>| {
                 let clear = (radius + other.radius()).powi(2) - (other.centre() - point).with_y(0.0).length_squared();
-                (clear > 0.0 && !other.is_lost).then(|| (other.centre().y + clear.sqrt(), heap.speed(other).unwrap_or(0.0)))
+                (clear > 0.0 && !other.is_lost)
+                    .then(|| (other.centre().y + clear.sqrt(), heap.speed(other).unwrap_or(0.0)))
             };
-            let (top, speed) = heap.tumblers.iter().filter_map(height).fold((point.y + radius, 0.0), |all: (f64, f64), one| (all.0.max(one.0), all.1.max(one.1)));
+            let (top, speed) = heap
+                .tumblers
+                .iter()
+                .filter_map(height)
+                .fold((point.y + radius, 0.0), |all: (f64, f64), one| (all.0.max(one.0), all.1.max(one.1)));
             (speed < CALM || heap.steps > PATIENCE).then_some(point.with_y(top))
         };
         let centre = (0..PLACES_TRIED).filter_map(place).min_by(|a, b| a.y.total_cmp(&b.y))?;

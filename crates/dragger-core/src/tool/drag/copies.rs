@@ -33,7 +33,8 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
 
     /// Spins a long prop so that it lies along its row, as the row's copies do.
     pub(crate) fn turn_to_row(&mut self, settings: &Settings) {
-        let turn = self.last_stamp.or(self.origin).and_then(|from| self.copier(*settings).turn_to_line(from, &self.placement));
+        let turn =
+            self.last_stamp.or(self.origin).and_then(|from| self.copier(*settings).turn_to_line(from, &self.placement));
         self.controls.heading += turn.unwrap_or(0.0);
     }
 

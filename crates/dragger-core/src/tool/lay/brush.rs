@@ -34,7 +34,12 @@ pub struct Brush<Id> {
 
 impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Brush<Id> {
     pub fn new(picks: Vec<Pick>) -> Self {
-        Self { picks, growths: 0, work: None, preview: Preview { actions: &[Action::Smaller, Action::Larger], ..super::waiting() } }
+        Self {
+            picks,
+            growths: 0,
+            work: None,
+            preview: Preview { actions: &[Action::Smaller, Action::Larger], ..super::waiting() },
+        }
     }
 
     fn settings(&self, frame: &Frame<Id>) -> Settings {
@@ -66,27 +71,45 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Brush<Id> {
             }
             Some(Work::Erasing { turf, last, found }) => {
                 let point = frame.point_on(level, turf);
-                let sweep = |point: DVec3| swept(level, &self.picks, std::mem::replace(last, point), &Site::on(point, turf.up), radius, found);
+                let sweep = |point: DVec3| {
+                    swept(level, &self.picks, std::mem::replace(last, point), &Site::on(point, turf.up), radius, found)
+                };
                 let poses = point.map(sweep).into_iter().flatten().flat_map(|prop| prop.placement().poses);
-                ghosts.extend(poses.map(|pose| Ghost { prefab: None, pose: Pose { scale: HALO, ..pose }, tone: Tone::Refused }));
+                ghosts.extend(poses.map(|pose| Ghost {
+                    prefab: None,
+                    pose: Pose { scale: HALO, ..pose },
+                    tone: Tone::Refused,
+                }));
                 ("Erase", point.map(|point| (point, &*turf)))
             }
             None if pours && !frame.input.invert_snap => {
-                let spout = aim.as_ref().and_then(|(site, turf)| Some((spout(level, &self.picks, site, &settings)?, turf)));
+                let spout =
+                    aim.as_ref().and_then(|(site, turf)| Some((spout(level, &self.picks, site, &settings)?, turf)));
                 radius = spout.map_or(radius, |(spout, _)| spout.radius);
                 ("Pour", spout.map(|(spout, turf)| (spout.centre, turf)))
             }
-            None => (if frame.input.invert_snap { "Erase" } else { "Paint" }, aim.as_ref().map(|(site, turf)| (site.point, turf))),
+            None => (
+                if frame.input.invert_snap { "Erase" } else { "Paint" },
+                aim.as_ref().map(|(site, turf)| (site.point, turf)),
+            ),
         };
         let draft = Draft::new(level);
         let world = World::bare(&draft, &settings);
         let rim = |(centre, turf): (DVec3, &Turf<Id>)| {
-            joined(circle(centre, turf.up, radius).map(|point| turf.under(point, radius, &world).map_or(point, |ground| ground.point)))
+            joined(
+                circle(centre, turf.up, radius)
+                    .map(|point| turf.under(point, radius, &world).map_or(point, |ground| ground.point)),
+            )
         };
         let count = (!ghosts.is_empty()).then_some(Label::Amount("Props", ghosts.len() as f64));
         self.preview.lines = under.map(rim).unwrap_or_default();
-        self.preview.labels = [Label::Text(title.into()), metres("Radius", radius)].into_iter().chain(count).chain(limit).collect();
-        self.preview.gestures = if pours { &[["Click", "Pour"], ["Shift+Drag", "Erase"]] } else { &[["Drag", "Paint"], ["Shift+Drag", "Erase"]] };
+        self.preview.labels =
+            [Label::Text(title.into()), metres("Radius", radius)].into_iter().chain(count).chain(limit).collect();
+        self.preview.gestures = if pours {
+            &[["Click", "Pour"], ["Shift+Drag", "Erase"]]
+        } else {
+            &[["Drag", "Paint"], ["Shift+Drag", "Erase"]]
+        };
     }
 
     fn preview(&self) -> &Preview<Id> {
@@ -96,7 +119,9 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Brush<Id> {
     fn plan(&self) -> Plan<Id> {
         match &self.work {
             Some(Work::Painting(painter)) => painter.layer.plan.clone(),
-            Some(Work::Erasing { .. }) => Plan::new("Erase", self.preview.ghosts.iter().map(|ghost| Step::Remove(ghost.pose.id))),
+            Some(Work::Erasing { .. }) => {
+                Plan::new("Erase", self.preview.ghosts.iter().map(|ghost| Step::Remove(ghost.pose.id)))
+            }
             Some(Work::Pouring(tumble)) => tumble.plan(),
             None => nothing(),
         }
@@ -120,7 +145,9 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Brush<Id> {
         self.work = if frame.input.invert_snap {
             Some(Work::Erasing { turf, last: site.point, found: FxHashSet::default() })
         } else if settings.pour_count >= 1.0 {
-            Settling::pouring(level, &self.picks, &site, &settings).ok().map(|settling| Work::Pouring(Tumble::new(settling).into()))
+            Settling::pouring(level, &self.picks, &site, &settings)
+                .ok()
+                .map(|settling| Work::Pouring(Tumble::new(settling).into()))
         } else {
             Painter::new(level, &self.picks, &site, &settings).ok().map(|painter| Work::Painting(painter.into()))
         };

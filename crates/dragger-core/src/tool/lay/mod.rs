@@ -42,7 +42,10 @@ impl ToolKind {
     pub const ALL: &'static [Self] = &[Self::Select, Self::Place, Self::Brush, Self::Path, Self::Ring, Self::Fill];
 
     /// The tool, for putting these down. `Select` has none: it is what a host does without one.
-    pub fn with<Id: Copy + Eq + Hash + Debug + Send + Sync + 'static>(self, picks: Vec<Pick>) -> Option<Box<dyn Tool<Id>>> {
+    pub fn with<Id: Copy + Eq + Hash + Debug + Send + Sync + 'static>(
+        self,
+        picks: Vec<Pick>,
+    ) -> Option<Box<dyn Tool<Id>>> {
         (self != Self::Select).then(|| Box::new(Laying { kind: self, picks }) as Box<dyn Tool<Id>>)
     }
 }

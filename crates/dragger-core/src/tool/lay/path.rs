@@ -47,9 +47,14 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Path<Id> {
                 (site.point.with_y(turf.start.point.y), turf)
             }
         };
-        let snapped = if frame.snaps() { aimed.map(|value| round_to_grid(value, frame.settings.grid_size)).with_y(aimed.y) } else { aimed };
+        let snapped = if frame.snaps() {
+            aimed.map(|value| round_to_grid(value, frame.settings.grid_size)).with_y(aimed.y)
+        } else {
+            aimed
+        };
         let point = turf.under(snapped, f64::INFINITY, &world).map_or(aimed, |ground| ground.point);
-        let is_on = |corner: &DVec3| corner.distance(aimed).min(corner.distance(point)) <= view.metres(ON_CORNER_PX, *corner);
+        let is_on =
+            |corner: &DVec3| corner.distance(aimed).min(corner.distance(point)) <= view.metres(ON_CORNER_PX, *corner);
         Some(if corners.len() > 2 && is_on(&corners[0]) {
             Click::Close
         } else if corners.last().is_some_and(is_on) || corners.len() >= MOST_CORNERS {
@@ -71,12 +76,16 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Path<Id> {
             Some(Click::Corner(point)) => route.corners.push(point),
             click => route.closed = matches!(click, Some(Click::Close)),
         }
-        let plan = if route.corners.len() > 1 { ops::path(level, &self.picks, &route, frame.settings) } else { nothing() };
+        let plan =
+            if route.corners.len() > 1 { ops::path(level, &self.picks, &route, frame.settings) } else { nothing() };
         let lines = route.lines(frame.settings.path_smooth);
         self.preview.show("Path", &plan);
-        self.preview.labels.splice(1..1, (!lines.is_empty()).then(|| metres("Length", lines.iter().map(|line| line.length()).sum())));
+        self.preview
+            .labels
+            .splice(1..1, (!lines.is_empty()).then(|| metres("Length", lines.iter().map(|line| line.length()).sum())));
         let mark = |&corner: &DVec3| joined(circle(corner, DVec3::Y, frame.input.view.metres(ON_CORNER_PX, corner)));
-        self.preview.lines = route.corners.iter().flat_map(mark).chain(lines.into_iter().flat_map(|line| joined(line.points))).collect();
+        self.preview.lines =
+            route.corners.iter().flat_map(mark).chain(lines.into_iter().flat_map(|line| joined(line.points))).collect();
     }
 
     fn preview(&self) -> &Preview<Id> {
@@ -102,7 +111,10 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Path<Id> {
         match self.click(frame, level) {
             Some(Click::Corner(point)) => {
                 let draft = Draft::new(level);
-                self.turf = self.turf.take().or_else(|| Turf::at(point, DVec3::Y, &World::bare(&draft, frame.settings), |_| true));
+                self.turf = self
+                    .turf
+                    .take()
+                    .or_else(|| Turf::at(point, DVec3::Y, &World::bare(&draft, frame.settings), |_| true));
                 self.route.corners.push(point);
                 self.preview.phase = Phase::Open;
                 self.preview.gestures = &[["Click", "Corner"], ["Click the First", "Close"]];

@@ -26,7 +26,16 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Place<Id> {
         let mut dice = stock.dice(frame.settings);
         let held = stock.choose(&mut dice).clone();
         let hand = Hand::holding(vec![held.grab.prop.clone()], None, &frame.input.view, level)?;
-        Some(Self { stock, dice, held, hand, plan: nothing(), takes_another: false, shows_row: false, preview: super::waiting() })
+        Some(Self {
+            stock,
+            dice,
+            held,
+            hand,
+            plan: nothing(),
+            takes_another: false,
+            shows_row: false,
+            preview: super::waiting(),
+        })
     }
 
     fn instance(&self, placement: Placement<Id>, ids: Vec<Id>) -> Step<Id> {
@@ -35,9 +44,12 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Place<Id> {
 
     /// The hand's copies, as instances.
     fn instances(&self, copies: Plan<Id>) -> Plan<Id> {
-        let step = |step: Step<Id>| if let Step::Add { placement, ids, .. } = step { self.instance(placement, ids) } else { step };
+        let step = |step: Step<Id>| {
+            if let Step::Add { placement, ids, .. } = step { self.instance(placement, ids) } else { step }
+        };
         let mut plan = Plan::new("Place", copies.steps.into_iter().map(step));
-        plan.steps.retain(|step| step.placement().is_some_and(|placement| placement.contact.is_some() || placement.held));
+        plan.steps
+            .retain(|step| step.placement().is_some_and(|placement| placement.contact.is_some() || placement.held));
         if plan.steps.len() > 1 {
             (plan.name, plan.group) = (copies.name, Some(format!("Row of {}", self.held.name)));
         }
@@ -54,7 +66,8 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Place<Id> {
         }
         self.hand.outlines_rows = self.shows_row;
         self.hand.update(frame, level);
-        self.preview = Preview { phase: self.preview.phase, gestures: &[["Click", "Place"]], ..self.hand.preview().clone() };
+        self.preview =
+            Preview { phase: self.preview.phase, gestures: &[["Click", "Place"]], ..self.hand.preview().clone() };
         self.preview.labels[0] = Label::Text(format!("Place {}", self.held.name).into());
         self.preview.labels.retain(|label| !matches!(label, Label::Amount("Stamped", _)));
         let step = self.preview.placement.clone().map(|placement| self.instance(placement, Vec::new()));

@@ -27,7 +27,8 @@ pub struct Stretch<Id> {
 
 impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stretch<Id> {
     pub fn new(picks: Vec<Pick>, is_ring: bool) -> Self {
-        let gestures: &[[&str; 2]] = if is_ring { &[["Drag", "From the Centre Out"]] } else { &[["Drag", "Corner to Corner"]] };
+        let gestures: &[[&str; 2]] =
+            if is_ring { &[["Drag", "From the Centre Out"]] } else { &[["Drag", "Corner to Corner"]] };
         let preview = Preview { gestures, actions: &[Action::Spin, Action::InvertSnap], ..super::waiting() };
         Self { picks, is_ring, heading: 0.0, from: None, plan: nothing(), preview }
     }
@@ -36,12 +37,18 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stretch<Id> {
         let ((from, turf), aimed) = (self.from.as_ref()?, frame.site(level).filter(|site| site.up == DVec3::Y)?.point);
         // A press on a table is a press on its middle, whether the ring goes round it or on it.
         let reach = (aimed - from.point).with_y(0.0).length();
-        let table = turf.bounds.filter(|bounds| !frame.input.invert_snap && (from.up != DVec3::Y || bounds.size().y > 0.1 * reach) && bounds.size().with_y(0.0).max_element() < 3.0 * reach);
+        let table = turf.bounds.filter(|bounds| {
+            !frame.input.invert_snap
+                && (from.up != DVec3::Y || bounds.size().y > 0.1 * reach)
+                && bounds.size().with_y(0.0).max_element() < 3.0 * reach
+        });
         let centre = table.map_or(from.point, |bounds| bounds.centre()).with_y(aimed.y);
         let spoke = Some(aimed - centre).filter(|spoke| spoke.length() > AGAINST)?;
         let angle = spoke.x.atan2(spoke.z);
-        let askew = Some((angle / FRAC_PI_4).round() * FRAC_PI_4 - angle).filter(|askew| frame.snaps() && askew.abs() <= SQUARE);
-        let first = Site { heading: self.heading, ..Site::at(centre + DQuat::from_rotation_y(askew.unwrap_or(0.0)) * spoke) };
+        let askew = Some((angle / FRAC_PI_4).round() * FRAC_PI_4 - angle)
+            .filter(|askew| frame.snaps() && askew.abs() <= SQUARE);
+        let first =
+            Site { heading: self.heading, ..Site::at(centre + DQuat::from_rotation_y(askew.unwrap_or(0.0)) * spoke) };
         self.plan = ops::ring(level, &self.picks, centre, &first, frame.settings);
         self.preview.show("Ring", &self.plan);
         self.preview.labels.insert(1, metres("Radius", spoke.length()));
@@ -86,7 +93,9 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Stretch<Id> {
 
     fn press(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) {
         let draft = Draft::new(level);
-        let turf = |site: Site| Turf::at(site.point, site.up, &World::bare(&draft, frame.settings), |_| true).map(|turf| (site, turf));
+        let turf = |site: Site| {
+            Turf::at(site.point, site.up, &World::bare(&draft, frame.settings), |_| true).map(|turf| (site, turf))
+        };
         (self.from, self.plan) = (frame.site(level).and_then(turf), nothing());
         self.preview.phase = if self.from.is_some() { Phase::Held } else { Phase::Waiting };
     }

@@ -100,7 +100,7 @@ impl SceneIndex {
             entries: Table::default(),
             meshes: Mutex::default(),
             catalogue: Catalogue::default(),
-prefabs: Mutex::default(),
+            prefabs: Mutex::default(),
             movers: FxHashSet::default(),
             models: None,
             rectangles: 0,
@@ -149,7 +149,7 @@ prefabs: Mutex::default(),
     /// Sets the prefabs that plans can add.
     pub fn set_catalogue(&mut self, catalogue: Catalogue) {
         self.catalogue = catalogue;
-self.prefabs.get_mut().clear();
+        self.prefabs.get_mut().clear();
     }
 
     /// An audit of every prop that has a shape, depth first. Terrain is never listed.

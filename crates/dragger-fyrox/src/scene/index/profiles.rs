@@ -17,7 +17,7 @@ impl SceneIndex {
         if self.models.as_ref().map_or(&[][..], |(models, _)| models) != models {
             self.models = Some((models.to_vec(), resources.clone()));
             self.prefabs.get_mut().clear();
-self.refresh_node(graph, self.root);
+            self.refresh_node(graph, self.root);
         }
     }
 

@@ -1,7 +1,9 @@
 //! Keeps the index in step with the graph.
 
 use super::{Entry, Form, SceneIndex, shapes};
-use crate::scene::props::{GHOST, draws_anything, has_geometry, is_body, is_shown, lineage, prop_of, roots_of, subtree};
+use crate::scene::props::{
+    GHOST, draws_anything, has_geometry, is_body, is_shown, lineage, prop_of, roots_of, subtree,
+};
 use dragger_core::{Mesh, RestOn, Solid, SolidKey, SolidKind};
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
@@ -15,7 +17,7 @@ impl SceneIndex {
     /// Compares the whole graph with the index in one pass, and refits what changed.
     pub fn refresh(&mut self, graph: &Graph) {
         self.prefabs.get_mut().clear();
-let mut changes = self.survey.changes(graph, self.root, self.meshes.get_mut());
+        let mut changes = self.survey.changes(graph, self.root, self.meshes.get_mut());
         changes.gone.into_iter().for_each(|slot| self.forget(slot));
         // Whether a body's collider counts, and which prop its parts belong to, depend on all beneath it.
         let body_over =

@@ -174,15 +174,16 @@ impl Runtime {
         }
     }
 
-    pub fn edit(&mut self, call: &mut dyn FnMut(&mut Dragger, &mut Context) -> Option<Change>,
+    pub fn edit(
+        &mut self,
+        call: &mut dyn FnMut(&mut Dragger, &mut Context) -> Option<Change>,
         context: &mut PluginContext,
         preferences: &Preferences,
     ) -> Result<(), Error> {
-        let missing =
-            || Error::unusable("This game has no dragger for a command or a tool. Remove `build` and the drag handlers.");
-        let change = self
-            .with_dragger(context, preferences, call)
-            .ok_or_else(missing)?;
+        let missing = || {
+            Error::unusable("This game has no dragger for a command or a tool. Remove `build` and the drag handlers.")
+        };
+        let change = self.with_dragger(context, preferences, call).ok_or_else(missing)?;
         let scene = context.scenes.try_get_mut(self.scene).map_err(|_| crate::hosts::no_scene())?;
         change.into_iter().for_each(|change| self.history.push(&mut scene.graph, change));
         Ok(())
