@@ -79,7 +79,8 @@ pub fn audit(arguments: &Arguments) -> Result<ExitCode, Error> {
         new.iter().filter(|finding| is_error(finding)).count(),
         if known > 0 { format!(", and {known} in the baseline") } else { String::new() },
     );
-    eprintln!("Findings: {}{known}. Errors: {errors}. Notes: {}.", new.len(), new.len() - errors);
+    let notes = if arguments.errors { String::new() } else { format!(" Notes: {}.", new.len() - errors) };
+    eprintln!("Findings: {}{known}. Errors: {errors}.{notes}", new.len());
     Ok(u8::from(!new.is_empty()).into())
 }
 

@@ -25,6 +25,7 @@ mod preferences;
 mod promises;
 mod real_levels;
 mod recorder;
+mod revising;
 mod save_guard;
 mod scenarios;
 mod shipped_level;

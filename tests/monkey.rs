@@ -43,6 +43,13 @@ const KEYS: &[&str] = &[
     "Enter",
     "Backspace",
     "=",
+    "Y",
+    "U",
+    "Z",
+    "M",
+    "J",
+    "K",
+    "Ctrl+G",
 ];
 /// Everything is undone this often, which keeps the scene small and the history within its limit.
 const ROUND: usize = 100;
@@ -51,7 +58,8 @@ fn tool_step(random: &mut StdRng) -> String {
     let tool = ToolKind::ALL.choose(random).unwrap();
     let chosen = [r#""Brick""#, r#""Panel""#, r#""Brick", "Panel""#].choose(random).unwrap();
     let (pours, smooth): (u8, bool) = (random.gen_range(0..2) * 4, random.r#gen());
-    format!("Tool({tool:?}), Choose([{chosen}]), Settings(pour_count: {pours}, path_smooth: {smooth})")
+    let replace = if random.gen_ratio(1, 5) { r#"Do(Replace("Brick")), "# } else { "" };
+    format!("{replace}Tool({tool:?}), Choose([{chosen}]), Settings(pour_count: {pours}, path_smooth: {smooth})")
 }
 
 fn step(random: &mut StdRng, building: bool) -> String {
@@ -65,7 +73,9 @@ fn step(random: &mut StdRng, building: bool) -> String {
         14..19 => format!("Tap({:?})", any(KEYS)),
         // No press goes to the stock tools, whose gizmos lose a move that another press interrupts.
         19 if x % 2 == 0 => format!(r#"Tap({:?}), MoveToPixel({x}, {y}), Tap("1")"#, any(&["2", "3", "4"])),
-        19 => r#"Tap("Ctrl+D")"#.to_owned(),
+        19 if building || y % 2 == 0 => r#"Tap("Ctrl+D")"#.to_owned(),
+        19 => any(&[r#"Type("0.3")"#, "Do(Align(X, Min))", "Do(Distribute(Z))", "Do(Resize(0.7))", "Do(FixAll)"])
+            .to_owned(),
         20 => format!("{}({:?})", any(&["KeyDown", "KeyUp", "KeyUp"]), any(&["Shift", "Alt"])),
         21..25 => any(&["Undo", "Redo", "LoseFocus", "RightClick"]).to_owned(),
         25 => any(&["Wheel(1)", "Wheel(-1)", "ButtonDown(Left), Release, ButtonDown(Left), Release"]).to_owned(),

@@ -35,7 +35,7 @@ macro_rules! folders {
     )+};
 }
 
-folders!(basics, classic, geometry, selecting, placing, dressing, standing, support, rows, laying, odd_input);
+folders!(basics, classic, geometry, selecting, placing, dressing, standing, support, rows, laying, revising, odd_input);
 
 #[test]
 fn editor_only() {

@@ -91,7 +91,7 @@ impl Session {
 
     fn end_with(&self, words: &str) {
         self.desktop.xdotool(words);
-        self.wait("the hints to go", |shot| self.bars(shot) == [false; 2]);
+        self.wait("the readout to go", |shot| !self.bars(shot)[0]);
     }
 
     /// Whether the readout and the hints cover the sky.

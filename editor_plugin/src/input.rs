@@ -1,7 +1,7 @@
 //! From the editor's UI messages back to input events.
 
 use fyrox::core::algebra::Vector2;
-use fyrox::gui::message::{ButtonState, MouseButton, OsEvent, UiMessage};
+use fyrox::gui::message::{ButtonState, KeyCode, MouseButton, OsEvent, UiMessage};
 use fyrox::gui::widget::WidgetMessage;
 use fyroxed_base::Editor;
 
@@ -21,6 +21,9 @@ pub fn to_event(message: &UiMessage, editor: &Editor) -> Option<OsEvent> {
         WidgetMessage::MouseUp { button, .. } => Some(OsEvent::MouseInput { button, state: ButtonState::Released }),
         WidgetMessage::MouseWheel { amount, .. } if on_frame => Some(OsEvent::MouseWheel(0.0, amount)),
         WidgetMessage::KeyDown(code) if !message.handled() => Some(key(code, ButtonState::Pressed)),
+        WidgetMessage::Text(ref text) => {
+            Some(OsEvent::KeyboardInput { button: KeyCode::Unknown, state: ButtonState::Pressed, text: text.clone() })
+        }
         WidgetMessage::KeyUp(code) => Some(key(code, ButtonState::Released)),
         _ => None,
     }
@@ -43,4 +46,23 @@ fn in_viewport(position: Vector2<f32>, editor: &Editor) -> Vector2<f32> {
 pub fn swallow(message: &mut UiMessage, editor: &Editor) {
     message.set_handled(true);
     message.destination = editor.engine.user_interfaces.first().root();
+}
+
+/// Keeps a digit from changing the editor's tool while it may be part of a number. The interface sends a key
+/// first and its text after it, so one that turns out to have had no text is the editor's after all.
+#[derive(Default)]
+pub struct Digits(Option<KeyCode>);
+
+impl Digits {
+    /// Whether the event is such a digit.
+    pub fn withholds(&mut self, event: &OsEvent) -> bool {
+        let OsEvent::KeyboardInput { button, state: ButtonState::Pressed, .. } = *event else { return false };
+        self.0 = Some(button).filter(|code| code.as_ref().starts_with("Digit"));
+        self.0.is_some()
+    }
+
+    /// The key that has been let go without typing anything.
+    pub fn given_back(&mut self, event: &OsEvent) -> Option<KeyCode> {
+        self.0.take_if(|code| matches!(event, OsEvent::KeyboardInput { button, state: ButtonState::Released, .. } if button == code))
+    }
 }

@@ -25,8 +25,7 @@ use fyroxed_base::scene::{GameScene, Selection};
 use fyroxed_base::settings::Settings;
 
 const TOOLTIP: &str = "Select and Drag - Shortcut: [1]\n\nClick to select; Shift adds and Ctrl toggles. Drag a prop to rest \
-    it on what you point at. Drag from empty space, or with Ctrl, to select with a box.\n\nEnd drops the selection to the floor, \
-    the arrow keys nudge it, L locks it and K selects what is on it.";
+    it on what you point at. Drag from empty space, or with Ctrl, to select with a box.\n\nPress / for every command and its key.";
 
 /// Stands in for the stock Select mode. It holds one scene's tool, supplies the toolbar button and
 /// draws. Input goes through the plugin, because the right button never reaches a mode.

@@ -20,6 +20,7 @@ mod safe_save;
 mod save_guard;
 mod shelf;
 mod viewport;
+mod wrap;
 
 pub use plugin::DraggerPlugin;
 

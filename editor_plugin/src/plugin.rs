@@ -1,12 +1,15 @@
 use crate::asset_drop::{self, AssetDrop};
-use crate::input;
+use crate::input::{self, Digits};
 use crate::interaction_mode::DraggerMode;
 use crate::interruption::{self, UndoGuard};
 use crate::panel::Panel;
 use crate::preferences::Store;
 use crate::shelf::Shelf;
+use crate::wrap::Wrap;
 use crate::{previews, viewport};
-use dragger_fyrox::{Action, Catalogue, Change, Command, Context, Dragger, Hud, HudState, Preferences, Response};
+use dragger_fyrox::{
+    Action, Catalogue, Change, Command, Context, Dragger, Hud, HudState, Preferences, Response, ToolKind,
+};
 use fyrox::core::pool::Handle;
 use fyrox::engine::ApplicationLoopController;
 use fyrox::graph::SceneGraph;
@@ -20,6 +23,9 @@ use fyroxed_base::plugin::EditorPlugin;
 use fyroxed_base::scene::GameScene;
 use fyroxed_base::{Editor, Message};
 
+/// The width of the stock view gizmo, at the top right of the viewport.
+const VIEW_GIZMO: f32 = 90.0;
+
 /// The editor plugin. It reads and saves `dragger.ron` in the project's folder.
 #[derive(Default)]
 pub struct DraggerPlugin {
@@ -30,6 +36,8 @@ pub struct DraggerPlugin {
     shelf: Shelf,
     undo_guard: UndoGuard,
     asset_drop: AssetDrop,
+    digits: Digits,
+    wrap: Wrap,
     /// A model that a scenario has brought, for the next update.
     brought: Option<ModelResource>,
 }
@@ -89,8 +97,28 @@ impl DraggerPlugin {
 
     fn may_be_command(&self, event: &OsEvent) -> bool {
         let OsEvent::KeyboardInput { button, state: ButtonState::Pressed, .. } = *event else { return false };
-        let mut commands = Action::COMMANDS.iter().chain([&Action::Lock, &Action::SelectCarried, &Action::Settle]);
-        commands.any(|&action| self.preferences.current.keys.get(action).code == button)
+        Action::ALL
+            .iter()
+            .any(|&action| Dragger::is_command(action) && self.preferences.current.keys.get(action).code == button)
+    }
+
+    /// Acts on the input that only the editor has a use for, and says whether the event is spent.
+    fn intercept(&mut self, event: &mut OsEvent, editor: &mut Editor) -> bool {
+        if let Some(code) = self.digits.given_back(event) {
+            self.cancel(editor);
+            editor.engine.user_interfaces.first().post(editor.scene_viewer.frame(), WidgetMessage::KeyDown(code));
+        }
+        let (Some(dragger), ui) = (Self::dragger(editor), editor.engine.user_interfaces.first()) else { return false };
+        if dragger.is_endless() {
+            self.wrap.unwrap(event, editor);
+        }
+        let more = self.preferences.current.keys.get(Action::MoreKeys);
+        let lists = matches!(*event, OsEvent::KeyboardInput { button, state: ButtonState::Pressed, .. } if button == more.code)
+            && ui.keyboard_modifiers() == more.modifiers
+            && !dragger.is_active()
+            && dragger.tool() == ToolKind::Select;
+        self.widgets.iter().filter(|_| lists).for_each(|(_, panel)| panel.list_keys(ui));
+        lists || (dragger.takes_number() && self.digits.withholds(event))
     }
 
     /// Calls the tool, and shows what came of it.
@@ -153,6 +181,7 @@ impl DraggerPlugin {
 impl EditorPlugin for DraggerPlugin {
     fn on_start(&mut self, editor: &mut Editor) {
         let hud = Hud::new(editor.engine.user_interfaces.first_mut(), editor.scene_viewer.frame().to_base());
+        hud.leave_corner(editor.engine.user_interfaces.first(), VIEW_GIZMO);
         self.widgets = Some((hud, Panel::new(editor)));
     }
 
@@ -184,7 +213,10 @@ impl EditorPlugin for DraggerPlugin {
         if let Some(WidgetMessage::MouseLeave) = message.data_from(editor.scene_viewer.frame()) {
             self.tell(editor, |dragger, _| dragger.pointer_left());
         }
-        let Some(event) = input::to_event(message, editor) else { return };
+        let Some(mut event) = input::to_event(message, editor) else { return };
+        if self.intercept(&mut event, editor) {
+            return input::swallow(message, editor);
+        }
         let pressed_at = input::pressed_at(message, editor);
         if pressed_at.is_some() || self.may_be_command(&event) {
             previews::leave(editor);
@@ -260,6 +292,7 @@ impl EditorPlugin for DraggerPlugin {
             panel.sync(&self.preferences.current, &self.shelf, active, editor);
             panel.offer.show(self.preferences.predates_dress(), editor.engine.user_interfaces.first());
         }
+        self.wrap.follow(active && Self::dragger(editor).is_some_and(Dragger::is_endless), editor);
         if !active || !editor.focused {
             return self.tell(editor, Dragger::lose_focus);
         }

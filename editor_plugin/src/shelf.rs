@@ -67,6 +67,11 @@ impl Shelf {
         }
     }
 
+    /// Whether a model that was added has yet to be chosen.
+    pub fn is_choosing(&self) -> bool {
+        self.wanted.is_some()
+    }
+
     /// Edits some entries, and removes those for which the edit gives `false`.
     pub fn edit(&mut self, names: &[String], preferences: &mut Preferences, edit: &dyn Fn(&mut PaletteEntry) -> bool) {
         if self.fixed {

@@ -99,6 +99,7 @@ pub fn with_tool(
         mode.models.clone_from(&preferences.models);
         mode.dragger.index_mut().set_model_profiles(graph, &mode.models, &editor.engine.resource_manager);
     }
+    mode.dragger.set_hints_when_idle(true);
     let was_dragging = mode.dragger.is_dragging();
     let response = call(&mut mode.dragger, &mut Context::new(graph, &mut selection, view, &preferences, time));
     mode.view = Some(view);

@@ -70,18 +70,19 @@ pub use model::{
 pub use ops::copies::Duplicate;
 pub use ops::drop_to_floor;
 pub use ops::path::Route;
+pub use ops::revise::{Axis, Edge};
 pub use query::{overlapping, rests, touches};
 pub use scene::{Draft, Level, Plan, PropSet, Refusal, Scene, Skipped, SolidKey, SolidSet, Step};
 pub use solve::Site;
 pub use support::{MOST_CARRIED, Supports, stands};
 pub use tool::{
-    Action, Button, Captures, Clicks, Drag, DragEvent, DragKind, Frame, Gesture, Ghost, Input, Label, Phase, Preview,
-    Release, Stroke, Tone, Tool, ToolKind,
+    Action, Amount, Button, Captures, Clicks, Drag, DragEvent, DragKind, Frame, Gesture, Ghost, Input, Label, Phase,
+    Preview, Release, Stroke, Tone, Tool, ToolKind,
 };
 
 /// Shared with the other Dragger crates. It is no part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::geometry::{KEEP_TREES_ROUGH, first_seen};
-    pub use crate::tool::{Hand, Tumble};
+    pub use crate::tool::{Dial, Hand, Tumble};
 }

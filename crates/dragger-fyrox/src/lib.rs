@@ -45,7 +45,7 @@ pub mod internal {
     pub use crate::apply::hold::quietly;
     pub use crate::convert::*;
     pub use crate::files::{Document, Entry, ListLimit, remedy, suggestion, unknown_types, write_atomically};
-    pub use crate::input::Keyboard;
+    pub use crate::input::{Keyboard, commands};
     pub use crate::preferences::read_entries;
     pub use crate::scene::models::{model_name, model_path};
     pub use crate::scene::props::{lineage, subtree};

@@ -7,10 +7,11 @@ use crate::show::{HudState, overlay, tint};
 use dragger_core::{Frame, Phase, Placement, Plan, Preview, Settings, Step, Stroke, Tool, View};
 use fyrox::fxhash::FxHashSet;
 use fyrox::scene::debug::SceneDrawingContext;
+use glam::DVec3;
 
 /// More boxes than this would hide what they are about.
 const MOST_BOXES: usize = 256;
-const WHEEL: &[[&str; 2]] = &[[if cfg!(target_os = "macos") { "Cmd+Wheel" } else { "Ctrl+Wheel" }, "Spin"]];
+const WHEEL: [&str; 2] = [if cfg!(target_os = "macos") { "Cmd+Wheel" } else { "Ctrl+Wheel" }, "Spin"];
 
 /// What a front lends the workbench for one call.
 pub struct Situation<'a> {
@@ -36,6 +37,8 @@ pub struct Workbench {
     withheld: &'static [Action],
     /// What the preview was computed from. `None` when something else has changed since.
     solved: Option<(dragger_core::Input, Settings)>,
+    /// What has been typed into the stroke.
+    pub typed: String,
     /// The second page of hints is shown.
     more_keys: bool,
 }
@@ -72,6 +75,7 @@ impl Workbench {
         frame.input.invert_snap = holds(Action::InvertSnap);
         frame.input.keep_orientation = holds(Action::KeepOrientation);
         (frame.selection, frame.revision, frame.time) = (now.selection, now.level.revision(), now.time);
+        frame.typed = self.typed.parse().ok();
         frame
     }
 
@@ -112,6 +116,7 @@ impl Workbench {
 
     /// Ends the stroke, unless it waits for another go.
     pub fn start_over(&mut self, confirmed: bool) {
+        self.typed.clear();
         self.outdate();
         if !self.stroke.as_mut().is_some_and(|stroke| stroke.start_over(confirmed)) {
             self.end();
@@ -120,6 +125,7 @@ impl Workbench {
 
     pub fn begin(&mut self, stroke: Box<dyn Stroke<Id>>, withheld: &'static [Action]) {
         (self.stroke, self.withheld, self.solved) = (Some(stroke), withheld, None);
+        self.typed.clear();
     }
 
     /// Drops the stroke.
@@ -182,6 +188,10 @@ impl Workbench {
     pub fn hud(&self, view: &View, keys: &Keys, first: &[[&str; 2]], page: &[Action]) -> HudState {
         let mut state = HudState::on(view);
         self.placement().into_iter().for_each(|placement| state.show_placement(placement, view));
+        let tag = |[from, to]: &[DVec3; 2]| {
+            Some((view.project(from.midpoint(*to))? / view.scale_factor(), format!("{:.2}", from.distance(*to))))
+        };
+        state.tags = self.preview().into_iter().flat_map(|preview| &preview.measures).filter_map(tag).collect();
         let pointer = &self.devices.pointer;
         let drawn = pointer.crosshair || pointer.kind == Some(PointerType::Pad);
         state.cursor = pointer.position(view).filter(|_| drawn).map(|pixel| pixel / view.scale_factor());
@@ -193,7 +203,7 @@ impl Workbench {
                     && preview.actions.iter().any(|action| !page.contains(action)) =>
             {
                 let others = preview.actions.iter().filter(|action| !page.contains(action));
-                (WHEEL, others.copied().collect())
+                (if preview.takes_number { &[WHEEL, ["0-9", "Gap"]][..] } else { &[WHEEL] }, others.copied().collect())
             }
             // A row's outlines need its key beside them.
             Some(preview) if !preview.outlines.is_empty() && preview.actions.contains(&Action::FillRow) => {
@@ -226,6 +236,7 @@ impl Workbench {
             .iter()
             .take(MOST_BOXES)
             .for_each(|corners| overlay::draw_box(lines, corners, tint::BLOCKED.to_opaque(), view));
+        preview.measures.iter().for_each(|&line| overlay::draw_measure(lines, line, view));
         preview.lines.iter().for_each(|&line| overlay::draw_bold_line(lines, line, overlay::LOAD, view));
         preview.placement.iter().for_each(|placement| overlay::draw_placement(lines, placement, view));
     }

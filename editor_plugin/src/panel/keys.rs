@@ -1,46 +1,130 @@
-use super::widgets;
-use dragger_fyrox::{Action, Keys};
+//! The list of every command and its key, which can be searched. A click runs a command, and a key can be typed over.
+
+use super::deeds::{self, Deed};
+use super::widgets::{self, ROW_HEIGHT};
+use dragger_fyrox::{Action, Dragger, Keys};
 use fyrox::core::log::Log;
 use fyrox::core::pool::Handle;
+use fyrox::gui::button::ButtonMessage;
+use fyrox::gui::grid::{Column, GridBuilder, Row};
 use fyrox::gui::message::UiMessage;
+use fyrox::gui::scroll_viewer::ScrollViewerBuilder;
+use fyrox::gui::searchbar::SearchBarMessage;
 use fyrox::gui::stack_panel::StackPanelBuilder;
 use fyrox::gui::text::TextMessage;
 use fyrox::gui::text_box::{TextBoxBuilder, TextCommitMode};
-use fyrox::gui::widget::WidgetBuilder;
-use fyrox::gui::{BuildContext, UiNode, UserInterface, VerticalAlignment};
+use fyrox::gui::utils::make_simple_tooltip;
+use fyrox::gui::widget::{WidgetBuilder, WidgetMessage};
+use fyrox::gui::{BuildContext, HorizontalAlignment, UiNode, UserInterface, VerticalAlignment};
 
-/// The page that rebinds keys.
+const KEY_WIDTH: f32 = 104.0;
+
+/// What the mouse does: a name, a gesture and help.
+const GESTURES: &[[&str; 3]] = &[
+    ["Select", "Click", "Selects the whole prop."],
+    ["Add to the Selection", "Shift+Click", "Selects one more."],
+    ["Add or Take Away", "Ctrl+Click", "Toggles one prop in the selection."],
+    ["Select a Part", "Double Click", "Selects one level further in."],
+    ["Box Select", "Ctrl+Drag", "Selects what is wholly inside a rectangle."],
+    ["Move", "Drag", "Rests the prop on what you point at."],
+    ["Fine Spin", "Ctrl+Wheel", "Spins by the Spin Step for each notch."],
+    ["Type a Number", "0-9, Enter", "Sets a drag's nearest gap or its distance along one axis, an angle or a size."],
+];
+
+struct Line {
+    row: Handle<UiNode>,
+    name: Handle<UiNode>,
+    key: Handle<UiNode>,
+    deed: Option<Deed>,
+    /// What the search looks through, in lower case.
+    words: String,
+}
+
 pub struct KeysPage {
     pub root: Handle<UiNode>,
-    boxes: Vec<(Action, Handle<UiNode>)>,
+    pub search: Handle<UiNode>,
+    lines: Vec<Line>,
+    query: String,
+}
+
+impl Line {
+    fn new(ctx: &mut BuildContext, deed: Option<Deed>, [label, gesture, help]: [&str; 3]) -> Self {
+        let runs =
+            deed.as_ref().is_some_and(|deed| !matches!(*deed, Deed::Act(action) if !Dragger::is_command(action)));
+        let name = if runs { widgets::button(ctx, "", label, help).to_base() } else { widgets::label(ctx, label) };
+        let tooltip = make_simple_tooltip(ctx, help);
+        ctx[name].set_tooltip(Some(tooltip)).set_horizontal_alignment(HorizontalAlignment::Left);
+        let key = match deed {
+            Some(Deed::Act(action)) => {
+                let help = make_simple_tooltip(ctx, "Type a key's name, such as R, Shift or Ctrl+D.");
+                let text_box =
+                    TextBoxBuilder::new(widgets::cell(&format!("DraggerKeys.{}", action.name())).with_tooltip(help));
+                let text_box = text_box.with_vertical_text_alignment(VerticalAlignment::Center);
+                text_box.with_text_commit_mode(TextCommitMode::LostFocusPlusEnter).build(ctx).to_base()
+            }
+            _ => widgets::label(ctx, gesture),
+        };
+        ctx[key].set_column(1);
+        let row = GridBuilder::new(WidgetBuilder::new().with_children([name, key])).add_row(Row::strict(ROW_HEIGHT));
+        let row = row.add_columns(vec![Column::stretch(), Column::strict(KEY_WIDTH)]).build(ctx).to_base();
+        Self { row, name, key, deed, words: [label, gesture, help].join(" ").to_lowercase() }
+    }
+
+    fn action(&self) -> Option<Action> {
+        if let Some(Deed::Act(action)) = self.deed { Some(action) } else { None }
+    }
 }
 
 impl KeysPage {
     pub fn new(ctx: &mut BuildContext) -> Self {
-        let mut rows = vec![widgets::note(ctx, "Type a key's name, such as R, Shift or Ctrl+D.")];
-        let mut boxes = Vec::new();
-        for &action in Action::ALL {
-            let text_box = TextBoxBuilder::new(widgets::cell(&format!("DraggerKeys.{}", action.name())))
-                .with_vertical_text_alignment(VerticalAlignment::Center)
-                .with_text_commit_mode(TextCommitMode::LostFocusPlusEnter)
-                .build(ctx)
-                .to_base();
-            rows.push(widgets::row(ctx, action.label(), action.help(), text_box));
-            boxes.push((action, text_box));
-        }
-        Self { root: StackPanelBuilder::new(WidgetBuilder::new().with_children(rows)).build(ctx).to_base(), boxes }
+        let keyless = deeds::sections()
+            .into_iter()
+            .flat_map(|section| section.deeds)
+            .filter(|deed| !matches!(deed, Deed::Act(_)));
+        let deeds = Action::ALL.iter().copied().map(Deed::Act).chain(keyless);
+        let mut lines: Vec<Line> =
+            deeds.map(|deed| Line::new(ctx, Some(deed.clone()), [&deed.label(), "", deed.help()])).collect();
+        lines.extend(GESTURES.iter().map(|&gesture| Line::new(ctx, None, gesture)));
+        let search = widgets::search(ctx, "DraggerKeysSearch", "Search commands and keys");
+        let list =
+            StackPanelBuilder::new(WidgetBuilder::new().with_children(lines.iter().map(|line| line.row))).build(ctx);
+        let list = ScrollViewerBuilder::new(widgets::cell("").on_row(1)).with_content(list).build(ctx).to_base();
+        let root = GridBuilder::new(WidgetBuilder::new().with_children([search, list])).add_column(Column::stretch());
+        let root = root.add_rows(vec![Row::strict(ROW_HEIGHT + 2.0), Row::stretch()]).build(ctx).to_base();
+        Self { root, search, lines, query: String::new() }
     }
 
     pub fn show(&self, keys: &Keys, ui: &UserInterface) {
-        for &(action, text_box) in &self.boxes {
-            ui.send_sync(text_box, TextMessage::Text(keys.get(action).to_string()));
+        for line in &self.lines {
+            let key = line.action().map(|action| keys.get(action).to_string());
+            // One letter is in nearly every sentence, so it asks for a key.
+            let has = |word: &str| {
+                key.as_ref().is_some_and(|key| key.to_lowercase().split('+').any(|part| part == word))
+                    || (word.len() > 1 && line.words.contains(word))
+            };
+            ui.send(
+                line.row,
+                WidgetMessage::Visibility(self.query.split([' ', '+']).all(|word| word.is_empty() || has(word))),
+            );
+            key.into_iter().for_each(|key| ui.send_sync(line.key, TextMessage::Text(key)));
         }
     }
 
-    /// Applies a message to the keys, and says whether it was this page's.
-    pub fn read(&self, message: &UiMessage, keys: &mut Keys) -> bool {
-        self.boxes.iter().any(|&(action, text_box)| {
-            let Some(TextMessage::Text(name)) = message.data_from(text_box) else { return false };
+    /// The command that a message asks for.
+    pub fn deed(&self, message: &UiMessage) -> Option<Deed> {
+        self.lines.iter().find(|line| matches!(message.data_from(line.name), Some(ButtonMessage::Click)))?.deed.clone()
+    }
+
+    /// Applies a message to the keys or to the search, and says whether it was this page's.
+    pub fn read(&mut self, message: &UiMessage, keys: &mut Keys) -> bool {
+        if let Some(SearchBarMessage::Text(text)) = message.data_from(self.search) {
+            self.query = text.to_lowercase();
+            return true;
+        }
+        self.lines.iter().any(|line| {
+            let (Some(TextMessage::Text(name)), Some(action)) = (message.data_from(line.key), line.action()) else {
+                return false;
+            };
             match name.parse() {
                 Ok(key) => keys.set(action, key),
                 Err(error) => Log::warn(format!("{error}")),

@@ -1,35 +1,85 @@
-//! The commands, in the editor's Edit menu.
+//! The Arrange menu, on the toolbar and in the editor's Edit menu.
 
-use dragger_fyrox::Command;
+use super::deeds::{self, Deed, Section};
+use super::widgets::{self, ROW_HEIGHT};
+use dragger_fyrox::{Action, Keys};
 use fyrox::core::pool::Handle;
-use fyrox::core::uuid::Uuid;
-use fyrox::gui::menu::{MenuItem, MenuItemMessage};
+use fyrox::gui::grid::{Column, GridBuilder, Row};
+use fyrox::gui::menu::{MenuBuilder, MenuItem, MenuItemBuilder, MenuItemContent, MenuItemMessage};
 use fyrox::gui::message::UiMessage;
+use fyrox::gui::text::TextMessage;
+use fyrox::gui::widget::WidgetBuilder;
+use fyrox::gui::{BuildContext, Thickness, UiNode, UserInterface};
 use fyroxed_base::Editor;
-use fyroxed_base::menu::create_menu_item;
 
-pub struct CommandMenu(Vec<(Handle<MenuItem>, Command)>);
+const TITLE: &str = "Arrange";
 
-impl CommandMenu {
+#[derive(Default)]
+pub struct ArrangeMenu {
+    /// For the toolbar.
+    pub root: Handle<UiNode>,
+    items: Vec<(Handle<MenuItem>, Deed)>,
+    /// The texts that show keys.
+    keys: Vec<(Handle<UiNode>, Action)>,
+}
+
+fn submenu(
+    ctx: &mut BuildContext,
+    name: &str,
+    content: MenuItemContent,
+    items: Vec<Handle<MenuItem>>,
+) -> Handle<MenuItem> {
+    let widget = WidgetBuilder::new().with_name(name).with_min_size([0.0, ROW_HEIGHT - 2.0].into());
+    MenuItemBuilder::new(widget).with_content(content).with_items(items).build(ctx)
+}
+
+impl ArrangeMenu {
     pub fn new(editor: &mut Editor) -> Self {
-        let ui = editor.engine.user_interfaces.first_mut();
-        let add = |(text, command): (&str, Command)| {
-            let item = create_menu_item(text, Uuid::new_v4(), Vec::new(), &mut ui.build_ctx());
-            ui.send(editor.menu.edit_menu.menu, MenuItemMessage::AddItem(item));
-            (item, command)
-        };
-        Self(
-            [("Select What Is on It", Command::SelectCarried), ("Settle", Command::Settle)]
-                .into_iter()
-                .map(add)
-                .collect(),
-        )
+        let (ui, mut menu) = (editor.engine.user_interfaces.first_mut(), Self::default());
+        let ctx = &mut ui.build_ctx();
+        let [on_the_toolbar, in_edit] = [(); 2].map(|()| menu.build_items(ctx));
+        let title = MenuItemContent::Node(widgets::label(ctx, TITLE));
+        let items = vec![submenu(ctx, "DraggerArrange", title, on_the_toolbar)];
+        menu.root = MenuBuilder::new(widgets::cell("")).with_items(items).build(ctx).to_base();
+        let in_edit = submenu(ctx, TITLE, MenuItemContent::text(TITLE), in_edit);
+        ui.send(editor.menu.edit_menu.menu, MenuItemMessage::AddItem(in_edit));
+        menu
     }
 
-    pub fn read(&self, message: &UiMessage) -> Option<&Command> {
-        self.0
-            .iter()
-            .find(|(item, _)| matches!(message.data_from(*item), Some(MenuItemMessage::Click)))
-            .map(|(_, command)| command)
+    fn build_items(&mut self, ctx: &mut BuildContext) -> Vec<Handle<MenuItem>> {
+        let mut all = Vec::new();
+        for Section { title, deeds } in deeds::sections() {
+            let items: Vec<Handle<MenuItem>> = deeds.into_iter().map(|deed| self.build_item(ctx, deed)).collect();
+            match title {
+                Some(title) => all.push(submenu(ctx, title, MenuItemContent::text(title), items)),
+                None => {
+                    items.first().into_iter().for_each(|&first| _ = ctx[first].set_margin(Thickness::top(6.0)));
+                    all.extend(items);
+                }
+            }
+        }
+        all
+    }
+
+    fn build_item(&mut self, ctx: &mut BuildContext, deed: Deed) -> Handle<MenuItem> {
+        let (label, key) = (widgets::label(ctx, &deed.label()), widgets::label(ctx, ""));
+        ctx[key].set_column(1);
+        let row = GridBuilder::new(WidgetBuilder::new().with_margin(Thickness::left(15.0)).with_children([label, key]));
+        let row = row.add_row(Row::stretch()).add_columns(vec![Column::stretch(), Column::auto()]).build(ctx);
+        let item = submenu(ctx, "", MenuItemContent::Node(row.to_base()), Vec::new());
+        if let Deed::Act(action) = deed {
+            self.keys.push((key, action));
+        }
+        self.items.push((item, deed));
+        item
+    }
+
+    pub fn show(&self, keys: &Keys, ui: &UserInterface) {
+        self.keys.iter().for_each(|&(text, action)| ui.send(text, TextMessage::Text(keys.get(action).to_string())));
+    }
+
+    pub fn read(&self, message: &UiMessage) -> Option<Deed> {
+        let is_clicked = |item: Handle<MenuItem>| matches!(message.data_from(item), Some(MenuItemMessage::Click));
+        self.items.iter().find(|(item, _)| is_clicked(*item)).map(|(_, deed)| deed.clone())
     }
 }

@@ -1,6 +1,7 @@
 //! The toolbar and the settings window.
 
 mod audit;
+mod deeds;
 mod dock;
 mod form;
 mod icons;
@@ -8,7 +9,10 @@ mod keys;
 mod menu;
 mod offer;
 mod palette;
+mod prefab;
 mod profile;
+mod replacing;
+mod settings;
 mod toolbar;
 mod tools;
 mod widgets;
@@ -19,19 +23,27 @@ pub use widgets::{alert, toggle};
 use crate::interaction_mode::DraggerMode;
 use crate::shelf::Shelf;
 use crate::viewport;
+use deeds::Deed;
 use dragger_fyrox::{Catalogue, Preferences, ToolKind};
 use fyrox::core::pool::Handle;
 use fyrox::gui::UiNode;
+use fyrox::gui::UserInterface;
+use fyrox::gui::button::ButtonMessage;
 use fyrox::gui::message::{MessageDirection, UiMessage};
+use fyrox::gui::widget::WidgetMessage;
 use fyroxed_base::Editor;
-use menu::CommandMenu;
+use menu::ArrangeMenu;
 use offer::Offer;
+use prefab::PrefabDialog;
+use replacing::Replacing;
 use toolbar::Toolbar;
 use window::{Page, SettingsWindow};
 
 pub struct Panel {
     toolbar: Toolbar,
-    menu: CommandMenu,
+    menu: ArrangeMenu,
+    replacing: Replacing,
+    prefab: PrefabDialog,
     pub offer: Offer,
     window: SettingsWindow,
     shown: Option<Shown>,
@@ -52,10 +64,19 @@ fn tool_and_choice(editor: &Editor) -> (ToolKind, Vec<String>) {
 
 impl Panel {
     pub fn new(editor: &mut Editor) -> Self {
-        let toolbar = Toolbar::new(editor);
+        let menu = ArrangeMenu::new(editor);
+        let toolbar = Toolbar::new(editor, menu.root);
         let window = SettingsWindow::new(editor, toolbar.settings_button);
         let offer = Offer::new(editor.engine.user_interfaces.first_mut(), toolbar.root);
-        Self { toolbar, menu: CommandMenu::new(editor), offer, window, shown: None }
+        Self {
+            toolbar,
+            menu,
+            replacing: Replacing::default(),
+            prefab: PrefabDialog::default(),
+            offer,
+            window,
+            shown: None,
+        }
     }
 
     pub fn toolbar(&self) -> Handle<UiNode> {
@@ -63,7 +84,10 @@ impl Panel {
     }
 
     pub fn sync(&mut self, preferences: &Preferences, shelf: &Shelf, active: bool, editor: &mut Editor) {
-        self.window.audit.update(editor);
+        self.window.audit.update(preferences, editor);
+        if !shelf.is_choosing() && std::mem::take(&mut self.replacing.awaits_model) {
+            self.replacing.ask(preferences, editor);
+        }
         let (kind, chosen) = tool_and_choice(editor);
         let now = (preferences, &shelf.catalogue, active.then_some(kind), &chosen);
         if self
@@ -75,6 +99,7 @@ impl Panel {
             let ui = editor.engine.user_interfaces.first();
             self.toolbar.show(&preferences.settings, active, ui);
             self.window.show(preferences, ui);
+            self.menu.show(&preferences.keys, ui);
             let tool = active.then_some(kind);
             self.toolbar.tools.show(tool, ui);
             // The eyedropper takes up a tool too.
@@ -95,6 +120,29 @@ impl Panel {
     pub fn sync_to_selection(&mut self, editor: &Editor) {
         self.window.profile.show(editor);
         self.window.audit.follow_selection();
+        self.replacing.follow_selection(editor);
+    }
+
+    /// Opens the list of every command and its key.
+    pub fn list_keys(&self, ui: &UserInterface) {
+        self.window.reveal(Page::Keys, ui);
+    }
+
+    fn carry_out(&mut self, deed: Deed, preferences: &Preferences, editor: &mut Editor) {
+        viewport::take_over(editor);
+        match deed {
+            Deed::Act(action) => {
+                viewport::edit(editor, preferences, |dragger, context| dragger.perform(action, context))
+            }
+            Deed::Run(command) => {
+                viewport::edit(editor, preferences, |dragger, context| dragger.start(&command, context))
+            }
+            Deed::Replace => {
+                self.window.reveal(Page::Palette, editor.engine.user_interfaces.first());
+                self.replacing.ask(preferences, editor);
+            }
+            Deed::SavePrefab => self.prefab.open(editor),
+        }
     }
 
     /// The new preferences, if the message is an edit of them.
@@ -106,13 +154,16 @@ impl Panel {
         editor: &mut Editor,
     ) -> Option<Preferences> {
         self.window.palette.receive(message, editor.engine.user_interfaces.first());
+        self.replacing.handle_message(message, preferences, editor);
         if message.direction() != MessageDirection::FromWidget {
             return None;
         }
-        if let Some(command) = self.menu.read(message) {
-            viewport::take_over(editor);
-            viewport::edit(editor, preferences, |dragger, context| dragger.start(command, context));
+        let replace = self.window.palette.replace;
+        let replaces = matches!(message.data_from(replace), Some(ButtonMessage::Click)).then_some(Deed::Replace);
+        if let Some(deed) = self.menu.read(message).or_else(|| self.window.keys.deed(message)).or(replaces) {
+            self.carry_out(deed, preferences, editor);
         }
+        self.prefab.handle_message(message, preferences, editor);
         if let Some(tool) = self.toolbar.tools.read(message) {
             viewport::take_over(editor);
             viewport::edit(editor, preferences, |dragger, context| {
@@ -129,6 +180,8 @@ impl Panel {
             || self.window.palette.handle_message(message, shelf, &tool_and_choice(editor).1, &mut edited, editor)
             || self.offer.read(message, &mut edited)
             || self.window.handle_message(message, &mut edited, editor);
+        self.replacing.awaits_model |=
+            matches!(message.data_from(replace), Some(WidgetMessage::Drop(_))) && shelf.is_choosing();
         // Showing them again also takes back a value that was refused.
         self.shown.take_if(|_| touched);
         touched.then_some(edited)

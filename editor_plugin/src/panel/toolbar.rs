@@ -7,10 +7,10 @@ use fyrox::gui::button::Button;
 use fyrox::gui::grid::{Grid, GridMessage, Row};
 use fyrox::gui::message::UiMessage;
 use fyrox::gui::numeric::{NumericUpDown, NumericUpDownMessage};
-use fyrox::gui::stack_panel::StackPanelBuilder;
 use fyrox::gui::toggle::{ToggleButton, ToggleButtonMessage};
 use fyrox::gui::utils::make_simple_tooltip;
 use fyrox::gui::widget::WidgetMessage;
+use fyrox::gui::wrap_panel::WrapPanelBuilder;
 use fyrox::gui::{Orientation, UiNode, UserInterface};
 use fyroxed_base::Editor;
 
@@ -28,7 +28,7 @@ fn flags(settings: &mut Settings) -> [&mut bool; 3] {
 }
 
 impl Toolbar {
-    pub fn new(editor: &mut Editor) -> Self {
+    pub fn new(editor: &mut Editor, menu: Handle<UiNode>) -> Self {
         let ui = editor.engine.user_interfaces.first_mut();
         let ctx = &mut ui.build_ctx();
         let toggles = [
@@ -39,10 +39,11 @@ impl Toolbar {
                 "Soft Snap",
                 "Snap to nearby vertices and edges while the grid is off.",
             ),
-            widgets::toggle(ctx, "DraggerAlign", "Align", "Turn dragged props to lie against the surface."),
+            widgets::toggle(ctx, "DraggerAlign", "Lean", "Turn dragged props to lie against the surface."),
         ];
         let size = widgets::cell("DraggerGridSize")
             .with_width(64.0)
+            .with_height(ROW_HEIGHT - 2.0)
             .with_tooltip(make_simple_tooltip(ctx, "The grid's spacing in metres."));
         let grid_size = widgets::number(ctx, size, 0.0, f64::INFINITY);
         let settings_button =
@@ -52,12 +53,12 @@ impl Toolbar {
             grid_size.to_base(),
             toggles[1].to_base(),
             toggles[2].to_base(),
+            menu,
             settings_button.to_base(),
         ];
         let tools = ToolButtons::new(ctx);
-        let row =
-            widgets::cell("DraggerToolbar").with_height(ROW_HEIGHT).with_children(tools.widgets().chain(children));
-        let root = StackPanelBuilder::new(row).with_orientation(Orientation::Horizontal).build(ctx).to_base();
+        let row = widgets::cell("DraggerToolbar").with_children(tools.widgets().chain(children));
+        let root = WrapPanelBuilder::new(row).with_orientation(Orientation::Horizontal).build(ctx).to_base();
 
         // The stock ribbon is full at 1280 pixels, so this gets a row of its own beneath it.
         let viewer = ui.node(ui[editor.scene_viewer.frame()].parent()).parent();
@@ -78,6 +79,9 @@ impl Toolbar {
             ui.send_sync(toggle, ToggleButtonMessage::Toggled(*flag));
             ui.send(toggle, WidgetMessage::Enabled(active));
         }
+        // The grid outranks it.
+        let is_idle = settings.grid_snap && settings.grid_size > 0.0;
+        ui.send(self.toggles[1], WidgetMessage::Opacity(is_idle.then_some(0.4)));
         ui.send_sync(self.grid_size, NumericUpDownMessage::Value(settings.grid_size));
         ui.send(self.grid_size, WidgetMessage::Enabled(active));
     }

@@ -2,12 +2,17 @@
 
 use fyrox::core::log::Log;
 use fyrox::core::pool::Handle;
+use fyrox::gui::border::BorderBuilder;
 use fyrox::gui::button::{Button, ButtonBuilder};
 use fyrox::gui::formatted_text::WrapMode;
 use fyrox::gui::grid::{Column, GridBuilder, Row};
 use fyrox::gui::messagebox::{MessageBoxBuilder, MessageBoxButtons, MessageBoxMessage};
 use fyrox::gui::numeric::{NumericUpDown, NumericUpDownBuilder};
+use fyrox::gui::searchbar::SearchBarBuilder;
+use fyrox::gui::style::Style;
+use fyrox::gui::style::resource::StyleResourceExt;
 use fyrox::gui::text::TextBuilder;
+use fyrox::gui::text_box::EmptyTextPlaceholder;
 use fyrox::gui::toggle::{ToggleButton, ToggleButtonBuilder};
 use fyrox::gui::utils::make_simple_tooltip;
 use fyrox::gui::widget::WidgetBuilder;
@@ -33,6 +38,23 @@ pub fn note(ctx: &mut BuildContext, text: &str) -> Handle<UiNode> {
     TextBuilder::new(WidgetBuilder::new().with_margin(Thickness::uniform(6.0)))
         .with_text(text)
         .with_wrap(WrapMode::Word)
+        .build(ctx)
+        .to_base()
+}
+
+/// A band that starts a group.
+pub fn heading(ctx: &mut BuildContext, text: &str) -> Handle<UiNode> {
+    let band = WidgetBuilder::new()
+        .with_height(ROW_HEIGHT - 4.0)
+        .with_margin(Thickness::top(4.0))
+        .with_child(label(ctx, text));
+    let band = BorderBuilder::new(band.with_background(ctx.style.property(Style::BRUSH_LIGHT)));
+    band.with_stroke_thickness(Thickness::zero().into()).build(ctx).to_base()
+}
+
+pub fn search(ctx: &mut BuildContext, name: &str, placeholder: &str) -> Handle<UiNode> {
+    SearchBarBuilder::new(cell(name))
+        .with_empty_text_placeholder(EmptyTextPlaceholder::Text(placeholder))
         .build(ctx)
         .to_base()
 }
@@ -114,13 +136,19 @@ pub fn columns(ctx: &mut BuildContext, cells: &[Handle<UiNode>]) -> Handle<UiNod
 /// Tells the user of a problem, in a dialog and in the log.
 pub fn alert(editor: &mut Editor, title: &str, text: &str) {
     Log::err(format!("{title}. {text}"));
+    dialog(editor, title, text, MessageBoxButtons::Ok);
+}
+
+/// Opens a message box, which is gone once it is answered.
+pub fn dialog(editor: &mut Editor, title: &str, text: &str, buttons: MessageBoxButtons) -> Handle<UiNode> {
     let ui = editor.engine.user_interfaces.first_mut();
+    let height = if text.len() > 160 { 220.0 } else { 130.0 };
     let window =
-        WindowBuilder::new(WidgetBuilder::new().with_name("DraggerAlert").with_width(480.0).with_height(220.0))
+        WindowBuilder::new(WidgetBuilder::new().with_name("DraggerAlert").with_width(480.0).with_height(height))
             .with_title(WindowTitle::text(title))
             .open(false)
             .with_remove_on_close(true);
-    let dialog =
-        MessageBoxBuilder::new(window).with_buttons(MessageBoxButtons::Ok).with_text(text).build(&mut ui.build_ctx());
+    let dialog = MessageBoxBuilder::new(window).with_buttons(buttons).with_text(text).build(&mut ui.build_ctx());
     ui.send(dialog, MessageBoxMessage::Open { title: None, text: None });
+    dialog.to_base()
 }

@@ -1,10 +1,10 @@
 use super::audit::AuditPage;
-use super::form::{self, Form};
 use super::keys::KeysPage;
 use super::palette::PalettePage;
 use super::profile::ProfilePage;
+use super::settings::SettingsPage;
 use super::{dock, widgets};
-use dragger_fyrox::{Preferences, Preset, Settings};
+use dragger_fyrox::Preferences;
 use fyrox::core::pool::Handle;
 use fyrox::core::uuid::{Uuid, uuid};
 use fyrox::gui::button::{Button, ButtonMessage};
@@ -13,7 +13,6 @@ use fyrox::gui::dropdown_list::DropdownListMessage;
 use fyrox::gui::menu::{MenuItem, MenuItemMessage};
 use fyrox::gui::message::UiMessage;
 use fyrox::gui::scroll_viewer::ScrollViewerBuilder;
-use fyrox::gui::stack_panel::StackPanelBuilder;
 use fyrox::gui::tab_control::{TabControlBuilder, TabControlMessage, TabDefinition};
 use fyrox::gui::widget::{WidgetBuilder, WidgetMessage};
 use fyrox::gui::window::{Window, WindowBuilder, WindowTitle};
@@ -27,6 +26,7 @@ const MENU_ITEM: Uuid = uuid!("6f0d6f0e-5a53-4a0e-9d55-3c7c1b0de2a1");
 pub enum Page {
     Palette,
     Settings,
+    Keys = 3,
 }
 
 /// The palette, every setting, the presets, the keys, the selection's profile and the audit.
@@ -37,9 +37,8 @@ pub struct SettingsWindow {
     tabs: Handle<UiNode>,
     /// In the order of [`Page`].
     pages: Vec<Uuid>,
-    presets: Handle<UiNode>,
-    settings: Form<Settings>,
-    keys: KeysPage,
+    settings: SettingsPage,
+    pub keys: KeysPage,
     pub palette: PalettePage,
     pub profile: ProfilePage,
     pub audit: AuditPage,
@@ -62,22 +61,15 @@ impl SettingsWindow {
     pub fn new(editor: &mut Editor, opener: Handle<Button>) -> Self {
         let ui = editor.engine.user_interfaces.first_mut();
         let ctx = &mut ui.build_ctx();
-        let names: Vec<String> =
-            Preset::ALL.iter().map(|preset| format!("{preset:?}")).chain(["Custom".to_owned()]).collect();
-        let presets = form::dropdown(ctx, "DraggerPreset", names.iter().map(String::as_str));
-        let preset_row = widgets::row(ctx, "Preset", "Sets everything below at once.", presets);
-        let settings = Form::new(ctx, Settings::FIELDS, "DraggerSettings", false);
-        let page = StackPanelBuilder::new(WidgetBuilder::new().with_children([preset_row, settings.root]))
-            .build(ctx)
-            .to_base();
+        let settings = SettingsPage::new(ctx);
         let (keys, profile, audit) = (KeysPage::new(ctx), ProfilePage::new(ctx), AuditPage::new(ctx));
 
         let palette = PalettePage::new(ctx);
         let tabs = [
             tab(ctx, "Palette", palette.root),
-            scrolling_tab(ctx, "Settings", page),
+            scrolling_tab(ctx, "Settings", settings.root),
             scrolling_tab(ctx, "Profile", profile.root),
-            scrolling_tab(ctx, "Keys", keys.root),
+            tab(ctx, "Keys", keys.root),
             scrolling_tab(ctx, "Audit", audit.root),
         ];
         let pages: Vec<Uuid> = tabs.iter().map(|tab| tab.uuid).collect();
@@ -96,7 +88,7 @@ impl SettingsWindow {
         let menu_item = create_menu_item("Dragger", MENU_ITEM, Vec::new(), ctx);
         ui.send(editor.menu.view_menu.menu, MenuItemMessage::AddItem(menu_item));
         ui.send(editor.docking_manager, DockingManagerMessage::AddFloatingWindow(window));
-        Self { window, menu_item, opener, tabs, pages, presets, settings, keys, palette, profile, audit }
+        Self { window, menu_item, opener, tabs, pages, settings, keys, palette, profile, audit }
     }
 
     pub fn reveal(&self, page: Page, ui: &UserInterface) {
@@ -105,8 +97,6 @@ impl SettingsWindow {
     }
 
     pub fn show(&self, preferences: &Preferences, ui: &UserInterface) {
-        let preset = Preset::ALL.iter().position(|preset| preset.settings() == preferences.settings);
-        ui.send_sync(self.presets, DropdownListMessage::Selection(Some(preset.unwrap_or(Preset::ALL.len()))));
         self.settings.show(&preferences.settings, ui);
         self.keys.show(&preferences.keys, ui);
     }
@@ -132,16 +122,6 @@ impl SettingsWindow {
             ui.send(editor.scene_viewer.frame(), WidgetMessage::Focus);
         }
 
-        if let Some(&DropdownListMessage::Selection(Some(index))) = message.data_from(self.presets) {
-            if let Some(&preset) = Preset::ALL.get(index) {
-                (preferences.preset, preferences.settings) = (Some(preset), preset.settings());
-            }
-            return true;
-        }
-        if let Some((field, value)) = self.settings.read(message) {
-            form::apply(field, &mut preferences.settings, value);
-            return true;
-        }
-        self.keys.read(message, &mut preferences.keys)
+        self.settings.read(message, preferences) || self.keys.read(message, &mut preferences.keys)
     }
 }

@@ -44,8 +44,13 @@ pub fn remedy<L: Level<Id = u32>>(
     };
     let mut moves = verdict.moves.iter().copied().filter(is_allowed);
     // A prop that falls is better off on the floor, even if it is inside something there.
-    let regardless = verdict.moves.first().copied().filter(|by| !cautious || (falls(by) && is_allowed(by)));
-    let by = moves.find_map(|by| mends(by).filter(is_allowed)).or(regardless)?;
+    let lands = |by: &DVec3| {
+        after(level, &start.moved(*by), &supports.settings, supports.tolerance, prop)
+            .is_none_or(|left| left.fault != Fault::Floating)
+    };
+    let regardless =
+        || verdict.moves.first().copied().filter(|by| !cautious || (falls(by) && is_allowed(by) && lands(by)));
+    let by = moves.find_map(|by| mends(by).filter(is_allowed)).or_else(regardless)?;
     (by.length() > GRAZE).then(|| start.moved(by))
 }
 

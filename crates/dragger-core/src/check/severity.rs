@@ -42,6 +42,8 @@ pub struct Evidence {
     /// Whether it is balanced on something, which explains any height.
     rests: bool,
     is_underground: bool,
+    /// It is a block that touches nothing, and is far above anything.
+    is_a_platform: bool,
 }
 
 impl Evidence {
@@ -66,6 +68,9 @@ impl Evidence {
             hidden: hidden.flatten().unwrap_or_default(),
             rests: supports.bonds(prop)?.stands(|bond| bond.tie == Tie::Beneath),
             on_grid,
+            is_a_platform: verdict.is_some_and(|verdict| is_far(&subject, verdict))
+                && is_a_block(&subject)
+                && !supports.bonds(prop)?.has(Tie::Crossed),
             is_underground: subject.grab.bounds().centre().y < supports.settings.ground_height - UNDERGROUND,
         })
     }
@@ -85,12 +90,19 @@ pub struct Habits {
     is_laid_by_grid: bool,
     /// So many are beneath the ground plane that it is nobody's floor.
     ignores_the_plane: bool,
+    /// Several are platforms.
+    has_platforms: bool,
 }
 
 fn is_slight(verdict: &Verdict) -> bool {
     !verdict.moves.is_empty()
         && verdict.fix().length() < VISIBLE - 1e-5
         && !matches!(verdict.look, Look::Twin | Look::OffBalance)
+}
+
+fn is_far(subject: &Subject<u32>, verdict: &Verdict) -> bool {
+    let far = FAR.max(2.0 * subject.grab.body.longest()) + VISIBLE;
+    verdict.other.is_none() || (verdict.fault == Fault::Floating && verdict.fix().length() > far)
 }
 
 impl Habits {
@@ -110,6 +122,7 @@ impl Habits {
             looks: Look::ALL.map(has),
             hidden: hidden.get(hidden.len().saturating_sub(1) * 3 / 4).copied().unwrap_or_default(),
             is_laid_by_grid: share(2, &|one| one.on_grid) && count(&|one| one.on_grid && one.look.is_some()) >= FEWEST,
+            has_platforms: count(&|one| one.is_a_platform) >= FEWEST,
             ignores_the_plane: count(&|one| one.is_underground) >= CROWD.max(instances.len() / 8),
         }
     }
@@ -146,10 +159,9 @@ impl Habits {
         case: &Case<L>,
         verdict: &Verdict,
     ) -> Reason {
-        let (subject, metres, look) = (case.subject, verdict.fix().length(), own.look.unwrap_or(verdict.look));
+        let (subject, look) = (case.subject, own.look.unwrap_or(verdict.look));
         let is_over_nothing = verdict.other.is_none();
-        let is_far = is_over_nothing
-            || (verdict.fault == Fault::Floating && metres > FAR.max(2.0 * subject.grab.body.longest()) + VISIBLE);
+        let is_far = is_far(subject, verdict);
         let differs = if self.is_laid_by_grid { self.is_broken_by(own) } else { self.is_footed };
         // In a level whose props are mostly pushed into each other, one more is no slip.
         let is_the_levels_way = look == Look::PartlyIn
@@ -170,7 +182,9 @@ impl Habits {
             _ if self.is_kept_by(own, look) || (is_the_levels_way && !differs && own.hidden <= BEDDED) => Reason::Usual,
             (Look::Buried, _) => Reason::Buried,
             (Look::OffBalance, _) => Reason::OffBalance,
-            _ if is_far && !differs && !self.is_footed => Reason::Aloft,
+            _ if is_far && ((!differs && !self.is_footed) || (self.has_platforms && own.is_a_platform)) => {
+                Reason::Aloft
+            }
             _ if verdict.fault == Fault::Floating => Reason::Gap,
             (Look::PartlyIn, Some(Target::Prop(other))) if is_bedded(other) => Reason::Bedded,
             _ if verdict.fault == Fault::Sunk => Reason::InItsSupport,

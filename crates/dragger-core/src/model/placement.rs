@@ -38,6 +38,8 @@ pub enum Snap {
     Face,
     /// Another object's socket.
     Socket,
+    /// In line with a neighbour, or at an equal gap.
+    Guide,
 }
 
 impl std::fmt::Display for Snap {

@@ -69,7 +69,7 @@ pub enum Preset {
     Classic,
     /// For building in a game: upright, clear of other things, and no ground plane.
     Build,
-    /// What designers start with: a grid that fits the prop, clear of other things, through faces that are not drawn, with its load.
+    /// What designers start with: a grid that fits the prop, clear of other things, through faces that are not drawn, with its load and with guides.
     Dress,
 }
 
@@ -92,7 +92,16 @@ impl Preset {
                 ..default
             },
             Self::Build => Settings { surface_align: false, use_ground: false, avoid_overlap: true, ..default },
-            Self::Dress => Settings { fit_grid: true, keep_clear: true, skip_back_faces: true, carry: true, ..default },
+            Self::Dress => Settings {
+                fit_grid: true,
+                keep_clear: true,
+                skip_back_faces: true,
+                carry: true,
+                guides: true,
+                guard_floors: true,
+                number_assets: true,
+                ..default
+            },
         }
     }
 }
@@ -140,6 +149,12 @@ fields! {
         skip_back_faces: bool = "Skip Back Faces", Flag;
         /// Take along what a prop holds up.
         carry: bool = "Carry", Flag;
+        /// Line edges, centres and equal gaps up with nearby props.
+        guides: bool = "Guides", Flag;
+        /// A drag from a floor that is not selected draws a box, and does not lift it.
+        guard_floors: bool = "Guard Floors", Flag;
+        /// Number the models that are dropped from the asset browser, as stamps are.
+        number_assets: bool = "Number Assets", Flag;
         /// Rest each prop of a selection by itself.
         scatter: bool = "Scatter", Flag;
         /// How far a notch of the wheel spins with Ctrl held, in degrees.
@@ -196,6 +211,9 @@ impl Default for Settings {
             keep_clear: false,
             skip_back_faces: false,
             carry: false,
+            guides: false,
+            guard_floors: false,
+            number_assets: false,
             scatter: false,
             spin_step: 15.0,
             row_spacing: 0.0,

@@ -198,6 +198,7 @@ impl<Id: Copy + Eq + Hash + Debug> Layer<Id> {
                     placement,
                     ids: vec![id],
                     profile: profile.into(),
+                    replaces: None,
                 });
             }
             Err(miss) => self.plan.skipped.push(*miss),

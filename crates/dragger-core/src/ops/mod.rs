@@ -12,6 +12,7 @@ pub(crate) mod nudge;
 pub(crate) mod paint;
 pub(crate) mod path;
 mod put;
+pub(crate) mod revise;
 mod ring;
 pub(crate) mod settle;
 pub(crate) mod stock;
@@ -23,6 +24,7 @@ pub use fix::fix;
 pub use paint::{MOST_PAINTED, paint};
 pub use path::{MOST_PIECES, path};
 pub use put::{add, put};
+pub use revise::{RESIZES, align, distribute, mirror, replace, resize, tilt, tip, turn};
 pub use ring::ring;
 pub use settle::{MOST_SETTLED, pour, settle};
 

@@ -151,6 +151,11 @@ impl<Id: Copy> Grab<Id> {
 }
 
 impl<Id: Copy> Prop<Id> {
+    /// The least box round it along the world's axes.
+    pub fn bounds(&self) -> Bounds {
+        Grab::standing(self.clone()).bounds()
+    }
+
     /// Where it is, as a placement to start a step from.
     pub fn placement(&self) -> Placement<Id> {
         Grab::standing(self.clone()).at_start()

@@ -163,6 +163,7 @@ impl<L: Level + ?Sized> Draft<'_, L> {
             placement,
             ids: ids.clone(),
             profile: Box::default(),
+            replaces: None,
         });
         ids
     }

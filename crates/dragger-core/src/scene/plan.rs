@@ -43,6 +43,8 @@ pub enum Step<Id> {
         ids: Vec<Id>,
         /// What the new roots' profiles say beyond their originals'.
         profile: Box<Profile>,
+        /// The root whose parent and place among its siblings a new instance takes. A later step removes that.
+        replaces: Option<Id>,
     },
     /// Takes a root away, with all that is beneath it.
     Remove(Id),

@@ -37,6 +37,12 @@ impl Site {
         Self { point, up: up_from(normal.normalize_or(DVec3::Y)), heading: 0.0, snap_distance: None }
     }
 
+    /// Where a prop's foot is already, so that it passes over nothing that it is tucked under.
+    pub(crate) fn beneath<Id: Copy>(grab: &Grab<Id>, foot: DVec3, normal: DVec3) -> Self {
+        let site = Self::on(foot, normal);
+        Self { point: foot - site.up * (grab.body.step() - 2.0 * AGAINST).max(0.0), ..site }
+    }
+
     /// The prop resting here, unless there is nothing to rest on.
     pub(crate) fn rest<S: Scene>(
         &self,

@@ -105,6 +105,19 @@ impl<'a, L: Level + ?Sized, G: Fn(L::Id) -> bool> Supports<'a, L, G> {
         self.is_fixed(prop) || self.is_floor(prop)
     }
 
+    /// Whether it is a slab that is laid beside another of its size, or is as wide as a room.
+    pub fn is_flooring(&self, prop: L::Id) -> bool {
+        const ROOM: f64 = 8.0;
+        let slab =
+            |prop: L::Id| self.subject(prop).filter(|subject| subject.is_slab()).map(|subject| subject.grab.bounds());
+        let Some(own) = slab(prop) else { return false };
+        let is_its_fellow = |other: Bounds| {
+            (other.centre().y - own.centre().y).abs() < 0.5 * own.size().y + CONTACT
+                && (other.size().length() / own.size().length()).log2().abs() <= 1.1
+        };
+        own.size().x.min(own.size().z) >= ROOM || self.neighbours(prop).into_iter().filter_map(slab).any(is_its_fellow)
+    }
+
     /// Whether a chain of holders that are all `open` leads to the plane, or to a prop that is an `anchor`.
     pub(super) fn reaches(&self, from: L::Id, open: impl Fn(L::Id) -> bool, anchor: impl Fn(L::Id) -> bool) -> bool {
         let (mut stack, mut seen) = (vec![from], FxHashSet::default());

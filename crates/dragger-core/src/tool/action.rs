@@ -107,6 +107,18 @@ actions! {
     Smaller: "smaller", "Smaller", "-";
     /// Makes the brush larger.
     Larger: "larger", "Larger", "=";
+    /// Turns the selection as the pointer moves, or by a typed angle.
+    Turn: "turn", "Turn", "Y";
+    /// Leans the selection as the pointer moves, or by a typed angle.
+    Tilt: "tilt", "Tilt", "U";
+    /// Resizes the selection about its foot as the pointer moves, or by a typed factor or height.
+    Resize: "resize", "Resize", "Z";
+    /// Mirrors the selection, left to right.
+    Mirror: "mirror", "Mirror", "M";
+    /// Selects every prop of the same models as the selection.
+    SelectSame: "select_same", "Select All of This Model", "J";
+    /// Puts the selection under a new node at its foot.
+    Group: "group", "Group", "Ctrl+G";
 }
 
 impl Action {

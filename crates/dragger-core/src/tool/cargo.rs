@@ -25,6 +25,11 @@ impl<Id: Copy + Eq + Hash + Debug> Cargo<Id> {
         Self { roots, loads: Vec::new(), too_much: false, standing: Vec::new(), left_behind: false }
     }
 
+    /// Roots whose load is known.
+    pub fn laden(roots: Vec<Prop<Id>>, load: Vec<Prop<Id>>) -> Self {
+        Self { loads: vec![load], ..Self::bare(roots) }
+    }
+
     /// Roots of the level, with their loads if the settings carry those.
     pub fn lift(roots: Vec<Prop<Id>>, level: &dyn Level<Id = Id>, settings: &Settings) -> Self {
         let mut cargo = Self::bare(roots);

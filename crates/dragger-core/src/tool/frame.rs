@@ -1,3 +1,4 @@
+use super::Amount;
 use crate::geometry::Solid;
 use crate::model::{Settings, View};
 use crate::query::{Turf, World};
@@ -41,12 +42,14 @@ pub struct Frame<'a, Id> {
     pub revision: u64,
     /// A clock in seconds, for what plays by itself.
     pub time: f64,
+    /// The number that has been typed, for a stroke that [takes one](super::Preview::takes_number).
+    pub typed: Option<Amount>,
 }
 
 impl<'a, Id: Copy> Frame<'a, Id> {
     /// A frame with nothing selected.
     pub fn new(input: Input, settings: &'a Settings) -> Self {
-        Self { input, settings, selection: &[], revision: 0, time: 0.0 }
+        Self { input, settings, selection: &[], revision: 0, time: 0.0, typed: None }
     }
 
     /// The site under the pointer, on a target or else on the ground.

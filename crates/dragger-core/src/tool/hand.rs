@@ -1,6 +1,8 @@
 use super::cargo::Cargo;
-use super::{Action, Drag, Frame, Label, Preview, Stroke};
+use super::{Action, Amount, Drag, Frame, Label, Preview, Stroke};
+use crate::geometry::tolerance::CONTACT;
 use crate::model::{Placement, Prop, Settings, View};
+use crate::query::gaps::Gap;
 use crate::scene::{Draft, Level, Pending, Plan, Step};
 use glam::{DQuat, DVec3};
 use std::fmt::Debug;
@@ -74,6 +76,14 @@ impl<Id: Copy + Eq + Hash + Debug> Hand<Id> {
         Some(hand)
     }
 
+    /// Takes up copies that were just made, by their foot, with the copies of what was on their originals.
+    pub fn copied(props: Vec<Prop<Id>>, load: Vec<Prop<Id>>, view: &View, level: &dyn Level<Id = Id>) -> Option<Self> {
+        let mut hand = Self::of(Cargo::laden(props, load), level, |body, _| Drag::hold_new(body, view))?;
+        hand.preview.gestures = &[["Click", "Place"]];
+        hand.preview.actions = &ACTIONS[..ACTIONS.len() - 1];
+        Some(hand)
+    }
+
     fn of<'a>(
         cargo: Cargo<Id>,
         level: &'a (dyn Level<Id = Id> + 'a),
@@ -100,6 +110,51 @@ impl<Id: Copy + Eq + Hash + Debug> Hand<Id> {
             outlines_rows: true,
             preview,
         })
+    }
+
+    /// Has it show its gaps, and take a typed number.
+    pub fn measuring(mut self) -> Self {
+        self.preview.takes_number = true;
+        self
+    }
+
+    /// Lines the prop up or moves it by a typed distance, and then shows its gaps.
+    fn measure(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Label<Id>> {
+        let (others, settings, mut label) = (Draft::resume(level, &self.held), frame.settings, None);
+        let mut reasons = None;
+        match frame.typed.filter(|_| !self.scattering) {
+            Some(Amount::Plain(metres) | Amount::Metres(metres))
+                if self.drag.set_distance(metres, settings, &others).is_none() =>
+            {
+                label = Some(Label::Mode("Nothing to measure from. Move nearer, or along a locked axis"));
+            }
+            Some(Amount::Factor(_)) => label = Some(Label::Mode("A drag takes a distance or an angle")),
+            None if settings.guides && !self.scattering => {
+                reasons = self.drag.line_up(&frame.input.view, settings, &others)
+            }
+            _ => {}
+        }
+        [self.preview.lines, self.preview.measures] = reasons.unwrap_or_default();
+        let gaps =
+            if self.preview.takes_number && !self.scattering { self.drag.gaps(settings, &others) } else { Vec::new() };
+        let is_shown = |gap: &&Gap<Id>| {
+            self.preview.measures.iter().any(|[from, to]| (from.distance(*to) - gap.metres).abs() <= CONTACT)
+        };
+        let lines: Vec<[DVec3; 2]> = gaps
+            .iter()
+            .filter(|gap| gap.metres > CONTACT && !is_shown(gap))
+            .map(|gap| [gap.from, gap.from + gap.way * gap.metres])
+            .collect();
+        self.preview.measures.extend(lines);
+        let is_typed =
+            matches!(frame.typed, Some(Amount::Plain(_) | Amount::Metres(_))) && !self.drag.controls.axis_lock;
+        let asked = |gap: &&Gap<Id>| matches!(frame.typed, Some(Amount::Plain(metres) | Amount::Metres(metres)) if (gap.metres - metres).abs() <= CONTACT);
+        label.or(gaps
+            .iter()
+            .find(asked)
+            .or(gaps.first())
+            .filter(|_| is_typed)
+            .map(|gap| Label::Gap(gap.metres, gap.other)))
     }
 
     /// Takes another new prop in hand, and keeps the keys' counters.
@@ -174,7 +229,12 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Hand<Id> {
             (input.keep_orientation, as_one.avoid_overlap) = (true, self.drag.controls.flip_overlap);
             (as_one.keep_clear, self.drag.controls.laying_out) = (false, true);
         }
+        let spin = self.drag.controls.spin;
+        if let Some(Amount::Degrees(degrees)) = frame.typed {
+            self.drag.controls.spin = degrees.rem_euclid(360.0);
+        }
         self.drag.update(&input, &as_one, &Draft::resume(level, &self.held));
+        let measure = self.measure(frame, level);
         let mut placement = if self.scattering { self.scatter(frame, level) } else { self.drag.placement().clone() };
         if let Some(flaw) = self.cargo.flaw(&placement, &Draft::resume(level, &self.held), frame.settings) {
             (placement.stands, placement.flaw) = (Some(false), Some(flaw));
@@ -193,8 +253,10 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Hand<Id> {
             self.drag
                 .labels(&placement)
                 .chain(self.scattering.then_some(Label::Mode("Scatter")))
-                .chain(self.cargo.label()),
+                .chain(self.cargo.label())
+                .chain(measure),
         );
+        self.drag.controls.spin = spin;
         self.preview.placement = Some(placement);
     }
 
@@ -203,7 +265,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Hand<Id> {
     }
 
     fn plan(&self) -> Plan<Id> {
-        Plan::new("Drag", self.preview.placement.clone().map(Step::Move))
+        Plan::new(self.drag.verb(), self.preview.placement.clone().map(Step::Move))
     }
 
     fn act(&mut self, action: Action, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Plan<Id>> {
@@ -233,7 +295,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Hand<Id> {
                 let mut spares = (0..).map(|index| level.spare_id(index));
                 let step = |placement: Placement<Id>| {
                     let ids = spares.by_ref().take(placement.poses.len()).collect();
-                    Step::Add { prefab: None, placement, ids, profile: Box::default() }
+                    Step::Add { prefab: None, placement, ids, profile: Box::default(), replaces: None }
                 };
                 let copies = self.copies(frame, level);
                 if self.filling && !copies.is_empty() {

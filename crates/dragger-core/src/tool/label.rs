@@ -21,6 +21,8 @@ pub enum Label<Id> {
     Amount(&'static str, f64),
     /// The metres from where a prop was grabbed.
     Moved(f64),
+    /// The metres to a neighbour.
+    Gap(f64, Id),
     /// Why a prop may not stay where it is.
     Blocked(Blocked<Id>),
     /// Why a prop does not stand where it is.
@@ -49,6 +51,7 @@ impl<Id: Copy> Label<Id> {
             Self::Snap(snap) => format!("Snap: {snap}"),
             Self::Position(at) => format!("X {}  Y {}  Z {}", metres(at.x), metres(at.y), metres(at.z)),
             Self::Amount(word, amount) => format!("{word} {amount}"),
+            Self::Gap(gap, id) => format!("{} m from {}", metres(gap), name(id)),
             Self::Moved(distance) => format!("Moved {} m", metres(distance)),
             Self::Blocked(Blocked::By(id)) => format!("Blocked by {}", name(id)),
             Self::Blocked(Blocked::Slope(degrees)) => format!("Blocked by a slope of {degrees:.0}°"),

@@ -1,8 +1,10 @@
 //! From the pointer and the keys to plans. Only this layer knows a camera.
 
 mod action;
+mod amount;
 mod capture;
 mod cargo;
+mod dial;
 mod drag;
 mod frame;
 mod gesture;
@@ -13,7 +15,9 @@ mod stroke;
 mod tumble;
 
 pub use action::Action;
+pub use amount::Amount;
 pub use capture::{Button, Captures, DragEvent, DragKind, Release};
+pub use dial::Dial;
 pub use drag::Drag;
 pub use frame::{Frame, Input};
 pub use gesture::{Clicks, Gesture};

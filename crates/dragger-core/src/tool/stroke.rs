@@ -129,13 +129,34 @@ pub struct Preview<Id> {
     pub gestures: &'static [[&'static str; 2]],
     /// How far it has come.
     pub phase: Phase,
+    /// Lines that are shown with their lengths.
+    pub measures: Vec<[DVec3; 2]>,
+    /// Whether a number can be typed.
+    pub takes_number: bool,
+    /// Whether it goes by how far the pointer moves sideways, so that the pointer should not stop at an edge.
+    pub is_endless: bool,
 }
 
 impl<Id> Default for Preview<Id> {
     fn default() -> Self {
         let (placement, outlines, labels, actions, aim_offset, ghosts, refused, lines, gestures, phase) =
             Default::default();
-        Self { placement, outlines, labels, actions, aim_offset, ghosts, refused, lines, gestures, phase }
+        let (measures, takes_number, is_endless) = Default::default();
+        Self {
+            placement,
+            outlines,
+            labels,
+            actions,
+            aim_offset,
+            ghosts,
+            refused,
+            lines,
+            gestures,
+            phase,
+            measures,
+            takes_number,
+            is_endless,
+        }
     }
 }
 

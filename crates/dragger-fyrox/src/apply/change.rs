@@ -1,3 +1,4 @@
+use super::family;
 use super::hold::Hold;
 use crate::scene::profile::set_profile;
 use dragger_core::Profile;
@@ -24,6 +25,8 @@ pub struct Change {
     properties: Vec<(Handle<Node>, InheritableVariable<Vec<Property>>)>,
     /// Each is in the graph on one side only, and parked here on the other.
     nodes: Vec<(Handle<Node>, Option<SubGraph>)>,
+    /// Parents, each with the children that it has on the other side, in order.
+    families: Vec<(Handle<Node>, Vec<Handle<Node>>)>,
 }
 
 impl Change {
@@ -35,6 +38,7 @@ impl Change {
             transforms: Vec::new(),
             properties: Vec::new(),
             nodes: Vec::new(),
+            families: Vec::new(),
         }
     }
 
@@ -129,7 +133,15 @@ impl Change {
         self.nodes.push((node, None));
     }
 
+    /// Call it before a node's children change in any way but at the end.
+    pub(crate) fn note_family(&mut self, graph: &Graph, parent: Handle<Node>) {
+        if self.families.iter().rev().all(|(other, _)| *other != parent) {
+            self.families.extend(graph.try_get_node(parent).ok().map(|node| (parent, node.children().to_vec())));
+        }
+    }
+
     pub(crate) fn park(&mut self, graph: &mut Graph, node: Handle<Node>) {
+        self.note_family(graph, graph[node].parent());
         self.nodes.push((node, Some(graph.take_reserve_sub_graph(node))));
     }
 
@@ -153,6 +165,11 @@ impl Change {
         if let Some(other) = &mut self.selection {
             std::mem::swap(other, selection);
         }
+        let children = |&(parent, _): &(Handle<Node>, Vec<Handle<Node>>)| {
+            (parent, graph.try_get_node(parent).map_or(Vec::new(), |node| node.children().to_vec()))
+        };
+        let present: Vec<(Handle<Node>, Vec<Handle<Node>>)> = self.families.iter().map(children).collect();
+        let families = std::mem::replace(&mut self.families, present);
         // What comes back does so first, and what goes does so last, so that either can also move.
         self.nodes.reverse();
         let going: Vec<bool> = self.nodes.iter().map(|(_, parked)| parked.is_none()).collect();
@@ -166,6 +183,7 @@ impl Change {
             graph.put_sub_graph_back(sub_graph);
             graph.update_hierarchical_data_for_descendants(handle);
         }
+        families.iter().for_each(|(parent, children)| family::restore(graph, *parent, children));
         let moved: Vec<Handle<Node>> = self.transforms.iter().map(|(handle, _)| *handle).collect();
         let hold = Hold::take(graph, &moved);
         for (handle, other) in &mut self.transforms {

@@ -2,11 +2,13 @@
 
 mod ballast;
 mod change;
+mod family;
 mod group;
 mod history;
 pub mod hold;
 mod pose;
-mod stamp;
+pub mod prefab;
+pub mod stamp;
 mod transaction;
 
 pub use ballast::add_ballast;

@@ -22,13 +22,7 @@ pub fn copy(graph: &mut Graph, roots: &[Handle<Node>], names: &mut Names) -> Vec
     let originals: Vec<Handle<Node>> =
         roots.iter().flat_map(|&root| subtree(graph, root)).map(|(handle, _)| handle).collect();
     for &original in &originals {
-        let mut node = graph.copy_single_node(original);
-        // The id must be set before the node joins a graph.
-        set_private(&mut node, "instance_id", SceneNodeId(Uuid::new_v4()));
-        // `copy_single_node` drops a mesh's bones.
-        if let (Some(from), Some(to)) = (graph[original].cast::<Mesh>(), node.cast_mut::<Mesh>()) {
-            from.surfaces().iter().zip(to.surfaces_mut()).for_each(|(from, to)| to.bones = from.bones.clone());
-        }
+        let node = single(graph, original);
         let mut parent = graph[original].parent();
         map.try_map(&mut parent);
         let copy = graph.add_node(node);
@@ -47,6 +41,18 @@ pub fn copy(graph: &mut Graph, roots: &[Handle<Node>], names: &mut Names) -> Vec
         graph.update_hierarchical_data_for_descendants(copy);
     }
     copies
+}
+
+/// A copy of one node, with no parent and no children.
+pub fn single(graph: &Graph, original: Handle<Node>) -> Node {
+    let mut node = graph.copy_single_node(original);
+    // The id must be set before the node joins a graph.
+    set_private(&mut node, "instance_id", SceneNodeId(Uuid::new_v4()));
+    // `copy_single_node` drops a mesh's bones.
+    if let (Some(from), Some(to)) = (graph[original].cast::<Mesh>(), node.cast_mut::<Mesh>()) {
+        from.surfaces().iter().zip(to.surfaces_mut()).for_each(|(from, to)| to.bones = from.bones.clone());
+    }
+    node
 }
 
 /// A part of a glTF or an FBX model finds its mesh again by its name when the scene is opened.
@@ -76,6 +82,12 @@ impl Names {
 
     fn new<'a>(names: impl Iterator<Item = &'a str>) -> Self {
         Self { taken: names.map(|name| digest(name)).collect(), last: FxHashMap::default() }
+    }
+
+    /// Those of a scene, but for one node and those beneath it.
+    pub fn without(graph: &Graph, top: Handle<Node>) -> Self {
+        let own: FxHashSet<Handle<Node>> = subtree(graph, top).map(|(handle, _)| handle).collect();
+        Self::new(graph.pair_iter().filter(|(handle, _)| !own.contains(handle)).map(|(_, node)| node.name()))
     }
 
     /// The name itself if it is free, and else the next number.

@@ -1,7 +1,7 @@
 use super::hold::Hold;
 use super::pose::{Poser, Start};
 use super::stamp::{self, Names};
-use super::{Change, group};
+use super::{Change, family, group};
 use crate::scene::Id;
 use crate::scene::index::SceneIndex;
 use crate::scene::profile::{own_profile, set_profile};
@@ -23,6 +23,8 @@ pub struct Transaction {
     held: FxHashMap<Id, Start>,
     roots: Vec<Id>,
     hold: Hold,
+    /// The roots in hand were added for this.
+    is_new: bool,
     /// The first transform of each other node that a step has moved.
     moved: FxHashMap<Id, Transform>,
     added: Vec<Id>,
@@ -68,7 +70,7 @@ impl Transaction {
         added.iter().for_each(|&root| index.refresh_node(graph, root));
         roots.iter().for_each(|&root| index.set_held(graph, root, true));
         let held = roots.iter().map(|&root| (root, Start::of(&graph[root]))).collect();
-        Self { held, hold: Hold::take(graph, &roots), roots, added, ..Self::default() }
+        Self { held, hold: Hold::take(graph, &roots), roots, added, is_new: new, ..Self::default() }
     }
 
     /// The roots in hand.
@@ -122,7 +124,11 @@ impl Transaction {
                     }
                 }
             }
-            Step::Add { prefab, ids, profile, .. } => {
+            Step::Add { prefab, ids, profile, replaces, .. } => {
+                let replaced = replaces.map(|old| self.real(old)).filter(|&old| graph.is_valid_handle(old));
+                if let Some(old) = replaced {
+                    self.removed.get_or_insert_with(|| Change::new("")).note_family(graph, graph[old].parent());
+                }
                 let made = match prefab {
                     Some(name) => vec![self.add_instance(name, graph, index)?],
                     None => self.copy(&roots, graph)?,
@@ -131,6 +137,10 @@ impl Transaction {
                     let profile = profile.or(&own_profile(&graph[*root]));
                     set_profile(&mut graph[*root], &profile);
                     put(*root, pose, start.clone(), graph, index);
+                    if let Some(old) = replaced {
+                        family::put_before(graph, *root, old);
+                        index.refresh_node(graph, *root);
+                    }
                     // A group takes what is in it along.
                     self.added.extend(
                         self.group.as_ref().is_none_or(|(_, group)| *group != graph[*root].parent()).then_some(*root),
@@ -164,7 +174,8 @@ impl Transaction {
         plan.steps.iter().for_each(|step| _ = self.take(step, graph, index));
         let mut change = self.removed.unwrap_or_else(|| Change::new(""));
         change.name.clone_from(&plan.name);
-        let held = self.held.into_iter().filter(|(root, start)| start.moved && self.added.first() != Some(root));
+        let held =
+            self.held.into_iter().filter(|(root, start)| start.moved && !(self.is_new && self.roots.contains(root)));
         let mut moved: Vec<(Id, Transform)> =
             held.map(|(root, start)| (root, start.transform)).chain(self.moved).collect();
         moved.sort_by_key(|(node, _)| node.index());

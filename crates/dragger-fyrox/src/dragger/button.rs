@@ -4,7 +4,7 @@ use super::select;
 use super::{Context, Dragger, Pressed, Response, State};
 use crate::apply::Change;
 use crate::input::{Action, commands};
-use crate::scene::index::Form;
+
 use dragger_core::{Button, Phase, Release};
 
 impl Dragger {
@@ -18,23 +18,24 @@ impl Dragger {
         };
         if self.bench.tool.is_some() || self.is_dragging() {
             if self.bench.press(&context.situation(&self.index, context.selection)) && !self.is_dragging() {
-                self.begin(Vec::new(), false, context);
+                self.begin(Vec::new(), &[], None, context);
             }
             return Response::consumed(None);
         }
         let picked = select::pick(&self.index, cursor, context);
-        let pressed = Pressed {
-            at: cursor,
-            picked,
-            view: context.view,
-            with_ctrl: commands(self.bench.devices.keyboard.modifiers),
-        };
-        self.captures.press(Button::Primary, pressed, context.threshold(), false);
-        self.state = State::Pressed;
+        let with_ctrl = commands(self.bench.devices.keyboard.modifiers);
+        let boxes = with_ctrl || picked.is_none_or(|picked| !select::is_draggable(&self.index, &picked, context));
+        self.captures.press(
+            Button::Primary,
+            Pressed { at: cursor, picked, view: context.view, boxes },
+            context.threshold(),
+            false,
+        );
+        self.state = State::Pressed { on_prop: !boxes };
         Response::consumed(None)
     }
 
-    /// Between a path's clicks, or during a fall, the right button turns the camera, and only a click of it cancels.
+    /// While a stroke goes on with the left button up, the right button turns the camera, and only a click of it cancels.
     pub(super) fn press_right(&mut self, context: &mut Context) -> Response {
         let asks = self.bench.is_enabled(Action::Cancel);
         self.right_press = self.cursor(&context.view).filter(|_| asks && self.outlasts_a_press() && !self.is_pressed);
@@ -55,11 +56,11 @@ impl Dragger {
     }
 
     fn outlasts_a_press(&self) -> bool {
-        matches!(self.bench.phase(), Some(Phase::Open | Phase::Playing))
+        matches!(self.bench.phase(), Some(Phase::Open | Phase::Playing)) || (self.is_dragging() && !self.is_pressed)
     }
 
-    pub(super) fn cross_threshold(&mut self, Pressed { at, picked, view, with_ctrl }: Pressed, context: &mut Context) {
-        let picked = picked.filter(|picked| !with_ctrl && !picked.locked && picked.form != Form::Terrain);
+    pub(super) fn cross_threshold(&mut self, Pressed { at, picked, view, boxes }: Pressed, context: &mut Context) {
+        let picked = picked.filter(|_| !boxes);
         (self.clicks, self.hover) = Default::default();
         if picked.and_then(|picked| self.grab(&picked, view, context)).is_none() {
             self.state = State::Boxing { from: at };
@@ -75,7 +76,7 @@ impl Dragger {
         let before = context.selection.clone();
         let modifiers = self.bench.devices.keyboard.modifiers;
         match (std::mem::take(&mut self.state), self.captures.release(Button::Primary)) {
-            (State::Pressed, Some(Release::Click(Pressed { at, picked, .. }))) => {
+            (State::Pressed { .. }, Some(Release::Click(Pressed { at, picked, .. }))) => {
                 let double = self.clicks.click(at, context.time, context.threshold())
                     && !modifiers.shift
                     && !commands(modifiers);

@@ -1,6 +1,6 @@
 use super::{Context, select};
 use crate::convert::{affine, point};
-use crate::scene::index::{Form, SceneIndex};
+use crate::scene::index::SceneIndex;
 use crate::scene::props::subtree;
 use crate::scene::sockets::socket_name;
 use dragger_core::{Bounds, SolidKind, Supports, View};
@@ -24,6 +24,10 @@ pub struct Hover {
 }
 
 impl Hover {
+    pub fn has_selection(&self) -> bool {
+        self.pointer.as_ref().is_some_and(|(.., selection)| !selection.is_empty())
+    }
+
     pub fn follow(&mut self, index: &SceneIndex, cursor: DVec2, context: &Context) {
         if self
             .pointer
@@ -34,8 +38,7 @@ impl Hover {
         }
         let reselected = self.pointer.as_ref().is_none_or(|(_, _, selection)| selection != context.selection);
         self.pointer = Some((context.view, cursor, context.selection.clone()));
-        let picked =
-            select::pick(index, cursor, context).filter(|picked| !picked.locked && picked.form != Form::Terrain);
+        let picked = select::pick(index, cursor, context).filter(|picked| select::is_draggable(index, picked, context));
         let roots = picked.map_or_else(Vec::new, |picked| {
             select::selected_roots(context.graph, index.root(), &picked, context.selection)
                 .unwrap_or_else(|| vec![picked.prop])

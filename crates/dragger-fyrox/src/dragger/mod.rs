@@ -4,19 +4,22 @@ mod button;
 mod command;
 mod context;
 mod hover;
+mod orders;
+mod same;
 mod select;
 mod shown;
 mod stroke;
 mod tools;
+mod typing;
 
 pub use command::Command;
 pub use context::{Context, Response};
 
 use crate::apply::{Change, Transaction};
-use crate::input::{Action, Input, Motion, Order};
+use crate::input::{Action, Input, Motion};
 use crate::scene::Id;
 use crate::scene::index::SceneIndex;
-use crate::scene::props::roots_of;
+
 use crate::show::ghosts::Ghosts;
 use crate::show::tint::Tint;
 use crate::workbench::Workbench;
@@ -86,6 +89,7 @@ pub struct Dragger {
     sampled: Option<ModelResource>,
     /// What the last stroke or command has to say, until the next.
     notice: Option<String>,
+    hints_when_idle: bool,
     state: State,
 }
 
@@ -93,7 +97,10 @@ pub struct Dragger {
 enum State {
     #[default]
     Idle,
-    Pressed,
+    /// `on_prop` is whether a move would drag.
+    Pressed {
+        on_prop: bool,
+    },
     Boxing {
         from: DVec2,
     },
@@ -106,13 +113,17 @@ struct Pressed {
     at: DVec2,
     picked: Option<Picked>,
     view: View,
-    with_ctrl: bool,
+    /// A move would draw a box, and not drag.
+    boxes: bool,
 }
 
 /// What a stroke has done to the scene so far.
 struct Dragging {
     transaction: Transaction,
     selection_before: Vec<Id>,
+    /// What its undo step is called after, and by which verb if that is not the stroke's.
+    subject: Option<String>,
+    verb: Option<&'static str>,
     /// On the roots in hand, while they are blocked or do not stand.
     tint: Option<(fyrox::core::color::Color, Tint)>,
 }
@@ -135,6 +146,7 @@ impl Dragger {
             chosen: Vec::new(),
             sampled: None,
             notice: None,
+            hints_when_idle: false,
             state: State::Idle,
         }
     }
@@ -176,6 +188,16 @@ impl Dragger {
         self.bench.preview().map(|preview| preview.aim_offset)
     }
 
+    /// Whether the stroke goes by how far the pointer moves sideways, so that the host should let that pass the viewport's edge.
+    pub fn is_endless(&self) -> bool {
+        self.bench.preview().is_some_and(|preview| preview.is_endless)
+    }
+
+    /// Has [`hud`](Self::hud) give hints before a drag too, as the editor does.
+    pub fn set_hints_when_idle(&mut self, shown: bool) {
+        self.hints_when_idle = shown;
+    }
+
     /// Switches an action on or off. All start on.
     pub fn set_enabled(&mut self, action: Action, enabled: bool) {
         self.bench.set_enabled(action, enabled);
@@ -192,14 +214,10 @@ impl Dragger {
     /// Acts on one event.
     pub fn handle(&mut self, event: &OsEvent, context: &mut Context) -> Response {
         self.index.look_from(&context.view);
-        let (active, selected) = (self.is_active(), !context.selection.is_empty());
-        let has_tool = self.tool != ToolKind::Select;
-        let own = |action: Action| match action {
-            Action::Cancel => active || has_tool,
-            Action::Lock | Action::Eyedropper => !active,
-            Action::SelectCarried | Action::Settle => !active && selected,
-            _ => !active && selected && Action::COMMANDS.contains(&action),
-        };
+        if let Some(response) = self.type_key(event, context) {
+            return response;
+        }
+        let own = self.offered(!context.selection.is_empty());
         let reading = Input::of_desk(event).map(|input| self.bench.read(&input, &context.preferences.keys, own));
         let mut response = match reading.unwrap_or_default() {
             (_, Some(order)) => Response::consumed(self.obey(order, context)),
@@ -208,7 +226,9 @@ impl Dragger {
             (Some(Motion::Pressed(Button::Secondary)), _) => self.press_right(context),
             (Some(Motion::Released(Button::Secondary)), _) => self.release_right(context),
             (Some(Motion::Moved { delta, .. }), _) => {
-                if let (Some(event), State::Pressed) = (self.captures.move_by(delta, |_| true).pop(), &self.state) {
+                if let (Some(event), State::Pressed { .. }) =
+                    (self.captures.move_by(delta, |_| true).pop(), &self.state)
+                {
                     self.cross_threshold(event.target, context);
                 }
                 Response::default()
@@ -254,7 +274,7 @@ impl Dragger {
             }
             (State::Idle, None) => self.hide(context),
             (State::Idle, Some(cursor)) if self.bench.tool.is_none() => self.hover.follow(&self.index, cursor, context),
-            (State::Pressed, _) => {}
+            (State::Pressed { .. }, _) => {}
             _ => self.hover = Hover::default(),
         }
     }
@@ -266,7 +286,7 @@ impl Dragger {
         match std::mem::take(&mut self.state) {
             State::Idle => return false,
             State::Dragging(dragging) => _ = self.end(*dragging, None, context),
-            State::Pressed | State::Boxing { .. } => {}
+            State::Pressed { .. } | State::Boxing { .. } => {}
         }
         self.hover = Hover::default();
         true
@@ -297,34 +317,5 @@ impl Dragger {
 
     fn cursor(&self, view: &View) -> Option<DVec2> {
         self.bench.devices.pointer.position(view)
-    }
-
-    fn obey(&mut self, order: Order, context: &mut Context) -> Option<Change> {
-        self.notice = None;
-        match order {
-            Order::Act(Action::Cancel) if self.is_active() => _ = self.cancel(context),
-            Order::Act(Action::Cancel) => self.use_tool(ToolKind::Select, context),
-            Order::Act(Action::Eyedropper) => self.sample(context),
-            Order::Act(Action::Settle) => return self.start(&Command::Settle, context),
-            Order::Act(Action::Lock) => {
-                let change = select::toggle_lock(self.index.root(), context);
-                change.nodes().for_each(|node| self.index_mut().refresh_node(context.graph, node));
-                return Some(change);
-            }
-            Order::Act(Action::SelectCarried) => return self.run(&Command::SelectCarried, context),
-            _ if self.is_active() => self.steer(order, context),
-            Order::Act(_) | Order::Spin(_) => {
-                self.index_mut().refresh(context.graph);
-                let roots = roots_of(context.graph, self.index.root(), context.selection);
-                let mut plan = self.bench.obey(order, &context.situation(&self.index, &roots))?;
-                if !matches!(order, Order::Act(action) if Action::COMMANDS.contains(&action)) {
-                    plan = self.vetted(plan, context);
-                    plan.steps.iter().for_each(|step| self.bench.took(step, Vec::new()));
-                }
-                return Some(Change::apply(&plan, context.graph, &mut self.index));
-            }
-            Order::Nothing => {}
-        }
-        None
     }
 }

@@ -7,7 +7,7 @@ use crate::input::commands;
 use crate::scene::index::{Entry, Form, SceneIndex, Sight};
 use crate::scene::profile::{effective_profile, own_profile, profile_of, set_profile};
 use crate::scene::props::{has_geometry, is_body, is_shown, lineage, prop_of, roots_of, subtree};
-use dragger_core::{Solid, SolidKind};
+use dragger_core::{Solid, SolidKind, Supports};
 use fyrox::core::pool::Handle;
 use fyrox::fxhash::{FxHashMap, FxHashSet};
 use fyrox::graph::SceneGraph;
@@ -45,6 +45,18 @@ pub fn pick(index: &SceneIndex, cursor: DVec2, context: &Context) -> Option<Pick
     let (&Entry { node, prop, form, locked, .. }, hit) =
         behind.flatten().filter(|(entry, _)| is_selected(entry)).unwrap_or(first);
     Some(Picked { node, prop, form, locked, point: hit.point })
+}
+
+/// Whether a drag from what was picked would move it. With `guard_floors`, a floor must be selected first.
+pub fn is_draggable(index: &SceneIndex, picked: &Picked, context: &Context) -> bool {
+    let (graph, settings) = (&*context.graph, &context.preferences.settings);
+    let is_selected = || lineage(graph, index.root(), picked.node).any(|(node, _)| context.selection.contains(&node));
+    let is_guarded = || {
+        settings.guard_floors
+            && !is_selected()
+            && Supports::new(&index.targets(graph), settings).is_flooring(picked.prop)
+    };
+    !picked.locked && picked.form != Form::Terrain && !is_guarded()
 }
 
 pub fn click(prop: Option<Handle<Node>>, modifiers: KeyboardModifiers, selection: &mut Vec<Handle<Node>>) {

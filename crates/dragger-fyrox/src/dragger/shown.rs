@@ -26,8 +26,13 @@ impl Dragger {
         let full = matches!(&self.state, State::Dragging(dragging) if dragging.transaction.is_full()).then(limit);
         let idle = self.tool != ToolKind::Select && self.chosen.is_empty();
         let asks = idle.then(|| format!("{:?}  |  Choose a model in the palette", self.tool));
-        let notes: Vec<Label<Id>> =
-            full.into_iter().chain(asks).chain(self.notice.clone()).map(|text| Label::Text(text.into())).collect();
+        let notes: Vec<Label<Id>> = full
+            .into_iter()
+            .chain(asks)
+            .chain(self.typed_note())
+            .chain(self.notice.clone())
+            .map(|text| Label::Text(text.into()))
+            .collect();
         line(self.bench.preview().into_iter().flat_map(|preview| &preview.labels).chain(&notes), graph)
     }
 
@@ -41,12 +46,18 @@ impl Dragger {
             let gestures = if preview.gestures.is_empty() { &[["Release", "Confirm"]] } else { preview.gestures };
             state = self.bench.hud(view, keys, gestures, &page);
         }
+        if self.hints_when_idle && self.tool == ToolKind::Select && !self.is_active() && self.cursor(view).is_some() {
+            state = HudState { hints: self.idle_hints(keys), ..HudState::on(view) };
+        }
+        if self.takes_number() && self.bench.preview().is_some_and(|preview| preview.is_endless) {
+            state.hints.push(("0-9".to_owned(), "Type a Number".to_owned()));
+        }
         if let (&State::Boxing { from }, Some(to)) = (&self.state, self.cursor(view)) {
             state = HudState::on(view);
             state.marquee = Some([from.min(to), from.max(to)].map(|corner| corner / view.scale_factor()));
         }
         if self.is_away(view) {
-            (state.snap_point, state.snapped_to) = (None, None);
+            (state.snap_point, state.snapped_to, state.tags) = Default::default();
         }
         state.warning |= self.notice.is_some();
         HudState { readout: self.readout(graph), ..state }
@@ -60,6 +71,39 @@ impl Dragger {
         if !self.is_away(view) {
             self.bench.draw(lines, view);
         }
+    }
+
+    fn idle_hints(&self, keys: &Keys) -> Vec<(String, String)> {
+        let fixed = |[key, label]: [&str; 2]| (key.to_owned(), label.to_owned());
+        let bound = |(action, label): (Action, &str)| {
+            self.bench.is_enabled(action).then(|| (keys.get(action).to_string(), label.to_owned()))
+        };
+        let gestures = [["Shift+Click", "Add"], ["Ctrl+Drag", "Box"]].map(fixed);
+        let more = bound((Action::MoreKeys, "All Keys"));
+        if !self.hover.has_selection() {
+            let first = [["Click", "Select"], ["Drag", "Move"]].map(fixed);
+            return first
+                .into_iter()
+                .chain(gestures)
+                .chain(bound((Action::Eyedropper, "Eyedropper")))
+                .chain(more)
+                .collect();
+        }
+        let is_default = |action: &Action| keys.get(*action) == Keys::default().get(*action);
+        let arrows = [Action::NudgeLeft, Action::NudgeRight, Action::NudgeUp, Action::NudgeDown];
+        let nudge = if arrows.iter().all(is_default) {
+            Some(fixed(["Arrows", "Nudge"]))
+        } else {
+            bound((Action::NudgeLeft, "Nudge"))
+        };
+        let actions = [
+            (Action::Spin, "Spin"),
+            (Action::Resize, "Resize"),
+            (Action::Stamp, "Copy"),
+            (Action::Drop, "Drop"),
+            (Action::Lock, "Lock"),
+        ];
+        gestures.into_iter().chain(actions.into_iter().filter_map(bound)).chain(nudge).chain(more).collect()
     }
 
     /// Whether a tool waits for a pointer that has left the viewport.

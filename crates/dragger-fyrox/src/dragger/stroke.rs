@@ -2,25 +2,40 @@
 
 use super::select::{self, Picked};
 use super::{Context, Dragger, Dragging, State};
-use crate::apply::{Change, Transaction};
-use crate::input::Order;
+use crate::apply::stamp::{self, Names};
+use crate::apply::{Change, MOST_COPIED_NODES, Transaction};
+use crate::input::{Action, Order};
 use crate::scene::Id;
+use crate::scene::props::subtree;
 use crate::show::tint::{self, Tint};
-use dragger_core::internal::Hand;
+use dragger_core::internal::{Dial, Hand};
 use dragger_core::{Level, Plan, Player, Prop, View, unblocked, vet};
 use fyrox::core::color::Color;
 use fyrox::graph::SceneGraph;
+use fyrox::scene::graph::Graph;
+
+/// What an undo step calls some roots.
+pub fn subject(roots: &[Id], graph: &Graph) -> String {
+    match roots {
+        [only] => graph.try_get_node(*only).map(|node| node.name_owned()).unwrap_or_default(),
+        _ => format!("{} Props", roots.len()),
+    }
+}
 
 impl Dragger {
     /// Starts to drag a node that the host has just added, by its foot. Releasing the left button
     /// makes adding and placing it one undo step, and a cancel removes it.
     pub fn drag_new(&mut self, node: Id, context: &mut Context) {
         self.cancel(context);
+        if context.preferences.settings.number_assets && context.graph.is_valid_handle(node) {
+            let name = Names::without(context.graph, node).free(context.graph[node].name());
+            context.graph[node].set_name(name);
+        }
         self.index_mut().refresh(context.graph);
         let level = self.index.targets(context.graph);
         if let Some(hand) = Hand::holding(level.prop(node).into_iter().collect(), None, &context.view, &level) {
-            self.bench.begin(Box::new(hand), &[]);
-            self.begin(vec![node], true, context);
+            self.bench.begin(Box::new(hand.measuring()), &[]);
+            self.begin(vec![node], &[node], Some("Add"), context);
             self.is_pressed = true;
             *context.selection = vec![node];
             self.update(context);
@@ -40,20 +55,54 @@ impl Dragger {
         let props: Vec<Prop<Id>> = roots.iter().map(prop).collect::<Option<_>>()?;
         now.view = view;
         let hand = Hand::pressed(props, picked.point, &self.bench.frame(&now), &now.level)?;
-        let roots = hand.roots();
-        self.bench.begin(Box::new(hand), &[]);
-        self.begin(roots, false, context);
+        let moving = hand.roots();
+        self.bench.begin(Box::new(hand.measuring()), &[]);
+        self.begin(moving, &roots, None, context);
         if selected.is_none() {
             *context.selection = vec![picked.prop];
         }
         Some(())
     }
 
-    pub(super) fn begin(&mut self, roots: Vec<Id>, new: bool, context: &mut Context) {
-        let transaction = Transaction::holding(roots, new, context.graph, &mut self.index);
+    /// Puts a copy of the selection, and of what it carries, in hand until the next click.
+    pub(super) fn take_copy(&mut self, context: &mut Context) -> Option<()> {
+        let roots = Some(self.fresh_roots(context)).filter(|roots| !roots.is_empty())?;
+        let all = [&roots[..], &self.load_of(&roots, context)].concat();
+        if all.iter().flat_map(|&root| subtree(context.graph, root)).count() > MOST_COPIED_NODES {
+            self.notice = Some(format!("A copy can have at most {MOST_COPIED_NODES} nodes. Select fewer"));
+            return None;
+        }
+        let mut names = Names::of(context.graph);
+        let copies = stamp::copy(context.graph, &all, &mut names);
+        self.index_mut().refresh(context.graph);
+        let level = self.index.targets(context.graph);
+        let [props, load] = [&copies[..roots.len()], &copies[roots.len()..]]
+            .map(|ids| ids.iter().filter_map(|&id| level.prop(id)).collect());
+        let hand = Hand::copied(props, load, &context.view, &level)?;
+        self.bench.begin(Box::new(hand.measuring()), &[]);
+        self.begin(copies.clone(), &roots, Some("Copy"), context);
+        *context.selection = copies[..roots.len()].to_vec();
+        Some(())
+    }
+
+    /// Turns, tilts or resizes the selection until the next click.
+    pub(super) fn dial(&mut self, action: Action, context: &mut Context) -> Option<()> {
+        let roots = self.fresh_roots(context);
+        let dial = Dial::new(action, &roots, &context.preferences.settings, &self.index.targets(context.graph))?;
+        let moving = dial.roots();
+        self.bench.begin(Box::new(dial), &[]);
+        self.begin(moving, &roots, None, context);
+        Some(())
+    }
+
+    /// Takes the roots that a stroke moves in hand. With a verb, they were `made` for it. Its undo step is called after `named`.
+    pub(super) fn begin(&mut self, moving: Vec<Id>, named: &[Id], made: Option<&'static str>, context: &mut Context) {
+        let transaction = Transaction::holding(moving, made.is_some(), context.graph, &mut self.index);
         self.state = State::Dragging(Box::new(Dragging {
             transaction,
             selection_before: context.selection.clone(),
+            subject: (!named.is_empty()).then(|| subject(named, context.graph)),
+            verb: made,
             tint: None,
         }));
     }
@@ -75,11 +124,14 @@ impl Dragger {
         }
     }
 
-    /// Passes an order to the stroke, and takes the steps that come of it.
-    pub(super) fn steer(&mut self, order: Order, context: &mut Context) {
-        let Some(plan) = self.bench.obey(order, &context.situation(&self.index, context.selection)) else { return };
+    /// Passes an order to the stroke, and takes the steps that come of it. Those of one that is only waiting are an undo step of their own.
+    pub(super) fn steer(&mut self, order: Order, context: &mut Context) -> Option<Change> {
+        let plan = self.bench.obey(order, &context.situation(&self.index, context.selection))?;
         let plan = self.vetted(plan, context);
-        let State::Dragging(dragging) = &mut self.state else { return };
+        let State::Dragging(dragging) = &mut self.state else {
+            plan.steps.iter().for_each(|step| self.bench.took(step, Vec::new()));
+            return Some(Change::apply(&plan, context.graph, &mut self.index));
+        };
         // Copies must not inherit the tint.
         dragging.set_tint(None, context);
         for step in &plan.steps {
@@ -87,6 +139,7 @@ impl Dragger {
                 self.bench.took(step, added);
             }
         }
+        None
     }
 
     pub(super) fn confirm(&mut self, context: &mut Context) -> Option<Change> {
@@ -104,10 +157,12 @@ impl Dragger {
         self.ghosts.clear(context.graph);
         dragging.set_tint(None, context);
         plan.iter().for_each(|plan| self.report(plan, context.graph));
-        let Dragging { mut transaction, selection_before, .. } = dragging;
+        let Dragging { mut transaction, selection_before, subject, verb, .. } = dragging;
         let plan = plan.filter(|_| transaction.is_intact(context.graph)).map(|plan| self.vetted(plan, context));
         let change = match plan.filter(|plan| plan.skipped.is_empty() || !plan.steps.is_empty()) {
-            Some(plan) => {
+            Some(mut plan) => {
+                let parts = [verb.map(str::to_owned).or(Some(plan.name)), subject];
+                plan.name = parts.into_iter().flatten().collect::<Vec<String>>().join(" ");
                 // What has fallen and is put back has no step.
                 transaction.put_back(context.graph);
                 Some(transaction.commit(&plan, context.graph, &mut self.index))
@@ -123,7 +178,7 @@ impl Dragger {
         change.map(|change| change.selected(selection_before, context.selection))
     }
 
-    pub(super) fn vetted(&self, plan: Plan<Id>, context: &Context) -> Plan<Id> {
+    fn vetted(&self, plan: Plan<Id>, context: &Context) -> Plan<Id> {
         vet(plan, &self.index.targets(context.graph), &[&unblocked], &Player::default())
     }
 }

@@ -92,6 +92,10 @@ pub fn flag(modifiers: &mut KeyboardModifiers, code: KeyCode) -> Option<&mut boo
     }
 }
 
+pub fn is_modifier(code: KeyCode) -> bool {
+    flag(&mut KeyboardModifiers::default(), code).is_some()
+}
+
 /// Whether the key that toggles and spins is down: Ctrl, or the Cmd that a Mac has in its place.
 pub fn commands(modifiers: KeyboardModifiers) -> bool {
     modifiers.control || modifiers.system

@@ -16,7 +16,7 @@ pub use dragger_core::Action;
 pub use event::{Input, PadButton};
 #[cfg(feature = "gamepad")]
 pub use gamepad::Gamepads;
-pub use key::{Key, KeyError, commands};
+pub use key::{Key, KeyError, commands, is_modifier};
 pub use keyboard::Keyboard;
 pub use lock::CursorLock;
 pub(crate) use pointer::{Motion, Pointer};

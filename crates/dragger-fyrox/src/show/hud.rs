@@ -1,5 +1,6 @@
 //! The hints, the readout and the markers, in Fyrox UI.
 
+use super::caps::{key_cap, tag};
 use crate::convert::vector2;
 use dragger_core::{Placement, View};
 use fyrox::core::algebra::Matrix3;
@@ -12,18 +13,17 @@ use fyrox::gui::canvas::CanvasBuilder;
 use fyrox::gui::formatted_text::WrapMode;
 use fyrox::gui::grid::{Column, GridBuilder, Row};
 use fyrox::gui::screen::ScreenBuilder;
-use fyrox::gui::stack_panel::StackPanelBuilder;
+
 use fyrox::gui::style::Style;
 use fyrox::gui::style::resource::StyleResourceExt;
 use fyrox::gui::text::{TextBuilder, TextMessage};
 use fyrox::gui::widget::{WidgetBuilder, WidgetMessage};
 use fyrox::gui::wrap_panel::WrapPanelBuilder;
-use fyrox::gui::{BuildContext, HorizontalAlignment, Orientation, Thickness, UiNode, UserInterface, VerticalAlignment};
+use fyrox::gui::{BuildContext, HorizontalAlignment, Orientation, Thickness, UiNode, UserInterface};
 use glam::DVec2;
 
-const FONT_SIZE: f32 = 13.0;
-/// Small enough for one row in the editor at 1280×720.
-const HINT_FONT_SIZE: f32 = 10.0;
+const FONT_SIZE: f32 = 12.0;
+
 const DOT: f32 = 7.0;
 const RING: f32 = 15.0;
 const SNAP: Color = Color::opaque(255, 205, 60);
@@ -45,6 +45,8 @@ pub struct HudState {
     pub snap_point: Option<DVec2>,
     /// What it snapped to.
     pub snapped_to: Option<DVec2>,
+    /// Short texts over the scene, each centred on a point: the lengths of gaps.
+    pub tags: Vec<(DVec2, String)>,
     /// A crosshair, or a pad's cursor.
     pub cursor: Option<DVec2>,
     /// The top left and bottom right of a box select.
@@ -79,6 +81,7 @@ pub struct Hud {
     ring: Handle<UiNode>,
     marquee: Handle<UiNode>,
     cursor: Handle<UiNode>,
+    tags: Handle<UiNode>,
     shown: HudState,
     scale: f32,
 }
@@ -109,11 +112,12 @@ impl Hud {
         let marquee = marker(ctx, 0.0, Color::from_rgba(130, 215, 255, 40), super::overlay::HOVER, 1.0);
         let cursor = marker(ctx, DOT, Color::WHITE, Color::BLACK, 1.0);
         let canvas = CanvasBuilder::new(passive().with_children([marquee, ring, dot, cursor])).build(ctx);
+        let tags = CanvasBuilder::new(passive()).build(ctx).to_base();
         let bars = GridBuilder::new(passive().with_children([readout_bar, hint_bar]))
             .add_rows(vec![Row::auto(), Row::stretch(), Row::auto()])
             .add_column(Column::stretch())
             .build(ctx);
-        let root = GridBuilder::new(passive().with_child(canvas).with_child(bars))
+        let root = GridBuilder::new(passive().with_child(canvas).with_child(tags).with_child(bars))
             .add_row(Row::stretch())
             .add_column(Column::stretch())
             .build(ctx);
@@ -128,6 +132,7 @@ impl Hud {
             ring,
             marquee,
             cursor,
+            tags,
             shown: HudState::default(),
             scale: 1.0,
         }
@@ -142,6 +147,11 @@ impl Hud {
     /// The widget that holds the rest.
     pub fn root(&self) -> Handle<UiNode> {
         self.root
+    }
+
+    /// Keeps the readout out of so many pixels at the top right, where the editor has its view gizmo.
+    pub fn leave_corner(&self, ui: &UserInterface, width: f32) {
+        ui.send(self.readout_bar, WidgetMessage::Margin(Thickness::right(width)));
     }
 
     /// What it shows.
@@ -174,6 +184,10 @@ impl Hud {
                 ui.send(self.hints, WidgetMessage::ReplaceChildren(caps));
             }
             ui.send(self.hint_bar, WidgetMessage::Visibility(!new.hints.is_empty()));
+        }
+        if new.tags != old.tags && ui.is_valid_handle(self.tags) {
+            let tags = new.tags.iter().map(|(centre, text)| tag(&mut ui.build_ctx(), vector2(*centre), text)).collect();
+            ui.send(self.tags, WidgetMessage::ReplaceChildren(tags));
         }
         let centred = |centre: Option<DVec2>, size: f32| {
             centre.map(|centre| [centre - f64::from(size) * 0.5, centre + f64::from(size) * 0.5])
@@ -222,22 +236,4 @@ fn marker(ctx: &mut BuildContext, size: f32, fill: Color, stroke: Color, thickne
         .with_foreground(Brush::Solid(stroke).into());
     let border = BorderBuilder::new(widget).with_corner_radius((size * 0.5).into()).with_pad_by_corner_radius(false);
     border.with_stroke_thickness(Thickness::uniform(thickness).into()).build(ctx).to_base()
-}
-
-fn key_cap(ctx: &mut BuildContext, key: &str, label: &str) -> Handle<UiNode> {
-    let text = |ctx: &mut BuildContext, text: &str, margin: Thickness| {
-        let widget = passive().with_margin(margin).with_vertical_alignment(VerticalAlignment::Center);
-        TextBuilder::new(widget).with_text(text).with_font_size(HINT_FONT_SIZE.into()).build(ctx)
-    };
-    let cap = passive()
-        .with_background(ctx.style.property(Style::BRUSH_LIGHT))
-        .with_foreground(ctx.style.property(Style::BRUSH_LIGHTEST))
-        .with_child(text(ctx, key, Thickness { left: 3.0, right: 3.0, top: 1.0, bottom: 1.0 }));
-    let cap = BorderBuilder::new(cap).with_corner_radius(3.0.into()).with_pad_by_corner_radius(false).build(ctx);
-    let label = text(ctx, label, Thickness { left: 3.0, right: 3.0, top: 0.0, bottom: 0.0 });
-    let row = passive()
-        .with_margin(Thickness { left: 1.0, right: 1.0, top: 2.0, bottom: 2.0 })
-        .with_child(cap)
-        .with_child(label);
-    StackPanelBuilder::new(row).with_orientation(Orientation::Horizontal).build(ctx).to_base()
 }

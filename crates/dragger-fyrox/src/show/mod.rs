@@ -1,5 +1,6 @@
 //! What the user sees of a preview, on every host.
 
+mod caps;
 pub mod ghost;
 pub mod ghosts;
 mod hud;

@@ -8,6 +8,7 @@ use glam::DVec3;
 
 pub const HOVER: Color = Color::opaque(20, 160, 255);
 pub const LOAD: Color = Color::opaque(120, 240, 220);
+const MEASURE: Color = Color::opaque(255, 110, 200);
 const SOCKET: Color = Color::opaque(255, 205, 60);
 const GRID: Color = Color::opaque(235, 245, 255);
 /// The grid reaches this many cells beyond the prop, and no more than `MOST_CELLS` in all.
@@ -37,6 +38,14 @@ pub fn draw_box(lines: &mut SceneDrawingContext, corners: &[DVec3; 8], color: Co
         for axis in [1, 2, 4].into_iter().filter(|axis| from & axis == 0) {
             draw_bold_line(lines, [corners[from], corners[from | axis]], color, view);
         }
+    }
+}
+
+/// A line with a tick across each end.
+pub fn draw_measure(lines: &mut SceneDrawingContext, [from, to]: [DVec3; 2], view: &View) {
+    let tick = (to - from).cross(view.forward()).normalize_or_zero() * view.metres(4.0, from);
+    for line in [[from, to], [from - tick, from + tick], [to - tick, to + tick]] {
+        draw_bold_line(lines, line, MEASURE, view);
     }
 }
 

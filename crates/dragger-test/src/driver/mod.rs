@@ -5,6 +5,7 @@ mod building;
 mod expect;
 mod input;
 mod observe;
+mod saving;
 mod steps;
 mod widgets;
 

@@ -3,12 +3,12 @@
 use super::{Driver, expect};
 use crate::error::Error;
 use crate::format::{Camera, Expectation, Located, Step, read_settings};
-use crate::hosts::{Venue, no_scene, screenshot};
-use crate::{sandbox, scenery};
+use crate::hosts::{Venue, screenshot};
+use crate::sandbox;
 use dragger_core::{Aim, Ray};
 use dragger_fyrox::internal::{Document, suggestion};
 use dragger_fyrox::pointer::Input;
-use dragger_fyrox::{Change, Context, Dragger};
+use dragger_fyrox::{Change, Command, Context, Dragger};
 use fyrox::gui::message::{ButtonState, KeyCode, MouseButton, OsEvent, TouchPhase};
 use glam::{DVec2, DVec3};
 use std::path::Path;
@@ -95,6 +95,9 @@ impl Driver<'_> {
             Step::WandDown => self.input(Input::WandTrigger(true)),
             Step::WandUp => self.input(Input::WandTrigger(false)),
             Step::Do(ref command) => {
+                if let Command::Replace(name) = command {
+                    self.check_entries(vec![name.clone()])?;
+                }
                 let command = command.clone();
                 self.with_dragger(move |dragger, context| dragger.run(&command, context))
             }
@@ -108,6 +111,7 @@ impl Driver<'_> {
             Step::Wait(seconds) => self.wait(seconds),
             Step::Settings(ref text) => self.change_settings(text),
             Step::Save(ref path) => self.save(path),
+            Step::SavePrefab(ref path) => self.save_prefab(path),
             Step::Snapshot(ref label) => self.snapshot(label),
             Step::Expect(ref expectation) => self.expect(expectation.clone()),
         }
@@ -199,40 +203,6 @@ impl Driver<'_> {
         let file = sandbox::inside(&self.scenario.project, path)?;
         self.link.call(move |venue| venue.drag_asset(&file))?;
         self.settle()
-    }
-
-    /// The host saves into the sandbox, and the result is copied to the project.
-    fn save(&mut self, path: &str) -> Result<(), Error> {
-        let project = self.scenario.project.clone();
-        let file = sandbox::inside(&project, path)?;
-        if !sandbox::has_type(&file, &["rgs"]) {
-            return Err(Error::unusable(format!("\"{path}\" is not a scene's name. End it in .rgs.")));
-        }
-        let (existing, loaders) = (project.join(&file), self.link.call(|venue| Ok(venue.loaders()))?);
-        let unknown = dragger_fyrox::internal::unknown_types(&existing, &loaders.serialization, &loaders.dyn_types);
-        if unknown > 0 {
-            return Err(Error::unusable(format!(
-                "\"{path}\" has scripts or user data that this host has no code for ({unknown}), and saving would drop them. Save under another name."
-            )));
-        }
-        std::fs::create_dir_all(Path::new(".").join(&file).with_file_name(""))
-            .and_then(|()| std::fs::write(&file, ""))
-            .map_err(|error| Error::unusable(format!("\"{path}\" cannot be written: {error}. Choose another path.")))?;
-        let target = file.clone();
-        let inner = self.link.call(move |venue| {
-            let inner = scenery::untag(&mut venue.scene_mut().ok_or_else(no_scene)?.graph);
-            venue.save(&target).map(|()| inner)
-        })?;
-        self.settle()?;
-        self.link.call(move |venue| {
-            let resources = venue.loaders().resources;
-            let scene = venue.scene_mut().ok_or_else(no_scene)?;
-            scenery::retag(&mut scene.graph, &inner);
-            if !file.metadata().is_ok_and(|saved| saved.len() > 0) {
-                return Err(Error::unusable("The host did not save the scene."));
-            }
-            sandbox::publish(&project, &file, scene, &resources)
-        })
     }
 
     pub(super) fn snapshot(&mut self, label: &str) -> Result<(), Error> {

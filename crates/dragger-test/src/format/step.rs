@@ -1,5 +1,6 @@
 use super::{Rotation, Triple, check_finite, numbers, read_settings};
 use dragger_core::Fault;
+use dragger_core::ops::RESIZES;
 use dragger_fyrox::internal::Document;
 use dragger_fyrox::pointer::PadButton;
 use dragger_fyrox::{Command, FileError, Key, Preferences, ToolKind};
@@ -57,6 +58,7 @@ pub enum Step {
     /// The step's own text, which is applied to the settings of the moment.
     Settings(String),
     Save(String),
+    SavePrefab(String),
     Snapshot(String),
     Expect(Box<Expectation>),
 }
@@ -176,6 +178,10 @@ impl Step {
             }
             Self::KeyDown(key) | Self::KeyUp(key) | Self::Tap(key) => {
                 key.parse::<Key>().map(drop).map_err(|error| error.to_string())
+            }
+            &Self::Do(Command::Turn(degrees)) => check_finite([degrees]),
+            Self::Do(Command::Resize(factor)) if !RESIZES.contains(factor) => {
+                Err(format!("A size cannot be multiplied by {factor}. Use {} to {}.", RESIZES.start(), RESIZES.end()))
             }
             Self::Camera(camera) => camera.check(),
             Self::Expect(expectation) => expectation.check(),

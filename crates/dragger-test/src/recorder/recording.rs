@@ -5,7 +5,7 @@ use crate::error::Error;
 use crate::format::{Button, Step};
 use crate::hosts::no_scene;
 use crate::nodes::Nodes;
-use dragger_core::Clicks;
+use dragger_core::{Amount, Clicks};
 use dragger_editor::DraggerPlugin;
 use dragger_editor::internal::{pressed_at, selected_nodes, to_event, view};
 use dragger_fyrox::internal::{Keyboard, pixel};
@@ -40,6 +40,8 @@ pub struct Recording {
     started: Instant,
     keyboard: Keyboard,
     clicks: Clicks,
+    /// Where the pointer last was, with nothing under way.
+    cursor: Option<DVec2>,
     /// The left button's press: where it was, which step it is, and whether it became a drag.
     press: Option<(DVec2, usize, bool)>,
     /// The editor's undo depth when last seen, and how many steps of ours can be undone and redone.
@@ -80,6 +82,7 @@ impl Recording {
             started: Instant::now(),
             keyboard: Keyboard::default(),
             clicks: Clicks::default(),
+            cursor: None,
             press: None,
             depth: depth(editor),
             undoable: 0,
@@ -126,16 +129,34 @@ impl Recording {
                 if let Some((from, _, dragged)) = &mut self.press {
                     *dragged |= from.distance(at) > threshold;
                     self.script.steps.extend(dragged.then_some(Step::MoveToPixel(at.x, at.y)));
+                } else {
+                    self.script.steps.push(Step::MoveToPixel(at.x, at.y));
                 }
             }
             OsEvent::MouseInput { button: MouseButton::Left, state: ButtonState::Released } => self.release(editor),
             OsEvent::MouseInput { button: MouseButton::Right, state: ButtonState::Pressed } if is_active(editor) => {
                 self.script.steps.push(Step::RightClick);
             }
-            OsEvent::MouseWheel(_, notches) if is_active(editor) && self.keyboard.modifiers.control => {
+            OsEvent::MouseWheel(_, notches)
+                if self.keyboard.modifiers.control && (is_active(editor) || !selected_nodes(editor).is_empty()) =>
+            {
                 self.script.steps.push(Step::Wheel(notches.into()));
             }
-            OsEvent::KeyboardInput { button, state, .. } => self.key(button, state, editor),
+            OsEvent::CursorMoved { position } => {
+                self.cursor = view(editor).map(|view| at(position, view));
+                return Ok(());
+            }
+            OsEvent::KeyboardInput { button: KeyCode::Unknown, text, .. } if is_active(editor) => {
+                self.type_text(text, editor)
+            }
+            OsEvent::KeyboardInput { button, state, .. } => {
+                // A key may start a stroke that goes by the pointer and the camera.
+                if let Some(at) = self.cursor.filter(|_| !is_active(editor) && self.starts_a_stroke(button, editor)) {
+                    self.follow_view(editor)?;
+                    self.script.steps.push(Step::MoveToPixel(at.x, at.y));
+                }
+                self.key(button, state, editor);
+            }
             _ => return Ok(()),
         }
         self.cause = Cause::Input;
@@ -229,6 +250,19 @@ impl Recording {
             self.script.steps.splice(step..=step, [Step::MoveToPixel(at.x, at.y), Step::ButtonDown(Button::Left)]);
         }
         self.script.steps.push(Step::Release);
+    }
+
+    fn starts_a_stroke(&self, code: KeyCode, editor: &Editor) -> bool {
+        let keys = preferences(editor).keys;
+        [Action::Stamp, Action::Turn, Action::Tilt, Action::Resize, Action::Mirror]
+            .iter()
+            .any(|&action| keys.get(action).code == code)
+    }
+
+    /// Any other text is that of a key, which has been recorded as one.
+    fn type_text(&mut self, text: String, editor: &Editor) {
+        let has_begun = DraggerPlugin::dragger(editor).is_some_and(Dragger::is_typing);
+        self.script.steps.extend((has_begun || text.starts_with(Amount::starts_with)).then_some(Step::Type(text)));
     }
 
     fn key(&mut self, code: KeyCode, state: ButtonState, editor: &Editor) {

@@ -181,9 +181,11 @@ impl List {
                 .collect();
         }
         let ui = editor.engine.user_interfaces.first_mut();
+        let none = (listed.is_empty() && !self.entries.is_empty())
+            .then(|| format!("No {} passes the filters.", if notes { "finding" } else { "error" }));
         let rest =
             listed.len().checked_sub(MOST_ROWS + 1).map(|more| format!("{} more. Search to reach them.", more + 1));
-        ui.send(self.rest, TextMessage::Text(rest.unwrap_or_default()));
+        ui.send(self.rest, TextMessage::Text(rest.or(none).unwrap_or_default()));
         let rows: Vec<(Handle<UiNode>, Buttons)> = listed
             .into_iter()
             .take(MOST_ROWS)

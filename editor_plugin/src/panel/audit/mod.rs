@@ -5,6 +5,7 @@ mod ignore;
 mod list;
 
 use super::widgets;
+use crate::interaction_mode::DraggerMode;
 use crate::viewport;
 use dragger_fyrox::Preferences;
 use dragger_fyrox::core::{Audit, Finding, Plan};
@@ -32,7 +33,6 @@ type Outcome = (Vec<Finding<Id>>, Option<Plan<Id>>);
 struct Job {
     audit: Arc<Audit<Id>>,
     thread: JoinHandle<Outcome>,
-    revision: u64,
 }
 
 pub struct AuditPage {
@@ -47,6 +47,8 @@ pub struct AuditPage {
     job: Option<Job>,
     /// The scene that the job and the list are about.
     scene: Option<Uuid>,
+    /// And the revision of it. The list is made again when that changes.
+    revision: u64,
 }
 
 impl AuditPage {
@@ -80,7 +82,19 @@ impl AuditPage {
             list.root,
         ];
         let root = StackPanelBuilder::new(WidgetBuilder::new().with_children(rows)).build(ctx).to_base();
-        Self { root, run, fix_all, ignore_prop, ignore_model, status, proposal, list, job: None, scene: None }
+        Self {
+            root,
+            run,
+            fix_all,
+            ignore_prop,
+            ignore_model,
+            status,
+            proposal,
+            list,
+            job: None,
+            scene: None,
+            revision: 0,
+        }
     }
 
     pub fn is_running(&self) -> bool {
@@ -104,31 +118,29 @@ impl AuditPage {
             Some(plan) => dragger.apply(&plan, context),
             None => dragger.fix(Some(only?), TOLERANCE, context),
         });
+        // The rows are about to go, and no hotkey works while a widget that has gone has the focus.
+        viewport::focus(editor);
         self.start(clicked(self.fix_all), preferences, editor);
         ignores
     }
 
     fn start(&mut self, with_plan: bool, preferences: &Preferences, editor: &mut Editor) {
-        // The rows are about to go, and no hotkey works while a widget that has gone has the focus.
-        viewport::focus(editor);
         let mut taken = None;
         viewport::edit(editor, preferences, |dragger, context| {
             dragger.index_mut().refresh(context.graph);
-            taken = Some((
-                dragger.index().audit(context.graph, &preferences.settings, TOLERANCE),
-                dragger.index().revision(),
-            ));
+            taken = Some(dragger.index().audit(context.graph, &preferences.settings, TOLERANCE));
+            self.revision = dragger.index().revision();
             None
         });
         let scope = self.list.scope(editor);
-        let spawn = |(audit, revision): (Audit<Id>, u64)| {
+        let spawn = |audit: Audit<Id>| {
             let (audit, plan) = (Arc::new(audit), move |audit: &Audit<Id>| {
                 audit.fix(|prop| scope.as_ref().is_none_or(|scope| scope.contains(&prop)))
             });
             let shared = audit.clone();
             let thread =
                 std::thread::Builder::new().spawn(move || (shared.run(), with_plan.then(|| plan(&shared)))).ok()?;
-            Some(Job { audit, thread, revision })
+            Some(Job { audit, thread })
         };
         (self.job, self.scene) = (taken.and_then(spawn), Some(editor.scenes.current_scene_entry_ref().id));
     }
@@ -138,14 +150,19 @@ impl AuditPage {
     }
 
     /// Shows the job's progress, or its findings. Markers and ghosts go while the page is hidden.
-    pub fn update(&mut self, editor: &mut Editor) {
+    pub fn update(&mut self, preferences: &Preferences, editor: &mut Editor) {
         let in_sight = editor.engine.user_interfaces.first()[self.root].is_globally_visible();
         let mut status = None;
         if self.scene.take_if(|scene| *scene != editor.scenes.current_scene_entry_ref().id).is_some() {
             (self.job, status) = (None, Some(String::new()));
             self.list.set(&[], editor);
         }
-        if let Some(Job { thread, revision, .. }) = self.job.take_if(|job| job.thread.is_finished()) {
+        let has_changed = DraggerMode::of(editor)
+            .is_some_and(|mode| !mode.dragger.is_active() && mode.dragger.index().revision() != self.revision);
+        if in_sight && has_changed && self.scene.is_some() && self.job.is_none() {
+            self.start(false, preferences, editor);
+        }
+        if let Some(Job { thread, .. }) = self.job.take_if(|job| job.thread.is_finished()) {
             let outcome = thread.join();
             let (findings, plan) =
                 outcome.as_ref().map_or((&[][..], None), |(findings, plan)| (findings, plan.as_ref()));
@@ -155,7 +172,7 @@ impl AuditPage {
             } else {
                 "The audit failed. See the console for the cause.".to_owned()
             });
-            plan.into_iter().for_each(|plan| self.proposal.offer(plan.clone(), revision, editor));
+            plan.into_iter().for_each(|plan| self.proposal.offer(plan.clone(), self.revision, editor));
         } else if let Some((done, all)) = self.job.as_ref().map(|job| job.audit.progress()) {
             status = Some(format!("Checked {done} of {all} props..."));
         }

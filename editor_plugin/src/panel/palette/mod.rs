@@ -17,7 +17,7 @@ use fyrox::gui::button::{Button, ButtonMessage};
 use fyrox::gui::grid::{Column, GridBuilder, Row};
 use fyrox::gui::message::UiMessage;
 use fyrox::gui::scroll_viewer::ScrollViewerBuilder;
-use fyrox::gui::searchbar::{SearchBarBuilder, SearchBarMessage};
+use fyrox::gui::searchbar::SearchBarMessage;
 use fyrox::gui::stack_panel::StackPanelBuilder;
 use fyrox::gui::style::Style;
 use fyrox::gui::style::resource::StyleResourceExt;
@@ -31,7 +31,7 @@ use tiles::Tiles;
 const EMPTY: &str = "Drop models or a folder here from the asset browser, or point at a prop in the level and press I.";
 
 /// The settings that are shown with a tool, each with a short label.
-fn settings_of(tool: ToolKind) -> &'static [(&'static str, &'static str)] {
+pub fn settings_of(tool: ToolKind) -> &'static [(&'static str, &'static str)] {
     match tool {
         ToolKind::Place => &[
             ("vary_spin", "Vary Spin"),
@@ -63,6 +63,7 @@ pub struct PalettePage {
     pub root: Handle<UiNode>,
     names: Names,
     search: Handle<UiNode>,
+    pub replace: Handle<Button>,
     remove: Handle<Button>,
     shelf: Handle<UiNode>,
     empty: Handle<UiNode>,
@@ -75,10 +76,14 @@ impl PalettePage {
     pub fn new(ctx: &mut BuildContext) -> Self {
         let (names, tiles, entry, empty) =
             (Names::new(ctx), Tiles::new(ctx), EntryForm::new(ctx), widgets::note(ctx, EMPTY));
-        let search = SearchBarBuilder::new(widgets::cell("DraggerPaletteSearch"))
-            .with_empty_text_placeholder(fyrox::gui::text_box::EmptyTextPlaceholder::Text("Search"))
-            .build(ctx)
-            .to_base();
+        let search = widgets::search(ctx, "DraggerPaletteSearch", "Search");
+        let replace = widgets::button(
+            ctx,
+            "DraggerReplace",
+            "Replace",
+            "Swaps each selected prop for the chosen entry, or for a model that is dropped on this button.",
+        );
+        ctx[replace].allow_drop.set_value_and_mark_modified(true);
         let remove = widgets::button(
             ctx,
             "DraggerPaletteRemove",
@@ -96,14 +101,15 @@ impl PalettePage {
             .build(ctx);
         let tool = WidgetBuilder::new().with_background(ctx.style.property(Style::BRUSH_DARK)).with_child(tool);
         let tool = BorderBuilder::new(tool).with_stroke_thickness(Thickness::zero().into()).build(ctx).to_base();
-        let rows = [names.root, widgets::strip(ctx, &[search, remove.to_base()]), shelf, entry.root, tool];
+        let rows =
+            [names.root, widgets::strip(ctx, &[search, replace.to_base(), remove.to_base()]), shelf, entry.root, tool];
         rows.iter().enumerate().for_each(|(row, &widget)| _ = ctx[widget].set_row(row));
         ctx[entry.sheet].set_row(2);
         let root =
             GridBuilder::new(WidgetBuilder::new().with_allow_drop(true).with_children(rows).with_child(entry.sheet))
                 .add_rows(vec![Row::auto(), Row::auto(), Row::stretch(), Row::auto(), Row::auto()])
                 .add_column(Column::stretch());
-        Self { root: root.build(ctx).to_base(), names, search, remove, shelf, empty, tiles, entry, forms }
+        Self { root: root.build(ctx).to_base(), names, search, replace, remove, shelf, empty, tiles, entry, forms }
     }
 
     pub fn show(
@@ -149,7 +155,9 @@ impl PalettePage {
         } else if let Some(names) = self.tiles.click(message, chosen, ui) {
             viewport::take_over(editor);
             shelf.choose(names, true, preferences, editor);
-        } else if let Some(&WidgetMessage::Drop(item)) = message.data_from(self.root) {
+        } else if let Some(&WidgetMessage::Drop(item)) =
+            message.data_from(self.root).or(message.data_from(self.replace))
+        {
             ui.try_get_of_type::<AssetItem>(item).into_iter().for_each(|item| shelf.add(&item.path, preferences));
             return true;
         } else if let Some(ButtonMessage::Click) = message.data_from(self.remove) {

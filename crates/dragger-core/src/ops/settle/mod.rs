@@ -155,6 +155,7 @@ impl<Id: Copy + Eq + Hash + Debug> Settling<Id> {
                 placement: wish.of_model(placement),
                 ids: vec![tumbler.grab.prop.id()],
                 profile: Box::default(),
+                replaces: None,
             }
         })
     }

@@ -1,12 +1,13 @@
 mod aim;
 mod copies;
 mod fine;
+mod measure;
 mod snap_point;
 
 pub use fine::way_on_screen;
 
 use super::{Input, Label};
-use crate::geometry::tolerance::AXIS_TIE;
+use crate::geometry::tolerance::{AGAINST, AXIS_TIE};
 use crate::model::{Aim, Lens, Placement, Pose, Prop, Settings, View};
 use crate::query::{Grab, Probe, World};
 use crate::scene::{Draft, Pending, Scene};
@@ -198,6 +199,19 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
     /// Flips `avoid_overlap` for this drag.
     pub fn flip_overlap(&mut self) {
         self.controls.flip_overlap ^= true;
+    }
+
+    /// What it has done, as a verb.
+    pub(super) fn verb(&self) -> &'static str {
+        let has_moved = self.origin.is_none_or(|origin| origin.distance(self.foot()) > AGAINST);
+        match (self.stamp_count > 0, has_moved, self.controls.tips != 0, self.controls.degrees() != 0.0) {
+            (true, ..) => "Stamp",
+            (_, false, true, _) => "Tip",
+            (_, false, _, true) => "Spin",
+            (_, _, true, _) => "Move and Tip",
+            (_, _, _, true) => "Move and Spin",
+            _ => "Move",
+        }
     }
 
     /// One line about the placement. `name` names an object that is in the way.

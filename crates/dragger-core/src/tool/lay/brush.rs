@@ -21,7 +21,7 @@ const HALO: f64 = 1.02;
 
 enum Work<Id> {
     Painting(Box<Painter<Id>>),
-    Erasing { turf: Turf<Id>, last: DVec3, found: FxHashSet<Id> },
+    Erasing { turf: Box<Turf<Id>>, last: DVec3, found: FxHashSet<Id> },
     Pouring(Box<Tumble<Id>>),
 }
 
@@ -80,7 +80,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Brush<Id> {
                     pose: Pose { scale: HALO, ..pose },
                     tone: Tone::Refused,
                 }));
-                ("Erase", point.map(|point| (point, &*turf)))
+                ("Erase", point.map(|point| (point, &**turf)))
             }
             None if pours && !frame.input.invert_snap => {
                 let spout =
@@ -143,7 +143,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Brush<Id> {
         let Some((site, turf)) = self.aim(frame, level) else { return };
         let settings = self.settings(frame);
         self.work = if frame.input.invert_snap {
-            Some(Work::Erasing { turf, last: site.point, found: FxHashSet::default() })
+            Some(Work::Erasing { turf: turf.into(), last: site.point, found: FxHashSet::default() })
         } else if settings.pour_count >= 1.0 {
             Settling::pouring(level, &self.picks, &site, &settings)
                 .ok()

@@ -117,7 +117,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Path<Id> {
                     .or_else(|| Turf::at(point, DVec3::Y, &World::bare(&draft, frame.settings), |_| true));
                 self.route.corners.push(point);
                 self.preview.phase = Phase::Open;
-                self.preview.gestures = &[["Click", "Corner"], ["Click the First", "Close"]];
+                self.preview.gestures = &[["Click", "Corner"], ["Click", "First Again to Close"]];
                 self.preview.actions = &[Action::Confirm, Action::Back, Action::Spin, Action::InvertSnap];
             }
             Some(click) if self.route.corners.len() > 1 => {

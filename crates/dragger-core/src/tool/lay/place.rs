@@ -25,7 +25,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Place<Id> {
     pub fn new(stock: Stock<Id>, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Self> {
         let mut dice = stock.dice(frame.settings);
         let held = stock.choose(&mut dice).clone();
-        let hand = Hand::holding(vec![held.grab.prop.clone()], None, &frame.input.view, level)?;
+        let hand = Hand::holding(vec![held.grab.prop.clone()], None, &frame.input.view, level)?.measuring();
         Some(Self {
             stock,
             dice,
@@ -39,7 +39,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Place<Id> {
     }
 
     fn instance(&self, placement: Placement<Id>, ids: Vec<Id>) -> Step<Id> {
-        Step::Add { prefab: Some(self.held.name.clone()), placement, ids, profile: Box::default() }
+        Step::Add { prefab: Some(self.held.name.clone()), placement, ids, profile: Box::default(), replaces: None }
     }
 
     /// The hand's copies, as instances.

@@ -61,6 +61,7 @@ impl Runtime {
         let extras = Extras::new(graph, root, scenario, context.resource_manager)?;
         let mut dragger = (with_dragger && extras.is_unused()).then(|| Dragger::new(graph, root));
         if let Some(dragger) = &mut dragger {
+            dragger.set_hints_when_idle(true);
             dragger.index_mut().set_catalogue(crate::scenery::palette(scenario, context.resource_manager)?);
         }
         let (selection, history, keyboard) = Default::default();

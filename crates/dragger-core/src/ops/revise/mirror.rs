@@ -1,0 +1,49 @@
+use super::seat::{Seat, anchor, seat_in};
+use crate::geometry::rotation::{basis, between, nearest_axis};
+use crate::model::{Prop, Settings};
+use crate::ops::{lift_movable, props_of};
+use crate::query::Grab;
+use crate::scene::{Draft, Level, Plan, Step};
+use glam::{DQuat, DVec3};
+
+/// Mirrors the props at and beneath some roots, with their loads, about their middle and across that axis of the first
+/// which is nearest to `across`. Each gets its mirrored place and heading. Its own shape is mirrored only if all its faces
+/// are drawn from both sides, because a renderer shows any other inside out. If one has no room, none moves.
+pub fn mirror<L: Level + ?Sized>(level: &L, roots: &[L::Id], across: DVec3, settings: &Settings) -> Plan<L::Id> {
+    let mut draft = Draft::new(level);
+    let bodies = lift_movable(&mut draft, &props_of(level, roots), settings);
+    let Some(whole) = bodies.iter().cloned().reduce(Prop::with).map(Grab::standing) else {
+        return draft.into_plan("Mirror");
+    };
+    let normal = whole.body.axes.col(nearest_axis(&whole.body.axes, across.with_y(0.0)));
+    let middle = whole.body.pivot + whole.body.axes * whole.body.own.centre();
+    let props = bodies.iter().flat_map(|body| &body.roots).filter_map(|root| level.prop(root.id));
+    let mut seats: Vec<Seat<L::Id>> = props.map(|prop| seat_in(level, prop, settings)).collect();
+    seats.sort_by(|a, b| a.before.bounds().min.y.total_cmp(&b.before.bounds().min.y));
+    for seat in seats {
+        let (before, id, axes) = (&seat.before, seat.before.prop.id(), seat.before.body.axes);
+        // It is taken to be the same on its left as on its right.
+        let rotation: DQuat =
+            between(basis(axes.y_axis, axes.z_axis), basis(axes.y_axis.reflect(normal), axes.z_axis.reflect(normal)));
+        let (mut is_two_sided, mirrored) = (true, |point: DVec3| middle + (point - middle).reflect(normal));
+        level
+            .members(id)
+            .into_iter()
+            .for_each(|part| level.visit_part(part, &mut |solid| is_two_sided &= solid.is_two_sided()));
+        let placement = if is_two_sided && before.body.longest() > 0.0 {
+            let mut flipped = before.at(rotation, mirrored(before.body.pivot));
+            flipped.poses[0].stretch.x = -1.0;
+            Ok(flipped)
+        } else {
+            seat.rest(before, rotation, mirrored(anchor(before)), true, &draft)
+        };
+        match placement {
+            Ok(placement) => draft.push(Step::Move(placement)),
+            Err(refusal) => {
+                draft.skip(Some(id), refusal);
+                return Plan { steps: Vec::new(), ..draft.into_plan("Mirror") };
+            }
+        }
+    }
+    draft.into_plan("Mirror")
+}

@@ -1,0 +1,28 @@
+use super::load::reshape;
+use super::seat::{Seat, anchor};
+use crate::model::Settings;
+use crate::scene::{Draft, Level, Plan, Step};
+use glam::DQuat;
+use std::ops::RangeInclusive;
+
+/// The factors that one resizing takes. It leaves the level alone for any other.
+pub const RESIZES: RangeInclusive<f64> = 1e-3..=1e3;
+
+/// Makes each of some roots so many times larger, about its foot. What stood on it keeps its own size, and rests again.
+pub fn resize<L: Level + ?Sized>(level: &L, roots: &[L::Id], factor: f64, settings: &Settings) -> Plan<L::Id> {
+    let mut draft = Draft::new(level);
+    reshape(
+        &mut draft,
+        if RESIZES.contains(&factor) && factor != 1.0 { roots } else { &[] },
+        true,
+        settings,
+        |prop, others| {
+            let seat = Seat::of(prop, settings, others);
+            let mut placement =
+                seat.rest(&seat.before.scaled(factor), DQuat::IDENTITY, anchor(&seat.before), true, others)?;
+            placement.poses.iter_mut().for_each(|pose| pose.scale = factor);
+            Ok(vec![Step::Move(placement)])
+        },
+    );
+    draft.into_plan("Resize")
+}

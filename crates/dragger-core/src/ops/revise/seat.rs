@@ -1,0 +1,103 @@
+//! Resting a prop again after it has been changed where it stood.
+
+use crate::geometry::tolerance::AGAINST;
+use crate::model::{Blocked, Flaw, Placement, Prop, Settings, Target};
+use crate::query::{Grab, Probe, Turned, World, touches};
+use crate::scene::{Draft, Level, Refusal, Scene};
+use crate::solve::{Controls, Site};
+use crate::support::stands;
+use glam::{DQuat, DVec3};
+
+/// How a prop stood.
+pub struct Seat<Id> {
+    pub before: Grab<Id>,
+    settings: Settings,
+    /// What its profile had set it in.
+    bed: Vec<Id>,
+    was_touching: bool,
+    was_right: bool,
+}
+
+/// A prop on the side that lies against something in a scene that lacks it.
+pub fn measured<S: Scene>(prop: Prop<S::Id>, settings: &Settings, scene: &S) -> Grab<S::Id> {
+    let world = World::new(scene, settings, &prop);
+    Grab::resting(prop, &world)
+}
+
+/// The point that stays put while a prop turns or grows. A kit piece's is its pivot, which is on the grid.
+pub fn anchor<Id: Copy>(grab: &Grab<Id>) -> DVec3 {
+    if grab.prop.is_kit() { grab.body.pivot } else { grab.standing_point() }
+}
+
+fn inside<S: Scene>(prop: &Prop<S::Id>, settings: &Settings, scene: &S) -> Vec<S::Id> {
+    let (grab, world) = (Grab::standing(prop.clone()), World::new(scene, settings, prop));
+    Probe::new(&grab.body, &Turned::still(&grab)).inside(grab.body.pivot, &world).map(|solid| solid.prop()).collect()
+}
+
+impl<Id: Copy + PartialEq> Seat<Id> {
+    pub fn of<S: Scene<Id = Id>>(prop: Prop<Id>, settings: &Settings, others: &S) -> Self {
+        let (was_touching, before) = (touches(&prop, AGAINST, settings, others), measured(prop, settings, others));
+        let bed = if before.is_planted() { inside(&before.prop, settings, others) } else { Vec::new() };
+        let seat = Self { before, settings: *settings, bed, was_touching, was_right: true };
+        Self { was_right: seat.fault(&seat.before.prop, others).is_none(), ..seat }
+    }
+
+    pub fn blocker<S: Scene<Id = Id>>(&self, prop: &Prop<Id>, others: &S) -> Option<Id> {
+        inside(prop, &self.settings, others).into_iter().find(|other| !self.bed.contains(other))
+    }
+
+    fn fault<S: Scene<Id = Id>>(&self, prop: &Prop<Id>, others: &S) -> Option<Refusal<Id>> {
+        let blocker = Controls::default().minds_others(&self.settings).then(|| self.blocker(prop, others)).flatten();
+        blocker
+            .map(|other| Refusal::Blocked(Blocked::By(other)))
+            .or_else(|| (!stands(prop, &self.settings, others)).then_some(Refusal::Unsteady))
+    }
+
+    /// `shape` after a turn, with its anchor at a point or as near to that as stands. What was in the air stays there.
+    pub fn rest<S: Scene<Id = Id>>(
+        &self,
+        shape: &Grab<Id>,
+        rotation: DQuat,
+        point: DVec3,
+        may_slide: bool,
+        others: &S,
+    ) -> Result<Placement<Id>, Refusal<Id>> {
+        let exact =
+            Placement { held: true, ..shape.at(rotation, point + rotation * (shape.body.pivot - anchor(shape))) };
+        let (moved, is_fixed) = (
+            shape.moved_to(&exact),
+            shape.prop.is_kit() || shape.prop.two_dimensional || shape.body.longest() == 0.0 || !self.was_touching,
+        );
+        let fault = if is_fixed { None } else { self.fault(&moved, others) };
+        if is_fixed || (fault.is_none() && !shape.is_bedded()) {
+            return Ok(exact);
+        }
+        let mut turned = Grab::standing(moved);
+        turned.footing.side = shape.footing.side;
+        let [keep_clear, avoid_overlap] =
+            [self.settings.keep_clear, self.settings.avoid_overlap].map(|slides| slides && may_slide);
+        let settings = Settings { square_to_surface: false, keep_clear, avoid_overlap, ..self.settings };
+        let controls = Controls { laying_out: !may_slide, ..Controls::default() };
+        let found = Site::beneath(&turned, point, turned.up())
+            .rest(&turned, &controls, &settings, others)
+            .ok_or(Refusal::Unsupported);
+        let found = found.and_then(|Placement { contact, blocked, flaw, pivot, rotation: more, hanging, .. }| {
+            let placement = Placement { contact, hanging, ..shape.at((more * rotation).normalize(), pivot) };
+            let refusal = match (blocked, flaw) {
+                (Some(blocked), _) => Some(Refusal::Blocked(blocked)),
+                (_, Some(Flaw::Inside(Target::Prop(other)))) => Some(Refusal::Blocked(Blocked::By(other))),
+                _ if !may_slide || flaw.is_some() => self.fault(&shape.moved_to(&placement), others),
+                _ => None,
+            };
+            refusal.map_or(Ok(placement), Err)
+        });
+        // One that was wrong already is no worse.
+        found.or_else(|refusal| if self.was_right { Err(fault.unwrap_or(refusal)) } else { Ok(exact) })
+    }
+}
+
+/// How a body stands in a level that has it.
+pub fn seat_in<L: Level + ?Sized>(level: &L, body: Prop<L::Id>, settings: &Settings) -> Seat<L::Id> {
+    let others = Draft::hiding(level, body.roots.iter().flat_map(|root| level.members(root.id)));
+    Seat::of(body, settings, &others)
+}

@@ -1,0 +1,86 @@
+//! How far a prop is from what is round it, along its surface.
+
+use super::{Grab, Probe, Turn, Turned, World};
+use crate::geometry::rotation::{basis, nearest_axis};
+use crate::geometry::sweep::landing;
+use crate::geometry::tolerance::{AGAINST, CONTACT, FLAT_ANGLE};
+use crate::geometry::{Bounds, Placed, Ray, Solid};
+use crate::model::{Placement, Target};
+use crate::scene::Scene;
+use glam::{DAffine3, DMat3, DVec3};
+
+/// Nothing that is further than this many metres, and twice the prop's size, is a neighbour.
+const REACH: f64 = 4.0;
+/// Each way, only the nearest few boxes are measured by their shapes.
+const MOST_MEASURED: usize = 4;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Gap<Id> {
+    pub other: Id,
+    /// The prop would touch it after a move of `metres` this way.
+    pub way: DVec3,
+    pub metres: f64,
+    /// On the prop's side.
+    pub from: DVec3,
+}
+
+/// The gap to each side of a prop at a placement, the least first. To a wall, it is square to the wall.
+pub fn gaps<S: Scene>(
+    grab: &Grab<S::Id>,
+    placement: &Placement<S::Id>,
+    up: DVec3,
+    world: &World<S>,
+) -> Vec<Gap<S::Id>> {
+    let turned = Turned::new(grab, Turn { side: grab.footing.side, rotation: placement.rotation, hanging: false });
+    let (probe, own) = (Probe::new(&grab.body, &turned), Bounds::of(placement.corners));
+    let extent = |bounds: &Bounds, way: DVec3| bounds.centre().dot(way) + 0.5 * bounds.size().dot(way.abs());
+    let (centre, reach, bottom) = (own.centre(), REACH.max(2.0 * grab.body.longest()), -extent(&own, -up));
+    let level = bottom + (2.0 * AGAINST).max(0.1 * (extent(&own, up) - bottom));
+    let measure = |solid: &Solid<S::Id>, way: DVec3| {
+        // In this space the prop falls onto the other.
+        let across = basis(-way, up);
+        let fall = DAffine3::from_mat3(DMat3::from_cols(across.y_axis, across.z_axis, across.x_axis).transpose());
+        let parts: Vec<Placed> = probe.parts.iter().map(|part| part.then(&fall)).collect();
+        let rise = landing(&solid.placed().moved(-placement.pivot).then(&fall), &parts, Some(-reach))?;
+        let front = -turned.lowest(-way) + (placement.pivot - centre).dot(way);
+        let lower = (extent(&solid.bounds(), up) - centre.dot(up)).min(0.0);
+        Some(Gap {
+            other: solid.prop(),
+            way,
+            metres: (-rise - 0.5 * CONTACT).max(0.0),
+            from: centre + way * front + up * lower,
+        })
+    };
+    let wall = |solid: &Solid<S::Id>, way: DVec3| {
+        let hit = solid.cast_ray(&Ray::new(centre, way), reach + grab.body.longest());
+        hit.filter(|hit| hit.normal.dot(up).abs() < 0.5).map(|hit| -hit.normal.reject_from_normalized(up).normalize())
+    };
+    let toward = |way: DVec3| {
+        let mut solids = world.solids(&own.union(&own.moved(way * reach)));
+        let is_its_floor = |solid: &Solid<S::Id>| {
+            placement.contact.is_some_and(|contact| contact.target == Target::Prop(solid.prop()))
+        };
+        solids.retain(|solid| {
+            extent(&solid.bounds(), up) > level && extent(&solid.bounds(), way) > centre.dot(way) && !solid.is_terrain()
+        });
+        solids.retain(|solid| !is_its_floor(solid) || wall(solid, way).is_some());
+        solids.sort_by(|a, b| extent(&b.bounds(), -way).total_cmp(&extent(&a.bounds(), -way)));
+        let measured = solids
+            .into_iter()
+            .take(4 * MOST_MEASURED)
+            .filter_map(|solid| Some((solid, measure(solid, way)?)))
+            .take(MOST_MEASURED);
+        let (solid, gap) = measured.min_by(|a, b| a.1.metres.total_cmp(&b.1.metres))?;
+        let is_large = solid.size().max_element() > 1.5 * grab.body.longest();
+        let square = wall(solid, way)
+            .filter(|square| is_large && square.angle_between(way) > FLAT_ANGLE && square.dot(way) > 0.5);
+        square.and_then(|square| measure(solid, square)).or(Some(gap))
+    };
+    let axes = DMat3::from_quat(placement.rotation) * grab.body.axes;
+    let sides =
+        [1, 2].map(|offset| axes.col((nearest_axis(&axes, up) + offset) % 3).reject_from_normalized(up).normalize());
+    let mut gaps: Vec<Gap<S::Id>> = sides.into_iter().flat_map(|side| [side, -side]).filter_map(toward).collect();
+    gaps.sort_by(|a, b| a.metres.total_cmp(&b.metres));
+    gaps.dedup_by(|a, b| a.other == b.other && a.way.dot(b.way) > 0.9);
+    gaps
+}
