@@ -114,7 +114,11 @@ fn check(driver: &mut Driver, host: Host) -> Result<Report, Error> {
     assert!(report.nodes.iter().flat_map(|node| node.world).all(f32::is_finite), "{report:?}");
     if host == Host::Editor {
         let shown = driver.with_editor(|editor| editor.plugins.get::<DraggerPlugin>().hud().unwrap().clone())?;
-        assert!(shown.readout == report.readout && (shown.readout.is_some() || !report.dragging), "{shown:?}");
+        assert!(
+            shown.readout == report.readout && (shown.readout.is_some() || !report.dragging),
+            "{shown:?} {:?}",
+            report.readout
+        );
     }
     Ok(report)
 }

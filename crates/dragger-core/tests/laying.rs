@@ -101,9 +101,9 @@ proptest! {
     }
 
     #[test]
-    fn painted_props_keep_their_spacing_and_stand(seed in 0..1000, spacing in prop::sample::select(vec![0.0, 0.7]), tilt in prop::sample::select(vec![0.0, 15.0])) {
+    fn painted_props_keep_their_spacing_and_stand(seed in 0..1000_u32, spacing in prop::sample::select(vec![0.0, 0.7]), tilt in prop::sample::select(vec![0.0, 15.0])) {
         let ((level, land), mut settings) = (hills(2.0), Preset::Dress.settings());
-        (settings.vary_seed, settings.brush_spacing, settings.vary_spin, settings.vary_scale, settings.vary_tilt) = (seed.into(), spacing, 180.0, 0.3, tilt);
+        (settings.vary_seed, settings.brush_spacing, settings.vary_spin, settings.vary_scale, settings.vary_tilt) = (f64::from(seed), spacing, 180.0, 0.3, tilt);
         let line = [Site::at(dvec3(0.0, 9.0, 0.0)), Site::at(dvec3(3.0, 9.0, 2.0))];
         let plan = ops::paint(&level, &picks(&["stone"]), &line, &settings);
         let pivots: Vec<DVec3> = plan.steps.iter().map(|step| step.placement().unwrap().pivot).collect();

@@ -20,8 +20,8 @@ use spans::{Divider, Size, Span};
 pub const MOST_PIECES: usize = 2000;
 /// Leaning pieces may open a wedge of this many metres between them. A wider one is a hole.
 const WIDEST_WEDGE: f64 = 0.15;
-/// A piece that has come to rest inside the last is shortened at each end by one of these.
-const EASINGS: [f64; 5] = [0.0, 0.002, 0.008, 0.03, 0.08];
+/// A piece that has come to rest inside the last is shortened at its start, at its end or at both, by one of these.
+const EASINGS: [f64; 7] = [0.002, 0.008, 0.016, 0.028, 0.042, 0.06, 0.08];
 
 /// A model as it lies along a path.
 struct Piece<'a, Id> {
@@ -185,10 +185,11 @@ impl<L: Level + ?Sized> Paver<'_, L> {
         let across = way.cross(DVec3::Y).normalize_or_zero() * piece.size.z.max(AGAINST) * 0.5;
         let up = if plumb { DVec3::Y } else { (self.ground(point + across) - self.ground(point - across)).cross(way) };
         let is_paving = piece.size.y < 0.5 * piece.size.z;
-        let eased = |easing: f64, bedded: bool| {
+        let eased = |[start, end]: [f64; 2], bedded: bool| {
+            let point = point + way * (start - end) * 0.5;
             let mut wish =
                 Wish { rotation: piece.turned(way, up), bedded, may_tip: is_paving, ..Wish::at(self.ground(point)) };
-            let stretch = (span.length(plumb) - 2.0 * easing).max(AGAINST) / piece.size.x;
+            let stretch = (span.length(plumb) - start - end).max(AGAINST) / piece.size.x;
             wish.stretch[piece.axis] = if (stretch - 1.0).abs() * piece.size.x < 0.1 * CONTACT { 1.0 } else { stretch };
             match layer.fit(self.level, piece.model, &wish) {
                 Err(miss) if miss.refusal == Refusal::Unsupported && is_paving => {
@@ -200,7 +201,8 @@ impl<L: Level + ?Sized> Paver<'_, L> {
         let meets_its_fellow =
             |miss: &Miss<L::Id>| matches!(miss.refusal, Refusal::Blocked(Blocked::By(other)) if layer.has_added(other));
         let bedded = plumb && !piece.model.grab.prop.is_kit();
-        let mut fits = EASINGS.into_iter().map(|easing| eased(easing, bedded));
-        fits.find(|fit| !fit.as_ref().is_err_and(meets_its_fellow)).unwrap_or_else(|| eased(0.0, bedded))
+        let easings = EASINGS.into_iter().flat_map(|easing| [[easing, 0.0], [0.0, easing], [easing; 2]]);
+        let mut fits = [[0.0; 2]].into_iter().chain(easings).map(|easing| eased(easing, bedded));
+        fits.find(|fit| !fit.as_ref().is_err_and(meets_its_fellow)).unwrap_or_else(|| eased([0.0; 2], bedded))
     }
 }

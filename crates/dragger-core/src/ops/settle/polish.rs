@@ -1,12 +1,13 @@
 //! From where physics left some props, by their convex parts, to where their real shapes stand.
 
 use super::heap::{Heap, Tumbler};
+use crate::geometry::Ray;
 use crate::geometry::tolerance::AGAINST;
 use crate::ops::lodge::{Spot, is_lodged, lodged};
-use crate::scene::{Draft, Level};
-use glam::DQuat;
+use crate::scene::{Draft, Level, Scene};
+use glam::{DQuat, DVec3};
 
-const PASSES: usize = 6;
+const PASSES: usize = 9;
 /// A turn of less than this is only the solver's jitter.
 const JITTER: f64 = 0.2_f64.to_radians();
 
@@ -28,6 +29,7 @@ pub fn polish<L: Level + ?Sized>(heap: &mut Heap<L::Id>, level: &L, discards: bo
     }
     let mut order: Vec<(usize, &mut Tumbler<L::Id>)> = heap.tumblers.iter_mut().enumerate().collect();
     order.sort_by(|a, b| a.1.centre().y.total_cmp(&b.1.centre().y));
+    let scenery = Draft::resume(level, &heap.scenery);
     let mut stands = vec![false; order.len()];
     for pass in 0..=PASSES + order.len() * usize::from(discards) {
         let mut has_changed = false;
@@ -35,7 +37,9 @@ pub fn polish<L: Level + ?Sized>(heap: &mut Heap<L::Id>, level: &L, discards: bo
             draft.vacate(tumbler.grab.prop.id());
             stands[*place] = pass > 0 && is_lodged(&tumbler.spot.of(&tumbler.grab), &settings, &draft);
             if !stands[*place] {
-                let spot = (pass < PASSES).then(|| lodged(&tumbler.grab, tumbler.spot, &settings, &draft)).flatten();
+                let lodge = |from: Spot| lodged(&tumbler.grab, from, &settings, &draft);
+                let slid = || (pass > 1 && !discards).then(|| slides(tumbler, &scenery).find_map(lodge)).flatten();
+                let spot = (pass < PASSES).then(|| lodge(tumbler.spot).or_else(slid)).flatten();
                 tumbler.spot = spot.unwrap_or(tumbler.spot);
                 tumbler.is_lost = discards && spot.is_none() && pass > 1;
                 has_changed |= spot.is_some() || discards || pass == 0;
@@ -49,4 +53,16 @@ pub fn polish<L: Level + ?Sized>(heap: &mut Heap<L::Id>, level: &L, discards: bo
         }
     }
     stands
+}
+
+/// Where a prop that only friction held could slide to, the nearest first. It passes through no wall.
+fn slides<S: Scene>(tumbler: &Tumbler<S::Id>, scenery: &S) -> impl Iterator<Item = Spot> {
+    const WAYS: u32 = 8;
+    let ways = (0..WAYS)
+        .map(|way| DQuat::from_rotation_y(std::f64::consts::TAU * f64::from(way) / f64::from(WAYS)) * DVec3::X);
+    let offsets = [0.03, 0.1, 0.25, 0.5, 1.0]
+        .into_iter()
+        .flat_map(move |share| ways.clone().map(move |way| way * share * tumbler.grab.body.longest()));
+    let is_open = |by: &DVec3| scenery.cast_ray(&Ray::new(tumbler.centre(), *by), by.length(), &|_| true).is_none();
+    offsets.filter(is_open).map(|by| Spot { pivot: tumbler.spot.pivot + by, ..tumbler.spot })
 }
