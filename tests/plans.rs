@@ -59,7 +59,7 @@ fn stroke(end: DVec3) -> [OsEvent; 4] {
 fn crates(graph: &Graph) -> Vec<[f32; 3]> {
     let mut crates: Vec<[f32; 3]> = graph
         .linear_iter()
-        .filter(|node| node.name() == "Crate")
+        .filter(|node| node.name().starts_with("Crate"))
         .map(|node| node.global_position().map(|value| (value * 1e3).round() / 1e3).into())
         .collect();
     crates.sort_by(|a, b| a.partial_cmp(b).unwrap());

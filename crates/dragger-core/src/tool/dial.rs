@@ -16,6 +16,7 @@ const DEGREES_IN_A_PIXEL: f64 = 0.5;
 const PIXELS_TO_DOUBLE: f64 = 200.0;
 const SIZE_STEP: f64 = 0.1;
 
+/// A stroke that turns, tilts or resizes props as the pointer moves sideways.
 pub struct Dial<Id> {
     /// `Turn`, `Tilt` or `Resize`.
     action: Action,

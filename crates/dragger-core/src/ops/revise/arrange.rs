@@ -91,8 +91,7 @@ fn slide<L: Level + ?Sized>(
         let offsets = offsets(&bodies.iter().map(own_box).collect::<Vec<Bounds>>());
         let moves =
             |(body, offset): &(Prop<L::Id>, f64)| offset.abs() > GRAZE && stuck.iter().all(|(id, _)| *id != body.id());
-        let (moving, staying): (Vec<(Prop<L::Id>, f64)>, Vec<(Prop<L::Id>, f64)>) =
-            bodies.into_iter().zip(offsets).partition(moves);
+        let (moving, staying) = bodies.into_iter().zip(offsets).partition::<Vec<(Prop<L::Id>, f64)>, _>(moves);
         staying.iter().flat_map(|(body, _)| &body.roots).for_each(|root| draft.set_down(root.id, &DAffine3::IDENTITY));
         let known = stuck.len();
         for (body, offset) in moving {
