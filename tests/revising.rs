@@ -1,6 +1,6 @@
 //! The commands that change what is there, as the editor offers them.
 
-use crate::support::{CRATE, SLAB, stage};
+use crate::support::{CAMERA, CRATE, SLAB, run, stage};
 use dragger_editor::DraggerPlugin;
 use dragger_fyrox::{Action, Dragger, Keys};
 use dragger_test::{Driver, Error, Harness, Host};
@@ -111,13 +111,17 @@ fn an_undo_step_says_what_it_did() -> Result<(), Error> {
 }
 
 #[test]
-fn a_prefab_has_the_load_and_its_pivot_at_the_foot() -> Result<(), Error> {
+fn a_prefab_has_the_load_and_its_pivot_at_the_foot() {
     let folder = tempfile::tempdir().unwrap();
-    let project = format!("preset: Dress, project: {:?}", folder.path());
-    let nodes = r#"(name: "Table", shape: Box(2, 1, 1), position: (5, 0.5, 2)), (name: "Cup", shape: Box(0.2, 0.2, 0.2), position: (5.5, 1.1, 2))"#;
-    Harness::new(Host::Editor, stage(nodes, &project))
-        .run(|driver| driver.play(r#"Select(["Table"]), SavePrefab("data/laid.rgs")"#))?;
-    Harness::new(Host::Game, stage("", &format!(r#"{project}, scene: "data/laid.rgs""#))).run(|driver| {
-        driver.play(r#"Expect(node: "Table", position: (0, 0.5, 0)), Expect(node: "Cup", position: (0.5, 1.1, 0))"#)
-    })
+    let play = |host: &str, fields: &str| {
+        let file = folder.path().join("steps.ron");
+        std::fs::write(&file, format!("({CAMERA}, preset: Dress, {fields})")).unwrap();
+        run(&file, &["--host", host]).succeeded();
+    };
+    for host in ["game", "editor"] {
+        let nodes = r#"(name: "Table", shape: Box(2, 1, 1), position: (5, 0.5, 2)), (name: "Cup", shape: Box(0.2, 0.2, 0.2), position: (5.5, 1.1, 2))"#;
+        play(host, &format!(r#"nodes: [{nodes}], steps: [Select(["Table"]), SavePrefab("data/{host}.rgs")]"#));
+        let steps = r#"Expect(node: "Table", position: (0, 0.5, 0)), Expect(node: "Cup", position: (0.5, 1.1, 0))"#;
+        play("game", &format!(r#"scene: "data/{host}.rgs", steps: [{steps}]"#));
+    }
 }

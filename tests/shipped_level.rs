@@ -1,4 +1,4 @@
-//! The audit on a level that was shipped, and was made without the plugin.
+//! The audit on a level that was shipped, and was made without the plugin. `HARM_SEED` chooses other props to harm.
 
 use crate::support::{judge, shared, stage};
 use dragger_core::{Draft, Level};
@@ -17,7 +17,9 @@ fn on_drake(test: impl FnOnce(&mut Driver) -> Result<(), Error> + Send) -> Resul
     Harness::new(Host::Game, stage("", &fields)).run(test)
 }
 
-fn props(driver: &mut Driver) -> Result<Vec<(Handle<Node>, String, [f32; 3])>, Error> {
+type Placed = (Handle<Node>, String, [f32; 3]);
+
+fn props(driver: &mut Driver) -> Result<Vec<Placed>, Error> {
     driver.with_scene(|scene| {
         let graph = &scene.graph;
         let props = SceneIndex::new(graph, graph.get_root()).targets(graph).props();
@@ -38,6 +40,7 @@ fn few_of_its_props_are_errors_and_fix_all_moves_few() -> Result<(), Error> {
         driver.play("Do(FixAll), Expect(undo_depth: 1)")?;
         let moved = props(driver)?.iter().zip(&before).filter(|(now, then)| now != then).count();
         let left = errors(driver)?;
+        println!("{} of {} are errors, and Fix All moves {moved}", found.len(), before.len());
         assert!(moved > 0 && moved * 20 <= before.len(), "{moved}");
         assert!(left.len() < found.len() && left.iter().all(|finding| !finding.fixable), "{left:?}");
         Ok(())
@@ -48,7 +51,8 @@ fn few_of_its_props_are_errors_and_fix_all_moves_few() -> Result<(), Error> {
 #[ignore = "needs ../shared"]
 fn props_that_are_lifted_twinned_or_buried_are_errors() -> Result<(), Error> {
     on_drake(|driver| {
-        let (mut random, found) = (StdRng::seed_from_u64(15), driver.audit(1e-3, |_, _| {})?);
+        let seed = std::env::var("HARM_SEED").map_or(15, |text| text.parse().unwrap());
+        let (mut random, found) = (StdRng::seed_from_u64(seed), driver.audit(1e-3, |_, _| {})?);
         let of = |name: &str, at: [f32; 3]| found.iter().find(|finding| finding.node == name && finding.position == at);
         let mut standing = props(driver)?;
         // What hovers on purpose, as the cannons do, is no more wrong at another height.
@@ -98,6 +102,7 @@ fn props_that_are_lifted_twinned_or_buried_are_errors() -> Result<(), Error> {
         let missed: Vec<String> =
             missed.map(|(name, at, harm)| format!("{name} at {at:?}, {harm}: {:?}", of(name, *at))).collect();
 
+        println!("{} of 30 are errors", 30 - missed.len());
         assert!(missed.len() <= 2, "{missed:#?}");
         Ok(())
     })

@@ -1,6 +1,7 @@
 //! From the editor's UI messages back to input events.
 
 use fyrox::core::algebra::Vector2;
+use fyrox::gui::key::HotKey;
 use fyrox::gui::message::{ButtonState, KeyCode, MouseButton, OsEvent, UiMessage};
 use fyrox::gui::widget::WidgetMessage;
 use fyroxed_base::Editor;
@@ -36,6 +37,13 @@ pub fn pressed_at(message: &UiMessage, editor: &Editor) -> Option<Vector2<f32>> 
         WidgetMessage::MouseDown { pos, button: MouseButton::Left } => Some(in_viewport(pos, editor)),
         _ => None,
     }
+}
+
+/// Whether the editor takes a key for its history. Its Ctrl may have gone down while another window had the keys.
+pub fn is_undo_or_redo(event: &OsEvent, editor: &Editor) -> bool {
+    let OsEvent::KeyboardInput { button: code, state: ButtonState::Pressed, .. } = *event else { return false };
+    let (modifiers, keys) = (editor.engine.user_interfaces.first().keyboard_modifiers(), &editor.settings.key_bindings);
+    [&keys.undo, &keys.redo].contains(&&HotKey::Some { code, modifiers })
 }
 
 fn in_viewport(position: Vector2<f32>, editor: &Editor) -> Vector2<f32> {

@@ -217,6 +217,9 @@ impl EditorPlugin for DraggerPlugin {
         if self.intercept(&mut event, editor) {
             return input::swallow(message, editor);
         }
+        if input::is_undo_or_redo(&event, editor) {
+            return;
+        }
         let pressed_at = input::pressed_at(message, editor);
         if pressed_at.is_some() || self.may_be_command(&event) {
             previews::leave(editor);

@@ -81,7 +81,7 @@ impl Names {
     }
 
     fn new<'a>(names: impl Iterator<Item = &'a str>) -> Self {
-        Self { taken: names.map(|name| digest(name)).collect(), last: FxHashMap::default() }
+        Self { taken: names.map(digest).collect(), last: FxHashMap::default() }
     }
 
     /// Those of a scene, but for one node and those beneath it.

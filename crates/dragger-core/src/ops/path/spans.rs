@@ -181,7 +181,9 @@ impl Divider<'_> {
         let after = self.post.map_or(after, |post| after.max(clear_of(-post.x * 0.5, post.x * 0.5, post.z * 0.5)));
         let pitch = |chord: DVec3| chord.y.atan2(chord.xz().length());
         let dip = first.y.min(second.y) * ((pitch(out) - pitch(into)) * 0.5).tan();
-        ([before + dip.max(0.0), after + dip.max(0.0)], 2.0 * dip.abs())
+        // Tops that lean together meet head on only where the line runs straight.
+        let room = dip.max(0.0) * turned.x.max(0.0);
+        ([before + room, after + room], 2.0 * dip.abs())
     }
 }
 

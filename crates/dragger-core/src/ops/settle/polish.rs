@@ -8,6 +8,8 @@ use crate::scene::{Draft, Level, Scene};
 use glam::{DQuat, DVec3};
 
 const PASSES: usize = 9;
+/// For this many passes, a prop that is stuck waits for its neighbours to move.
+const PATIENCE: usize = 2;
 /// A turn of less than this is only the solver's jitter.
 const JITTER: f64 = 0.2_f64.to_radians();
 
@@ -38,11 +40,12 @@ pub fn polish<L: Level + ?Sized>(heap: &mut Heap<L::Id>, level: &L, discards: bo
             stands[*place] = pass > 0 && is_lodged(&tumbler.spot.of(&tumbler.grab), &settings, &draft);
             if !stands[*place] {
                 let lodge = |from: Spot| lodged(&tumbler.grab, from, &settings, &draft);
-                let slid = || (pass > 1 && !discards).then(|| slides(tumbler, &scenery).find_map(lodge)).flatten();
+                let slid =
+                    || (pass >= PATIENCE && !discards).then(|| slides(tumbler, &scenery).find_map(lodge)).flatten();
                 let spot = (pass < PASSES).then(|| lodge(tumbler.spot).or_else(slid)).flatten();
                 tumbler.spot = spot.unwrap_or(tumbler.spot);
-                tumbler.is_lost = discards && spot.is_none() && pass > 1;
-                has_changed |= spot.is_some() || discards || pass == 0;
+                tumbler.is_lost = discards && spot.is_none() && pass >= PATIENCE;
+                has_changed |= spot.is_some() || discards || pass < PATIENCE;
             }
             if !tumbler.is_lost {
                 draft.occupy(tumbler.spot.of(&tumbler.grab).prop);

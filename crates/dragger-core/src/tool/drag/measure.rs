@@ -107,7 +107,17 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         };
         let margin =
             |axis: usize| view.metres(settings.soft_snap_margin_px, contact.point).min(0.25 * own.size()[axis]);
-        let guides = [0, 1].map(|axis| nearest_guide(&own.moved(to_aim), &near, axis, margin(axis)));
+        let guide = |axis: usize| {
+            let at_the_aim = |margin: f64| nearest_guide(&own.moved(to_aim), &near, axis, margin);
+            if snap != Snap::Grid {
+                return at_the_aim(margin(axis));
+            }
+            // A grid point gives way only to a guide that is nearer to the aim, and not if it is in line itself.
+            let off = to_aim[axis].abs();
+            let in_line = nearest_guide(&own, &near, axis, CONTACT).filter(|_| off <= margin(axis));
+            in_line.map(|guide| Guide { shift: -to_aim[axis], ..guide }).or_else(|| at_the_aim(margin(axis).min(off)))
+        };
+        let guides = [0, 1].map(guide);
         let follow = |guides: [Option<Guide>; 2]| {
             let [x, y] = [0, 1].map(|axis| guides[axis].map_or(0.0, |guide| guide.shift + to_aim[axis]));
             let by = axes * DVec3::new(x, y, 0.0);
