@@ -47,7 +47,9 @@ fn no_key_that_works_without_a_drag_is_the_stock_editors() {
 #[test]
 fn the_menu_and_the_list_of_keys_run_commands() -> Result<(), Error> {
     in_editor(BALL, |driver| {
-        driver.play(r#"Select(["Crate", "Ball"]), Click("DraggerArrange"), Click("Align"), Click("Align Z Max")"#)?;
+        driver.play(r#"Select(["Crate", "Ball"]), Click("DraggerArrange")"#)?;
+        driver.move_to(driver.widget_pixel("Align")?)?;
+        driver.play(r#"Click("Align Z Max")"#)?;
         driver.play(r#"Expect(node: "Crate", position: (0, 0.5, 3), undo_depth: 1)"#)?;
         driver.play(r#"MoveTo(3, 0, 3), Tap("/"), Click("DraggerKeysSearch"), Type("new node")"#)?;
         assert!(driver.widget_pixel("DraggerKeys.spin").is_err());

@@ -39,7 +39,7 @@ pub fn pressed_at(message: &UiMessage, editor: &Editor) -> Option<Vector2<f32>> 
     }
 }
 
-/// Whether the editor takes a key for its history. Its Ctrl may have gone down while another window had the keys.
+/// Whether the editor takes a key for its history, whether or not its Ctrl has come as a message.
 pub fn is_undo_or_redo(event: &OsEvent, editor: &Editor) -> bool {
     let OsEvent::KeyboardInput { button: code, state: ButtonState::Pressed, .. } = *event else { return false };
     let (modifiers, keys) = (editor.engine.user_interfaces.first().keyboard_modifiers(), &editor.settings.key_bindings);

@@ -27,7 +27,7 @@ pub use plugin::DraggerPlugin;
 /// Shared with the other Dragger crates. It is no part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::input::{pressed_at, to_event};
+    pub use crate::input::{is_undo_or_redo, pressed_at, to_event};
     pub use crate::panel::{alert, toggle};
     pub use crate::save_guard::SaveGuard;
     pub use crate::viewport::{select, selected_nodes, view};

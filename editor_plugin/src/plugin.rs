@@ -173,6 +173,12 @@ impl DraggerPlugin {
         self.call(editor, |dragger, context| dragger.handle(&event, context));
     }
 
+    /// A modifier that changed while another window had the keys sent no message.
+    fn follow_modifiers(&mut self, editor: &mut Editor) {
+        let event = OsEvent::KeyboardModifiers(editor.engine.user_interfaces.first().keyboard_modifiers());
+        self.call(editor, |dragger, context| dragger.handle(&event, context));
+    }
+
     fn cancel(&mut self, editor: &mut Editor) {
         self.tell(editor, |dragger, context| _ = dragger.cancel(context));
     }
@@ -218,7 +224,7 @@ impl EditorPlugin for DraggerPlugin {
             return input::swallow(message, editor);
         }
         if input::is_undo_or_redo(&event, editor) {
-            return;
+            self.follow_modifiers(editor);
         }
         let pressed_at = input::pressed_at(message, editor);
         if pressed_at.is_some() || self.may_be_command(&event) {
@@ -318,10 +324,8 @@ impl EditorPlugin for DraggerPlugin {
     }
 
     fn on_post_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
-        // A modifier that changed while another window had the keys sent no message.
         if DraggerMode::is_active_tool(editor) && editor.focused {
-            let event = OsEvent::KeyboardModifiers(editor.engine.user_interfaces.first().keyboard_modifiers());
-            self.call(editor, |dragger, context| dragger.handle(&event, context));
+            self.follow_modifiers(editor);
         }
     }
 }

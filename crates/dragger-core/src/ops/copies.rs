@@ -15,6 +15,8 @@ const LONGEST_ROW: usize = 500;
 /// within this many degrees of its thin side.
 const SLENDER: f64 = 3.0;
 const SIDE_BY_SIDE: f64 = 10.0;
+/// With `guides`, a row that is within this many degrees of a side of its prop runs along that.
+const NEARLY_SQUARE: f64 = 2.5;
 /// A copy is turned again if it is off its line by more degrees than this.
 const ASKEW: f64 = 0.01;
 
@@ -58,6 +60,7 @@ impl<Id: Copy + Eq + std::hash::Hash + std::fmt::Debug> Copier<'_, Id> {
     pub fn row(&self, from: DVec3, skip: usize, scene: &impl Scene<Id = Id>) -> Vec<Placement<Id>> {
         let (to, mut draft, mut row) = (self.foot(), Draft::new(scene), Vec::new());
         let turn = self.turn_to_line(from, self.placement);
+        let to = if self.settings.guides && turn.is_none() { self.squared(from).unwrap_or(to) } else { to };
         let controls = Controls { heading: self.controls.heading + turn.unwrap_or(0.0), ..*self.controls };
         let turned = turn.map(|turn| self.spun(turn));
         let along = Copier { controls: &controls, placement: turned.as_ref().unwrap_or(self.placement), ..*self };
@@ -107,6 +110,15 @@ impl<Id: Copy + Eq + std::hash::Hash + std::fmt::Debug> Copier<'_, Id> {
             && size[long] > SLENDER * size[thin]
             && degrees.abs() < 90.0 - SIDE_BY_SIDE)
             .then_some(degrees)
+    }
+
+    /// The end of a line from `from` along one of the prop's own axes, if the row is nearly that.
+    fn squared(&self, from: DVec3) -> Option<DVec3> {
+        let line = (self.foot() - from).reject_from_normalized(self.up());
+        let axes = DMat3::from_quat(self.placement.rotation) * self.grab.body.axes;
+        let axis = axes.col(nearest_axis(&axes, line)).reject_from_normalized(self.up()).try_normalize()?;
+        let aside = line.reject_from_normalized(axis);
+        (aside.length() <= NEARLY_SQUARE.to_radians() * line.length()).then(|| self.foot() - aside)
     }
 
     /// Whether a placement has turned to its surface.
@@ -204,9 +216,11 @@ impl<Id: Copy + Eq + std::hash::Hash + std::fmt::Debug> Copier<'_, Id> {
                 .and_then(|turf| turf.under(at(distance), f64::INFINITY, &world))
                 .map_or(up, |ground| ground.normal)
         };
+        // The middle one of a few, since a groove between two tiles is no slope.
         let slope = move |distance: f64| {
-            let normal = normal(distance);
-            (-way.dot(normal)).atan2(up.dot(normal))
+            let normals = [-0.4, -0.2, 0.0, 0.2, 0.4].map(|share| normal(distance + share * extent));
+            let mut slopes = normals.map(|normal| (-way.dot(normal)).atan2(up.dot(normal)));
+            *slopes.select_nth_unstable_by(2, f64::total_cmp).1
         };
         let (height, last) =
             (body.own.size()[standing], length - room.max(2.0 * CONTACT) * slope(length).cos() + CONTACT);

@@ -7,7 +7,7 @@ use crate::hosts::no_scene;
 use crate::nodes::Nodes;
 use dragger_core::{Amount, Clicks};
 use dragger_editor::DraggerPlugin;
-use dragger_editor::internal::{pressed_at, selected_nodes, to_event, view};
+use dragger_editor::internal::{is_undo_or_redo, pressed_at, selected_nodes, to_event, view};
 use dragger_fyrox::internal::{Keyboard, pixel};
 use dragger_fyrox::{Action, Dragger, Key, Preferences, ToolKind, View};
 use fyrox::core::TypeUuidProvider;
@@ -149,6 +149,7 @@ impl Recording {
             OsEvent::KeyboardInput { button: KeyCode::Unknown, text, .. } if is_active(editor) => {
                 self.type_text(text, editor)
             }
+            OsEvent::KeyboardInput { .. } if is_undo_or_redo(&event, editor) && self.keyboard.modifiers.is_none() => {}
             OsEvent::KeyboardInput { button, state, .. } => {
                 // A key may start a stroke that goes by the pointer and the camera.
                 if let Some(at) = self.cursor.filter(|_| !is_active(editor) && self.starts_a_stroke(button, editor)) {
