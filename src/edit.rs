@@ -13,13 +13,17 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .rgs file; the demo level if none is given
+    /// A .rgs file, or a project's folder for a new level; the demo level if none is given
     scene: Option<PathBuf>,
 }
 
 pub fn edit(arguments: Arguments) -> Result<(), Error> {
     let scene = arguments.scene.map_or_else(demo::unpack, Ok)?;
-    let (project, scene) = locate(&scene)?;
+    let (project, scene) = if scene.is_dir() {
+        (start_project(scene)?, None)
+    } else {
+        locate(&scene).map(|(project, scene)| (project, Some(scene)))?
+    };
     let event_loop = EventLoop::new()
         .map_err(|error| Error::unusable(format!("A window cannot be opened: {error}. Run this on a desktop.")))?;
     // The editor reads its settings from the working directory before it is told of a project.
@@ -27,8 +31,9 @@ pub fn edit(arguments: Arguments) -> Result<(), Error> {
         .map_err(|error| Error::unusable(format!("{}: The folder cannot be entered: {error}.", project.display())))?;
     Log::enable_writing_to_stdout(false);
 
-    let in_data = scene.starts_with("data");
-    let startup = StartupData { working_directory: PathBuf::new(), scenes: vec![scene], named_objects: false };
+    let in_data = scene.as_ref().is_none_or(|scene| scene.starts_with("data"));
+    let startup =
+        StartupData { working_directory: PathBuf::new(), scenes: scene.into_iter().collect(), named_objects: false };
     let mut editor = Editor::new_with_settings(Some(startup), first_settings());
     if !in_data {
         editor.engine.resource_manager.state().resource_registry.lock().set_path("./resources.registry");
@@ -40,6 +45,18 @@ pub fn edit(arguments: Arguments) -> Result<(), Error> {
     editor.add_editor_plugin(dragger_editor::internal::SaveGuard::default());
     editor.run(event_loop);
     Ok(())
+}
+
+/// Fyrox looks for a project's assets in `data`.
+fn start_project(folder: PathBuf) -> Result<PathBuf, Error> {
+    let cannot = |error: std::io::Error| {
+        Error::unusable(format!(
+            "{}: A `data` folder cannot be made in it: {error}. Name a folder that is writable.",
+            folder.display()
+        ))
+    };
+    std::fs::create_dir_all(folder.join("data")).map_err(cannot)?;
+    Ok(folder)
 }
 
 /// For a project that has no editor settings yet. The stock ones draw a box round every node.

@@ -1,6 +1,6 @@
 //! The commands that change what is there, as the editor offers them.
 
-use crate::support::{CAMERA, CRATE, SLAB, run, stage};
+use crate::support::{CAMERA, CRATE, SLAB, run, shared, stage};
 use dragger_editor::DraggerPlugin;
 use dragger_fyrox::{Action, Dragger, Keys};
 use dragger_test::{Driver, Error, Harness, Host};
@@ -125,5 +125,30 @@ fn a_prefab_has_the_load_and_its_pivot_at_the_foot() {
         play(host, &format!(r#"nodes: [{nodes}], steps: [Select(["Table"]), SavePrefab("data/{host}.rgs")]"#));
         let steps = r#"Expect(node: "Table", position: (0, 0.5, 0)), Expect(node: "Cup", position: (0.5, 1.1, 0))"#;
         play("game", &format!(r#"scene: "data/{host}.rgs", steps: [{steps}]"#));
+    }
+}
+
+#[test]
+fn the_prefab_dialog_writes_its_file() -> Result<(), Error> {
+    in_editor(BALL, |driver| {
+        driver.play(
+            r#"Select(["Crate"]), Click("DraggerArrange"), Click("Save as Prefab..."), Wait(0.5), Click("Save")"#,
+        )?;
+        assert!(["prefab.rgs", "data/prefab.rgs"].iter().any(|file| std::path::Path::new(file).is_file()));
+        Ok(())
+    })
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn an_instance_that_is_named_after_its_mesh_is_whole_when_the_level_is_opened_again() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::copy(shared("assets/kaykit-restaurant/chair_A.glb"), folder.path().join("chair_A.glb")).unwrap();
+    let place = r#"palette: [(name: "chair_A", shape: Model("chair_A.glb"))],
+        steps: [Tool(Place), Choose(["chair_A"]), Press(0, 0, 0), Release, Press(3, 0, 0), Release, Save("level.rgs")]"#;
+    let reopen = r#"scene: "level.rgs", steps: [Select(["chair_A 2"]), Tap("J"), Expect(selection: ["chair_A 1", "chair_A 2"])]"#;
+    for fields in [place, reopen] {
+        std::fs::write(folder.path().join("steps.ron"), format!("({CAMERA}, {fields})")).unwrap();
+        run(folder.path().join("steps.ron"), &[]).succeeded();
     }
 }

@@ -155,6 +155,7 @@ impl Panel {
     ) -> Option<Preferences> {
         self.window.palette.receive(message, editor.engine.user_interfaces.first());
         self.replacing.handle_message(message, preferences, editor);
+        self.prefab.handle_message(message, preferences, editor);
         if message.direction() != MessageDirection::FromWidget {
             return None;
         }
@@ -163,7 +164,7 @@ impl Panel {
         if let Some(deed) = self.menu.read(message).or_else(|| self.window.keys.deed(message)).or(replaces) {
             self.carry_out(deed, preferences, editor);
         }
-        self.prefab.handle_message(message, preferences, editor);
+
         if let Some(tool) = self.toolbar.tools.read(message) {
             viewport::take_over(editor);
             viewport::edit(editor, preferences, |dragger, context| {

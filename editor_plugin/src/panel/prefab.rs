@@ -37,7 +37,7 @@ impl PrefabDialog {
     }
 
     pub fn handle_message(&self, message: &UiMessage, preferences: &Preferences, editor: &mut Editor) {
-        if let Some(FileSelectorMessage::Commit(path)) = message.data_from(self.0) {
+        if let Some(FileSelectorMessage::Commit(path)) = message.data_for(self.0) {
             let path = path.with_extension("rgs");
             viewport::focus(editor);
             match save(&path, preferences, editor) {

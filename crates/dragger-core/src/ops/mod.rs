@@ -29,7 +29,7 @@ pub use ring::ring;
 pub use settle::{MOST_SETTLED, pour, settle};
 
 use crate::model::{Prop, Settings};
-use crate::scene::{Draft, Level, Refusal};
+use crate::scene::{Draft, Level, Refusal, props_of};
 use crate::support::Supports;
 
 /// Lifts those of some roots that may be moved, each as one body with what it carries, and notes why the others may not.
@@ -43,24 +43,5 @@ fn lift_movable<L: Level + ?Sized>(draft: &mut Draft<L>, roots: &[L::Id], settin
     }
     let props = Supports::new(draft, settings).laden(props);
     props.iter().flat_map(|prop| &prop.roots).for_each(|root| draft.lift(root.id));
-    props
-}
-
-/// Some roots, with each group replaced by the outermost props in it.
-fn props_of<L: Level + ?Sized>(level: &L, roots: &[L::Id]) -> Vec<L::Id> {
-    let (mut props, mut taken) = (Vec::new(), rustc_hash::FxHashSet::default());
-    for &root in roots {
-        let (members, mut shaped) = (level.members(root), rustc_hash::FxHashSet::default());
-        members.iter().for_each(|&member| level.visit_part(member, &mut |solid| _ = shaped.insert(solid.prop())));
-        let is_group = members.iter().any(|member| shaped.contains(member));
-        for member in
-            members.into_iter().filter(|member| if is_group { shaped.contains(member) } else { *member == root })
-        {
-            if !taken.contains(&member) {
-                taken.extend(level.members(member));
-                props.push(member);
-            }
-        }
-    }
     props
 }

@@ -1,6 +1,7 @@
 //! What is asked of a host, and the plans that are given back to it.
 
 mod draft;
+mod groups;
 mod only;
 mod plan;
 mod prop_set;
@@ -9,6 +10,7 @@ mod tree_builder;
 
 pub use draft::Draft;
 pub(crate) use draft::Pending;
+pub(crate) use groups::props_of;
 pub(crate) use only::Only;
 pub use plan::{Plan, Refusal, Skipped, Step};
 pub use prop_set::PropSet;

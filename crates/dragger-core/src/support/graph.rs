@@ -108,14 +108,21 @@ impl<'a, L: Level + ?Sized, G: Fn(L::Id) -> bool> Supports<'a, L, G> {
     /// Whether it is a slab that is laid beside another of its size, or is as wide as a room.
     pub fn is_flooring(&self, prop: L::Id) -> bool {
         const ROOM: f64 = 8.0;
-        let slab =
-            |prop: L::Id| self.subject(prop).filter(|subject| subject.is_slab()).map(|subject| subject.grab.bounds());
-        let Some(own) = slab(prop) else { return false };
+        self.slab(prop).is_some_and(|own| own.size().x.min(own.size().z) >= ROOM) || !self.floor_beside(prop).is_empty()
+    }
+
+    /// The slabs of about a slab's size and height that it touches.
+    pub fn floor_beside(&self, prop: L::Id) -> Vec<L::Id> {
+        let Some(own) = self.slab(prop) else { return Vec::new() };
         let is_its_fellow = |other: Bounds| {
             (other.centre().y - own.centre().y).abs() < 0.5 * own.size().y + CONTACT
                 && (other.size().length() / own.size().length()).log2().abs() <= 1.1
         };
-        own.size().x.min(own.size().z) >= ROOM || self.neighbours(prop).into_iter().filter_map(slab).any(is_its_fellow)
+        self.neighbours(prop).into_iter().filter(|&other| self.slab(other).is_some_and(is_its_fellow)).collect()
+    }
+
+    fn slab(&self, prop: L::Id) -> Option<Bounds> {
+        self.subject(prop).filter(|subject| subject.is_slab()).map(|subject| subject.grab.bounds())
     }
 
     /// Whether a chain of holders that are all `open` leads to the plane, or to a prop that is an `anchor`.

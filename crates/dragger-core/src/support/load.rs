@@ -2,8 +2,8 @@
 
 use super::Supports;
 use super::bonds::Bond;
-use crate::model::{Placement, Prop, Settings};
-use crate::scene::{Draft, Level};
+use crate::model::Prop;
+use crate::scene::Level;
 use rustc_hash::FxHashSet;
 
 /// The most props that one move takes along.
@@ -81,22 +81,4 @@ impl<L: Level + ?Sized, G: Fn(L::Id) -> bool> Supports<'_, L, G> {
         let stays = |other: L::Id| self.reaches(other, |next| next != prop && !gone.contains(&next), anchor);
         self.bonds(prop).is_some_and(|bonds| bonds.stands(|bond: &Bond<L::Id>| bond.prop().is_none_or(stays)))
     }
-}
-
-/// The first of those `at_risk` that would not stand at a placement of some props. `others` is the level without them.
-pub fn first_to_fall<L: Level + ?Sized>(
-    props: &[&Prop<L::Id>],
-    mut at_risk: impl Iterator<Item = L::Id>,
-    placement: &Placement<L::Id>,
-    others: &L,
-    settings: &Settings,
-) -> Option<L::Id> {
-    let mut draft = Draft::new(others);
-    for &prop in props {
-        draft.occupy(prop.clone().posed(placement.poses.iter().find(|pose| pose.id == prop.id())?));
-    }
-    let supports = Supports::new(&draft, settings);
-    let moves = |prop: L::Id| props.iter().any(|moving| moving.id() == prop);
-    let stays = |prop: L::Id| !moves(prop) || supports.is_ground(prop);
-    at_risk.find(|&prop| !supports.reaches(prop, |next| !moves(next) || supports.stands(next), stays))
 }

@@ -1,12 +1,12 @@
 //! The props in hand, and the load that goes with them.
 
 use super::Label;
-use crate::geometry::tolerance::NOISE_ANGLE;
-use crate::model::{Flaw, Placement, Pose, Prop, Settings, Target};
-use crate::query::stance::MOST_PARTS;
+
+use crate::model::{Flaw, Placement, Pose, Prop, Settings};
+
 use crate::scene::{Draft, Level, Pending};
-use crate::support::{Supports, first_to_fall};
-use glam::DVec3;
+use crate::support::{Company, Supports};
+
 use std::fmt::Debug;
 use std::hash::Hash;
 
@@ -15,14 +15,13 @@ pub struct Cargo<Id> {
     /// What each root carries. It is empty if there is too much.
     loads: Vec<Vec<Prop<Id>>>,
     too_much: bool,
-    /// Those that stood when they were taken up, and whether each then had all its holders in hand.
-    standing: Vec<(Id, bool)>,
+    company: Company<Id>,
     pub left_behind: bool,
 }
 
 impl<Id: Copy + Eq + Hash + Debug> Cargo<Id> {
     pub fn bare(roots: Vec<Prop<Id>>) -> Self {
-        Self { roots, loads: Vec::new(), too_much: false, standing: Vec::new(), left_behind: false }
+        Self { roots, loads: Vec::new(), too_much: false, company: Company::default(), left_behind: false }
     }
 
     /// Roots whose load is known.
@@ -41,12 +40,8 @@ impl<Id: Copy + Eq + Hash + Debug> Cargo<Id> {
         cargo.too_much = loads.is_none();
         let describe = |load: Vec<Id>| load.into_iter().filter_map(|id| level.prop(id)).collect();
         cargo.loads = loads.into_iter().flatten().map(describe).collect();
-        let ids = cargo.ids();
-        if (2..=MOST_PARTS).contains(&ids.len()) {
-            let in_hand = |holder: &Target<Id>| matches!(holder, Target::Prop(holder) if ids.contains(holder));
-            let standing = ids.iter().filter(|&&id| supports.stands(id));
-            cargo.standing = standing.map(|&id| (id, supports.holders(id).iter().all(in_hand))).collect();
-        }
+        cargo.company =
+            Company::of(cargo.roots.iter().chain(cargo.load()).flat_map(|prop| &prop.roots), level, settings);
         cargo
     }
 
@@ -92,11 +87,8 @@ impl<Id: Copy + Eq + Hash + Debug> Cargo<Id> {
         others: &L,
         settings: &Settings,
     ) -> Option<Flaw<Id>> {
-        let is_level = (placement.rotation * DVec3::Y).abs_diff_eq(DVec3::Y, NOISE_ANGLE) && !self.is_several();
-        let at_risk = self.standing.iter().filter(|(_, is_secure)| !(is_level && *is_secure)).map(|(id, _)| *id);
-        let moving: Vec<&Prop<Id>> = self.roots.iter().chain(self.load().filter(|_| !self.left_behind)).collect();
-        let judged = placement.stands == Some(true) && moving.len() > 1 && !self.standing.is_empty();
-        judged.then(|| first_to_fall(&moving, at_risk, placement, others, settings)).flatten().map(Flaw::Drops)
+        let first = || self.company.first_to_fall(placement, !self.is_several(), others, settings);
+        (placement.stands == Some(true)).then(first).flatten().map(Flaw::Drops)
     }
 
     pub fn label(&self) -> Option<Label<Id>> {

@@ -149,12 +149,11 @@ impl<Id: Copy + Eq + Hash + Debug> Hand<Id> {
         let is_typed =
             matches!(frame.typed, Some(Amount::Plain(_) | Amount::Metres(_))) && !self.drag.controls.axis_lock;
         let asked = |gap: &&Gap<Id>| matches!(frame.typed, Some(Amount::Plain(metres) | Amount::Metres(metres)) if (gap.metres - metres).abs() <= CONTACT);
-        label.or(gaps
+        let gap = gaps
             .iter()
             .find(asked)
-            .or(gaps.first())
-            .filter(|_| is_typed)
-            .map(|gap| Label::Gap(gap.metres, gap.other)))
+            .map_or(Label::Mode("It cannot stand at that gap"), |gap| Label::Gap(gap.metres, gap.other));
+        label.or(is_typed.then_some(gap))
     }
 
     /// Takes another new prop in hand, and keeps the keys' counters.

@@ -14,12 +14,18 @@ use glam::DVec3;
 /// Tells such a group from a designer's own, which is never removed for being empty.
 const MARK: &str = "dragger.stroke";
 
-pub fn add(name: &str, parent: Id, graph: &mut Graph) -> Id {
+pub fn add(name: &str, parent: Id, at: DVec3, graph: &mut Graph) -> Id {
     let group: Id = PivotBuilder::new(BaseBuilder::new().with_name(name)).build(graph).to_base();
     graph[group].set_properties(vec![Property { name: MARK.to_owned(), value: PropertyValue::U8(1) }]);
-    graph.link_nodes(group, parent);
-    graph.update_hierarchical_data_for_descendants(group);
+    put(group, parent, at, graph);
     group
+}
+
+fn put(group: Id, parent: Id, at: DVec3, graph: &mut Graph) {
+    graph.link_nodes(group, parent);
+    let position = affine(&graph[parent].global_transform()).inverse().transform_point3(at);
+    graph[group].set_position(vector3(if position.is_finite() { position } else { DVec3::ZERO }));
+    graph.update_hierarchical_data_for_descendants(group);
 }
 
 /// Whether a node is such a group, with nothing left in it.
@@ -36,10 +42,7 @@ impl Change {
         let parent = graph[first].parent();
         roots.iter().for_each(|&root| change.note_family(graph, graph[root].parent()));
         let group: Id = PivotBuilder::new(BaseBuilder::new().with_name(name)).build(graph).to_base();
-        graph.link_nodes(group, parent);
-        let position = affine(&graph[parent].global_transform()).inverse().transform_point3(at);
-        graph[group].set_position(vector3(if position.is_finite() { position } else { DVec3::ZERO }));
-        graph.update_hierarchical_data_for_descendants(group);
+        put(group, parent, at, graph);
         family::put_before(graph, group, first);
         change.note_family(graph, group);
         change.note_added(group);

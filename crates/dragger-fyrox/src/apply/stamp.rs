@@ -95,6 +95,17 @@ impl Names {
         if self.taken.insert(digest(name)) { name.to_owned() } else { self.next(name) }
     }
 
+    /// The same for a model's instance. When a level loads, Fyrox turns a root that has the name of one of its parts into a copy of that part.
+    pub fn for_instance(&mut self, name: &str, graph: &Graph, root: Handle<Node>) -> String {
+        let is_a_parts = subtree(graph, root).skip(1).any(|(_, part)| part.name() == name);
+        let first = format!("{name} 1");
+        match is_a_parts {
+            true if self.taken.insert(digest(&first)) => first,
+            true => self.next(name),
+            false => self.free(name),
+        }
+    }
+
     fn next(&mut self, original: &str) -> String {
         let numbered = original.rsplit_once(' ').and_then(|(stem, number)| Some((stem, number.parse::<u32>().ok()?)));
         let (stem, number) = numbered.unwrap_or((original, 1));

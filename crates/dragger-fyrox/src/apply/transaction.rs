@@ -130,7 +130,7 @@ impl Transaction {
                     self.removed.get_or_insert_with(|| Change::new("")).note_family(graph, graph[old].parent());
                 }
                 let made = match prefab {
-                    Some(name) => vec![self.add_instance(name, graph, index)?],
+                    Some(name) => vec![self.add_instance(name, step.placement()?.pivot, graph, index)?],
                     None => self.copy(&roots, graph)?,
                 };
                 for (((root, start), pose), &id) in made.iter().zip(poses).zip(ids) {
@@ -211,12 +211,19 @@ impl Transaction {
         self.held.get(&root).cloned().or_else(|| graph.try_get_node(root).ok().map(Start::of))
     }
 
-    fn add_instance(&mut self, prefab: &str, graph: &mut Graph, index: &SceneIndex) -> Option<(Id, Start)> {
+    fn add_instance(
+        &mut self,
+        prefab: &str,
+        near: glam::DVec3,
+        graph: &mut Graph,
+        index: &SceneIndex,
+    ) -> Option<(Id, Start)> {
         let names = self.names.get_or_insert_with(|| Names::of(graph));
         let root = index.catalogue().entry(prefab)?.instantiate(graph)?;
-        graph[root].set_name(names.free(prefab));
+        let name = names.for_instance(prefab, graph, root);
+        graph[root].set_name(name);
         if let Some((name, group)) = self.group.as_mut().filter(|(_, group)| group.is_none()) {
-            *group = group::add(&names.free(name), index.root(), graph);
+            *group = group::add(&names.free(name), index.root(), near.round(), graph);
             self.added.push(*group);
         }
         graph.link_nodes(root, self.group.as_ref().map_or(index.root(), |(_, group)| *group));

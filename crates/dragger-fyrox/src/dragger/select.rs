@@ -139,7 +139,18 @@ pub fn inside_box(index: &SceneIndex, from: DVec2, to: DVec2, context: &Context)
         let by_pivot = || is_bare(index, context.graph, handle) && holds(point(node.global_position()));
         props.get(&handle).copied().unwrap_or_else(by_pivot)
     };
-    subtree(context.graph, index.root()).skip(1).filter(is_inside).map(|(handle, _)| handle).collect()
+    let inside = subtree(context.graph, index.root()).skip(1).filter(is_inside).map(|(handle, _)| handle).collect();
+    if context.preferences.settings.guard_floors { without_stray_tiles(inside, index, context) } else { inside }
+}
+
+/// A box round furniture leaves out the tiles that happen to be in it. It takes a whole floor, or tiles alone.
+fn without_stray_tiles(inside: Vec<Handle<Node>>, index: &SceneIndex, context: &Context) -> Vec<Handle<Node>> {
+    let level = index.targets(context.graph);
+    let supports = Supports::new(&level, &context.preferences.settings);
+    let tiles: FxHashSet<Handle<Node>> = inside.iter().copied().filter(|&prop| supports.is_flooring(prop)).collect();
+    let goes_on = |&tile: &Handle<Node>| supports.floor_beside(tile).iter().any(|other| !tiles.contains(other));
+    let are_stray = tiles.len() < inside.len() && tiles.iter().any(goes_on);
+    inside.into_iter().filter(|prop| !(are_stray && tiles.contains(prop))).collect()
 }
 
 /// Whether a node is an unlocked object with no shape, as a spawn point or a trigger is, and no group or part.

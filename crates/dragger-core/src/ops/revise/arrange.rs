@@ -1,4 +1,4 @@
-use super::seat::{anchor, seat_in};
+use super::seat::{anchor, seat_in, whole};
 use crate::geometry::Bounds;
 use crate::geometry::tolerance::GRAZE;
 use crate::model::{Prop, Settings};
@@ -99,13 +99,14 @@ fn slide<L: Level + ?Sized>(
             // A move into its surface, or off it, is none.
             let travel = Some(DVec3::AXES[axis as usize] * offset)
                 .filter(|_| seat.before.footing.on.is_none() || seat.before.up()[axis as usize].abs() < 0.9);
-            match seat.rest(
+            let rested = seat.rest(
                 &seat.before,
                 DQuat::IDENTITY,
                 anchor(&seat.before) + travel.unwrap_or_default(),
                 false,
                 &draft,
-            ) {
+            );
+            match rested.and_then(|placement| whole(placement, &seat.before.prop, level, &draft, settings)) {
                 Ok(placement) => draft.push(Step::Move(placement)),
                 Err(refusal) => stuck.push((seat.before.prop.id(), refusal)),
             }

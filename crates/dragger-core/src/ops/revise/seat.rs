@@ -5,7 +5,7 @@ use crate::model::{Blocked, Flaw, Placement, Prop, Settings, Target};
 use crate::query::{Grab, Probe, Turned, World, touches};
 use crate::scene::{Draft, Level, Refusal, Scene};
 use crate::solve::{Controls, Site};
-use crate::support::stands;
+use crate::support::{Company, stands};
 use glam::{DQuat, DVec3};
 
 /// How a prop stood.
@@ -94,6 +94,18 @@ impl<Id: Copy + PartialEq> Seat<Id> {
         // One that was wrong already is no worse.
         found.or_else(|refusal| if self.was_right { Err(fault.unwrap_or(refusal)) } else { Ok(exact) })
     }
+}
+
+/// A body's placement, unless one of its props that stood in `level` would fall there. `others` lacks the body.
+pub fn whole<L: Level + ?Sized>(
+    placement: Placement<L::Id>,
+    body: &Prop<L::Id>,
+    level: &L,
+    others: &Draft<L>,
+    settings: &Settings,
+) -> Result<Placement<L::Id>, Refusal<L::Id>> {
+    let falls = Company::of(body.roots.iter(), level, settings).first_to_fall(&placement, true, others, settings);
+    falls.map_or(Ok(placement), |_| Err(Refusal::Unsteady))
 }
 
 /// How a body stands in a level that has it.

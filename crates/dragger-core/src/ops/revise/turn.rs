@@ -1,5 +1,5 @@
 use super::load::reshape;
-use super::seat::{Seat, anchor};
+use super::seat::{Seat, anchor, whole};
 use crate::geometry::rotation::swing;
 use crate::geometry::tolerance::NOISE_ANGLE;
 use crate::model::{Flaw, Placement, Prop, Settings};
@@ -33,7 +33,8 @@ pub fn turn<L: Level + ?Sized>(level: &L, roots: &[L::Id], degrees: f64, setting
         } else {
             site::up_from(up)
         };
-        match seat.rest(&seat.before, DQuat::from_axis_angle(axis, angle), anchor(&seat.before), true, &draft) {
+        let rested = seat.rest(&seat.before, DQuat::from_axis_angle(axis, angle), anchor(&seat.before), true, &draft);
+        match rested.and_then(|placement| whole(placement, &body, level, &draft, settings)) {
             Ok(placement) => draft.push(Step::Move(placement)),
             Err(refusal) => {
                 draft.skip(Some(body.id()), refusal);
