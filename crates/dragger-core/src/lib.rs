@@ -74,7 +74,7 @@ pub use ops::revise::{Axis, Edge};
 pub use query::{overlapping, rests, touches};
 pub use scene::{Draft, Level, Plan, PropSet, Refusal, Scene, Skipped, SolidKey, SolidSet, Step};
 pub use solve::Site;
-pub use support::{MOST_CARRIED, Supports, stands};
+pub use support::{MOST_CARRIED, Strength, Supports, stands};
 pub use tool::{
     Action, Amount, Button, Captures, Clicks, Drag, DragEvent, DragKind, Frame, Gesture, Ghost, Input, Label, Phase,
     Preview, Release, Stroke, Tone, Tool, ToolKind,
@@ -84,5 +84,7 @@ pub use tool::{
 #[doc(hidden)]
 pub mod internal {
     pub use crate::geometry::{KEEP_TREES_ROUGH, first_seen};
+    pub use crate::ops::rebuild::{Aftermath, Put, Rebuild, Standing};
+    pub use crate::support::structure::{Knots, Role, Structure};
     pub use crate::tool::{Dial, Hand, Tumble};
 }

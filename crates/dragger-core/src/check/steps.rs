@@ -15,6 +15,13 @@ pub struct Player {
     pub position: DVec3,
 }
 
+impl Player {
+    /// A named player at a place.
+    pub fn new(name: &str, position: DVec3) -> Self {
+        Self { name: Some(name.to_owned()), position }
+    }
+}
+
 /// Allows a step or refuses it. It needs no drag and no camera. Functions are checks too.
 pub trait Check<Id> {
     /// Judges one step. `level` has the plan's earlier steps in it, and not this one.
@@ -60,11 +67,7 @@ pub fn vet<Id: Copy + Eq + Hash + Debug>(
                     Step::Add { ids, .. } => absent.extend(ids),
                     Step::Remove(_) => {}
                 }
-                plan.skipped.push(Skipped {
-                    prop: step.subject(),
-                    refusal,
-                    corners: step.placement().map(|placement| placement.corners),
-                });
+                plan.skipped.push(Skipped::of(&step, refusal));
             }
             Ok(()) => {
                 // A drag is vetted in every frame, and nothing comes after its one step.

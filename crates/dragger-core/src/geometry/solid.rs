@@ -208,7 +208,8 @@ pub struct Hit<'a, Id> {
     pub point: DVec3,
     /// The unit normal there, on the side that the ray came from.
     pub normal: DVec3,
-    pub(crate) from_behind: bool,
+    /// Whether the ray met the back of the face, as it does from inside.
+    pub from_behind: bool,
     /// The triangle of the solid's mesh, if that is known.
     pub(crate) triangle: Option<u32>,
 }

@@ -1,4 +1,5 @@
-use super::{Pose, Profile, RestOn};
+use super::socket::Mount;
+use super::{Pose, Profile, RestOn, Socket};
 use crate::geometry::{Mesh, Placed, Solid};
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use std::sync::Arc;
@@ -10,7 +11,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub struct Prop<Id> {
     pub(crate) roots: Vec<Root<Id>>,
-    pub(crate) sockets: Vec<(String, DVec3)>,
+    pub(crate) sockets: Vec<Mount>,
     pub(crate) profile: Profile,
     pub(crate) dynamic: bool,
     pub(crate) two_dimensional: bool,
@@ -79,8 +80,16 @@ impl<Id> Prop<Id> {
     }
 
     /// Adds a [`Socket`](crate::Socket), at a position in the world.
-    pub fn with_socket(mut self, name: &str, position: DVec3) -> Self {
-        self.sockets.push((name.to_owned(), position));
+    pub fn with_socket(self, name: &str, position: DVec3) -> Self {
+        self.with_socket_like(&Socket::new((), name, position, DVec3::X, 1))
+    }
+
+    /// The same, with a socket's kind, direction and occupancy too.
+    pub fn with_socket_like<Other>(
+        mut self,
+        &Socket { name, position, fits, facing, single, .. }: &Socket<Other>,
+    ) -> Self {
+        self.sockets.push(Mount { name: name.to_owned(), position, fits: fits.map(str::to_owned), facing, single });
         self
     }
 
@@ -133,7 +142,10 @@ impl<Id> Prop<Id> {
             root.transform = *shift * root.transform;
             root.meshes.iter_mut().for_each(|(_, place)| *place = *shift * *place);
         }
-        self.sockets.iter_mut().for_each(|(_, at)| *at = shift.transform_point3(*at));
+        for mount in &mut self.sockets {
+            mount.position = shift.transform_point3(mount.position);
+            mount.facing = mount.facing.and_then(|facing| shift.transform_vector3(facing).try_normalize());
+        }
         self
     }
 
@@ -146,6 +158,19 @@ impl<Id: Copy> Prop<Id> {
     /// The grabbed root.
     pub fn id(&self) -> Id {
         self.roots[0].id
+    }
+
+    /// Its sockets, as other props meet them.
+    pub(crate) fn sockets(&self) -> impl Iterator<Item = Socket<'_, Id>> {
+        let axes = self.roots[0].transform.matrix3;
+        let [x, z] = [axes.x_axis, axes.z_axis].map(|axis| axis.normalize_or_zero());
+        let heading = if x.y.abs() <= z.y.abs() { x } else { z };
+        self.sockets.iter().map(move |&Mount { ref name, position, ref fits, facing, single }| Socket {
+            fits: fits.as_deref(),
+            facing,
+            single,
+            ..Socket::new(self.id(), name, position, heading, self.sockets.len())
+        })
     }
 
     /// A prop of one root, at a pose of that root.

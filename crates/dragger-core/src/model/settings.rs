@@ -185,6 +185,8 @@ fields! {
         path_plumb: bool = "Plumb", Flag;
         /// How many props a ring has.
         ring_count: f64 = "Ring Count", number(1.0, 1000.0);
+        /// Sockets join even while grid and soft snapping are both off.
+        always_join: bool = "Always Join Sockets", Flag;
     }
 }
 
@@ -195,6 +197,7 @@ impl Default for Settings {
             grid_size: 1.0,
             soft_snap: true,
             soft_snap_margin_px: 12.0,
+            always_join: false,
             surface_align: true,
             use_ground: true,
             ground_height: 0.0,

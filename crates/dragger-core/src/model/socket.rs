@@ -1,3 +1,4 @@
+use crate::geometry::tolerance::CONTACT;
 use glam::DVec3;
 
 /// A named point on an object. A dragged prop's sockets snap to those of the same name.
@@ -14,17 +15,49 @@ pub struct Socket<'a, Id> {
     pub heading: DVec3,
     /// How many sockets the object has in all.
     pub count: usize,
+    /// The name of the sockets that it joins, if that is not its own.
+    pub fits: Option<&'a str>,
+    /// The unit direction that it faces in the world. Two that both have one join only face to face.
+    pub facing: Option<DVec3>,
+    /// Whether it takes no more than one other.
+    pub single: bool,
     pub(crate) part: Option<Id>,
 }
 
 impl<'a, Id> Socket<'a, Id> {
     /// One of the `count` sockets of `prop`.
     pub fn new(prop: Id, name: &'a str, position: DVec3, heading: DVec3, count: usize) -> Self {
-        Self { prop, name, position, heading, count, part: None }
+        Self { prop, name, position, heading, count, fits: None, facing: None, single: false, part: None }
+    }
+
+    /// Whether its name and another's let them join.
+    pub(crate) fn suits(&self, other: &Self) -> bool {
+        match (self.fits, other.fits) {
+            (None, None) => self.name == other.name,
+            (own, theirs) => own.is_none_or(|name| name == other.name) && theirs.is_none_or(|name| name == self.name),
+        }
+    }
+
+    /// Whether it is joined to another, as they both are.
+    pub(crate) fn meets(&self, other: &Self) -> bool {
+        const FACE_TO_FACE: f64 = -0.996;
+        self.suits(other)
+            && self.position.distance(other.position) <= 2.0 * CONTACT
+            && self.facing.zip(other.facing).is_none_or(|(own, theirs)| own.dot(theirs) <= FACE_TO_FACE)
     }
 
     /// The same socket, as a part of its object that can be moved by itself.
     pub fn with_part(self, part: Id) -> Self {
         Self { part: Some(part), ..self }
     }
+}
+
+/// A socket as a prop keeps it.
+#[derive(Clone, Debug)]
+pub(crate) struct Mount {
+    pub name: String,
+    pub position: DVec3,
+    pub fits: Option<String>,
+    pub facing: Option<DVec3>,
+    pub single: bool,
 }

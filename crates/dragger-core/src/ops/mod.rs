@@ -12,6 +12,7 @@ pub(crate) mod nudge;
 pub(crate) mod paint;
 pub(crate) mod path;
 mod put;
+pub(crate) mod rebuild;
 pub(crate) mod revise;
 mod ring;
 pub(crate) mod settle;

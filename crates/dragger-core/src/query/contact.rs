@@ -3,7 +3,7 @@
 use super::fall::{Faller, stands_over};
 use super::ground::is_upright_on_a_slope;
 use super::stance::{Demands, LEEWAY, Stance};
-use super::{Grab, Probe, Turned, World};
+use super::{Grab, Probe, Turned, World, joined};
 use crate::geometry::distance::is_within;
 use crate::geometry::rotation::is_wall;
 use crate::geometry::tolerance::{CONTACT, NOISE};
@@ -74,23 +74,6 @@ pub fn is_balanced<S: Scene>(prop: &Prop<S::Id>, settings: &Settings, scene: &S)
         || is_upright_on_a_slope(&grab, pivot, &world);
     let demands = Demands { clear_of: [None; 2], clear_of_all: false, excused: None, floor: None, balance: true };
     is_fixed || Stance::new(&grab, &turned, &world, demands).flaw(pivot, LEEWAY).is_none()
-}
-
-/// The objects that have a socket at one of the prop's, but for any whose place it has taken.
-pub(crate) fn joined<S: Scene>(prop: &Prop<S::Id>, scene: &S) -> Vec<S::Id> {
-    let mut met: Vec<(S::Id, usize)> = Vec::new();
-    for (name, at) in &prop.sockets {
-        scene.visit_sockets(&Bounds::around(*at, DVec3::splat(2.0 * CONTACT)), &mut |socket| {
-            met.extend(
-                (socket.name == name && socket.position.distance(*at) <= 2.0 * CONTACT)
-                    .then_some((socket.prop, socket.count)),
-            );
-        });
-    }
-    let count = prop.sockets.len();
-    let doubles =
-        |other: &(S::Id, usize)| other.1 == count && met.iter().filter(|each| *each == other).count() == count;
-    met.iter().filter(|other| !doubles(other)).map(|other| other.0).collect()
 }
 
 /// An object that a step would put a prop inside of, whether or not overlap is avoided. Those that

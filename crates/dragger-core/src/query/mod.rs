@@ -16,10 +16,12 @@ mod turf;
 mod turned;
 mod world;
 
-pub(crate) use contact::{is_balanced, joined};
+pub(crate) use contact::is_balanced;
 pub use contact::{overlapping, rests, touches};
 pub(crate) use grab::Grab;
 pub(crate) use probe::Probe;
 pub(crate) use turf::Turf;
 pub(crate) use turned::{Turn, Turned};
 pub(crate) use world::World;
+pub(crate) mod joints;
+pub(crate) use joints::joined;

@@ -1,3 +1,4 @@
+use super::joints::{Joints, joints};
 use crate::geometry::Hit;
 use crate::geometry::{Bounds, Ray, Solid, SolidKind, first_seen};
 use crate::model::Prop;
@@ -54,6 +55,10 @@ impl<'a, S: Scene> World<'a, S> {
         sockets
     }
 
+    pub fn joints(&self, prop: &Prop<S::Id>) -> Joints<S::Id> {
+        joints(prop, self.scene)
+    }
+
     /// Kit pieces are made to overlap each other.
     pub fn interlocks(&self, solid: &Solid<S::Id>) -> bool {
         self.settings.rest_on == RestOn::Grid && solid.is_kit()
@@ -66,6 +71,6 @@ impl<'a, S: Scene> World<'a, S> {
             (Targets::Meshes, kind) => kind == SolidKind::Visible,
             (Targets::Colliders, kind) => kind != SolidKind::Visible,
         };
-        wanted && solid.is_collidable()
+        (wanted || self.scene.is_obstacle(solid)) && solid.is_collidable()
     }
 }

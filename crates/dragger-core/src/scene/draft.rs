@@ -223,6 +223,10 @@ impl<L: Scene + ?Sized> Scene for Draft<'_, L> {
         });
         self.pending.own.visit_sockets(region, visit);
     }
+
+    fn is_obstacle(&self, solid: &Solid<L::Id>) -> bool {
+        self.level.is_obstacle(solid)
+    }
 }
 
 impl<L: Level + ?Sized> Level for Draft<'_, L> {

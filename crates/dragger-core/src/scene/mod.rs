@@ -36,6 +36,11 @@ pub trait Scene {
 
     /// Visits at least every socket in `region`. A host with no sockets need not implement it.
     fn visit_sockets<'a>(&'a self, _region: &Bounds, _visit: &mut dyn FnMut(Socket<'a, Self::Id>)) {}
+
+    /// Whether a collider is in the way whatever `targets` says, as a player's is when the aim passes through the player.
+    fn is_obstacle(&self, _solid: &Solid<Self::Id>) -> bool {
+        false
+    }
 }
 
 /// A scene that can also describe its props, so that plans can be made for it.

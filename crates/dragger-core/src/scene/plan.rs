@@ -94,6 +94,13 @@ pub struct Skipped<Id> {
     pub corners: Option<[DVec3; 8]>,
 }
 
+impl<Id: Copy> Skipped<Id> {
+    /// A step that is not taken after all.
+    pub fn of(step: &Step<Id>, refusal: Refusal<Id>) -> Self {
+        Self { prop: step.subject(), refusal, corners: step.placement().map(|placement| placement.corners) }
+    }
+}
+
 /// Why a step is not taken.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

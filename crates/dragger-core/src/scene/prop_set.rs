@@ -53,7 +53,7 @@ impl<Id: Copy + Eq + Hash> PropSet<Id> {
             self.parts.entry(solid.part()).or_default().push(self.solids.insert(solid));
         }
         if !prop.sockets.is_empty() {
-            let reach = Bounds::of(prop.sockets.iter().map(|(_, at)| *at)).grown(CONTACT);
+            let reach = Bounds::of(prop.sockets().map(|socket| socket.position)).grown(CONTACT);
             let place = DAffine3::from_scale_rotation_translation(reach.size(), DQuat::IDENTITY, reach.centre());
             self.socket_keys.insert(prop.id(), self.sockets.insert(Solid::new(prop.id(), CUBE.clone(), place)));
         }
@@ -94,11 +94,7 @@ impl<Id: Copy + Eq + Hash + Debug> Scene for PropSet<Id> {
 
     fn visit_sockets<'a>(&'a self, region: &Bounds, visit: &mut dyn FnMut(Socket<'a, Id>)) {
         for prop in self.sockets.near(region).filter_map(|(_, reach)| self.props.get(&reach.prop())) {
-            let axes = prop.roots[0].transform.matrix3;
-            let [x, z] = [axes.x_axis, axes.z_axis].map(|axis| axis.normalize_or_zero());
-            let heading = if x.y.abs() <= z.y.abs() { x } else { z };
-            let near = prop.sockets.iter().filter(|(_, at)| region.distance_squared(*at) == 0.0);
-            near.for_each(|(name, at)| visit(Socket::new(prop.id(), name, *at, heading, prop.sockets.len())));
+            prop.sockets().filter(|socket| region.distance_squared(socket.position) == 0.0).for_each(&mut *visit);
         }
     }
 }

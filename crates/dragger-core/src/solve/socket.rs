@@ -7,8 +7,9 @@ use crate::geometry::tolerance::CONTACT;
 use crate::model::Socket;
 use crate::query::Grab;
 use crate::query::World;
+use crate::query::joints::Joints;
 use crate::scene::Scene;
-use glam::{DMat3, DQuat, DVec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 /// A socket draws the prop from this share of its longest side away. It is over half, so that a
 /// floor that is aimed at the edge of another joins it.
@@ -30,39 +31,40 @@ pub struct Join<Id> {
 /// The ways that the prop can join from near this pose, the best first.
 pub fn joins<S: Scene>(grab: &Grab<S::Id>, pivot: DVec3, rotation: DQuat, world: &World<S>) -> Vec<Join<S::Id>> {
     let pull = (PULL * grab.body.longest()).max(0.1);
-    let own = |rotation: DQuat| {
-        grab.prop.sockets.iter().map(move |(name, at)| (name.as_str(), rotation * (*at - grab.body.pivot)))
-    };
-    let spread = own(rotation).map(|(_, offset)| offset.length()).fold(0.0, f64::max);
+    let spread = grab.prop.sockets().map(|own| own.position.distance(grab.body.pivot)).fold(0.0, f64::max);
     let others: Vec<Socket<S::Id>> = world.sockets(&Bounds::around(pivot, DVec3::splat(spread + pull)));
-
     let mut pairs: Vec<(f64, DQuat, DVec3, DVec3)> = Vec::new();
     for other in &others {
-        let rotation = squared(grab, rotation, other.heading);
-        let near = own(rotation).filter(|(name, _)| *name == other.name).map(|(_, offset)| other.position - offset);
-        pairs.extend(near.map(|to| (to.distance(pivot), rotation, to, other.position)).filter(|pair| pair.0 <= pull));
+        let squared = squared(grab, rotation, other.heading);
+        for own in grab.prop.sockets().filter(|own| own.suits(other)) {
+            let rotation =
+                own.facing.zip(other.facing).map_or(squared, |(own, theirs)| face_to_face(squared, own, theirs));
+            let to = other.position - rotation * (own.position - grab.body.pivot);
+            pairs.extend((to.distance(pivot) <= pull).then(|| (to.distance(pivot), rotation, to, other.position)));
+        }
     }
     pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
     pairs.dedup_by(|a, b| a.2.abs_diff_eq(b.2, CONTACT) && a.1.abs_diff_eq(b.1, CONTACT));
-
     let weigh = |&(distance, rotation, pivot, at): &(f64, DQuat, DVec3, DVec3)| {
-        let meets = |other: &Socket<S::Id>, (name, offset): (&str, DVec3)| {
-            name == other.name && other.position.distance(pivot + offset) <= 2.0 * CONTACT
-        };
-        let met: Vec<&Socket<S::Id>> =
-            others.iter().filter(|other| own(rotation).any(|own| meets(other, own))).collect();
-        // With every socket on every one of another's, the prop would take that one's place.
-        let count = grab.prop.sockets.len();
-        let doubles = met
-            .iter()
-            .any(|other| other.count == count && met.iter().filter(|each| each.prop == other.prop).count() == count);
-        let matched = own(rotation).filter(|&own| met.iter().any(|other| meets(other, own))).count();
-        let join = Join { pivot, rotation, at, joined: met.iter().map(|other| other.prop).collect() };
-        (!doubles).then(|| (distance - pull * BONUS * matched.min(2) as f64, join))
+        let shift = DAffine3::from_rotation_translation(rotation, pivot - rotation * grab.body.pivot);
+        let Joints { joined, matched, intrudes } = world.joints(&grab.prop.clone().shifted(&shift));
+        (matched > 0 && !intrudes)
+            .then(|| (distance - pull * BONUS * matched.min(2) as f64, Join { pivot, rotation, at, joined }))
     };
     let mut joins: Vec<(f64, Join<S::Id>)> = pairs.iter().take(MOST_PAIRS).filter_map(weigh).collect();
     joins.sort_by(|a, b| a.0.total_cmp(&b.0));
     joins.into_iter().map(|(_, join)| join).collect()
+}
+
+/// The rotation, turned about Y until a socket's direction opposes another's as far as it can.
+fn face_to_face(rotation: DQuat, own: DVec3, theirs: DVec3) -> DQuat {
+    let (from, to) = ((rotation * own).with_y(0.0), -theirs.with_y(0.0));
+    let angle = from.cross(to).y.atan2(from.dot(to));
+    if from.length().min(to.length()) < 0.1 || angle.abs() <= crate::geometry::tolerance::NOISE_ANGLE {
+        rotation
+    } else {
+        DQuat::from_rotation_y(angle) * rotation
+    }
 }
 
 /// The rotation, turned about Y by at most 45° to be square to `heading`.

@@ -157,7 +157,9 @@ impl<S: Scene> Solver<'_, S> {
     fn on_socket(&self, surface: &Surface<S::Id>) -> Option<Placement<S::Id>> {
         const MOST_TRIES: usize = 4;
         let grab = self.grab;
-        if grab.prop.sockets.is_empty() || self.snaps() == (false, false) {
+        let is_freed =
+            if self.world.settings.always_join { self.controls.invert_snap } else { self.snaps() == (false, false) };
+        if grab.prop.sockets.is_empty() || is_freed {
             return None;
         }
         let upright = turn::in_the_air(grab, DVec3::Y, self.controls);

@@ -12,3 +12,6 @@ pub use graph::Supports;
 pub use load::MOST_CARRIED;
 pub(crate) use lone::bonds_of;
 pub use lone::stands;
+mod strength;
+pub(crate) mod structure;
+pub use strength::Strength;

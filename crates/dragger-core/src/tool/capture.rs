@@ -21,12 +21,18 @@ pub enum Button {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum DragKind {
+    /// The pointer came onto it.
+    HoverEnter = 2,
+    /// The pointer left it.
+    HoverLeave = 3,
     /// The pointer moved, and is being kept where it was.
     DragLocked = 4,
     /// The pointer moved.
     Drag = 5,
     /// The drag is over.
     DragEnd = 6,
+    /// It was pressed and released with no drag. ADR-401 has no such event.
+    Click = 100,
 }
 
 /// One step of a drag of `target`.
