@@ -35,7 +35,7 @@ pub use scene::catalogue::{Catalogue, CatalogueEntry};
 pub use scene::index::{SceneIndex, Targets};
 pub use scene::models::ModelProfile;
 pub use scene::profile::{own_profile, profile_of, set_profile};
-pub use scene::sockets::{add_socket, socket_name};
+pub use scene::sockets::{SocketKind, add_socket, socket_name};
 pub use scene::view::{view_in, view_of};
 pub use show::{Hud, HudState};
 
@@ -45,7 +45,7 @@ pub mod internal {
     pub use crate::apply::hold::quietly;
     pub use crate::convert::*;
     pub use crate::files::{Document, Entry, ListLimit, remedy, suggestion, unknown_types, write_atomically};
-    pub use crate::input::{Keyboard, commands};
+    pub use crate::input::{Keyboard, commands, inject_pad};
     pub use crate::preferences::read_entries;
     pub use crate::scene::models::{model_name, model_path};
     pub use crate::scene::props::{lineage, subtree};

@@ -14,7 +14,17 @@ use fyrox::gui::{BuildContext, UiNode, UserInterface};
 const GROUPS: &[(&str, &[&str])] = &[
     (
         "Snapping",
-        &["grid_snap", "grid_size", "fit_grid", "soft_snap", "soft_snap_margin_px", "guides", "grid_frame", "snap_by"],
+        &[
+            "grid_snap",
+            "grid_size",
+            "fit_grid",
+            "soft_snap",
+            "soft_snap_margin_px",
+            "guides",
+            "always_join",
+            "grid_frame",
+            "snap_by",
+        ],
     ),
     ("Other Props", &["avoid_overlap", "keep_clear", "carry", "scatter"]),
     (

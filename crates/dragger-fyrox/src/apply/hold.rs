@@ -66,6 +66,13 @@ impl Hold {
         hold
     }
 
+    /// The same for what stays where it is: its bodies are static, and go on holding things up.
+    pub fn in_place(graph: &mut Graph, roots: &[Handle<Node>]) -> Self {
+        let mut hold = Self::take(graph, roots);
+        hold.colliders.drain(..).for_each(|(handle, groups)| _ = set_groups(&mut graph[handle], groups));
+        hold
+    }
+
     /// Switches it all on again. Bodies that `moved` start from rest.
     pub fn release(self, graph: &mut Graph, moved: bool) {
         for (handle, body_type) in self.bodies {

@@ -1,21 +1,24 @@
 use super::edit::{Edit, EditError, Piece, PieceId, PiecePose};
+use super::instances::NodeEvent;
+use super::riding::Riders;
 use super::save::SavedBuild;
-use crate::apply::hold::Hold;
+use crate::scene::Id;
 use crate::scene::catalogue::Catalogue;
 use crate::scene::index::SceneIndex;
-use crate::scene::props::lineage;
+use crate::scene::props::{GHOST, lineage};
+use dragger_core::internal::Knots;
 use fyrox::core::pool::Handle;
-use fyrox::core::uuid::Uuid;
 use fyrox::fxhash::{FxHashMap, FxHashSet};
 use fyrox::graph::SceneGraph;
-use fyrox::resource::model::ModelResourceExtension;
 use fyrox::scene::Scene;
-use fyrox::scene::base::{BaseBuilder, SceneNodeId};
+use fyrox::scene::base::BaseBuilder;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 use fyrox::scene::pivot::PivotBuilder;
 
-/// What was built in one scene. It changes only through [`apply`](Self::apply) and [`load`](Self::load).
+const GROUP_TAG: &str = "dragger: built";
+
+/// What was built in one scene. It changes only through edits and [`load`](Self::load).
 ///
 /// ```
 /// use dragger_fyrox::build::{Building, Catalogue, Edit, Piece, PiecePose};
@@ -36,16 +39,24 @@ pub struct Building<D> {
     pub(super) index: SceneIndex,
     /// The parent of every piece. Fyrox searches the root's children for each node that it adds.
     pub(super) group: Handle<Node>,
-    pieces: FxHashMap<PieceId, Built<D>>,
-    by_node: FxHashMap<Handle<Node>, PieceId>,
+    pub(super) pieces: FxHashMap<PieceId, Built<D>>,
+    pub(super) by_node: FxHashMap<Id, PieceId>,
+    /// The pieces whose prefabs are missing or still loading, by those prefabs' names.
+    pub(super) waiting: FxHashMap<String, Vec<PieceId>>,
+    /// The ghosts of pieces that await an answer, with their prefabs' names.
+    pub(super) awaited: FxHashMap<Id, String>,
+    pub(super) riders: Riders,
+    pub(super) knots: Knots<Id>,
+    /// `None` until the game first asks.
+    pub(super) events: Option<Vec<NodeEvent>>,
     built: u64,
 }
 
-struct Built<D> {
-    piece: Piece<D>,
+pub(super) struct Built<D> {
+    pub piece: Piece<D>,
     /// `NONE` while its prefab is missing.
-    node: Handle<Node>,
-    order: u64,
+    pub node: Id,
+    pub order: u64,
 }
 
 impl<D: Clone> Building<D> {
@@ -53,15 +64,59 @@ impl<D: Clone> Building<D> {
     /// must be at the origin and unturned. They can rest on everything else beneath `root`.
     /// The graph's own root gets [ballast](crate::add_ballast).
     pub fn new(graph: &mut Graph, root: Handle<Node>, catalogue: Catalogue) -> Self {
-        let group: Handle<Node> = PivotBuilder::new(BaseBuilder::new().with_name("Built")).build(graph).to_base();
+        let group: Id = PivotBuilder::new(BaseBuilder::new().with_name("Built").with_tag(GROUP_TAG.to_owned()))
+            .build(graph)
+            .to_base();
         if graph.is_valid_handle(root) {
             graph.link_nodes(group, root);
         }
+        Self::on(graph, root, group, catalogue)
+    }
+
+    /// The same after a hot reload, which keeps the scene and drops the game's values. The saved pieces that still have their
+    /// nodes keep them, and whatever else an earlier building left beneath `root` goes.
+    pub fn resume(
+        scene: &mut Scene,
+        root: Handle<Node>,
+        catalogue: Catalogue,
+        saved: SavedBuild<D>,
+    ) -> Result<Self, EditError> {
+        check(&saved)?;
+        let graph = &mut scene.graph;
+        let tagged = |parent: Id, tag: &str| -> Vec<Id> {
+            graph
+                .try_get_node(parent)
+                .into_iter()
+                .flat_map(|parent| parent.children())
+                .copied()
+                .filter(|&child| graph[child].tag() == tag)
+                .collect()
+        };
+        let (ghosts, group) = (tagged(graph.get_root(), GHOST), tagged(root, GROUP_TAG).pop());
+        graph.remove_nodes(&ghosts);
+        let mut building = match group {
+            Some(group) => Self::on(graph, root, group, catalogue),
+            None => Self::new(graph, root, catalogue),
+        };
+        let kept = building.clear_all_but(graph, &saved.pieces);
+        building.fill(scene, saved, &kept);
+        Ok(building)
+    }
+
+    fn on(graph: &mut Graph, root: Id, group: Id, catalogue: Catalogue) -> Self {
         crate::apply::add_ballast(graph, graph.get_root());
         graph.update_hierarchical_data();
         let mut index = SceneIndex::new(graph, root);
         index.set_catalogue(catalogue);
-        Self { index, group, pieces: FxHashMap::default(), by_node: FxHashMap::default(), built: 0 }
+        let (pieces, by_node, waiting, awaited, riders, knots) = Default::default();
+        Self { index, group, pieces, by_node, waiting, awaited, riders, knots, events: None, built: 0 }
+    }
+
+    /// Has riding pieces follow what carries them, and shows those whose prefabs have now loaded. Call it once a
+    /// frame, unless [`BuildMode::update`](super::BuildMode::update) does.
+    pub fn update(&mut self, graph: &mut Graph) {
+        self.show_the_loaded(graph);
+        self.carry_riders(graph);
     }
 
     /// What can be built.
@@ -77,6 +132,13 @@ impl<D: Clone> Building<D> {
     /// A piece, as its last edit left it. Physics may have moved it since.
     pub fn piece(&self, id: PieceId) -> Option<&Piece<D>> {
         self.pieces.get(&id).map(|built| &built.piece)
+    }
+
+    /// Every piece, in the order that they were built.
+    pub fn pieces(&self) -> impl Iterator<Item = &Piece<D>> {
+        let mut all: Vec<&Built<D>> = self.pieces.values().collect();
+        all.sort_by_key(|built| built.order);
+        all.into_iter().map(|built| &built.piece)
     }
 
     /// A piece's node.
@@ -103,14 +165,8 @@ impl<D: Clone> Building<D> {
             }
             Edit::Move(_, pose) => {
                 let before = pose.check(id).and(present)?.pose;
-                self.pieces.entry(id).and_modify(|built| built.piece.pose = pose);
-                if let Some(node) = self.node(id).filter(|&node| scene.graph.is_valid_handle(node)) {
-                    let hold = Hold::take(&mut scene.graph, &[node]);
-                    pose.write(&mut scene.graph[node]);
-                    scene.graph.update_hierarchical_data_for_descendants(node);
-                    hold.release(&mut scene.graph, true);
-                    self.index.refresh_node(&scene.graph, node);
-                }
+                self.dismount(&mut scene.graph, id);
+                self.put(&mut scene.graph, id, pose);
                 Ok(Edit::Move(id, before))
             }
             Edit::Remove(_) => {
@@ -123,81 +179,100 @@ impl<D: Clone> Building<D> {
                 self.pieces.entry(id).and_modify(|built| built.piece.data = data);
                 Ok(Edit::SetData(id, before))
             }
+            Edit::Ride(_, ride) => {
+                let before = ride.pose.check(id).and(present)?.pose;
+                let inverse = self.ride(id).map_or(Edit::Move(id, before), |old| Edit::Ride(id, old));
+                self.mount(&mut scene.graph, id, ride);
+                Ok(inverse)
+            }
         }
     }
 
     /// Every piece where it now is, with those whose prefab is missing. One whose node the game has
     /// removed is left out.
     pub fn save(&self, graph: &Graph) -> SavedBuild<D> {
-        let mut kept: Vec<&Built<D>> =
-            self.pieces.values().filter(|built| built.node.is_none() || graph.is_valid_handle(built.node)).collect();
-        kept.sort_by_key(|built| built.order);
-        kept.into_iter().filter_map(|built| self.present(graph, built.piece.id)).collect::<Vec<_>>().into()
+        self.capture(graph, &self.pieces().map(|piece| piece.id).collect::<Vec<PieceId>>())
     }
 
-    /// Replaces what is built, and returns the names of the prefabs that are missing. Their pieces
-    /// are not shown, and stay in the next save. A save with a bad piece changes nothing.
-    pub fn load(&mut self, scene: &mut Scene, saved: SavedBuild<D>) -> Result<Vec<String>, EditError> {
-        let mut ids = FxHashSet::default();
-        for piece in &saved.pieces {
-            piece.pose.check(piece.id)?;
-            ids.insert(piece.id).then_some(()).ok_or(EditError::DuplicatePiece(piece.id))?;
-        }
-        let mut old: Vec<(u64, PieceId)> = self.pieces.values().map(|built| (built.order, built.piece.id)).collect();
-        old.sort();
-        old.into_iter().for_each(|(_, id)| self.take_away(&mut scene.graph, id));
+    /// The same for some pieces, as a blueprint for [`BuildMode::hold_blueprint`](super::BuildMode::hold_blueprint).
+    pub fn capture(&self, graph: &Graph, pieces: &[PieceId]) -> SavedBuild<D> {
+        let mut seen = FxHashSet::default();
+        let is_kept =
+            |id: &&PieceId| seen.insert(**id) && self.node(**id).is_none_or(|node| graph.is_valid_handle(node));
+        let pieces: Vec<Piece<D>> = pieces.iter().filter(is_kept).filter_map(|&id| self.present(graph, id)).collect();
+        let rides = pieces.iter().filter_map(|piece| Some((piece.id, self.ride(piece.id)?))).collect();
+        SavedBuild::with_rides(pieces, rides)
+    }
 
-        let mut missing: Vec<String> = saved
-            .pieces
-            .iter()
-            .map(|piece| &piece.prefab)
-            .filter(|name| self.catalogue().get(name).is_none())
+    /// Replaces what is built, and returns the names of the prefabs that are missing. Their pieces are not shown, and stay
+    /// in the next save. Those that are only loading appear in a later [`update`](Self::update). A save with a bad piece changes nothing.
+    pub fn load(&mut self, scene: &mut Scene, saved: SavedBuild<D>) -> Result<Vec<String>, EditError> {
+        check(&saved)?;
+        let old: Vec<PieceId> = self.pieces().map(|piece| piece.id).collect();
+
+        old.into_iter().rev().for_each(|id| self.take_away(&mut scene.graph, id));
+        self.waiting.clear();
+        super::instances::sort_free_handles(&mut scene.graph);
+        self.fill(scene, saved, &FxHashMap::default());
+        let is_missing = |name: &&String| self.catalogue().entry(name).is_none_or(|entry| !entry.prefab.is_loading());
+        let mut missing: Vec<String> = self
+            .waiting
+            .keys()
+            .filter(|name| is_missing(name) && self.catalogue().get(name).is_none())
             .cloned()
             .collect();
         missing.sort();
-        missing.dedup();
-        saved.pieces.into_iter().for_each(|piece| self.add(scene, piece));
         Ok(missing)
     }
 
-    /// A piece with its node's pose, which physics may have changed.
-    fn present(&self, graph: &Graph, id: PieceId) -> Option<Piece<D>> {
-        let Built { piece, node, .. } = self.pieces.get(&id)?;
-        let pose = graph
-            .try_get_node(*node)
-            .ok()
-            .map(|node| PiecePose::of(node.local_transform()))
-            .filter(|pose| pose.check(id).is_ok());
-        Some(Piece { pose: pose.unwrap_or(piece.pose), ..piece.clone() })
+    fn fill(&mut self, scene: &mut Scene, saved: SavedBuild<D>, nodes: &FxHashMap<PieceId, Id>) {
+        for piece in saved.pieces {
+            match nodes.get(&piece.id) {
+                Some(&node) => {
+                    let id = self.note(piece);
+                    self.adopt(&scene.graph, id, node);
+                }
+                None => self.add(scene, piece),
+            }
+        }
+        saved.rides.into_iter().for_each(|(id, ride)| self.mount(&mut scene.graph, id, ride));
     }
 
-    fn add(&mut self, scene: &mut Scene, piece: Piece<D>) {
-        let mut node = Handle::NONE;
-        if let Some(prefab) = self.catalogue().get(&piece.prefab) {
-            // Ids that follow from the piece's are the same in every copy of the world.
-            let id = |original: Handle<Node>| {
-                (original, SceneNodeId(Uuid::from_u64_pair(piece.id.0, original.index().into())))
-            };
-            let ids = prefab.data_ref().get_scene().graph.pair_iter().map(|(original, _)| id(original)).collect();
-            node = prefab.begin_instantiation(scene).with_ids(&ids).finish();
-            let graph = &mut scene.graph;
-            if graph.is_valid_handle(self.group) {
-                graph.link_nodes(node, self.group);
-            }
-            graph[node].set_name(&piece.prefab);
-            piece.pose.write(&mut graph[node]);
-            graph.update_hierarchical_data_for_descendants(node);
-            self.index.refresh_node(graph, node);
-            self.by_node.insert(node, piece.id);
-        }
+    /// A piece with its node's pose, which physics may have changed.
+    pub(super) fn present(&self, graph: &Graph, id: PieceId) -> Option<Piece<D>> {
+        Some(Piece { pose: self.pose(graph, id)?, ..self.piece(id)?.clone() })
+    }
+
+    pub(super) fn pose(&self, graph: &Graph, id: PieceId) -> Option<PiecePose> {
+        let Built { piece, node, .. } = self.pieces.get(&id)?;
+        Some(super::instances::pose_of(graph, *node).filter(|pose| pose.check(id).is_ok()).unwrap_or(piece.pose))
+    }
+
+    /// Adds a piece, whether or not its prefab is there.
+    pub(super) fn add(&mut self, scene: &mut Scene, piece: Piece<D>) {
+        let id = self.note(piece);
+        self.show(scene, id);
+    }
+
+    fn note(&mut self, piece: Piece<D>) -> PieceId {
+        let id = piece.id;
         self.built += 1;
-        self.pieces.insert(piece.id, Built { piece, node, order: self.built });
+        self.pieces.insert(id, Built { piece, node: Handle::NONE, order: self.built });
+        id
     }
 
     fn take_away(&mut self, graph: &mut Graph, id: PieceId) {
-        let Some(Built { node, .. }) = self.pieces.remove(&id) else { return };
-        self.by_node.remove(&node);
-        self.index.remove_node(graph, node);
-        graph.remove_nodes(&[node]);
+        self.hide(graph, id);
+        self.dismount(graph, id);
+        self.pieces.remove(&id);
     }
+}
+
+fn check<D>(saved: &SavedBuild<D>) -> Result<(), EditError> {
+    let mut ids = FxHashSet::default();
+    for piece in &saved.pieces {
+        piece.pose.check(piece.id)?;
+        ids.insert(piece.id).then_some(()).ok_or(EditError::DuplicatePiece(piece.id))?;
+    }
+    saved.rides.iter().try_for_each(|(id, ride)| ride.pose.check(*id))
 }

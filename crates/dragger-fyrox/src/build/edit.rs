@@ -1,7 +1,9 @@
 use fyrox::core::algebra::{Quaternion, UnitQuaternion};
 use fyrox::core::uuid::Uuid;
+use fyrox::scene::base::SceneNodeId;
 use fyrox::scene::node::Node;
 use fyrox::scene::transform::Transform;
+use glam::{DAffine3, DQuat, Quat};
 use serde::{Deserialize, Serialize};
 
 /// A piece's name for life: through moves, undo, saves and other players' copies of the world.
@@ -39,6 +41,20 @@ impl PiecePose {
 
     pub(super) fn point(&self) -> glam::DVec3 {
         self.position.map(f64::from).into()
+    }
+
+    pub(super) fn turn(&self) -> DQuat {
+        Quat::from_array(self.rotation).as_dquat().normalize()
+    }
+
+    pub(super) fn affine(&self) -> DAffine3 {
+        DAffine3::from_rotation_translation(self.turn(), self.point())
+    }
+
+    /// Any scale is left out.
+    pub(super) fn of_affine(place: &DAffine3) -> Self {
+        let (_, rotation, position) = place.to_scale_rotation_translation();
+        Self { position: position.as_vec3().to_array(), rotation: rotation.normalize().as_quat().to_array() }
     }
 
     pub(super) fn write(&self, node: &mut Node) {
@@ -86,6 +102,17 @@ impl<D> Piece<D> {
     }
 }
 
+/// Where a piece is on a ship, a lift or another body that moves.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Ride {
+    /// The body's instance id, which is the same in every copy of a saved scene.
+    pub carrier: SceneNodeId,
+    /// From the body, in metres along its axes.
+    pub pose: PiecePose,
+}
+
 /// One change to what is built. The same edits in the same order give the same world.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -98,13 +125,19 @@ pub enum Edit<D> {
     Remove(PieceId),
     /// Replaces the game's value for a piece.
     SetData(PieceId, D),
+    /// Has a piece ride on a moving body, until it is next moved.
+    Ride(PieceId, Ride),
 }
 
 impl<D> Edit<D> {
     /// The piece that it is about.
     pub fn piece(&self) -> PieceId {
         match *self {
-            Self::Place(Piece { id, .. }) | Self::Move(id, _) | Self::Remove(id) | Self::SetData(id, _) => id,
+            Self::Place(Piece { id, .. })
+            | Self::Move(id, _)
+            | Self::Remove(id)
+            | Self::SetData(id, _)
+            | Self::Ride(id, _) => id,
         }
     }
 }

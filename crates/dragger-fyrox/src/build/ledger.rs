@@ -1,82 +1,152 @@
+use super::cost::Payment;
 use super::edit::{Edit, PieceId};
+use super::messages::{Origin, Request, Ticket};
 use std::collections::VecDeque;
 use std::mem::{Discriminant, discriminant};
 
-/// How many edits can be undone, and how many may await an answer.
-const MOST_KEPT: usize = 1000;
+/// How many edits can be undone.
+pub const MOST_KEPT: usize = 10_000;
+/// How many bare edits, or requests, may await an answer.
+const MOST_AWAITED: usize = 1000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
-    Player,
-    Undo,
-    Redo,
+/// Which request an edit is part of, and why it was asked for.
+pub type Source = (Ticket, Origin);
+
+/// A request that has no answer yet.
+pub struct Awaited<D> {
+    pub request: Request<D>,
+    /// What it is expected to cost.
+    pub payments: Vec<Payment>,
 }
 
-/// Why an edit was asked for, and the undo step that it is part of.
-pub type Ticket = (Origin, u64);
-
-/// The player's edits: those that the game has yet to take or to answer, and those that can be undone.
+/// The player's requests: those that the game has yet to take or to answer, and those that can be undone.
 pub struct Ledger<D> {
-    pub outbox: Vec<Edit<D>>,
-    awaited: VecDeque<(PieceId, Discriminant<Edit<D>>, Ticket)>,
-    undo: VecDeque<(u64, Edit<D>)>,
-    redo: VecDeque<(u64, Edit<D>)>,
-    steps: u64,
+    pub outbox: Vec<Awaited<D>>,
+    pub awaited: VecDeque<Awaited<D>>,
+    /// Those that were taken as bare edits.
+    bare: VecDeque<(PieceId, Discriminant<Edit<D>>, Source)>,
+    undo: VecDeque<(Ticket, Edit<D>)>,
+    redo: VecDeque<(Ticket, Edit<D>)>,
+    /// Undos and redos that wait for earlier answers. An undo is `true`.
+    deferred: VecDeque<bool>,
+    /// The step that was last refused. A second refusal drops it.
+    stuck: Option<Ticket>,
 }
 
 impl<D> Default for Ledger<D> {
     fn default() -> Self {
-        Self { outbox: Vec::new(), awaited: VecDeque::new(), undo: VecDeque::new(), redo: VecDeque::new(), steps: 0 }
+        let (outbox, awaited, bare, undo, redo, deferred, stuck) = Default::default();
+        Self { outbox, awaited, bare, undo, redo, deferred, stuck }
     }
 }
 
-fn push<T>(list: &mut VecDeque<T>, item: T) {
+fn push<T>(list: &mut VecDeque<T>, item: T, most: usize) {
     list.push_back(item);
-    if list.len() > MOST_KEPT {
+    if list.len() > most {
         list.pop_front();
     }
 }
 
 impl<D: Clone> Ledger<D> {
-    /// Asks for edits that are one undo step.
-    pub fn request_all(&mut self, edits: impl IntoIterator<Item = Edit<D>>, origin: Origin) {
-        self.steps += 1;
-        for edit in edits {
-            push(&mut self.awaited, (edit.piece(), discriminant(&edit), (origin, self.steps)));
-            self.outbox.push(edit);
+    pub fn ask(&mut self, request: Request<D>, payments: Vec<Payment>) {
+        self.outbox.extend((!request.edits.is_empty()).then_some(Awaited { request, payments }));
+    }
+
+    pub fn take_requests(&mut self) -> Vec<Request<D>> {
+        let requests = self.outbox.iter().map(|asked| asked.request.clone()).collect();
+        self.outbox.drain(..).for_each(|asked| push(&mut self.awaited, asked, MOST_AWAITED));
+        requests
+    }
+
+    pub fn take_edits(&mut self) -> Vec<Edit<D>> {
+        let mut edits = Vec::new();
+        for Request { ticket, origin, edits: own, .. } in self.outbox.drain(..).map(|asked| asked.request) {
+            own.iter().for_each(|edit| {
+                push(&mut self.bare, (edit.piece(), discriminant(edit), (ticket, origin)), MOST_AWAITED)
+            });
+            edits.extend(own);
+        }
+        edits
+    }
+
+    pub fn unanswered(&self) -> impl Iterator<Item = &Awaited<D>> {
+        self.awaited.iter().chain(&self.outbox)
+    }
+
+    /// Asks for the last step to be undone or redone. With `in_turn`, that waits until it is known which step was last.
+    pub fn travel(&mut self, is_undo: bool, in_turn: bool) {
+        if in_turn && self.unanswered().next().is_some() {
+            return push(&mut self.deferred, is_undo, MOST_AWAITED);
+        }
+        let list = if is_undo { &mut self.undo } else { &mut self.redo };
+        let Some(&(last, _)) = list.back() else { return };
+        let edits = std::iter::from_fn(|| list.pop_back_if(|(step, _)| *step == last)).map(|(_, edit)| edit).collect();
+        self.ask(Request::new(if is_undo { Origin::Undo(last) } else { Origin::Redo(last) }, edits), Vec::new());
+    }
+
+    /// Goes on with an undo or a redo that was waiting.
+    pub fn resume(&mut self) {
+        while self.unanswered().next().is_none()
+            && let Some(is_undo) = self.deferred.pop_front()
+        {
+            self.travel(is_undo, true);
         }
     }
 
-    /// Asks for the last edit to be undone, or redone.
-    pub fn travel(&mut self, origin: Origin) {
-        let list = if origin == Origin::Undo { &mut self.undo } else { &mut self.redo };
-        let last = list.back().map(|(step, _)| *step);
-        let edits: Vec<Edit<D>> =
-            std::iter::from_fn(|| list.pop_back_if(|(step, _)| Some(*step) == last)).map(|(_, edit)| edit).collect();
-        self.request_all(edits, origin);
+    /// The request that has now been answered. `None` if it is somebody else's.
+    pub fn answer(&mut self, ticket: Ticket) -> Option<Request<D>> {
+        let place = self.awaited.iter().position(|asked| asked.request.ticket == ticket)?;
+        self.awaited.remove(place).map(|asked| asked.request)
     }
 
-    /// Why the player asked for an edit that has now been answered. `None` if it is somebody else's.
-    pub fn answer(&mut self, edit: &Edit<D>) -> Option<Ticket> {
-        let index =
-            self.awaited.iter().position(|(piece, kind, _)| (*piece, *kind) == (edit.piece(), discriminant(edit)))?;
-        self.awaited.remove(index).map(|(.., ticket)| ticket)
+    /// The same for a bare edit.
+    pub fn answer_edit(&mut self, edit: &Edit<D>) -> Option<Source> {
+        let place =
+            self.bare.iter().position(|(piece, kind, _)| (*piece, *kind) == (edit.piece(), discriminant(edit)))?;
+        self.bare.remove(place).map(|(.., source)| source)
     }
 
-    pub fn applied(&mut self, (origin, step): Ticket, inverse: Edit<D>) {
-        if origin == Origin::Player {
+    pub fn applied(&mut self, (ticket, origin): Source, inverse: Edit<D>) {
+        if origin.reverses().is_none() {
             self.redo.clear();
         }
-        push(if origin == Origin::Undo { &mut self.redo } else { &mut self.undo }, (step, inverse));
+        self.stuck = None;
+        push(
+            if matches!(origin, Origin::Undo(_)) { &mut self.redo } else { &mut self.undo },
+            (ticket, inverse),
+            MOST_KEPT,
+        );
     }
 
-    /// An undo or a redo that the game refused can be tried again.
-    pub fn refused(&mut self, (origin, step): Ticket, edit: Edit<D>) {
+    /// An undo or a redo that was refused can be tried again.
+    pub fn refused(&mut self, origin: Origin, edit: Edit<D>) {
         match origin {
-            Origin::Undo => push(&mut self.undo, (step, edit)),
-            Origin::Redo => push(&mut self.redo, (step, edit)),
-            Origin::Player => {}
+            Origin::Undo(step) => push(&mut self.undo, (step, edit), MOST_KEPT),
+            Origin::Redo(step) => push(&mut self.redo, (step, edit), MOST_KEPT),
+            _ => {}
         }
+    }
+
+    /// Whether a step has now been refused twice running.
+    pub fn gives_up_on(&mut self, step: Ticket) -> bool {
+        self.stuck.replace(step) == Some(step)
+    }
+
+    /// Forgets what somebody else's edits have made it wrong to take back: everything about a piece that
+    /// came or went, and otherwise edits of the same kind.
+    pub fn overtaken_by(&mut self, edits: &[Edit<D>]) {
+        let kind = |edit: &Edit<D>| matches!(edit, Edit::Move(..) | Edit::SetData(..)).then(|| discriminant(edit));
+        let others = edits.iter().filter(|edit| !matches!(edit, Edit::Ride(..)));
+        let keys: fyrox::fxhash::FxHashSet<(PieceId, Option<Discriminant<Edit<D>>>)> =
+            others.map(|edit| (edit.piece(), kind(edit))).collect();
+        let stands =
+            |edit: &Edit<D>| !keys.contains(&(edit.piece(), None)) && !keys.contains(&(edit.piece(), kind(edit)));
+        self.undo.retain(|(_, edit)| stands(edit));
+        self.redo.retain(|(_, edit)| stands(edit));
+        self.awaited
+            .iter_mut()
+            .filter(|asked| asked.request.origin.reverses().is_some())
+            .for_each(|asked| asked.request.edits.retain(stands));
     }
 
     pub fn depth(&self) -> usize {

@@ -1,23 +1,42 @@
 //! Building in a game, on the editor's solver.
 //!
-//! [`BuildMode`] turns input into [`Edit`]s. The game applies them, refuses them or sends them to a
-//! server. A [`Building`] holds what was built, and needs no player, so a server has only that.
-//! `docs/games.md` is the guide.
+//! A [`Building`] holds what was built. An [`Authority`] has a building and the rules, and judges [`Request`]s with no
+//! camera, so a server has only that. A [`BuildMode`] has an authority and a player's hands: it turns input into
+//! requests, or into bare [`Edit`]s, and changes nothing until they are answered. `docs/games.md` is the guide.
 
+mod answers;
+mod asking;
+mod authority;
 mod building;
+mod control;
+mod cost;
 mod edit;
 mod gestures;
+mod instances;
+mod journal;
 mod ledger;
+mod messages;
 mod mode;
+mod pending;
+mod queries;
+mod reading;
+mod readout;
 mod request;
+mod review;
+mod riding;
 mod rules;
 mod save;
 mod stand_ins;
 
 pub use crate::scene::catalogue::Catalogue;
+pub use authority::{Authority, Loaded};
 pub use building::Building;
-pub use dragger_core::Player;
-pub use edit::{Edit, EditError, Piece, PieceId, PiecePose};
+pub use cost::{Cost, Payment};
+pub use dragger_core::{Player, Strength};
+pub use edit::{Edit, EditError, Piece, PieceId, PiecePose, Ride};
+pub use instances::NodeEvent;
+pub use messages::{Accepted, Objection, Origin, Refused, Request, Ticket};
 pub use mode::BuildMode;
+pub use queries::Holder;
 pub use rules::{BuildArea, Intent, NoOverlap, Ownership, Proposal, Reach, Rule, Slope};
 pub use save::{SavedBuild, read_save, write_save};

@@ -16,6 +16,8 @@ pub enum Intent {
     Move,
     /// Take a piece away.
     Remove,
+    /// Replace the game's value for a piece. Only a request is asked about this.
+    Change,
 }
 
 /// What a [`Rule`] judges.
@@ -30,8 +32,10 @@ pub struct Proposal<'a> {
     pub prefab: &'a str,
     /// Who built the piece, if it is built already.
     pub owner: Option<&'a str>,
-    /// Where the player points.
+    /// Where the player points. In a request, it is where the piece meets what holds it.
     pub point: DVec3,
+    /// What the player must reach: that point, or in a request the nearest of the piece and of those that go with it.
+    pub nearest: DVec3,
     /// Where the piece would go. `None` when it is being picked up or removed.
     pub placement: Option<&'a Placement<Handle<Node>>>,
     /// What it would be inside of, the pieces that it joins aside. An earlier piece of the same row
@@ -64,7 +68,7 @@ pub struct Reach(pub f64);
 
 impl Rule for Reach {
     fn check(&self, proposal: &Proposal) -> Result<(), String> {
-        require(proposal.point.distance(proposal.player.position) <= self.0, || "Too far away".to_owned())
+        require(proposal.nearest.distance(proposal.player.position) <= self.0, || "Too far away".to_owned())
     }
 }
 

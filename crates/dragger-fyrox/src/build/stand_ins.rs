@@ -7,6 +7,7 @@ use crate::scene::Id;
 use crate::show::{ghost, tint};
 use dragger_core::internal::Hand;
 use dragger_core::{Level, Prop, View};
+use fyrox::fxhash::FxHashMap;
 use fyrox::graph::SceneGraph;
 use fyrox::material::MaterialResource;
 use fyrox::resource::model::ModelResource;
@@ -21,8 +22,18 @@ pub struct StandIns {
     pub ghosts: Vec<StandIn>,
     pub transaction: Transaction,
     material: MaterialResource,
-    /// The built pieces that are being moved are hidden, and touch nothing.
+    /// The built pieces that are being moved are hidden and held still. What is on them stays there.
     originals: (Vec<Id>, Hold),
+    places: FxHashMap<Id, usize>,
+}
+
+/// Something to take in hand.
+pub struct Wanted {
+    pub prefab: String,
+    /// Its turn, and its place among the others.
+    pub pose: Option<PiecePose>,
+    /// The built piece that it stands in for.
+    pub moving: Option<PieceId>,
 }
 
 pub struct StandIn {
@@ -33,10 +44,8 @@ pub struct StandIn {
 }
 
 impl StandIns {
-    /// Takes prefabs in hand, each laid out like a piece if it has one. With `moving`, they stand in for those pieces.
     pub fn new<D: Clone>(
-        wanted: &[(String, Option<PieceId>)],
-        moving: bool,
+        wanted: &[Wanted],
         view: &View,
         graph: &mut Graph,
         building: &mut Building<D>,
@@ -47,35 +56,31 @@ impl StandIns {
             both.ok_or_else(|| EditError::UnknownPrefab(name.clone()))
         };
         let prefabs: Vec<(Prop<Id>, ModelResource)> =
-            wanted.iter().map(|(name, _)| describe(name)).collect::<Result<_, _>>()?;
+            wanted.iter().map(|wanted| describe(&wanted.prefab)).collect::<Result<_, _>>()?;
         let (material, mut ghosts, mut originals, mut travel) =
             (tint::material(tint::ALLOWED), Vec::new(), Vec::new(), None);
-        for ((prefab, like), (prop, model)) in wanted.iter().cloned().zip(prefabs) {
+        for (Wanted { prefab, pose, moving }, (prop, model)) in wanted.iter().zip(prefabs) {
             let model = model.data_ref();
             let root = ghost::likeness(graph, &model.get_scene().graph, model.get_scene().graph.get_root(), &material);
             let authored = affine(&graph[root].local_transform().matrix());
-            let original = like.and_then(|id| building.node(id)).filter(|&node| graph.is_valid_handle(node));
-            if let Some(node) = original {
-                PiecePose::of(graph[node].local_transform()).write(&mut graph[root]);
-            }
+            let original = moving.and_then(|id| building.node(id)).filter(|&node| graph.is_valid_handle(node));
+            pose.iter().for_each(|pose| pose.write(&mut graph[root]));
             let position = point(**graph[root].local_transform().position());
             let travel = *travel.get_or_insert(view.eye() + view.forward() * ARMS_LENGTH - position);
             graph[root].set_position(vector3(position + travel));
             graph[root].set_name("Ghost");
             graph.update_hierarchical_data_for_descendants(root);
             let prop = prop.renamed(root).shifted(&(affine(&graph[root].global_transform()) * authored.inverse()));
-            originals.extend(original.filter(|_| moving));
-            ghosts.push(StandIn { prefab, prop, moving: like.filter(|_| moving && original.is_some()) });
+            originals.extend(original);
+            ghosts.push(StandIn { prefab: prefab.clone(), prop, moving: moving.filter(|_| original.is_some()) });
         }
-        for &node in &originals {
-            building.index.set_held(graph, node, true);
-            show(graph, node, false);
-        }
+        set_aside(&originals, graph, building, true);
         let props: Vec<Prop<Id>> = ghosts.iter().map(|ghost| ghost.prop.clone()).collect();
         let transaction = Transaction::holding(props.iter().map(Prop::id).collect(), true, graph, &mut building.index);
-        let hand = Hand::holding(props, travel.filter(|_| moving), view, &building.index.targets(graph));
-        let hold = Hold::take(graph, &originals);
-        Ok((Self { ghosts, transaction, material, originals: (originals, hold) }, hand))
+        let hand = Hand::holding(props, travel.filter(|_| !originals.is_empty()), view, &building.index.targets(graph));
+        let (hold, places) =
+            (Hold::in_place(graph, &originals), ghosts.iter().map(|ghost| ghost.prop.id()).zip(0..).collect());
+        Ok((Self { ghosts, transaction, material, originals: (originals, hold), places }, hand))
     }
 
     /// The built pieces that are being moved.
@@ -91,10 +96,26 @@ impl StandIns {
         self.transaction.cancel(graph, &mut building.index);
         let (originals, hold) = self.originals;
         hold.release(graph, false);
-        for node in originals {
-            show(graph, node, true);
-            building.index.set_held(graph, node, false);
-        }
+        set_aside(&originals, graph, building, false);
+    }
+
+    /// Takes the built pieces that are being moved out of the level, or puts them back for a moment.
+    pub fn set_aside<D: Clone>(&self, graph: &mut Graph, building: &mut Building<D>, aside: bool) {
+        set_aside(&self.originals.0, graph, building, aside);
+    }
+
+    /// The place among the ghosts of the one with this root.
+    pub fn place_of(&self, root: Id) -> Option<usize> {
+        self.places.get(&root).copied()
+    }
+}
+
+fn set_aside<D: Clone>(nodes: &[Id], graph: &mut Graph, building: &mut Building<D>, aside: bool) {
+    for &node in nodes {
+        building.outdate_round(graph, node);
+        show(graph, node, !aside);
+        building.index.set_held(graph, node, aside);
+        building.outdate_round(graph, node);
     }
 }
 

@@ -38,12 +38,14 @@ pub struct Devices {
     pub keyboard: Keyboard,
     pub pad: FxHashMap<Action, PadButton>,
     pad_down: FxHashSet<PadButton>,
+    /// The actions that a game holds down for the player.
+    pub forced: FxHashSet<Action>,
 }
 
 impl Default for Devices {
     fn default() -> Self {
-        let (pointer, keyboard, pad_down) = Default::default();
-        Self { pointer, keyboard, pad: PAD.iter().copied().collect(), pad_down }
+        let (pointer, keyboard, pad_down, forced) = Default::default();
+        Self { pointer, keyboard, pad: PAD.iter().copied().collect(), pad_down, forced }
     }
 }
 
@@ -81,7 +83,9 @@ impl Devices {
 
     /// Whether an action's key or button is down.
     pub fn holds(&self, action: Action, keys: &Keys) -> bool {
-        self.keyboard.is_held(keys.get(action)) || self.pad_down.iter().any(|down| self.pad.get(&action) == Some(down))
+        self.forced.contains(&action)
+            || self.keyboard.is_held(keys.get(action))
+            || self.pad_down.iter().any(|down| self.pad.get(&action) == Some(down))
     }
 
     /// What does an action on the device that was used last, if anything does.

@@ -19,7 +19,10 @@ impl Gamepads {
     /// What the pads did since the last call. Call it once a frame.
     pub fn poll(&mut self) -> Vec<Input> {
         let events = std::iter::from_fn(|| self.gilrs.as_mut()?.next_event());
-        events.filter_map(|event| translate(event.event, &mut self.stick)).collect()
+        events
+            .filter_map(|event| translate(event.event, &mut self.stick))
+            .chain(super::injected::INJECTED.take())
+            .collect()
     }
 }
 

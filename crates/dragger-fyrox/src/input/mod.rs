@@ -5,6 +5,7 @@ mod devices;
 mod event;
 #[cfg(feature = "gamepad")]
 mod gamepad;
+mod injected;
 mod key;
 mod keyboard;
 mod lock;
@@ -16,6 +17,7 @@ pub use dragger_core::Action;
 pub use event::{Input, PadButton};
 #[cfg(feature = "gamepad")]
 pub use gamepad::Gamepads;
+pub use injected::inject_pad;
 pub use key::{Key, KeyError, commands, is_modifier};
 pub use keyboard::Keyboard;
 pub use lock::CursorLock;

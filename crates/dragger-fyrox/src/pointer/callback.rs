@@ -1,6 +1,6 @@
 //! What a listener asks for, and what it is told.
 
-use dragger_core::{Button, DragKind};
+use dragger_core::{Button, DragKind, Ray};
 use fyrox::core::pool::Handle;
 use fyrox::scene::node::Node;
 use glam::{DVec2, DVec3};
@@ -63,4 +63,21 @@ pub struct PointerDrag {
     pub delta: DVec2,
     /// Whether a `DragEnd` came from a cancel and not from a release.
     pub cancelled: bool,
+    /// The pointer's ray in the world. In a locked drag, it is where the pointer would have gone.
+    pub ray: Ray,
+    pub(super) last_ray: Ray,
+}
+
+impl PointerDrag {
+    /// The metres that the pointer has moved since the last call, along a line in the world through the press's hit.
+    /// It is 0 while the line points at the camera.
+    pub fn along(&self, axis: DVec3) -> f64 {
+        let axis = axis.normalize_or_zero();
+        let nearest = |ray: &Ray| {
+            let across =
+                Some(axis.reject_from_normalized(ray.direction)).filter(|across| across.length_squared() > 1e-3)?;
+            Some((ray.origin - self.hit.position).dot(across) / across.length_squared())
+        };
+        nearest(&self.ray).zip(nearest(&self.last_ray)).map_or(0.0, |(to, from)| to - from)
+    }
 }

@@ -3,9 +3,9 @@
 use super::callback::{DragOptions, PointerDrag, PressHit};
 use crate::convert::vector2;
 use crate::input::{Input, Motion, Pointer, PointerInfoHandle};
-use crate::scene::index::{SceneIndex, Sight};
+use crate::scene::index::{Filter, SceneIndex, Sight};
 use crate::scene::props::lineage;
-use dragger_core::{Button, Captures, DragEvent, DragKind, Release, View};
+use dragger_core::{Bounds, Button, Captures, DragEvent, DragKind, Ray, Release, SolidKind, View};
 use fyrox::core::pool::{ErasedHandle, Handle};
 use fyrox::fxhash::FxHashMap;
 use fyrox::graph::SceneGraph;
@@ -13,6 +13,9 @@ use fyrox::gui::{UiNode, UserInterface};
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 use glam::{DVec2, DVec3};
+
+/// How far a press may move and still be a click, in pixels.
+const CLICK_SLACK: f64 = 5.0;
 
 /// What [`PointerEvents`] looks at.
 #[non_exhaustive]
@@ -35,7 +38,7 @@ impl<'a> Stage<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Entity {
+pub(super) enum Entity {
     Node(ErasedHandle),
     Widget(ErasedHandle),
 }
@@ -48,39 +51,12 @@ pub struct PointerEvents {
     pointer: Pointer,
     info: PointerInfoHandle,
     captures: Captures<(Entity, PressHit)>,
-    listeners: FxHashMap<(Entity, DragKind), (DragOptions, Callback)>,
-}
-
-macro_rules! helpers {
-    ($($kind:ident: $on_node:ident, $remove_node:ident, $on_widget:ident, $remove_widget:ident;)+) => {
-        impl PointerEvents {$(
-            #[doc = concat!("Calls back on each [`", stringify!($kind), "`](DragKind::", stringify!($kind), ") of a node or of what is beneath it, instead of any earlier callback.")]
-            pub fn $on_node(&mut self, node: Handle<Node>, options: DragOptions, callback: impl FnMut(&PointerDrag, &mut Graph) + 'static) {
-                self.listeners.insert((Entity::Node(node.into()), DragKind::$kind), (options, Box::new(callback)));
-            }
-
-            #[doc = concat!("Undoes [`", stringify!($on_node), "`](Self::", stringify!($on_node), ").")]
-            pub fn $remove_node(&mut self, node: Handle<Node>) {
-                self.listeners.remove(&(Entity::Node(node.into()), DragKind::$kind));
-            }
-
-            #[doc = concat!("Calls back on each [`", stringify!($kind), "`](DragKind::", stringify!($kind), ") of a widget. The movement is in [`info`](Self::info).")]
-            pub fn $on_widget(&mut self, widget: Handle<UiNode>, mut callback: impl FnMut() + 'static) {
-                self.listeners.insert((Entity::Widget(widget.into()), DragKind::$kind), (DragOptions::default(), Box::new(move |_, _| callback())));
-            }
-
-            #[doc = concat!("Undoes [`", stringify!($on_widget), "`](Self::", stringify!($on_widget), ").")]
-            pub fn $remove_widget(&mut self, widget: Handle<UiNode>) {
-                self.listeners.remove(&(Entity::Widget(widget.into()), DragKind::$kind));
-            }
-        )+}
-    };
-}
-
-helpers! {
-    Drag: on_pointer_drag, remove_on_pointer_drag, on_mouse_drag, remove_on_mouse_drag;
-    DragLocked: on_pointer_drag_locked, remove_on_pointer_drag_locked, on_mouse_drag_locked, remove_on_mouse_drag_locked;
-    DragEnd: on_pointer_drag_end, remove_on_pointer_drag_end, on_mouse_drag_end, remove_on_mouse_drag_end;
+    pub(super) listeners: FxHashMap<(Entity, DragKind), (DragOptions, Callback)>,
+    filter: Option<Box<Filter<'static>>>,
+    reach: Option<f64>,
+    hovered: Option<(Entity, PressHit)>,
+    /// For each button that is held, the pixel that it has come to and its ray.
+    trails: FxHashMap<Button, (Option<DVec2>, Ray)>,
 }
 
 impl PointerEvents {
@@ -92,6 +68,21 @@ impl PointerEvents {
     /// Says whether the game has locked the pointer to the middle of the viewport, for first person.
     pub fn set_crosshair(&mut self, crosshair: bool) {
         self.pointer.crosshair = crosshair;
+    }
+
+    /// Lets the pointer pass through the meshes and colliders that `filter` rejects.
+    pub fn set_filter(&mut self, filter: impl Fn(Handle<Node>, &Node) -> bool + 'static) {
+        self.filter = Some(Box::new(filter));
+    }
+
+    /// Nothing that is further than so many metres from the camera or the wand can be pressed or hovered.
+    pub fn set_reach(&mut self, metres: Option<f64>) {
+        self.reach = metres;
+    }
+
+    /// The node that the pointer is over, if it has any listener and some node or widget listens for hovering.
+    pub fn hovered(&self) -> Option<Handle<Node>> {
+        if let (Entity::Node(node), _) = self.hovered? { Some(node.into()) } else { None }
     }
 
     /// Where the pointer must be kept, for a [`CursorLock`](super::CursorLock).
@@ -119,6 +110,25 @@ impl PointerEvents {
         self.call(gone, stage);
         let motion = self.pointer.advance(seconds, &stage.view);
         self.act(motion, stage);
+        self.hover(stage);
+    }
+
+    fn hover(&mut self, stage: &mut Stage) {
+        let is_hover = |kind: &DragKind| matches!(kind, DragKind::HoverEnter | DragKind::HoverLeave);
+        let under = self
+            .listeners
+            .keys()
+            .any(|(_, kind)| is_hover(kind))
+            .then(|| self.under(self.pointer.position(&stage.view), stage))
+            .flatten();
+        let listens = |entity: &Entity| self.listeners.keys().any(|(other, _)| other == entity);
+        let now = under.and_then(|(entities, hit)| Some((entities.into_iter().find(listens)?, hit)));
+        let before = std::mem::replace(&mut self.hovered, now);
+        if before.map(|(entity, _)| entity) != now.map(|(entity, _)| entity) {
+            for (kind, target) in [(DragKind::HoverLeave, before), (DragKind::HoverEnter, now)] {
+                target.into_iter().for_each(|target| self.tell(kind, None, target, DVec2::ZERO, false, stage));
+            }
+        }
     }
 
     fn act(&mut self, motion: Option<Motion>, stage: &mut Stage) -> bool {
@@ -130,7 +140,11 @@ impl PointerEvents {
             Some(Motion::Moved { delta, finger }) => (self.captures.move_by(delta, Motion::carries(finger)), false),
             Some(Motion::Released(button)) => match self.captures.release(button) {
                 Some(Release::Drag(end)) => (vec![end], true),
-                click => (Vec::new(), click.is_some()),
+                Some(Release::Click(target)) => {
+                    self.tell(DragKind::Click, Some(button), target, DVec2::ZERO, false, stage);
+                    (Vec::new(), true)
+                }
+                _ => (Vec::new(), false),
             },
             Some(Motion::Cancelled(button)) => {
                 (self.captures.cancel(|other, _| button.is_none_or(|button| button == other)), false)
@@ -142,79 +156,119 @@ impl PointerEvents {
         consumed
     }
 
-    fn press(&mut self, button: Button, stage: &mut Stage) -> Option<()> {
-        let pixel = self.pointer.position_of(button, &stage.view);
+    /// The widget or else the node under a pixel, or under a wand, with its ancestors.
+    fn under(&self, pixel: Option<DVec2>, stage: &mut Stage) -> Option<(Vec<Entity>, PressHit)> {
         let widget = stage.ui.zip(pixel).map(|(ui, pixel)| (ui, ui.hit_test_unrestricted(vector2(pixel))));
-        let (entities, hit): (Vec<Entity>, PressHit) = match widget
-            .filter(|(ui, widget)| widget.is_some() && *widget != ui.root())
-        {
-            Some((ui, widget)) => {
-                let chain = std::iter::successors(Some(widget), |&widget| {
-                    Some(ui.node(widget).parent()).filter(|parent| parent.is_some())
-                });
-                (chain.map(|widget| Entity::Widget(widget.into())).collect(), PressHit::default())
+        if let Some((ui, widget)) = widget.filter(|(ui, widget)| widget.is_some() && *widget != ui.root()) {
+            let chain = std::iter::successors(Some(widget), |&widget| {
+                Some(ui.node(widget).parent()).filter(|parent| parent.is_some())
+            });
+            return Some((chain.map(|widget| Entity::Widget(widget.into())).collect(), PressHit::default()));
+        }
+        let (view, pixel) = pixel.map(|pixel| (stage.view, pixel)).or_else(|| self.pointer.aim(&stage.view))?;
+        // What listens is what gets moved.
+        for &(entity, _) in self.listeners.keys() {
+            if let Entity::Node(node) = entity {
+                stage.index.refresh_node(stage.graph, node.into());
             }
-            None => {
-                let (view, pixel) = pixel.map(|pixel| (stage.view, pixel)).or_else(|| self.pointer.aim(&stage.view))?;
-                // What listens is what gets moved.
-                for &(entity, _) in self.listeners.keys() {
-                    if let Entity::Node(node) = entity {
-                        stage.index.refresh_node(stage.graph, node.into());
-                    }
-                }
-                stage.index.refresh_bodies(stage.graph);
-                let (entry, hit) =
-                    stage.index.pick_surface(stage.graph, Sight::new(&view, pixel, &Default::default()), None)?;
-                let chain = lineage(stage.graph, Handle::NONE, entry.node).map(|(node, _)| Entity::Node(node.into()));
-                (
-                    chain.collect(),
-                    PressHit { node: entry.node, position: hit.point, normal: hit.normal, direction: DVec3::ZERO },
-                )
-            }
-        };
-        let kinds = [DragKind::DragLocked, DragKind::Drag, DragKind::DragEnd];
-        let listening = |entity: Entity| {
-            kinds.into_iter().find_map(|kind| {
-                Some((
-                    entity,
-                    kind,
-                    self.listeners.get(&(entity, kind)).filter(|(options, _)| answers(options, button))?.0,
-                ))
+        }
+        stage.index.refresh_bodies(stage.graph);
+        let (index, ray) = (&*stage.index, view.ray(pixel));
+        // A first-person camera is inside the player's own collider.
+        let is_round_the_eye = |node: Handle<Node>| {
+            let mut colliders = index
+                .entry(node)
+                .into_iter()
+                .flat_map(|entry| index.solids_of(entry))
+                .filter(|solid| solid.kind() != SolidKind::Visible);
+            colliders.any(|solid| {
+                solid.bounds().intersects(&Bounds::of([ray.origin]))
+                    && solid.cast_ray(&ray, f64::INFINITY).is_some_and(|hit| hit.from_behind)
             })
         };
-        let (entity, kind, options) = entities.into_iter().find_map(listening)?;
-        self.captures.press(button, (entity, hit), options.threshold, kind == DragKind::DragLocked);
+        let filter = |handle: Handle<Node>, node: &Node| {
+            self.filter.as_ref().is_none_or(|filter| filter(handle, node)) && !is_round_the_eye(handle)
+        };
+        let picked = index.pick_surface(stage.graph, Sight::new(&view, pixel, &Default::default()), Some(&filter));
+        let (entry, hit) = picked.filter(|(_, hit)| self.reach.is_none_or(|reach| hit.distance <= reach))?;
+        let chain = lineage(stage.graph, Handle::NONE, entry.node).map(|(node, _)| Entity::Node(node.into()));
+        Some((
+            chain.collect(),
+            PressHit { node: entry.node, position: hit.point, normal: hit.normal, direction: DVec3::ZERO },
+        ))
+    }
+
+    fn press(&mut self, button: Button, stage: &mut Stage) -> Option<()> {
+        let pixel = self.pointer.position_of(button, &stage.view);
+        let (entities, hit) = self.under(pixel, stage)?;
+        let listening = |entity: Entity| {
+            [DragKind::DragLocked, DragKind::Drag, DragKind::DragEnd, DragKind::Click].into_iter().find_map(|kind| {
+                let (options, _) =
+                    self.listeners.get(&(entity, kind)).filter(|(options, _)| answers(entity, options, button))?;
+                Some((entity, kind, options.threshold))
+            })
+        };
+        let (entity, kind, threshold) = entities.into_iter().find_map(listening)?;
+        // A hand is never quite still, and what only takes clicks has no drag to begin.
+        let threshold =
+            if kind == DragKind::Click { threshold.max(CLICK_SLACK * stage.view.scale_factor()) } else { threshold };
+        self.captures.press(button, (entity, hit), threshold, kind == DragKind::DragLocked);
+        self.trails.insert(button, (pixel, self.ray(pixel, &stage.view)));
         Some(())
     }
 
+    fn ray(&self, pixel: Option<DVec2>, view: &View) -> Ray {
+        let (view, pixel) =
+            pixel.map(|pixel| (*view, pixel)).or_else(|| self.pointer.aim(view)).unwrap_or((*view, view.centre()));
+        view.ray(pixel)
+    }
+
     fn call(&mut self, events: Vec<DragEvent<(Entity, PressHit)>>, stage: &mut Stage) {
-        for DragEvent { kind, button, target: (entity, hit), delta, cancelled, .. } in events {
-            let Some((_, callback)) =
-                self.listeners.get_mut(&(entity, kind)).filter(|(options, _)| answers(options, button))
-            else {
-                continue;
-            };
-            let node = if let Entity::Node(node) = entity { node.into() } else { Handle::NONE };
-            if kind != DragKind::DragEnd && node.is_some() && !stage.graph.is_valid_handle(node) {
-                continue;
-            }
-            let info = self.info.get();
-            self.info.0.set(super::PrimaryPointerInfo { screen_delta: info.screen_coordinates.map(|_| delta), ..info });
-            callback(
-                &PointerDrag {
-                    kind,
-                    node,
-                    button,
-                    hit: PressHit { direction: delta.extend(0.0), ..hit },
-                    delta,
-                    cancelled,
-                },
-                stage.graph,
-            );
+        for DragEvent { kind, button, target, delta, cancelled, .. } in events {
+            self.tell(kind, Some(button), target, delta, cancelled, stage);
         }
+    }
+
+    /// Calls a listener. Hovering has no button.
+    fn tell(
+        &mut self,
+        kind: DragKind,
+        button: Option<Button>,
+        (entity, hit): (Entity, PressHit),
+        delta: DVec2,
+        cancelled: bool,
+        stage: &mut Stage,
+    ) {
+        let trail = button.and_then(|button| self.trails.get(&button).copied());
+        // Under a crosshair it is the camera that moves, unless the drag is locked.
+        let moved = if self.pointer.crosshair && kind != DragKind::DragLocked { DVec2::ZERO } else { delta };
+        let pixel = trail.and_then(|(pixel, _)| pixel).map(|pixel| pixel + moved);
+        let ray = self.ray(pixel, &stage.view);
+        self.trails.extend(button.map(|button| (button, (pixel, ray))));
+        self.trails.retain(|&other, _| Some(other) != button || !matches!(kind, DragKind::DragEnd | DragKind::Click));
+        let node = if let Entity::Node(node) = entity { node.into() } else { Handle::NONE };
+        let is_gone = node.is_some()
+            && !stage.graph.is_valid_handle(node)
+            && !matches!(kind, DragKind::DragEnd | DragKind::HoverLeave);
+        let listener = self
+            .listeners
+            .get_mut(&(entity, kind))
+            .filter(|(options, _)| !is_gone && button.is_none_or(|button| answers(entity, options, button)));
+        let Some((_, callback)) = listener else { return };
+        let info = self.info.get();
+        self.info.0.set(super::PrimaryPointerInfo { screen_delta: info.screen_coordinates.map(|_| delta), ..info });
+        let (button, hit, last_ray) = (
+            button.unwrap_or(Button::Primary),
+            PressHit { direction: delta.extend(0.0), ..hit },
+            trail.map_or(ray, |(_, last)| last),
+        );
+        callback(&PointerDrag { kind, node, button, hit, delta, cancelled, ray, last_ray }, stage.graph);
     }
 }
 
-fn answers(options: &DragOptions, button: Button) -> bool {
-    options.button == button || (options.button == Button::Primary && matches!(button, Button::Touch(_)))
+/// A widget takes any button.
+fn answers(entity: Entity, options: &DragOptions, button: Button) -> bool {
+    matches!(entity, Entity::Widget(_))
+        || options.button == button
+        || (options.button == Button::Primary && matches!(button, Button::Touch(_)))
 }

@@ -1,7 +1,7 @@
 //! Drag events for scene nodes and UI widgets, after ADR-401. They need neither the dragger nor build mode.
 //!
 //! For one press, the order is: any number of `Drag` or of `DragLocked`, never both, and then one
-//! `DragEnd`. A press that does not move has no events.
+//! `DragEnd`. A press that does not move is a `Click` instead.
 //!
 //! ```
 //! use dragger_fyrox::pointer::{DragOptions, PointerEvents};
@@ -17,6 +17,7 @@
 
 mod callback;
 mod events;
+mod helpers;
 
 #[cfg(feature = "gamepad")]
 pub use crate::input::Gamepads;

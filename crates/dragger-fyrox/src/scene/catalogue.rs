@@ -1,6 +1,6 @@
 use super::Id;
 use super::profile::{own_profile, set_profile};
-use dragger_core::{Pick, Profile};
+use dragger_core::{Pick, Profile, Strength};
 use fyrox::core::reflect::Reflect;
 use fyrox::resource::model::{ModelResource, ModelResourceExtension};
 use fyrox::scene::base::Base;
@@ -10,7 +10,7 @@ use fyrox::scene::graph::Graph;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Catalogue(Vec<CatalogueEntry>);
 
-/// A prefab, and how the palette's tools put it down. Build mode uses only its name and the prefab.
+/// A prefab, and how the palette's tools put it down. Build mode uses only its name, the prefab and its strength.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CatalogueEntry {
@@ -24,12 +24,14 @@ pub struct CatalogueEntry {
     pub scale: f64,
     /// What is written on each instance.
     pub profile: Profile,
+    /// How far such pieces can be built from the ground, in a game that turns strength on.
+    pub strength: Option<Strength>,
 }
 
 impl CatalogueEntry {
     /// A prefab as it was authored, with a weight of 1.
     pub fn new(name: &str, prefab: ModelResource) -> Self {
-        Self { name: name.to_owned(), prefab, weight: 1.0, scale: 1.0, profile: Profile::default() }
+        Self { name: name.to_owned(), prefab, weight: 1.0, scale: 1.0, profile: Profile::default(), strength: None }
     }
 
     /// Adds an instance, once the prefab has loaded.
@@ -56,6 +58,12 @@ impl Catalogue {
     pub fn with_entry(mut self, entry: CatalogueEntry) -> Self {
         self.0.retain(|other| other.name != entry.name);
         self.0.push(entry);
+        self
+    }
+
+    /// Gives the latest entry a strength.
+    pub fn with_strength(mut self, strength: Strength) -> Self {
+        self.0.last_mut().into_iter().for_each(|entry| entry.strength = Some(strength));
         self
     }
 

@@ -107,8 +107,8 @@ fn field_of(property: &Property) -> Option<&'static Field<Profile>> {
     Profile::FIELDS.iter().find(|field| field.name == name)
 }
 
-fn value_of(kind: FieldKind, value: &PropertyValue) -> Option<Value> {
-    let number = match *value {
+pub(super) fn number_of(value: &PropertyValue) -> Option<f64> {
+    match *value {
         PropertyValue::U8(number) => Some(f64::from(number)),
         PropertyValue::I32(number) => Some(f64::from(number)),
         PropertyValue::U32(number) => Some(f64::from(number)),
@@ -116,7 +116,11 @@ fn value_of(kind: FieldKind, value: &PropertyValue) -> Option<Value> {
         PropertyValue::F32(number) => Some(f64::from(number)),
         PropertyValue::F64(number) => Some(number),
         _ => None,
-    };
+    }
+}
+
+fn value_of(kind: FieldKind, value: &PropertyValue) -> Option<Value> {
+    let number = number_of(value);
     match (kind, value) {
         (FieldKind::Choice(names), PropertyValue::String(text)) => {
             names.iter().find(|name| name.eq_ignore_ascii_case(text)).map(|name| Value::Choice(name))

@@ -1,5 +1,7 @@
 //! A socket is a pivot node with a `dragger.socket` property, so a stock editor keeps it.
 
+use crate::convert::point;
+use dragger_core::Socket;
 use fyrox::core::algebra::Vector3;
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
@@ -7,6 +9,7 @@ use fyrox::scene::base::{BaseBuilder, Property, PropertyValue};
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 use fyrox::scene::pivot::PivotBuilder;
+use glam::DVec3;
 
 const PROPERTY: &str = "dragger.socket";
 
@@ -16,6 +19,54 @@ pub fn socket_name(node: &Node) -> Option<&str> {
         PropertyValue::String(name) => Some(name),
         _ => None,
     }
+}
+
+/// What a socket joins, beyond its name. Each field is a `dragger.socket.<field>` property of its node.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct SocketKind {
+    /// The name of the sockets that it joins, if that is not its own.
+    pub fits: Option<String>,
+    /// It faces along its node's +Z. Two that are both directed join only face to face.
+    pub directed: bool,
+    /// It takes no more than one other.
+    pub single: bool,
+}
+
+fn field<'a>(node: &'a Node, name: &str) -> Option<&'a PropertyValue> {
+    let is_named = |property: &&Property| {
+        property.name.strip_prefix(PROPERTY).and_then(|rest| rest.strip_prefix('.')) == Some(name)
+    };
+    node.properties.iter().find(is_named).map(|property| &property.value)
+}
+
+impl SocketKind {
+    /// Writes it on a socket's node.
+    pub fn write(&self, node: &mut Node) {
+        let flag = |on: bool| on.then_some(PropertyValue::U8(1));
+        let fields = [
+            ("fits", self.fits.clone().map(PropertyValue::String)),
+            ("directed", flag(self.directed)),
+            ("single", flag(self.single)),
+        ];
+        let new = fields
+            .into_iter()
+            .filter_map(|(name, value)| Some(Property { name: format!("{PROPERTY}.{name}"), value: value? }));
+        let kept =
+            node.properties.iter().filter(|property| !property.name.starts_with(&format!("{PROPERTY}."))).cloned();
+        let properties = kept.chain(new).collect();
+        node.set_properties(properties);
+    }
+}
+
+/// A node as the solver's socket, if it is one. The caller says whose.
+pub(crate) fn socket_of<Id>(node: &Node, prop: Id, heading: DVec3, count: usize) -> Option<Socket<'_, Id>> {
+    let is_on = |name: &str| field(node, name).and_then(super::profile::number_of).is_some_and(|number| number != 0.0);
+    let mut socket = Socket::new(prop, socket_name(node)?, point(node.global_position()), heading, count);
+    socket.fits = if let Some(PropertyValue::String(name)) = field(node, "fits") { Some(name) } else { None };
+    (socket.facing, socket.single) =
+        (point(node.look_vector()).try_normalize().filter(|_| is_on("directed")), is_on("single"));
+    Some(socket)
 }
 
 /// Adds a socket to `parent`, at a position in its space. `None` if there is no such node.

@@ -18,6 +18,7 @@ pub fn likeness(
 ) -> Handle<Node> {
     let node = &prefab[original];
     let base = BaseBuilder::new()
+        .with_tag(crate::scene::props::GHOST.to_owned())
         .with_local_transform(node.local_transform().clone())
         .with_visibility(node.visibility() && node.is_enabled());
     let copy: Handle<Node> = match node.cast::<Mesh>() {

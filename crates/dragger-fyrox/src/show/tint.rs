@@ -21,6 +21,18 @@ pub const UNSTEADY: Color = Color::from_rgba(255, 176, 30, 190);
 
 pub const ALLOWED: Color = Color::from_rgba(90, 235, 120, 150);
 
+/// The colour of a piece that has this share of its strength left: blue on the ground, then green, yellow and orange.
+pub fn of_strength(left: f64) -> Color {
+    const SCALE: [Color; 3] = [Color::from_rgba(255, 110, 30, 170), Color::from_rgba(245, 230, 60, 160), ALLOWED];
+    let along = left.clamp(0.0, 1.0) as f32 * 2.0;
+    let step = (along as usize).min(1);
+    if left >= 1.0 {
+        Color::from_rgba(80, 170, 255, 150)
+    } else {
+        SCALE[step].lerp(SCALE[step + 1], along - step as f32)
+    }
+}
+
 /// The colour of a pose that is blocked or does not stand.
 pub fn warning<Id>(placement: &Placement<Id>) -> Option<Color> {
     placement.blocked.as_ref().map(|_| BLOCKED).or(placement.flaw.as_ref().map(|_| UNSTEADY))

@@ -1,7 +1,7 @@
 use super::{Form, SceneIndex, shapes};
-use crate::convert::{affine, point};
+use crate::convert::affine;
 use crate::scene::props::{draws_anything, subtree};
-use crate::scene::sockets::socket_name;
+use crate::scene::sockets::socket_of;
 use dragger_core::{Mesh, Prop};
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
@@ -9,7 +9,7 @@ use fyrox::scene::dim2;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 use fyrox::scene::rigidbody::{RigidBody, RigidBodyType};
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 use std::sync::Arc;
 
 impl SceneIndex {
@@ -33,7 +33,7 @@ impl SceneIndex {
             for (handle, node) in subtree(graph, root) {
                 let form = Form::of(graph, node);
                 if form == Some(Form::Socket) && handle != root {
-                    sockets.extend(socket_name(node).map(|name| (name, point(node.global_position()))));
+                    sockets.extend(socket_of(node, (), DVec3::X, 1));
                 }
                 if form.is_some_and(|form| if drawn { form.is_drawn() } else { form == Form::Collider }) {
                     shapes::shapes(graph, node, &mut self.meshes.lock(), &mut |mesh, place| meshes.push((mesh, place)));
@@ -50,6 +50,6 @@ impl SceneIndex {
         // A light or a sound is part of a 2D scene if the scene has rectangles.
         let in_2d = flat || (!deep && self.rectangles > 0);
         let prop = prop?.with_dynamic(dynamic).with_two_dimensional(in_2d);
-        Some(sockets.into_iter().fold(prop, |prop, (name, position)| prop.with_socket(name, position)))
+        Some(sockets.iter().fold(prop, Prop::with_socket_like))
     }
 }

@@ -23,11 +23,12 @@ pub use targets::Targets;
 use crate::scene::catalogue::Catalogue;
 use crate::scene::models::ModelProfile;
 use crate::scene::props::subtree;
-use dragger_core::{Audit, Prop, Settings, Solid, SolidKey, SolidSet, View};
+use dragger_core::{Audit, Bounds, Prop, Settings, Solid, SolidKey, SolidSet, View};
 use fyrox::asset::manager::ResourceManager;
+use fyrox::core::algebra::Matrix4;
 use fyrox::core::parking_lot::Mutex;
 use fyrox::core::pool::Handle;
-use fyrox::fxhash::{FxHashMap, FxHashSet};
+use fyrox::fxhash::FxHashMap;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
@@ -67,8 +68,8 @@ pub struct SceneIndex {
     catalogue: Catalogue,
     /// Its entries, as they were measured since the last refresh.
     prefabs: Mutex<FxHashMap<String, Prop<Handle<Node>>>>,
-    /// The bodies that physics may move.
-    movers: FxHashSet<Handle<Node>>,
+    /// The bodies that physics may move, each where it was when it was last read.
+    movers: FxHashMap<Handle<Node>, Matrix4<f32>>,
     models: Option<(Vec<ModelProfile>, ResourceManager)>,
     rectangles: usize,
     revision: u64,
@@ -101,7 +102,7 @@ impl SceneIndex {
             meshes: Mutex::default(),
             catalogue: Catalogue::default(),
             prefabs: Mutex::default(),
-            movers: FxHashSet::default(),
+            movers: FxHashMap::default(),
             models: None,
             rectangles: 0,
             revision: 0,
@@ -172,6 +173,13 @@ impl SceneIndex {
 
     pub(crate) fn solids_of<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = &'a Solid<Handle<Node>>> {
         entry.keys.iter().filter_map(|&key| self.solids.get(key))
+    }
+
+    /// The box round the solids at and beneath a node.
+    pub(crate) fn bounds_of(&self, graph: &Graph, top: Handle<Node>) -> Bounds {
+        let solids =
+            subtree(graph, top).filter_map(|(node, _)| self.entry(node)).flat_map(|entry| self.solids_of(entry));
+        solids.fold(Bounds::EMPTY, |all, solid| all.union(&solid.bounds()))
     }
 
     /// Takes a node and its descendants out of all queries, or puts them back where they now are.

@@ -5,6 +5,7 @@ use crate::scene::props::{
     GHOST, draws_anything, has_geometry, is_body, is_shown, lineage, prop_of, roots_of, subtree,
 };
 use dragger_core::{Mesh, RestOn, Solid, SolidKey, SolidKind};
+use fyrox::core::algebra::Matrix4;
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
@@ -42,11 +43,13 @@ impl SceneIndex {
         self.meshes.get_mut().drop_unused_if_many();
     }
 
-    /// Reads the rigid bodies that are awake again. In a game, call it before a frame's queries.
+    /// Reads the rigid bodies that are awake, or have moved, again. In a game, call it before a frame's queries.
     pub fn refresh_bodies(&mut self, graph: &Graph) {
-        self.movers.retain(|&body| graph.is_valid_handle(body));
-        let awake = |body: &Handle<Node>| graph[*body].cast::<RigidBody>().is_some_and(|body| !body.is_sleeping());
-        let mut awake: Vec<Handle<Node>> = self.movers.iter().copied().filter(awake).collect();
+        self.movers.retain(|&body, _| graph.is_valid_handle(body));
+        let is_stale = |&(&body, place): &(&Handle<Node>, &Matrix4<f32>)| {
+            graph[body].cast::<RigidBody>().is_some_and(|body| !body.is_sleeping() || body.global_transform() != *place)
+        };
+        let mut awake: Vec<Handle<Node>> = self.movers.iter().filter(is_stale).map(|(&body, _)| body).collect();
         awake.sort_by_key(|body| body.index());
         awake.into_iter().for_each(|body| self.refresh_node(graph, body));
     }
@@ -62,7 +65,7 @@ impl SceneIndex {
     fn read(&mut self, graph: &Graph, handle: Handle<Node>) {
         let node = &graph[handle];
         if node.cast::<RigidBody>().is_some_and(|body| body.body_type() != RigidBodyType::Static) {
-            self.movers.insert(handle);
+            self.movers.insert(handle, node.global_transform());
         }
         if self.entry(handle).is_some_and(|entry| entry.held) {
             return;

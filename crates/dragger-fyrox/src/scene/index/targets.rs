@@ -1,9 +1,10 @@
 use super::{Entry, Form, SceneIndex};
 use crate::convert::{point, vector3};
 use crate::scene::props::{prop_of, subtree};
-use crate::scene::sockets::socket_name;
+use crate::scene::sockets::{socket_name, socket_of};
 use dragger_core::{Bounds, Hit, Ray, Scene, Socket, Solid, SolidKind};
 use fyrox::core::pool::Handle;
+use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::graph::physics::{Intersection, RayCastOptions};
 use fyrox::scene::node::Node;
@@ -21,11 +22,13 @@ pub struct Targets<'a> {
     pub(super) index: &'a SceneIndex,
     pub(super) graph: &'a Graph,
     filter: Option<&'a Filter<'a>>,
+    /// The colliders that the filter rejects still take up room.
+    has_obstacles: bool,
 }
 
 impl<'a> Targets<'a> {
     pub(super) fn new(index: &'a SceneIndex, graph: &'a Graph) -> Self {
-        Self { index, graph, filter: None }
+        Self { index, graph, filter: None, has_obstacles: false }
     }
 
     /// Only the meshes, terrains and colliders that `filter` accepts.
@@ -34,7 +37,17 @@ impl<'a> Targets<'a> {
     }
 
     pub(crate) fn filtered_by(self, filter: Option<&'a Filter<'a>>) -> Self {
-        Self { filter, ..self }
+        Self { filter, has_obstacles: filter.is_some(), ..self }
+    }
+
+    /// Whether the filter rejects every shape of a prop.
+    pub(crate) fn rejects(&self, prop: Handle<Node>) -> bool {
+        let entries = || {
+            subtree(self.graph, prop)
+                .filter_map(|(node, _)| self.index.entry(node))
+                .filter(|entry| !entry.form.is_marker())
+        };
+        self.filter.is_some() && !entries().any(|entry| self.accepts(entry))
     }
 
     /// A number that changes when a solid comes or goes.
@@ -100,23 +113,38 @@ impl Scene for Targets<'_> {
     }
 
     fn visit_solids<'a>(&'a self, region: &Bounds, visit: &mut dyn FnMut(&'a Solid<Self::Id>)) {
-        self.index.solids.near(region).map(|(_, solid)| solid).filter(|solid| self.is_target(solid)).for_each(visit);
+        self.index
+            .solids
+            .near(region)
+            .map(|(_, solid)| solid)
+            .filter(|solid| self.is_target(solid) || self.is_obstacle(solid))
+            .for_each(visit);
     }
 
     fn visit_sockets<'a>(&'a self, region: &Bounds, visit: &mut dyn FnMut(Socket<'a, Self::Id>)) {
         let (graph, entries) =
             (self.graph, self.index.solids.near(region).filter_map(|(_, solid)| self.index.live(self.graph, solid)));
-        for entry in entries.filter(|entry| entry.form == Form::Socket) {
+        for entry in entries.filter(|entry| entry.form == Form::Socket && self.accepts(entry)) {
             let node = &graph[entry.node];
-            let Some(name) = socket_name(node).filter(|_| self.accepts(entry)) else {
-                continue;
-            };
             let prop = prop_of(graph, self.index.root, node.parent());
             let count = subtree(graph, prop).filter(|(_, node)| socket_name(node).is_some()).count();
             let level =
                 [graph[prop].side_vector(), graph[prop].look_vector()].map(|axis| point(axis).normalize_or_zero());
             let heading = if level[0].y.abs() <= level[1].y.abs() { level[0] } else { level[1] };
-            visit(Socket::new(prop, name, point(node.global_position()), heading, count).with_part(entry.node));
+            socket_of(node, prop, heading, count).into_iter().for_each(|socket| visit(socket.with_part(entry.node)));
         }
+    }
+
+    fn is_obstacle(&self, solid: &Solid<Self::Id>) -> bool {
+        let is_rejected = |entry: &Entry| {
+            !self.accepts(entry)
+                || self.filter.is_some_and(|filter| {
+                    self.graph.try_get_node(entry.prop).is_ok_and(|prop| !filter(entry.prop, prop))
+                })
+        };
+        self.has_obstacles
+            && solid.kind() != SolidKind::Visible
+            && solid.is_collidable()
+            && self.index.live(self.graph, solid).is_some_and(is_rejected)
     }
 }

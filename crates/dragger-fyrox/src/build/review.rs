@@ -1,0 +1,173 @@
+//! Judging a request. A ghost and a server both come here, so they cannot disagree about one world.
+
+use super::authority::{Authority, Loaded};
+use super::cost::{Charge, Payment};
+use super::edit::{Edit, Piece, PieceId, PiecePose, Ride};
+use super::messages::{Objection, Origin};
+use super::reading::Item;
+use crate::convert::quat;
+use crate::scene::Id;
+use dragger_core::internal::{Aftermath, Put, Rebuild};
+use dragger_core::{Player, Target};
+use fyrox::fxhash::FxHashMap;
+use fyrox::graph::SceneGraph;
+use fyrox::scene::graph::Graph;
+use glam::{DQuat, DVec3};
+
+/// The place of the edit at fault, and what is wrong.
+pub type Fault = (Option<usize>, Objection);
+
+pub struct Case<'a, D> {
+    /// `None` for the game itself.
+    pub player: Option<&'a Player>,
+    pub origin: Origin,
+    pub edits: &'a [Edit<D>],
+    /// Pieces that may have lost their support already.
+    pub doubted: &'a [PieceId],
+    /// What requests that have no answer yet will cost.
+    pub reserved: &'a [Payment],
+}
+
+pub struct Ruling<D> {
+    /// What was asked for, then what follows from it, and last the rides.
+    pub edits: Vec<Edit<D>>,
+    /// For each but the rides: whether its whole price changes hands, and whether nobody asked for it.
+    pub notes: Vec<(bool, bool)>,
+    pub collapsed: Vec<Piece<D>>,
+    pub payments: Vec<Payment>,
+    /// The most of its strength that any piece would use.
+    pub used: Option<f64>,
+}
+
+impl<D: Clone> Authority<D> {
+    pub(super) fn review(&self, graph: &Graph, case: &Case<D>) -> Result<Ruling<D>, Fault> {
+        let mut items = self.read(graph, case)?;
+        let aftermath = self.rebuild(graph, &items, case.doubted).ok_or((None, Objection::UnknownPrefab))?;
+        if let Some(player) = case.player {
+            self.ask_rules(graph, player, &items, &aftermath.standings)?;
+            self.ask_checks(graph, player, &items, &aftermath.standings)?;
+            for (item, standing) in items
+                .iter()
+                .filter(|item| item.puts())
+                .zip(&aftermath.standings)
+                .filter(|(_, standing)| !standing.is_held)
+            {
+                match standing.used {
+                    None if self.allows_floating => {}
+                    _ if !standing.touches => return Err((item.place, Objection::Unsupported)),
+                    None => return Err((item.place, Objection::Unsteady)),
+                    Some(_) => return Err((item.place, Objection::TooWeak)),
+                }
+            }
+            if self.loaded() == Loaded::Refuse && aftermath.dropped.len() + aftermath.collapsed.len() > 0 {
+                return Err((None, Objection::Loaded));
+            }
+        }
+        let rides = self.follow_on(graph, &mut items, &aftermath);
+        let payments = match (&self.cost, case.player) {
+            (Some(cost), Some(player)) => {
+                let charged = items.iter().filter(|item| matches!(item.edit, Edit::Place(_) | Edit::Remove(_)));
+                let charges = charged.map(|Item { place, edit, piece, in_full, .. }| Charge {
+                    edit: *place,
+                    purse: piece.owner.as_deref().or(player.name.as_deref()).unwrap_or_default(),
+                    prefab: &piece.prefab,
+                    is_refund: matches!(edit, Edit::Remove(_)),
+                    in_full: *in_full,
+                });
+                cost.bill(&charges.collect::<Vec<Charge>>(), case.reserved)?
+            }
+            _ => Vec::new(),
+        };
+        Ok(Ruling {
+            notes: items.iter().map(|item| (item.in_full, item.is_consequence)).collect(),
+            collapsed: aftermath
+                .collapsed
+                .iter()
+                .filter_map(|node| self.building.present(graph, *self.building.by_node.get(node)?))
+                .collect(),
+            edits: items.into_iter().map(|item| item.edit).chain(rides).collect(),
+            payments,
+            used: aftermath.standings.iter().filter_map(|standing| standing.used).reduce(f64::max),
+        })
+    }
+
+    fn rebuild(&self, graph: &Graph, items: &[Item<D>], doubted: &[PieceId]) -> Option<Aftermath<Id>> {
+        let node = |id: PieceId| self.building.node(id).filter(|&node| graph.is_valid_handle(node));
+        let put = |Item { piece: Piece { id, prefab, pose, .. }, .. }: &Item<D>| Put {
+            prefab: prefab.clone(),
+            role: self.role_of_prefab(prefab),
+            position: pose.point(),
+            turn: pose.turn() * self.authored(prefab).1.inverse(),
+            moved: node(*id).map(|node| (node, pose.turn() * quat(graph[node].local_transform().rotation()).inverse())),
+        };
+        let (level, puts) = (self.level(graph), items.iter().filter(|item| item.puts()).map(put).collect());
+        let removed = items
+            .iter()
+            .filter(|item| matches!(item.edit, Edit::Remove(_)))
+            .filter_map(|item| node(item.piece.id))
+            .collect();
+        let (doubted, role) =
+            (doubted.iter().filter_map(|&id| node(id)).collect(), &|prop: Id| self.role(&level, prop));
+        Rebuild { level: &level, settings: &self.settings, role, knots: &self.building.knots, puts, removed, doubted }
+            .aftermath()
+    }
+
+    /// Where a prefab's own root is, and its turn.
+    pub(super) fn authored(&self, prefab: &str) -> (DVec3, DQuat) {
+        let root = |graph: &Graph| PiecePose::of(graph[graph.get_root()].local_transform());
+        let pose = self
+            .building
+            .catalogue()
+            .get(prefab)
+            .map_or(PiecePose::at([0.0; 3]), |prefab| root(&prefab.data_ref().get_scene().graph));
+        (pose.point(), pose.turn())
+    }
+
+    /// Adds the drops and the collapses to some items, and returns the rides of all that is put somewhere.
+    fn follow_on(
+        &self,
+        graph: &Graph,
+        items: &mut Vec<Item<D>>,
+        Aftermath { standings, dropped, collapsed }: &Aftermath<Id>,
+    ) -> Vec<Edit<D>> {
+        let mut bases: FxHashMap<usize, Target<Id>> = FxHashMap::default();
+        standings
+            .iter()
+            .filter_map(|standing| Some((standing.body, standing.holder?)))
+            .for_each(|(body, holder)| _ = bases.entry(body).or_insert(holder));
+        let mut holders: Vec<Option<Target<Id>>> =
+            standings.iter().map(|standing| standing.holder.or(bases.get(&standing.body).copied())).collect();
+        let falls = dropped.iter().map(|&(node, pivot, holder)| (node, Some((pivot, holder))));
+        for (node, fall) in collapsed.iter().map(|&node| (node, None)).chain(falls) {
+            let Some(mut piece) = self.building.by_node.get(&node).and_then(|&id| self.building.present(graph, id))
+            else {
+                continue;
+            };
+            let (from, mut edit) = (Some(piece.pose), Edit::Remove(piece.id));
+            if let Some((pivot, holder)) = fall {
+                piece.pose.position = (piece.pose.point() + pivot
+                    - crate::convert::point(graph[node].global_position()))
+                .as_vec3()
+                .to_array();
+                edit = Edit::Move(piece.id, piece.pose);
+                holders.push(holder);
+            }
+            items.push(Item {
+                place: None,
+                edit,
+                piece,
+                from,
+                in_full: false,
+                is_reversal: false,
+                is_consequence: true,
+            });
+        }
+        let ride = |(Item { piece, .. }, holder): (&Item<D>, Option<Target<Id>>)| {
+            let Target::Prop(holder) = holder? else { return None };
+            let carrier =
+                self.building.carrier_of(graph, holder).filter(|_| !self.building.is_dynamic(&piece.prefab))?;
+            Some(Edit::Ride(piece.id, Ride::on(graph, carrier, &piece.pose)?))
+        };
+        items.iter().filter(|item| item.puts()).zip(holders).filter_map(ride).collect()
+    }
+}
