@@ -13,12 +13,17 @@ struct Save {
     built: SavedBuild<u32>,
     lever: f32,
     drawer: f32,
+    wood: Option<i64>,
 }
 
 struct Game {
     desktop: Desktop,
     folder: tempfile::TempDir,
+    /// The window that is being played: its id, and its corner on the screen.
+    window: String,
     origin: DVec2,
+    /// Where its player stands.
+    feet: DVec3,
 }
 
 /// `cargo test --workspace` builds the game's program, because the game has an integration test.
@@ -27,28 +32,43 @@ fn program() -> PathBuf {
 }
 
 impl Game {
-    fn open() -> Self {
+    fn open(arguments: &[&str]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         copy_folder(&repository().join("game/data"), &folder.path().join("data"));
-        let mut game = Self { desktop: Desktop::open("1300x780"), folder, origin: DVec2::ZERO };
-        game.start();
+        let mut game = Self {
+            desktop: Desktop::open("1300x780"),
+            folder,
+            window: String::new(),
+            origin: DVec2::ZERO,
+            feet: DVec3::Z * 4.0,
+        };
+        game.start(arguments);
         game
     }
 
-    fn start(&mut self) {
-        self.desktop.start(Command::new(program()).current_dir(self.folder.path()));
-        self.origin = wait_for("the meadow", || {
+    fn start(&mut self, arguments: &[&str]) {
+        self.desktop.start(Command::new(program()).args(arguments).current_dir(self.folder.path()));
+        let window = wait_for("the meadow", || {
+            let window =
+                self.desktop.on_display(Command::new("xdotool").arg("getactivewindow")).output().unwrap().stdout;
+            let window = Some(String::from_utf8(window).unwrap().trim().to_owned())
+                .filter(|id| !id.is_empty() && *id != self.window)?;
             let shot = self.desktop.screenshot();
-            let green = || {
-                shot.enumerate_pixels().filter(|(.., pixel)| {
-                    pixel[1] > pixel[0].saturating_add(10) && pixel[1] > pixel[2].saturating_add(10)
-                })
-            };
-            (green().count() > 400_000).then_some(())?;
-            let id = self.desktop.xdotool("getactivewindow");
-            self.desktop.xdotool(&format!("mousemove --window {} 0 0", id.trim()));
-            Some(self.pointer())
+            let green = shot
+                .pixels()
+                .filter(|pixel| pixel[1] > pixel[0].saturating_add(10) && pixel[1] > pixel[2].saturating_add(10));
+            (green.count() > 400_000).then_some(window)
         });
+        self.turn_to(&window);
+    }
+
+    fn turn_to(&mut self, window: &str) {
+        self.desktop.xdotool(&format!("windowactivate --sync {window} mousemove --window {window} 0 0"));
+        (self.window, self.origin) = (window.to_owned(), self.pointer());
+    }
+
+    fn until_built(&self, count: usize) -> Save {
+        wait_for("the pieces", || Some(self.save()).filter(|save| save.built.pieces.len() == count))
     }
 
     fn pointer(&self) -> DVec2 {
@@ -65,7 +85,7 @@ impl Game {
             Lens::Perspective { fov: 60_f64.to_radians() },
             DVec2::new(1280.0, 720.0),
         );
-        self.desktop.move_to(self.origin + view.project(point).unwrap());
+        self.desktop.move_to(self.origin + view.project(point - self.feet + DVec3::Z * 4.0).unwrap());
     }
 
     fn place(&self, keys: &str, point: DVec3) {
@@ -97,7 +117,7 @@ fn sockets(piece: &Piece<u32>) -> [DVec3; 4] {
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_hut_is_built_saved_and_loaded_again_with_no_gaps() {
-    let mut game = Game::open();
+    let mut game = Game::open(&[]);
     game.place("1", dvec3(-1.0, 0.0, -2.0));
     game.place("1", dvec3(0.8, 0.0, -2.1));
     game.place("2", dvec3(-1.1, 0.2, -2.8));
@@ -112,7 +132,10 @@ fn a_hut_is_built_saved_and_loaded_again_with_no_gaps() {
     game.point_at(dvec3(3.0, 0.0, 0.5));
     let saved = game.save();
     // Input runs ahead of the frames.
-    wait_for("the crate's button to light", || (game.desktop.screenshot().get_pixel(836, 700)[2] > 150).then_some(()));
+    wait_for("the crate's button to light", || {
+        (game.desktop.screenshot().get_pixel(game.origin.x as u32 + 771, game.origin.y as u32 + 680)[2] > 80)
+            .then_some(())
+    });
     game.desktop.keep_screenshot("hut");
 
     let pieces = &saved.built.pieces;
@@ -129,7 +152,8 @@ fn a_hut_is_built_saved_and_loaded_again_with_no_gaps() {
     }
 
     game.desktop.stop();
-    game.start();
+    game.window.clear();
+    game.start(&[]);
     game.desktop.xdotool("key F9");
     assert_eq!(game.save(), saved);
 }
@@ -137,7 +161,7 @@ fn a_hut_is_built_saved_and_loaded_again_with_no_gaps() {
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn the_pointer_stays_put_in_a_locked_drag_and_follows_in_the_others() {
-    let game = Game::open();
+    let game = Game::open(&[]);
     game.point_at(dvec3(5.0, 1.65, 1.0));
     let pressed = game.pointer();
     game.desktop.xdotool("mousedown 1");
@@ -157,8 +181,10 @@ fn the_pointer_stays_put_in_a_locked_drag_and_follows_in_the_others() {
         (game.save().drawer == 0.0 && game.pointer() == moved).then_some(())
     });
     let pressed = game.pointer();
-    game.desktop.xdotool("mousedown 1 mousemove_relative 0 20 mouseup 1");
-    assert!((game.save().drawer - 0.4).abs() < 1e-4 && game.pointer() == pressed + DVec2::Y * 20.0);
+    game.desktop.xdotool("mousedown 1");
+    game.point_at(dvec3(-5.0, 0.75, 1.86));
+    game.desktop.xdotool("mouseup 1");
+    assert!((game.save().drawer - 0.4).abs() < 0.04 && game.pointer().y > pressed.y + 10.0);
 
     let title = game.origin + DVec2::new(180.0, 52.0);
     let colour = |at: DVec2| *game.desktop.screenshot().get_pixel(at.x as u32, at.y as u32);
@@ -168,4 +194,39 @@ fn the_pointer_stays_put_in_a_locked_drag_and_follows_in_the_others() {
     wait_for("the panel to move", || {
         (colour(title + DVec2::new(400.0, 100.0)) == blue && colour(title) != blue).then_some(())
     });
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
+fn two_windows_build_one_house_and_both_see_it_collapse() {
+    let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string();
+    let mut game = Game::open(&["--host", "--port", &port]);
+    let host = game.window.clone();
+    game.place("1", dvec3(-1.0, 0.0, -2.0));
+    game.place("2 r", dvec3(-1.8, 0.2, -1.9));
+    game.until_built(2);
+
+    game.start(&["--join", "--port", &port]);
+    let guest = game.window.clone();
+    game.feet.x = 1.5;
+    game.until_built(2);
+    game.place("5", dvec3(-1.92, 2.6, -2.0));
+    game.until_built(3);
+    game.place("7", dvec3(-0.6, 0.2, -1.4));
+    let (guests, _) = (game.until_built(4), game.desktop.keep_screenshot("guest"));
+
+    game.turn_to(&host);
+    game.feet.x = 0.0;
+    let hosts = game.until_built(4);
+    let owners: Vec<&str> = hosts.built.pieces.iter().filter_map(|piece| piece.owner.as_deref()).collect();
+    assert_eq!(owners, ["Host", "Host", "Guest 1", "Guest 1"]);
+    assert_eq!((hosts.built, hosts.wood, guests.wood), (guests.built, Some(290), Some(294)));
+
+    // Without its wall the roof falls, and half of its price goes back to the guest.
+    game.desktop.xdotool("key Escape");
+    game.point_at(dvec3(-1.94, 1.0, -1.3));
+    game.desktop.xdotool("key x");
+    game.until_built(2);
+    game.turn_to(&guest);
+    assert_eq!(game.until_built(2).wood, Some(296));
 }

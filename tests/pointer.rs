@@ -63,6 +63,9 @@ impl World {
         match kind {
             Drag => self.events.on_pointer_drag(self.cube, options, note),
             DragLocked => self.events.on_pointer_drag_locked(self.cube, options, note),
+            DragKind::Click => self.events.on_pointer_click(self.cube, options, note),
+            DragKind::HoverEnter => self.events.on_pointer_hover_enter(self.cube, options, note),
+            DragKind::HoverLeave => self.events.on_pointer_hover_leave(self.cube, options, note),
             _ => self.events.on_pointer_drag_end(self.cube, options, note),
         }
     }
@@ -302,4 +305,70 @@ fn a_cancelled_drag_ends_with_a_cancelled_drag_end() {
             [(DragEnd, true)]
         );
     }
+}
+
+#[test]
+fn a_node_hears_of_hovering_and_of_a_click_that_is_not_quite_still() {
+    use DragKind::{Click, HoverEnter, HoverLeave};
+    let (mut world, frame) =
+        (world(&[Click, HoverEnter, HoverLeave]), |events: &mut PointerEvents, stage: &mut Stage| {
+            events.update(0.0, stage)
+        });
+    world
+        .move_to(200.0, 200.0)
+        .with_stage(frame)
+        .with_stage(frame)
+        .press_at(200.0, 200.0)
+        .move_to(202.0, 200.0)
+        .release();
+    world.press_at(200.0, 200.0).move_to(300.0, 200.0).release().with_stage(frame);
+    assert_eq!(world.heard(), [(HoverEnter, 0.0), (Click, 0.0), (HoverLeave, 0.0)]);
+}
+
+#[test]
+fn a_drag_gives_its_ray_and_the_metres_along_an_axis() {
+    let mut world = world(&[Drag]);
+    world.press_at(200.0, 200.0).move_to(230.0, 190.0).move_to(280.0, 150.0);
+    let heard = world.heard.take();
+    let along = |axis: DVec3| heard.iter().map(|drag| drag.along(axis)).sum::<f64>();
+    assert!(DVec3::from(DVec3::AXES.map(along)).abs_diff_eq(DVec3::new(0.8, 0.5, 0.0), 1e-6));
+    assert!(heard[1].ray.origin.truncate().abs_diff_eq(dvec2(0.8, 0.5), 1e-6));
+}
+
+#[test]
+fn a_press_passes_the_players_own_capsule_and_the_filter_and_ends_at_the_reach() {
+    use fyrox::scene::collider::{ColliderBuilder, ColliderShape};
+    let mut world = world(&[Drag]);
+    let mut add = |z: f32| {
+        let collider = ColliderBuilder::new(BaseBuilder::new())
+            .with_shape(ColliderShape::capsule_y(0.5, 0.4))
+            .build(&mut world.graph);
+        let body = fyrox::scene::rigidbody::RigidBodyBuilder::new(BaseBuilder::new().with_child(collider))
+            .build(&mut world.graph);
+        world.graph[body].set_position_xyz(0.0, 0.0, z);
+        world.graph.update_hierarchical_data();
+        collider.to_base()
+    };
+    let [_, bystander]: [Handle<Node>; 2] = [5.0, 2.0].map(&mut add);
+    world.index.refresh(&world.graph);
+    let is_pulled =
+        |world: &mut World| !world.press_at(200.0, 200.0).move_to(210.0, 200.0).release().heard().is_empty();
+    assert!(!is_pulled(&mut world));
+    world.events.set_filter(move |node, _| node != bystander);
+    let pulled = [None, Some(4.6), Some(4.4)].map(|reach| {
+        world.events.set_reach(reach);
+        is_pulled(&mut world)
+    });
+    assert_eq!(pulled, [true, true, false]);
+}
+
+#[test]
+fn a_widget_takes_any_button() {
+    let (mut world, calls) = (world(&[]), Rc::new(std::cell::Cell::new(0)));
+    let count = calls.clone();
+    world.events.on_mouse_drag(world.widget, move || count.update(|calls| calls + 1));
+    for button in [MouseButton::Left, MouseButton::Right, MouseButton::Middle] {
+        world.move_to(20.0, 21.0).button(button, true).move_to(30.0, 21.0).button(button, false);
+    }
+    assert_eq!(calls.get(), 3);
 }

@@ -55,7 +55,7 @@ impl Harness {
     ///
     /// The run has a process of its own: this program, started again on the present test alone.
     /// So the code before this call runs twice, and `test` cannot hand values back. A panic in
-    /// `test` comes back as an error.
+    /// `test` comes back as an error, and what the run prints is the test's own output.
     pub fn run(self, test: impl FnOnce(&mut Driver) -> Result<(), Error> + Send) -> Result<(), Error> {
         isolate::in_own_process(self.timeout, |on_report| self.run_here(true, on_report, test))
     }
@@ -77,6 +77,8 @@ impl Harness {
         test: impl FnOnce(&mut Driver) -> Result<(), Error> + Send,
     ) -> Result<(), Error> {
         Log::enable_writing_to_stdout(false);
+        let (listener, log) = std::sync::mpsc::channel();
+        Log::add_listener(listener);
         let Self { host, setup, screenshots, .. } = self;
         let (scenario, human_speed) = (setup.scenario.clone(), setup.human_speed);
         sandbox::fill(&scenario, whole_project)?;
@@ -85,7 +87,7 @@ impl Harness {
         let (link, desk) = Link::new();
         std::thread::scope(|scope| {
             let body = scope.spawn(move || {
-                let mut driver = Driver::new(link, host, &scenario, human_speed, screenshots, on_report);
+                let mut driver = Driver::new(link, host, &scenario, human_speed, screenshots, on_report, log);
                 catch_unwind(AssertUnwindSafe(|| {
                     driver.start().and_then(|()| test(&mut driver)).and_then(|()| driver.finish())
                 }))

@@ -71,20 +71,24 @@ pub fn in_child(run: impl FnOnce(&mut (dyn FnMut(&Report) + Send)) -> Result<(),
 
 impl Child {
     /// Runs it to its end, and passes on each report's JSON as it comes.
-    pub fn run(mut self, mut on_report: impl FnMut(&str)) -> Result<(), Error> {
+    pub fn run(self, on_report: impl FnMut(&str)) -> Result<(), Error> {
+        self.run_and_listen(on_report, &|_| {})
+    }
+
+    fn run_and_listen(mut self, mut on_report: impl FnMut(&str), on_print: &dyn Fn(&str)) -> Result<(), Error> {
         const MOST_STARTS: usize = 8;
         // The editor may still have met a busy folder, before it played any step.
         let unlucky = |error: &Error| error.to_string().contains("does not correctly implement a total order");
-        let mut outcome = self.run_once(&mut on_report);
+        let mut outcome = self.run_once(&mut on_report, on_print);
         for _ in 1..MOST_STARTS {
             if outcome.as_ref().is_err_and(unlucky) {
-                outcome = self.run_once(&mut on_report);
+                outcome = self.run_once(&mut on_report, on_print);
             }
         }
         outcome
     }
 
-    fn run_once(&mut self, on_report: &mut dyn FnMut(&str)) -> Result<(), Error> {
+    fn run_once(&mut self, on_report: &mut dyn FnMut(&str), on_print: &dyn Fn(&str)) -> Result<(), Error> {
         let cannot = |error: std::io::Error| {
             Error::unusable(format!("A process for the run cannot be started: {error}. Check the temporary folder."))
         };
@@ -132,8 +136,9 @@ impl Child {
         };
         // It has nothing more to say, and an engine can be slow to shut down.
         let _ = (child.kill(), child.wait());
+        let errors = errors.join().unwrap_or_default();
+        printed.lines().chain(errors.lines()).for_each(on_print);
         outcome.unwrap_or_else(|| {
-            let errors = errors.join().unwrap_or_default();
             Err(Error::unusable(format!(
                 "The engine stopped before the run was over. A scene or a model may be damaged. It said:\n{printed}{}",
                 errors.trim_end()
@@ -169,5 +174,11 @@ pub fn in_own_process(
         }
     };
     command.env(RUN, number);
-    Child { command, timeout }.run(|_| {})
+    // The copy's test runner announces itself first.
+    let repeat = |line: &str| {
+        if line != "running 1 test" {
+            println!("{line}")
+        }
+    };
+    Child { command, timeout }.run_and_listen(|_| {}, &repeat)
 }

@@ -50,6 +50,12 @@ impl<'a> Nodes<'a> {
         Some(self.graph[node].parent()).filter(|&parent| parent != self.root).map(|parent| self.name(parent))
     }
 
+    /// Whether any listed node has the name in `Name` or `Name#3`.
+    pub fn has(&self, reference: &str) -> bool {
+        let stem = reference.rsplit_once('#').map_or(reference, |(name, _)| name);
+        self.listed().into_iter().any(|node| [reference, stem].contains(&self.name(node)))
+    }
+
     /// The node that `Name` or `Name#3` means. An inner node is found only if no listed one is.
     pub fn find(&self, reference: &str) -> Result<Handle<Node>, Error> {
         let listed = self.listed();

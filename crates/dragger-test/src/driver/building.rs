@@ -1,11 +1,12 @@
 //! The steps for build mode and for devices other than the mouse.
 
-use super::Driver;
+use super::{Driver, observe};
 use crate::error::Error;
+use crate::format::{Triple, Wish};
 use crate::isolate::warn;
 use crate::sandbox;
-use dragger_fyrox::build::{BuildMode, read_save, write_save};
-use dragger_fyrox::internal::{suggestion, vector2};
+use dragger_fyrox::build::{BuildMode, Edit, Piece, PiecePose, Player, read_save, write_save};
+use dragger_fyrox::internal::{point, suggestion, vector2};
 use dragger_fyrox::pointer::Input;
 use fyrox::core::pool::Handle;
 use fyrox::gui::message::{OsEvent, TouchPhase};
@@ -14,9 +15,43 @@ use glam::{DVec2, DVec3};
 
 impl Driver<'_> {
     pub(super) fn input(&mut self, input: Input) -> Result<(), Error> {
+        self.link.call(move |venue| venue.send_from_device(input).then_some(()).ok_or_else(no_build))?;
+        self.settle()
+    }
+
+    /// Moves the mouse and not the cursor, as under a first-person camera.
+    pub fn move_mouse(&mut self, pixels: DVec2) -> Result<(), Error> {
+        self.input(Input::MouseMotion(pixels))
+    }
+
+    /// Another player asks, from where the node of that name is, or else from the camera.
+    pub(super) fn request(&mut self, name: String, wish: Wish) -> Result<(), Error> {
         self.link.call(move |venue| {
-            let (extras, scene) = venue.extras_mut().filter(|(extras, _)| !extras.is_unused()).ok_or_else(no_build)?;
-            extras.handle(&input, scene);
+            let (nodes, build) = (venue.nodes()?, observe::build_mode(venue).ok_or_else(no_build)?);
+            let at = |point: Triple| DVec3::from(point).as_vec3().to_array();
+            // To the server, a node that was not built is as unknown as one that has gone.
+            let piece = |name: &str| -> Result<Piece<()>, Error> {
+                let node = nodes.has(name).then(|| nodes.find(name)).transpose()?;
+                let id = node.and_then(|node| build.building().piece_at(nodes.graph, node));
+                let built = build.building().capture(nodes.graph, id.as_slice()).pieces.pop();
+                Ok(built.unwrap_or_else(|| Piece::new(name, PiecePose::at([0.0; 3]), ())))
+            };
+            let edit = match &wish {
+                Wish::Place(prefab, point) => {
+                    let mut piece = Piece::new(prefab, PiecePose::at(at(*point)), ());
+                    piece.owner = Some(name.clone());
+                    Edit::Place(piece)
+                }
+                Wish::Move(name, point) => {
+                    piece(name).map(|piece| Edit::Move(piece.id, PiecePose { position: at(*point), ..piece.pose }))?
+                }
+                Wish::Remove(name) => Edit::Remove(piece(name)?.id),
+            };
+            let body = nodes.has(&name).then(|| nodes.find(&name)).transpose()?;
+            let position =
+                body.map(|body| point(nodes.graph[body].global_position())).or(venue.view().map(|view| view.eye()));
+            let (extras, scene) = venue.extras_mut().ok_or_else(no_build)?;
+            extras.receive(&Player::new(&name, position.unwrap_or_default()), edit, scene);
             Ok(())
         })?;
         self.settle()
@@ -80,6 +115,6 @@ impl Driver<'_> {
 
 fn no_build() -> Error {
     Error::unusable(
-        "This step is for a game's building or pointer events. Give the scenario a `build`, and use the game host.",
+        "This step is for a game's building or pointer events. Give the scenario a `build` or load a game's plugin, and use the game host.",
     )
 }

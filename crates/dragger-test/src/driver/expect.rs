@@ -84,6 +84,22 @@ pub fn check(venue: &dyn Venue, expected: &Expectation) -> Result<Vec<String>, E
     if expected.findings.is_some() || expected.errors.is_some() || expected.is_about_a_finding() {
         check_findings(venue, expected, &mut faults)?;
     }
+    if let Some(wanted) = &expected.refusal {
+        let refusal = venue.extras().and_then(|extras| extras.refusal.clone()).unwrap_or_default();
+        if !refusal.contains(wanted) || wanted.is_empty() != refusal.is_empty() {
+            faults.note("refusal", format!("{wanted:?}"), format!("{refusal:?}"));
+        }
+    }
+    if let Some((wanted, name)) = expected.strength_left.zip(expected.node.as_ref()) {
+        let node = nodes.find(name)?;
+        let of = |build: &dragger_fyrox::build::BuildMode| {
+            build.authority().strength_left(nodes.graph, build.building().piece_at(nodes.graph, node)?)
+        };
+        let left = observe::build_mode(venue).and_then(of);
+        if !left.is_some_and(|left| (left - wanted).abs() <= expected.within.unwrap_or(1e-3)) {
+            faults.note("strength_left", wanted.to_string(), left.map_or("none".to_owned(), |left| left.to_string()));
+        }
+    }
     if let Some(hint) = &expected.hint {
         let hints: Vec<String> =
             observe::hud(venue).unwrap_or_default().hints.iter().map(|(key, label)| format!("{key} {label}")).collect();

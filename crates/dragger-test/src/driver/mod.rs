@@ -3,6 +3,7 @@
 mod audit;
 mod building;
 mod expect;
+mod game;
 mod input;
 mod observe;
 mod saving;
@@ -18,6 +19,7 @@ use crate::hosts::{Link, TICK, no_scene};
 use crate::report::{PlacementReport, Report};
 use crate::scenery;
 use dragger_fyrox::internal::{Document, point};
+use fyrox::core::log::LogMessage;
 use fyrox::core::pool::Handle;
 use fyrox::gui::UserInterface;
 use fyrox::scene::Scene;
@@ -26,6 +28,7 @@ use glam::DVec3;
 use input::Hands;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::mpsc::Receiver;
 
 /// A message can take one tick to act and another to show, as a camera move does.
 const SETTLE_TICKS: u64 = 2;
@@ -46,6 +49,7 @@ pub struct Driver<'a> {
     /// The latest placement of a drag, which explains a failure after the release too.
     placement: Option<PlacementReport>,
     on_report: &'a mut (dyn FnMut(&Report) + Send),
+    log: Receiver<LogMessage>,
 }
 
 impl<'a> Driver<'a> {
@@ -56,6 +60,7 @@ impl<'a> Driver<'a> {
         human_speed: bool,
         screenshots: Option<PathBuf>,
         on_report: &'a mut (dyn FnMut(&Report) + Send),
+        log: Receiver<LogMessage>,
     ) -> Self {
         Self {
             link,
@@ -67,6 +72,7 @@ impl<'a> Driver<'a> {
             snapshots: 0,
             placement: None,
             on_report,
+            log,
         }
     }
 

@@ -78,6 +78,8 @@ impl Driver<'_> {
             Step::Type(ref text) => self.type_text(text),
             Step::LoseFocus => self.lose_focus(),
             Step::Hold(ref prefab) => self.hold(prefab.clone()),
+            Step::Request(ref player, ref wish) => self.request(player.clone(), wish.clone()),
+            Step::MouseMotion(x, y) => self.move_mouse(DVec2::new(x, y)),
             Step::Player(ref name) => self.become_player(name.clone()),
             Step::DragAsset(ref path) => self.drag_asset(path),
             Step::SaveBuild(ref path) => self.save_build(path),

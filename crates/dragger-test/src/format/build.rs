@@ -3,7 +3,7 @@ use dragger_fyrox::internal::{Document, remedy};
 use dragger_fyrox::{Action, FileError};
 use fyrox::fxhash::FxHashMap;
 
-const FIELDS: [&str; 11] = [
+const FIELDS: [&str; 12] = [
     "catalogue",
     "crosshair",
     "ignore",
@@ -13,6 +13,7 @@ const FIELDS: [&str; 11] = [
     "no_overlap",
     "area",
     "ownership",
+    "structure",
     "enable",
     "disable",
 ];
@@ -30,6 +31,7 @@ pub struct BuildSpec {
     pub no_overlap: bool,
     pub area: Option<(Triple, Triple)>,
     pub ownership: bool,
+    pub structure: bool,
     /// The actions to switch on or off.
     pub switches: FxHashMap<Action, bool>,
 }
@@ -39,7 +41,7 @@ impl BuildSpec {
         let mut build = Self::default();
         for entry in document.entries(text, "Build")? {
             match entry.name.to_ascii_lowercase().as_str() {
-                "catalogue" => build.catalogue = list(document, entry.value, NodeSpec::read)?,
+                "catalogue" => build.catalogue = list(document, entry.value, NodeSpec::read_piece)?,
                 "crosshair" => build.crosshair = document.parse(entry.value)?,
                 "ignore" => build.ignore = document.parse(entry.value)?,
                 "player" => build.player = Some(document.parse(entry.value)?),
@@ -47,6 +49,7 @@ impl BuildSpec {
                 "slope" => build.slope = Some(document.parse(entry.value)?),
                 "no_overlap" => build.no_overlap = document.parse(entry.value)?,
                 "area" => build.area = Some(document.parse(entry.value)?),
+                "structure" => build.structure = document.parse(entry.value)?,
                 "ownership" => build.ownership = document.parse(entry.value)?,
                 list @ ("enable" | "disable") => {
                     for item in document.items(entry.value)? {

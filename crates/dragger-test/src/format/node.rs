@@ -1,12 +1,13 @@
 use super::{MOST_TERRAIN_SAMPLES, Triple, check_finite, numbers};
+use dragger_core::Strength;
 use dragger_fyrox::internal::Document;
 use dragger_fyrox::{FileError, PaletteEntry, Profile};
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-const FIELDS: [&str; 13] = [
+const FIELDS: [&str; 14] = [
     "name", "shape", "position", "scale", "rotation", "parent", "physics", "mesh", "visible", "profile", "sockets",
-    "on_drag", "weight",
+    "on_drag", "weight", "strength",
 ];
 
 #[derive(Clone, Debug)]
@@ -25,6 +26,8 @@ pub struct NodeSpec {
     pub on_drag: Option<Listener>,
     /// Only an entry of a palette has one.
     pub weight: Option<f64>,
+    /// Only an entry of a catalogue has one.
+    pub strength: Option<Strength>,
 }
 
 /// The pointer event that a node listens for.
@@ -83,11 +86,18 @@ impl Rotation {
 
 impl NodeSpec {
     pub fn read(document: &Document, text: &str) -> Result<Self, FileError> {
-        let misplaced = || document.error(text, "Only an entry of the `palette` has a `weight`. Remove it.");
-        Some(Self::read_entry(document, text)?).filter(|node| node.weight.is_none()).ok_or_else(misplaced)
+        Self::read_in(None, document, text)
     }
 
     pub fn read_entry(document: &Document, text: &str) -> Result<Self, FileError> {
+        Self::read_in(Some("palette"), document, text)
+    }
+
+    pub fn read_piece(document: &Document, text: &str) -> Result<Self, FileError> {
+        Self::read_in(Some("catalogue"), document, text)
+    }
+
+    fn read_in(list: Option<&str>, document: &Document, text: &str) -> Result<Self, FileError> {
         let mut name = None;
         let mut node = Self {
             name: String::new(),
@@ -103,6 +113,7 @@ impl NodeSpec {
             sockets: Vec::new(),
             on_drag: None,
             weight: None,
+            strength: None,
         };
         for entry in document.entries(text, "Node")? {
             match entry.name.to_ascii_lowercase().as_str() {
@@ -118,11 +129,19 @@ impl NodeSpec {
                 "profile" => document.set_fields(Profile::FIELDS, &mut node.profile, entry.value, "Profile")?,
                 "sockets" => node.sockets = document.parse(entry.value)?,
                 "on_drag" => node.on_drag = Some(document.parse(entry.value)?),
+                "strength" => node.strength = Some(document.parse(entry.value)?),
                 "weight" => node.weight = Some(document.parse(entry.value)?),
                 _ => return Err(document.unknown(&entry, FIELDS)),
             }
         }
         node.name = name.ok_or_else(|| document.error(text, "This node has no `name`. Add one."))?;
+        for (field, home, is_set) in
+            [("weight", "palette", node.weight.is_some()), ("strength", "catalogue", node.strength.is_some())]
+        {
+            if is_set && list != Some(home) {
+                return Err(document.error(text, format!("Only an entry of the `{home}` has a `{field}`. Remove it.")));
+            }
+        }
         node.check().map_err(|message| document.error(text, message))?;
         Ok(node)
     }
@@ -136,6 +155,9 @@ impl NodeSpec {
                 "A `weight` cannot be {weight}. Use a number from 0 to {}.",
                 PaletteEntry::WEIGHTS.end()
             ));
+        }
+        if self.strength.is_some_and(|strength| !(strength.height >= 0.0 && strength.span >= 0.0)) {
+            return Err("A `strength` needs a `height` and a `span` of 0 metres or more.".to_owned());
         }
         let sizes = |sizes: &[f64]| {
             check_finite(sizes.iter().copied())?;

@@ -37,6 +37,8 @@ pub enum Step {
     DragAsset(String),
     Hold(String),
     Player(String),
+    Request(String, Wish),
+    MouseMotion(f64, f64),
     SaveBuild(String),
     LoadBuild(String),
     TouchDown(u64, Triple),
@@ -61,6 +63,15 @@ pub enum Step {
     SavePrefab(String),
     Snapshot(String),
     Expect(Box<Expectation>),
+}
+
+/// What another player asks for: a prefab's pivot at a point, or a change to the piece of some name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "request")]
+pub enum Wish {
+    Place(String, Triple),
+    Move(String, Triple),
+    Remove(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -140,6 +151,10 @@ pub struct Expectation {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pieces: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub refusal: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub strength_left: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub findings: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dragged: Option<(f64, f64)>,
@@ -171,7 +186,7 @@ impl Step {
             &(Self::MoveBy(x, y) | Self::PressPixel(x, y) | Self::MoveToPixel(x, y)) => check_finite([x, y]),
             &(Self::TouchDown(_, point) | Self::TouchMove(_, point)) => check_finite(numbers(point)),
             &Self::Wand(from, to) => check_finite(numbers(from).into_iter().chain(numbers(to))),
-            &Self::PadStick(x, y) => check_finite([x, y]),
+            &(Self::PadStick(x, y) | Self::MouseMotion(x, y)) => check_finite([x, y]),
             &Self::Wheel(notches) => check_finite([notches]),
             Self::Wait(seconds) if !(0.0..=LONGEST_WAIT).contains(seconds) => {
                 Err(format!("A wait cannot be {seconds} seconds. Use 0 to {LONGEST_WAIT}."))
@@ -224,6 +239,7 @@ impl Expectation {
             || self.stands.is_some()
             || self.rests_on.is_some()
             || self.is_about_a_finding()
+            || self.strength_left.is_some()
             || self.dragged.is_some()
             || self.drag_ends.is_some();
         let problem = if self.within.is_some_and(|within| within < 0.0) {

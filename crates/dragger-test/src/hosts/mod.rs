@@ -6,13 +6,14 @@ mod game;
 mod rig;
 mod screenshot;
 
-pub use game::Extras;
+pub use game::{Errand, Extras};
 pub use screenshot::screenshot;
 
 use crate::error::Error;
 use crate::format::{Camera, Scenario};
 use crate::nodes::Nodes;
 use crate::scenery::Loaders;
+use dragger_fyrox::pointer::Input;
 use dragger_fyrox::{Change, Context, Dragger, Preferences, View};
 use fyrox::asset::manager::ResourceManager;
 use fyrox::core::pool::Handle;
@@ -23,6 +24,7 @@ use fyrox::gui::message::OsEvent;
 use fyrox::scene::Scene;
 use fyrox::scene::node::Node;
 use glam::DVec2;
+use std::any::TypeId;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -120,6 +122,18 @@ pub trait Venue {
 
     /// Takes an event as if from the window.
     fn send(&mut self, event: OsEvent);
+    /// Takes the input of a device that only games read, and says whether anything listens.
+    fn send_from_device(&mut self, _input: Input) -> bool {
+        false
+    }
+    /// Has an errand run on a game's plugin before the next job, and says whether there is one of that type.
+    fn visit_plugin(&mut self, _plugin: TypeId, _errand: Errand) -> bool {
+        false
+    }
+    /// Makes the scene that a game's plugin has added the one that is looked at, and says whether there is one.
+    fn use_game_scene(&mut self) -> bool {
+        false
+    }
     /// Whether events that were sent have still to arrive somewhere.
     fn is_delivering(&self) -> bool {
         false

@@ -80,7 +80,9 @@ pub fn catalogue(
         let mut builder = Builder::new(Scene::new(), scenario, resources);
         let root = builder.add(&entry.value).map_err(|error| error.at(entry.place(&scenario.document)))?;
         let (prefab, _) = builder.scene.clone_ex(root, false, &mut |_, _| true, &mut |_, _| {}, &mut |_, _, _| {});
-        Ok(catalogue.with(&entry.value.name, ModelResource::new_embedded(Model::new(NodeMapping::UseHandles, prefab))))
+        let catalogue =
+            catalogue.with(&entry.value.name, ModelResource::new_embedded(Model::new(NodeMapping::UseHandles, prefab)));
+        Ok(entry.value.strength.into_iter().fold(catalogue, Catalogue::with_strength))
     })
 }
 

@@ -1,15 +1,17 @@
 //! What only a game has: build mode, and nodes that listen for pointer drags.
 
 use crate::error::Error;
-use crate::format::{BuildSpec, Listener, Scenario};
+use crate::format::{BuildSpec, Listener, Scenario, Step};
 use crate::hosts::TICK;
 use crate::nodes::Nodes;
 use crate::scenery;
 use dragger_core::Bounds;
-use dragger_fyrox::build::{BuildArea, BuildMode, Building, NoOverlap, Ownership, Reach, Slope};
+use dragger_fyrox::build::{
+    Authority, BuildArea, BuildMode, Building, Edit, NoOverlap, Origin, Ownership, Player, Reach, Request, Slope,
+};
 use dragger_fyrox::internal::{pixel, subtree};
 use dragger_fyrox::pointer::{DragKind, DragOptions, Input, PointerDrag, PointerEvents, Stage};
-use dragger_fyrox::{Preferences, SceneIndex, View};
+use dragger_fyrox::{Action, Preferences, SceneIndex, View};
 use fyrox::asset::manager::ResourceManager;
 use fyrox::core::pool::Handle;
 use fyrox::fxhash::{FxHashMap, FxHashSet};
@@ -33,6 +35,10 @@ pub struct Extras {
     pub build: Option<BuildMode>,
     /// Whether time passes, which a pad's stick needs.
     pub simulating: bool,
+    /// Why another player's latest request was refused.
+    pub refusal: Option<String>,
+    /// A scenario that needs no authority keeps to bare edits, as a game of the first release does.
+    uses_requests: bool,
     events: Option<(PointerEvents, SceneIndex)>,
     heard: Rc<RefCell<FxHashMap<Handle<Node>, Heard>>>,
     view: Option<View>,
@@ -65,6 +71,7 @@ impl Extras {
                 Listener::DragLocked => events.on_pointer_drag_locked(node, DragOptions::default(), note),
             }
         }
+        extras.uses_requests = needs_authority(scenario);
         extras.build =
             scenario.build.as_ref().map(|spec| build_mode(graph, root, spec, scenario, resources)).transpose()?;
         Ok(extras)
@@ -90,6 +97,7 @@ impl Extras {
                 build.building_mut().index_mut().refresh(graph);
             }
             build.preferences_mut().clone_from(preferences);
+            self.uses_requests |= preferences.settings.carry;
             build.update(graph, view, seconds);
         }
     }
@@ -107,12 +115,30 @@ impl Extras {
         });
         let Some(build) = self.build.as_mut().filter(|_| !taken) else { return };
         build.handle(&mut scene.graph, input);
+        if self.uses_requests {
+            for request in build.take_requests() {
+                _ = build.submit(scene, &build.player().clone(), request);
+            }
+        }
         for edit in build.take_edits() {
             if let Err(error) = build.apply(scene, edit) {
                 build.notify(&error.to_string());
             }
         }
     }
+
+    /// Judges another player's edit as a server does.
+    pub fn receive(&mut self, player: &Player, edit: Edit<()>, scene: &mut Scene) {
+        let answer =
+            self.build.as_mut().map(|build| build.submit(scene, player, Request::new(Origin::Click, vec![edit])));
+        (self.refusal, self.uses_requests) = (answer.and_then(Result::err).map(|refused| refused.to_string()), true);
+    }
+}
+
+fn needs_authority(scenario: &Scenario) -> bool {
+    scenario.build.as_ref().is_some_and(|spec| spec.structure)
+        || scenario.preferences.settings.carry
+        || scenario.steps.iter().any(|step| matches!(step.value, Step::Request(..)))
 }
 
 fn build_mode(
@@ -126,7 +152,15 @@ fn build_mode(
     let ignored: FxHashSet<Handle<Node>> =
         tops.into_iter().flat_map(|top| subtree(graph, top)).map(|(node, _)| node).collect();
     let building = Building::new(graph, root, scenery::catalogue(scenario, &spec.catalogue, resources)?);
-    let mut build = BuildMode::new(building).with_filter(move |node, _| !ignored.contains(&node));
+    let build = if needs_authority(scenario) {
+        let floats = [Action::HoldHeight, Action::Raise].iter().any(|action| spec.switches.get(action) == Some(&true));
+        let authority = Authority::new(building);
+        let authority = if spec.structure { authority.with_strength() } else { authority };
+        BuildMode::from(if floats { authority.with_floating() } else { authority })
+    } else {
+        BuildMode::new(building)
+    };
+    let mut build = build.with_filter(move |node, _| !ignored.contains(&node));
     build.set_crosshair(spec.crosshair);
     spec.switches.iter().for_each(|(&action, &enabled)| build.set_enabled(action, enabled));
     build.set_player(spec.player.as_deref(), Handle::NONE);

@@ -1,25 +1,28 @@
 //! Fyrox's game executor as a host.
 
+mod events;
 mod extras;
 mod plugins;
 mod runtime;
 mod window;
 
 pub use extras::Extras;
-pub use plugins::GamePlugin;
+pub use plugins::{Errand, GamePlugin};
 
 use super::{Desk, Setup, TICK, Venue};
 use crate::error::Error;
 use crate::format::{Camera, Scenario};
 use crate::scenery::Loaders;
 use dragger_fyrox::internal::vector2;
-use dragger_fyrox::{Change, Context, Dragger, Preferences, View};
+use dragger_fyrox::pointer::Input;
+use dragger_fyrox::{Change, Context, Dragger, Preferences, View, view_of};
 use fyrox::core::pool::Handle;
 use fyrox::core::reflect::prelude::*;
 use fyrox::core::visitor::prelude::*;
 use fyrox::dpi::PhysicalSize;
 use fyrox::engine::executor::Executor;
 use fyrox::engine::{GraphicsContext, GraphicsContextParams};
+use fyrox::event::WindowEvent;
 use fyrox::gui::UiContainer;
 use fyrox::gui::message::{ButtonState, OsEvent};
 use fyrox::plugin::error::GameResult;
@@ -30,6 +33,7 @@ use fyrox::window::WindowAttributes;
 use glam::DVec2;
 use plugins::Mailbox;
 use runtime::Runtime;
+use std::any::TypeId;
 use std::path::Path;
 use window::Window;
 
@@ -52,6 +56,8 @@ pub fn run(setup: Setup, desk: Desk) -> Result<(), Error> {
         runtime: None,
         window: None,
         mailbox,
+        devices: Default::default(),
+        own_scene: None,
         preferences: setup.scenario.preferences.clone(),
         viewport,
         dragger: setup.dragger,
@@ -83,6 +89,9 @@ struct State {
     runtime: Option<Runtime>,
     window: Option<Window>,
     mailbox: Mailbox,
+    devices: events::Devices,
+    /// The scene of a game's plugin, once the test looks at that and not at the scenario's.
+    own_scene: Option<Handle<Scene>>,
     preferences: Preferences,
     viewport: DVec2,
     dragger: bool,
@@ -146,6 +155,9 @@ impl Venue for GameVenue<'_, '_, '_> {
     }
 
     fn scene(&self) -> Option<(&Scene, Handle<Node>)> {
+        if let Some(own) = self.state.own_scene {
+            return self.context.scenes.try_get(own).ok().map(|scene| (scene, scene.graph.get_root()));
+        }
         let runtime = self.state.runtime.as_ref()?;
         Some((self.context.scenes.try_get(runtime.scene).ok()?, runtime.root))
     }
@@ -153,7 +165,7 @@ impl Venue for GameVenue<'_, '_, '_> {
     fn scene_mut(&mut self) -> Option<&mut Scene> {
         let runtime = self.state.runtime.as_mut()?;
         runtime.stale = true;
-        self.context.scenes.try_get_mut(runtime.scene).ok()
+        self.context.scenes.try_get_mut(self.state.own_scene.unwrap_or(runtime.scene)).ok()
     }
 
     fn save(&mut self, path: &Path) -> Result<(), Error> {
@@ -161,7 +173,14 @@ impl Venue for GameVenue<'_, '_, '_> {
     }
 
     fn view(&self) -> Option<View> {
-        Some(self.state.runtime.as_ref()?.view(&self.scene()?.0.graph))
+        let graph = &self.scene()?.0.graph;
+        if self.state.own_scene.is_none() {
+            return Some(self.state.runtime.as_ref()?.view(graph));
+        }
+        let mut cameras = graph.linear_iter().filter_map(|node| node.cast::<fyrox::scene::camera::Camera>());
+        cameras
+            .find(|camera| camera.is_enabled() && camera.is_globally_enabled())
+            .map(|camera| view_of(camera, vector2(self.state.viewport)))
     }
 
     fn origin(&self) -> DVec2 {
@@ -191,11 +210,33 @@ impl Venue for GameVenue<'_, '_, '_> {
             let picked = ui.hit_test(ui.cursor_position());
             on_widget |= picked.is_some() && picked != ui.root();
         }
-        self.state.mailbox.deliver(&event, self.context);
+        self.state.devices.os_events(&event).iter().for_each(|event| self.state.mailbox.deliver(event, self.context));
         let for_widget = on_widget && matches!(event, OsEvent::MouseInput { state: ButtonState::Pressed, .. });
-        if let Some(runtime) = self.state.runtime.as_mut().filter(|_| !for_widget) {
+        if let Some(runtime) = self.state.runtime.as_mut().filter(|_| !for_widget && self.state.own_scene.is_none()) {
             runtime.handle(event, self.context, &self.state.preferences);
         }
+    }
+
+    fn send_from_device(&mut self, input: Input) -> bool {
+        let has_plugins = !self.state.mailbox.is_empty();
+        if has_plugins {
+            self.state.devices.events(&input).iter().for_each(|event| self.state.mailbox.deliver(event, self.context));
+        }
+        let extras = self.extras_mut().filter(|(extras, _)| !extras.is_unused());
+        extras.map(|(extras, scene)| extras.handle(&input, scene)).is_some() || has_plugins
+    }
+
+    fn visit_plugin(&mut self, plugin: TypeId, errand: Errand) -> bool {
+        self.state.mailbox.send(plugin, errand, self.context)
+    }
+
+    fn use_game_scene(&mut self) -> bool {
+        let stage = self.state.runtime.as_ref().map(|runtime| runtime.scene);
+        let is_played = |(handle, scene): &(Handle<Scene>, &Scene)| {
+            Some(*handle) != stage && *scene.enabled && scene.rendering_options.render_target.is_none()
+        };
+        self.state.own_scene = self.context.scenes.pair_iter().find(is_played).map(|(handle, _)| handle);
+        self.state.own_scene.is_some()
     }
 
     fn is_delivering(&self) -> bool {
@@ -203,6 +244,7 @@ impl Venue for GameVenue<'_, '_, '_> {
     }
 
     fn set_focused(&mut self, focused: bool) {
+        self.state.mailbox.deliver(&events::of_window(WindowEvent::Focused(focused)), self.context);
         if let Some(runtime) = self.state.runtime.as_mut().filter(|_| !focused) {
             runtime.lose_focus(self.context, &self.state.preferences);
         }

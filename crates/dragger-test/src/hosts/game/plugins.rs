@@ -1,19 +1,19 @@
-//! A test's own game plugins, and the mouse events that reach their `on_os_event`.
+//! A test's own game plugins, and what is brought to them: events, and the test's own calls.
 
-use fyrox::dpi::PhysicalPosition;
 use fyrox::engine::executor::Executor;
-use fyrox::event::{DeviceId, ElementState, Event, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
-use fyrox::gui::message::{self, ButtonState, OsEvent};
+use fyrox::event::Event;
+use fyrox::plugin::error::GameResult;
 use fyrox::plugin::{Plugin, PluginContext};
-use fyrox::window::WindowId;
+use std::any::TypeId;
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-type Queue = Rc<RefCell<VecDeque<Event<()>>>>;
-
-/// Has a plugin empty a queue of events in a coming tick.
-pub type Courier = fn(&mut PluginContext, Queue);
+/// Something to do with a plugin in hand.
+pub type Errand = Box<dyn FnOnce(&mut dyn Plugin, &mut PluginContext) -> GameResult + Send>;
+type Queue = Rc<RefCell<VecDeque<Errand>>>;
+/// A plugin's type, and what has it empty a queue in a coming tick.
+pub type Courier = (TypeId, fn(&mut PluginContext, Queue));
 
 /// A game's plugin, whatever its type.
 pub trait GamePlugin {
@@ -26,12 +26,13 @@ impl<P: Plugin> GamePlugin for P {
     fn add_to_game(self: Box<Self>, executor: &mut Executor) -> Courier {
         executor.add_plugin(*self);
         // The end of a task is the only time that the engine lends one plugin to another's code.
-        |context, queue| {
+        (TypeId::of::<P>(), |context, queue| {
             context.task_pool.spawn_plugin_task(async {}, move |(), plugin: &mut P, context| {
-                let events = std::mem::take(&mut *queue.borrow_mut());
-                events.iter().try_for_each(|event| plugin.on_os_event(event, reborrow(context)))
+                // One that fails must not keep the others from running.
+                let results: Vec<GameResult> = queue.take().into_iter().map(|errand| errand(plugin, context)).collect();
+                results.into_iter().collect()
             });
-        }
+        })
     }
 
     #[cfg(feature = "editor")]
@@ -47,44 +48,28 @@ impl Mailbox {
         Self(couriers.into_iter().map(|courier| (courier, Queue::default())).collect())
     }
 
-    pub fn deliver(&self, event: &OsEvent, context: &mut PluginContext) {
-        let Some(event) = window_event(event) else { return };
-        for (courier, queue) in &self.0 {
-            queue.borrow_mut().push_back(Event::WindowEvent { window_id: WindowId::dummy(), event: event.clone() });
-            courier(context, queue.clone());
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Says whether there is a plugin of that type.
+    pub fn send(&self, plugin: TypeId, errand: Errand, context: &mut PluginContext) -> bool {
+        let Some(((_, courier), queue)) = self.0.iter().find(|((other, _), _)| *other == plugin) else { return false };
+        queue.borrow_mut().push_back(errand);
+        courier(context, queue.clone());
+        true
+    }
+
+    pub fn deliver(&self, event: &Event<()>, context: &mut PluginContext) {
+        for &((plugin, _), _) in &self.0 {
+            let event = event.clone();
+            self.send(plugin, Box::new(move |plugin, context| plugin.on_os_event(&event, reborrow(context))), context);
         }
     }
 
     pub fn is_delivering(&self) -> bool {
         self.0.iter().any(|(_, queue)| !queue.borrow().is_empty())
     }
-}
-
-/// winit lets no other crate make a key event, so keys reach a game through its UI only.
-fn window_event(event: &OsEvent) -> Option<WindowEvent> {
-    let device_id = DeviceId::dummy();
-    Some(match *event {
-        OsEvent::CursorMoved { position } => WindowEvent::CursorMoved {
-            device_id,
-            position: PhysicalPosition::new(position.x.into(), position.y.into()),
-        },
-        OsEvent::MouseWheel(x, y) => {
-            WindowEvent::MouseWheel { device_id, delta: MouseScrollDelta::LineDelta(x, y), phase: TouchPhase::Moved }
-        }
-        OsEvent::MouseInput { button, state } => WindowEvent::MouseInput {
-            device_id,
-            state: if state == ButtonState::Pressed { ElementState::Pressed } else { ElementState::Released },
-            button: match button {
-                message::MouseButton::Left => MouseButton::Left,
-                message::MouseButton::Right => MouseButton::Right,
-                message::MouseButton::Middle => MouseButton::Middle,
-                message::MouseButton::Back => MouseButton::Back,
-                message::MouseButton::Forward => MouseButton::Forward,
-                message::MouseButton::Other(number) => MouseButton::Other(number),
-            },
-        },
-        _ => return None,
-    })
 }
 
 fn reborrow<'a, 'b: 'a>(context: &'a mut PluginContext<'_, 'b>) -> PluginContext<'a, 'a> {

@@ -1,0 +1,54 @@
+//! Looking at a game's own plugin, its scene and its log.
+
+use super::Driver;
+use crate::error::Error;
+use crate::hosts::Errand;
+use fyrox::plugin::{Plugin, PluginContext};
+use std::any::{TypeId, type_name};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+/// A game loads its scene on other threads, so this is real time.
+const LOADING: Duration = Duration::from_secs(60);
+
+impl Driver<'_> {
+    /// Lends a plugin that was given to [`Harness::game_plugin`](crate::Harness::game_plugin), with its context.
+    pub fn with_plugin<P: Plugin, R: Send + 'static>(
+        &mut self,
+        job: impl FnOnce(&mut P, &mut PluginContext) -> R + Send + 'static,
+    ) -> Result<R, Error> {
+        let missing = || {
+            Error::unusable(format!(
+                "No {} is running. Give one to `Harness::game_plugin`, and use the game host.",
+                type_name::<P>()
+            ))
+        };
+        let (sender, answer) = mpsc::channel();
+        let errand: Errand = Box::new(move |plugin, context| {
+            _ = plugin.cast_mut::<P>().map(|plugin| sender.send(job(plugin, context)));
+            Ok(())
+        });
+        self.link.call(move |venue| venue.visit_plugin(TypeId::of::<P>(), errand).then_some(()).ok_or_else(missing))?;
+        self.settle()?;
+        answer.recv().map_err(|_| missing())
+    }
+
+    /// Waits for a game's plugin to add a scene. From then on, nodes, points and reports are of that scene and its camera.
+    pub fn use_game_scene(&mut self) -> Result<(), Error> {
+        let start = Instant::now();
+        while !self.link.call(|venue| Ok(venue.use_game_scene()))? {
+            if start.elapsed() > LOADING || self.host != crate::Host::Game {
+                return Err(Error::unusable(
+                    "No game has added a scene. Give its plugin to `Harness::game_plugin`, use the game host, and look at `log`.",
+                ));
+            }
+            self.tick(1);
+        }
+        self.settle()
+    }
+
+    /// The lines that the game and the engine have written to Fyrox's log since the last call.
+    pub fn log(&mut self) -> Vec<String> {
+        self.log.try_iter().map(|message| message.content.trim_end().to_owned()).collect()
+    }
+}

@@ -1,0 +1,8 @@
+//! Requests, the authority and what they keep true, with no window and no executor.
+
+mod control;
+mod network;
+mod requests;
+mod sockets;
+mod support;
+mod yard;
