@@ -1,6 +1,7 @@
 //! A lever on `DragLocked` and a drawer on `Drag`.
 
 use dragger_fyrox::SceneIndex;
+use dragger_fyrox::glam::DVec3;
 use dragger_fyrox::pointer::{DragOptions, PointerEvents};
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
@@ -25,7 +26,7 @@ impl Gadgets {
             tilt.update(|tilt| (tilt + drag.delta.y as f32 * 0.005).clamp(-0.8, 0.8))
         });
         events.on_pointer_drag(nodes[1], DragOptions::default(), move |drag, _| {
-            out.update(|out| (out + drag.delta.y as f32 * 0.02).clamp(0.0, 0.6))
+            out.update(|out| (out + drag.along(DVec3::Z) as f32).clamp(0.0, 0.6))
         });
         Self { lever, drawer, nodes }
     }

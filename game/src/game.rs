@@ -1,12 +1,16 @@
-//! Ties the player, build mode, the gadgets and the interface together.
+//! Ties the player, build mode, the session, the gadgets and the interface together.
 
+use crate::debris::Debris;
 use crate::gadgets::Gadgets;
-use crate::interface::{Choice, Interface};
-use crate::player::Player;
-use crate::saving::{self, Health};
-use dragger_fyrox::build::{BuildArea, BuildMode, Building, Catalogue, NoOverlap, Ownership, Reach, Slope};
-use dragger_fyrox::core::Bounds;
-use dragger_fyrox::glam::{DVec2, DVec3};
+use crate::interface::{Choice, Interface, Status};
+use crate::player::{Others, Player};
+use crate::rules::{self, Health, PIECES, STARTING_WOOD};
+use crate::saving::{self, Saved};
+use crate::session::{self, Session};
+use crate::thumbnails::Thumbnails;
+use crate::{Options, blueprint};
+use dragger_fyrox::build::{BuildMode, SavedBuild, read_save};
+use dragger_fyrox::glam::DVec2;
 use dragger_fyrox::pointer::{CursorLock, Gamepads, Input, PadButton, PointerEvents, Stage};
 use dragger_fyrox::{View, view_in};
 use fyrox::core::futures::executor::block_on;
@@ -20,14 +24,17 @@ use fyrox::gui::message::{ButtonState, KeyCode, OsEvent, UiMessage};
 use fyrox::plugin::error::GameResult;
 use fyrox::plugin::{Plugin, PluginContext};
 use fyrox::scene::{Scene, SceneLoader};
-use std::path::PathBuf;
+use std::error::Error;
+use std::path::Path;
 
-const PIECES: [&str; 10] = ["Floor", "Wall", "Doorway", "Window", "Roof", "Table", "Chair", "Crate", "Torch", "Plant"];
+const BLUEPRINT: &str = "Blueprint";
 
 #[derive(Visit, Reflect)]
 #[reflect(non_cloneable)]
 pub struct GamePlugin {
-    save: PathBuf,
+    #[visit(skip)]
+    #[reflect(hidden)]
+    options: Options,
     #[visit(skip)]
     #[reflect(hidden)]
     game: Option<Game>,
@@ -40,63 +47,35 @@ impl std::fmt::Debug for GamePlugin {
 }
 
 impl GamePlugin {
-    pub fn new(save: PathBuf) -> Self {
-        Self { save, game: None }
+    pub fn new(options: Options) -> Self {
+        Self { options, game: None }
     }
 }
 
 struct Game {
-    save: PathBuf,
+    options: Options,
     scene: Handle<Scene>,
     player: Player,
+    others: Others,
     build: BuildMode<Health>,
+    blueprint: SavedBuild<Health>,
+    session: Session,
+    debris: Debris,
     events: PointerEvents,
     gadgets: Gadgets,
+    thumbnails: Thumbnails,
     interface: Interface,
     pads: Gamepads,
     lock: CursorLock,
 }
 
 impl Plugin for GamePlugin {
-    fn init(&mut self, _: Option<&str>, context: PluginContext) -> GameResult {
+    fn init(&mut self, _: Option<&str>, mut context: PluginContext) -> GameResult {
         let (resources, io) = (context.resource_manager, context.resource_manager.resource_io());
         let (serialization, types) = (context.serialization_context.clone(), context.dyn_type_constructors.clone());
-        let mut scene = block_on(
-            block_on(SceneLoader::from_file("data/world.rgs", &*io, serialization, types, resources.clone()))?
-                .0
-                .finish(),
-        );
-        let prefab = |name: &str| resources.request(format!("data/pieces/{}.rgs", name.to_lowercase()));
-        let catalogue = PIECES.iter().fold(Catalogue::default(), |catalogue, name| catalogue.with(name, prefab(name)));
-
-        let player = Player::new(&mut scene.graph);
-        let (root, body) = (scene.graph.get_root(), player.body.to_base());
-        let mut build = BuildMode::new(Building::new(&mut scene.graph, root, catalogue))
-            .with_filter(move |_, node| node.parent() != body && node.tag() != "grass")
-            .with_rule(Reach(12.0))
-            .with_rule(Slope(30.0))
-            .with_rule(BuildArea(Bounds::around(DVec3::ZERO, DVec3::splat(12.0))))
-            .with_rule(NoOverlap)
-            .with_rule(Ownership);
-        build.set_player(Some("you"), body);
-        build.preferences_mut().settings.grid_size = 0.5;
-
-        let mut events = PointerEvents::default();
-        let gadgets = Gadgets::new(&scene.graph, &mut events);
-        context.user_interfaces.add(UserInterface::new(Default::default()));
-        let interface = Interface::new(context.user_interfaces.first_mut(), &PIECES, &mut events);
-        let (save, scene) = (self.save.clone(), context.scenes.add(scene));
-        self.game = Some(Game {
-            save,
-            scene,
-            player,
-            build,
-            events,
-            gadgets,
-            interface,
-            pads: Gamepads::default(),
-            lock: CursorLock::default(),
-        });
+        let (loader, _) =
+            block_on(SceneLoader::from_file("data/world.rgs", &*io, serialization, types, resources.clone()))?;
+        self.game = Some(Game::new(block_on(loader.finish()), self.options.clone(), &mut context));
         Ok(())
     }
 
@@ -125,9 +104,50 @@ impl Plugin for GamePlugin {
         self.game.iter_mut().for_each(|game| game.update(context));
         Ok(())
     }
+
+    fn before_rendering(&mut self, context: PluginContext) -> GameResult {
+        self.game.iter_mut().for_each(|game| game.thumbnails.update(game.build.building().catalogue(), context.scenes));
+        Ok(())
+    }
 }
 
 impl Game {
+    fn new(mut scene: Scene, options: Options, context: &mut PluginContext) -> Self {
+        let player = Player::new(&mut scene.graph);
+        let mut build = BuildMode::from(rules::authority(&mut scene.graph, rules::catalogue(context.resource_manager)));
+        build.set_player(Some(session::HOST), player.body.to_base());
+        saving::set_wood(&mut build, STARTING_WOOD);
+        let blueprint =
+            read_save("data/hut.ron").inspect_err(|error| build.notify(&error.to_string())).unwrap_or_default();
+
+        let (mut events, thumbnails) = (PointerEvents::default(), Thumbnails::new(PIECES.len()));
+        events.set_filter(rules::is_solid_ground);
+        let gadgets = Gadgets::new(&scene.graph, &mut events);
+        context.user_interfaces.add(UserInterface::new(Default::default()));
+        let interface = Interface::new(context.user_interfaces.first_mut(), &thumbnails.picture, &mut events);
+        let first = options.host.then_some(Choice::Host).or(options.join.then_some(Choice::Join));
+        let (others, debris, pads, lock) = Default::default();
+        let (scene, session) = (context.scenes.add(scene), Session::alone());
+        let mut game = Self {
+            options,
+            scene,
+            player,
+            others,
+            build,
+            blueprint,
+            session,
+            debris,
+            events,
+            gadgets,
+            thumbnails,
+            interface,
+            pads,
+            lock,
+        };
+        first.into_iter().for_each(|choice| game.choose(choice, &mut context.scenes[scene]));
+        game
+    }
+
     fn view(&self, context: &PluginContext) -> View {
         view_in(
             &context.scenes[self.scene].graph[self.player.camera],
@@ -136,13 +156,16 @@ impl Game {
         )
     }
 
+    fn held(&self) -> Option<Choice> {
+        let name = self.build.in_hand()?;
+        Some(PIECES.iter().position(|piece| piece.0 == name).map_or(Choice::Blueprint, Choice::Piece))
+    }
+
     fn handle(&mut self, input: &Input, context: &mut PluginContext) {
         let (view, ui, scene) = (self.view(context), context.user_interfaces.first(), &mut context.scenes[self.scene]);
-        let (pointer, is_press) = (
-            self.events.info().get(),
-            matches!(input, Input::Os(OsEvent::MouseInput { state: ButtonState::Pressed, .. })),
-        );
-        let on_widget = is_press && pointer.screen_coordinates.is_some_and(|at| self.interface.covers(ui, at));
+        let is_press = matches!(input, Input::Os(OsEvent::MouseInput { state: ButtonState::Pressed, .. }));
+        let on_widget =
+            is_press && self.events.info().get().screen_coordinates.is_some_and(|at| self.interface.covers(ui, at));
 
         // A piece in hand has the presses in the world, and the gadgets have them otherwise.
         let for_events = !is_press || on_widget || self.build.in_hand().is_none();
@@ -155,25 +178,22 @@ impl Game {
             self.build.handle(&mut scene.graph, input);
         }
         self.player.handle(input, self.events.camera_may_turn());
-        // A game with a cost for building, or a server, would judge each edit here.
-        for edit in self.build.take_edits() {
-            if let Err(error) = self.build.apply(scene, edit) {
-                self.build.notify(&error.to_string());
-            }
-        }
+        self.exchange(scene);
 
-        let held = PIECES.iter().position(|&piece| Some(piece) == self.build.in_hand());
+        let next = if let Some(Choice::Piece(held)) = self.held() { (held + 1) % PIECES.len() } else { 0 };
         let choice = match *input {
             Input::Os(OsEvent::KeyboardInput { button, state: ButtonState::Pressed, .. }) => match button {
                 KeyCode::Tab => Some(Choice::SwitchView),
                 KeyCode::F5 => Some(Choice::Save),
                 KeyCode::F9 => Some(Choice::Load),
+                KeyCode::KeyB => Some(Choice::Blueprint),
+                KeyCode::KeyN => Some(Choice::Capture),
                 _ => button
                     .to_char()
                     .and_then(|digit| digit.to_digit(10))
                     .map(|digit| Choice::Piece((digit as usize + 9) % 10)),
             },
-            Input::Pad(PadButton::Down, true) => Some(Choice::Piece(held.map_or(0, |held| (held + 1) % PIECES.len()))),
+            Input::Pad(PadButton::Down, true) => Some(Choice::Piece(next)),
             Input::Pad(PadButton::Up, true) => Some(Choice::SwitchView),
             _ => None,
         };
@@ -181,18 +201,59 @@ impl Game {
     }
 
     fn choose(&mut self, choice: Choice, scene: &mut Scene) {
-        let outcome = match choice {
-            Choice::Piece(index) => self.build.hold(&mut scene.graph, PIECES[index]).map(|()| None).map_err(Into::into),
-            Choice::Save => saving::save(&self.save, &self.build, &self.gadgets, scene).map(Some),
-            Choice::Load => saving::load(&self.save, &mut self.build, &self.gadgets, scene).map(Some),
+        let notice = self.carry_out(choice, scene).unwrap_or_else(|error| Some(error.to_string()));
+        notice.into_iter().for_each(|text| self.build.notify(&text));
+    }
+
+    fn carry_out(&mut self, choice: Choice, scene: &mut Scene) -> Result<Option<String>, Box<dyn Error>> {
+        let (path, port) = (self.options.save.as_deref().unwrap_or(Path::new("save.ron")), self.options.port);
+        let saved = Saved { build: &mut self.build, gadgets: &self.gadgets, blueprint: &mut self.blueprint, scene };
+        match choice {
+            Choice::Piece(index) => self.build.hold(&mut scene.graph, PIECES[index].0)?,
+            Choice::Blueprint => self.build.hold_blueprint(&mut scene.graph, BLUEPRINT, &self.blueprint)?,
+            Choice::Capture => {
+                self.blueprint =
+                    blueprint::capture(&mut self.build, &scene.graph).ok_or("Point at a house to copy it")?;
+                return self.carry_out(Choice::Blueprint, scene);
+            }
+            Choice::Save => return saved.save(path).map(Some),
+            Choice::Load if matches!(self.session, Session::Guest(_)) => return Err("Only the host can load".into()),
+            Choice::Load => {
+                let notice = saved.load(path)?;
+                self.session.share(&self.build, scene);
+                return Ok(Some(notice));
+            }
+            Choice::Host | Choice::Join if !self.session.is_alone() => return Ok(Some(self.session.status())),
+            Choice::Host => {
+                self.session = Session::host(port)
+                    .map_err(|error| format!("Cannot host on port {port}: {error}. Try another --port"))?
+            }
+            Choice::Join => {
+                self.session = Session::join(port)
+                    .map_err(|_| format!("Nobody hosts on port {port}. Press Host in another window first"))?
+            }
             Choice::SwitchView => {
                 self.player.first_person ^= true;
                 self.build.set_crosshair(self.player.first_person);
                 self.events.set_crosshair(self.player.first_person);
-                Ok(None)
             }
-        };
-        outcome.unwrap_or_else(|error| Some(error.to_string())).into_iter().for_each(|text| self.build.notify(&text));
+        }
+        Ok(None)
+    }
+
+    /// Has the requests answered, here or by the host, and shows what came of them.
+    fn exchange(&mut self, scene: &mut Scene) {
+        let news = self.session.update(&mut self.build, scene);
+        if let Some(number) = news.welcomed {
+            self.build.set_player(Some(&session::guest_name(number)), self.player.body.to_base());
+            scene.graph[self.player.body].set_position_xyz(1.5 * (number % 8) as f32, 0.0, 4.0);
+        }
+        for piece in news.accepted.iter().flat_map(|accepted| &accepted.collapsed) {
+            self.debris.add(piece, self.build.building().catalogue(), scene);
+        }
+        news.others
+            .iter()
+            .for_each(|places| self.others.show(places, &mut scene.graph, self.build.building_mut().index_mut()));
     }
 
     fn update(&mut self, context: &mut PluginContext) {
@@ -204,10 +265,13 @@ impl Game {
         self.events
             .update(seconds, &mut Stage::new(&mut scene.graph, self.build.building_mut().index_mut(), view, Some(ui)));
         self.gadgets.show(&mut scene.graph, self.build.building_mut().index_mut());
+        self.exchange(scene);
         self.build.update(&mut scene.graph, view, seconds);
+        self.debris.update(&mut scene.graph, context.dt);
         scene.drawing_context.clear_lines();
         self.build.draw(&mut scene.drawing_context);
-        self.interface.show(ui, self.build.hud(), PIECES.iter().position(|&piece| Some(piece) == self.build.in_hand()));
+        let status = Status { held: self.held(), wood: saving::wood(&self.build), session: self.session.status() };
+        self.interface.show(ui, self.build.hud(), status);
 
         if let GraphicsContext::Initialized(graphics) = context.graphics_context {
             let at: Option<DVec2> = self.events.lock_position().filter(|_| graphics.window.has_focus());

@@ -1,10 +1,15 @@
-//! A small building game. Walk about, build a hut, furnish it, and save it.
+//! A small building game. Walk about, build a house alone or with friends, copy it, and knock it down.
 
+mod blueprint;
+mod debris;
 mod gadgets;
 mod game;
 mod interface;
 mod player;
+mod rules;
 mod saving;
+mod session;
+mod thumbnails;
 
 use fyrox::core::log::Log;
 use fyrox::dpi::LogicalSize;
@@ -15,21 +20,50 @@ use fyrox::window::WindowAttributes;
 use std::error::Error;
 use std::path::PathBuf;
 
-/// The one argument is the save file, which is `save.ron` beside the game's data by default.
+const USAGE: &str = "The arguments are: [SAVE FILE] [--host | --join] [--port N]";
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    save: Option<PathBuf>,
+    host: bool,
+    join: bool,
+    /// On the loopback interface.
+    port: u16,
+}
+
+impl Options {
+    fn read() -> Result<Self, Box<dyn Error>> {
+        let (mut options, mut arguments) =
+            (Self { save: None, host: false, join: false, port: 7878 }, std::env::args_os().skip(1));
+        while let Some(argument) = arguments.next() {
+            match argument.to_str() {
+                Some("--host") => options.host = true,
+                Some("--join") => options.join = true,
+                Some("--port") => {
+                    options.port = arguments.next().and_then(|port| port.to_str()?.parse().ok()).ok_or(USAGE)?
+                }
+                Some(flag) if flag.starts_with('-') => return Err(USAGE.into()),
+                _ => options.save = Some(std::path::absolute(argument)?),
+            }
+        }
+        Ok(options)
+    }
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
-    let save = std::env::args_os().nth(1).map_or(Ok(PathBuf::from("save.ron")), std::path::absolute)?;
+    let options = Options::read()?;
     // Fyrox looks for `data` in the working directory.
     if !std::path::Path::new("data/world.rgs").exists() {
         std::env::set_current_dir(env!("CARGO_MANIFEST_DIR"))?;
     }
     Log::set_log_info(false);
     let window_attributes =
-        WindowAttributes::default().with_title("Dragger: build a hut").with_inner_size(LogicalSize::new(1280, 720));
+        WindowAttributes::default().with_title("Dragger: build a house").with_inner_size(LogicalSize::new(1280, 720));
     let mut executor = Executor::from_params(
         Some(EventLoop::new()?),
         GraphicsContextParams { window_attributes, vsync: true, ..Default::default() },
     );
-    executor.add_plugin(game::GamePlugin::new(save));
+    executor.add_plugin(game::GamePlugin::new(options));
     executor.run();
     Ok(())
 }

@@ -1,10 +1,14 @@
-//! Walking, and the two cameras.
+//! Walking, the two cameras, and the other players.
 
+use crate::rules::PLAYER;
+use dragger_fyrox::SceneIndex;
+use dragger_fyrox::glam::{DVec3, Vec3};
 use dragger_fyrox::pointer::Input;
 use fyrox::core::algebra::{Matrix4, UnitQuaternion, Vector3};
 use fyrox::core::color::Color;
 use fyrox::core::pool::Handle;
 use fyrox::fxhash::FxHashSet;
+use fyrox::graph::SceneGraph;
 use fyrox::gui::message::{ButtonState, KeyCode, OsEvent};
 use fyrox::material::{Material, MaterialResource};
 use fyrox::scene::base::BaseBuilder;
@@ -13,7 +17,7 @@ use fyrox::scene::collider::{ColliderBuilder, ColliderShape};
 use fyrox::scene::graph::Graph;
 use fyrox::scene::mesh::surface::{SurfaceBuilder, SurfaceData, SurfaceResource};
 use fyrox::scene::mesh::{Mesh, MeshBuilder};
-use fyrox::scene::rigidbody::{RigidBody, RigidBodyBuilder};
+use fyrox::scene::rigidbody::{RigidBody, RigidBodyBuilder, RigidBodyType};
 use std::f32::consts::PI;
 
 const SPEED: f32 = 4.0;
@@ -33,25 +37,58 @@ pub struct Player {
     keys: FxHashSet<KeyCode>,
 }
 
+/// A body with its figure.
+fn figure(graph: &mut Graph, color: Color, kind: RigidBodyType) -> (Handle<RigidBody>, Handle<Mesh>) {
+    let mut material = Material::standard();
+    material.set_property("diffuseColor", color);
+    let material = MaterialResource::new_embedded(material);
+    let shape = |data: SurfaceData| {
+        SurfaceBuilder::new(SurfaceResource::new_embedded(data)).with_material(material.clone()).build()
+    };
+    let part = || BaseBuilder::new().with_tag(PLAYER.to_owned());
+    let head = shape(SurfaceData::make_sphere(12, 12, 0.22, &Matrix4::identity()));
+    let head = MeshBuilder::new(part()).with_surfaces(vec![head]).build(graph);
+    graph[head].set_position_xyz(0.0, 1.45, 0.0);
+    let coat = shape(SurfaceData::make_cone(12, 0.35, 1.5, &Matrix4::identity()));
+    let figure = MeshBuilder::new(part().with_child(head)).with_surfaces(vec![coat]).build(graph);
+    // A round foot rides up onto a floor.
+    let capsule = ColliderShape::capsule(Vector3::y() * 0.4, Vector3::y() * 1.3, 0.4);
+    let collider = ColliderBuilder::new(part()).with_shape(capsule).with_friction(0.0).build(graph);
+    let base = part().with_name("Player").with_child(figure).with_child(collider);
+    (
+        RigidBodyBuilder::new(base).with_body_type(kind).with_locked_rotations(true).with_can_sleep(false).build(graph),
+        figure,
+    )
+}
+
+/// The other players' figures.
+#[derive(Default)]
+pub struct Others(Vec<Handle<RigidBody>>);
+
+impl Others {
+    pub fn show(&mut self, places: &[DVec3], graph: &mut Graph, index: &mut SceneIndex) {
+        let places: Vec<Vector3<f32>> = places
+            .iter()
+            .map(|place| place.as_vec3())
+            .filter(|place| place.abs().cmplt(Vec3::splat(1e4)).all())
+            .map(|place| place.to_array().into())
+            .collect();
+        for body in self.0.drain(places.len().min(self.0.len())..) {
+            index.remove_node(graph, body.to_base());
+            graph.remove_node(body);
+        }
+        self.0.resize_with(places.len(), || figure(graph, Color::opaque(205, 92, 60), RigidBodyType::Static).0);
+        for (&body, place) in self.0.iter().zip(places) {
+            graph[body].set_position(place);
+            graph.update_hierarchical_data_for_descendants(body);
+            index.refresh_node(graph, body.to_base());
+        }
+    }
+}
+
 impl Player {
     pub fn new(graph: &mut Graph) -> Self {
-        let mut material = Material::standard();
-        material.set_property("diffuseColor", Color::opaque(62, 110, 190));
-        let shape = |data| {
-            SurfaceBuilder::new(SurfaceResource::new_embedded(data))
-                .with_material(MaterialResource::new_embedded(material.clone()))
-                .build()
-        };
-        let head = shape(SurfaceData::make_sphere(12, 12, 0.22, &Matrix4::identity()));
-        let head = MeshBuilder::new(BaseBuilder::new()).with_surfaces(vec![head]).build(graph);
-        graph[head].set_position_xyz(0.0, 1.45, 0.0);
-        let coat = shape(SurfaceData::make_cone(12, 0.35, 1.5, &Matrix4::identity()));
-        let figure = MeshBuilder::new(BaseBuilder::new().with_child(head)).with_surfaces(vec![coat]).build(graph);
-        // A round foot rides up onto a floor.
-        let capsule = ColliderShape::capsule(Vector3::y() * 0.4, Vector3::y() * 1.3, 0.4);
-        let collider = ColliderBuilder::new(BaseBuilder::new()).with_shape(capsule).with_friction(0.0).build(graph);
-        let base = BaseBuilder::new().with_name("Player").with_child(figure).with_child(collider);
-        let body = RigidBodyBuilder::new(base).with_locked_rotations(true).with_can_sleep(false).build(graph);
+        let (body, figure) = figure(graph, Color::opaque(62, 110, 190), RigidBodyType::Dynamic);
         graph[body].set_position_xyz(0.0, 0.0, 4.0);
         // `CameraBuilder::with_fov` has no effect.
         let lens = Projection::Perspective(PerspectiveProjection { fov: 60_f32.to_radians(), ..Default::default() });

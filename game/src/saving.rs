@@ -1,55 +1,68 @@
 //! The game's save, with what was built as one field of it.
 
 use crate::gadgets::Gadgets;
+use crate::rules::{Health, STARTING_WOOD, WOOD};
 use dragger_fyrox::build::{BuildMode, SavedBuild, read_save, write_save};
 use fyrox::scene::Scene;
 use serde::{Deserialize, Serialize};
 use std::error::Error;
 use std::path::Path;
 
-/// The game's own value for each piece.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Health(u32);
-
-impl Default for Health {
-    fn default() -> Self {
-        Self(100)
-    }
-}
-
 #[derive(Serialize, Deserialize)]
 struct Save {
     built: SavedBuild<Health>,
     lever: f32,
     drawer: f32,
+    #[serde(default)]
+    wood: Option<i64>,
+    #[serde(default)]
+    blueprint: Option<SavedBuild<Health>>,
 }
 
-pub fn save(
-    path: &Path,
-    build: &BuildMode<Health>,
-    gadgets: &Gadgets,
-    scene: &Scene,
-) -> Result<String, Box<dyn Error>> {
-    let save =
-        Save { built: build.building().save(&scene.graph), lever: gadgets.lever.get(), drawer: gadgets.drawer.get() };
-    write_save(path, &save)?;
-    Ok(format!("Saved {} pieces", save.built.pieces.len()))
+/// What a save is made from, and loaded into.
+pub struct Saved<'a> {
+    pub build: &'a mut BuildMode<Health>,
+    pub gadgets: &'a Gadgets,
+    pub blueprint: &'a mut SavedBuild<Health>,
+    pub scene: &'a mut Scene,
 }
 
-pub fn load(
-    path: &Path,
-    build: &mut BuildMode<Health>,
-    gadgets: &Gadgets,
-    scene: &mut Scene,
-) -> Result<String, Box<dyn Error>> {
-    let Save { built, lever, drawer } = read_save(path)?;
-    let (count, missing) = (built.pieces.len(), build.load(scene, built)?);
-    gadgets.lever.set(if lever.is_finite() { lever } else { 0.0 });
-    gadgets.drawer.set(if drawer.is_finite() { drawer } else { 0.0 });
-    Ok(if missing.is_empty() {
-        format!("Loaded {count} pieces")
-    } else {
-        format!("Loaded, but this game has no {}", missing.join(", "))
-    })
+pub fn wood(build: &BuildMode<Health>) -> i64 {
+    build.authority().cost().map_or(0, |cost| cost.balance(build.player().name.as_deref().unwrap_or_default(), WOOD))
+}
+
+pub fn set_wood(build: &mut BuildMode<Health>, amount: i64) {
+    let (name, more) = (build.player().name.clone().unwrap_or_default(), amount.saturating_sub(wood(build)));
+    build.authority_mut().cost_mut().into_iter().for_each(|cost| cost.give(&name, WOOD, more));
+}
+
+impl Saved<'_> {
+    pub fn save(self, path: &Path) -> Result<String, Box<dyn Error>> {
+        let Self { build, gadgets, blueprint, scene } = self;
+        let save = Save {
+            built: build.building().save(&scene.graph),
+            lever: gadgets.lever.get(),
+            drawer: gadgets.drawer.get(),
+            wood: Some(wood(build)),
+            blueprint: Some(blueprint.clone()),
+        };
+        write_save(path, &save)?;
+        Ok(format!("Saved {} pieces", save.built.pieces.len()))
+    }
+
+    pub fn load(self, path: &Path) -> Result<String, Box<dyn Error>> {
+        let Save { mut built, lever, drawer, wood, blueprint } = read_save(path)?;
+        // Refunds go to a piece's owner, and those who built it may have left.
+        built.pieces.iter_mut().for_each(|piece| piece.owner.clone_from(&self.build.player().name));
+        let (count, missing) = (built.pieces.len(), self.build.load(self.scene, built)?);
+        set_wood(self.build, wood.unwrap_or(STARTING_WOOD));
+        blueprint.into_iter().for_each(|blueprint| *self.blueprint = blueprint);
+        self.gadgets.lever.set(if lever.is_finite() { lever } else { 0.0 });
+        self.gadgets.drawer.set(if drawer.is_finite() { drawer } else { 0.0 });
+        Ok(if missing.is_empty() {
+            format!("Loaded {count} pieces")
+        } else {
+            format!("Loaded, but this game has no {}", missing.join(", "))
+        })
+    }
 }
