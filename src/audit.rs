@@ -1,16 +1,16 @@
 //! `dragger audit`.
 
 use crate::baseline::{Baseline, Standing, line};
+use crate::game::Game;
+use crate::level;
 use crate::output::check_replaceable;
-use crate::project::locate;
 use dragger_core::Reason;
-use dragger_fyrox::PreferencesFile;
-use dragger_test::internal::{Whereabouts, has_type};
-use dragger_test::{Error, Finding, Harness, Host, Scenario};
+use dragger_test::internal::Whereabouts;
+use dragger_test::{Driver, Error, Finding};
 use indicatif::{ProgressBar, ProgressFinish};
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 #[derive(clap::Args)]
@@ -44,13 +44,14 @@ fn tolerance(text: &str) -> Result<f64, &'static str> {
         .ok_or("Use a number of metres from 0.00001 to 1000, such as 0.005.")
 }
 
-pub fn audit(arguments: &Arguments) -> Result<ExitCode, Error> {
+pub fn audit(arguments: &Arguments, game: Game) -> Result<ExitCode, Error> {
     let baseline = arguments.baseline.as_deref().map(Baseline::read).transpose()?;
     if let Some(path) = arguments.write_baseline.as_ref().filter(|path| Baseline::read(path).is_err()) {
         check_replaceable(path, "a baseline", r#"{"node":"#)?;
     }
     let needs_places = baseline.as_ref().is_some_and(Baseline::predates_severity);
-    let (mut found, places) = find(load(&arguments.file, arguments.allow_missing)?, arguments.tolerance, needs_places)?;
+    let scenario = level::load(&arguments.file, arguments.allow_missing)?;
+    let (mut found, places) = level::visit(scenario, game, |driver| find(driver, arguments.tolerance, needs_places))?;
     found.retain(|finding| !arguments.errors || is_error(finding));
     if let Some(path) = &arguments.write_baseline {
         Baseline::write(path, &found)?;
@@ -113,42 +114,11 @@ fn summary(findings: &[&Finding]) -> String {
         .collect()
 }
 
-/// A scene is audited with its project's preferences, and a scenario with its own settings.
-fn load(file: &Path, allow_missing: bool) -> Result<Scenario, Error> {
-    if !has_type(file, &["rgs"]) {
-        return Ok(Scenario::load(file)?.for_audit(allow_missing, false));
-    }
-    let (project, scene) = locate(file)?;
-    let (preferences, warnings) = PreferencesFile::in_project(&project).load()?;
-    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-    let (project, scene) = (project.to_string_lossy(), scene.to_string_lossy());
-    let text =
-        format!("(project: {project:?}, scene: {scene:?}, camera: (eye: (0, 5, 10), target: (0, 0, 0)), steps: [])");
-    Ok(Scenario::parse(&text)?.with_preferences(preferences).for_audit(allow_missing, true))
-}
-
-/// Fyrox writes beside what it loads, so the level is opened in a temporary copy.
-fn find(scenario: Scenario, tolerance: f64, with_places: bool) -> Result<(Vec<Finding>, Vec<Whereabouts>), Error> {
-    let no_folder = |error: std::io::Error| {
-        Error::unusable(format!("A temporary folder cannot be used: {error}. Set TMPDIR to one."))
-    };
-    let (home, sandbox) = (std::env::current_dir().map_err(no_folder)?, tempfile::tempdir().map_err(no_folder)?);
-    std::env::set_current_dir(sandbox.path()).map_err(no_folder)?;
-    let (mut found, mut places) = (Vec::new(), Vec::new());
-    let harness = Harness::new(Host::Game, scenario).without_dragger();
-    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-        harness.run_here(false, &mut |_| {}, |driver| {
-            let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
-            found = driver.audit(tolerance, move |done, all| match bar.is_hidden() {
-                true => eprintln!("Checked {done} of {all} props"),
-                false => bar.update(|state| _ = (state.set_len(all as u64), state.set_pos(done as u64))),
-            })?;
-            places = if with_places { driver.whereabouts()? } else { Vec::new() };
-            Ok(())
-        })
-    }));
-    std::env::set_current_dir(home).map_err(no_folder)?;
-    outcome
-        .unwrap_or_else(|_| Err(Error::unusable("Fyrox cannot load this level. Check that it opens in the editor.")))
-        .map(|()| (found, places))
+fn find(driver: &mut Driver, tolerance: f64, with_places: bool) -> Result<(Vec<Finding>, Vec<Whereabouts>), Error> {
+    let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
+    let found = driver.audit(tolerance, move |done, all| match bar.is_hidden() {
+        true => eprintln!("Checked {done} of {all} props"),
+        false => bar.update(|state| _ = (state.set_len(all as u64), state.set_pos(done as u64))),
+    })?;
+    Ok((found, if with_places { driver.whereabouts()? } else { Vec::new() }))
 }

@@ -1,6 +1,7 @@
 //! `dragger edit`.
 
 use crate::demo;
+use crate::game::Game;
 use crate::opening_shot::OpeningShot;
 use crate::project::locate;
 use dragger_editor::DraggerPlugin;
@@ -17,7 +18,7 @@ pub struct Arguments {
     scene: Option<PathBuf>,
 }
 
-pub fn edit(arguments: Arguments) -> Result<(), Error> {
+pub fn edit(arguments: Arguments, game: Game) -> Result<(), Error> {
     let scene = arguments.scene.map_or_else(demo::unpack, Ok)?;
     let (project, scene) = if scene.is_dir() {
         (start_project(scene)?, None)
@@ -38,6 +39,7 @@ pub fn edit(arguments: Arguments) -> Result<(), Error> {
     if !in_data {
         editor.engine.resource_manager.state().resource_registry.lock().set_path("./resources.registry");
     }
+    game.join_editor(&mut editor);
     editor.add_editor_plugin(RecorderPlugin::default());
     editor.add_editor_plugin(DraggerPlugin::default());
     editor.add_editor_plugin(OpeningShot::default());

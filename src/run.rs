@@ -1,5 +1,6 @@
 //! `dragger run`.
 
+use crate::game::Game;
 use crate::junit::{self, Outcome};
 use crate::output::check_replaceable;
 use clap::ValueEnum;
@@ -52,7 +53,7 @@ enum HostName {
     Editor,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode, Error> {
+pub fn run(arguments: &Arguments, game: Game) -> Result<ExitCode, Error> {
     let host = match arguments.host {
         HostName::Game => Host::Game,
         HostName::Editor => Host::Editor,
@@ -63,7 +64,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Error> {
         let screenshots = arguments.screenshot.as_ref().and_then(|folder| std::path::absolute(folder).ok());
         let scenario = Scenario::load(&arguments.files[0]);
         in_child(|on_report| {
-            Harness::new(host, scenario?).window(arguments.show, screenshots).run_here(false, on_report, |_| Ok(()))
+            // A game's own code may load any of its files.
+            let (whole_project, harness) = (game.has_plugin(), game.join_harness(Harness::new(host, scenario?)));
+            harness.window(arguments.show, screenshots).run_here(whole_project, on_report, |_| Ok(()))
         });
     }
 
@@ -135,13 +138,17 @@ fn scenarios_at(path: &Path) -> Vec<PathBuf> {
     if files.is_empty() { vec![path.to_owned()] } else { files }
 }
 
-/// A saved build, or the editor's settings. Any other file is run, so that a broken scenario is reported.
+/// A recipe, a saved build, or the editor's settings. Any other file is run, so that a broken scenario is reported.
 fn is_of_another_kind(file: &Path) -> bool {
     let Some(document) = Document::read(file).ok().filter(|document| !document.text().contains("steps")) else {
         return false;
     };
-    let entries = document.check_limits(&[]).and_then(|()| document.entries(document.text(), "Scenario"));
-    entries.is_ok_and(|entries| entries.iter().any(|entry| entry.is("pieces") || entry.is("key_bindings")))
+    let entries =
+        |name: &'static str| document.check_limits(&[]).and_then(|()| document.entries(document.text(), name));
+    let entries = entries("Scenario").or_else(|_| entries("Recipe"));
+    entries.is_ok_and(|entries| {
+        entries.iter().any(|entry| ["items", "pieces", "key_bindings"].iter().any(|field| entry.is(field)))
+    })
 }
 
 pub fn exit_code(error: &Error) -> u8 {

@@ -26,6 +26,7 @@ mod pointer;
 mod preferences;
 mod promises;
 mod real_levels;
+mod recipes;
 mod recorder;
 mod revising;
 mod save_guard;

@@ -44,7 +44,10 @@ pub fn pieces() -> Vec<(&'static str, Model)> {
         ),
         ("roof", tiles.with_sockets([[-1.0, 0.0, -1.0], [-1.0, 0.0, 1.0], [1.0, 1.0, -1.0], [1.0, 1.0, 1.0]])),
     ];
+    // Each window has physics of its own, so a crate that could tumble would come to differ between them.
     let furniture = props::all().into_iter().filter(|(name, _)| FURNITURE.contains(name));
+    let furniture =
+        furniture.map(|(name, model)| (name, if name == "crate" { model.with_body(Body::Static) } else { model }));
     kit.into_iter().map(|(name, model)| (name, model.with_body(Body::Static))).chain(furniture).collect()
 }
 

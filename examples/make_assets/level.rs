@@ -1,7 +1,7 @@
-//! The demo level: a courtyard among low hills.
+//! The demo level: a courtyard and an empty hall, among low hills.
 
 use crate::model::{Body, Model, rgb};
-use crate::props::{DARK_WOOD, PLASTER, STONE, TEAL, WOOD};
+use crate::props::{DARK_WOOD, GOLD, PLASTER, STONE, TEAL, WOOD};
 use dragger_fyrox::core::ops;
 use dragger_fyrox::internal::{unit_quaternion, vector3};
 use dragger_fyrox::{Change, Profile, SceneIndex, Settings, set_profile};
@@ -52,9 +52,9 @@ const OUTDOORS: &[(&str, &str, [f32; 2])] = &[
     ("rock", "Rock", [8.0, 0.0]),
 ];
 
-/// Level round the courtyard, and rolling further out.
+/// Level round the courtyard and the hall, and rolling further out.
 fn land_height(x: f32, z: f32) -> f32 {
-    let beyond = ((x.abs() - 6.5).max(0.0).hypot((z.abs() - 5.0).max(0.0)) / 7.0).min(1.0);
+    let beyond = ((-6.5 - x).max(x - 21.5).max(0.0).hypot((z.abs() - 5.0).max(0.0)) / 7.0).min(1.0);
     -0.25
         + beyond
             * beyond
@@ -134,11 +134,12 @@ fn land(graph: &mut Graph) {
 }
 
 fn courtyard(graph: &mut Graph) {
-    let tiles =
-        (-6..6).flat_map(|x| (-4..5).map(move |z| (x, z))).fold(Model::default(), |floor, (x, z): (i32, i32)| {
+    let tiles = |half: i32| {
+        (-half..half).flat_map(|x| (-4..5).map(move |z| (x, z))).fold(Model::default(), |floor, (x, z): (i32, i32)| {
             let color = if (x + z).rem_euclid(2) == 0 { rgb(0xC9C2B4) } else { rgb(0xBBB3A4) };
             floor.block(color, [x.into(), -0.25, z.into()], [(x + 1).into(), 0.0, (z + 1).into()])
-        });
+        })
+    };
     let wall = |length: f64| {
         Model::default().block(PLASTER, [0.0, -0.25, -0.4], [length, 3.0, 0.0]).block(
             TEAL,
@@ -161,10 +162,19 @@ fn courtyard(graph: &mut Graph) {
         [1.5, 0.4, 1.5],
     );
 
+    let door = Model::default().block(DARK_WOOD, [-0.6, 0.0, 0.0], [0.6, 2.2, 0.08]).block(
+        GOLD,
+        [0.35, 1.0, 0.08],
+        [0.47, 1.12, 0.16],
+    );
     let mut locked = Profile::default();
     locked.locked = Some(true);
     for (name, model, position, heading, is_locked) in [
-        ("Floor", tiles, [0.0; 3], 0.0, true),
+        ("Floor", tiles(6), [0.0; 3], 0.0, true),
+        ("Hall Floor", tiles(5), [16.0, 0.0, 0.0], 0.0, true),
+        ("Hall Wall", wall(10.0), [11.0, 0.0, -4.0], 0.0, true),
+        ("Hall Wall 2", wall(9.4), [21.0, 0.0, -4.4], -90.0, true),
+        ("Hall Door", door, [21.0, 0.0, 3.0], -90.0, true),
         ("Back Wall", wall(12.0), [-6.0, 0.0, -4.0], 0.0, true),
         ("Side Wall", wall(9.4), [-6.0, 0.0, 5.0], 90.0, true),
         ("Deck", deck, [4.5, 0.0, -3.0], 0.0, false),

@@ -1,5 +1,5 @@
 //! The first window is the server, and the second joins it. 1 and 2 take a floor and a wall.
-use dragger_fyrox::{Hud, Preset, build::*, pointer::Input, view_in};
+use dragger_fyrox::{Hud, build::*, pointer::Input, view_in};
 use fyrox::core::net::{NetListener, NetStream};
 use fyrox::core::{pool::Handle, reflect::prelude::*, visitor::prelude::*};
 use fyrox::gui::message::OsEvent::KeyboardInput;
@@ -23,19 +23,21 @@ impl std::fmt::Debug for Game {
 impl Plugin for Game {
     fn init(&mut self, _: Option<&str>, context: PluginContext) -> GameResult {
         let (mut scene, mut pieces, mut cost) = (Scene::new(), Catalogue::default(), Cost::default());
+        let world = fyrox::core::futures::executor::block_on(context.resource_manager.request("data/world.rgs"));
+        fyrox::resource::model::ModelResourceExtension::instantiate(&world.map_err(GameError::user)?, &mut scene);
         for name in PIECES {
             let prefab = context.resource_manager.request(format!("data/pieces/{name}.rgs"));
             pieces = pieces.with(name, prefab).with_strength(Strength::new(8.0, 4.0));
             cost = cost.with_price(name, "wood", 5);
         }
         ["Host", "Guest"].iter().for_each(|purse| cost.give(purse, "wood", 100));
-        let (graph, mut settings) = (&mut scene.graph, Preset::Build.settings());
-        settings.use_ground = true;
+        let graph = &mut scene.graph;
         let camera = CameraBuilder::new(BaseBuilder::new()).build(graph);
         graph[camera].set_position_xyz(0.0, 7.0, -7.0);
         graph[camera].set_rotation_x(0.7);
-        let rules = Authority::new(Building::new(graph, graph.get_root(), pieces)).with_settings(settings);
-        let mut build = BuildMode::from(rules.with_cost(cost).with_strength().with_rule(NoOverlap));
+        let rules = Authority::new(Building::new(graph, graph.get_root(), pieces));
+        let rules = rules.with_filter(|_, node| node.tag() != "grass").with_rule(NoOverlap);
+        let mut build = BuildMode::from(rules.with_cost(cost).with_strength());
         let door = NetListener::bind(ADDRESS).ok();
         let line = door.is_none().then(|| NetStream::connect(ADDRESS)).transpose().map_err(GameError::user)?;
         build.set_player(Some(if door.is_some() { "Host" } else { "Guest" }), Handle::NONE);
@@ -71,11 +73,9 @@ impl Plugin for Game {
             }
             line.take_if(|guest| answers[sent..].iter().any(|answer| guest.send_message(answer).is_err()));
         } else if let Some(server) = line {
-            build
-                .take_requests()
-                .iter()
-                .try_for_each(|request| server.send_message(request))
-                .map_err(GameError::user)?;
+            for request in build.take_requests() {
+                server.send_message(&request).map_err(GameError::user)?;
+            }
             while let Some(answer) = server.pop_message::<Result<Accepted<()>, Refused>>() {
                 match answer {
                     Ok(accepted) => build.accept(scene, &accepted).map_err(GameError::user)?,

@@ -219,7 +219,7 @@ impl Game {
             Choice::Save => return saved.save(path).map(Some),
             Choice::Load if matches!(self.session, Session::Guest(_)) => return Err("Only the host can load".into()),
             Choice::Load => {
-                let notice = saved.load(path)?;
+                let notice = saved.load(path, &self.session.guests())?;
                 self.session.share(&self.build, scene);
                 return Ok(Some(notice));
             }
@@ -250,6 +250,7 @@ impl Game {
         }
         for piece in news.accepted.iter().flat_map(|accepted| &accepted.collapsed) {
             self.debris.add(piece, self.build.building().catalogue(), scene);
+            self.build.notify("Without support, some of it has collapsed");
         }
         news.others
             .iter()

@@ -22,6 +22,7 @@ use std::path::PathBuf;
 
 const USAGE: &str = "The arguments are: [SAVE FILE] [--host | --join] [--port N]";
 
+/// What the command line asks for.
 #[derive(Clone, Debug)]
 pub struct Options {
     save: Option<PathBuf>,

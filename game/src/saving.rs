@@ -2,7 +2,7 @@
 
 use crate::gadgets::Gadgets;
 use crate::rules::{Health, STARTING_WOOD, WOOD};
-use dragger_fyrox::build::{BuildMode, SavedBuild, read_save, write_save};
+use dragger_fyrox::build::{BuildMode, Cost, SavedBuild, read_save, write_save};
 use fyrox::scene::Scene;
 use serde::{Deserialize, Serialize};
 use std::error::Error;
@@ -17,6 +17,9 @@ struct Save {
     wood: Option<i64>,
     #[serde(default)]
     blueprint: Option<SavedBuild<Health>>,
+    /// Everyone's, the guests' too.
+    #[serde(default)]
+    purses: Option<Cost>,
 }
 
 /// What a save is made from, and loaded into.
@@ -45,17 +48,31 @@ impl Saved<'_> {
             drawer: gadgets.drawer.get(),
             wood: Some(wood(build)),
             blueprint: Some(blueprint.clone()),
+            purses: build.authority().cost().cloned(),
         };
         write_save(path, &save)?;
         Ok(format!("Saved {} pieces", save.built.pieces.len()))
     }
 
-    pub fn load(self, path: &Path) -> Result<String, Box<dyn Error>> {
-        let Save { mut built, lever, drawer, wood, blueprint } = read_save(path)?;
-        // Refunds go to a piece's owner, and those who built it may have left.
-        built.pieces.iter_mut().for_each(|piece| piece.owner.clone_from(&self.build.player().name));
+    pub fn load(self, path: &Path, guests: &[String]) -> Result<String, Box<dyn Error>> {
+        let Save { mut built, lever, drawer, wood, blueprint, purses } = read_save(path)?;
+        // Refunds go to a piece's owner, so each needs one.
+        built
+            .pieces
+            .iter_mut()
+            .filter(|piece| piece.owner.is_none())
+            .for_each(|piece| piece.owner.clone_from(&self.build.player().name));
         let (count, missing) = (built.pieces.len(), self.build.load(self.scene, built)?);
         set_wood(self.build, wood.unwrap_or(STARTING_WOOD));
+        if let Some(cost) = self.build.authority_mut().cost_mut() {
+            for guest in guests {
+                let saved = purses
+                    .as_ref()
+                    .filter(|purses| purses.has_purse(guest))
+                    .map_or(STARTING_WOOD, |purses| purses.balance(guest, WOOD));
+                cost.give(guest, WOOD, saved.saturating_sub(cost.balance(guest, WOOD)));
+            }
+        }
         blueprint.into_iter().for_each(|blueprint| *self.blueprint = blueprint);
         self.gadgets.lever.set(if lever.is_finite() { lever } else { 0.0 });
         self.gadgets.drawer.set(if drawer.is_finite() { drawer } else { 0.0 });

@@ -80,6 +80,11 @@ impl Session {
         matches!(self, Self::Host { door: None, .. })
     }
 
+    pub fn guests(&self) -> Vec<String> {
+        let Self::Host { guests, .. } = self else { return Vec::new() };
+        guests.iter().filter_map(|guest| guest.player.name.clone()).collect()
+    }
+
     pub fn status(&self) -> String {
         match self {
             Self::Host { door: None, .. } => "Playing alone".to_owned(),

@@ -2,11 +2,13 @@
 
 mod building;
 mod drag;
+mod recipe;
 mod rivals;
 mod samples;
 mod scenes;
 mod table;
 
+use crate::game::Game;
 use dragger_core::{Lens, Settings, View};
 use dragger_test::Error;
 use glam::{DVec2, DVec3};
@@ -14,6 +16,7 @@ use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 use samples::Samples;
 use std::io::Write;
+use std::path::PathBuf;
 
 const EYE: DVec3 = DVec3::new(0.0, 12.0, 14.0);
 const VIEWPORT: DVec2 = DVec2::new(1280.0, 720.0);
@@ -34,6 +37,12 @@ pub struct Arguments {
     /// Shrink every scene, only to check that the benchmark works
     #[arg(long)]
     tiny: bool,
+    /// Time this recipe, on a level and on ten of it, and nothing else
+    #[arg(long, value_name = "FILE", requires = "into", conflicts_with = "scene")]
+    recipe: Option<PathBuf>,
+    /// The level for that: a .rgs scene, or a scenario
+    #[arg(long, value_name = "SCENE", requires = "recipe")]
+    into: Option<PathBuf>,
 }
 
 /// Times are medians in microseconds.
@@ -76,7 +85,7 @@ fn cursor_path(view: &View, length: usize) -> Vec<DVec2> {
     std::iter::from_fn(step).take(length).collect()
 }
 
-pub fn bench(arguments: &Arguments) -> Result<(), Error> {
+pub fn bench(arguments: &Arguments, game: Game) -> Result<(), Error> {
     fyrox::core::log::Log::enable_writing_to_stdout(false);
     if cfg!(debug_assertions) && !arguments.tiny {
         eprintln!("warning: This is a dev build, whose times mean little. Use `cargo run --release -- bench`.");
@@ -85,6 +94,11 @@ pub fn bench(arguments: &Arguments) -> Result<(), Error> {
     let path = cursor_path(&view, if arguments.tiny { 40 } else { 2000 });
     // A reader that has closed the pipe has seen all that it wants.
     let say = |line: String| _ = writeln!(std::io::stdout(), "{line}");
+    if let Some((recipe, scene)) = arguments.recipe.as_ref().zip(arguments.into.as_ref()) {
+        let line = recipe::measure(recipe, scene, game)?;
+        say(if arguments.json { serde_json::to_string(&line).unwrap_or_default() } else { line.to_string() });
+        return Ok(());
+    }
     let is_wanted = |name: &&str| arguments.scene.is_empty() || arguments.scene.iter().any(|wanted| wanted == name);
     let (mut lines, [first, second]) = (Vec::new(), table::TABLES);
     if !arguments.json {

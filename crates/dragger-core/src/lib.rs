@@ -49,6 +49,7 @@
 //! ```
 
 pub mod ops;
+pub mod recipe;
 
 mod check;
 mod geometry;
@@ -64,8 +65,8 @@ pub use glam;
 pub use check::{Audit, Check, Fault, Finding, Player, Reason, Severity, supported, unblocked, vet};
 pub use geometry::{Bounds, Hit, Mesh, Ray, Solid, SolidKind};
 pub use model::{
-    Aim, Blocked, Contact, Field, FieldError, FieldKind, Flaw, Grid, GridFrame, Lens, Pick, Placement, Pose, Preset,
-    Profile, Prop, RestOn, Settings, Snap, SnapBy, Socket, Target, Targets, Value, View,
+    Aim, Blocked, Contact, Field, FieldError, FieldKind, Flaw, Front, Grid, GridFrame, Lens, Pick, Placement, Pose,
+    Preset, Profile, Prop, RestOn, Settings, Snap, SnapBy, Socket, Target, Targets, Value, View,
 };
 pub use ops::copies::Duplicate;
 pub use ops::drop_to_floor;
@@ -86,5 +87,5 @@ pub mod internal {
     pub use crate::geometry::{KEEP_TREES_ROUGH, first_seen};
     pub use crate::ops::rebuild::{Aftermath, Put, Rebuild, Standing};
     pub use crate::support::structure::{Knots, Role, Structure};
-    pub use crate::tool::{Dial, Hand, Tumble};
+    pub use crate::tool::{Dial, Hand, Proposer, Tumble};
 }

@@ -7,10 +7,12 @@
 //! With no input at all, [`SceneIndex::targets`] is a level for the [core's operations](core::ops), and
 //! [`Change::apply`] carries their plans out.
 //!
-//! Games also get a [`build`] mode on the same solver, and [`pointer`](mod@pointer) drag events.
+//! Games also get a [`build`] mode on the same solver, [`pointer`](mod@pointer) drag events, and rooms that are
+//! furnished from a [`recipe`].
 
 pub mod build;
 pub mod pointer;
+pub mod recipe;
 
 mod apply;
 #[allow(missing_docs, reason = "internal")]
@@ -43,6 +45,7 @@ pub use show::{Hud, HudState};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::apply::hold::quietly;
+    pub use crate::apply::prefab::scene_of;
     pub use crate::convert::*;
     pub use crate::files::{Document, Entry, ListLimit, remedy, suggestion, unknown_types, write_atomically};
     pub use crate::input::{Keyboard, commands, inject_pad};

@@ -1,8 +1,10 @@
 //! The copy of a project that a run works in. Fyrox writes beside whatever it loads.
 
 use crate::error::Error;
-use crate::format::Scenario;
+use crate::format::{Scenario, Step};
+use dragger_fyrox::FileError;
 use dragger_fyrox::internal::{suggestion, write_atomically};
+use dragger_fyrox::recipe::RecipeFile;
 use fyrox::asset::manager::ResourceManager;
 use fyrox::core::uuid::Uuid;
 use fyrox::scene::Scene;
@@ -72,6 +74,28 @@ pub fn inside(project: &Path, path: &str) -> Result<PathBuf, Error> {
     if real.is_some_and(|real| real.starts_with(project)) { Ok(relative) } else { Err(leaves()) }
 }
 
+/// A recipe in a scenario's project.
+pub fn recipe(scenario: &Scenario, path: &str) -> Result<RecipeFile, Error> {
+    let project = &scenario.project;
+    Ok(RecipeFile::read(project.join(existing(project, inside(project, path)?)?))?)
+}
+
+/// The files that a recipe names, if they are all there.
+pub fn models_of(scenario: &Scenario, recipe: &RecipeFile) -> Result<Vec<PathBuf>, Error> {
+    let file = |(path, mut fault): (&str, FileError)| {
+        let path = path.trim().replace('\\', "/");
+        // A project that the user named may have links, but a recipe does not lead out of it.
+        let is_plain = Path::new(&path).components().all(|part| matches!(part, Component::Normal(_)));
+        let file = if is_plain { source(scenario, &path) } else { inside(&scenario.project, &path) };
+        let file = file.and_then(|file| existing(&scenario.project, file));
+        file.map_err(|error| {
+            fault.message = error.to_string();
+            fault.into()
+        })
+    };
+    recipe.models().map(file).collect()
+}
+
 /// Copies into the working directory what the scenario may load. `everything` is for a test whose
 /// own code may load more.
 pub fn fill(scenario: &Scenario, everything: bool) -> Result<(), Error> {
@@ -79,6 +103,13 @@ pub fn fill(scenario: &Scenario, everything: bool) -> Result<(), Error> {
     let mut named = Vec::new();
     for (path, place) in scenario.assets() {
         named.push(source(scenario, path).and_then(|path| existing(project, path)).map_err(|error| error.at(place))?);
+    }
+    let steps = scenario.steps.iter().filter_map(|step| match &step.value {
+        Step::Furnish(path) => Some(recipe(scenario, path).map_err(|error| error.at(step.place(&scenario.document)))),
+        _ => None,
+    });
+    for file in steps.chain(scenario.recipe.clone().map(Ok)) {
+        named.extend(models_of(scenario, &file?)?);
     }
     let stands_alone = |path: &PathBuf| {
         has_type(path, &["glb"])
@@ -105,14 +136,14 @@ pub fn fill(scenario: &Scenario, everything: bool) -> Result<(), Error> {
     Ok(())
 }
 
-/// Writes a scene that was saved in the sandbox to the project, with the ids that it refers to.
-pub fn publish(project: &Path, saved: &Path, scene: &Scene, resources: &ResourceManager) -> Result<(), Error> {
+/// Writes to the project the ids that a scene refers to, and its file if that was saved in the sandbox.
+pub fn publish(project: &Path, saved: Option<&Path>, scene: &Scene, resources: &ResourceManager) -> Result<(), Error> {
     let used = scene.collect_used_resources().into_iter().filter_map(|resource| resources.resource_path(&resource));
     let new_ids = used
         .filter(|path| project.join(path).is_file())
         .map(|path| meta_of(&path))
         .filter(|meta| meta.is_file() && !project.join(meta).exists());
-    for file in new_ids.chain([saved.to_owned()]) {
+    for file in new_ids.chain(saved.map(Path::to_owned)) {
         let to = project.join(&file);
         std::fs::create_dir_all(to.with_file_name(""))
             .and_then(|()| write_atomically(&to, &std::fs::read(&file)?))

@@ -10,6 +10,8 @@ pub enum Deed {
     Run(Command),
     Replace,
     SavePrefab,
+    Furnish,
+    FurnishAgain,
 }
 
 /// A part of a menu. One with a title is a submenu.
@@ -31,6 +33,7 @@ pub fn sections() -> Vec<Section> {
         (None, acts(&[Action::Drop, Action::Settle, Action::Lock])),
         (None, acts(&[Action::SelectSame, Action::SelectCarried])),
         (None, vec![Deed::Act(Action::Stamp), Deed::Replace, Deed::Act(Action::Group), Deed::SavePrefab]),
+        (None, vec![Deed::Furnish, Deed::FurnishAgain]),
     ]
     .map(|(title, deeds)| Section { title, deeds })
     .into()
@@ -45,6 +48,8 @@ impl Deed {
             Self::Run(command) => format!("{command:?}"),
             Self::Replace => "Replace".to_owned(),
             Self::SavePrefab => "Save as Prefab...".to_owned(),
+            Self::Furnish => "Furnish...".to_owned(),
+            Self::FurnishAgain => "Furnish Again".to_owned(),
         }
     }
 
@@ -55,6 +60,8 @@ impl Deed {
             Self::Run(_) => "Spaces the selection evenly. The first and the last stay.",
             Self::Replace => "Swaps each selected prop for the palette's chosen model.",
             Self::SavePrefab => "Saves the selection and what is on it as a prefab whose pivot is its foot.",
+            Self::Furnish => "Runs a recipe on the selection, or on the level if nothing is selected.",
+            Self::FurnishAgain => "Reads the last recipe again, and runs it.",
         }
     }
 }

@@ -11,6 +11,7 @@ mod offer;
 mod palette;
 mod prefab;
 mod profile;
+mod recipe;
 mod replacing;
 mod settings;
 mod toolbar;
@@ -35,6 +36,7 @@ use fyroxed_base::Editor;
 use menu::ArrangeMenu;
 use offer::Offer;
 use prefab::PrefabDialog;
+use recipe::RecipeDialog;
 use replacing::Replacing;
 use toolbar::Toolbar;
 use window::{Page, SettingsWindow};
@@ -44,6 +46,7 @@ pub struct Panel {
     menu: ArrangeMenu,
     replacing: Replacing,
     prefab: PrefabDialog,
+    recipe: RecipeDialog,
     pub offer: Offer,
     window: SettingsWindow,
     shown: Option<Shown>,
@@ -73,6 +76,7 @@ impl Panel {
             menu,
             replacing: Replacing::default(),
             prefab: PrefabDialog::default(),
+            recipe: RecipeDialog::default(),
             offer,
             window,
             shown: None,
@@ -142,6 +146,8 @@ impl Panel {
                 self.replacing.ask(preferences, editor);
             }
             Deed::SavePrefab => self.prefab.open(editor),
+            Deed::Furnish => self.recipe.open(editor),
+            Deed::FurnishAgain => self.recipe.run(preferences, editor),
         }
     }
 
@@ -156,6 +162,7 @@ impl Panel {
         self.window.palette.receive(message, editor.engine.user_interfaces.first());
         self.replacing.handle_message(message, preferences, editor);
         self.prefab.handle_message(message, preferences, editor);
+        self.recipe.handle_message(message, preferences, editor);
         if message.direction() != MessageDirection::FromWidget {
             return None;
         }

@@ -6,7 +6,7 @@ mod finding;
 mod inquiry;
 mod remedy;
 mod severity;
-mod snapshot;
+pub(crate) mod snapshot;
 mod steps;
 mod verdict;
 

@@ -27,6 +27,19 @@ pub fn landing(fixed: &Placed, parts: &[Placed], best: Option<f64>) -> Option<f6
     search.best.filter(|_| search.best != best)
 }
 
+/// How far `parts` go along `direction` before they meet one of `fixed`, if that is less than `limit`.
+pub fn travel<'a>(
+    fixed: impl Iterator<Item = Placed<'a>>,
+    parts: &[Placed],
+    direction: DVec3,
+    limit: f64,
+) -> Option<f64> {
+    let down = DAffine3::from_quat(glam::DQuat::from_rotation_arc(direction, DVec3::NEG_Y));
+    let parts: Vec<Placed> = parts.iter().map(|part| part.then(&down)).collect();
+    let nearer = |best: Option<f64>, fixed: Placed| landing(&fixed.then(&down), &parts, best.or(Some(-limit))).or(best);
+    fixed.fold(None, nearer).map(|rise| -rise)
+}
+
 /// How far `parts` must go along `direction` to clear the triangles of `fixed` that they now cross.
 pub fn clearance(fixed: &Placed, parts: &[Placed], direction: DVec3) -> Option<f64> {
     let (frame, mut push) = (frame(direction), None::<f64>);

@@ -1,5 +1,20 @@
-use super::field::{FieldKind::Flag, fields, number};
+use super::field::{FieldKind::Flag, choice, fields, number};
 use super::{RestOn, Settings, SnapBy};
+use glam::DVec3;
+
+choice! {
+    /// The side of a model that faces its user.
+    Front {
+        /// Along its Z axis.
+        PlusZ,
+        /// Against its Z axis.
+        MinusZ,
+        /// Along its X axis.
+        PlusX,
+        /// Against its X axis.
+        MinusX,
+    }
+}
 
 fields! {
     /// What one object wants done differently. A field that is `None` is left to the settings.
@@ -25,6 +40,8 @@ fields! {
         audit: Option<bool> = "Audit", Flag;
         /// It stays upright on a slope, and sinks until no daylight shows beneath it, as a tree does.
         bedded: Option<bool> = "Bedded", Flag;
+        /// The side that a recipe turns to the room. It is +Z if this is not set.
+        front: Option<Front> = "Front", Front::KIND;
     }
 }
 
@@ -37,6 +54,16 @@ impl Profile {
             }
         }
         self
+    }
+
+    /// The way that its front faces, in the model's own space.
+    pub(crate) fn forward(&self) -> DVec3 {
+        match self.front.unwrap_or(Front::PlusZ) {
+            Front::PlusZ => DVec3::Z,
+            Front::MinusZ => DVec3::NEG_Z,
+            Front::PlusX => DVec3::X,
+            Front::MinusX => DVec3::NEG_X,
+        }
     }
 
     /// The settings as they apply to an object with this profile.

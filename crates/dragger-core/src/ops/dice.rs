@@ -32,6 +32,11 @@ impl Dice {
         (2.0 * self.share() - 1.0) * most
     }
 
+    /// From 0 up to `count`.
+    pub fn below(&mut self, count: usize) -> usize {
+        (self.share() * count as f64) as usize
+    }
+
     /// The place of one of some weights.
     pub fn choose(&mut self, weights: impl Iterator<Item = f64> + Clone) -> usize {
         let mut left = self.share() * weights.clone().sum::<f64>();

@@ -199,6 +199,7 @@ impl<Id: Copy + Eq + Hash + Debug> Layer<Id> {
                     ids: vec![id],
                     profile: profile.into(),
                     replaces: None,
+                    name: None,
                 });
             }
             Err(miss) => self.plan.skipped.push(*miss),

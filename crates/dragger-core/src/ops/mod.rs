@@ -6,6 +6,7 @@ mod drop;
 pub(crate) mod erase;
 mod fill;
 mod fix;
+pub(crate) mod furnish;
 mod layer;
 mod lodge;
 pub(crate) mod nudge;

@@ -120,8 +120,9 @@ impl<L: Level + ?Sized> Draft<'_, L> {
                     }
                 }
             }
-            Step::Add { .. } => {
+            Step::Add { name, .. } => {
                 for prop in step.results(self) {
+                    name.iter().for_each(|name| self.pending.to_mut().own.set_name(prop.id(), name));
                     self.pending.to_mut().added.push(prop.id());
                     self.occupy(prop);
                 }
@@ -164,6 +165,7 @@ impl<L: Level + ?Sized> Draft<'_, L> {
             ids: ids.clone(),
             profile: Box::default(),
             replaces: None,
+            name: None,
         });
         ids
     }
@@ -246,6 +248,10 @@ impl<L: Level + ?Sized> Level for Draft<'_, L> {
             }
             (None, None) => own.props.get(&id).cloned().or_else(|| self.level.prop(id)),
         }
+    }
+
+    fn name(&self, id: L::Id) -> Option<&str> {
+        self.pending.own.names.get(&id).map(String::as_str).or_else(|| self.level.name(id))
     }
 
     fn prefab(&self, name: &str) -> Option<Prop<L::Id>> {

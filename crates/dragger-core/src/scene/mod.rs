@@ -53,6 +53,11 @@ pub trait Level: Scene {
     /// One root, with all that moves with it and its profile.
     fn prop(&self, id: Self::Id) -> Option<Prop<Self::Id>>;
 
+    /// What a prop is called. A recipe's patterns match this.
+    fn name(&self, _id: Self::Id) -> Option<&str> {
+        None
+    }
+
     /// What an instance of a prefab would be, in its authored pose. Its root may have any id.
     fn prefab(&self, _name: &str) -> Option<Prop<Self::Id>> {
         None

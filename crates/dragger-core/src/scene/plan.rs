@@ -45,6 +45,8 @@ pub enum Step<Id> {
         profile: Box<Profile>,
         /// The root whose parent and place among its siblings a new instance takes. A later step removes that.
         replaces: Option<Id>,
+        /// What a new instance is called, if not after its prefab.
+        name: Option<String>,
     },
     /// Takes a root away, with all that is beneath it.
     Remove(Id),

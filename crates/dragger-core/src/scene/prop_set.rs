@@ -14,6 +14,7 @@ static CUBE: LazyLock<Arc<Mesh>> = LazyLock::new(|| Mesh::cuboid(DVec3::ONE).int
 #[derive(Clone, Debug)]
 pub struct PropSet<Id> {
     pub(super) props: FxHashMap<Id, Prop<Id>>,
+    pub(super) names: FxHashMap<Id, String>,
     prefabs: FxHashMap<String, Prop<Id>>,
     solids: SolidSet<Id>,
     parts: FxHashMap<Id, Vec<SolidKey>>,
@@ -24,8 +25,8 @@ pub struct PropSet<Id> {
 
 impl<Id> Default for PropSet<Id> {
     fn default() -> Self {
-        let (props, prefabs, solids, parts, sockets, socket_keys) = Default::default();
-        Self { props, prefabs, solids, parts, sockets, socket_keys }
+        let (props, names, prefabs, solids, parts, sockets, socket_keys) = Default::default();
+        Self { props, names, prefabs, solids, parts, sockets, socket_keys }
     }
 }
 
@@ -41,6 +42,11 @@ impl<Id: Copy + Eq + Hash> PropSet<Id> {
         self.parts.remove(&id).into_iter().flatten().for_each(|key| _ = self.solids.remove(key));
         self.socket_keys.remove(&id).into_iter().for_each(|key| _ = self.sockets.remove(key));
         self.props.remove(&id)
+    }
+
+    /// Gives the prop with an id a name, which it keeps when it is put in again.
+    pub fn set_name(&mut self, id: Id, name: &str) {
+        self.names.insert(id, name.to_owned());
     }
 
     /// Makes a prefab known by a name.
@@ -72,10 +78,15 @@ impl PropSet<u32> {
         for step in &plan.steps {
             if let Step::Remove(id) = step {
                 self.remove(*id);
+                self.names.remove(id);
             }
             for prop in step.results(self) {
                 let taken = matches!(step, Step::Add { .. }) && self.props.contains_key(&prop.id());
-                self.insert(if taken { prop.renamed(self.spare_id(0)) } else { prop });
+                let prop = if taken { prop.renamed(self.spare_id(0)) } else { prop };
+                if let Step::Add { name: Some(name), .. } = step {
+                    self.set_name(prop.id(), name);
+                }
+                self.insert(prop);
             }
         }
     }
@@ -110,6 +121,10 @@ impl Level for PropSet<u32> {
         self.props.get(&id).cloned()
     }
 
+    fn name(&self, id: u32) -> Option<&str> {
+        self.names.get(&id).map(String::as_str)
+    }
+
     fn prefab(&self, name: &str) -> Option<Prop<u32>> {
         self.prefabs.get(name).cloned()
     }
@@ -119,7 +134,9 @@ impl Level for PropSet<u32> {
     }
 
     fn spare_id(&self, index: u32) -> u32 {
-        let mut free = (self.props.len() as u32..=u32::MAX).filter(|id| !self.props.contains_key(id));
-        free.nth(index as usize).unwrap_or(u32::MAX)
+        // Each index has a sequence of its own, so that none has to count past the others.
+        const STRIDE: usize = 1 << 24;
+        let mut ids = ((self.props.len() as u32).saturating_add(index)..=u32::MAX).step_by(STRIDE);
+        ids.find(|id| !self.props.contains_key(id)).unwrap_or(u32::MAX)
     }
 }

@@ -99,7 +99,7 @@ actions! {
     Settle: "settle", "Settle", "P";
     /// Chooses the model under the pointer, and adds it to the palette.
     Eyedropper: "eyedropper", "Eyedropper", "I";
-    /// Lays a path through the corners that were clicked, or skips to the end of a fall.
+    /// Lays a path through the corners that were clicked, skips to the end of a fall, or keeps a recipe's room.
     Confirm: "confirm", "Finish", "Enter";
     /// Takes a path's last corner back.
     Back: "back", "Take Back", "Backspace";
@@ -119,6 +119,8 @@ actions! {
     SelectSame: "select_same", "Select All of This Model", "J";
     /// Puts the selection under a new node at its foot.
     Group: "group", "Group", "Ctrl+G";
+    /// Shows the room that a recipe's next seed gives.
+    Reroll: "reroll", "Roll Again", "N";
 }
 
 impl Action {

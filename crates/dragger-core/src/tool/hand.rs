@@ -294,7 +294,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Hand<Id> {
                 let mut spares = (0..).map(|index| level.spare_id(index));
                 let step = |placement: Placement<Id>| {
                     let ids = spares.by_ref().take(placement.poses.len()).collect();
-                    Step::Add { prefab: None, placement, ids, profile: Box::default(), replaces: None }
+                    Step::Add { prefab: None, placement, ids, profile: Box::default(), replaces: None, name: None }
                 };
                 let copies = self.copies(frame, level);
                 if self.filling && !copies.is_empty() {

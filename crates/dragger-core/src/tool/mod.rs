@@ -11,6 +11,7 @@ mod gesture;
 mod hand;
 mod label;
 mod lay;
+mod proposer;
 mod stroke;
 mod tumble;
 
@@ -24,5 +25,6 @@ pub use gesture::{Clicks, Gesture};
 pub use hand::Hand;
 pub use label::Label;
 pub use lay::ToolKind;
+pub use proposer::Proposer;
 pub use stroke::{Ghost, Phase, Preview, Stroke, Tone, Tool};
 pub use tumble::Tumble;

@@ -124,13 +124,19 @@ impl Transaction {
                     }
                 }
             }
-            Step::Add { prefab, ids, profile, replaces, .. } => {
+            Step::Add { prefab, ids, profile, replaces, name, .. } => {
                 let replaced = replaces.map(|old| self.real(old)).filter(|&old| graph.is_valid_handle(old));
                 if let Some(old) = replaced {
                     self.removed.get_or_insert_with(|| Change::new("")).note_family(graph, graph[old].parent());
                 }
                 let made = match prefab {
-                    Some(name) => vec![self.add_instance(name, step.placement()?.pivot, graph, index)?],
+                    Some(prefab) => vec![self.add_instance(
+                        prefab,
+                        name.as_ref().unwrap_or(prefab),
+                        step.placement()?.pivot,
+                        graph,
+                        index,
+                    )?],
                     None => self.copy(&roots, graph)?,
                 };
                 for (((root, start), pose), &id) in made.iter().zip(poses).zip(ids) {
@@ -214,13 +220,14 @@ impl Transaction {
     fn add_instance(
         &mut self,
         prefab: &str,
+        name: &str,
         near: glam::DVec3,
         graph: &mut Graph,
         index: &SceneIndex,
     ) -> Option<(Id, Start)> {
         let names = self.names.get_or_insert_with(|| Names::of(graph));
-        let root = index.catalogue().entry(prefab)?.instantiate(graph)?;
-        let name = names.for_instance(prefab, graph, root);
+        let root = index.prefab_entry(prefab)?.instantiate(graph)?;
+        let name = names.for_instance(name, graph, root);
         graph[root].set_name(name);
         if let Some((name, group)) = self.group.as_mut().filter(|(_, group)| group.is_none()) {
             *group = group::add(&names.free(name), index.root(), near.round(), graph);

@@ -1,7 +1,7 @@
 //! Build mode's requests and bare edits, and what answers them.
 
 use super::edit::{Edit, EditError, PieceId};
-use super::messages::{Accepted, Objection, Refused, Request};
+use super::messages::{Accepted, Objection, Origin, Refused, Request};
 use super::mode::BuildMode;
 use super::stand_ins::StandIns;
 use dragger_core::{Bounds, Player};
@@ -54,7 +54,12 @@ impl<D: Clone + Default> BuildMode<D> {
         let Some(Request { origin, edits, .. }) = self.ledger.answer(refused.ticket) else { return };
         let is_dropped = origin.reverses().is_some_and(|step| self.ledger.gives_up_on(step));
         edits.into_iter().rev().filter(|_| !is_dropped).for_each(|edit| self.ledger.refused(origin, edit));
-        self.notify(&format!("{refused}{}", if is_dropped { ". That step is passed over" } else { "" }));
+        let what = match origin {
+            Origin::Undo(_) => "Cannot undo: ",
+            Origin::Redo(_) => "Cannot redo: ",
+            _ => "",
+        };
+        self.notify(&format!("{what}{refused}{}", if is_dropped { ". That step is passed over" } else { "" }));
         self.ledger.resume();
     }
 

@@ -69,6 +69,11 @@ impl Cost {
         self.purses.get(purse).and_then(|purse| purse.get(resource)).copied().unwrap_or_default()
     }
 
+    /// Whether a player has ever been given or charged anything.
+    pub fn has_purse(&self, purse: &str) -> bool {
+        self.purses.contains_key(purse)
+    }
+
     /// Adds to a purse, or takes from it. Do the same in every copy of the world.
     pub fn give(&mut self, purse: &str, resource: &str, amount: i64) {
         let balance = self.purses.entry(purse.to_owned()).or_default().entry(resource.to_owned()).or_default();

@@ -3,6 +3,7 @@
 mod button;
 mod command;
 mod context;
+mod furnish;
 mod hover;
 mod orders;
 mod same;

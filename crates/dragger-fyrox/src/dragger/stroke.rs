@@ -117,7 +117,7 @@ impl Dragger {
         else {
             return;
         };
-        self.ghosts.show(&preview.ghosts, self.index.catalogue(), context.graph);
+        self.ghosts.show(&preview.ghosts, Some(&self.index), context.graph);
         if let (State::Dragging(dragging), Some(placement)) = (&mut self.state, &preview.placement) {
             dragging.transaction.show(&placement.poses, context.graph);
             dragging.set_tint(tint::warning(placement), context);

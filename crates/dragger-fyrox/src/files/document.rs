@@ -40,8 +40,12 @@ impl Document {
         std::fs::File::open(path).and_then(|file| file.take(LARGEST + 1).read_to_end(&mut bytes)).map_err(|error| {
             FileError::new(path, format!("The file cannot be read: {error}. Check its path and its permissions."))
         })?;
+        Self::decode(path, &bytes)
+    }
+
+    pub fn decode(path: &Path, bytes: &[u8]) -> Result<Self, FileError> {
         check_size(path, bytes.len())?;
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
         // UTF-16 with no mark reads as UTF-8 that is full of zeros.
         if malformed || text.contains('\0') {
             let message = "The file is not UTF-8, or UTF-16 with a byte order mark. Save it as UTF-8.";

@@ -3,7 +3,7 @@
 use super::{ghost, tint};
 use crate::convert::{affine, unit_quaternion, vector3};
 use crate::scene::Id;
-use crate::scene::catalogue::Catalogue;
+use crate::scene::index::SceneIndex;
 use crate::scene::props::{GHOST, is_shown, subtree};
 use dragger_core::{Ghost, Pose, Tone};
 use fyrox::fxhash::FxHashMap;
@@ -77,8 +77,8 @@ fn set_place(graph: &mut Graph, node: Id, place: &DAffine3) {
 }
 
 impl Ghosts {
-    /// Shows these in place of the last. Only those that differ are touched.
-    pub fn show(&mut self, ghosts: &[Ghost<Id>], catalogue: &Catalogue, graph: &mut Graph) {
+    /// Shows these in place of the last. Only those that differ are touched. Prefabs need an index.
+    pub fn show(&mut self, ghosts: &[Ghost<Id>], index: Option<&SceneIndex>, graph: &mut Graph) {
         if ghosts.is_empty() || !graph.is_valid_handle(self.group) {
             self.clear(graph);
         }
@@ -97,7 +97,7 @@ impl Ghosts {
             let original = self.originals.entry(source(ghost)).or_insert_with(|| match &ghost.prefab {
                 Some(name) => {
                     let mut scratch = Graph::new();
-                    catalogue.entry(name)?.instantiate(&mut scratch).and_then(|root| Original::of(&scratch, root))
+                    index?.prefab_entry(name)?.instantiate(&mut scratch).and_then(|root| Original::of(&scratch, root))
                 }
                 None => Original::of(graph, ghost.pose.id),
             });

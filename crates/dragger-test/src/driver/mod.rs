@@ -3,6 +3,7 @@
 mod audit;
 mod building;
 mod expect;
+mod furnish;
 mod game;
 mod input;
 mod observe;
@@ -11,6 +12,7 @@ mod steps;
 mod widgets;
 
 pub use audit::{Finding, Whereabouts};
+pub use furnish::{Placed, is_placed_scene};
 
 use crate::error::Error;
 use crate::format::{Scenario, read_steps};

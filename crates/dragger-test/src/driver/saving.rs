@@ -44,7 +44,7 @@ impl Driver<'_> {
             if !file.metadata().is_ok_and(|saved| saved.len() > 0) {
                 return Err(Error::unusable("The host did not save the scene."));
             }
-            sandbox::publish(&project, &file, scene, &resources)
+            sandbox::publish(&project, Some(&file), scene, &resources)
         })
     }
 
@@ -63,7 +63,7 @@ impl Driver<'_> {
             scenery::untag(&mut prefab.graph);
             let saved = prefab.save("Scene", &mut visitor).and_then(|()| visitor.save_ascii_to_file(&file));
             saved.map_err(|error| Error::unusable(format!("The prefab cannot be saved: {error}.")))?;
-            sandbox::publish(&project, &file, &prefab, &venue.loaders().resources)
+            sandbox::publish(&project, Some(&file), &prefab, &venue.loaders().resources)
         })
     }
 }

@@ -103,6 +103,7 @@ impl Driver<'_> {
                 let command = command.clone();
                 self.with_dragger(move |dragger, context| dragger.run(&command, context))
             }
+            Step::Furnish(ref path) => self.furnish(path),
             Step::Tool(tool) => self.with_dragger(move |dragger, context| {
                 dragger.use_tool(tool, context);
                 None

@@ -12,6 +12,7 @@ pub(crate) use step::{Camera, Expectation, Step, Wish};
 
 use crate::error::Error;
 use dragger_fyrox::internal::{Document, Entry, ListLimit, read_entries};
+use dragger_fyrox::recipe::RecipeFile;
 use dragger_fyrox::{FileError, Palette, Preferences, Preset};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -44,6 +45,8 @@ pub struct Scenario {
     pub(crate) needs_all_models: bool,
     /// Its scene was named by the user, and may be behind a link that leaves the project.
     pub(crate) follows_links: bool,
+    /// One that the command will run on it.
+    pub(crate) recipe: Option<RecipeFile>,
 }
 
 /// A value, and where it is in its document.
@@ -94,6 +97,12 @@ impl Scenario {
     #[doc(hidden)]
     pub fn for_audit(self, allow_missing: bool, named_by_user: bool) -> Self {
         Self { needs_all_models: !allow_missing, follows_links: named_by_user, ..self.without_steps() }
+    }
+
+    /// The same, for `dragger place`.
+    #[doc(hidden)]
+    pub fn with_recipe(self, recipe: RecipeFile) -> Self {
+        Self { recipe: Some(recipe), ..self }
     }
 
     fn read(document: Document, folder: &Path) -> Result<Self, FileError> {
@@ -157,6 +166,7 @@ impl Scenario {
             document,
             needs_all_models: false,
             follows_links: false,
+            recipe: None,
         })
     }
 

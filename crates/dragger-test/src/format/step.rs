@@ -52,6 +52,9 @@ pub enum Step {
     WandDown,
     WandUp,
     Do(Command),
+    /// `Do(Furnish(path))`, which needs a file and so is no [`Command`].
+    #[serde(skip)]
+    Furnish(String),
     Tool(ToolKind),
     Choose(Vec<String>),
     Undo,
@@ -164,8 +167,14 @@ pub struct Expectation {
 
 impl Step {
     pub fn read(document: &Document, text: &str) -> Result<Self, FileError> {
-        // These three are written as structs with the step's name.
-        let step = match text.split(|letter: char| !letter.is_alphanumeric()).next() {
+        #[derive(Deserialize)]
+        struct Do(Furnish);
+        #[derive(Deserialize)]
+        struct Furnish(String);
+        // These are written as structs with the step's name.
+        let mut words = text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+        let step = match words.next() {
+            Some("Do") if words.next() == Some("Furnish") => Self::Furnish(document.parse::<Do>(text)?.0.0),
             Some("Expect") => Self::Expect(document.parse(text)?),
             Some("Camera") => Self::Camera(document.parse(text)?),
             Some("Settings") => {

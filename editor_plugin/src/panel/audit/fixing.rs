@@ -55,7 +55,7 @@ impl Proposal {
         ui.send(self.accept, WidgetMessage::Enabled(!mended.is_empty()));
         ui.send(self.root, WidgetMessage::Visibility(true));
         let ghosts: Vec<Ghost<Id>> = plan.steps.iter().flat_map(Ghost::of).collect();
-        self.ghosts.show(&ghosts, &Default::default(), &mut editor.engine.scenes[scene].graph);
+        self.ghosts.show(&ghosts, None, &mut editor.engine.scenes[scene].graph);
         self.open = Some((plan, scene, revision));
     }
 

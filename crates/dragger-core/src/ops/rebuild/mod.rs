@@ -69,7 +69,7 @@ impl<Id: Copy + Eq + Hash + Debug> Rebuild<'_, Id> {
             (Draft::hiding(self.level, gone.iter().flat_map(|&piece| self.level.members(piece))), Vec::new());
         for (put, number) in self.puts.iter().zip(0..) {
             let grab = Grab::standing(self.level.prefab(&put.prefab)?);
-            let placement = grab.at(put.turn, put.position);
+            let placement = pose::unsunk(&grab, grab.at(put.turn, put.position), self.settings, &draft);
             let prop: Prop<Id> = grab.moved_to(&placement).renamed(self.level.spare_id(number));
             new.push((prop.id(), placement));
             draft.occupy(prop);
@@ -124,6 +124,7 @@ impl<Id: Copy + Eq + Hash + Debug> Rebuild<'_, Id> {
                     ids: vec![id],
                     profile: Box::default(),
                     replaces: None,
+                    name: None,
                 },
             };
             let holder = holders

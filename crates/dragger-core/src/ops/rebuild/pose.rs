@@ -1,8 +1,10 @@
 //! Reads from a bare pose what a drag would have known of it.
 
 use crate::geometry::Ray;
-use crate::model::{Blocked, Contact, Placement, Snap, Target};
-use crate::query::{World, joined};
+use crate::model::{Blocked, Contact, Placement, Settings, Snap, Target};
+use crate::query::fall::Faller;
+use crate::query::{Grab, World, joined};
+use crate::scene::Scene;
 use crate::support::bonds::Tie;
 use crate::support::structure::{Role, Structure};
 use glam::DVec3;
@@ -11,6 +13,24 @@ use std::hash::Hash;
 
 /// A normal is measured less finely here than by the solver, so a profile's slopes get this many degrees.
 const SLOPE_SLACK: f64 = 1.0;
+
+/// Physics leaves a body no deeper than this in what it rests on, in metres.
+const PHYSICS_SLACK: f64 = 0.01;
+
+/// A placement, out of the dent that physics makes, so that a piece can be put back where that left it.
+pub fn unsunk<S: Scene>(
+    grab: &Grab<S::Id>,
+    placement: Placement<S::Id>,
+    settings: &Settings,
+    scene: &S,
+) -> Placement<S::Id> {
+    if !grab.prop.dynamic {
+        return placement;
+    }
+    let here = Grab::standing(grab.moved_to(&placement));
+    let rise = Faller::new(&here, &World::new(scene, settings, &here.prop)).way_out(DVec3::Y, PHYSICS_SLACK, |_| true);
+    if rise <= PHYSICS_SLACK { placement.moved(DVec3::Y * rise) } else { placement }
+}
 
 /// A piece's placement, with its contact and its joints.
 pub fn judged<Id: Copy + Eq + Hash + Debug>(

@@ -35,6 +35,7 @@ pub fn replace<L: Level + ?Sized>(level: &L, roots: &[L::Id], picks: &[Pick], se
                 ids,
                 profile: Box::default(),
                 replaces: Some(old),
+                name: None,
             },
             Step::Remove(old),
         ])

@@ -156,6 +156,7 @@ impl<Id: Copy + Eq + Hash + Debug> Settling<Id> {
                 ids: vec![tumbler.grab.prop.id()],
                 profile: Box::default(),
                 replaces: None,
+                name: None,
             }
         })
     }

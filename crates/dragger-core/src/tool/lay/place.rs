@@ -39,7 +39,14 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Place<Id> {
     }
 
     fn instance(&self, placement: Placement<Id>, ids: Vec<Id>) -> Step<Id> {
-        Step::Add { prefab: Some(self.held.name.clone()), placement, ids, profile: Box::default(), replaces: None }
+        Step::Add {
+            prefab: Some(self.held.name.clone()),
+            placement,
+            ids,
+            profile: Box::default(),
+            replaces: None,
+            name: None,
+        }
     }
 
     /// The hand's copies, as instances.

@@ -8,6 +8,7 @@ use crate::scene::profile::profile_of;
 use crate::scene::props::subtree;
 use dragger_core::{Bounds, Level, Profile, Prop, Solid};
 use fyrox::fxhash::FxHashSet;
+use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
 
 impl Targets<'_> {
@@ -38,12 +39,16 @@ impl Level for Targets<'_> {
         Some(self.index.describe(self.graph, &[id])?.with_profile(profile))
     }
 
+    fn name(&self, id: Id) -> Option<&str> {
+        self.graph.try_get_node(id).ok().map(|node| node.name())
+    }
+
     fn prefab(&self, name: &str) -> Option<Prop<Id>> {
         if let Some(known) = self.index.prefabs.lock().get(name) {
             return Some(known.clone());
         }
         // A model's own graph need not have its world transforms worked out.
-        let (entry, mut scratch) = (self.index.catalogue.entry(name)?, Graph::new());
+        let (entry, mut scratch) = (self.index.prefab_entry(name)?, Graph::new());
         let root = entry.instantiate(&mut scratch)?;
         let own = subtree(&scratch, root).fold(Profile::default(), |profile, (_, node)| profile.or(&profile_of(node)));
         let profile = own.or(&self.index.model_profile(Some(entry.prefab.clone())));

@@ -20,7 +20,7 @@ pub(crate) use shapes::Form;
 pub(crate) use targets::Filter;
 pub use targets::Targets;
 
-use crate::scene::catalogue::Catalogue;
+use crate::scene::catalogue::{Catalogue, CatalogueEntry};
 use crate::scene::models::ModelProfile;
 use crate::scene::props::subtree;
 use dragger_core::{Audit, Bounds, Prop, Settings, Solid, SolidKey, SolidSet, View};
@@ -66,6 +66,8 @@ pub struct SceneIndex {
     /// Measuring a prop adds to it, and needs no more than a shared index.
     meshes: Mutex<MeshCache>,
     catalogue: Catalogue,
+    /// Those of the recipes that have been run, by their paths.
+    recipe_models: Catalogue,
     /// Its entries, as they were measured since the last refresh.
     prefabs: Mutex<FxHashMap<String, Prop<Handle<Node>>>>,
     /// The bodies that physics may move, each where it was when it was last read.
@@ -101,6 +103,7 @@ impl SceneIndex {
             entries: Table::default(),
             meshes: Mutex::default(),
             catalogue: Catalogue::default(),
+            recipe_models: Catalogue::default(),
             prefabs: Mutex::default(),
             movers: FxHashMap::default(),
             models: None,
@@ -151,6 +154,17 @@ impl SceneIndex {
     pub fn set_catalogue(&mut self, catalogue: Catalogue) {
         self.catalogue = catalogue;
         self.prefabs.get_mut().clear();
+    }
+
+    pub(crate) fn add_recipe_models(&mut self, models: &Catalogue) {
+        let known = std::mem::take(&mut self.recipe_models);
+        self.recipe_models = models.entries().iter().cloned().fold(known, Catalogue::with_entry);
+        self.prefabs.get_mut().clear();
+    }
+
+    /// What a plan means by a prefab's name.
+    pub(crate) fn prefab_entry(&self, name: &str) -> Option<&CatalogueEntry> {
+        self.catalogue.entry(name).or_else(|| self.recipe_models.entry(name))
     }
 
     /// An audit of every prop that has a shape, depth first. Terrain is never listed.

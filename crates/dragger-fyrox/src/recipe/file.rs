@@ -1,0 +1,116 @@
+use crate::files::{Document, FileError, ListLimit};
+use dragger_core::recipe::{Item, Recipe, RecipeError, Rule, Shortfall};
+use std::path::{Path, PathBuf};
+
+const VERSION: u32 = 1;
+const FIELDS: [&str; 5] = ["version", "seed", "walkway", "doors", "items"];
+
+/// A recipe, and the line that each part of it is on.
+#[derive(Clone, Debug)]
+pub struct RecipeFile {
+    path: PathBuf,
+    recipe: Recipe,
+    lines: Vec<ItemLines>,
+}
+
+#[derive(Clone, Debug)]
+struct ItemLines {
+    item: usize,
+    rules: Vec<usize>,
+    models: Vec<usize>,
+}
+
+/// For one that is built in code. Its errors have no lines.
+impl From<Recipe> for RecipeFile {
+    fn from(recipe: Recipe) -> Self {
+        Self { path: "recipe".into(), recipe, lines: Vec::new() }
+    }
+}
+
+impl RecipeFile {
+    /// Reads a file, and checks what can be checked with no level.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        Self::of(&Document::read(path.as_ref())?)
+    }
+
+    /// The same for a text.
+    pub fn parse(text: &str) -> Result<Self, FileError> {
+        Self::of(&Document::new(Path::new("recipe"), text))
+    }
+
+    /// What it says.
+    pub fn recipe(&self) -> &Recipe {
+        &self.recipe
+    }
+
+    /// Each model as it is written, with an error that has only its place.
+    #[doc(hidden)]
+    pub fn models(&self) -> impl Iterator<Item = (&str, FileError)> {
+        self.recipe.items.iter().enumerate().flat_map(move |(place, item)| {
+            let line = move |model: usize| self.lines.get(place)?.models.get(model).copied();
+            item.models.iter().enumerate().map(move |(model, path)| (path.as_str(), self.error(line(model), "")))
+        })
+    }
+
+    /// What could not be placed, with the line of the rule that stopped it.
+    pub fn explain(&self, shortfall: &Shortfall) -> FileError {
+        let is_it = |rule: &Rule| *rule == shortfall.rule;
+        let rule = self.recipe.items.get(shortfall.item).and_then(|item| item.rules.iter().position(is_it));
+        self.error(self.line(Some(shortfall.item), rule, None), format!("{shortfall}."))
+    }
+
+    pub(super) fn locate(&self, error: RecipeError) -> FileError {
+        self.error(self.line(error.item, error.rule, error.model), error.message)
+    }
+
+    pub(super) fn of(document: &Document) -> Result<Self, FileError> {
+        if document.is_blank() {
+            return Err(FileError::new(document.path(), "The file is empty. Write a `Recipe(items: […])` in it."));
+        }
+        let limit = |field: &'static str, most: usize| ListLimit {
+            field,
+            most,
+            message: format!("There can be at most {most} {field} in a list. Remove some."),
+        };
+        let lists = ["rules", "models", "doors"].map(|field| limit(field, Recipe::LONGEST_LIST));
+        document
+            .check_limits(&lists.into_iter().chain([limit("items", Recipe::MOST_ITEMS)]).collect::<Vec<ListLimit>>())?;
+        let entries = document.entries(document.text(), "Recipe")?;
+        document.check_version(&entries, VERSION)?;
+        let mut file = Self { path: document.path().to_owned(), recipe: Recipe::default(), lines: Vec::new() };
+        for entry in &entries {
+            match FIELDS.into_iter().find(|field| entry.is(field)).ok_or_else(|| document.unknown(entry, FIELDS))? {
+                "seed" => file.recipe.seed = document.parse(entry.value)?,
+                "walkway" => file.recipe.walkway = document.parse(entry.value)?,
+                "doors" => file.recipe.doors = document.parse(entry.value)?,
+                "items" => {
+                    document.items(entry.value)?.into_iter().try_for_each(|text| file.add_item(document, text))?
+                }
+                _ => {}
+            }
+        }
+        file.recipe.check().map_err(|error| file.locate(error))?;
+        Ok(file)
+    }
+
+    fn add_item(&mut self, document: &Document, text: &str) -> Result<(), FileError> {
+        self.recipe.items.push(document.parse::<Item>(text)?);
+        let entries = document.entries(text, "Item")?;
+        let lines = |field: &str| -> Result<Vec<usize>, FileError> {
+            let list = entries.iter().find(|entry| entry.is(field)).map_or("[]", |entry| entry.value);
+            Ok(document.items(list)?.into_iter().map(|part| document.line(part)).collect())
+        };
+        self.lines.push(ItemLines { item: document.line(text), rules: lines("rules")?, models: lines("models")? });
+        Ok(())
+    }
+
+    fn line(&self, item: Option<usize>, rule: Option<usize>, model: Option<usize>) -> Option<usize> {
+        let lines = self.lines.get(item?)?;
+        let part = rule.and_then(|rule| lines.rules.get(rule)).or_else(|| lines.models.get(model?));
+        Some(*part.unwrap_or(&lines.item))
+    }
+
+    fn error(&self, line: Option<usize>, message: impl Into<String>) -> FileError {
+        FileError { line, ..FileError::new(&self.path, message) }
+    }
+}

@@ -1,0 +1,120 @@
+//! Recipes: as a step, and for `dragger place`.
+
+use super::{Driver, audit};
+use crate::error::Error;
+use crate::hosts::no_scene;
+use crate::sandbox;
+use dragger_core::{Level, PropSet, Settings, Target};
+use dragger_fyrox::internal::{scene_of, write_atomically};
+use dragger_fyrox::recipe::{Furnished, Furniture, LoadedRecipe, RecipeFile, Shortfall};
+use fyrox::core::futures::executor::block_on;
+use fyrox::core::pool::Handle;
+use fyrox::core::visitor::Visitor;
+use fyrox::scene::node::Node;
+use glam::DVec3;
+use std::path::{Path, PathBuf};
+
+/// A part of the file beside the scene. The editor does not write it again, so a file that has it is as `place` left it.
+const MARK: &str = "DraggerPlace";
+
+/// A line of `dragger place --json`.
+#[derive(serde::Serialize)]
+#[allow(missing_docs, reason = "internal")]
+pub struct Placed {
+    pub name: String,
+    pub item: String,
+    pub model: String,
+    pub world: [f32; 16],
+    pub on: String,
+}
+
+/// Whether a file is one that `place` wrote, and that has not been edited since.
+pub fn is_placed_scene(path: &Path) -> bool {
+    let visitor = std::fs::read(path).ok().and_then(|bytes| Visitor::load_from_memory(&bytes).ok());
+    visitor.is_some_and(|mut visitor| visitor.enter_region(MARK).is_ok())
+}
+
+impl Driver<'_> {
+    pub(super) fn furnish(&mut self, path: &str) -> Result<(), Error> {
+        let file = sandbox::recipe(&self.scenario, path)?;
+        sandbox::models_of(&self.scenario, &file)?;
+        self.link.call(move |venue| {
+            let (recipe, mut fault) = (block_on(LoadedRecipe::new(file, &venue.loaders().resources))?, None);
+            venue.edit(&mut |dragger, context| {
+                dragger.furnish(&recipe, context).map_err(|error| fault = Some(error)).ok()?
+            })?;
+            fault.map_or(Ok(()), |fault| Err(fault.into()))
+        })?;
+        self.settle()
+    }
+
+    /// The level's props and a recipe's models, with no engine behind them.
+    #[doc(hidden)]
+    pub fn copy_level(&mut self, file: RecipeFile) -> Result<(PropSet<u32>, Settings), Error> {
+        self.link.call(move |venue| {
+            let (settings, mut index, mut copy) =
+                (venue.preferences().settings, audit::index(venue)?, PropSet::default());
+            let (recipe, graph) =
+                (block_on(LoadedRecipe::new(file, &venue.loaders().resources))?, venue.nodes()?.graph);
+            recipe.prepare(graph, &mut index, &[], &settings)?;
+            let level = index.targets(graph);
+            for (id, number) in level.props().into_iter().zip(0..) {
+                level.prop(id).into_iter().for_each(|prop| copy.insert(prop.renamed(number)));
+                copy.set_name(number, graph[id].name());
+            }
+            for (model, _) in recipe.file().models() {
+                level.prefab(model).into_iter().for_each(|prefab| copy.insert_prefab(model, prefab.renamed(0)));
+            }
+            Ok((copy, settings))
+        })
+    }
+
+    /// Runs a recipe on the whole level, and writes what it adds to `out`.
+    #[doc(hidden)]
+    pub fn place(
+        &mut self,
+        file: RecipeFile,
+        seed: u64,
+        out: Option<PathBuf>,
+    ) -> Result<(Vec<Placed>, Vec<Shortfall>), Error> {
+        let project = self.scenario.project.clone();
+        self.link.call(move |venue| {
+            let (resources, settings, mut index) =
+                (venue.loaders().resources, venue.preferences().settings, audit::index(venue)?);
+            let recipe = block_on(LoadedRecipe::new(file, &resources))?;
+            let graph = &mut venue.scene_mut().ok_or_else(no_scene)?.graph;
+            let room = recipe.prepare(graph, &mut index, &[], &settings)?.run(seed);
+            let Furnished { furniture, shortfalls, .. } = Furnished::apply(room, graph, &mut index);
+            if let Some(out) = &out {
+                let nodes: Vec<Handle<Node>> = furniture.iter().map(|prop| prop.id).collect();
+                let mut scene =
+                    scene_of(graph, &nodes, DVec3::ZERO, &out.file_stem().unwrap_or_default().to_string_lossy());
+                let unwritable = |error: &dyn std::error::Error| {
+                    Error::unusable(format!(
+                        "{} cannot be written: {error}. Name a file in a folder that is writable.",
+                        out.display()
+                    ))
+                };
+                let mut visitor = Visitor::new();
+                scene
+                    .save("Scene", &mut visitor)
+                    .and_then(|()| visitor.enter_region(MARK).map(drop))
+                    .map_err(|error| unwritable(&error))?;
+                write_atomically(out, visitor.save_ascii_to_string().as_bytes()).map_err(|error| unwritable(&error))?;
+                sandbox::publish(&project, None, &scene, &resources)?;
+            }
+            let nodes = venue.nodes()?;
+            let line = |Furniture { id, name, item, model, on, .. }: Furniture<Handle<Node>>| {
+                let on = if let Target::Prop(on) = on { nodes.name(on) } else { "ground" }.to_owned();
+                Placed {
+                    name,
+                    item,
+                    model,
+                    on,
+                    world: std::array::from_fn(|place| nodes.graph[id].global_transform()[place]),
+                }
+            };
+            Ok((furniture.into_iter().map(line).collect(), shortfalls))
+        })
+    }
+}

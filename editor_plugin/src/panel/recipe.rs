@@ -1,0 +1,63 @@
+//! Choosing a recipe, and having its room proposed.
+
+use super::widgets;
+use crate::viewport;
+use dragger_fyrox::Preferences;
+use dragger_fyrox::recipe::{LoadedRecipe, RecipeFile};
+use fyrox::core::futures::executor::block_on;
+use fyrox::core::make_relative_path;
+use fyrox::core::pool::Handle;
+use fyrox::gui::file_browser::{FileSelector, FileSelectorBuilder, FileSelectorMessage, FileType, PathFilter};
+use fyrox::gui::message::UiMessage;
+use fyrox::gui::widget::WidgetBuilder;
+use fyrox::gui::window::{WindowAlignment, WindowBuilder, WindowMessage, WindowTitle};
+use fyroxed_base::Editor;
+use std::path::PathBuf;
+
+#[derive(Default)]
+pub struct RecipeDialog {
+    selector: Handle<FileSelector>,
+    last: Option<PathBuf>,
+}
+
+impl RecipeDialog {
+    pub fn open(&mut self, editor: &mut Editor) {
+        let (ui, folder) =
+            (editor.engine.user_interfaces.first_mut(), editor.engine.resource_manager.registry_folder());
+        let widget = WidgetBuilder::new().with_name("DraggerRecipes").with_width(360.0).with_height(420.0);
+        let window = WindowBuilder::new(widget)
+            .with_title(WindowTitle::text("Furnish from a Recipe"))
+            .open(false)
+            .with_remove_on_close(true);
+        let filter = PathFilter::new().with_file_type(FileType::new().with_description("Recipe").with_extension("ron"));
+        let selector = FileSelectorBuilder::new(window).with_filter(filter).with_root("./".into());
+        self.selector = selector.with_path(self.last.clone().unwrap_or(folder)).build(&mut ui.build_ctx());
+        ui.send(
+            self.selector,
+            WindowMessage::Open { alignment: WindowAlignment::Center, modal: true, focus_content: true },
+        );
+    }
+
+    pub fn handle_message(&mut self, message: &UiMessage, preferences: &Preferences, editor: &mut Editor) {
+        if let Some(FileSelectorMessage::Commit(path)) = message.data_for(self.selector) {
+            self.last = Some(make_relative_path(path).unwrap_or_else(|_| path.clone()));
+            self.run(preferences, editor);
+        }
+    }
+
+    /// Runs the last one, or asks for one if there has been none.
+    pub fn run(&mut self, preferences: &Preferences, editor: &mut Editor) {
+        let Some(path) = &self.last else { return self.open(editor) };
+        let loaded =
+            RecipeFile::read(path).and_then(|file| block_on(LoadedRecipe::new(file, &editor.engine.resource_manager)));
+        let mut fault = loaded.as_ref().err().cloned();
+        if let Ok(recipe) = &loaded {
+            viewport::take_over(editor);
+            viewport::edit(editor, preferences, |dragger, context| {
+                fault = dragger.propose(recipe, context).err();
+                None
+            });
+        }
+        fault.into_iter().for_each(|fault| widgets::alert(editor, "The recipe cannot be run", &fault.to_string()));
+    }
+}
