@@ -33,6 +33,8 @@ pub struct Line {
     pub placing: usize,
     /// How far the props that later go round it will reach.
     pub seat_depth: f64,
+    /// So many go side by side along a wall, so that there is an end for each of those that must be near one.
+    pub run: usize,
     /// Whether people go to it, so that a way must stay open.
     pub is_used: bool,
     /// Other items' `ClearOf` rules that are about this one: the line, and the metres.
@@ -118,7 +120,17 @@ impl Brief {
             };
             let pieces = item.models.iter().enumerate().map(piece).collect::<Result<Vec<Piece>, RecipeError>>()?;
             let (placing, is_used, shunned_by) = (item.placing().unwrap_or(0), item.gap > 0.0, Vec::new());
-            Ok(Line { place, item: item.clone(), pieces, patterns, placing, seat_depth: 0.0, is_used, shunned_by })
+            Ok(Line {
+                place,
+                item: item.clone(),
+                pieces,
+                patterns,
+                placing,
+                seat_depth: 0.0,
+                run: usize::MAX,
+                is_used,
+                shunned_by,
+            })
         };
         let mut lines =
             in_order(recipe.items.iter().enumerate().map(read).collect::<Result<Vec<Line>, RecipeError>>()?)?;
@@ -207,11 +219,19 @@ fn relate(lines: &mut [Line]) {
     for index in 0..lines.len() {
         let (place, mut seat_depth, mut is_used, mut shunned_by) =
             (lines[index].place, 0.0_f64, lines[index].is_used, Vec::new());
+        let (count, mut run) = (lines[index].item.count, usize::MAX);
         for (other, line) in lines.iter().enumerate().filter(|&(other, _)| other != index) {
             for (rule, _) in line.item.rules.iter().zip(&line.patterns).filter(|(_, pattern)| pattern.items[place]) {
                 is_used |= other > index && matches!(rule, Rule::On(_) | Rule::In(_) | Rule::Around(_));
                 match *rule {
                     Rule::ClearOf(_, metres) => shunned_by.push((other, metres)),
+                    Rule::Near(..) if other > index && matches!(line.rule(), Rule::Against(_)) => {
+                        run = run.min(if line.item.each {
+                            2
+                        } else {
+                            count.div_ceil(line.item.count.max(1)).max(2) as usize
+                        });
+                    }
                     Rule::Around(_) if other > index => {
                         seat_depth =
                             line.pieces.iter().map(|piece| piece.size.z + line.item.gap).fold(seat_depth, f64::max);
@@ -221,6 +241,7 @@ fn relate(lines: &mut [Line]) {
             }
         }
         (lines[index].seat_depth, lines[index].is_used, lines[index].shunned_by) = (seat_depth, is_used, shunned_by);
+        lines[index].run = run;
     }
 }
 

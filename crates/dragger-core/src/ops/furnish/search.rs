@@ -245,7 +245,9 @@ impl Search<'_> {
         let Task { bound, ordinal, .. } = *task;
         let mut wanted =
             Wanted { line: task.line, piece: 0, matches: &matches[task.line], bound, ordinal, care: Care::Neat };
-        let first = dice.below(line.pieces.len());
+        // Two sauces for a table, of two models, are one of each.
+        let is_a_set = line.item.each && ordinal.1 == line.pieces.len() && task.ids.len() == 1;
+        let first = if is_a_set { ordinal.0 } else { dice.below(line.pieces.len()) };
         for (care, tries) in TRIES {
             for attempt in 0..tries.div_ceil(task.ids.len().clamp(1, 8)) {
                 // Another model is tried only when the chosen one has had its chance.

@@ -9,11 +9,17 @@ use crate::ops::furnish::room::Room;
 use glam::{DVec2, DVec3, Vec2Swizzles, Vec3Swizzles};
 use std::f64::consts::FRAC_PI_2;
 
-/// Each lattice that is tried is this much closer than the last, until it is as close as the props allow.
-const CLOSER: f64 = 0.9;
-const LATTICES: usize = 12;
-/// A lattice with more points than this for each prop is mostly off the floor.
-const MOST_POINTS: f64 = 20.0;
+const LATTICES: usize = 24;
+/// The free floor is felt out at this share of the closest pitch, with no more points than this for each prop.
+const FEELERS: f64 = 0.3;
+const MOST_POINTS: f64 = 100.0;
+/// Rows are no further apart than this many times the least, however large the floor.
+const AIRIEST: f64 = 1.8;
+
+fn points(start: DVec2, pitch: DVec2, counts: DVec2) -> impl Iterator<Item = DVec2> {
+    (0..counts.x as u32)
+        .flat_map(move |x| (0..counts.y as u32).map(move |z| start + pitch * DVec2::new(x.into(), z.into())))
+}
 
 impl Scout {
     pub(super) fn in_a_row(&mut self, room: &Room, wanted: &Wanted, dice: &mut Dice) -> Option<(DVec3, f64)> {
@@ -23,7 +29,7 @@ impl Scout {
         self.lattice.as_mut()?.pop()
     }
 
-    /// The widest lattice that has a place for every prop, or else the one with the most.
+    /// A lattice over the free floor that has a place for every prop, or else the one with the most.
     fn lay_out(&self, room: &Room, wanted: &Wanted, dice: &mut Dice) -> Option<Vec<(DVec3, f64)>> {
         let (line, count) = (wanted.line(room), wanted.ordinal.1);
         let (_, first) = self
@@ -39,25 +45,34 @@ impl Scout {
         let widest = line.pieces.iter().fold(DVec2::ZERO, |all, piece| all.max(piece.size.xz()));
         let closest = if quarters == 0 { widest } else { widest.yx() }
             + (2.0 * line.seat_depth + 1.25 * room.brief.walkway).max(line.item.gap + 0.01);
-        let (area, span) = (self.supports(room, wanted).total(), extent.size().xz());
-        let spread = (area / count as f64 / closest.element_product()).sqrt();
+        let place = |cell: DVec2| {
+            let point = first.frame * DVec3::new(cell.x, height, cell.y);
+            let heading = facing(room, wanted, point).unwrap_or(first.heading + quarters as f64 * FRAC_PI_2);
+            judge(room, wanted, &on_support(room, wanted, point, heading).ok()?).ok().map(|_| (point, heading))
+        };
+        let span = extent.size().xz();
+        let pitch = closest
+            * FEELERS.max((span.element_product() / closest.element_product() / MOST_POINTS / count as f64).sqrt());
+        let feelers =
+            points(extent.min.xz() + pitch * DVec2::new(dice.share(), dice.share()), pitch, (span / pitch).ceil());
+        let free = Bounds::of(feelers.filter(|&cell| place(cell).is_some()).map(|cell| cell.extend(0.0)));
+        (!free.is_empty()).then_some(())?;
+        let (middle, span) = (free.centre().xy(), free.size().xy());
+        let most = (span / closest + 1.0).floor().min(DVec2::splat(count as f64 * 4.0));
         let mut best: Vec<(DVec3, f64)> = Vec::new();
         for round in 0..LATTICES {
-            let pitch = closest * (spread * CLOSER.powi(round as i32)).max(1.0);
-            let counts = (span / pitch + DVec2::new(dice.share(), dice.share())).floor().max(DVec2::ONE);
-            (counts.element_product() <= MOST_POINTS * count as f64).then_some(())?;
-            // It begins nearly in the middle of the floor, and strays further each time.
-            let stray = 0.05 + 0.45 * round as f64 / LATTICES as f64;
-            let start = extent.centre().xz()
-                + pitch * (DVec2::new(dice.either_way(stray), dice.either_way(stray)) - 0.5 * (counts - 1.0));
-            let cells = (0..counts.x as u32)
-                .flat_map(|x| (0..counts.y as u32).map(move |z| start + pitch * DVec2::new(x.into(), z.into())));
-            let place = |cell: DVec2| {
-                let point = first.frame * DVec3::new(cell.x, height, cell.y);
-                let heading = facing(room, wanted, point).unwrap_or(first.heading + quarters as f64 * FRAC_PI_2);
-                judge(room, wanted, &on_support(room, wanted, point, heading).ok()?).ok().map(|_| (point, heading))
-            };
-            let places: Vec<(DVec3, f64)> = cells.filter_map(place).collect();
+            // Each round has more places than the last, and strays further from the middle.
+            let (fuller, stray) = (1.0 + 0.1 * round as f64, round as f64 / LATTICES as f64);
+            let columns = (most.x * (count as f64 * fuller / most.element_product()).sqrt() + dice.share())
+                .floor()
+                .clamp(1.0, most.x);
+            let counts = DVec2::new(columns, (count as f64 * fuller / columns).ceil().min(most.y));
+            let even = span / (counts - 1.0 + DVec2::new(dice.share(), dice.share()) * 0.5).max(DVec2::ONE);
+            let pitch = even.clamp(closest, AIRIEST * closest);
+            let play = (span - pitch * (counts - 1.0)).max(DVec2::ZERO) * 0.25 + pitch * stray * 0.5;
+            let start =
+                middle - 0.5 * pitch * (counts - 1.0) + DVec2::new(dice.either_way(play.x), dice.either_way(play.y));
+            let places: Vec<(DVec3, f64)> = points(start, pitch, counts).filter_map(place).collect();
             best = if places.len() > best.len() { places } else { best };
             if best.len() >= count {
                 break;

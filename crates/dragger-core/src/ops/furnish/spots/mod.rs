@@ -49,6 +49,7 @@ impl Scout {
         };
         if matches!(line.rule(), Rule::Against(_)) && line.item.gap == 0.0 {
             room.everything().filter(|(_, other)| is_alike(other)).for_each(|(id, _)| scout.took(room, id));
+            scout.walls.inherit_runs();
         }
         scout
     }

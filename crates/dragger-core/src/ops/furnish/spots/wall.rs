@@ -11,7 +11,7 @@ use crate::ops::furnish::figure::Figure;
 use crate::ops::furnish::judge::{Candidate, Care, Stop, Wanted};
 use crate::ops::furnish::outcome::Obstacle;
 use crate::ops::furnish::piece::heading_of;
-use crate::ops::furnish::room::{Ground, Room};
+use crate::ops::furnish::room::{Ground, Room, Standing};
 use glam::{DQuat, DVec3};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -19,6 +19,8 @@ use std::rc::Rc;
 /// A wall's sills and stones stand no further than this from its face, and with care no further than that behind one prop.
 const RELIEF: f64 = 0.5;
 const FLAT: f64 = 0.15;
+/// What hangs near a prop has so many tries on the wall behind that, before any other.
+const TRIES_BEHIND: usize = 24;
 /// Neighbours in a run are this far apart.
 const SEAM: f64 = 3.0 * CONTACT;
 /// A side faces a room if as many of these rays meet something as from its wall's best side, but for this many.
@@ -37,9 +39,15 @@ pub struct Walls {
     inward: FxHashMap<u32, (Rc<Figure>, Vec<Inward>)>,
     /// The ends of the runs so far: the wall, how far along it, and which way they go on.
     ends: Vec<(Side, f64, f64)>,
+    /// So many of those are of earlier lines.
+    inherited: usize,
 }
 
 impl Walls {
+    pub fn inherit_runs(&mut self) {
+        self.inherited = self.ends.len();
+    }
+
     pub fn extend_run(&mut self, room: &Room, id: u32) -> Option<()> {
         let last = room.standing(id).filter(|last| matches!(room.brief.lines[last.line].rule(), Rule::Against(_)))?;
         let (Bounds { min, max }, wall) = (last.figure.extent, room.figure(*last.needs.first()?)?);
@@ -120,16 +128,14 @@ impl Scout {
         let (line, width) = (wanted.line(room), wanted.piece(room).size.x);
         let (bound, spacing) = (wanted.bound_by(line.placing), line.item.gap + SEAM);
         let is_free = wanted.care == Care::Neat && wanted.bound.is_none();
+        if attempt == 0 && wanted.ordinal.0.is_multiple_of(line.run) {
+            self.walls.ends.truncate(self.walls.inherited);
+        }
         while let Some((side, end, way)) = self.walls.ends.pop_if(|_| is_free) {
-            let inside = side.at(end + way * 0.25 * width)
-                + (side.normal() * wanted.piece(room).size.z + DVec3::Y * UNEVEN) * 0.5;
-            let is_taken = |solid: &&Solid<u32>| {
-                room.standing(solid.prop()).is_some_and(|other| {
-                    other.figure.extent.distance_squared(other.figure.frame.inverse() * inside) == 0.0
-                })
-            };
-            if !room.world().solids(&Bounds::of([inside])).iter().any(is_taken) {
-                return flush(room, wanted, &side, end + way * (0.5 * width + spacing));
+            self.walls.inherited = self.walls.inherited.min(self.walls.ends.len());
+            match flush(room, wanted, &side, end + way * (0.5 * width + spacing)) {
+                Err(Stop { by: Some(_), .. }) => {}
+                tried => return tried,
             }
         }
         let near = focus(room, wanted, attempt, dice);
@@ -145,7 +151,10 @@ impl Scout {
         let (Bounds { min, max }, is_hung) = (side.extent, matches!(line.rule(), Rule::Hang(..)));
         let along = match near {
             // What hangs goes straight over what it is near, if it can.
-            Some((near, _)) if is_hung && wanted.care == Care::Neat => side.along(near.centre()),
+            Some((near, _)) if is_hung && wanted.care == Care::Neat => {
+                let is_behind_it = near.forward().dot(side.normal()) > 0.9 || attempt >= TRIES_BEHIND;
+                is_behind_it.then(|| side.along(near.centre())).ok_or(Obstacle::NoSurface)?
+            }
             Some((near, metres)) => {
                 side.along(near.centre()) + dice.either_way(near.reach(side.frame * DVec3::X) + metres + 0.5 * width)
             }
@@ -190,6 +199,27 @@ fn flush(room: &Room, wanted: &Wanted, side: &Side, along: f64) -> Result<Candid
     let (ground, is_floor) = floor(room, wanted, side.at(along) + out * half.z.max(0.5 * RELIEF), None)?;
     let rise = if let Rule::Hang(_, height) = *line.rule() { height - half.y } else { 0.0 };
     let back = side.at(along).with_y(ground.point.y + rise) + out * RELIEF;
+
+    // Most tries on a busy wall are in the middle of something, which is quick to see.
+    let within =
+        [-0.7, 0.0, 0.7].map(|x| back + side.frame * DVec3::new(x * half.x, half.y.min(0.3), half.z.min(0.3) - RELIEF));
+    let holds = |other: &Standing| {
+        let is_alike =
+            std::mem::discriminant(room.brief.lines[other.line].rule()) == std::mem::discriminant(line.rule());
+        is_alike
+            && within
+                .iter()
+                .any(|&point| other.figure.extent.distance_squared(other.figure.frame.inverse() * point) == 0.0)
+    };
+    if let Some(by) = world
+        .solids(&Bounds::of(within))
+        .into_iter()
+        .map(Solid::prop)
+        .filter(|&id| room.standing(id).is_some_and(holds))
+        .min()
+    {
+        return Err(Stop { by: Some(by), ..Obstacle::NoRoom.into() });
+    }
 
     // No window or doorway is behind it, and it is not past the wall's end.
     let behind = |[x, y]: [f64; 2]| {
