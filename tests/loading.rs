@@ -113,7 +113,7 @@ fn textures_are_no_fault_and_a_model_with_no_shape_is_a_warning() {
     let folder = project();
     write(&folder, TENT, tent(0, textured));
     expect(dragger(&folder, "audit data/level.rgs"), 1, "colours.png\", which is missing");
-    write(&folder, "data/models/Textures/colours.png", include_bytes!("../docs/images/hut.png"));
+    write(&folder, "data/models/Textures/colours.png", include_bytes!("../docs/images/house.png"));
     assert_eq!(dragger(&folder, "run make.ron").succeeded().stderr, "");
 
     let bare = |description: &mut serde_json::Value| {

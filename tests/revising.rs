@@ -129,12 +129,16 @@ fn a_prefab_has_the_load_and_its_pivot_at_the_foot() {
 }
 
 #[test]
-fn the_prefab_dialog_writes_its_file() -> Result<(), Error> {
+fn the_prefab_dialog_writes_its_file_in_the_folder_that_it_shows() -> Result<(), Error> {
     in_editor(BALL, |driver| {
+        std::fs::create_dir_all("data").unwrap();
+        driver.with_editor(|editor| {
+            editor.engine.resource_manager.state().resource_registry.lock().set_path("./data/resources.registry")
+        })?;
         driver.play(
             r#"Select(["Crate"]), Click("DraggerArrange"), Click("Save as Prefab..."), Wait(0.5), Click("Save")"#,
         )?;
-        assert!(["prefab.rgs", "data/prefab.rgs"].iter().any(|file| std::path::Path::new(file).is_file()));
+        assert!(["data/prefab.rgs", "data/prefab.rgs.meta"].iter().all(|file| std::path::Path::new(file).is_file()));
         Ok(())
     })
 }

@@ -83,6 +83,13 @@ fn each_fault_is_named_with_its_line() {
             2,
             "line 3: Items wait on each other: \"Bb\" has On(\"Cc*\"), and \"Cc\" has On(\"Bb*\")",
         ),
+        (
+            item("A", &on("Floor")).replace("data/", &format!("{}/data/", project.path().display())),
+            2,
+            "by its path from the project's folder",
+        ),
+        (item("A", "rules: On(\"Floor\")"), 2, "line 2: `rules` is a list"),
+        (item("A", "rules: [\nNear(\"Floor\")]"), 2, "Write Near(\"pattern\", metres)"),
         (item("A", &on("A*")), 2, "line 2: An item waits on itself"),
         (
             item("A", &on("Floor")).replace("[\"data/props/crate", "[\n\"data/props/crat"),

@@ -59,7 +59,7 @@ fn the_editor_proposes_rolls_again_and_keeps_or_drops() -> Result<(), Error> {
         let before = count(driver)?;
         driver.play(r#"Click("DraggerArrange"), Click("Furnish...")"#)?;
         driver.with_ui(move |ui| {
-            let is_it = |node: &fyrox::gui::UiNode| node.cast::<FileSelector>().is_some() && node.name() == "DraggerRecipes";
+            let is_it = |node: &fyrox::gui::UiNode| node.cast::<FileSelector>().is_some() && node.name() == "Furnish from a Recipe";
             let dialog = ui.nodes().pair_iter().find(|(_, node)| is_it(node)).unwrap().0;
             ui.send(dialog, FileSelectorMessage::Commit(recipe));
         })?;

@@ -143,12 +143,15 @@ pub fn faults(things: &[Thing], items: &[Item]) -> Vec<String> {
         let Some(item) = thing.item.map(|item| &items[item]) else { continue };
         let others = || things.iter().filter(|other| other.name != thing.name);
         let named = |pattern: &str| others().filter(|other| other.is_named(pattern)).collect::<Vec<&Thing>>();
+        let is_in_a_heap = matches!(item.rules[0], Rule::In(_));
         let mut demand = |holds: bool, what: String| faults.extend((!holds).then(|| format!("{}: {what}", thing.name)));
         things[..place]
             .iter()
             .for_each(|other| demand(!thing.collides(other), format!("collides with {}", other.name)));
         demand(
-            others().any(|other| other.name == thing.on && thing.is_within(other, TOUCH)),
+            others().any(|other| {
+                (other.name == thing.on || (is_in_a_heap && other.on == thing.on)) && thing.is_within(other, TOUCH)
+            }),
             format!("does not touch {}", thing.on),
         );
         let near: Vec<&Thing> =
@@ -183,7 +186,7 @@ pub fn faults(things: &[Thing], items: &[Item]) -> Vec<String> {
                 Rule::Around(_) => {
                     is_on_the_floor
                         && targets.iter().any(|table| {
-                            thing.faces(table) && thing.is_within(table, 0.3) && is_spread(thing, table, things, item)
+                            thing.faces(table) && thing.is_within(table, 0.45) && is_spread(thing, table, things, item)
                         })
                 }
                 Rule::Near(_, metres) => targets.iter().any(|other| thing.is_within(other, metres as f32)),

@@ -3,6 +3,7 @@
 mod command;
 mod hosts;
 mod judge;
+mod own_command;
 mod rooms;
 
 use crate::support::{copy_folder, repository};

@@ -119,3 +119,15 @@ fn an_item_goes_after_a_later_one_that_it_needs_and_another_thread_gets_the_same
     assert_eq!(names, ["Cube", "Cube 2", "Cup", "Cup 2", "Cup 3", "Cup 4"]);
     assert_eq!(elsewhere, furnish(&level, &items, 9).0);
 }
+
+#[test]
+fn what_is_only_near_something_stays_in_its_room() {
+    let mut level = room(6.0, 6.0);
+    add(&mut level, "Porch", &[([6.2, -0.2, 0.0], [12.0, 0.0, 6.0])]);
+    add(&mut level, "Keg", &[([5.0, 0.0, 5.0], [6.0, 1.0, 6.0])]);
+    let (room, boxes) = furnish(&level, &[Item::new("Stool", ["stool"]).count(12).near("Keg", 2.5)], 0);
+    assert!(
+        room.shortfalls.is_empty() && boxes.iter().all(|stool| stool.max.x <= 6.0 && stool.centre().z <= 6.0),
+        "{boxes:?}"
+    );
+}

@@ -5,13 +5,15 @@ use crate::viewport;
 use dragger_fyrox::Preferences;
 use dragger_fyrox::internal::write_atomically;
 use fyrox::core::log::Log;
+use fyrox::core::make_relative_path;
 use fyrox::core::pool::Handle;
 use fyrox::core::uuid::Uuid;
+
 use fyrox::core::visitor::Visitor;
-use fyrox::gui::file_browser::{FileSelector, FileSelectorMessage, FileType};
+use fyrox::gui::file_browser::{FileSelector, FileSelectorMessage, FileSelectorMode};
 use fyrox::gui::message::UiMessage;
-use fyrox::gui::window::{WindowAlignment, WindowMessage, WindowTitle};
-use fyroxed_base::{Editor, make_save_file_selector};
+
+use fyroxed_base::Editor;
 use std::error::Error;
 use std::path::Path;
 
@@ -26,14 +28,11 @@ impl PrefabDialog {
         if viewport::selected_nodes(editor).is_empty() {
             return widgets::alert(editor, FAILURE, NO_SELECTION);
         }
-        let (ui, file_type) = (
-            editor.engine.user_interfaces.first_mut(),
-            FileType::new().with_description("Prefab").with_extension("rgs"),
-        );
-        self.0 = make_save_file_selector(&mut ui.build_ctx(), "prefab.rgs".into(), file_type, Uuid::new_v4());
-        ui.send(self.0, WindowMessage::Title(WindowTitle::text("Save as Prefab")));
-        ui.send(self.0, WindowMessage::Open { alignment: WindowAlignment::Center, modal: true, focus_content: true });
-        ui.send(self.0, FileSelectorMessage::Root(Some(editor.engine.resource_manager.registry_folder())));
+        let (ui, folder) =
+            (editor.engine.user_interfaces.first_mut(), editor.engine.resource_manager.registry_folder());
+        let mode = FileSelectorMode::Save { default_file_name: "prefab.rgs".into() };
+        let selector = widgets::file_selector("Save as Prefab", "Prefab", "rgs").with_mode(mode);
+        self.0 = widgets::open_selector(selector.with_root(folder.clone()).with_path(folder), ui);
     }
 
     pub fn handle_message(&self, message: &UiMessage, preferences: &Preferences, editor: &mut Editor) {
@@ -41,7 +40,7 @@ impl PrefabDialog {
             let path = path.with_extension("rgs");
             viewport::focus(editor);
             match save(&path, preferences, editor) {
-                Ok(()) => Log::info(format!("The selection is saved as {}.", path.display())),
+                Ok(()) => Log::info(format!("Saved {}", path.display())),
                 Err(error) => widgets::alert(editor, FAILURE, &format!("{}: {error}", path.display())),
             }
         }
@@ -60,5 +59,11 @@ fn save(path: &Path, preferences: &Preferences, editor: &mut Editor) -> Result<(
         None
     });
     prefab.ok_or(NO_SELECTION)?.save("Scene", &mut visitor)?;
-    Ok(write_atomically(path, visitor.save_ascii_to_string().as_bytes())?)
+    write_atomically(path, visitor.save_ascii_to_string().as_bytes())?;
+    // The asset browser lists only what the registry knows.
+    let registry = editor.engine.resource_manager.state().resource_registry.clone();
+    if let Some(path) = make_relative_path(path).ok().filter(|path| registry.lock().path_to_uuid(path).is_none()) {
+        registry.lock().modify().write_metadata(Uuid::new_v4(), path)?;
+    }
+    Ok(())
 }

@@ -7,10 +7,9 @@ use dragger_fyrox::recipe::{LoadedRecipe, RecipeFile};
 use fyrox::core::futures::executor::block_on;
 use fyrox::core::make_relative_path;
 use fyrox::core::pool::Handle;
-use fyrox::gui::file_browser::{FileSelector, FileSelectorBuilder, FileSelectorMessage, FileType, PathFilter};
+use fyrox::gui::file_browser::{FileSelector, FileSelectorMessage};
 use fyrox::gui::message::UiMessage;
-use fyrox::gui::widget::WidgetBuilder;
-use fyrox::gui::window::{WindowAlignment, WindowBuilder, WindowMessage, WindowTitle};
+
 use fyroxed_base::Editor;
 use std::path::PathBuf;
 
@@ -24,18 +23,8 @@ impl RecipeDialog {
     pub fn open(&mut self, editor: &mut Editor) {
         let (ui, folder) =
             (editor.engine.user_interfaces.first_mut(), editor.engine.resource_manager.registry_folder());
-        let widget = WidgetBuilder::new().with_name("DraggerRecipes").with_width(360.0).with_height(420.0);
-        let window = WindowBuilder::new(widget)
-            .with_title(WindowTitle::text("Furnish from a Recipe"))
-            .open(false)
-            .with_remove_on_close(true);
-        let filter = PathFilter::new().with_file_type(FileType::new().with_description("Recipe").with_extension("ron"));
-        let selector = FileSelectorBuilder::new(window).with_filter(filter).with_root("./".into());
-        self.selector = selector.with_path(self.last.clone().unwrap_or(folder)).build(&mut ui.build_ctx());
-        ui.send(
-            self.selector,
-            WindowMessage::Open { alignment: WindowAlignment::Center, modal: true, focus_content: true },
-        );
+        let selector = widgets::file_selector("Furnish from a Recipe", "Recipe", "ron").with_root("./".into());
+        self.selector = widgets::open_selector(selector.with_path(self.last.clone().unwrap_or(folder)), ui);
     }
 
     pub fn handle_message(&mut self, message: &UiMessage, preferences: &Preferences, editor: &mut Editor) {

@@ -4,6 +4,7 @@ use fyrox::core::log::Log;
 use fyrox::core::pool::Handle;
 use fyrox::gui::border::BorderBuilder;
 use fyrox::gui::button::{Button, ButtonBuilder};
+use fyrox::gui::file_browser::{FileSelector, FileSelectorBuilder, FileType, PathFilter};
 use fyrox::gui::formatted_text::WrapMode;
 use fyrox::gui::grid::{Column, GridBuilder, Row};
 use fyrox::gui::messagebox::{MessageBoxBuilder, MessageBoxButtons, MessageBoxMessage};
@@ -16,8 +17,8 @@ use fyrox::gui::text_box::EmptyTextPlaceholder;
 use fyrox::gui::toggle::{ToggleButton, ToggleButtonBuilder};
 use fyrox::gui::utils::make_simple_tooltip;
 use fyrox::gui::widget::WidgetBuilder;
-use fyrox::gui::window::{WindowBuilder, WindowTitle};
-use fyrox::gui::{BuildContext, HorizontalAlignment, Thickness, UiNode, VerticalAlignment};
+use fyrox::gui::window::{WindowAlignment, WindowBuilder, WindowMessage, WindowTitle};
+use fyrox::gui::{BuildContext, HorizontalAlignment, Thickness, UiNode, UserInterface, VerticalAlignment};
 use fyroxed_base::Editor;
 
 pub const ROW_HEIGHT: f32 = 24.0;
@@ -151,4 +152,18 @@ pub fn dialog(editor: &mut Editor, title: &str, text: &str, buttons: MessageBoxB
     let dialog = MessageBoxBuilder::new(window).with_buttons(buttons).with_text(text).build(&mut ui.build_ctx());
     ui.send(dialog, MessageBoxMessage::Open { title: None, text: None });
     dialog.to_base()
+}
+
+/// A dialog for one type of file, which is named after its title.
+pub fn file_selector(title: &str, kind: &str, extension: &str) -> FileSelectorBuilder {
+    let widget = WidgetBuilder::new().with_name(title).with_width(360.0).with_height(420.0);
+    let window = WindowBuilder::new(widget).with_title(WindowTitle::text(title)).open(false).with_remove_on_close(true);
+    let file_type = FileType::new().with_description(kind).with_extension(extension);
+    FileSelectorBuilder::new(window).with_filter(PathFilter::new().with_file_type(file_type))
+}
+
+pub fn open_selector(selector: FileSelectorBuilder, ui: &mut UserInterface) -> Handle<FileSelector> {
+    let selector = selector.build(&mut ui.build_ctx());
+    ui.send(selector, WindowMessage::Open { alignment: WindowAlignment::Center, modal: true, focus_content: true });
+    selector
 }

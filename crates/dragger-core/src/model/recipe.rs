@@ -1,5 +1,6 @@
 //! What goes where.
 
+use super::{Front, Profile};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -44,6 +45,15 @@ pub struct Item {
     /// What its models' size is multiplied by.
     #[serde(default = "one")]
     pub scale: f64,
+    /// The side of its models that is their front, whatever their profile says.
+    #[serde(default)]
+    pub front: Option<Front>,
+    /// Its props stay upright on a slope, and sink until no daylight shows beneath them, as trees do.
+    #[serde(default)]
+    pub bedded: bool,
+    /// How far its props go into their surface, in metres.
+    #[serde(default)]
+    pub sink: f64,
 }
 
 fn one<T: From<u8>>() -> T {
@@ -158,7 +168,18 @@ impl Item {
     /// One prop, with no rule yet.
     pub fn new(name: &str, models: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let models = models.into_iter().map(Into::into).collect();
-        Self { name: name.to_owned(), models, count: 1, each: false, rules: Vec::new(), gap: 0.0, scale: 1.0 }
+        Self {
+            name: name.to_owned(),
+            models,
+            count: 1,
+            each: false,
+            rules: Vec::new(),
+            gap: 0.0,
+            scale: 1.0,
+            front: None,
+            bedded: false,
+            sink: 0.0,
+        }
     }
 
     /// So many in all.
@@ -226,6 +247,12 @@ impl Item {
         self
     }
 
+    /// What is written on each of its props.
+    pub(crate) fn profile(&self) -> Profile {
+        let (bedded, sink) = (self.bedded.then_some(true), (self.sink > 0.0).then_some(self.sink));
+        Profile { front: self.front, bedded, sink, ..Profile::default() }
+    }
+
     /// The place of the rule that says most about where it goes.
     pub(crate) fn placing(&self) -> Option<usize> {
         let ranks = self.rules.iter().enumerate().filter_map(|(place, rule)| Some((rule.rank()?, place)));
@@ -242,6 +269,7 @@ impl Item {
         })?;
         demand((1e-3..=1e3).contains(&self.scale), || format!("`scale` cannot be {}. Use 0.001 to 1000.", self.scale))?;
         check_metres("`gap`", self.gap)?;
+        check_metres("`sink`", self.sink)?;
         self.models.iter().try_for_each(|model| check_text("A model's path", model))?;
         let placing = self.placing().ok_or_else(|| {
             RecipeError::new(format!("No rule says where \"{name}\" goes. Add On, In, Against, Hang, Around or Near."))

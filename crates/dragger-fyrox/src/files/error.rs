@@ -67,6 +67,7 @@ pub fn explain(error: &ron::Error, line: &str) -> String {
             "A whole number here is out of range. Use a smaller one, or one with no sign.".to_owned()
         }
         Error::Message(message) => message.clone(),
+        Error::InvalidEscape(_) => format!("{error}. In a path, write / and not \\."),
         _ if has_decimal_comma(line) => format!("{error}. A number here may have a decimal comma: write 0.5, not 0,5."),
         _ => format!("{error}. This is not valid RON: check the brackets, commas and quotes up to here."),
     }

@@ -2,9 +2,9 @@
 
 use crate::files::{Document, FileError, ListLimit};
 use crate::scene::catalogue::{Catalogue, CatalogueEntry};
+use crate::scene::models::request_model;
 use dragger_core::Profile;
 use fyrox::asset::manager::ResourceManager;
-use fyrox::resource::model::Model;
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -117,7 +117,7 @@ impl Palette {
                 weight,
                 scale,
                 profile,
-                ..CatalogueEntry::new(&name, resources.try_request::<Model>(model)?)
+                ..CatalogueEntry::new(&name, request_model(resources, model)?)
             })
         };
         self.entries.iter().zip(self.names()).filter_map(entry).fold(Catalogue::default(), Catalogue::with_entry)

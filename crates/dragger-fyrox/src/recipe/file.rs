@@ -1,4 +1,4 @@
-use crate::files::{Document, FileError, ListLimit};
+use crate::files::{Document, Entry, FileError, ListLimit};
 use dragger_core::recipe::{Item, Recipe, RecipeError, Rule, Shortfall};
 use std::path::{Path, PathBuf};
 
@@ -94,8 +94,9 @@ impl RecipeFile {
     }
 
     fn add_item(&mut self, document: &Document, text: &str) -> Result<(), FileError> {
-        self.recipe.items.push(document.parse::<Item>(text)?);
         let entries = document.entries(text, "Item")?;
+        entries.iter().try_for_each(|entry| check_shape(document, entry))?;
+        self.recipe.items.push(document.parse::<Item>(text)?);
         let lines = |field: &str| -> Result<Vec<usize>, FileError> {
             let list = entries.iter().find(|entry| entry.is(field)).map_or("[]", |entry| entry.value);
             Ok(document.items(list)?.into_iter().map(|part| document.line(part)).collect())
@@ -113,4 +114,27 @@ impl RecipeFile {
     fn error(&self, line: Option<usize>, message: impl Into<String>) -> FileError {
         FileError { line, ..FileError::new(&self.path, message) }
     }
+}
+
+/// Says how a field is written, where the parser would only say what it expected.
+fn check_shape(document: &Document, entry: &Entry) -> Result<(), FileError> {
+    let Entry { name, value } = *entry;
+    if (entry.is("models") || entry.is("rules")) && !value.starts_with('[') {
+        return Err(document.error(value, format!("`{name}` is a list. Write it in square brackets: [{value}].")));
+    }
+    if entry.is("count") && document.parse::<u32>(value).is_err() {
+        return Err(document.error(value, format!("`count` cannot be {value}. Use a whole number, such as 4.")));
+    }
+    let rules = if entry.is("rules") { document.items(value)? } else { Vec::new() };
+    rules.into_iter().try_for_each(|text| {
+        document.parse::<Rule>(text).map(drop).map_err(|error| {
+            let usage = match text.split('(').next().unwrap_or_default().trim() {
+                rule @ ("On" | "In" | "Against" | "Around" | "Facing") => format!("{rule}(\"pattern\")"),
+                rule @ ("Near" | "ClearOf") => format!("{rule}(\"pattern\", metres)"),
+                "Hang" => "Hang(\"pattern\", height)".to_owned(),
+                _ => return error,
+            };
+            FileError { message: format!("{text} is not how that rule is written. Write {usage}."), ..error }
+        })
+    })
 }

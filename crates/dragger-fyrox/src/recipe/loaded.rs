@@ -4,11 +4,12 @@ use crate::files::{Document, FileError};
 use crate::scene::Id;
 use crate::scene::catalogue::Catalogue;
 use crate::scene::index::SceneIndex;
+use crate::scene::models::request_model;
 use dragger_core::recipe::{Furnisher, Furnishing, Furniture, Shortfall};
 use dragger_core::{Settings, Target};
 use fyrox::asset::manager::ResourceManager;
 use fyrox::fxhash::FxHashMap;
-use fyrox::resource::model::{Model, ModelResource};
+use fyrox::resource::model::ModelResource;
 use fyrox::scene::graph::Graph;
 use std::path::Path;
 
@@ -44,7 +45,7 @@ impl LoadedRecipe {
     /// Loads a recipe's models, whose paths start from the project.
     pub async fn new(recipe: impl Into<RecipeFile>, resources: &ResourceManager) -> Result<Self, FileError> {
         let file: RecipeFile = recipe.into();
-        let request = |path: &str| resources.try_request::<Model>(path.trim().replace('\\', "/"));
+        let request = |path: &str| request_model(resources, path.trim().replace('\\', "/"));
         // All are asked for first, so that they load side by side.
         let requests: Vec<(&str, FileError, Option<ModelResource>)> =
             file.models().map(|(path, place)| (path, place, request(path))).collect();
@@ -52,7 +53,7 @@ impl LoadedRecipe {
         for (path, place, request) in requests {
             let fault = |cause: String| FileError {
                 message: format!(
-                    "The model \"{path}\" cannot be loaded{cause}. Name a glTF, FBX or .rgs file, from the project's folder."
+                    "The model \"{path}\" cannot be loaded{cause}. Name a glTF, FBX or .rgs file by its path from the project's folder."
                 ),
                 ..place.clone()
             };

@@ -49,6 +49,11 @@ impl std::fmt::Display for ModelProfile {
     }
 }
 
+/// Asks for a model. Fyrox's own call panics on a path that is not within the project.
+pub fn request_model(resources: &ResourceManager, path: impl AsRef<Path>) -> Option<ModelResource> {
+    resources.try_request(resources.resource_io().canonicalize_path(path.as_ref()).ok()?)
+}
+
 /// The model that a prop is an instance of, perhaps beneath a body of its own.
 pub(crate) fn model_of(graph: &Graph, prop: Id) -> Option<ModelResource> {
     let node = graph.try_get_node(prop).ok()?;

@@ -112,10 +112,12 @@ impl Brief {
             if let Some(rule) =
                 patterns.iter().position(|pattern| pattern.level.is_empty() && !pattern.items.contains(&true))
             {
-                return Err(unmatched(&item.rules[rule], &names).in_item(place).in_rule(rule));
+                return Err(unmatched(&item.rules[rule].to_string(), item.rules[rule].pattern(), &names)
+                    .in_item(place)
+                    .in_rule(rule));
             }
             let piece = |(model, name): (usize, &String)| {
-                Piece::new(name, prefab(name), item.scale, item.rules.iter().any(|rule| matches!(rule, Rule::Hang(..))))
+                Piece::new(name, prefab(name), item)
                     .map_err(|error| RecipeError { model: Some(model), ..error.in_item(place) })
             };
             let pieces = item.models.iter().enumerate().map(piece).collect::<Result<Vec<Piece>, RecipeError>>()?;
@@ -138,6 +140,12 @@ impl Brief {
             narrow(&mut lines, &selected)?;
         }
         relate(&mut lines);
+        let is_unmatched = |pattern: &&String| Pattern::new(pattern, &names, &[]).level.is_empty();
+        if let Some(pattern) =
+            recipe.doors.iter().filter(|_| recipe.doors != Recipe::default().doors).find(is_unmatched)
+        {
+            return Err(unmatched(&format!("\"{pattern}\" in `doors`"), pattern, &names));
+        }
         let patterns = recipe.doors.iter().flat_map(|pattern| Pattern::new(pattern, &names, &[]).level);
         let doors = patterns.collect::<std::collections::BTreeSet<u32>>().into_iter().collect();
         Ok(Self {
@@ -152,20 +160,23 @@ impl Brief {
     }
 }
 
-fn unmatched(rule: &Rule, names: &[String]) -> RecipeError {
+fn unmatched(what: &str, pattern: &str, names: &[String]) -> RecipeError {
     let stems = names.iter().map(|name| name.trim_end_matches(|last: char| last.is_ascii_digit() || last == ' '));
     let mut stems: Vec<&str> = stems.filter(|stem| !stem.is_empty()).collect();
-    let wanted = rule.pattern().to_lowercase();
+    let wanted = pattern.trim().to_lowercase();
     let shared = |stem: &str| stem.to_lowercase().chars().zip(wanted.chars()).take_while(|(a, b)| a == b).count();
     stems.sort_by_cached_key(|&stem| (std::cmp::Reverse(shared(stem)), stem));
     stems.dedup();
+    if let Some(stem) = stems.iter().find(|stem| stem.to_lowercase() == wanted) {
+        return RecipeError::new(format!("{what} matches no prop, because those have numbers. Write \"{stem}*\"."));
+    }
     let more = if stems.len() > NAMES_SHOWN { ", …" } else { "" };
     let known = match stems.is_empty() {
         true => "The level has no props.".to_owned(),
         false => format!("The level has: {}{more}.", stems[..stems.len().min(NAMES_SHOWN)].join(", ")),
     };
     RecipeError::new(format!(
-        "{rule} matches no prop and no item. Correct the pattern; `*` stands for any text. {known}"
+        "{what} matches no prop and no item. Correct the pattern; `*` stands for any text. {known}"
     ))
 }
 

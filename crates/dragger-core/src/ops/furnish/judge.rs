@@ -10,12 +10,16 @@ use crate::geometry::distance::is_within;
 use crate::geometry::tolerance::CONTACT;
 use crate::geometry::{Bounds, Ray, Solid, triangle};
 use crate::model::recipe::Rule;
-use crate::ops::lodge::Spot;
+use crate::ops::lodge::{Spot, is_lodged};
+use crate::query::ground::is_upright_on_a_slope;
+use crate::query::stance::{Demands, Stance};
 use crate::query::{Grab, Probe, Turned, World};
-use crate::support::bonds::Tie;
-use crate::support::bonds_of;
+
 use glam::DVec3;
 use std::rc::Rc;
+
+/// What is hung neatly is this far from other things, and that far from its own kind.
+const ON_A_WALL: (f64, f64) = (0.3, 3.0);
 
 /// How much is asked beyond the recipe's own rules. Each is tried when the one before has failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -143,8 +147,7 @@ pub fn judge(room: &Room, wanted: &Wanted, candidate: &Candidate) -> Result<Stan
     if in_the_doorway && is_on_the_floor && heights.1 > STEP {
         return Err(Obstacle::Door.into());
     }
-    let stands = || bonds_of(&trial.here, &room.brief.settings, room.draft()).stands(|bond| bond.tie != Tie::Hanging);
-    if !matches!(line.rule(), Rule::Hang(..)) && !stands() {
+    if !matches!(line.rule(), Rule::Hang(..)) && !trial.stands() {
         return Err(Obstacle::Unsteady.into());
     }
     if matches!(line.rule(), Rule::In(_)) {
@@ -183,6 +186,20 @@ impl Trial<'_> {
         let probe = Probe::new(&self.here.body, &turned);
         let inside = probe.inside_where(self.here.body.pivot, &world, |solid| !is_its_bed(solid)).next();
         inside.map_or(Ok(()), |solid| Err(Stop { by: Some(solid.prop()), ..Obstacle::NoRoom.into() }))
+    }
+
+    /// It has to stand on what is beneath it. Leaning on a wall is not enough.
+    fn stands(&self) -> bool {
+        let (settings, draft) = (&self.room.brief.settings, self.room.draft());
+        let (world, turned) = (World::new(draft, settings, &self.here.prop), Turned::still(&self.here));
+        if self.candidate.ground.prop.is_none()
+            || self.here.is_planted()
+            || is_upright_on_a_slope(&self.here, self.here.body.pivot, &world)
+        {
+            return is_lodged(&self.here, settings, draft);
+        }
+        let demands = Demands { clear_of: [None; 2], clear_of_all: false, excused: None, floor: None, balance: true };
+        Stance::new(&self.here, &turned, &world, demands).flaw(self.here.body.pivot, 0.0).is_none()
     }
 
     fn meets(&mut self, rule: usize) -> Result<(), Stop> {
@@ -266,8 +283,28 @@ impl Trial<'_> {
             return Ok(());
         }
         if line.seat_depth > 0.0 && !matches!(line.rule(), Rule::Against(_)) {
+            let (Candidate { spot, ground, .. }, half) =
+                (self.candidate, 0.5 * self.wanted.piece(self.room).size + line.seat_depth);
+            let has_floor = |way: DVec3| {
+                let floor = self.room.floor_at(ground.point + spot.rotation * (way * half), |_| true);
+                floor.is_some_and(|floor| floor.rank() >= ground.rank())
+            };
+            [DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z]
+                .into_iter()
+                .all(has_floor)
+                .then_some(())
+                .ok_or(Obstacle::NoSurface)?;
             let metres = line.seat_depth + self.room.brief.walkway;
             keep(metres, &|solid| !is_support(solid, metres))?;
+        }
+        if self.wanted.care == Care::Neat
+            && matches!(line.rule(), Rule::Hang(..))
+            && line.find(|rule| matches!(rule, Rule::Near(..))).is_none()
+        {
+            keep(ON_A_WALL.0, &|solid| {
+                self.room.standing(solid.prop()).is_some() && !self.descends_from(solid.prop())
+            })?;
+            keep(ON_A_WALL.1, &|solid| self.is_of(solid, self.wanted.line))?;
         }
         if line.seat_depth > 0.0 {
             keep(2.0 * line.seat_depth + self.room.brief.walkway, &|solid| self.is_of(solid, self.wanted.line))?;

@@ -89,7 +89,7 @@ impl fmt::Display for Shortfall {
             Obstacle::Rule => write!(f, "no free place meets {rule}"),
             Obstacle::Gap => write!(f, "{rule} has no room left for its gap"),
             Obstacle::Door => write!(f, "{rule} has room only in a doorway"),
-            Obstacle::Unsteady => write!(f, "it would not stand {rule}"),
+            Obstacle::Unsteady => write!(f, "it would not stand {rule}, unless it is `bedded`"),
             Obstacle::Walkway => write!(f, "{rule} has room only where it would close a walkway"),
         }
     }
@@ -115,7 +115,7 @@ impl<Id: Copy> Furnishing<Id> {
                 prefab: Some(piece.model.clone()),
                 placement: Placement { stands: Some(true), ..own.with_poses(poses.collect()) },
                 ids: vec![id],
-                profile: Box::default(),
+                profile: line.item.profile().into(),
                 replaces: None,
                 name: Some(name.clone()),
             });

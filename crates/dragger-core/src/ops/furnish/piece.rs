@@ -3,7 +3,7 @@
 use crate::geometry::Mesh;
 use crate::geometry::balance::{outline, overhang};
 use crate::geometry::tolerance::AGAINST;
-use crate::model::recipe::RecipeError;
+use crate::model::recipe::{Item, RecipeError, Rule};
 use crate::model::{Placement, Prop, Settings};
 use crate::ops::layer::Wish;
 use crate::ops::lodge::{Spot, lodged};
@@ -13,6 +13,8 @@ use crate::scene::PropSet;
 use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3Swizzles};
 use std::f64::consts::FRAC_PI_2;
 
+/// What is taller than this many metres is a tree or a post, and is never laid down.
+const TALLEST_LAID: f64 = 1.8;
 const PROBES: usize = 8;
 /// What a tilt of this many radians would topple is not made to stand.
 const LEAST_TILT: f64 = 0.08;
@@ -45,7 +47,7 @@ fn repose(grab: &Grab<u32>) -> Option<DQuat> {
     let (bounds, centre) = (grab.body.aligned, grab.wrap().centre);
     let (base, sway) = (underside(grab, 0.02 * bounds.size().y), LEAST_TILT * (centre.y - bounds.min.y));
     let holds = |way: DVec2| overhang(&base, centre.xz() + way * sway) == Some(DVec2::ZERO);
-    let is_made_to_stand = bounds.min.y.abs() <= AGAINST.max(0.05 * bounds.size().y);
+    let is_made_to_stand = bounds.min.y.abs() <= AGAINST.max(0.05 * bounds.size().y) || bounds.size().y > TALLEST_LAID;
     if grab.is_planted() || is_made_to_stand || DVec2::AXES.into_iter().all(|way| holds(way) && holds(-way)) {
         return None;
     }
@@ -65,10 +67,12 @@ fn repose(grab: &Grab<u32>) -> Option<DQuat> {
 }
 
 impl Piece {
-    pub fn new(name: &str, prefab: Option<Prop<u32>>, scale: f64, hangs: bool) -> Result<Self, RecipeError> {
+    pub fn new(name: &str, prefab: Option<Prop<u32>>, item: &Item) -> Result<Self, RecipeError> {
         let prefab =
             prefab.ok_or_else(|| RecipeError::new(format!("There is no model \"{name}\". Correct its path.")))?;
-        let forward = prefab.profile.forward();
+        let (profile, scale) = (item.profile().or(&prefab.profile), item.scale);
+        let (prefab, forward) = (prefab.with_profile(profile), profile.forward());
+        let hangs = item.rules.iter().any(|rule| matches!(rule, Rule::Hang(..)));
         let model = Model { name: name.to_owned(), weight: 1.0, grab: Grab::standing(prefab) };
         if !model.grab.body.longest().is_normal() {
             return Err(RecipeError::new(format!("The model \"{name}\" has no shape. Use one with a mesh.")));

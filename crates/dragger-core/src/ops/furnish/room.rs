@@ -49,6 +49,15 @@ pub struct Ground {
     pub is_terrain: bool,
 }
 
+impl Ground {
+    pub const BUILT: u8 = 3;
+
+    /// A built floor is more of one than terrain, and that than the plane.
+    pub fn rank(&self) -> u8 {
+        if self.prop.is_none() { 1 } else { Self::BUILT - u8::from(self.is_terrain) }
+    }
+}
+
 /// The floor that a door needs.
 pub struct Doorway {
     pub door: u32,

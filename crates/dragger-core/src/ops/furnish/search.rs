@@ -177,11 +177,14 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// The recipe's own props that may be why a task has failed, the likeliest first.
+    /// The recipe's own props that may be why a task has failed, the likeliest first. A full container has none.
     fn culprits(&self, task: &Task, failure: &Failure) -> Vec<u32> {
         let mut blamed: Vec<(u32, usize)> = failure.blame.iter().map(|(&id, &count)| (id, count)).collect();
         blamed.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         let line = &self.room.brief.lines[task.line];
+        if matches!(line.rule(), Rule::In(_)) && failure.nearest.obstacle != Obstacle::Rule {
+            return Vec::new();
+        }
         // Moving a table makes room round it, but none on it.
         let is_beside = |&(rule, _): &(usize, u32)| {
             !matches!(line.item.rules[rule], Rule::On(_) | Rule::In(_)) || failure.nearest.obstacle == Obstacle::Rule

@@ -1,6 +1,6 @@
 //! Seats round a table.
 
-use super::rest::{floor, rest};
+use super::rest::{floor, rest, same_room};
 use crate::geometry::tolerance::CONTACT;
 use crate::ops::dice::Dice;
 use crate::ops::furnish::figure::Figure;
@@ -64,6 +64,7 @@ fn beside(room: &Room, wanted: &Wanted, (id, table): &(u32, Rc<Figure>), edge: E
     let away = 0.5 * wanted.piece(room).size.z + PULLED_OUT.max(wanted.line(room).item.gap + 3.0 * CONTACT);
     let point = (table.centre() + edge.point + edge.out * away).with_y(table.extent.min.y);
     let (ground, is_floor) = floor(room, wanted, point, Some(*id))?;
+    same_room(room, table, &ground)?;
     let candidate = rest(room, wanted, ground, heading_of(-edge.out), &is_floor)?;
     judge(room, wanted, &Candidate { anchor: Some(*id), ..candidate })
 }

@@ -2,7 +2,9 @@
 
 use super::Scout;
 use super::on::on_support;
+use crate::geometry::Ray;
 use crate::geometry::balance::overhang;
+use crate::geometry::tolerance::AGAINST;
 use crate::ops::dice::Dice;
 use crate::ops::furnish::faces::Top;
 use crate::ops::furnish::figure::Figure;
@@ -19,6 +21,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 const DEPTH: f64 = 0.25;
 /// A drop costs far more than a try on the bottom, so only one try in so many is one.
 const TRIES_FOR_A_DROP: usize = 8;
+const PACKING_TRIES: usize = 8;
 const ROLLS: usize = 24;
 
 impl Scout {
@@ -42,7 +45,9 @@ impl Scout {
             }
         } else {
             let is_inside = |container: &Figure, top: &Top| top.extent.min.y < deepest(container);
-            let (point, heading) = self.anywhere(room, wanted, attempt, dice, is_inside).ok_or(Obstacle::NoSurface)?;
+            let (point, heading) = packed(room, wanted, attempt, dice)
+                .or_else(|| self.anywhere(room, wanted, attempt, dice, is_inside))
+                .ok_or(Obstacle::NoSurface)?;
             on_support(room, wanted, point, heading)?
         };
         let container = candidate.ground.prop.and_then(|id| room.figure(id)).ok_or(Obstacle::NoSurface)?;
@@ -53,6 +58,34 @@ impl Scout {
             .then_some(Candidate { anchor: candidate.ground.prop, ..candidate })
             .ok_or(Obstacle::NoRoom.into())
     }
+}
+
+/// A place in rows on a container's bottom, where props that were dropped anywhere would waste it.
+fn packed(room: &Room, wanted: &Wanted, attempt: usize, dice: &mut Dice) -> Option<(DVec3, f64)> {
+    let (line, size) = (wanted.line(room), wanted.piece(room).size);
+    let only = || Some(&wanted.matches[line.placing]).filter(|all| all.len() == 1).map(|all| all[0]);
+    let id =
+        wanted.bound_by(line.placing).or_else(only).filter(|_| wanted.care == Care::Neat && attempt < PACKING_TRIES)?;
+    let container = room.figure(id)?;
+    let bottom = *room
+        .layers(container.centre().with_y(container.extent.max.y), container.size().y, |solid| solid.prop() == id)
+        .first()?;
+    let from = bottom.point + DVec3::Y * 0.5 * size.y.min(container.extent.max.y - bottom.point.y);
+    let reach = |way: DVec3| {
+        let hit =
+            room.world().cast_ray(&Ray::new(from, container.frame * way), f64::INFINITY, |solid| solid.prop() == id);
+        hit.map_or(container.reach(container.frame * way), |hit| hit.distance)
+    };
+    let span = 2.0 * DVec2::new(reach(DVec3::X).min(reach(DVec3::NEG_X)), reach(DVec3::Z).min(reach(DVec3::NEG_Z)));
+    let counts = (span / (size.xz() + line.item.gap + AGAINST)).floor();
+    let (ordinal, count, places) = (wanted.ordinal.0 as f64, wanted.ordinal.1 as f64, counts.element_product());
+    (places > 1.0 && count > 0.4 * places && ordinal < places).then_some(())?;
+    let (pitch, cell) = (span / counts, DVec2::new(ordinal % counts.x, (ordinal / counts.x).floor()));
+    let play = 0.5 * (pitch - size.xz() - line.item.gap) * dice.share();
+    let offset = pitch * (cell + 0.5) - 0.5 * span + DVec2::new(dice.either_way(play.x), dice.either_way(play.y));
+    let spin =
+        if (size.x - size.z).abs() < 0.1 * size.x && attempt < PACKING_TRIES / 2 { dice.either_way(PI) } else { 0.0 };
+    Some((bottom.point + container.frame * DVec3::new(offset.x, 0.0, offset.y), container.heading + spin))
 }
 
 /// Lets a prop go over a container, rolls it downhill, and tips it until it stands.

@@ -1,6 +1,6 @@
 //! On a surface: a floor, a table's top or a shelf.
 
-use super::rest::{UNEVEN, floor, rest};
+use super::rest::{UNEVEN, floor, rest, same_room};
 use super::{Scout, focus};
 use crate::geometry::{Bounds, Solid};
 use crate::model::recipe::Rule;
@@ -33,12 +33,14 @@ impl Scout {
         let is_support = |solid: &Solid<u32>| wanted.names(line.placing, solid.prop());
         if let Some((near, metres)) = focus(room, wanted, attempt, dice) {
             let piece = wanted.piece(room);
-            let reach = near.size() * 0.5 + piece.radius() + metres * dice.share().sqrt();
-            let point =
-                near.centre() + near.frame * DVec3::new(dice.either_way(reach.x), 0.0, dice.either_way(reach.z));
+            let (point, turn) = alongside(room, wanted, &near, metres, attempt, dice);
+            let turned = |ground: &Ground, beside: &Figure, dice: &mut Dice| {
+                turn.filter(|_| room.is_floor(ground)).unwrap_or_else(|| heading(room, wanted, ground, beside, dice))
+            };
             if !matches!(line.rule(), Rule::On(_)) {
                 let (ground, is_floor) = floor(room, wanted, point.with_y(near.extent.min.y), None)?;
-                return rest(room, wanted, ground, heading(room, wanted, &ground, &near, dice), &is_floor);
+                same_room(room, &near, &ground)?;
+                return rest(room, wanted, ground, turned(&ground, &near, dice), &is_floor);
             }
             let layers = room.layers(
                 point.with_y(near.extent.max.y + metres),
@@ -47,7 +49,7 @@ impl Scout {
             );
             let ground = *layers.get(dice.below(layers.len())).ok_or(Obstacle::NoSurface)?;
             let figure = ground.prop.and_then(|prop| room.figure(prop)).ok_or(Obstacle::NoSurface)?;
-            return rest(room, wanted, ground, heading(room, wanted, &ground, &figure, dice), &is_support);
+            return rest(room, wanted, ground, turned(&ground, &figure, dice), &is_support);
         }
         let planned = (wanted.care == Care::Neat)
             .then(|| self.in_a_row(room, wanted, dice).or_else(|| setting(room, wanted, attempt, dice)));
@@ -90,6 +92,31 @@ impl Scout {
         let offset = (figure.frame.inverse() * point - top.extent.centre()).clamp(-play, play) * f64::from(!is_centred);
         Some(((figure.frame * (top.extent.centre() + offset)).with_y(point.y), turn))
     }
+}
+
+/// A point near a prop. The first tries at one that must be close are square to a side of it, and have a heading away from that.
+fn alongside(
+    room: &Room,
+    wanted: &Wanted,
+    near: &Figure,
+    metres: f64,
+    attempt: usize,
+    dice: &mut Dice,
+) -> (DVec3, Option<f64>) {
+    const CLOSE: f64 = 1.5;
+    const SQUARE_TRIES: usize = 16;
+    let (piece, is_free) =
+        (wanted.piece(room), wanted.line(room).find(|rule| matches!(rule, Rule::Facing(_))).is_none());
+    if wanted.care == Care::Neat && attempt < SQUARE_TRIES && metres <= CLOSE && is_free {
+        let side = DQuat::from_rotation_y(FRAC_PI_2 * dice.below(4) as f64);
+        let (size, gap) =
+            ((side * near.size()).abs(), (0.3 * metres).max(wanted.line(room).item.gap + MARGIN).min(0.9 * metres));
+        let aside = dice.either_way((0.5 * size.x - 1.5 * piece.size.x).max(0.0));
+        let offset = DVec3::new(aside, 0.0, 0.5 * (size.z + piece.size.z) + gap);
+        return (near.centre() + near.frame * side * offset, Some(heading_of(near.frame * side * DVec3::Z)));
+    }
+    let reach = near.size() * 0.5 + piece.radius() + metres * dice.share().sqrt();
+    (near.centre() + near.frame * DVec3::new(dice.either_way(reach.x), 0.0, dice.either_way(reach.z)), None)
 }
 
 /// Rests a prop on what its rule names, at about a point.

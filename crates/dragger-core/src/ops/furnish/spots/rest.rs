@@ -2,9 +2,11 @@
 
 use crate::geometry::{Ray, Solid};
 use crate::model::Settings;
+use crate::ops::furnish::figure::Figure;
 use crate::ops::furnish::judge::{Candidate, Care, Stop, Wanted};
 use crate::ops::furnish::outcome::Obstacle;
 use crate::ops::furnish::room::{Ground, Room};
+use crate::ops::furnish::walkways::HEADROOM;
 use crate::ops::lodge::Spot;
 use crate::query::World;
 use crate::query::fall::Faller;
@@ -100,11 +102,40 @@ pub fn floor<'a>(
     const TALLEST: f64 = 3.0;
     let ground = match on {
         Some(_) => room.layers(point + DVec3::Y * TALLEST, 2.0 * TALLEST, is_support).first().copied(),
-        None => room.floor_at(point, is_support),
+        // One ray may meet the groove between two tiles.
+        None => room.floor_at(point, is_support).map(|middle| {
+            let beside = [[1.0, 0.6], [-0.6, 1.0], [-1.0, -0.6]]
+                .into_iter()
+                .filter_map(|[x, z]| room.floor_at(point + DVec3::new(x, 0.0, z) * UNEVEN, is_support));
+            let tops = beside.filter(|other| other.normal.y >= LEVEL && other.point.y < middle.point.y + UNEVEN);
+            tops.fold(middle, |best, other| {
+                if other.point.y > best.point.y { Ground { point: point.with_y(other.point.y), ..other } } else { best }
+            })
+        }),
     };
     let stop = Stop { rule: on, ..Obstacle::NoSurface.into() };
     let mut ground = ground.filter(|ground| on.is_some() || room.is_floor(ground)).ok_or(stop)?;
     // A bevel says nothing about the lie of the floor.
     ground.normal = if is_even(room, &ground, wanted.piece(room).radius()) { ground.normal } else { DVec3::Y };
     Ok((ground, is_support))
+}
+
+/// Refuses a floor that is outside the one that a prop stands on: of a lesser kind, or behind a wall.
+pub fn same_room(room: &Room, prop: &Figure, ground: &Ground) -> Result<(), Stop> {
+    const BESIDE: f64 = 0.3;
+    let (world, foot) = (room.world(), prop.centre().with_y(prop.extent.min.y));
+    let is_other = |solid: &Solid<u32>| {
+        room.standing(solid.prop()).is_none() && !prop.solids.iter().any(|own| own.prop() == solid.prop())
+    };
+    let sides = [DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z]
+        .map(|way| foot + prop.frame * way * (0.5 * prop.size().dot(way.abs()) + BESIDE));
+    let is_lesser = ground.rank() < Ground::BUILT
+        && sides.into_iter().filter_map(|side| room.floor_at(side, is_other)).any(|own| own.rank() > ground.rank());
+    let to = ground.point + DVec3::Y * HEADROOM;
+    let from =
+        (prop.frame * (prop.frame.inverse() * to).clamp(prop.extent.min, prop.extent.max)).lerp(foot, 0.1).with_y(to.y);
+    let is_walled_off = (to - from)
+        .try_normalize()
+        .is_some_and(|way| world.cast_ray(&Ray::new(from, way), to.distance(from), is_other).is_some());
+    (!is_lesser && !is_walled_off).then_some(()).ok_or(Obstacle::NoSurface.into())
 }

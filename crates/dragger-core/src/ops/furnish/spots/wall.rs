@@ -104,9 +104,7 @@ impl Walls {
 fn rate(room: &Room, side: Side) -> (Side, u8, usize) {
     let foot = side.at(side.extent.centre().x) + side.normal() * RELIEF;
     let is_level = |solid: &Solid<u32>| room.standing(solid.prop()).is_none();
-    let floor = room
-        .floor_at(foot, is_level)
-        .map_or(0, |ground| 1 + u8::from(ground.prop.is_some()) * (2 - u8::from(ground.is_terrain)));
+    let floor = room.floor_at(foot, is_level).map_or(0, |ground| ground.rank());
     let meets = |ray: &i32| {
         let way = DQuat::from_rotation_y(f64::from(ray - RAYS / 2) * 0.4) * side.normal();
         let from = foot.with_y(side.extent.min.y + 0.8 * side.extent.size().y);
