@@ -32,6 +32,13 @@ pub enum Care {
     Tight,
 }
 
+impl Care {
+    /// How much room a table leaves behind its seats.
+    pub fn behind_seats(self, walkway: f64) -> f64 {
+        if self == Self::Neat { walkway } else { 0.25 * walkway }
+    }
+}
+
 /// Why a try failed. The greater of two came nearer to passing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Stop {
@@ -282,6 +289,7 @@ impl Trial<'_> {
         if self.wanted.care == Care::Tight {
             return Ok(());
         }
+        let behind_seats = self.wanted.care.behind_seats(self.room.brief.walkway);
         if line.seat_depth > 0.0 && !matches!(line.rule(), Rule::Against(_)) {
             let (Candidate { spot, ground, .. }, half) =
                 (self.candidate, 0.5 * self.wanted.piece(self.room).size + line.seat_depth);
@@ -294,7 +302,7 @@ impl Trial<'_> {
                 .all(has_floor)
                 .then_some(())
                 .ok_or(Obstacle::NoSurface)?;
-            let metres = line.seat_depth + self.room.brief.walkway;
+            let metres = line.seat_depth + behind_seats;
             keep(metres, &|solid| !is_support(solid, metres))?;
         }
         if self.wanted.care == Care::Neat
@@ -307,7 +315,7 @@ impl Trial<'_> {
             keep(ON_A_WALL.1, &|solid| self.is_of(solid, self.wanted.line))?;
         }
         if line.seat_depth > 0.0 {
-            keep(2.0 * line.seat_depth + self.room.brief.walkway, &|solid| self.is_of(solid, self.wanted.line))?;
+            keep(2.0 * line.seat_depth + behind_seats, &|solid| self.is_of(solid, self.wanted.line))?;
         }
         let is_beside =
             |solid: &Solid<u32>| (solid.bounds().min.y - bottom).abs() <= STEP && !self.descends_from(solid.prop());

@@ -4,7 +4,8 @@ use super::Scout;
 use super::on::{facing, on_support};
 use crate::geometry::Bounds;
 use crate::ops::dice::Dice;
-use crate::ops::furnish::judge::{Wanted, judge};
+use crate::ops::furnish::judge::{Care, Stop, Wanted, judge};
+use crate::ops::furnish::outcome::Obstacle;
 use crate::ops::furnish::room::Room;
 use glam::{DVec2, DVec3, Vec2Swizzles, Vec3Swizzles};
 use std::f64::consts::FRAC_PI_2;
@@ -22,15 +23,34 @@ fn points(start: DVec2, pitch: DVec2, counts: DVec2) -> impl Iterator<Item = DVe
 }
 
 impl Scout {
-    pub(super) fn in_a_row(&mut self, room: &Room, wanted: &Wanted, dice: &mut Dice) -> Option<(DVec3, f64)> {
+    /// The next place in the line's rows. Where those are too close for this much care, every try fails, so that none is put astray.
+    pub(super) fn in_a_row(
+        &mut self,
+        room: &Room,
+        wanted: &Wanted,
+        dice: &mut Dice,
+    ) -> Result<Option<(DVec3, f64)>, Stop> {
         if self.lattice.is_none() && wanted.line(room).seat_depth > 0.0 && wanted.bound.is_none() {
-            self.lattice = Some(self.lay_out(room, wanted, dice).unwrap_or_default());
+            let (first, mut best) = (dice.below(2), (Care::Neat, Vec::new()));
+            for (care, quarters) in
+                [Care::Neat, Care::Loose].into_iter().flat_map(|care| [(care, first), (care, 1 - first)])
+            {
+                if best.1.len() < wanted.ordinal.1 {
+                    let places = self.lay_out(room, &Wanted { care, ..*wanted }, quarters, dice).unwrap_or_default();
+                    best = if places.len() > best.1.len() { (care, places) } else { best };
+                }
+            }
+            self.lattice = Some(best);
         }
-        self.lattice.as_mut()?.pop()
+        match &mut self.lattice {
+            Some((care, places)) if wanted.care < *care && !places.is_empty() => Err(Obstacle::NoRoom.into()),
+            Some((care, places)) if wanted.care == *care => Ok(places.pop()),
+            _ => Ok(None),
+        }
     }
 
     /// A lattice over the free floor that has a place for every prop, or else the one with the most.
-    fn lay_out(&self, room: &Room, wanted: &Wanted, dice: &mut Dice) -> Option<Vec<(DVec3, f64)>> {
+    fn lay_out(&self, room: &Room, wanted: &Wanted, quarters: usize, dice: &mut Dice) -> Option<Vec<(DVec3, f64)>> {
         let (line, count) = (wanted.line(room), wanted.ordinal.1);
         let (_, first) = self
             .support(room, wanted, dice)
@@ -41,10 +61,10 @@ impl Scout {
             floors
                 .flat_map(|floor| floor.extent.corners().map(|corner| first.frame.inverse() * (floor.frame * corner))),
         );
-        let quarters = dice.below(2);
+
         let widest = line.pieces.iter().fold(DVec2::ZERO, |all, piece| all.max(piece.size.xz()));
         let closest = if quarters == 0 { widest } else { widest.yx() }
-            + (2.0 * line.seat_depth + 1.25 * room.brief.walkway).max(line.item.gap + 0.01);
+            + (2.0 * line.seat_depth + 1.25 * wanted.care.behind_seats(room.brief.walkway)).max(line.item.gap + 0.01);
         let place = |cell: DVec2| {
             let point = first.frame * DVec3::new(cell.x, height, cell.y);
             let heading = facing(room, wanted, point).unwrap_or(first.heading + quarters as f64 * FRAC_PI_2);
@@ -57,7 +77,8 @@ impl Scout {
             points(extent.min.xz() + pitch * DVec2::new(dice.share(), dice.share()), pitch, (span / pitch).ceil());
         let free = Bounds::of(feelers.filter(|&cell| place(cell).is_some()).map(|cell| cell.extend(0.0)));
         (!free.is_empty()).then_some(())?;
-        let (middle, span) = (free.centre().xy(), free.size().xy());
+        // Its edges are somewhere between the last feelers on it and the first off it.
+        let (middle, span) = (free.centre().xy(), free.size().xy() + pitch);
         let most = (span / closest + 1.0).floor().min(DVec2::splat(count as f64 * 4.0));
         let mut best: Vec<(DVec3, f64)> = Vec::new();
         for round in 0..LATTICES {
@@ -67,7 +88,7 @@ impl Scout {
                 .floor()
                 .clamp(1.0, most.x);
             let counts = DVec2::new(columns, (count as f64 * fuller / columns).ceil().min(most.y));
-            let even = span / (counts - 1.0 + DVec2::new(dice.share(), dice.share()) * 0.5).max(DVec2::ONE);
+            let even = free.size().xy() / (counts - 1.0 + DVec2::new(dice.share(), dice.share()) * 0.5).max(DVec2::ONE);
             let pitch = even.clamp(closest, AIRIEST * closest);
             let play = (span - pitch * (counts - 1.0)).max(DVec2::ZERO) * 0.25 + pitch * stray * 0.5;
             let start =

@@ -28,8 +28,8 @@ const IN_SIGHT: f64 = 3.0;
 pub struct Scout {
     /// The props that it goes on or in, by their surfaces' area.
     supports: OnceCell<Urn<u32>>,
-    /// The places in its rows that are still to be tried, with their headings.
-    lattice: Option<Vec<(DVec3, f64)>>,
+    /// The care that its rows allow, and the places in them that are still to be tried, with their headings.
+    lattice: Option<(Care, Vec<(DVec3, f64)>)>,
     walls: wall::Walls,
     /// How far round from a table's front its first seat is, so that all tables are alike.
     first_seat: Option<f64>,

@@ -51,9 +51,9 @@ impl Scout {
             let figure = ground.prop.and_then(|prop| room.figure(prop)).ok_or(Obstacle::NoSurface)?;
             return rest(room, wanted, ground, turned(&ground, &figure, dice), &is_support);
         }
-        let planned = (wanted.care == Care::Neat)
-            .then(|| self.in_a_row(room, wanted, dice).or_else(|| setting(room, wanted, attempt, dice)));
-        let (point, turn) = match planned.flatten() {
+        let laid =
+            |dice: &mut Dice| (wanted.care == Care::Neat).then(|| setting(room, wanted, attempt, dice)).flatten();
+        let (point, turn) = match self.in_a_row(room, wanted, dice)?.or_else(|| laid(dice)) {
             Some(planned) => planned,
             None => self.anywhere(room, wanted, attempt, dice, |_, _| true).ok_or(Obstacle::NoSurface)?,
         };
