@@ -1,7 +1,7 @@
 //! `dragger audit`.
 
+use crate::Game;
 use crate::baseline::{Baseline, Standing, line};
-use crate::game::Game;
 use crate::level;
 use crate::output::check_replaceable;
 use dragger_core::Reason;

@@ -1,7 +1,7 @@
 //! `dragger edit`.
 
+use crate::Game;
 use crate::demo;
-use crate::game::Game;
 use crate::opening_shot::OpeningShot;
 use crate::project::locate;
 use dragger_editor::DraggerPlugin;
@@ -39,7 +39,7 @@ pub fn edit(arguments: Arguments, game: Game) -> Result<(), Error> {
     if !in_data {
         editor.engine.resource_manager.state().resource_registry.lock().set_path("./resources.registry");
     }
-    game.join_editor(&mut editor);
+    game.into_iter().for_each(|plugin| plugin.add_to_editor(&mut editor));
     editor.add_editor_plugin(RecorderPlugin::default());
     editor.add_editor_plugin(DraggerPlugin::default());
     editor.add_editor_plugin(OpeningShot::default());

@@ -1,6 +1,6 @@
 //! Opening a level with no window, to look at it.
 
-use crate::game::Game;
+use crate::Game;
 use crate::project::locate;
 use dragger_fyrox::PreferencesFile;
 use dragger_test::internal::has_type;
@@ -33,8 +33,8 @@ pub fn visit<T: Send>(
     let (home, sandbox) = (std::env::current_dir().map_err(no_folder)?, tempfile::tempdir().map_err(no_folder)?);
     std::env::set_current_dir(sandbox.path()).map_err(no_folder)?;
     // The editor knows a game's scripts without running them.
-    let host = if game.has_plugin() { Host::Editor } else { Host::Game };
-    let (harness, mut seen) = (game.join_harness(Harness::new(host, scenario).without_dragger()), None);
+    let host = if game.is_some() { Host::Editor } else { Host::Game };
+    let (harness, mut seen) = (Harness::new(host, scenario).without_dragger().with_game(game), None);
     let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
         harness.run_here(false, &mut |_| {}, |driver| look(driver).map(|result| seen = Some(result)))
     }));

@@ -18,7 +18,6 @@ mod baseline;
 mod bench;
 mod demo;
 mod edit;
-mod game;
 mod junit;
 mod level;
 mod opening_shot;
@@ -28,8 +27,11 @@ mod project;
 mod run;
 
 use clap::{Parser, Subcommand};
-use game::Game;
+use dragger_test::internal::GamePlugin;
 use std::process::ExitCode;
+
+/// The plugin of the game that the command is built into, if it is.
+type Game = Option<Box<dyn GamePlugin>>;
 
 /// Rests props flush on whatever you point at, in the Fyrox editor and in Fyrox games.
 #[derive(Parser)]
@@ -59,12 +61,12 @@ enum Command {
 
 /// Runs the command that the program's arguments give.
 pub fn main() -> ExitCode {
-    obey(Game::default())
+    obey(None)
 }
 
 /// The same with a game's plugin. `edit`, `audit` and `place` then know its scripts, and `run` runs it too.
 pub fn main_with(plugin: impl fyrox::plugin::Plugin) -> ExitCode {
-    obey(Game::of(plugin))
+    obey(Some(Box::new(plugin)))
 }
 
 fn obey(game: Game) -> ExitCode {

@@ -1,6 +1,6 @@
 //! `dragger place`.
 
-use crate::game::Game;
+use crate::Game;
 use crate::level;
 use dragger_fyrox::recipe::RecipeFile;
 use dragger_test::Error;

@@ -1,6 +1,6 @@
 //! `dragger run`.
 
-use crate::game::Game;
+use crate::Game;
 use crate::junit::{self, Outcome};
 use crate::output::check_replaceable;
 use clap::ValueEnum;
@@ -65,7 +65,7 @@ pub fn run(arguments: &Arguments, game: Game) -> Result<ExitCode, Error> {
         let scenario = Scenario::load(&arguments.files[0]);
         in_child(|on_report| {
             // A game's own code may load any of its files.
-            let (whole_project, harness) = (game.has_plugin(), game.join_harness(Harness::new(host, scenario?)));
+            let (whole_project, harness) = (game.is_some(), Harness::new(host, scenario?).with_game(game));
             harness.window(arguments.show, screenshots).run_here(whole_project, on_report, |_| Ok(()))
         });
     }

@@ -8,7 +8,7 @@ mod samples;
 mod scenes;
 mod table;
 
-use crate::game::Game;
+use crate::Game;
 use dragger_core::{Lens, Settings, View};
 use dragger_test::Error;
 use glam::{DVec2, DVec3};

@@ -1,7 +1,7 @@
 //! Furnishing a room, and ten of it.
 
 use super::samples::Samples;
-use crate::game::Game;
+use crate::Game;
 use crate::level;
 use dragger_core::recipe::{Furnisher, Recipe};
 use dragger_core::{Bounds, Level, PropSet, Settings};

@@ -1,7 +1,7 @@
 use crate::driver::Driver;
 use crate::error::Error;
 use crate::format::Scenario;
-use crate::hosts::{self, Host, Link, Setup};
+use crate::hosts::{self, GamePlugin, Host, Link, Setup};
 use crate::report::Report;
 use crate::{isolate, sandbox};
 use fyrox::core::log::Log;
@@ -36,6 +36,13 @@ impl Harness {
     /// Loads a game's plugin. The editor registers its scripts; the game host also runs it.
     pub fn game_plugin<P: Plugin>(mut self, plugin: P) -> Self {
         self.setup.game_plugins.push(Box::new(plugin));
+        self
+    }
+
+    /// The same for the `dragger` command, which may have one of any type.
+    #[doc(hidden)]
+    pub fn with_game(mut self, plugin: Option<Box<dyn GamePlugin>>) -> Self {
+        self.setup.game_plugins.extend(plugin);
         self
     }
 

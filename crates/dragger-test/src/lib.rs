@@ -49,6 +49,7 @@ pub use report::{NodeReport, PlacementReport, Report};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::driver::{Placed, Whereabouts, is_placed_scene};
+    pub use crate::hosts::GamePlugin;
     pub use crate::isolate::{Child, in_child};
     pub use crate::sandbox::{files_under, has_type};
     pub use crate::scenery::{flat_shaded, terrain, unfilter_heights};

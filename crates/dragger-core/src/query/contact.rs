@@ -72,8 +72,8 @@ pub fn is_balanced<S: Scene>(prop: &Prop<S::Id>, settings: &Settings, scene: &S)
         || !joined(prop, scene).is_empty()
         || turned.parts.is_empty()
         || is_upright_on_a_slope(&grab, pivot, &world);
-    let demands = Demands { clear_of: [None; 2], clear_of_all: false, excused: None, floor: None, balance: true };
-    is_fixed || Stance::new(&grab, &turned, &world, demands).flaw(pivot, LEEWAY).is_none()
+
+    is_fixed || Stance::new(&grab, &turned, &world, Demands::BALANCE).flaw(pivot, LEEWAY).is_none()
 }
 
 /// An object that a step would put a prop inside of, whether or not overlap is avoided. Those that

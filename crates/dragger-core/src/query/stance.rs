@@ -36,6 +36,10 @@ pub struct Demands<Id> {
 }
 
 impl<Id: Copy + PartialEq> Demands<Id> {
+    /// It has only to touch and to be balanced.
+    pub const BALANCE: Self =
+        Self { clear_of: [None; 2], clear_of_all: false, excused: None, floor: None, balance: true };
+
     pub fn forbid(&self, solid: &Solid<Id>) -> bool {
         let prop = Some(solid.prop());
         prop != self.excused && (self.clear_of_all || self.clear_of.contains(&prop))

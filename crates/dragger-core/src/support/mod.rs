@@ -5,6 +5,8 @@ mod company;
 mod graph;
 mod load;
 mod lone;
+mod strength;
+pub(crate) mod structure;
 pub(crate) mod subject;
 
 pub(crate) use company::Company;
@@ -12,6 +14,4 @@ pub use graph::Supports;
 pub use load::MOST_CARRIED;
 pub(crate) use lone::bonds_of;
 pub use lone::stands;
-mod strength;
-pub(crate) mod structure;
 pub use strength::Strength;

@@ -88,6 +88,11 @@ impl<D: Clone> Authority<D> {
         Ok(())
     }
 
+    /// The game's checks, and then the one that every game has.
+    pub(super) fn all_checks(&self) -> impl Iterator<Item = &dyn Check<Id>> {
+        self.checks.iter().map(|check| &**check).chain([&unblocked as &dyn Check<Id>])
+    }
+
     pub(super) fn ask_checks(
         &self,
         graph: &Graph,
@@ -110,8 +115,7 @@ impl<D: Clone> Authority<D> {
             .map(|step| (item.place, step))
         };
         let (places, steps): (Vec<Option<usize>>, Vec<Step<Id>>) = items.iter().filter_map(step).unzip();
-        let checks: Vec<&dyn Check<Id>> =
-            self.checks.iter().map(|check| &**check).chain([&unblocked as &dyn Check<Id>]).collect();
+        let checks: Vec<&dyn Check<Id>> = self.all_checks().collect();
         let allowed = vet(Plan::new("", steps.clone()), &self.level(graph), &checks, player);
         let first = steps.iter().zip(&allowed.steps).take_while(|(asked, allowed)| asked == allowed).count();
         let describe = |refusal: &Refusal<Id>| refusal.describe(|node| super::request::name_of(node, graph));

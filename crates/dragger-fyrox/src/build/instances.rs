@@ -60,18 +60,15 @@ pub fn sort_free_handles(graph: &mut Graph) {
 fn loose_bodies(graph: &Graph, root: Id) -> impl Iterator<Item = (Id, Transform)> {
     subtree(graph, root).skip(1).filter_map(|(handle, node)| {
         node.cast::<RigidBody>().filter(|body| body.body_type() == RigidBodyType::Dynamic)?;
-        let prefab = node.resource()?;
-        let authored = prefab
-            .data_ref()
-            .as_loaded_ref()?
-            .get_scene()
-            .graph
-            .try_get_node(node.original_handle_in_resource())
-            .ok()?
-            .local_transform()
-            .clone();
-        Some((handle, authored))
+        Some((handle, read_original(node, |original| Some(original.local_transform().clone()))?))
     })
+}
+
+/// Reads the node of its prefab that a node is an instance of.
+pub fn read_original<R>(node: &Node, read: impl FnOnce(&Node) -> Option<R>) -> Option<R> {
+    let prefab = node.resource()?;
+    let data = prefab.data_ref();
+    read(data.as_loaded_ref()?.get_scene().graph.try_get_node(node.original_handle_in_resource()).ok()?)
 }
 
 /// Where a piece's node is. Physics moves a body and not what is above it, so the first such body has the say.

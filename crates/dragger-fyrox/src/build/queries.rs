@@ -5,7 +5,7 @@ use super::edit::PieceId;
 use crate::scene::Id;
 use crate::scene::index::Targets;
 use dragger_core::Target;
-use dragger_core::internal::{Rebuild, Role, Structure};
+use dragger_core::internal::{Role, Structure};
 use fyrox::core::pool::Handle;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
@@ -41,21 +41,9 @@ impl<D: Clone> Authority<D> {
 
     /// The pieces that would drop or collapse without some others.
     pub fn load(&self, graph: &Graph, pieces: &[PieceId]) -> Vec<PieceId> {
-        let (level, removed) =
-            (self.level(graph), pieces.iter().filter_map(|&piece| self.building.node(piece)).collect());
-        let role = &|prop: Id| self.role(&level, prop);
-        let rebuild = Rebuild {
-            level: &level,
-            settings: &self.settings,
-            role,
-            knots: &self.building.knots,
-            puts: Vec::new(),
-            removed,
-            doubted: Vec::new(),
-        };
+        let removed = pieces.iter().filter_map(|&piece| self.building.node(piece)).collect();
         self.pieces_at(
-            rebuild
-                .aftermath()
+            self.aftermath(graph, Vec::new(), removed, Vec::new())
                 .into_iter()
                 .flat_map(|after| after.collapsed.into_iter().chain(after.dropped.into_iter().map(|fall| fall.0))),
         )

@@ -10,9 +10,7 @@ use crate::apply::Transaction;
 use crate::convert::{quat, unit_quaternion, vector3};
 use crate::scene::Id;
 use crate::scene::index::Targets;
-use dragger_core::{
-    Check, Draft, Level, Plan, Player, Pose, Refusal, Skipped, Step, overlapping, supported, unblocked, vet,
-};
+use dragger_core::{Check, Draft, Level, Plan, Player, Pose, Refusal, Skipped, Step, overlapping, supported, vet};
 use fyrox::fxhash::FxHashSet;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
@@ -94,7 +92,7 @@ impl<D: Clone + Default> BuildMode<D> {
         self.hand.iter().flat_map(|hand| &hand.ghosts).for_each(|ghost| draft.hold(ghost.prop.clone()));
         let rules = |level: &dyn Level<Id = Id>, step: &Step<Id>, _: &Player| self.ask_rules(level, step, graph);
         let mut checks: Vec<&dyn Check<Id>> = vec![&supported, &rules];
-        checks.extend(self.authority.checks.iter().map(|check| &**check).chain([&unblocked as &dyn Check<Id>]));
+        checks.extend(self.authority.all_checks());
         vet(plan, &draft, &checks, &self.player)
     }
 

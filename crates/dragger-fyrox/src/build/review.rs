@@ -100,15 +100,25 @@ impl<D: Clone> Authority<D> {
             turn: pose.turn() * self.authored(prefab).1.inverse(),
             moved: node(*id).map(|node| (node, pose.turn() * quat(graph[node].local_transform().rotation()).inverse())),
         };
-        let (level, puts) = (self.level(graph), items.iter().filter(|item| item.puts()).map(put).collect());
+        let puts = items.iter().filter(|item| item.puts()).map(put).collect();
         let removed = items
             .iter()
             .filter(|item| matches!(item.edit, Edit::Remove(_)))
             .filter_map(|item| node(item.piece.id))
             .collect();
-        let (doubted, role) =
-            (doubted.iter().filter_map(|&id| node(id)).collect(), &|prop: Id| self.role(&level, prop));
-        Rebuild { level: &level, settings: &self.settings, role, knots: &self.building.knots, puts, removed, doubted }
+        self.aftermath(graph, puts, removed, doubted.iter().filter_map(|&id| node(id)).collect())
+    }
+
+    pub(super) fn aftermath(
+        &self,
+        graph: &Graph,
+        puts: Vec<Put<Id>>,
+        removed: Vec<Id>,
+        doubted: Vec<Id>,
+    ) -> Option<Aftermath<Id>> {
+        let level = &self.level(graph);
+        let role = &|prop: Id| self.role(level, prop);
+        Rebuild { level, settings: &self.settings, role, knots: &self.building.knots, puts, removed, doubted }
             .aftermath()
     }
 

@@ -2,6 +2,7 @@
 
 use super::building::Building;
 use super::edit::{PieceId, PiecePose, Ride};
+use super::instances::read_original;
 use crate::apply::hold::quietly;
 use crate::convert::affine;
 use crate::scene::Id;
@@ -106,16 +107,7 @@ impl<D: Clone> Building<D> {
     pub(super) fn dismount(&mut self, graph: &mut Graph, id: PieceId) {
         let Some(node) = self.riders.remove(&id).and(self.node(id)) else { return };
         let authored = |(handle, node): (Id, &Node)| {
-            let prefab = node.resource()?;
-            let groups = prefab
-                .data_ref()
-                .as_loaded_ref()?
-                .get_scene()
-                .graph
-                .try_get_of_type::<Collider>(node.original_handle_in_resource())
-                .ok()?
-                .solver_groups();
-            Some((handle, groups))
+            Some((handle, read_original(node, |original| original.cast::<Collider>().map(Collider::solver_groups))?))
         };
         for (collider, groups) in subtree(graph, node).filter_map(authored).collect::<Vec<(Id, InteractionGroups)>>() {
             edit_groups(graph, collider, |_| groups);

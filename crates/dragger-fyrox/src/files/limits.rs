@@ -13,6 +13,13 @@ pub struct ListLimit {
     pub message: String,
 }
 
+impl ListLimit {
+    /// With the usual message.
+    pub fn of(field: &'static str, most: usize) -> Self {
+        Self { field, most, message: format!("There can be at most {most} {field} in a list. Remove some.") }
+    }
+}
+
 struct Open<'a> {
     is_list: bool,
     limit: Option<&'a ListLimit>,

@@ -124,12 +124,7 @@ impl Palette {
     }
 
     pub(super) fn limits() -> [ListLimit; 2] {
-        let limit = |field: &'static str, most: usize| ListLimit {
-            field,
-            most,
-            message: format!("There can be at most {most} {field} in a list. Remove some."),
-        };
-        [limit("palettes", MOST_PALETTES), limit("entries", Self::MOST_ENTRIES)]
+        [ListLimit::of("palettes", MOST_PALETTES), ListLimit::of("entries", Self::MOST_ENTRIES)]
     }
 
     pub(super) fn read(document: &Document, text: &str, warnings: &mut Vec<FileError>) -> Result<Self, FileError> {

@@ -67,14 +67,13 @@ impl RecipeFile {
         if document.is_blank() {
             return Err(FileError::new(document.path(), "The file is empty. Write a `Recipe(items: […])` in it."));
         }
-        let limit = |field: &'static str, most: usize| ListLimit {
-            field,
-            most,
-            message: format!("There can be at most {most} {field} in a list. Remove some."),
-        };
-        let lists = ["rules", "models", "doors"].map(|field| limit(field, Recipe::LONGEST_LIST));
-        document
-            .check_limits(&lists.into_iter().chain([limit("items", Recipe::MOST_ITEMS)]).collect::<Vec<ListLimit>>())?;
+        let list = |field: &'static str| ListLimit::of(field, Recipe::LONGEST_LIST);
+        document.check_limits(&[
+            list("rules"),
+            list("models"),
+            list("doors"),
+            ListLimit::of("items", Recipe::MOST_ITEMS),
+        ])?;
         let entries = document.entries(document.text(), "Recipe")?;
         document.check_version(&entries, VERSION)?;
         let mut file = Self { path: document.path().to_owned(), recipe: Recipe::default(), lines: Vec::new() };

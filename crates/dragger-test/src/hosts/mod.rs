@@ -6,7 +6,7 @@ mod game;
 mod rig;
 mod screenshot;
 
-pub use game::{Errand, Extras};
+pub use game::{Errand, Extras, GamePlugin};
 pub use screenshot::screenshot;
 
 use crate::error::Error;
@@ -58,7 +58,7 @@ pub struct Setup {
     pub dragger: bool,
     pub window: bool,
     pub human_speed: bool,
-    pub game_plugins: Vec<Box<dyn game::GamePlugin>>,
+    pub game_plugins: Vec<Box<dyn GamePlugin>>,
     #[cfg(feature = "editor")]
     pub editor_plugins: Vec<Box<dyn fyroxed_base::plugin::EditorPlugin>>,
 }

@@ -5,6 +5,7 @@ use crate::check::snapshot::Snapshot;
 use crate::model::recipe::{Item, Recipe, RecipeError, Rule};
 use crate::model::{Prop, Settings};
 use crate::support::subject::by_shape;
+use std::collections::BTreeSet;
 use wildmatch::WildMatch;
 
 const NAMES_SHOWN: usize = 8;
@@ -81,14 +82,18 @@ impl Line {
         self.item.rules.iter().position(is_it)
     }
 
+    /// Whether a rule can be met by the item's own props, so that it needs no others.
+    pub fn huddles_by(&self, rule: usize) -> bool {
+        matches!(self.item.rules[rule], Rule::Near(..)) && self.patterns[rule].items[self.place] && rule != self.placing
+    }
+
     /// The first rule that matches nothing until an item that is not among `earlier` is placed.
     fn waits(&self, earlier: &[Self]) -> Option<usize> {
         self.patterns.iter().zip(&self.item.rules).enumerate().position(|(rule, (pattern, kind))| {
             let is_idle = self.item.each && rule == 0;
             let does_without = match kind {
                 Rule::ClearOf(..) => pattern.items.contains(&true),
-                Rule::Near(..) => pattern.items[self.place] && rule != self.placing,
-                _ => false,
+                _ => self.huddles_by(rule),
             };
             pattern.level.is_empty()
                 && !earlier.iter().any(|line| pattern.items[line.place])
@@ -140,14 +145,7 @@ impl Brief {
             narrow(&mut lines, &selected)?;
         }
         relate(&mut lines);
-        let is_unmatched = |pattern: &&String| Pattern::new(pattern, &names, &[]).level.is_empty();
-        if let Some(pattern) =
-            recipe.doors.iter().filter(|_| recipe.doors != Recipe::default().doors).find(is_unmatched)
-        {
-            return Err(unmatched(&format!("\"{pattern}\" in `doors`"), pattern, &names));
-        }
-        let patterns = recipe.doors.iter().flat_map(|pattern| Pattern::new(pattern, &names, &[]).level);
-        let doors = patterns.collect::<std::collections::BTreeSet<u32>>().into_iter().collect();
+        let doors = doors(recipe, &names)?;
         Ok(Self {
             wanted: count(&lines)?,
             level,
@@ -158,6 +156,19 @@ impl Brief {
             settings: by_shape(settings),
         })
     }
+}
+
+/// The level's doors, in order. Only the default patterns may match nothing.
+fn doors(recipe: &Recipe, names: &[String]) -> Result<Vec<u32>, RecipeError> {
+    let (mut doors, is_default) = (BTreeSet::new(), recipe.doors == Recipe::default().doors);
+    for pattern in &recipe.doors {
+        let matched = Pattern::new(pattern, names, &[]).level;
+        if matched.is_empty() && !is_default {
+            return Err(unmatched(&format!("\"{pattern}\" in `doors`"), pattern, names));
+        }
+        doors.extend(matched);
+    }
+    Ok(doors.into_iter().collect())
 }
 
 fn unmatched(what: &str, pattern: &str, names: &[String]) -> RecipeError {

@@ -1,5 +1,6 @@
 //! The surfaces of a prop that others can stand on, or back onto.
 
+use super::piece::heading_of;
 use crate::geometry::triangle::{self, Triangle};
 use crate::geometry::{Bounds, Solid};
 use crate::ops::dice::Dice;
@@ -120,14 +121,13 @@ pub fn sides(solids: &[Solid<u32>]) -> Vec<Side> {
     let mut by_degree: BTreeMap<i64, Vec<(Triangle, DVec3, f64)>> = BTreeMap::new();
     for facet in facets(solids).filter(|(_, normal, _)| normal.y.abs() <= UPRIGHT) {
         // The offset keeps the usual headings away from the edges between two degrees.
-        let degree = (facet.1.x.atan2(facet.1.z).to_degrees() + 0.3).rem_euclid(360.0) as i64;
+        let degree = (heading_of(facet.1).to_degrees() + 0.3).rem_euclid(360.0) as i64;
         by_degree.entry(degree).or_default().push(facet);
     }
     let mut sides = Vec::new();
     for mut facets in by_degree.into_values() {
         let normal = facets.iter().map(|(_, normal, area)| normal.with_y(0.0) * *area).sum::<DVec3>().normalize();
-        let (frame, depth) =
-            (DQuat::from_rotation_y(normal.x.atan2(normal.z)), |corners: &Triangle| corners[0].dot(normal));
+        let (frame, depth) = (DQuat::from_rotation_y(heading_of(normal)), |corners: &Triangle| corners[0].dot(normal));
         facets.sort_by(|a, b| depth(&a.0).total_cmp(&depth(&b.0)));
         for plane in facets.chunk_by(|a, b| depth(&b.0) - depth(&a.0) <= ONE_SIDE) {
             let area: f64 = plane.iter().map(|(.., area)| area).sum();

@@ -60,6 +60,20 @@ impl Figure {
         self.tops.get_or_init(|| faces::tops(&self.solids, self.frame))
     }
 
+    /// The highest of its tops that is no detail.
+    pub fn main_top(&self) -> Option<&Top> {
+        self.tops().iter().rev().find(|top| !top.is_detail)
+    }
+
+    pub fn is_terrain(&self) -> bool {
+        self.solids.iter().any(Solid::is_terrain)
+    }
+
+    /// From its box to a point of the world.
+    pub fn distance_squared(&self, point: DVec3) -> f64 {
+        self.extent.distance_squared(self.frame.inverse() * point)
+    }
+
     pub fn is_round(&self) -> bool {
         let next = self.outline.iter().cycle().skip(1);
         let twice_the_area: f64 = self

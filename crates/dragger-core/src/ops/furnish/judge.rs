@@ -105,7 +105,7 @@ impl Wanted<'_> {
 pub fn nearest(room: &Room, wanted: &Wanted, rule: usize, point: DVec3) -> Option<(u32, Rc<Figure>)> {
     const FEW: usize = 16;
     let among = |ids: &mut dyn Iterator<Item = u32>| {
-        let distance = |(_, figure): &(u32, Rc<Figure>)| figure.extent.distance_squared(figure.frame.inverse() * point);
+        let distance = |(_, figure): &(u32, Rc<Figure>)| figure.distance_squared(point);
         ids.filter_map(|id| Some((id, room.figure(id)?)))
             .min_by(|a, b| distance(a).total_cmp(&distance(b)).then(a.0.cmp(&b.0)))
     };
@@ -138,6 +138,9 @@ pub fn judge(room: &Room, wanted: &Wanted, candidate: &Candidate) -> Result<Stan
     trial.is_clear()?;
     (0..line.item.rules.len()).try_for_each(|rule| trial.meets(rule))?;
     trial.keeps_its_gaps()?;
+    if wanted.care < Care::Tight {
+        trial.has_elbow_room()?;
+    }
 
     let corners: Vec<DVec3> =
         wanted.piece(room).grab.wrap().corners.iter().map(|&corner| spot.pivot + spot.rotation * corner).collect();
@@ -205,8 +208,8 @@ impl Trial<'_> {
         {
             return is_lodged(&self.here, settings, draft);
         }
-        let demands = Demands { clear_of: [None; 2], clear_of_all: false, excused: None, floor: None, balance: true };
-        Stance::new(&self.here, &turned, &world, demands).flaw(self.here.body.pivot, 0.0).is_none()
+
+        Stance::new(&self.here, &turned, &world, Demands::BALANCE).flaw(self.here.body.pivot, 0.0).is_none()
     }
 
     fn meets(&mut self, rule: usize) -> Result<(), Stop> {
@@ -260,74 +263,75 @@ impl Trial<'_> {
         nearest.or_else(|| self.wanted.matches[rule].iter().copied().find(is_faced))
     }
 
-    fn keeps_its_gaps(&self) -> Result<(), Stop> {
-        let (line, lines, bottom) = (self.line, &self.room.brief.lines, self.here.bounds().min.y);
-        let is_support = |solid: &Solid<u32>, metres: f64| {
-            let is_by_rule = !matches!(line.rule(), Rule::Around(_) | Rule::Near(..) | Rule::Facing(_))
-                && self.wanted.names(line.placing, solid.prop());
+    /// Refuses a spot that is within a distance of a solid that `from` admits.
+    fn keep(&self, metres: f64, from: impl Fn(&Solid<u32>) -> bool) -> Result<(), Stop> {
+        let by = (metres > 0.0).then(|| self.within(metres + CONTACT, from).next()).flatten();
+        by.map_or(Ok(()), |by| Err(Stop { by: Some(by), ..Obstacle::Gap.into() }))
+    }
+
+    /// The same for everything but its support and what is beneath it.
+    fn keep_free(&self, metres: f64) -> Result<(), Stop> {
+        let (line, ground, bounds) = (self.line, self.candidate.ground, self.here.bounds());
+        let is_held_by_rule = !matches!(line.rule(), Rule::Around(_) | Rule::Near(..) | Rule::Facing(_));
+        // Terrain is under a floor here, however high it is elsewhere.
+        let rises = |solid: &Solid<u32>| {
             let rise = if self.room.standing(solid.prop()).is_some() { CONTACT } else { STEP };
-            // Terrain is under a floor here, however high it is elsewhere.
-            let Bounds { min, max } = self.here.bounds().grown(metres);
-            let above = Bounds { min: min.with_y(self.candidate.ground.point.y.min(bottom) + rise), max };
-            let is_beneath = || {
-                let mut rises = false;
-                solid
-                    .placed()
-                    .triangles_in(&above, |corners| rises = rises || triangle::bounds(corners).intersects(&above));
-                !rises
-            };
-            is_by_rule || Some(solid.prop()) == self.candidate.ground.prop || is_beneath()
+            let Bounds { min, max } = bounds.grown(metres);
+            let (above, mut rises) = (Bounds { min: min.with_y(ground.point.y.min(bounds.min.y) + rise), max }, false);
+            solid
+                .placed()
+                .triangles_in(&above, |corners| rises = rises || triangle::bounds(corners).intersects(&above));
+            rises
         };
-        let keep = |metres: f64, from: &dyn Fn(&Solid<u32>) -> bool| {
-            let by = (metres > 0.0).then(|| self.within(metres + CONTACT, from).next()).flatten();
-            by.map_or(Ok(()), |by| Err(Stop { by: Some(by), ..Obstacle::Gap.into() }))
-        };
-        keep(line.item.gap, &|solid| !is_support(solid, line.item.gap))?;
-        for &(other, metres) in &line.shunned_by {
-            keep(metres, &|solid| self.is_of(solid, other) && !self.descends_from(solid.prop()))?;
-        }
-        if self.wanted.care == Care::Tight {
-            return Ok(());
-        }
-        let behind_seats = self.wanted.care.behind_seats(self.room.brief.walkway);
+        let is_support = |id: u32| Some(id) == ground.prop || (is_held_by_rule && self.wanted.names(line.placing, id));
+        self.keep(metres, |solid| !is_support(solid.prop()) && rises(solid))
+    }
+
+    /// The distances that the recipe asks for: its own gap, and other items' `ClearOf`.
+    fn keeps_its_gaps(&self) -> Result<(), Stop> {
+        self.keep_free(self.line.item.gap)?;
+        self.line.shunned_by.iter().try_for_each(|&(other, metres)| {
+            self.keep(metres, |solid| self.is_of(solid, other) && !self.descends_from(solid.prop()))
+        })
+    }
+
+    /// The distances that only care asks for: room for seats, and other items' gaps.
+    fn has_elbow_room(&self) -> Result<(), Stop> {
+        let (line, Wanted { line: own, care, .. }, walkway) = (self.line, *self.wanted, self.room.brief.walkway);
         if line.seat_depth > 0.0 && !matches!(line.rule(), Rule::Against(_)) {
-            let (Candidate { spot, ground, .. }, half) =
-                (self.candidate, 0.5 * self.wanted.piece(self.room).size + line.seat_depth);
-            let has_floor = |way: DVec3| {
-                let floor = self.room.floor_at(ground.point + spot.rotation * (way * half), |_| true);
-                floor.is_some_and(|floor| floor.rank() >= ground.rank())
-            };
-            [DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z]
-                .into_iter()
-                .all(has_floor)
-                .then_some(())
-                .ok_or(Obstacle::NoSurface)?;
-            let metres = line.seat_depth + behind_seats;
-            keep(metres, &|solid| !is_support(solid, metres))?;
+            self.has_floor_for_seats().then_some(()).ok_or(Obstacle::NoSurface)?;
+            self.keep_free(line.seat_depth + care.behind_seats(walkway))?;
         }
-        if self.wanted.care == Care::Neat
+        if care == Care::Neat
             && matches!(line.rule(), Rule::Hang(..))
             && line.find(|rule| matches!(rule, Rule::Near(..))).is_none()
         {
-            keep(ON_A_WALL.0, &|solid| {
+            self.keep(ON_A_WALL.0, |solid| {
                 self.room.standing(solid.prop()).is_some() && !self.descends_from(solid.prop())
             })?;
-            keep(ON_A_WALL.1, &|solid| self.is_of(solid, self.wanted.line))?;
+            self.keep(ON_A_WALL.1, |solid| self.is_of(solid, own))?;
         }
         if line.seat_depth > 0.0 {
-            keep(2.0 * line.seat_depth + behind_seats, &|solid| self.is_of(solid, self.wanted.line))?;
+            self.keep(2.0 * line.seat_depth + care.behind_seats(walkway), |solid| self.is_of(solid, own))?;
         }
+        if matches!(line.rule(), Rule::Around(_)) {
+            return Ok(());
+        }
+        let bottom = self.here.bounds().min.y;
         let is_beside =
             |solid: &Solid<u32>| (solid.bounds().min.y - bottom).abs() <= STEP && !self.descends_from(solid.prop());
-        let earlier =
-            lines.iter().enumerate().take(self.wanted.line).filter(|_| !matches!(line.rule(), Rule::Around(_)));
-        earlier.into_iter().try_for_each(|(other, earlier)| {
-            let seats = if earlier.seat_depth > 0.0 {
-                earlier.seat_depth + line.seat_depth + self.room.brief.walkway
-            } else {
-                0.0
-            };
-            keep(earlier.item.gap.max(seats), &|solid| self.is_of(solid, other) && is_beside(solid))
+        self.room.brief.lines[..own].iter().enumerate().try_for_each(|(other, earlier)| {
+            let seats = if earlier.seat_depth > 0.0 { earlier.seat_depth + line.seat_depth + walkway } else { 0.0 };
+            self.keep(earlier.item.gap.max(seats), |solid| self.is_of(solid, other) && is_beside(solid))
+        })
+    }
+
+    fn has_floor_for_seats(&self) -> bool {
+        let (Candidate { spot, ground, .. }, half) =
+            (self.candidate, 0.5 * self.wanted.piece(self.room).size + self.line.seat_depth);
+        [DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z].into_iter().all(|way| {
+            let floor = self.room.floor_at(ground.point + spot.rotation * (way * half), |_| true);
+            floor.is_some_and(|floor| floor.rank() >= ground.rank())
         })
     }
 }

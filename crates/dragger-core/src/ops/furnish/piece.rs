@@ -78,7 +78,9 @@ impl Piece {
             return Err(RecipeError::new(format!("The model \"{name}\" has no shape. Use one with a mesh.")));
         }
         let mut wish = Wish { rotation: DQuat::from_rotation_y(-heading_of(forward)), scale, ..Wish::at(DVec3::ZERO) };
-        wish.rotation = repose(&wish.shape(&model)).filter(|_| !hangs).map_or(wish.rotation, |tip| tip * wish.rotation);
+        if !hangs && let Some(tip) = repose(&wish.shape(&model)) {
+            wish.rotation = tip * wish.rotation;
+        }
         let grab = wish.shape(&model);
         let (size, foot) = (grab.body.aligned.size(), grab.body.aligned.centre().with_y(grab.body.aligned.min.y));
         let probes = |points: Vec<DVec2>| {

@@ -2,11 +2,12 @@
 
 use super::brief::Brief;
 use super::figure::Figure;
+use super::outcome::Obstacle;
 use super::piece::heading_of;
 use super::walkways::{Claim, HEADROOM, STEP, STOREY, Storey};
 use crate::check::snapshot::Snapshot;
 use crate::geometry::balance::outline;
-use crate::geometry::{Bounds, Ray, Solid};
+use crate::geometry::{Bounds, Hit, Ray, Solid};
 use crate::model::recipe::Rule;
 use crate::ops::lodge::Spot;
 use crate::query::World;
@@ -51,6 +52,10 @@ pub struct Ground {
 
 impl Ground {
     pub const BUILT: u8 = 3;
+
+    fn of(hit: &Hit<u32>) -> Self {
+        Self { point: hit.point, normal: hit.normal, prop: Some(hit.solid.prop()), is_terrain: hit.solid.is_terrain() }
+    }
 
     /// A built floor is more of one than terrain, and that than the plane.
     pub fn rank(&self) -> u8 {
@@ -150,27 +155,40 @@ impl<'a> Room<'a> {
         })
     }
 
-    /// Puts a prop in, unless it would close a walkway. With no `care`, it goes in all the same.
-    pub fn put(&mut self, id: u32, standing: Standing, with_care: Option<bool>) -> bool {
-        let (line, Some(slot)) = (&self.brief.lines[standing.line], self.slot(id)) else { return false };
-        let figure = &standing.figure;
-        let front = figure.centre() + figure.forward() * 0.5 * figure.size().z;
+    /// Puts a prop in, unless it would close a walkway.
+    pub fn put(&mut self, id: u32, standing: Standing, with_care: bool) -> Result<(), Obstacle> {
+        self.claim_floor(id, &standing, with_care, false).then_some(()).ok_or(Obstacle::Walkway)?;
+        self.insert(id, standing);
+        Ok(())
+    }
+
+    /// Puts a lifted prop where it was, whatever that closes.
+    pub fn put_back(&mut self, id: u32, standing: Standing) {
+        self.claim_floor(id, &standing, false, true);
+        self.insert(id, standing);
+    }
+
+    fn claim_floor(&mut self, id: u32, standing: &Standing, with_care: bool, forced: bool) -> bool {
+        let (line, figure) = (&self.brief.lines[standing.line], &standing.figure);
+        let (front, is_hung) =
+            (figure.centre() + figure.forward() * 0.5 * figure.size().z, matches!(line.rule(), Rule::Hang(..)));
         let claim = Claim {
             outline: &figure.outline,
             front: matches!(line.rule(), Rule::Against(_)).then_some((front.xz(), figure.forward().xz())),
-            must_be_reached: line.is_used && !matches!(line.rule(), Rule::Hang(..)),
-            with_care: with_care == Some(true) && !matches!(line.rule(), Rule::Hang(..)),
+            must_be_reached: line.is_used && !is_hung,
+            with_care: with_care && !is_hung,
             stands_for: standing.needs.first().copied().filter(|_| matches!(line.rule(), Rule::Around(_))),
         };
-        let storey = standing.floor.and_then(|floor| self.storey(&floor));
-        if storey.is_some_and(|storey| !storey.admit(id, &claim, with_care.is_none())) && with_care.is_some() {
-            return false;
-        }
+        standing.floor.and_then(|floor| self.storey(&floor)).is_none_or(|storey| storey.admit(id, &claim, forced))
+    }
+
+    fn insert(&mut self, id: u32, standing: Standing) {
+        let Some(slot) = self.slot(id) else { return };
         standing.needs.iter().for_each(|&needed| self.dependents.entry(needed).or_default().push(id));
-        self.draft.occupy(standing.spot.of(&line.pieces[standing.piece].grab).prop.renamed(id));
+        self.draft
+            .occupy(standing.spot.of(&self.brief.lines[standing.line].pieces[standing.piece].grab).prop.renamed(id));
         self.placed.resize(self.placed.len().max(slot + 1), None);
         self.placed[slot] = Some(standing);
-        true
     }
 
     pub fn lift(&mut self, id: u32) -> Option<Standing> {
@@ -189,21 +207,14 @@ impl<'a> Room<'a> {
             else {
                 break;
             };
-            let (point, normal, prop, is_terrain) =
-                (hit.point, hit.normal, Some(hit.solid.prop()), hit.solid.is_terrain());
             // A prop's underside and the floor beneath it are at one height, and the ray meets either first.
             let beneath = || {
-                let ray = Ray::new(point + DVec3::Y * 0.01, DVec3::NEG_Y);
-                let floor = world.cast_ray(&ray, 0.02, |solid| !std::ptr::eq(solid, hit.solid) && accept(solid))?;
-                (!floor.from_behind).then(|| Ground {
-                    point: floor.point,
-                    normal: floor.normal,
-                    prop: Some(floor.solid.prop()),
-                    is_terrain: floor.solid.is_terrain(),
-                })
+                let ray = Ray::new(hit.point + DVec3::Y * 0.01, DVec3::NEG_Y);
+                let floor = world.cast_ray(&ray, 0.02, |solid| !std::ptr::eq(solid, hit.solid) && accept(solid));
+                floor.filter(|floor| !floor.from_behind)
             };
-            layers.extend(if hit.from_behind { beneath() } else { Some(Ground { point, normal, prop, is_terrain }) });
-            height = point.y - 0.01;
+            layers.extend(if hit.from_behind { beneath() } else { Some(hit) }.as_ref().map(Ground::of));
+            height = hit.point.y - 0.01;
         }
         layers
     }

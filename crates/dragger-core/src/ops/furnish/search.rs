@@ -70,10 +70,10 @@ impl Search<'_> {
         });
         self.matches.push(matches.collect());
         self.scouts.push(Scout::new(room, index, &self.matches[index][line.placing]));
-        let is_idle = |rule: usize| match line.item.rules[rule] {
-            Rule::ClearOf(..) => false,
-            Rule::Near(..) if line.patterns[rule].items[line.place] && rule != line.placing => false,
-            _ => self.matches[index][rule].is_empty(),
+        let is_idle = |rule: usize| {
+            self.matches[index][rule].is_empty()
+                && !matches!(line.item.rules[rule], Rule::ClearOf(..))
+                && !line.huddles_by(rule)
         };
         let idle = (0..line.item.rules.len()).find(|&rule| is_idle(rule));
         for (bound, count) in self.shares(index) {
@@ -237,7 +237,7 @@ impl Search<'_> {
     }
 
     fn restore(&mut self, lifted: Vec<(u32, Standing)>) {
-        lifted.into_iter().for_each(|(id, standing)| _ = self.room.put(id, standing, None));
+        lifted.into_iter().for_each(|(id, standing)| self.room.put_back(id, standing));
     }
 
     /// Places all of a task's props, or none.
@@ -261,9 +261,7 @@ impl Search<'_> {
                     Rule::Around(_) => scouts[task.line].seat(room, &wanted, task.ids.clone(), attempt, dice),
                     _ => scouts[task.line].find(room, &wanted, attempt, dice).and_then(|candidate| {
                         let standing = judge(room, &wanted, &candidate)?;
-                        room.put(task.ids.start, standing, Some(care < Care::Tight))
-                            .then_some(())
-                            .ok_or(Obstacle::Walkway)?;
+                        room.put(task.ids.start, standing, care < Care::Tight)?;
                         scouts[task.line].took(room, task.ids.start);
                         Ok(())
                     }),

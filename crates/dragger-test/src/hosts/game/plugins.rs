@@ -16,6 +16,7 @@ type Queue = Rc<RefCell<VecDeque<Errand>>>;
 pub type Courier = (TypeId, fn(&mut PluginContext, Queue));
 
 /// A game's plugin, whatever its type.
+#[allow(missing_docs, reason = "internal")]
 pub trait GamePlugin {
     fn add_to_game(self: Box<Self>, executor: &mut Executor) -> Courier;
     #[cfg(feature = "editor")]

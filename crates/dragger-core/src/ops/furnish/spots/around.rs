@@ -55,7 +55,7 @@ pub fn seat(
     };
     let seated = ids.clone().zip(edges).try_for_each(|(id, edge)| {
         let standing = beside(room, wanted, table, edge)?;
-        room.put(id, standing, Some(wanted.care < Care::Tight)).then_some(()).ok_or(Stop::from(Obstacle::Walkway))
+        room.put(id, standing, wanted.care < Care::Tight).map_err(Stop::from)
     });
     seated.inspect_err(|_| ids.for_each(|id| _ = room.lift(id)))
 }

@@ -52,10 +52,8 @@ impl Scout {
     /// A lattice over the free floor that has a place for every prop, or else the one with the most.
     fn lay_out(&self, room: &Room, wanted: &Wanted, quarters: usize, dice: &mut Dice) -> Option<Vec<(DVec3, f64)>> {
         let (line, count) = (wanted.line(room), wanted.ordinal.1);
-        let (_, first) = self
-            .support(room, wanted, dice)
-            .filter(|(_, floor)| !floor.solids.iter().any(|solid| solid.is_terrain()))?;
-        let height = first.tops().iter().rev().find(|top| !top.is_detail)?.extent.max.y;
+        let (_, first) = self.support(room, wanted, dice).filter(|(_, floor)| !floor.is_terrain())?;
+        let height = first.main_top()?.extent.max.y;
         let floors = wanted.matches[line.placing].iter().filter_map(|&id| room.figure(id));
         let extent = Bounds::of(
             floors

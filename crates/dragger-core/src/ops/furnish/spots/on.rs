@@ -77,8 +77,7 @@ impl Scout {
             .collect();
         let top = tops.get(dice.choose(tops.iter().map(|top| top.area())))?;
         let point = top.point(dice)?;
-        let ground =
-            Ground { point, normal: DVec3::Y, prop: Some(id), is_terrain: figure.solids.iter().any(Solid::is_terrain) };
+        let ground = Ground { point, normal: DVec3::Y, prop: Some(id), is_terrain: figure.is_terrain() };
         let turn = heading(room, wanted, &ground, &figure, dice);
         if room.is_floor(&ground) && attempt > 0 {
             return Some((point, turn));
@@ -170,7 +169,7 @@ fn setting(room: &Room, wanted: &Wanted, attempt: usize, dice: &mut Dice) -> Opt
     let (piece, (ordinal, count)) = (wanted.piece(room), wanted.ordinal);
     let id = wanted.bound_by(wanted.line(room).placing)?;
     let table = room.figure(id)?;
-    let top = table.tops().iter().rev().find(|top| !top.is_detail)?;
+    let top = table.main_top()?;
     let (middle, seats) = (table.frame * top.extent.centre().with_y(top.extent.max.y), seats(room, id, &table));
     let stray = DQuat::from_rotation_y(dice.either_way(PI)) * DVec3::Z * piece.radius() * 0.15 * attempt as f64;
     let is_snug = 5.0 * piece.radius() > table.size().x.min(table.size().z);

@@ -204,10 +204,7 @@ fn flush(room: &Room, wanted: &Wanted, side: &Side, along: f64) -> Result<Candid
     let holds = |other: &Standing| {
         let is_alike =
             std::mem::discriminant(room.brief.lines[other.line].rule()) == std::mem::discriminant(line.rule());
-        is_alike
-            && within
-                .iter()
-                .any(|&point| other.figure.extent.distance_squared(other.figure.frame.inverse() * point) == 0.0)
+        is_alike && within.iter().any(|&point| other.figure.distance_squared(point) == 0.0)
     };
     if let Some(by) = world
         .solids(&Bounds::of(within))
