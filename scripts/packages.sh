@@ -21,3 +21,8 @@ install_missing() {
     "${sudo[@]}" apt-get update -qq >&2
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
+
+# Installs Rust's standard library for a target, if that is missing.
+add_target() {
+    [ -d "$(rustc --print target-libdir --target "$1")" ] || rustup target add "$1" >&2
+}

@@ -88,6 +88,10 @@ fn obey(game: Game) -> ExitCode {
 struct Games;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/hosting.md")]
+struct Hosting;
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/recipes.md")]
 struct Recipes;
 

@@ -15,6 +15,7 @@ mod game_plugin;
 mod game_window;
 mod hot_reload;
 mod install;
+mod large_levels;
 mod limits;
 mod loading;
 mod monkey;

@@ -1,8 +1,9 @@
 //! Seeded random input. `MONKEY_EVENTS` sets how much each test sends.
 
-use crate::support::{CAMERA, CRATE, SLAB, stage};
+use crate::support::{CAMERA, CRATE, SLAB, copy_folder, repository, stage};
 use dragger_editor::DraggerPlugin;
-use dragger_fyrox::ToolKind;
+use dragger_fyrox::recipe::{LoadedRecipe, RecipeFile};
+use dragger_fyrox::{Action, Keys, ToolKind};
 use dragger_test::{Driver, Error, Harness, Host, Report};
 use fyroxed_base::Message;
 use fyroxed_base::scene::GameScene;
@@ -18,41 +19,41 @@ const BUILD: &str = r#"build: (catalogue: [(name: "Block", shape: Box(1, 1, 1), 
     (name: "Panel", shape: Box(2, 1, 0.2), sockets: [("end", (1, 0, 0)), ("end", (-1, 0, 0))])])"#;
 const PALETTE: &str = r#"preset: Dress, settings: (brush_radius: 1),
     palette: [(name: "Brick", shape: Box(0.6, 0.3, 0.3)), (name: "Panel", shape: Box(2, 1, 0.1))]"#;
-const KEYS: &[&str] = &[
-    "R",
-    "T",
-    "C",
-    "L",
-    "H",
-    "V",
-    "G",
-    "F",
-    "X",
-    "[",
-    "]",
-    "/",
-    "PageUp",
-    "PageDown",
-    "End",
-    "Left",
-    "Up",
-    "Escape",
-    "Ctrl+D",
-    "Delete",
-    "P",
-    "Enter",
-    "Backspace",
-    "=",
-    "Y",
-    "U",
-    "Z",
-    "M",
-    "J",
-    "K",
-    "Ctrl+G",
+const RECIPE: &str = r#"(items: [(name: "Wine", models: ["data/props/bottle.rgs"], count: 2, rules: [On("Slab")])])"#;
+const COMMANDS: &[&str] = &[
+    r#"Type("0.3")"#,
+    "Do(Align(X, Min))",
+    "Do(Distribute(Z))",
+    "Do(Resize(0.7))",
+    "Do(Turn(30))",
+    "Do(Settle)",
+    "Do(FixAll)",
 ];
 /// Everything is undone this often, which keeps the scene small and the history within its limit.
 const ROUND: usize = 100;
+
+/// The key of every action that is tapped, so that a new tool is played too. Undo and the held keys have steps of their own.
+fn keys() -> Vec<String> {
+    let others = [Action::Undo, Action::Redo, Action::InvertSnap, Action::KeepOrientation];
+    let actions = Action::ALL.iter().filter(|action| !others.contains(action));
+    actions.map(|&action| Keys::default().get(action).to_string()).chain(["Delete".to_owned()]).collect()
+}
+
+/// In the editor the room is only proposed, and what comes next rolls, keeps or drops it.
+fn furnish(driver: &mut Driver, host: Host) -> Result<(), Error> {
+    driver.play(r#"Release, Tap("Escape"), Select([])"#)?;
+    if driver.node("Slab").is_err() {
+        return Ok(());
+    }
+    if host == Host::Game {
+        return driver.play(r#"Do(Furnish("data/wine.ron"))"#);
+    }
+    driver.with_editor(|editor| {
+        let loading = LoadedRecipe::new(RecipeFile::parse(RECIPE).unwrap(), &editor.engine.resource_manager);
+        let recipe = fyrox::core::futures::executor::block_on(loading).unwrap();
+        DraggerPlugin::edit(editor, |dragger, context| dragger.propose(&recipe, context).map(|()| None).unwrap());
+    })
+}
 
 fn tool_step(random: &mut StdRng) -> String {
     let tool = ToolKind::ALL.choose(random).unwrap();
@@ -65,17 +66,17 @@ fn tool_step(random: &mut StdRng) -> String {
 fn step(random: &mut StdRng, building: bool) -> String {
     let (x, y) = (random.gen_range(400..900), random.gen_range(200..500));
     let choice = random.gen_range(0..if building { 30 } else { 26 });
+    let key = keys().choose(random).unwrap().clone();
     let mut any = |words: &[&'static str]| *words.choose(random).unwrap();
     match choice {
         0..4 => format!("PressPixel({x}, {y})"),
         4..11 => format!("MoveToPixel({x}, {y})"),
         11..14 => "Release".to_owned(),
-        14..19 => format!("Tap({:?})", any(KEYS)),
+        14..19 => format!("Tap({key:?})"),
         // No press goes to the stock tools, whose gizmos lose a move that another press interrupts.
         19 if x % 2 == 0 => format!(r#"Tap({:?}), MoveToPixel({x}, {y}), Tap("1")"#, any(&["2", "3", "4"])),
         19 if building || y % 2 == 0 => r#"Tap("Ctrl+D")"#.to_owned(),
-        19 => any(&[r#"Type("0.3")"#, "Do(Align(X, Min))", "Do(Distribute(Z))", "Do(Resize(0.7))", "Do(FixAll)"])
-            .to_owned(),
+        19 => any(COMMANDS).to_owned(),
         20 => format!("{}({:?})", any(&["KeyDown", "KeyUp", "KeyUp"]), any(&["Shift", "Alt"])),
         21..25 => any(&["Undo", "Redo", "LoseFocus", "RightClick"]).to_owned(),
         25 => any(&["Wheel(1)", "Wheel(-1)", "ButtonDown(Left), Release, ButtonDown(Left), Release"]).to_owned(),
@@ -126,7 +127,11 @@ fn check(driver: &mut Driver, host: Host) -> Result<Report, Error> {
 fn play(host: Host, fields: &str, events: usize) -> Result<(), Error> {
     let (events, building) =
         (std::env::var("MONKEY_EVENTS").map_or(events, |text| text.parse().unwrap()), fields == BUILD);
-    let harness = Harness::new(host, stage(&format!("{CRATE}, {SLAB}, {NODES}"), fields));
+    let project = tempfile::tempdir().unwrap();
+    copy_folder(&repository().join("assets/data/props"), &project.path().join("data/props"));
+    std::fs::write(project.path().join("data/wine.ron"), RECIPE).unwrap();
+    let all = if fields == PALETTE { format!("project: {:?}, {fields}", project.path()) } else { fields.to_owned() };
+    let harness = Harness::new(host, stage(&format!("{CRATE}, {SLAB}, {NODES}"), &all));
     harness.timeout(Duration::from_secs(300 + events as u64)).run(|driver| {
         let (scenes, mut random, mut edited) = (if host == Host::Editor { 2 } else { 1 }, StdRng::seed_from_u64(8), 0);
         let camera = CAMERA.replace("camera: ", "Camera");
@@ -140,6 +145,9 @@ fn play(host: Host, fields: &str, events: usize) -> Result<(), Error> {
                 driver.play(&[(); 5].map(|()| step(&mut random, building)).join(", "))?;
                 if fields == PALETTE && random.gen_ratio(1, 3) {
                     driver.play(&tool_step(&mut random))?;
+                }
+                if fields == PALETTE && random.gen_ratio(1, 12) {
+                    furnish(driver, host)?;
                 }
                 if scenes > 1 && random.gen_ratio(1, 6) {
                     switch_scene(driver)?;

@@ -79,3 +79,20 @@ fn every_prop_of_the_demo_rests() {
         },
     );
 }
+
+#[test]
+fn the_readmes_picture_plays_and_leaves_no_error() {
+    crate::support::run(repository().join("docs/figures/drag.ron"), &[]).succeeded();
+}
+
+#[test]
+fn the_benchmark_loads_audits_and_drags_a_level() {
+    let mut command = crate::support::command();
+    command.args(["bench", "--tiny", "--json", "--level"]).arg(repository().join("assets/data/demo.rgs"));
+    let line: serde_json::Value =
+        serde_json::from_str(&crate::support::output(&mut command).succeeded().stdout).unwrap();
+    assert_eq!((&line["scene"], &line["props"]), (&"level".into(), &35.into()));
+    for field in ["update", "update_p99", "update_max", "bare_ray", "load", "audit"] {
+        assert!(line[field].as_f64().unwrap() > 0.0, "{field}: {line}");
+    }
+}

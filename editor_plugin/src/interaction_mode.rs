@@ -1,7 +1,7 @@
 use dragger_fyrox::core::Bounds;
 use dragger_fyrox::glam::DVec3;
 use dragger_fyrox::internal::{draw_box, draw_line};
-use dragger_fyrox::{Dragger, View};
+use dragger_fyrox::{Dragger, SceneIndex, View};
 use fyrox::core::TypeUuidProvider;
 use fyrox::core::algebra::Vector2;
 use fyrox::core::color::Color;
@@ -80,7 +80,7 @@ impl DraggerMode {
         let graph = &mut editor.engine.scenes[scene.scene].graph;
         // Among the editor's own nodes it is neither listed nor saved.
         dragger_fyrox::add_ballast(graph, scene.editor_objects_root.to_base());
-        let dragger = Dragger::new(graph, scene.scene_content_root);
+        let dragger = Dragger::with_index(SceneIndex::unread(scene.scene_content_root));
         modes.add(Self {
             dragger,
             view: None,

@@ -19,6 +19,7 @@ mod previews;
 mod safe_save;
 mod save_guard;
 mod shelf;
+mod upkeep;
 mod viewport;
 mod wrap;
 

@@ -5,6 +5,7 @@ use crate::interruption::{self, UndoGuard};
 use crate::panel::Panel;
 use crate::preferences::Store;
 use crate::shelf::Shelf;
+use crate::upkeep::{self, Upkeep};
 use crate::wrap::Wrap;
 use crate::{previews, viewport};
 use dragger_fyrox::{
@@ -38,6 +39,7 @@ pub struct DraggerPlugin {
     asset_drop: AssetDrop,
     digits: Digits,
     wrap: Wrap,
+    upkeep: Upkeep,
     /// A model that a scenario has brought, for the next update.
     brought: Option<ModelResource>,
 }
@@ -230,10 +232,10 @@ impl EditorPlugin for DraggerPlugin {
         if pressed_at.is_some() || self.may_be_command(&event) {
             previews::leave(editor);
         }
+        let press = pressed_at.map(|position| (position, self.upkeep.before_a_press(editor)));
         let consumed = self.call(editor, |dragger, context| {
-            if let Some(position) = pressed_at {
-                // Previews and reloaded models change the scene without a word.
-                dragger.index_mut().refresh(context.graph);
+            if let Some((position, catch_up)) = press {
+                catch_up(dragger, context.graph);
                 dragger.handle(&OsEvent::CursorMoved { position }, context);
             }
             dragger.handle(&event, context)
@@ -285,7 +287,8 @@ impl EditorPlugin for DraggerPlugin {
     }
 
     fn is_in_preview_mode(&self, editor: &Editor) -> bool {
-        Self::is_busy(editor) || self.widgets.as_ref().is_some_and(|(_, panel)| panel.is_working())
+        let is_opening = DraggerMode::is_active_tool(editor) && upkeep::is_opening(editor);
+        Self::is_busy(editor) || is_opening || self.widgets.as_ref().is_some_and(|(_, panel)| panel.is_working())
     }
 
     fn on_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
@@ -293,6 +296,7 @@ impl EditorPlugin for DraggerPlugin {
             self.preferences.load(editor);
         }
         self.preferences.follow();
+        self.upkeep.watch(editor);
         if let Some(preferences) = self.shelf.update(&self.preferences.current, editor) {
             self.preferences.set(preferences);
         }
@@ -302,6 +306,10 @@ impl EditorPlugin for DraggerPlugin {
             panel.offer.show(self.preferences.predates_dress(), editor.engine.user_interfaces.first());
         }
         self.wrap.follow(active && Self::dragger(editor).is_some_and(Dragger::is_endless), editor);
+        if active {
+            let catch_up = upkeep::in_each_frame(editor);
+            self.tell(editor, |dragger, context| catch_up(dragger, context.graph));
+        }
         if !active || !editor.focused {
             return self.tell(editor, Dragger::lose_focus);
         }
@@ -311,12 +319,7 @@ impl EditorPlugin for DraggerPlugin {
         if interruption::is_interrupted(editor) {
             self.cancel(editor);
         }
-        let mode = editor.scenes.current_scene_entry_mut().interaction_modes.of_type_mut::<DraggerMode>();
-        let stale = mode.is_some_and(|mode| std::mem::take(&mut mode.stale));
         self.call(editor, |dragger, context| {
-            if stale {
-                dragger.index_mut().refresh(context.graph);
-            }
             let mut response = Response::default();
             response.change = dragger.tick(context);
             response

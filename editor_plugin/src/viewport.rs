@@ -2,7 +2,7 @@
 
 use crate::commands;
 use crate::interaction_mode::DraggerMode;
-use dragger_fyrox::{Change, Context, Dragger, Preferences, Response, View, view_of};
+use dragger_fyrox::{Change, Context, Dragger, Preferences, Response, SceneIndex, View, view_of};
 use fyrox::core::TypeUuidProvider;
 use fyrox::core::pool::Handle;
 use fyrox::engine::GraphicsContext;
@@ -89,7 +89,7 @@ pub fn with_tool(
     };
     let graph = &mut editor.engine.scenes[scene.scene].graph;
     if mode.dragger.index().root() != scene.scene_content_root {
-        (mode.dragger, mode.models) = (Dragger::new(graph, scene.scene_content_root), Vec::new());
+        (mode.dragger, mode.models) = (Dragger::with_index(SceneIndex::unread(scene.scene_content_root)), Vec::new());
     }
     let mut preferences = Cow::Borrowed(preferences);
     if editor.settings.selection.ignore_back_faces && !preferences.settings.skip_back_faces {
@@ -133,6 +133,9 @@ pub fn edit(
 ) {
     crate::previews::leave(editor);
     with_tool(editor, preferences, |dragger, context| {
+        if dragger.index().progress(context.graph).is_some() {
+            dragger.index_mut().refresh(context.graph);
+        }
         let mut response = Response::default();
         response.change = call(dragger, context);
         response

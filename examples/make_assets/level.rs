@@ -1,4 +1,4 @@
-//! The demo level: a courtyard and an empty hall, among low hills.
+//! The demo level: a courtyard to revise, an empty hall for a recipe, and a bare hill to paint.
 
 use crate::model::{Body, Model, rgb};
 use crate::props::{DARK_WOOD, GOLD, PLASTER, STONE, TEAL, WOOD};
@@ -30,7 +30,10 @@ const FURNITURE: &[(&str, &str, [f64; 3], f64)] = &[
     ("rug", "Rug", [-3.0, 0.0, 1.0], 0.0),
     ("table", "Table", [-3.0, 0.02, 1.0], 0.0),
     ("chair", "Chair", [-3.4, 0.02, -0.05], 0.0),
+    ("chair", "Chair 2", [-2.4, 0.02, -0.05], 0.0),
     ("stool", "Stool", [-2.5, 0.02, 2.1], 0.0),
+    ("stool", "Stool 2", [-3.6, 0.02, 2.1], 0.0),
+    ("books", "Ledgers", [-2.1, 0.92, 0.6], 20.0),
     ("bottle", "Bottle", [-3.5, 0.92, 1.0], 0.0),
     ("shelf", "Shelf", [-3.0, 1.6, -4.0], 0.0),
     ("books", "Books", [-3.5, 1.6, -3.75], 0.0),
@@ -44,22 +47,20 @@ const FURNITURE: &[(&str, &str, [f64; 3], f64)] = &[
 ];
 /// Prefab, name, and where on the land, on a sample of its height map.
 const OUTDOORS: &[(&str, &str, [f32; 2])] = &[
-    ("tree", "Tree", [9.0, -5.0]),
-    ("tree", "Tree 2", [3.0, -8.0]),
+    ("tree", "Tree", [21.5, -7.0]),
+    ("tree", "Tree 2", [-2.0, -8.0]),
     ("tree", "Tree 3", [-10.0, -2.0]),
-    ("tree", "Tree 4", [-5.0, -9.0]),
+    ("tree", "Tree 4", [-6.0, -9.0]),
     ("tree", "Tree 5", [-11.0, 5.0]),
-    ("rock", "Rock", [8.0, 0.0]),
+    ("rock", "Rock", [7.0, 6.5]),
 ];
 
-/// Level round the courtyard and the hall, and rolling further out.
+/// Level round the courtyard and the hall, with the hill behind them, and rolling further out.
 fn land_height(x: f32, z: f32) -> f32 {
-    let beyond = ((-6.5 - x).max(x - 21.5).max(0.0).hypot((z.abs() - 5.0).max(0.0)) / 7.0).min(1.0);
-    -0.25
-        + beyond
-            * beyond
-            * (3.0 - 2.0 * beyond)
-            * (0.9 + 0.8 * (0.45 * x + 1.0).sin() * (0.38 * z).cos() - 0.02 * (x + z))
+    let beyond = ((-6.5 - x).max(x - 18.5).max(0.0).hypot((z.abs() - 5.0).max(0.0)) / 7.0).min(1.0);
+    let rolling = 0.9 + 0.8 * (0.45 * x + 1.0).sin() * (0.38 * z).cos() - 0.02 * (x + z);
+    let hill = 6.0 * (-((x - 7.0) / 11.0).powi(2) - ((z + 19.0) / 8.0).powi(2)).exp();
+    -0.25 + beyond * beyond * (3.0 - 2.0 * beyond) * (rolling + hill)
 }
 
 pub fn build(resources: &ResourceManager) -> Result<Scene, Box<dyn Error>> {
@@ -171,10 +172,10 @@ fn courtyard(graph: &mut Graph) {
     locked.locked = Some(true);
     for (name, model, position, heading, is_locked) in [
         ("Floor", tiles(6), [0.0; 3], 0.0, true),
-        ("Hall Floor", tiles(5), [16.0, 0.0, 0.0], 0.0, true),
-        ("Hall Wall", wall(10.0), [11.0, 0.0, -4.0], 0.0, true),
-        ("Hall Wall 2", wall(9.4), [21.0, 0.0, -4.4], -90.0, true),
-        ("Hall Door", door, [21.0, 0.0, 3.0], -90.0, true),
+        ("Hall Floor", tiles(5), [13.0, 0.0, 0.0], 0.0, true),
+        ("Hall Wall", wall(10.0), [8.0, 0.0, -4.0], 0.0, true),
+        ("Hall Wall 2", wall(9.4), [18.0, 0.0, -4.4], -90.0, true),
+        ("Hall Door", door, [18.0, 0.0, 3.0], -90.0, true),
         ("Back Wall", wall(12.0), [-6.0, 0.0, -4.0], 0.0, true),
         ("Side Wall", wall(9.4), [-6.0, 0.0, 5.0], 90.0, true),
         ("Deck", deck, [4.5, 0.0, -3.0], 0.0, false),
@@ -189,7 +190,7 @@ fn courtyard(graph: &mut Graph) {
         }
     }
 
-    let (eye, target) = (Vector3::new(2.6, 5.6, 7.4), Vector3::new(-0.4, 0.0, -0.2));
+    let (eye, target) = (Vector3::new(5.5, 10.5, 14.0), Vector3::new(5.5, 1.0, -2.0));
     let camera = CameraBuilder::new(BaseBuilder::new().with_name("Overview")).build(graph);
     graph[camera]
         .local_transform_mut()

@@ -33,6 +33,8 @@ pub fn all() -> Vec<(&'static str, Model)> {
         ("rug", rug()),
         ("tree", tree()),
         ("rock", rock()),
+        ("bush", bush()),
+        ("fence", fence()),
     ]
 }
 
@@ -181,4 +183,16 @@ pub fn rock() -> Model {
         &lump,
         place(DVec3::splat(0.35), 0.5, DVec3::new(0.6, 0.0, 0.3)),
     )
+}
+
+fn bush() -> Model {
+    new().turned(rgb(0x6FB04E), 7, ORIGIN, &[[0.0, 0.0], [0.3, 0.0], [0.5, 0.3], [0.35, 0.65], [0.0, 0.8]])
+}
+
+fn fence() -> Model {
+    let rails =
+        [0.25, 0.65].into_iter().fold(new(), |model, y| model.block(DARK_WOOD, [-1.0, y, -0.04], [1.0, y + 0.1, 0.04]));
+    [-0.85, -0.35, 0.15, 0.65]
+        .into_iter()
+        .fold(rails, |model, x| model.block(WOOD, [x, 0.0, -0.06], [x + 0.2, 1.0, 0.06]))
 }

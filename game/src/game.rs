@@ -9,11 +9,10 @@ use crate::saving::{self, Saved};
 use crate::session::{self, Session};
 use crate::thumbnails::Thumbnails;
 use crate::{Options, blueprint};
-use dragger_fyrox::build::{BuildMode, SavedBuild, read_save};
+use dragger_fyrox::build::{BuildMode, SavedBuild, parse_save};
 use dragger_fyrox::glam::DVec2;
 use dragger_fyrox::pointer::{CursorLock, Gamepads, Input, PadButton, PointerEvents, Stage};
 use dragger_fyrox::{View, view_in};
-use fyrox::core::futures::executor::block_on;
 use fyrox::core::pool::Handle;
 use fyrox::core::reflect::prelude::*;
 use fyrox::core::visitor::prelude::*;
@@ -23,7 +22,7 @@ use fyrox::gui::UserInterface;
 use fyrox::gui::message::{ButtonState, KeyCode, OsEvent, UiMessage};
 use fyrox::plugin::error::GameResult;
 use fyrox::plugin::{Plugin, PluginContext};
-use fyrox::scene::{Scene, SceneLoader};
+use fyrox::scene::Scene;
 use std::error::Error;
 use std::path::Path;
 
@@ -71,11 +70,11 @@ struct Game {
 
 impl Plugin for GamePlugin {
     fn init(&mut self, _: Option<&str>, mut context: PluginContext) -> GameResult {
-        let (resources, io) = (context.resource_manager, context.resource_manager.resource_io());
-        let (serialization, types) = (context.serialization_context.clone(), context.dyn_type_constructors.clone());
-        let (loader, _) =
-            block_on(SceneLoader::from_file("data/world.rgs", &*io, serialization, types, resources.clone()))?;
-        self.game = Some(Game::new(block_on(loader.finish()), self.options.clone(), &mut context));
+        // A browser cannot wait for a file, so the game begins when its level has come.
+        context.load_scene("data/world.rgs", false, |loaded, plugin: &mut Self, context| {
+            plugin.game = Some(Game::new(loaded?.payload, plugin.options.clone(), context));
+            Ok(())
+        });
         Ok(())
     }
 
@@ -117,8 +116,9 @@ impl Game {
         let mut build = BuildMode::from(rules::authority(&mut scene.graph, rules::catalogue(context.resource_manager)));
         build.set_player(Some(session::HOST), player.body.to_base());
         saving::set_wood(&mut build, STARTING_WOOD);
-        let blueprint =
-            read_save("data/hut.ron").inspect_err(|error| build.notify(&error.to_string())).unwrap_or_default();
+        let blueprint = parse_save("data/hut.ron", include_bytes!("../data/hut.ron"))
+            .inspect_err(|error| build.notify(&error.to_string()))
+            .unwrap_or_default();
 
         let (mut events, thumbnails) = (PointerEvents::default(), Thumbnails::new(PIECES.len()));
         events.set_filter(rules::is_solid_ground);

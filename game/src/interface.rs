@@ -144,7 +144,7 @@ impl Interface {
             &[("Save (F5)", Choice::Save), ("Load (F9)", Choice::Load)],
             &[("Host", Choice::Host), ("Join", Choice::Join)],
         ];
-        for line in lines {
+        for line in &lines[..lines.len() - usize::from(crate::IN_A_BROWSER)] {
             let button = |&(label, choice): &(&str, Choice)| {
                 let label = centred(ctx, label);
                 self.button(ctx, label, 216.0 / line.len() as f32 - 4.0, choice)

@@ -20,6 +20,8 @@ use fyrox::window::WindowAttributes;
 use std::error::Error;
 use std::path::PathBuf;
 
+/// A page has no working directory, and no sockets to host or join with.
+const IN_A_BROWSER: bool = cfg!(target_arch = "wasm32");
 const USAGE: &str = "The arguments are: [SAVE FILE] [--host | --join] [--port N]";
 
 /// What the command line asks for.
@@ -54,7 +56,7 @@ impl Options {
 fn main() -> Result<(), Box<dyn Error>> {
     let options = Options::read()?;
     // Fyrox looks for `data` in the working directory.
-    if !std::path::Path::new("data/world.rgs").exists() {
+    if !IN_A_BROWSER && !std::path::Path::new("data/world.rgs").exists() {
         std::env::set_current_dir(env!("CARGO_MANIFEST_DIR"))?;
     }
     Log::set_log_info(false);

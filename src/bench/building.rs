@@ -1,18 +1,13 @@
 //! Placing a piece in a game, among many that are built.
 
+use super::course::Course;
 use super::drag::moved;
 use super::samples::Samples;
-use super::scenes::{Testbed, surface};
-use dragger_core::View;
+use super::scenes::{Testbed, prefab_of, scene_of};
 use dragger_fyrox::build::{BuildMode, Building, Catalogue, Edit, Piece, PiecePose};
 use dragger_fyrox::pointer::Input;
-use fyrox::graph::NodeMapping;
 use fyrox::gui::message::{ButtonState, MouseButton, OsEvent};
-use fyrox::resource::model::{Model, ModelResource};
 use fyrox::scene::Scene;
-use fyrox::scene::base::BaseBuilder;
-use fyrox::scene::mesh::MeshBuilder;
-use glam::DVec2;
 
 /// A game whose built pieces are where a level's props are.
 pub struct Site {
@@ -22,15 +17,7 @@ pub struct Site {
 
 impl Site {
     pub fn new(level: &Testbed) -> Result<Self, String> {
-        let with_shape = |shape: usize| {
-            let mut scene = Scene::new();
-            MeshBuilder::new(BaseBuilder::new())
-                .with_surfaces(vec![surface(&level.shapes[shape])])
-                .build(&mut scene.graph);
-            scene
-        };
-        let prefab = ModelResource::new_embedded(Model::new(NodeMapping::UseHandles, with_shape(2)));
-        let mut scene = with_shape(0);
+        let (prefab, mut scene) = (prefab_of(&level.shapes[2]), scene_of(&level.shapes[0]));
         let root = scene.graph.get_root();
         let mut building = Building::new(&mut scene.graph, root, Catalogue::default().with("Piece", prefab));
         let pieces = level.instances[1..].iter().map(|prop| PiecePose::at(prop.position.as_vec3().into()));
@@ -41,7 +28,7 @@ impl Site {
     }
 
     /// The times from a move and a click to the piece being in the scene.
-    pub fn place(&mut self, view: &View, path: &[DVec2]) -> Result<Samples, String> {
+    pub fn place(&mut self, Course { view, path, .. }: &Course) -> Result<Samples, String> {
         let (Self { scene, build }, mut samples) = (self, Samples::default());
         build.hold(&mut scene.graph, "Piece").map_err(|error| error.to_string())?;
         let mut placed = 0;

@@ -3,7 +3,9 @@
 use dragger_fyrox::internal::vector3;
 use dragger_test::internal::{flat_shaded, terrain};
 use fyrox::core::pool::Handle;
-use fyrox::graph::SceneGraph;
+use fyrox::graph::{NodeMapping, SceneGraph};
+use fyrox::resource::model::{Model, ModelResource};
+use fyrox::scene::Scene;
 use fyrox::scene::base::BaseBuilder;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::mesh::MeshBuilder;
@@ -15,11 +17,11 @@ use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 use std::f64::consts::{PI, TAU};
 
-pub const NAMES: [&str; 8] =
-    ["props-100", "props-1k", "props-10k", "props-100k", "mesh-1m", "terrain", "heavy-prop", "selection-1k"];
+pub const NAMES: [&str; 9] =
+    ["props-100", "props-1k", "props-10k", "props-100k", "mesh-1m", "terrain", "heavy-prop", "selection-1k", "heap"];
 /// From one prop to the next, in metres.
 const SPACING: f64 = 3.0;
-const LAND: f64 = 128.0;
+pub const LAND: f64 = 128.0;
 /// Where the dragged prop's centre starts, over everything.
 pub const START: DVec3 = dvec3(0.0, 3.0, 0.0);
 pub const RADIUS: f64 = 0.5;
@@ -47,7 +49,7 @@ impl Testbed {
         self.instances.iter().map(|instance| self.shapes[instance.shape].len()).sum()
     }
 
-    fn add(&mut self, surface: &Surface, position: DVec3) -> Handle<Node> {
+    pub fn add(&mut self, surface: &Surface, position: DVec3) -> Handle<Node> {
         let node =
             MeshBuilder::new(BaseBuilder::new()).with_surfaces(vec![surface.clone()]).build(&mut self.graph).to_base();
         self.adopt(node, position)
@@ -71,7 +73,7 @@ fn sheet(cells: usize, at: impl Fn(f64, f64) -> DVec3) -> Triangles {
 }
 
 /// A ball with 480 triangles at 16 cells. A `roundness` under 1 makes it more like a box.
-fn ball(cells: usize, roundness: f64) -> Triangles {
+pub fn ball(cells: usize, roundness: f64) -> Triangles {
     sheet(cells, |u, v| {
         let ((sin, cos), (ring, height)) = ((u * TAU).sin_cos(), (v * PI).sin_cos());
         dvec3(ring * sin, height, ring * cos)
@@ -89,6 +91,17 @@ pub fn surface(triangles: &Triangles) -> Surface {
     Surface::new(SurfaceResource::new_embedded(flat_shaded(triangles.iter().copied())))
 }
 
+/// A scene of one mesh.
+pub fn scene_of(triangles: &Triangles) -> Scene {
+    let mut scene = Scene::new();
+    MeshBuilder::new(BaseBuilder::new()).with_surfaces(vec![surface(triangles)]).build(&mut scene.graph);
+    scene
+}
+
+pub fn prefab_of(triangles: &Triangles) -> ModelResource {
+    ModelResource::new_embedded(Model::new(NodeMapping::UseHandles, scene_of(triangles)))
+}
+
 /// A level by its name, with `shrink` times fewer props or triangles.
 pub fn build(name: &str, shrink: usize) -> Testbed {
     let cells = |cells: usize| cells / shrink.isqrt();
@@ -96,7 +109,7 @@ pub fn build(name: &str, shrink: usize) -> Testbed {
         "props-100" => 100,
         "props-10k" => 10_000,
         "props-100k" => 100_000,
-        "mesh-1m" | "terrain" => 0,
+        "mesh-1m" | "terrain" | "heap" => 0,
         _ => 1000,
     } / shrink;
     let side = (count as f64).sqrt().ceil();

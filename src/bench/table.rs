@@ -1,28 +1,40 @@
 //! The figures, for a person.
 
-use super::Line;
+use super::line::Line;
 
 type Column = (&'static str, fn(&Line) -> Option<f64>);
 
-pub const TABLES: [&[Column]; 2] = [
+pub const TABLES: [&[Column]; 3] = [
     &[
         ("update", |line| Some(line.update)),
         ("p99", |line| Some(line.update_p99)),
+        ("worst", |line| Some(line.update_max)),
         ("grab", |line| Some(line.grab)),
         ("stock pick", |line| Some(line.stock_pick)),
         ("physics", |line| Some(line.physics_ray)),
         ("bare ray", |line| Some(line.bare_ray)),
         ("pick/update", |line| Some(line.stock_pick / line.update)),
-        ("index MB", |line| Some(line.index_bytes as f64 / 1e6)),
     ],
     &[
         ("soft snap", |line| Some(line.soft_update)),
         ("no overlap", |line| Some(line.overlap_update)),
+        ("Dress", |line| Some(line.dress_update)),
         ("still", |line| Some(line.still)),
-        ("place", |line| line.place),
+        ("refresh", |line| Some(line.refresh)),
         ("open ms", |line| Some(line.open / 1e3)),
+        ("a frame, ms", |line| Some(line.open_frame / 1e3)),
         ("1st grab ms", |line| Some(line.first_grab / 1e3)),
-        ("audit ms", |line| line.audit.map(|audit| audit / 1e3)),
+        ("index MB", |line| Some(line.index_bytes as f64 / 1e6)),
+    ],
+    &[
+        ("place", |line| line.place),
+        ("request", |line| line.request),
+        ("remove", |line| line.remove),
+        ("paint", |line| line.paint),
+        ("audit ms", |line| Some(line.audit? / 1e3)),
+        ("load ms", |line| Some(line.load? / 1e3)),
+        ("settle ms", |line| Some(line.settle? / 1e3)),
+        ("physics ms", |line| Some(line.engine_settle? / 1e3)),
     ],
 ];
 

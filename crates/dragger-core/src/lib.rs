@@ -84,6 +84,7 @@ pub use tool::{
 /// Shared with the other Dragger crates. It is no part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::check::Copying;
     pub use crate::geometry::{KEEP_TREES_ROUGH, first_seen};
     pub use crate::ops::rebuild::{Aftermath, Put, Rebuild, Standing};
     pub use crate::support::structure::{Knots, Role, Structure};

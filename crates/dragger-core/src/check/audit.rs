@@ -2,7 +2,7 @@
 
 use super::Finding;
 use super::inquiry::Inquiry;
-use super::snapshot::Snapshot;
+use super::snapshot::{Copying, Snapshot};
 use crate::model::{Placement, Pose, Prop, Settings, Target, Targets};
 use crate::scene::{Level, Plan, Step};
 
@@ -92,5 +92,13 @@ impl<Id: Copy + Send + Sync> Audit<Id> {
             Step::Move(placement.with_poses(placement.poses.iter().map(pose).collect()))
         };
         Plan::new("Fix Placement", moves.iter().filter_map(Step::placement).map(step))
+    }
+}
+
+impl<Id: Copy + Eq + std::hash::Hash> Copying<Id> {
+    /// An audit of what has been copied.
+    pub fn into_audit(self, settings: &Settings, tolerance: f64) -> Audit<Id> {
+        let (level, ids) = self.finish();
+        Audit { ids, inquiry: Inquiry::new(level, *settings, tolerance) }
     }
 }

@@ -12,4 +12,5 @@ mod verdict;
 
 pub use audit::Audit;
 pub use finding::{Fault, Finding, Reason, Severity};
+pub use snapshot::Copying;
 pub use steps::{Check, Player, supported, unblocked, vet};

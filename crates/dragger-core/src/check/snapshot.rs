@@ -6,6 +6,7 @@ use crate::scene::{Level, PropSet, Scene};
 use crate::support::subject::own_shape;
 use glam::DAffine3;
 use rustc_hash::FxHashMap;
+use std::hash::Hash;
 use std::sync::OnceLock;
 
 /// Props are named by their places in the list, and covered colliders by numbers from the other end.
@@ -41,12 +42,47 @@ impl Snapshot {
 
     /// The copy, and the level's id for each of its props.
     pub fn of<L: Level + ?Sized>(level: &L) -> (Self, Vec<L::Id>) {
-        let (mut snapshot, mut ids) = (Self::default(), Vec::new());
-        let mut colliders: FxHashMap<L::Id, u32> = FxHashMap::default();
-        let mut beneath: Vec<(usize, L::Id)> = Vec::new();
-        for id in level.props() {
+        let mut copying = Copying::new(level);
+        copying.copy(level, usize::MAX);
+        copying.finish()
+    }
+
+    pub fn solids(&self, prop: usize) -> &[Solid<u32>] {
+        &self.entries[prop].solids
+    }
+
+    fn set(&self) -> &PropSet<u32> {
+        self.set.get_or_init(|| {
+            let mut set = PropSet::default();
+            self.entries.iter().for_each(|entry| set.insert_with(entry.solids.clone(), entry.prop.clone()));
+            set
+        })
+    }
+}
+
+/// A snapshot in the making, so that a host can take it over several frames.
+pub struct Copying<Id> {
+    waiting: std::vec::IntoIter<Id>,
+    snapshot: Snapshot,
+    ids: Vec<Id>,
+    colliders: FxHashMap<Id, u32>,
+    /// Each prop's place, and a prop that is beneath its node.
+    beneath: Vec<(usize, Id)>,
+}
+
+impl<Id: Copy + Eq + Hash> Copying<Id> {
+    /// The level must stay as it is until all is copied.
+    pub fn new<L: Level<Id = Id> + ?Sized>(level: &L) -> Self {
+        let (snapshot, ids, colliders, beneath) = Default::default();
+        Self { waiting: level.props().into_iter(), snapshot, ids, colliders, beneath }
+    }
+
+    /// Copies some more props, and says how many are left.
+    pub fn copy<L: Level<Id = Id> + ?Sized>(&mut self, level: &L, count: usize) -> usize {
+        let Self { waiting, snapshot, ids, colliders, beneath } = self;
+        for id in waiting.take(count) {
             let (number, mut solids, mut riders) = (ids.len() as u32, Vec::new(), Vec::new());
-            let copy = |solid: &Solid<L::Id>| {
+            let copy = |solid: &Solid<Id>| {
                 let next = u32::MAX - colliders.len() as u32;
                 let part = (solid.kind() == SolidKind::CoveredCollider)
                     .then(|| *colliders.entry(solid.part()).or_insert(next));
@@ -61,24 +97,17 @@ impl Snapshot {
                 ids.push(id);
             }
         }
+        waiting.len()
+    }
+
+    pub(super) fn finish(self) -> (Snapshot, Vec<Id>) {
+        let Self { mut snapshot, ids, mut beneath, .. } = self;
         beneath.dedup();
-        let numbers: FxHashMap<L::Id, u32> = ids.iter().copied().zip(0..).filter(|_| !beneath.is_empty()).collect();
+        let numbers: FxHashMap<Id, u32> = ids.iter().copied().zip(0..).filter(|_| !beneath.is_empty()).collect();
         for (parent, child) in beneath {
             snapshot.entries[parent].riders.extend(numbers.get(&child));
         }
         (snapshot, ids)
-    }
-
-    pub fn solids(&self, prop: usize) -> &[Solid<u32>] {
-        &self.entries[prop].solids
-    }
-
-    fn set(&self) -> &PropSet<u32> {
-        self.set.get_or_init(|| {
-            let mut set = PropSet::default();
-            self.entries.iter().for_each(|entry| set.insert_with(entry.solids.clone(), entry.prop.clone()));
-            set
-        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Fault;
 use crate::geometry::tolerance::CONTACT;
-use crate::geometry::{Bounds, Ray, Solid};
+use crate::geometry::{Bounds, Ray, Solid, effort};
 use crate::model::{Contact, RestOn, Target};
 use crate::query::World;
 use crate::query::fall::Faller;
@@ -20,6 +20,8 @@ const BURIED: f64 = 0.95;
 /// No player sees a fault that is smaller than this, in metres.
 pub const VISIBLE: f64 = 0.01;
 const MOST_SAMPLES: usize = 48;
+/// The most effort that goes into finding where a prop that is off balance would stand.
+const SLIDE_EFFORT: u32 = 200_000;
 
 /// What a fault looks like, which is what instances of a model are compared by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -248,7 +250,8 @@ impl<L: Level<Id = u32>> Case<'_, L> {
             self.bonds.list.iter().find(|bond| bond.tie == Tie::Beneath).filter(|_| !self.bonds.stands(|_| true))
         {
             let contact = Contact { target: holder.other, point: grab.standing_point(), normal: DVec3::Y };
-            let steady = steadied(grab, contact, grab.body.pivot, self.world).filter(|(_, flaw)| flaw.is_none());
+            let steady = effort::within(Some(SLIDE_EFFORT), || steadied(grab, contact, grab.body.pivot, self.world))
+                .filter(|(_, flaw)| flaw.is_none());
             let slide = steady.map(|(pivot, _)| pivot - grab.body.pivot);
             return Some(verdict(Fault::Floating, Look::OffBalance, Some(holder.other), slide));
         }

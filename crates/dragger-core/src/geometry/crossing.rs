@@ -13,7 +13,17 @@ pub fn crossings(
     prop: &Placed,
     visit: impl FnMut(&Triangle, u32) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    let mut search = Crossings { visit, flow: ControlFlow::Continue(()) };
+    crossings_where(fixed, prop, |_, _| true, visit)
+}
+
+/// The same among the pairs of boxes that `admits`.
+pub fn crossings_where(
+    fixed: &Placed,
+    prop: &Placed,
+    admits: impl Fn(&Bounds, &Bounds) -> bool,
+    visit: impl FnMut(&Triangle, u32) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    let mut search = Crossings { admits, visit, flow: ControlFlow::Continue(()) };
     pairs::search(fixed, prop, &mut search);
     search.flow
 }
@@ -53,17 +63,18 @@ pub fn encloses(outer: &Placed, inner: &Placed) -> bool {
     (0..count).step_by(count.div_ceil(6).max(1)).find_map(witness).unwrap_or(false)
 }
 
-struct Crossings<F> {
+struct Crossings<A, F> {
+    admits: A,
     visit: F,
     flow: ControlFlow<()>,
 }
 
-impl<F: FnMut(&Triangle, u32) -> ControlFlow<()>> Search for Crossings<F> {
+impl<A: Fn(&Bounds, &Bounds) -> bool, F: FnMut(&Triangle, u32) -> ControlFlow<()>> Search for Crossings<A, F> {
     type Hull = Slab;
 
     #[inline]
     fn promise(&self, fixed: &Bounds, prop: &Bounds) -> f64 {
-        if fixed.intersects(prop) { 1.0 } else { 0.0 }
+        if fixed.intersects(prop) && (self.admits)(fixed, prop) { 1.0 } else { 0.0 }
     }
 
     #[inline]

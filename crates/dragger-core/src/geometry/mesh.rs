@@ -2,13 +2,16 @@ use super::balance::{self, Wrap};
 use super::tolerance::NOISE;
 use super::tree::Tree;
 use super::triangle::{self, Triangle};
-use super::{Bounds, Ray};
+use super::{Bounds, Ray, effort};
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The tree of a mesh with no more triangles than this takes about a millisecond to build.
 const QUICK_TO_BUILD: usize = 8192;
+
+/// A ray through a mesh costs about this many units of effort.
+const RAY_EFFORT: usize = 10;
 
 /// Makes every tree of this process a rough one, so that tests can run on what a large mesh has for its first moments.
 pub static KEEP_TREES_ROUGH: AtomicBool = AtomicBool::new(false);
@@ -149,6 +152,7 @@ impl Mesh {
         let slab = ray.for_boxes();
         let margin = self.bounds.size().max_element() * NOISE;
         self.bounds.grown(margin).entry(&slab)?;
+        effort::spend(RAY_EFFORT);
         self.tree().least(
             reach,
             |bounds| bounds.grown(margin).entry(&slab).unwrap_or(f64::INFINITY),

@@ -2,9 +2,11 @@
 
 pub(crate) mod balance;
 mod bounds;
+pub(crate) mod contacts;
 mod convex;
 pub(crate) mod crossing;
 pub(crate) mod distance;
+pub(crate) mod effort;
 pub(crate) mod face;
 pub(crate) mod facets;
 mod hull;

@@ -3,7 +3,7 @@
 use super::hull::{Hull, Slab};
 use super::tree::{Contents, Node, Tree};
 use super::triangle::{self, Triangle};
-use super::{Bounds, Placed};
+use super::{Bounds, Placed, effort};
 use glam::DMat3;
 
 /// A search over pairs of triangles, one from a fixed mesh and one from the prop.
@@ -25,8 +25,10 @@ pub trait Search {
 pub fn search<S: Search>(fixed: &Placed, prop: &Placed, search: &mut S) {
     if search.promise(&fixed.bounds(), &prop.bounds()) > search.threshold() {
         let (fixed, prop) = (Side::new(fixed, true), Side::new(prop, false));
-        let (a, b) = (fixed.node::<S>(fixed.tree.root()), prop.node::<S>(prop.tree.root()));
-        Descent { fixed, prop, search }.pieces(&a, &b);
+        let (a, b) = (fixed.root::<S>(), prop.root::<S>());
+        let mut descent = Descent { fixed, prop, search, spent: 4, allowed: effort::left() };
+        descent.pieces(&a, &b);
+        effort::spend(descent.spent as usize);
     }
 }
 
@@ -46,6 +48,8 @@ enum Inside<'a> {
 struct Side<'a> {
     placed: &'a Placed<'a>,
     tree: &'a Tree,
+    /// Carries a box's half size out of the mesh's space.
+    spread: DMat3,
     cofactors: DMat3,
     determinant: f64,
     is_fixed: bool,
@@ -55,12 +59,28 @@ impl<'a> Side<'a> {
     fn new(placed: &'a Placed<'a>, is_fixed: bool) -> Self {
         let cofactors = placed.cofactors();
         let determinant = cofactors.x_axis.dot(placed.transform.matrix3.x_axis);
-        Self { placed, tree: placed.mesh.tree(), cofactors, determinant, is_fixed }
+        Self {
+            placed,
+            tree: placed.mesh.tree(),
+            spread: placed.transform.matrix3.abs(),
+            cofactors,
+            determinant,
+            is_fixed,
+        }
+    }
+
+    fn root<S: Search>(&self) -> Piece<'a, S> {
+        self.node(self.tree.root(), self.bounds(self.tree.root()))
     }
 
     #[inline(always)]
-    fn node<S: Search>(&self, node: &'a Node) -> Piece<'a, S> {
-        let bounds = node.bounds().transformed(&self.placed.transform);
+    fn bounds(&self, node: &Node) -> Bounds {
+        let own = node.bounds();
+        Bounds::around(self.placed.transform.transform_point3(own.centre()), self.spread * (own.size() * 0.5))
+    }
+
+    #[inline(always)]
+    fn node<S: Search>(&self, node: &'a Node, bounds: Bounds) -> Piece<'a, S> {
         let slab = Slab {
             normal: self.cofactors * node.area.as_dvec3(),
             origin: bounds.centre(),
@@ -81,6 +101,8 @@ struct Descent<'a, S> {
     fixed: Side<'a>,
     prop: Side<'a>,
     search: &'a mut S,
+    spent: i64,
+    allowed: i64,
 }
 
 impl<S: Search> Descent<'_, S> {
@@ -106,7 +128,11 @@ impl<S: Search> Descent<'_, S> {
     fn pieces(&mut self, a: &Piece<S>, b: &Piece<S>) {
         let is_larger = || a.bounds.size().length_squared() >= b.bounds.size().length_squared();
         match (&a.inside, &b.inside) {
-            (Inside::Triangle(fixed, _), Inside::Triangle(prop, index)) => self.search.pair(fixed, prop, *index),
+            _ if self.spent >= self.allowed => {}
+            (Inside::Triangle(fixed, _), Inside::Triangle(prop, index)) => {
+                self.spent += 1;
+                self.search.pair(fixed, prop, *index);
+            }
             (Inside::Node(node), Inside::Triangle(..)) => self.open::<true>(node, b),
             (Inside::Node(node), _) if is_larger() => self.open::<true>(node, b),
             (_, Inside::Node(node)) => self.open::<false>(node, a),
@@ -121,17 +147,25 @@ impl<S: Search> Descent<'_, S> {
         let side = if FIXED { &self.fixed } else { &self.prop };
         match side.tree.contents(node) {
             Contents::Children([first, second]) => {
-                let (first, second) = (side.node::<S>(first), side.node::<S>(second));
-                let (first, second) = (ordered::<FIXED, _>(&first, other), ordered::<FIXED, _>(&second, other));
-                let (first, second) =
-                    ((self.promise(first.0, first.1), first), (self.promise(second.0, second.1), second));
-                for (promise, (a, b)) in if second.0 > first.0 { [second, first] } else { [first, second] } {
-                    if promise > self.search.threshold() {
+                self.spent += 2;
+                let rate = |node| {
+                    let bounds = side.bounds(node);
+                    let (a, b) = ordered::<FIXED, _>(&bounds, &other.bounds);
+                    let piece =
+                        (self.search.promise(a, b) > self.search.threshold()).then(|| side.node::<S>(node, bounds));
+                    let (a, b) = ordered::<FIXED, _>(piece.as_ref().unwrap_or(other), other);
+                    (if piece.is_some() { self.promise(a, b) } else { f64::NEG_INFINITY }, piece)
+                };
+                let (first, second) = (rate(first), rate(second));
+                for (promise, piece) in if second.0 > first.0 { [&second, &first] } else { [&first, &second] } {
+                    if let Some(piece) = piece.as_ref().filter(|_| *promise > self.search.threshold()) {
+                        let (a, b) = ordered::<FIXED, _>(piece, other);
                         self.pieces(a, b);
                     }
                 }
             }
             Contents::Triangles(triangles) => {
+                self.spent += 1 + triangles.len() as i64 / 2;
                 for &index in triangles {
                     let side = if FIXED { &self.fixed } else { &self.prop };
                     let corners = side.placed.triangle(index);

@@ -4,11 +4,15 @@ use super::crossing::crossings;
 use super::hull::Incline;
 use super::pairs::{self, Search};
 use super::rotation::basis;
-use super::tolerance::{CONTACT, NOISE};
+use super::tolerance::{CONTACT, GRAZE, NOISE};
 use super::triangle::{self, Triangle};
 use super::{Bounds, Placed};
 use glam::{DAffine3, DVec3};
 use std::ops::ControlFlow;
+
+/// Shapes that cross in more places than this are parted by leaps, each of this share of a part's length.
+pub const FEW_CROSSINGS: usize = 16;
+const STRIDE: f64 = 0.15;
 
 /// From the world to a space whose Z is `direction`.
 fn frame(direction: DVec3) -> DAffine3 {
@@ -19,12 +23,52 @@ fn frame(direction: DVec3) -> DAffine3 {
 /// the contact tolerance, so what they are sunk in or under does not catch them.
 pub fn landing(fixed: &Placed, parts: &[Placed], best: Option<f64>) -> Option<f64> {
     let (upright, winding) = (frame(DVec3::Y), |mesh: &Placed| mesh.transform.matrix3.determinant().signum());
-    let mut search = Landing { best, windings: [winding(fixed), 1.0] };
-    for part in parts {
-        search.windings[1] = winding(part);
+    let faces_down =
+        |triangle: &Triangle, winding: f64| triangle::area_vector(triangle).normalize_or_zero().z * winding < -CONTACT;
+    let found = parts.iter().fold(best, |best, part| {
+        let windings = [winding(fixed), winding(part)];
+        // A ceiling does not hold up the prop that touches it, but a floor may be wound either way.
+        // Nor does the side of something that stands on it.
+        let holds = |fixed: &Triangle, prop: &Triangle| {
+            let (high, top) = (triangle::bounds(fixed), triangle::bounds(prop).max.z);
+            let rises_from_it = high.min.z >= top - CONTACT && high.max.z > top + CONTACT;
+            !(faces_down(fixed, windings[0]) || rises_from_it) || faces_down(prop, windings[1])
+        };
+        let mut search = Landing { best, holds };
         pairs::search(&fixed.then(&upright), &part.then(&upright), &mut search);
+        search.best
+    });
+    found.filter(|_| found != best)
+}
+
+#[derive(Clone, Copy)]
+pub enum Leap {
+    /// After this far it is still well inside.
+    Through(f64),
+    /// After this far it is only just inside.
+    Out(f64),
+}
+
+/// Takes a part a stride along `direction`, and back if that frees it of the faces of `fixed` whose normals have at
+/// least `opposes` that way. Fine meshes cross in hundreds of places, and clearing each in turn would take that many searches.
+pub fn leap(fixed: &Placed, part: &Placed, direction: DVec3, opposes: f64) -> Leap {
+    let frame = frame(direction);
+    let (fixed, part) = (fixed.then(&frame), part.then(&frame));
+    let stride = (part.bounds().size().z * STRIDE).max(CONTACT);
+    let part = part.moved(DVec3::Z * stride);
+    let counts = |fixed: &Triangle| triangle::area_vector(fixed).normalize_or_zero().z.abs() >= opposes;
+    if crossings(
+        &fixed,
+        &part,
+        |fixed, _| if counts(fixed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) },
+    )
+    .is_break()
+    {
+        return Leap::Through(stride);
     }
-    search.best.filter(|_| search.best != best)
+    let mut search = Landing { best: Some(-stride), holds: |fixed: &Triangle, _: &Triangle| counts(fixed) };
+    pairs::search(&fixed, &part, &mut search);
+    Leap::Out((stride + search.best.unwrap_or(0.0) - GRAZE).max(0.0))
 }
 
 /// How far `parts` go along `direction` before they meet one of `fixed`, if that is less than `limit`.
@@ -40,26 +84,25 @@ pub fn travel<'a>(
     fixed.fold(None, nearer).map(|rise| -rise)
 }
 
-/// How far `parts` must go along `direction` to clear the triangles of `fixed` that they now cross.
-pub fn clearance(fixed: &Placed, parts: &[Placed], direction: DVec3) -> Option<f64> {
-    let (frame, mut push) = (frame(direction), None::<f64>);
-    for part in parts.iter().map(|part| part.then(&frame)) {
-        let _ = crossings(&fixed.then(&frame), &part, |corners, index| {
-            let rise = triangle::rise(corners, &part.triangle(index)).unwrap_or(0.0);
-            push = Some(push.map_or(rise, |push| push.max(rise)));
-            ControlFlow::Continue(())
-        });
-    }
-    push
+/// How far a part must go along `direction` to clear the triangles of `fixed` that it now crosses, if there are any.
+/// It looks at only the first few, and says whether there may be more.
+pub fn clearance(fixed: &Placed, part: &Placed, direction: DVec3) -> Option<(f64, bool)> {
+    let (frame, mut push, mut seen) = (frame(direction), 0.0_f64, 0);
+    let part = part.then(&frame);
+    let flow = crossings(&fixed.then(&frame), &part, |corners, index| {
+        (push, seen) = (push.max(triangle::rise(corners, &part.triangle(index)).unwrap_or(0.0)), seen + 1);
+        if seen < FEW_CROSSINGS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    (seen > 0).then_some((push, flow.is_break()))
 }
 
-struct Landing {
+struct Landing<F> {
     best: Option<f64>,
-    /// -1 for the fixed mesh or the prop if it is mirrored.
-    windings: [f64; 2],
+    /// Whether a fixed triangle stops one of the prop.
+    holds: F,
 }
 
-impl Search for Landing {
+impl<F: Fn(&Triangle, &Triangle) -> bool> Search for Landing<F> {
     type Hull = Incline;
 
     fn promise(&self, fixed: &Bounds, prop: &Bounds) -> f64 {
@@ -77,15 +120,7 @@ impl Search for Landing {
     }
 
     fn pair(&mut self, fixed: &Triangle, prop: &Triangle, _index: u32) {
-        // A ceiling does not hold up the prop that touches it, but a floor may be wound either way.
-        let faces_down = |triangle: &Triangle, winding: f64| {
-            triangle::area_vector(triangle).normalize_or_zero().z * winding < -CONTACT
-        };
-        // Nor does the side of something that stands on it.
-        let (high, top) = (triangle::bounds(fixed), triangle::bounds(prop).max.z);
-        let rises_from_it = high.min.z >= top - CONTACT && high.max.z > top + CONTACT;
-        let overhead = (faces_down(fixed, self.windings[0]) || rises_from_it) && !faces_down(prop, self.windings[1]);
-        if let Some(rise) = triangle::rise(fixed, prop).filter(|&rise| rise <= CONTACT && !overhead) {
+        if let Some(rise) = triangle::rise(fixed, prop).filter(|&rise| rise <= CONTACT && (self.holds)(fixed, prop)) {
             self.best = Some(self.best.map_or(rise, |best| best.max(rise)));
         }
     }

@@ -4,13 +4,17 @@
 //! first, and judging a dense surface needs a summary of each node, so meshes use this one.
 
 use super::Bounds;
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 use std::ops::Range;
 
 const LEAF_SIZE: usize = 4;
 const ROUGH_LEAF_SIZE: usize = 32;
 /// A node of more triangles than this gains too little from a slab to pay for measuring it.
 const LARGEST_SLAB: usize = 16_384;
+
+/// A larger mesh is finely cut all over, so halving serves, and is quicker.
+const LARGEST_TIGHT: usize = 8192;
+const BINS: usize = 8;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Node {
@@ -149,6 +153,7 @@ impl<'a> Builder<'a> {
     fn finish(mut self) -> Tree {
         self.tree.nodes.push(Node::default());
         self.tree.nodes[0] = self.node(0..self.triangles.len());
+        self.tree.nodes.shrink_to_fit();
         self.tree
     }
 
@@ -190,9 +195,40 @@ impl<'a> Builder<'a> {
         leaf
     }
 
+    /// Splits some triangles where the two boxes have the least area for their counts, and returns the first count.
+    /// Game art has long triangles beside short ones, which halving leaves in boxes that overlap.
+    fn split_tightly(&mut self, range: Range<usize>) -> Option<usize> {
+        type Bin = (Vec3, Vec3, usize);
+        const EMPTY: Bin = (Vec3::MAX, Vec3::MIN, 0);
+        let merge = |a: Bin, b: &Bin| (a.0.min(b.0), a.1.max(b.1), a.2 + b.2);
+        let centres = self.centres.get(range.clone())?;
+        let (low, high, _) = centres.iter().fold(EMPTY, |all, &(centre, _)| merge(all, &(centre, centre, 0)));
+        let bin = |centre: Vec3, axis: usize| {
+            (((centre - low) / (high - low))[axis] * BINS as f32).min(BINS as f32 - 1.0) as usize
+        };
+        let mut bins = [[EMPTY; BINS]; 3];
+        for &(centre, index) in centres {
+            let [a, b, c] = self.corners(index);
+            for (axis, bins) in bins.iter_mut().enumerate() {
+                bins[bin(centre, axis)] = merge(bins[bin(centre, axis)], &(a.min(b).min(c), a.max(b).max(c), 1));
+            }
+        }
+        let cost = |(min, max, count): Bin| (max - min).dot((max - min).yzx()) * count as f32;
+        let split = |(axis, at): (usize, usize)| {
+            let [left, right] = [&bins[axis][..at], &bins[axis][at..]].map(|bins| bins.iter().fold(EMPTY, merge));
+            // A lopsided tree could be too deep for the stack.
+            (left.2.min(right.2) * 16 >= range.len()).then(|| (cost(left) + cost(right), axis, at, left.2))
+        };
+        let splits = (0..3).flat_map(|axis| (1..BINS).map(move |at| (axis, at))).filter_map(split);
+        let (_, axis, at, count) = splits.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        self.centres[range].sort_by_key(|&(centre, _)| bin(centre, axis) >= at);
+        Some(count)
+    }
+
     fn branch(&mut self, range: Range<usize>) -> Node {
-        let half = (range.len() / 2).next_multiple_of(self.tree.leaf_size);
-        if let Some(centres) = self.centres.get_mut(range.clone()) {
+        let tight = (self.triangles.len() <= LARGEST_TIGHT).then(|| self.split_tightly(range.clone())).flatten();
+        let half = tight.unwrap_or((range.len() / 2).next_multiple_of(self.tree.leaf_size));
+        if let Some(centres) = self.centres.get_mut(range.clone()).filter(|_| tight.is_none()) {
             let (low, high) = centres
                 .iter()
                 .fold((Vec3::MAX, Vec3::MIN), |(low, high), (centre, _)| (low.min(*centre), high.max(*centre)));

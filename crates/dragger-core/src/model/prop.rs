@@ -149,6 +149,10 @@ impl<Id> Prop<Id> {
         self
     }
 
+    pub(crate) fn part_count(&self) -> usize {
+        self.roots.iter().map(|root| root.meshes.len()).sum()
+    }
+
     pub(crate) fn is_kit(&self) -> bool {
         self.profile.rest_on == Some(RestOn::Grid)
     }

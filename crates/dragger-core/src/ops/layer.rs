@@ -6,6 +6,7 @@ use crate::geometry::Solid;
 use crate::geometry::tolerance::CONTACT;
 use crate::model::{Blocked, Placement, Pose, Profile, Prop, RestOn, Settings};
 use crate::query::body::Side;
+use crate::query::stance::{Demands, Stance};
 use crate::query::{Grab, Probe, Turf, Turned, World};
 use crate::scene::{Draft, Level, Only, Pending, Plan, Refusal, Skipped, Step};
 use crate::solve::{Controls, Site};
@@ -143,7 +144,13 @@ impl<Id: Copy + Eq + Hash + Debug> Layer<Id> {
         let is_judged = grab.prop.profile.apply(&settings).rest_on == RestOn::Shape
             && !grab.is_planted()
             && grab.body.longest() > 0.0;
-        if !is_judged || is_lodged(&Grab::standing(fit.prop.clone()), &self.settings, &draft) {
+        // What is well balanced needs none of the audit's finer questions.
+        let stands = |here: Grab<Id>| {
+            let (world, turned) = (World::new(&draft, &settings, &here.prop), Turned::still(&here));
+            Stance::new(&here, &turned, &world, Demands::BALANCE).flaw(here.body.pivot, 0.0).is_none()
+                || is_lodged(&here, &self.settings, &draft)
+        };
+        if !is_judged || stands(Grab::standing(fit.prop.clone())) {
             return Ok(fit);
         }
         let from = Spot { rotation: fit.placement.rotation * wish.rotation.inverse(), pivot: fit.placement.pivot };

@@ -91,7 +91,10 @@ pub fn nudged<S: Scene>(
     let last = rest(free)?;
     let parts: Vec<Placed> = turned.parts.iter().map(|part| part.moved(last.pivot + up * GRAZE)).collect();
     let solids = world.solids(&probe.bounds.moved(last.pivot).grown(2.0 * CONTACT));
-    let depths = solids.iter().filter_map(|solid| clearance(&solid.placed(), &parts, -travel.normalize()));
+    let depth = |fixed: Placed| {
+        parts.iter().filter_map(|part| Some(clearance(&fixed, part, -travel.normalize())?.0)).reduce(f64::max)
+    };
+    let depths = solids.iter().filter_map(|solid| depth(solid.placed()));
     let back = depths.filter(|&depth| depth <= 3.0 * CONTACT).fold(0.0, f64::max);
     rest(free - back / travel.length()).filter(|placement| is_free(placement) && moves(placement))
 }

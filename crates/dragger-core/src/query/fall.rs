@@ -1,6 +1,7 @@
 //! Dropping a prop straight down, or bringing it up out of what it is sunk in.
 
 use super::{Grab, Probe, Turned, World};
+use crate::geometry::sweep::Leap;
 use crate::geometry::tolerance::{CONTACT, GRAZE, NOISE};
 use crate::geometry::{Bounds, Placed, Ray, Solid, sweep};
 use crate::model::Target;
@@ -16,6 +17,8 @@ const ABYSS: f64 = 1e7;
 /// A prop only pokes into something if its way out sideways is this many times shorter than its way up.
 const POKING: f64 = 20.0;
 const MOST_PUSHES: usize = 64;
+/// Plain shapes part in no more exact pushes than this. After them it leaps.
+const SHORT_PUSHES: usize = 3;
 /// A prop that is inside more solids than this is judged by the first of them.
 pub const MOST_PARTNERS: usize = 12;
 
@@ -87,20 +90,42 @@ impl<'a, S: Scene> Faller<'a, S> {
 
     fn way_out_from(&self, from: f64, direction: DVec3, limit: f64, accept: impl Fn(&Solid<S::Id>) -> bool) -> f64 {
         let (mut distance, stride) = (from, (self.bounds.size().dot(direction.abs()) * 0.5).max(CONTACT));
-        for _ in 0..MOST_PUSHES {
-            let push = |solid: &Solid<S::Id>| {
-                // With no face crossed it is wholly inside, and feels its way.
-                let enclosed = || stride.max(solid.bounds().size().dot(direction.abs()) / 16.0);
-                let fixed = solid.placed().moved(-direction * distance);
-                sweep::clearance(&fixed, &self.slim, direction).map_or_else(enclosed, |push| push.max(GRAZE))
+        let far_side = |bounds: Bounds| (bounds.min * direction).max(bounds.max * direction).element_sum();
+        for pushes in 0..MOST_PUSHES {
+            let pivot = self.pivot + direction * distance;
+            let mut solids = self.world.solids(&self.probe.bounds.moved(pivot));
+            solids.retain(|solid| distance <= limit && accept(solid) && !self.world.interlocks(solid));
+            // Leaving the one that reaches furthest mostly leaves the others too.
+            solids.sort_by_cached_key(|solid| (far_side(solid.bounds()) / -GRAZE) as i64);
+            let Some(solid) = solids.into_iter().find(|solid| self.probe.overlaps(solid, pivot, self.world)) else {
+                break;
             };
-            let inside = self.probe.inside_where(self.pivot + direction * distance, self.world, &accept);
-            match inside.take(MOST_PARTNERS).map(push).reduce(f64::max) {
-                Some(push) if distance <= limit => distance += push + NOISE,
-                _ => break,
-            }
+            let fixed = solid.placed().moved(-direction * distance);
+            let push = |part: usize| self.push(&fixed, part, direction, pushes >= SHORT_PUSHES, limit - distance);
+            // With no face crossed it is wholly inside, and feels its way.
+            let enclosed = || stride.max(solid.bounds().size().dot(direction.abs()) / 16.0);
+            distance +=
+                (0..self.slim.len()).filter_map(push).reduce(f64::max).map_or_else(enclosed, |push| push.max(GRAZE))
+                    + NOISE;
         }
         distance
+    }
+
+    /// How far a part has to go at least, if it crosses a mesh. Past `limit`, any distance serves.
+    fn push(&self, fixed: &Placed, part: usize, direction: DVec3, must_leap: bool, limit: f64) -> Option<f64> {
+        let clearance = |after: f64| sweep::clearance(&fixed.moved(-direction * after), &self.slim[part], direction);
+        let (push, is_fine) = clearance(0.0)?;
+        let mut gone = push;
+        for _ in (0..MOST_PUSHES).take_while(|_| is_fine || must_leap) {
+            match sweep::leap(fixed, &self.probe.parts[part].moved(self.pivot + direction * gone), direction, 0.0) {
+                Leap::Through(stride) if gone + stride <= limit => gone += stride,
+                Leap::Through(stride) => return Some(gone + stride),
+                Leap::Out(distance) => {
+                    return Some(gone + distance + clearance(gone + distance).map_or(0.0, |(push, _)| push));
+                }
+            }
+        }
+        Some(gone)
     }
 
     /// The level moves, shorter than `limit`, that free it of the solids that `accept` admits. The shortest is first.

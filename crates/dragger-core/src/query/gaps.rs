@@ -4,7 +4,7 @@ use super::{Grab, Probe, Turn, Turned, World};
 use crate::geometry::rotation::{basis, nearest_axis};
 use crate::geometry::sweep::landing;
 use crate::geometry::tolerance::{AGAINST, CONTACT, FLAT_ANGLE};
-use crate::geometry::{Bounds, Placed, Ray, Solid};
+use crate::geometry::{Bounds, Placed, Ray, Solid, effort};
 use crate::model::{Placement, Target};
 use crate::scene::Scene;
 use glam::{DAffine3, DMat3, DVec3};
@@ -25,11 +25,13 @@ pub struct Gap<Id> {
 }
 
 /// The gap to each side of a prop at a placement, the least first. To a wall, it is square to the wall.
+/// One that takes more than `most_effort` is the least that was found by then.
 pub fn gaps<S: Scene>(
     grab: &Grab<S::Id>,
     placement: &Placement<S::Id>,
     up: DVec3,
     world: &World<S>,
+    most_effort: Option<u32>,
 ) -> Vec<Gap<S::Id>> {
     let turned = Turned::new(grab, Turn { side: grab.footing.side, rotation: placement.rotation, hanging: false });
     let (probe, own) = (Probe::new(&grab.body, &turned), Bounds::of(placement.corners));
@@ -41,7 +43,8 @@ pub fn gaps<S: Scene>(
         let across = basis(-way, up);
         let fall = DAffine3::from_mat3(DMat3::from_cols(across.y_axis, across.z_axis, across.x_axis).transpose());
         let parts: Vec<Placed> = probe.parts.iter().map(|part| part.then(&fall)).collect();
-        let rise = landing(&solid.placed().moved(-placement.pivot).then(&fall), &parts, Some(-reach))?;
+        let fixed = solid.placed().moved(-placement.pivot).then(&fall);
+        let rise = effort::within(most_effort, || landing(&fixed, &parts, Some(-reach)))?;
         let front = -turned.lowest(-way) + (placement.pivot - centre).dot(way);
         let lower = (extent(&solid.bounds(), up) - centre.dot(up)).min(0.0);
         Some(Gap {

@@ -73,7 +73,11 @@ impl<Id: Copy> Grab<Id> {
     }
 
     pub fn toes(&self, side: Side) -> [DVec3; 4] {
-        self.poise.toes(&self.prop, &self.body, side)
+        self.poise.toes(&self.prop, &self.body, side).lowest
+    }
+
+    pub fn low_toes(&self, side: Side) -> [DVec3; 4] {
+        self.poise.toes(&self.prop, &self.body, side).low
     }
 
     pub fn base(&self, side: Side) -> &[DVec3] {

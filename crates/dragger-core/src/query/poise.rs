@@ -10,11 +10,22 @@ use std::sync::OnceLock;
 /// A point this near to the lowest, as a share of the height, is part of the base.
 const BASE: f64 = 0.05;
 
+/// A vertex this many metres above the lowest would still touch if the prop rocked a little.
+const LOW: f64 = 0.012;
+
+/// A side's outermost vertices toward the four corners.
+#[derive(Clone, Copy, Debug)]
+pub struct Toes {
+    pub lowest: [DVec3; 4],
+    /// Of those that are nearly as low, which on a round bottom are further apart.
+    pub low: [DVec3; 4],
+}
+
 /// Each part is worked out when it is first asked for. Points are offsets from the pivot at the grab.
 #[derive(Debug, Default)]
 pub struct Poise {
     wrap: OnceLock<Wrap>,
-    toes: [OnceLock<[DVec3; 4]>; 6],
+    toes: [OnceLock<Toes>; 6],
     bases: [OnceLock<Vec<DVec3>>; 6],
 }
 
@@ -31,14 +42,15 @@ impl Poise {
         self.wrap.get_or_init(|| Wrap::round(&parts(prop, body)))
     }
 
-    /// A side's lowest vertices toward the four corners.
-    pub fn toes<Id>(&self, prop: &Prop<Id>, body: &Body, side: Side) -> [DVec3; 4] {
-        *self.toes[side.index()].get_or_init(|| {
+    pub fn toes<Id>(&self, prop: &Prop<Id>, body: &Body, side: Side) -> &Toes {
+        self.toes[side.index()].get_or_init(|| {
             let [x, y] = side.across().map(|axis| body.axes.col(axis));
-            let low: Vec<DVec3> = lowest(&self.wrap(prop, body).corners, body, side, 1e-4).collect();
-            [x + y, x - y, -x - y, y - x].map(|way| {
-                low.iter().copied().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way))).unwrap_or(body.foot(side))
-            })
+            let outermost = |within: f64| {
+                let low: Vec<DVec3> = lowest(&self.wrap(prop, body).corners, body, side, within).collect();
+                let furthest = |way: DVec3| low.iter().copied().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)));
+                [x + y, x - y, -x - y, y - x].map(|way| furthest(way).unwrap_or(body.foot(side)))
+            };
+            Toes { lowest: outermost(1e-4), low: outermost(LOW) }
         })
     }
 

@@ -4,7 +4,7 @@ use super::{Grab, Turn, Turned, World};
 use crate::geometry::crossing::{encloses, first_crossing};
 use crate::geometry::distance::is_within;
 use crate::geometry::tolerance::CONTACT;
-use crate::geometry::{Bounds, Placed, Solid, triangle};
+use crate::geometry::{Bounds, Placed, Solid, effort, triangle};
 use crate::model::Placement;
 use crate::query::body::Body;
 use crate::scene::Scene;
@@ -41,6 +41,7 @@ impl<'a> Probe<'a> {
 
     /// The places in `parts` of those whose boxes meet a region.
     pub fn parts_near(&self, region: Bounds) -> impl Iterator<Item = usize> {
+        effort::spend(self.boxes.len() / 16);
         self.boxes.iter().enumerate().filter(move |(_, part)| part.intersects(&region)).map(|(place, _)| place)
     }
 

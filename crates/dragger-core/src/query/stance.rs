@@ -1,22 +1,21 @@
 //! Whether a pose stands: it touches, is clear of its target, and is balanced.
 
 use super::{Grab, Probe, Turned, World};
-use crate::geometry::balance::{outline, overhang, piercings};
-use crate::geometry::crossing::crossings;
+use crate::geometry::balance::overhang;
+use crate::geometry::contacts::{Contacts, cuts};
 use crate::geometry::distance::is_within;
 use crate::geometry::tolerance::{CONTACT, GRAZE};
-use crate::geometry::{Mesh, Placed, Ray, Solid};
+use crate::geometry::{Mesh, Placed, Ray, Solid, effort};
 use crate::model::{Flaw, Target};
 use crate::scene::Scene;
 use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3Swizzles};
-use std::ops::ControlFlow;
+use std::cell::LazyCell;
 use std::sync::LazyLock;
 
 /// The contacts are where the prop would cut its supports if it sank by each of these.
 pub const DROPS: [f64; 3] = [2.0 * CONTACT, 0.01, 0.02];
 /// A centre of mass that is this far outside them is still over them.
 pub const LEEWAY: f64 = 0.005;
-pub const MOST_CONTACTS: usize = 20_000;
 /// A selection of more parts than this is laid out, not stood up.
 pub const MOST_PARTS: usize = 64;
 
@@ -70,6 +69,10 @@ impl<'a, S: Scene> Stance<'a, S> {
     /// Why it does not stand with its pivot here. Its centre of mass may overhang by `leeway`, or
     /// must be that far inside its contacts if that is negative.
     pub fn flaw(&self, pivot: DVec3, leeway: f64) -> Option<Flaw<S::Id>> {
+        self.seen_flaw(pivot, leeway).or_else(|| effort::is_spent().then_some(Flaw::Unsupported))
+    }
+
+    fn seen_flaw(&self, pivot: DVec3, leeway: f64) -> Option<Flaw<S::Id>> {
         if let Some((floor, _)) = self.demands.floor.filter(|(_, height)| pivot.y + self.bottom < height - CONTACT) {
             return Some(Flaw::Inside(floor));
         }
@@ -86,12 +89,21 @@ impl<'a, S: Scene> Stance<'a, S> {
         if self.demands.excused.is_some() || (self.demands.balance && self.is_on_its_toes(pivot, &solids)) {
             return None;
         }
-        let supports = self.supports(pivot, &solids);
-        if !supports.iter().any(|support| self.touches(support)) {
+        // Rays settle most cases, at a tenth of the cost of the real shapes.
+        let supports = LazyCell::new(|| self.supports(pivot, &solids));
+        let lowest = self.grab.toes(self.turned.side).map(|toe| self.turned.rotation * toe);
+        let has_a_toe_down = !self.turned.distorted && self.is_held(pivot + lowest[0], CONTACT, &solids);
+        if !has_a_toe_down && !supports.iter().any(|support| self.touches(support)) {
             return Some(Flaw::Unsupported);
         }
-        let topples = || self.lean(&supports, leeway).is_none_or(|lean| lean.length() > leeway.max(0.0));
-        (self.demands.balance && topples()).then_some(Flaw::Topples)
+        let low = self.grab.low_toes(self.turned.side).map(|toe| self.turned.rotation * toe);
+        let drawn_in = low.map(|toe| toe + (self.centre() - toe.xz()).clamp_length_max(CONTACT).extend(0.0).xzy());
+        let is_safe = || {
+            self.is_between(drawn_in, -leeway.min(0.0), |toe| {
+                self.is_held(pivot + toe, DROPS[2] - 2.0 * CONTACT, &solids)
+            })
+        };
+        (self.demands.balance && !is_safe() && !self.is_balanced(&supports, leeway)).then_some(Flaw::Topples)
     }
 
     /// How far inside its contacts its centre of mass should be to look safe. A round bottom has none to spare.
@@ -113,7 +125,8 @@ impl<'a, S: Scene> Stance<'a, S> {
 
     /// The level way that it would topple in.
     pub fn falls_toward(&self, pivot: DVec3) -> Option<DVec3> {
-        let lean = self.lean(&self.supports(pivot, &self.near(pivot)), 0.0)?;
+        let (supports, parts) = (self.supports(pivot, &self.near(pivot)), self.sunk());
+        let lean = overhang(&cuts(supports.into_iter(), &parts), self.centre())?;
         DVec3::new(lean.x, 0.0, lean.y).try_normalize()
     }
 
@@ -132,20 +145,39 @@ impl<'a, S: Scene> Stance<'a, S> {
 
     /// The quick answer for a flat base on a flat face.
     fn is_on_its_toes(&self, pivot: DVec3, solids: &[&Solid<S::Id>]) -> bool {
-        let is_held = |toe: &DVec3| {
-            let (at, down) = (pivot + *toe, Ray::new(pivot + *toe + DVec3::Y * CONTACT, DVec3::NEG_Y));
-            self.world.ground().is_some_and(|height| (at.y - height).abs() <= CONTACT)
-                || solids.iter().any(|solid| solid.cast_ray(&down, 2.0 * CONTACT).is_some())
-        };
         let toes = self.grab.toes(self.turned.side).map(|toe| self.turned.rotation * toe);
-        // Three are enough, if the centre is between them.
-        let surrounds = |three: [DVec3; 3]| {
-            let [a, b, c] = three.map(|toe| toe.xz() - self.centre());
-            let turns = DVec3::new(a.perp_dot(b), b.perp_dot(c), c.perp_dot(a));
-            let slack = turns.element_sum().abs() * 1e-4;
-            slack > 0.0 && (turns.min_element() >= -slack || turns.max_element() <= slack) && three.iter().all(is_held)
+        self.is_between(toes, 0.0, |toe| self.is_held(pivot + toe, CONTACT, solids))
+    }
+
+    /// Whether something is no more than `depth` beneath a point.
+    fn is_held(&self, at: DVec3, depth: f64, solids: &[&Solid<S::Id>]) -> bool {
+        let down = Ray::new(at + DVec3::Y * CONTACT, DVec3::NEG_Y);
+        self.world.ground().is_some_and(|height| (-CONTACT..=depth).contains(&(at.y - height)))
+            || solids.iter().any(|solid| solid.cast_ray(&down, CONTACT + depth).is_some())
+    }
+
+    /// Whether its centre of mass is at least `margin` inside the outline of four toes that are held, or of three.
+    fn is_between(&self, toes: [DVec3; 4], margin: f64, is_held: impl Fn(DVec3) -> bool) -> bool {
+        let (held, centre) = (
+            toes.map(|toe| {
+                LazyCell::new({
+                    let is_held = &is_held;
+                    move || is_held(toe)
+                })
+            }),
+            self.centre(),
+        );
+        let surrounds = |corners: &[usize]| {
+            let at = |place: usize| toes[corners[place % corners.len()]].xz() - centre;
+            let sides = || {
+                (0..corners.len()).map(|place| (at(place).perp_dot(at(place + 1)), at(place).distance(at(place + 1))))
+            };
+            let area: f64 = sides().map(|(turn, _)| turn).sum();
+            let is_inside = |(turn, length): (f64, f64)| turn * area.signum() >= margin * length - area.abs() * 1e-4;
+            area != 0.0 && sides().all(is_inside) && corners.iter().all(|&corner| *held[corner])
         };
-        !self.turned.distorted && (0..4).any(|first| surrounds([0, 1, 2].map(|next| toes[(first + next) % 4])))
+        let mut threes = (0..4).map(|first| [first, (first + 1) % 4, (first + 2) % 4]);
+        !self.turned.distorted && (threes.any(|three| surrounds(&three)) || surrounds(&[0, 1, 2, 3]))
     }
 
     /// The solids round it and the ground, from its pivot.
@@ -159,31 +191,22 @@ impl<'a, S: Scene> Stance<'a, S> {
         solids.iter().map(|solid| solid.placed().moved(-pivot)).chain(ground).collect()
     }
 
-    /// From its contacts to its centre of mass, seen from above. It stops once that is within `enough`.
-    fn lean(&self, supports: &[Placed], enough: f64) -> Option<DVec2> {
-        // A little narrower, so that a wall that it is flush with holds nothing up.
+    /// Its parts at each of the drops, the deepest first. They are a little narrower, so that a wall that it is flush with holds nothing up.
+    fn sunk(&self) -> Vec<Placed<'a>> {
         let (centre, size) = (self.probe.bounds.centre(), self.probe.bounds.size());
         let trim = (1.0 - 0.5 * GRAZE / size.max(DVec3::splat(CONTACT))).with_y(1.0);
         let slim = DAffine3::from_scale_rotation_translation(trim, DQuat::IDENTITY, centre - trim * centre);
-        let (mut contacts, mut lean): (Vec<DVec2>, Option<DVec2>) = (Vec::new(), None);
-        for drop in DROPS {
-            for part in self.turned.parts.iter().map(|part| part.then(&slim).moved(DVec3::NEG_Y * drop)) {
-                for support in supports {
-                    let _ = crossings(support, &part, |&fixed, index| {
-                        contacts.extend(piercings(fixed, part.triangle(index)).map(DVec3::xz));
-                        if contacts.len() < MOST_CONTACTS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-                    });
-                }
-            }
-            contacts = outline(contacts);
-            let leans = DVec2::AXES.into_iter().flat_map(|axis| [axis, -axis]).take(if enough < 0.0 { 4 } else { 1 });
-            let leans = leans.filter_map(|way| overhang(&contacts, self.centre() + way * enough.min(0.0)));
-            lean = leans.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-            if lean.is_some_and(|lean| lean.length() <= enough.max(0.0)) {
-                break;
-            }
-        }
+        let at = |drop: f64| self.turned.parts.iter().map(move |part| part.then(&slim).moved(DVec3::NEG_Y * drop));
+        DROPS.into_iter().rev().flat_map(at).collect()
+    }
+
+    fn is_balanced(&self, supports: &[Placed], leeway: f64) -> bool {
+        let parts = self.sunk();
+        let mut contacts = Contacts::new(supports, &parts);
+        let ways = DVec2::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+        let is_over_them = |way: DVec2| contacts.reach(self.centre() + way * leeway.min(0.0), leeway.max(0.0));
         // A sheet cuts nothing as it sinks.
-        lean.or((size.y <= DROPS[0]).then_some(DVec2::ZERO))
+        let is_a_sheet = || self.probe.bounds.size().y <= DROPS[0] && cuts(supports.iter().copied(), &parts).is_empty();
+        ways.take(if leeway < 0.0 { 4 } else { 1 }).all(is_over_them) || is_a_sheet()
     }
 }

@@ -1,6 +1,6 @@
 use super::joints::{Joints, joints};
 use crate::geometry::Hit;
-use crate::geometry::{Bounds, Ray, Solid, SolidKind, first_seen};
+use crate::geometry::{Bounds, Ray, Solid, SolidKind, effort, first_seen};
 use crate::model::Prop;
 use crate::model::Socket;
 use crate::model::{RestOn, Settings, Targets};
@@ -46,6 +46,7 @@ impl<'a, S: Scene> World<'a, S> {
                 solids.push(solid);
             }
         });
+        effort::spend(12 + 2 * solids.len());
         solids
     }
 

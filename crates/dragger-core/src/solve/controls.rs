@@ -18,6 +18,8 @@ pub struct Controls {
     pub keep_orientation: bool,
     /// The pose only lays out props that then rest one by one, so it need not stand.
     pub laying_out: bool,
+    /// The most [effort](crate::geometry::effort) that a search for a better pose may take, if there is a limit.
+    pub effort: Option<u32>,
 }
 
 impl Controls {

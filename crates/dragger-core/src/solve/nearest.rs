@@ -3,6 +3,7 @@
 use super::grid::Lattice;
 use super::overlap;
 use super::rest::Rest;
+use crate::geometry::effort;
 use crate::geometry::tolerance::{GRAZE, NOISE};
 use crate::model::{Contact, Flaw, RestOn};
 use crate::query::ground::is_upright_on_a_slope;
@@ -16,8 +17,8 @@ use std::ops::ControlFlow;
 const POINTS_IN_A_WIDTH: f64 = 9.0;
 /// A prop would rather slide this many metres than climb or fall one.
 const CLIMB: f64 = 2.0;
-/// The poses and the crossing triangles that one search for a flush pose looks at.
-const PUSH_BUDGET: (usize, usize) = (10, 10_000);
+/// The poses that one search for a flush pose looks at.
+const MOST_FLUSH_POSES: usize = 10;
 /// A pose that is found has some balance to spare.
 pub const SEARCH_LEEWAY: f64 = 0.8 * LEEWAY;
 /// Of two slides that are as long as each other, this favours the one toward +∞.
@@ -68,18 +69,18 @@ impl<S: Scene> Nearest<'_, S> {
         Found { pivot, offset, cost, near: self.is_near(pivot) }
     }
 
-    /// The same if it stands, and is better than `best`.
-    pub fn improve(&self, best: Option<Found>, offset: DVec3) -> Option<Found> {
+    /// Whether no height brings it near the aim after a slide.
+    fn is_out_of_reach(&self, offset: DVec3) -> bool {
         let Rest { body, turned, contact, .. } = self.rest;
-        // No height brings it near an aim that is this far to its side.
         let aim = (contact.point - self.start - offset).reject_from_normalized(contact.normal);
-        let way = aim.normalize_or_zero();
-        let reach =
-            body.corners().map(|corner| (turned.rotation * corner).dot(way)).into_iter().fold(f64::MIN, f64::max);
-        if aim.length() > reach + self.nearness + NOISE && way != DVec3::ZERO {
-            return None;
-        }
-        let found = self.settled(offset);
+        let way = body.axes.transpose() * (turned.rotation.inverse() * aim.normalize_or_zero());
+        let reach = (body.own.min * way).max(body.own.max * way).element_sum();
+        aim.length() > reach + self.nearness + NOISE
+    }
+
+    /// The prop after a slide, if it stands and is better than `best`.
+    pub fn improve(&self, best: Option<Found>, offset: DVec3) -> Option<Found> {
+        let found = (!effort::is_spent() && !self.is_out_of_reach(offset)).then(|| self.settled(offset))?;
         (found.near && found.beats(best) && self.stance.flaw(found.pivot, self.leeway).is_none()).then_some(found)
     }
 
@@ -90,7 +91,7 @@ impl<S: Scene> Nearest<'_, S> {
         let below = stance.demands.floor.map_or(0.0, |(_, height)| height - (self.start + from).y - stance.bottom);
         let from = from + if uphill.y > 0.5 { uphill / uphill.y * below.max(0.0) } else { DVec3::ZERO };
         let obstacle = |solid: &_| stance.demands.forbid(solid);
-        overlap::push_out(&stance.probe, self.rest, &obstacle, PUSH_BUDGET, 0.0, |push| {
+        overlap::push_out(&stance.probe, self.rest, &obstacle, MOST_FLUSH_POSES, 0.0, |push| {
             let found = self.settled(from + push);
             match stance.flaw(found.pivot, self.leeway) {
                 None if found.near => ControlFlow::Break(found),
@@ -101,33 +102,47 @@ impl<S: Scene> Nearest<'_, S> {
         })
     }
 
-    /// The best point of the grid, or of a finer one, that stands near the aim. The grid is left at its spacing.
-    pub fn on_grid(&self, lattice: &mut Lattice<S>) -> Option<Found> {
+    /// The best point of the grid, or of a finer one, that stands near the aim. One that is safe from the brink beats any that
+    /// is not, and with `only_safe` no other counts. The grid is left at its spacing.
+    pub fn on_grid(&self, lattice: &mut Lattice<S>, only_safe: bool) -> Option<Found> {
         let (whole, (narrow, wide)) = (lattice.spacing, self.rest.body.widths(self.rest.turned.side));
         let parts: i64 = if whole > narrow { 8 } else { 4 };
         let finest = whole / parts as f64;
         lattice.spacing = finest;
-        let rings = (wide.max(whole) / finest).min(POINTS_IN_A_WIDTH) as i32;
-        let mut best: Option<(Found, f64)> = None;
-        for point in lattice.around(lattice.coordinates, rings) {
+        let spacing_at = |point: DVec2| {
             let on_lines =
                 |every: &i64| (point / finest).round().as_i64vec2().to_array().iter().all(|line| line % every == 0);
-            let spacing = finest * [parts, parts / 2, 2].into_iter().find(on_lines).unwrap_or(1) as f64;
-            let (offset, bonus) = (lattice.offset(point), spacing * COARSER_IS_BETTER);
-            if best.is_some_and(|(best, _)| best.cost <= offset.length() * (1.0 - 2.0 * TIE_BREAK) - bonus) {
+            finest * [parts, parts / 2, 2].into_iter().find(on_lines).unwrap_or(1) as f64
+        };
+        let rings = (wide.max(whole) / finest).min(POINTS_IN_A_WIDTH) as i32;
+        let points = lattice.around(lattice.coordinates, rings).into_iter();
+        let mut points: Vec<(DVec3, f64)> = points.map(|point| (lattice.offset(point), spacing_at(point))).collect();
+        // The further from the aim, the coarser the grid that is tried first, so a search that is cut short has looked all round.
+        let turn = |&(offset, spacing): &(DVec3, f64)| offset.length() / spacing;
+        points.sort_by(|a, b| turn(a).total_cmp(&turn(b)));
+        let [mut safe, mut risky]: [Option<(Found, f64)>; 2] = [None; 2];
+        for (offset, spacing) in points.into_iter().take_while(|_| !effort::is_spent()) {
+            let bonus = spacing * COARSER_IS_BETTER;
+            let beats = |best: Option<(Found, f64)>, cost: f64| best.is_none_or(|(best, _)| cost < best.cost);
+            if !beats(safe, offset.length() * (1.0 - 2.0 * TIE_BREAK) - bonus) || self.is_out_of_reach(offset) {
                 continue;
             }
             let found = self.settled(offset);
             let found = Found { cost: found.cost - bonus - TIE_BREAK * offset.element_sum(), ..found };
-            if found.near
-                && best.is_none_or(|(best, _)| found.cost < best.cost)
-                && self.stance.flaw(found.pivot, self.leeway).is_none()
-            {
-                best = Some((found, spacing));
+            if !found.near || !beats(safe, found.cost) {
+                continue;
+            }
+            let may_risk = !only_safe && safe.is_none() && beats(risky, found.cost);
+            match self.stance.flaw(found.pivot, -self.stance.margin()) {
+                None => safe = Some((found, spacing)),
+                Some(Flaw::Topples) if may_risk && self.stance.flaw(found.pivot, self.leeway).is_none() => {
+                    risky = Some((found, spacing))
+                }
+                _ => {}
             }
         }
-        lattice.spacing = best.map_or(whole, |(_, spacing)| spacing);
-        best.map(|(found, _)| found)
+        lattice.spacing = safe.or(risky).map_or(whole, |(_, spacing)| spacing);
+        safe.or(risky).map(|(found, _)| found)
     }
 
     /// The best pose within the prop's own width. The points that are tried belong to the world and
@@ -147,8 +162,9 @@ impl<S: Scene> Nearest<'_, S> {
 
         // Footholds are compared after each has been drawn toward the aim, or near ties would alternate.
         let drawn = |found: Found| axes.into_iter().fold(found, |found, axis| self.draw_in(found, axis));
-        let pushed =
-            self.flush(DVec3::ZERO).or_else(|| offsets.iter().take(3).find_map(|&from| self.flush(from)).map(drawn));
+        let pushed = effort::with_half(|| {
+            self.flush(DVec3::ZERO).or_else(|| offsets.iter().take(3).find_map(|&from| self.flush(from)).map(drawn))
+        });
         let (mut best, mut tried): (Option<Found>, Vec<DVec3>) = (pushed, Vec::new());
         // A pose that only just fails is mended by less than the points are apart.
         let close = [axes[0], axes[1], -axes[0], -axes[1]].map(|way| way * spacing / 3.0);
@@ -212,7 +228,7 @@ pub fn steadied<S: Scene>(
         return None;
     }
     let balance = !is_upright_on_a_slope(grab, pivot, world);
-    let demands = Demands { clear_of: [None; 2], clear_of_all: false, excused: None, floor: None, balance };
+    let demands = Demands { balance, ..Demands::BALANCE };
     let mut stance = Stance::new(grab, &turned, world, demands);
     let Some(flaw) = stance.flaw(pivot, LEEWAY) else { return Some((pivot, None)) };
     stance.demands.clear_of_all = true;

@@ -4,7 +4,7 @@ use super::foothold;
 use crate::geometry::lift::{self, Limits};
 use crate::geometry::rotation::{basis, nearest_axis};
 use crate::geometry::tolerance::{AGAINST_ANGLE, CONTACT, GRAZE};
-use crate::geometry::{Bounds, Placed, Ray, Solid};
+use crate::geometry::{Bounds, Placed, Ray, Solid, effort};
 use crate::model::RestOn;
 use crate::model::{Contact, Target};
 use crate::query::Turned;
@@ -83,6 +83,7 @@ impl<'a, S: Scene> Rest<'a, S> {
         if self.world.settings.rest_on != RestOn::Shape || self.turned.parts.is_empty() {
             return pivot;
         }
+        effort::spend(16 + 2 * self.turned.parts.len());
         let normal = self.contact.normal;
         // In this space the underside is at Z = 0, and moving along `lift` changes only Z.
         let per_height = lift / lift.dot(normal);

@@ -5,9 +5,9 @@ use super::rest::Rest;
 use super::surface::{self, Scale, Surface};
 use super::target::Landing;
 use super::{Controls, overlap, socket, soft, turn};
-use crate::geometry::Ray;
 use crate::geometry::rotation::is_wall;
 use crate::geometry::tolerance::NOISE;
+use crate::geometry::{Ray, effort};
 use crate::model::{Aim, Blocked, Contact, Flaw, Grid, Placement, RestOn, Snap, Target};
 use crate::query::ground::bed_depth;
 use crate::query::surface_frame::round_to_grid;
@@ -234,7 +234,9 @@ impl<S: Scene> Solver<'_, S> {
         if let Some(probe) = probe
             && let Some(other) = probe.blocker(found.pivot, &[], self.world)
         {
-            match overlap::free_grid_point(probe, rest, &lattice, start, &found) {
+            match effort::within(self.controls.effort, || {
+                overlap::free_grid_point(probe, rest, &lattice, start, &found)
+            }) {
                 Some(free) => found = free,
                 None => blocked = Some(Blocked::By(other)),
             }
@@ -263,7 +265,7 @@ impl<S: Scene> Solver<'_, S> {
         if let Some(probe) = probe
             && let Some(other) = probe.blocker(spot.pivot, &[], self.world)
         {
-            match overlap::free_pose(probe, rest, start) {
+            match effort::within(self.controls.effort, || overlap::free_pose(probe, rest, start)) {
                 Some(pivot) => spot = Spot::new(pivot, unsnapped),
                 None => spot.blocked = Some(Blocked::By(other)),
             }

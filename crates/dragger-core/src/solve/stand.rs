@@ -5,6 +5,7 @@ use super::nearest::{Found, Nearest, SEARCH_LEEWAY};
 use super::rest::Rest;
 use super::solver::{Seat, Spot};
 use super::{Solver, turn};
+use crate::geometry::effort;
 use crate::geometry::rotation::is_wall;
 use crate::geometry::tolerance::{CONTACT, NOISE};
 use crate::model::{Blocked, Contact, Flaw, Placement, RestOn, Snap, Target};
@@ -62,14 +63,14 @@ impl<S: Scene> Solver<'_, S> {
         // Grid lines run along edges, where a prop would only just balance.
         let on_the_brink = || stance.flaw(spot.pivot, -stance.margin()) == Some(Flaw::Topples);
         if is_right && settings.fit_grid && spot.snap == Snap::Grid && spot.blocked.is_none() && on_the_brink() {
-            let safer = self.on_finer_grid(seat, &Nearest { leeway: -stance.margin(), ..nearest });
+            let safer = self.search(|| self.on_finer_grid(seat, &nearest, true));
             return safer.map_or(first, |placement| Placement { stands: Some(true), ..placement });
         }
         if is_right
             && looks_up
             && settings.keep_clear
             && spot.snapped_to.is_none()
-            && let Some(found) = nearest.past_a_sliver(spot.pivot)
+            && let Some(found) = self.search(|| nearest.past_a_sliver(spot.pivot))
         {
             return Placement {
                 stands: Some(true),
@@ -83,13 +84,17 @@ impl<S: Scene> Solver<'_, S> {
         // Only an even slope keeps a prop leaning, and only a wall that was aimed at keeps it on its side.
         let slid = || self.slid(seat, &nearest, &spot, flaw);
         let upright = || (normal != DVec3::Y && (looks_up || on_a_ledge)).then(|| self.upright(seat, &spot)).flatten();
-        let other = match (on_a_ledge, looks_up && normal != DVec3::Y && !on_slope) {
+        let other = || match (on_a_ledge, looks_up && normal != DVec3::Y && !on_slope) {
             (true, _) => upright().or_else(|| flaw.and_then(|_| slid())),
             (false, true) => upright(),
             (false, false) => slid().or_else(upright),
         };
         let tilted = || (flaw.is_some() && looks_up && !on_slope).then(|| self.tilted(seat)).flatten();
-        other.or_else(tilted).map_or(first, |placement| Placement { stands: Some(true), ..placement })
+        self.search(|| other().or_else(tilted)).map_or(first, |placement| Placement { stands: Some(true), ..placement })
+    }
+
+    fn search<T>(&self, search: impl FnOnce() -> Option<T>) -> Option<T> {
+        effort::within(self.controls.effort, || (!effort::is_spent()).then(search).flatten())
     }
 
     fn demands(&self, seat: &Seat<S::Id>, balance: bool) -> Demands<S::Id> {
@@ -133,11 +138,10 @@ impl<S: Scene> Solver<'_, S> {
         let stopped = matches!(flaw, Some(Flaw::Inside(other)) if other != rest.contact.target) || seat.wall.is_some();
         if spot.snap == Snap::Grid {
             let snapped = (spot.pivot - start).reject_from_normalized(rest.contact.normal);
-            if let Some(found) = stopped.then(|| nearest.flush(snapped)).flatten() {
+            if let Some(found) = stopped.then(|| effort::with_half(|| nearest.flush(snapped))).flatten() {
                 return Some(placed(found, Spot { snapped_to: None, ..*spot }));
             }
-            let safe = || self.on_finer_grid(seat, &Nearest { leeway: -nearest.stance.margin(), ..*nearest });
-            if let Some(placement) = safe().or_else(|| self.on_finer_grid(seat, nearest)) {
+            if let Some(placement) = effort::with_half(|| self.on_finer_grid(seat, nearest, false)) {
                 return Some(placement);
             }
         }
@@ -145,9 +149,9 @@ impl<S: Scene> Solver<'_, S> {
         unsnapped.or_else(|| nearest.anywhere()).map(|found| placed(found, Spot::new(start, loose)))
     }
 
-    fn on_finer_grid(&self, seat: &Seat<S::Id>, nearest: &Nearest<S>) -> Option<Placement<S::Id>> {
+    fn on_finer_grid(&self, seat: &Seat<S::Id>, nearest: &Nearest<S>, only_safe: bool) -> Option<Placement<S::Id>> {
         let mut lattice = Lattice::new(nearest.rest, &seat.surface.frame, nearest.start, self.grab.snap_point);
-        let found = nearest.on_grid(&mut lattice)?;
+        let found = nearest.on_grid(&mut lattice, only_safe)?;
         Some(self.seated(seat, nearest.rest.turned, Spot::on_grid(found.pivot, &lattice)))
     }
 

@@ -1,19 +1,18 @@
 //! How one prop meets each of its neighbours, and which of them hold it.
 
 use super::subject::{Subject, TWIN};
-use crate::geometry::balance::{outline, overhang, piercings};
-use crate::geometry::crossing::crossings;
+use crate::geometry::balance::{outline, overhang};
+use crate::geometry::contacts::cuts;
 use crate::geometry::distance::is_within;
 use crate::geometry::tolerance::{CONTACT, GRAZE, NOISE};
 use crate::geometry::{Bounds, Placed, Ray, Solid};
 use crate::model::Target;
 use crate::query::fall::{Faller, MOST_PARTNERS};
 use crate::query::ground::is_upright_on_a_slope;
-use crate::query::stance::{DROPS, LEEWAY, MOST_CONTACTS};
+use crate::query::stance::{DROPS, LEEWAY};
 use crate::query::{Probe, Turned, World, joined};
 use crate::scene::Scene;
 use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3Swizzles};
-use std::ops::ControlFlow;
 
 /// A prop is judged by no more of the objects that it touches, the lowest first.
 const MOST_BONDS: usize = 256;
@@ -299,18 +298,4 @@ fn slimmed<'a>(turned: &Turned<'a>, bounds: &Bounds, push: DVec3) -> Vec<Placed<
     let trim = if push.y < 0.0 { trim.with_y(1.0) } else { trim };
     let slim = DAffine3::from_scale_rotation_translation(trim, DQuat::IDENTITY, bounds.centre() * (1.0 - trim) + push);
     turned.parts.iter().map(|part| part.then(&slim)).collect()
-}
-
-/// The outline, from above, of where some parts pass through some supports.
-fn cuts<'a>(supports: impl Iterator<Item = Placed<'a>>, parts: &[Placed]) -> Vec<DVec2> {
-    let mut points: Vec<DVec2> = Vec::new();
-    for support in supports {
-        for part in parts {
-            let _ = crossings(&support, part, |&fixed, index| {
-                points.extend(piercings(fixed, part.triangle(index)).map(DVec3::xz));
-                if points.len() < MOST_CONTACTS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            });
-        }
-    }
-    outline(points)
 }

@@ -26,6 +26,9 @@ const ACTIONS: &[Action] = &[
     Action::LeaveLoad,
 ];
 
+/// A pivot, a turn, the settings and the level's revision.
+type Moment = (DVec3, DQuat, Settings, u64);
+
 /// The stroke that carries props: a [`Drag`], with its keys, its copies and scatter.
 pub struct Hand<Id> {
     drag: Drag<Id>,
@@ -45,7 +48,9 @@ pub struct Hand<Id> {
     /// The same before the latest, until the host takes any of it.
     asked: Option<Option<DVec3>>,
     /// What the row's outlines were worked out from. Each copy costs an update.
-    outlined: Option<(DVec3, DQuat, Settings, u64)>,
+    outlined: Option<Moment>,
+    /// The latest gaps, and what they were measured from. On a grid, most moves of the pointer leave the prop where it was.
+    gaps: (Option<Moment>, Vec<Gap<Id>>),
     pub(super) outlines_rows: bool,
     preview: Preview<Id>,
 }
@@ -107,6 +112,7 @@ impl<Id: Copy + Eq + Hash + Debug> Hand<Id> {
             row_starts: Default::default(),
             asked: None,
             outlined,
+            gaps: (None, Vec::new()),
             outlines_rows: true,
             preview,
         })
@@ -135,8 +141,14 @@ impl<Id: Copy + Eq + Hash + Debug> Hand<Id> {
             _ => {}
         }
         [self.preview.lines, self.preview.measures] = reasons.unwrap_or_default();
-        let gaps =
-            if self.preview.takes_number && !self.scattering { self.drag.gaps(settings, &others) } else { Vec::new() };
+        let now = Some((self.drag.placement().pivot, self.drag.placement().rotation, *settings, frame.revision));
+        let may_keep = self.drag.stamps.is_empty() && frame.typed.is_none();
+        if !self.preview.takes_number || self.scattering {
+            self.gaps = (None, Vec::new());
+        } else if self.gaps.0 != now || !may_keep {
+            self.gaps = (now.filter(|_| may_keep), self.drag.gaps(frame.typed.is_some(), settings, &others));
+        }
+        let gaps = &self.gaps.1;
         let is_shown = |gap: &&Gap<Id>| {
             self.preview.measures.iter().any(|[from, to]| (from.distance(*to) - gap.metres).abs() <= CONTACT)
         };
@@ -161,6 +173,7 @@ impl<Id: Copy + Eq + Hash + Debug> Hand<Id> {
         self.cargo = Cargo::bare(vec![prop.clone()]);
         self.drag.go_on_as(Drag::hold_new(prop, view));
         self.drag.stamps.clear();
+        self.gaps.0 = None;
     }
 
     /// Rests each root by itself, at its place in the group. One that is blocked blocks them all.
@@ -268,7 +281,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Hand<Id> {
     }
 
     fn act(&mut self, action: Action, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Plan<Id>> {
-        self.outlined = None;
+        (self.outlined, self.gaps.0) = (None, None);
         match action {
             Action::Spin => self.drag.spin(90.0),
             Action::Tip => self.drag.tip(),

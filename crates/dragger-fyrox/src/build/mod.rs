@@ -39,4 +39,4 @@ pub use messages::{Accepted, Objection, Origin, Refused, Request, Ticket};
 pub use mode::BuildMode;
 pub use queries::Holder;
 pub use rules::{BuildArea, Intent, NoOverlap, Ownership, Proposal, Reach, Rule, Slope};
-pub use save::{SavedBuild, read_save, write_save};
+pub use save::{SavedBuild, parse_save, read_save, write_save};

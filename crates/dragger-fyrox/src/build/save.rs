@@ -1,5 +1,5 @@
 use super::edit::{Piece, PieceId, Ride};
-use crate::files::{Document, FileError, options, write_atomically};
+use crate::files::{Document, FileError, WRITE_REMEDY, is_vacant, options, write_atomically};
 use fyrox::core::visitor::error::VisitError;
 use fyrox::core::visitor::{Visit, VisitResult, Visitor};
 use ron::ser::PrettyConfig;
@@ -115,9 +115,15 @@ impl<'de> Deserialize<'de> for Version {
     }
 }
 
-/// Reads a [`SavedBuild`], or a save of the game's that holds one, from a RON file.
+/// Reads a [`SavedBuild`], or a save of the game's that holds one, from a RON file. On the web, files are kept in the
+/// browser's local storage.
 pub fn read_save<T: DeserializeOwned>(path: impl AsRef<Path>) -> Result<T, FileError> {
     parse(&Document::read(path.as_ref())?)
+}
+
+/// The same from bytes that were fetched or compiled in, as a blueprint that ships with a game is. Errors name `path`.
+pub fn parse_save<T: DeserializeOwned>(path: impl AsRef<Path>, bytes: &[u8]) -> Result<T, FileError> {
+    parse(&Document::decode(path.as_ref(), bytes)?)
 }
 
 fn parse<T: DeserializeOwned>(document: &Document) -> Result<T, FileError> {
@@ -143,7 +149,7 @@ fn parse<T: DeserializeOwned>(document: &Document) -> Result<T, FileError> {
 /// ```
 pub fn write_save<T: Serialize + DeserializeOwned>(path: impl AsRef<Path>, save: &T) -> Result<(), FileError> {
     let path = path.as_ref();
-    if path.metadata().is_ok_and(|file| file.len() > 0) {
+    if !is_vacant(path) {
         let keep = |error: FileError| FileError {
             message: format!("{} It is not overwritten: mend it or move it away.", error.message),
             ..error
@@ -157,6 +163,5 @@ pub fn write_save<T: Serialize + DeserializeOwned>(path: impl AsRef<Path>, save:
     // What could not be read back must not replace what can.
     let document = Document::new(path, text + "\n");
     document.check_size().and_then(|()| parse::<T>(&document)).map_err(|error| cannot(error.message))?;
-    write_atomically(path, document.text().as_bytes())
-        .map_err(|error| cannot(format!("{error}. Make the file and its folder writable")))
+    write_atomically(path, document.text().as_bytes()).map_err(|error| cannot(format!("{error}. {WRITE_REMEDY}")))
 }

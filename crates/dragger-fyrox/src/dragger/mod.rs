@@ -132,8 +132,13 @@ struct Dragging {
 impl Dragger {
     /// A tool for everything beneath `root`.
     pub fn new(graph: &Graph, root: Handle<Node>) -> Self {
+        Self::with_index(SceneIndex::new(graph, root))
+    }
+
+    /// A tool for what an index has, which may be [`unread`](SceneIndex::unread).
+    pub fn with_index(index: SceneIndex) -> Self {
         Self {
-            index: SceneIndex::new(graph, root),
+            index,
             bench: Workbench::default(),
             captures: Captures::default(),
             clicks: Clicks::default(),

@@ -26,8 +26,10 @@ impl Dragger {
         let full = matches!(&self.state, State::Dragging(dragging) if dragging.transaction.is_full()).then(limit);
         let idle = self.tool != ToolKind::Select && self.chosen.is_empty();
         let asks = idle.then(|| format!("{:?}  |  Choose a model in the palette", self.tool));
+        let reading = self.index.progress(graph).map(|share| format!("Reading the level: {:.0}%", share * 100.0));
         let notes: Vec<Label<Id>> = full
             .into_iter()
+            .chain(reading)
             .chain(asks)
             .chain(self.typed_note())
             .chain(self.notice.clone())

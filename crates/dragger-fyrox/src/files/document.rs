@@ -2,12 +2,12 @@ use super::entries::{Entries, Entry};
 use super::error::{FileError, explain, remedy};
 use super::lenient::Lenient;
 use super::limits::DEEPEST;
+use super::store;
 use dragger_core::{Field, FieldKind, Value};
 use ron::extensions::Extensions;
 use ron::value::RawValue;
 use serde::de::{Deserialize, DeserializeSeed};
 use std::collections::HashSet;
-use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -36,9 +36,8 @@ impl Document {
     }
 
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        let mut bytes = Vec::new();
-        std::fs::File::open(path).and_then(|file| file.take(LARGEST + 1).read_to_end(&mut bytes)).map_err(|error| {
-            FileError::new(path, format!("The file cannot be read: {error}. Check its path and its permissions."))
+        let bytes = store::read(path, LARGEST + 1).map_err(|error| {
+            FileError::new(path, format!("The file cannot be read: {error}. {}.", store::READ_REMEDY))
         })?;
         Self::decode(path, &bytes)
     }

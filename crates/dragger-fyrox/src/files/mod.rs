@@ -1,16 +1,18 @@
 //! Reads RON as people save and type it, and says where and why it cannot.
 
-mod atomic;
 mod document;
 mod entries;
 mod error;
 mod lenient;
 mod limits;
+#[cfg_attr(target_arch = "wasm32", path = "browser.rs")]
+#[cfg_attr(not(target_arch = "wasm32"), path = "disk.rs")]
+mod store;
 mod unknown_types;
 
-pub use atomic::write_atomically;
 pub use document::{Document, options};
 pub use entries::Entry;
 pub use error::{FileError, remedy, suggestion};
 pub use limits::ListLimit;
+pub use store::{WRITE_REMEDY, is_vacant, write_atomically};
 pub use unknown_types::unknown_types;

@@ -5,7 +5,7 @@ mod rewrite;
 pub use palette::{Palette, PaletteEntry};
 pub use read::read_entries;
 
-use crate::files::{Document, FileError, write_atomically};
+use crate::files::{Document, FileError, WRITE_REMEDY, is_vacant, write_atomically};
 use crate::input::Keys;
 use crate::scene::models::ModelProfile;
 use dragger_core::{Preset, Settings};
@@ -43,7 +43,7 @@ impl From<Preset> for Preferences {
     }
 }
 
-/// The RON file that preferences are kept in.
+/// The RON file that preferences are kept in. On the web, it is an entry of the browser's local storage.
 ///
 /// ```
 /// use dragger_fyrox::{Action, PreferencesFile};
@@ -97,16 +97,12 @@ impl PreferencesFile {
         read(&written)
             .map_err(|error| FileError::new(&self.path, format!("The preferences are not saved. {}", error.message)))?;
         write_atomically(&self.path, written.text().as_bytes()).map_err(|error| {
-            FileError::new(
-                &self.path,
-                format!("The preferences cannot be saved: {error}. Make the file and its folder writable."),
-            )
+            FileError::new(&self.path, format!("The preferences cannot be saved: {error}. {WRITE_REMEDY}."))
         })
     }
 
     fn document(&self) -> Result<Document, FileError> {
-        let missing = self.path.try_exists().is_ok_and(|exists| !exists);
-        let document = if missing { Document::new(&self.path, "") } else { Document::read(&self.path)? };
+        let document = if is_vacant(&self.path) { Document::new(&self.path, "") } else { Document::read(&self.path)? };
         if !document.is_blank() {
             return Ok(document);
         }

@@ -110,6 +110,11 @@ impl Driver<'_> {
     }
 
     #[doc(hidden)]
+    pub fn load_time(&self) -> Duration {
+        self.scenario.load_time.get().copied().unwrap_or_default()
+    }
+
+    #[doc(hidden)]
     pub fn whereabouts(&self) -> Result<Vec<Whereabouts>, Error> {
         self.link.call(|venue| {
             let (nodes, index) = (venue.nodes()?, index(venue)?);

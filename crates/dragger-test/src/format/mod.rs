@@ -16,6 +16,8 @@ use dragger_fyrox::recipe::RecipeFile;
 use dragger_fyrox::{FileError, Palette, Preferences, Preset};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 const VERSION: u32 = 1;
 const FIELDS: [&str; 11] =
@@ -47,6 +49,8 @@ pub struct Scenario {
     pub(crate) follows_links: bool,
     /// One that the command will run on it.
     pub(crate) recipe: Option<RecipeFile>,
+    /// How long the engine took to load its scene.
+    pub(crate) load_time: Arc<OnceLock<Duration>>,
 }
 
 /// A value, and where it is in its document.
@@ -165,6 +169,7 @@ impl Scenario {
             steps,
             document,
             needs_all_models: false,
+            load_time: Arc::default(),
             follows_links: false,
             recipe: None,
         })

@@ -116,7 +116,7 @@ fn studio() -> Scene {
 
 fn load_scene(scenario: &Scenario, path: &str, loaders: &Loaders) -> Result<Scene, Error> {
     let file = sandbox::source(scenario, path)?;
-    let io = loaders.resources.resource_io();
+    let (io, began) = (loaders.resources.resource_io(), std::time::Instant::now());
     let loading = SceneLoader::from_file(
         &file,
         &*io,
@@ -128,6 +128,7 @@ fn load_scene(scenario: &Scenario, path: &str, loaders: &Loaders) -> Result<Scen
         Error::unusable(format!("\"{path}\" is not a scene that Fyrox can load: {error}. Use a .rgs file."))
     })?;
     let scene = block_on(loader.finish());
+    scenario.load_time.get_or_init(|| began.elapsed());
     let missing: Vec<String> = loading::missing_models(&scene.graph, &loaders.resources).into_iter().collect();
     if scenario.needs_all_models && !missing.is_empty() {
         return Err(Error::unusable(format!(

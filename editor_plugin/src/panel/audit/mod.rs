@@ -2,13 +2,13 @@
 
 mod fixing;
 mod ignore;
+mod job;
 mod list;
 
 use super::widgets;
 use crate::interaction_mode::DraggerMode;
 use crate::viewport;
 use dragger_fyrox::Preferences;
-use dragger_fyrox::core::{Audit, Finding, Plan};
 use fixing::Proposal;
 use fyrox::core::pool::Handle;
 use fyrox::core::uuid::Uuid;
@@ -20,20 +20,12 @@ use fyrox::gui::widget::WidgetBuilder;
 use fyrox::gui::{BuildContext, UiNode};
 use fyrox::scene::node::Node;
 use fyroxed_base::Editor;
+use job::{Job, Progress};
 use list::List;
-use std::sync::Arc;
-use std::thread::JoinHandle;
 
 const TOLERANCE: f64 = 1e-3;
 
 type Id = Handle<Node>;
-type Outcome = (Vec<Finding<Id>>, Option<Plan<Id>>);
-
-/// An audit on another thread, with the plan of Fix All if that was asked for.
-struct Job {
-    audit: Arc<Audit<Id>>,
-    thread: JoinHandle<Outcome>,
-}
 
 pub struct AuditPage {
     pub root: Handle<UiNode>,
@@ -125,24 +117,13 @@ impl AuditPage {
     }
 
     fn start(&mut self, with_plan: bool, preferences: &Preferences, editor: &mut Editor) {
-        let mut taken = None;
         viewport::edit(editor, preferences, |dragger, context| {
             dragger.index_mut().refresh(context.graph);
-            taken = Some(dragger.index().audit(context.graph, &preferences.settings, TOLERANCE));
             self.revision = dragger.index().revision();
             None
         });
-        let scope = self.list.scope(editor);
-        let spawn = |audit: Audit<Id>| {
-            let (audit, plan) = (Arc::new(audit), move |audit: &Audit<Id>| {
-                audit.fix(|prop| scope.as_ref().is_none_or(|scope| scope.contains(&prop)))
-            });
-            let shared = audit.clone();
-            let thread =
-                std::thread::Builder::new().spawn(move || (shared.run(), with_plan.then(|| plan(&shared)))).ok()?;
-            Some(Job { audit, thread })
-        };
-        (self.job, self.scene) = (taken.and_then(spawn), Some(editor.scenes.current_scene_entry_ref().id));
+        self.job = Some(Job::new(with_plan, self.list.scope(editor)));
+        self.scene = Some(editor.scenes.current_scene_entry_ref().id);
     }
 
     pub fn follow_selection(&mut self) {
@@ -162,19 +143,17 @@ impl AuditPage {
         if in_sight && has_changed && self.scene.is_some() && self.job.is_none() {
             self.start(false, preferences, editor);
         }
-        if let Some(Job { thread, .. }) = self.job.take_if(|job| job.thread.is_finished()) {
-            let outcome = thread.join();
-            let (findings, plan) =
-                outcome.as_ref().map_or((&[][..], None), |(findings, plan)| (findings, plan.as_ref()));
-            let counts = self.list.set(findings, editor);
-            status = Some(if outcome.is_ok() {
-                counts
-            } else {
-                "The audit failed. See the console for the cause.".to_owned()
-            });
-            plan.into_iter().for_each(|plan| self.proposal.offer(plan.clone(), self.revision, editor));
-        } else if let Some((done, all)) = self.job.as_ref().map(|job| job.audit.progress()) {
-            status = Some(format!("Checked {done} of {all} props..."));
+        match self.job.as_mut().map(|job| job.advance(&mut self.revision, &preferences.settings, editor)) {
+            Some(Progress::Working(text)) => status = Some(text),
+            Some(Progress::Done(outcome)) => {
+                let (findings, plan) =
+                    outcome.as_ref().map_or((&[][..], None), |(findings, plan)| (findings, plan.as_ref()));
+                let counts = self.list.set(findings, editor);
+                let failure = "The audit failed. See the console for the cause.";
+                (self.job, status) = (None, Some(if outcome.is_some() { counts } else { failure.to_owned() }));
+                plan.into_iter().for_each(|plan| self.proposal.offer(plan.clone(), self.revision, editor));
+            }
+            None => {}
         }
         status
             .into_iter()

@@ -17,6 +17,9 @@ use std::hash::Hash;
 /// After this many seconds with nothing new, rolling is damped, and after that many all is over.
 const LIVELY_SECONDS: u32 = 3;
 const MOST_SECONDS: u32 = 12;
+/// A heap may tremble for ever. It is still when, in this many steps, no prop has moved by this share of its radius.
+const CALM_STEPS: u32 = STEPS_IN_A_SECOND / 2;
+const TREMOR: f64 = 0.01;
 /// A prop with nothing beneath it is lost when it has fallen this many metres.
 const LOST: f64 = 10.0;
 /// The level is given to physics in cubes of at least this many metres, as props come near.
@@ -29,6 +32,8 @@ pub struct Tumbler<Id> {
     body: Option<Body>,
     meets_the_plane: bool,
     start_height: f64,
+    /// Where it was when the heap was last looked at for tremors.
+    earlier: Spot,
 }
 
 impl<Id: Copy> Tumbler<Id> {
@@ -51,6 +56,7 @@ pub struct Heap<Id> {
     blocks: FxHashSet<I64Vec3>,
     /// Since the last one was added.
     pub steps: u32,
+    is_calm: bool,
 }
 
 impl<Id: Copy + Eq + Hash + Debug> Heap<Id> {
@@ -65,6 +71,7 @@ impl<Id: Copy + Eq + Hash + Debug> Heap<Id> {
             block: BLOCK.max(2.0 * size),
             blocks: FxHashSet::default(),
             steps: 0,
+            is_calm: false,
         }
     }
 
@@ -86,8 +93,16 @@ impl<Id: Copy + Eq + Hash + Debug> Heap<Id> {
         spot.pivot += aside.unwrap_or(DVec3::Y * rise.max(buried.or(sunk).unwrap_or(0.0)));
         let meets_the_plane = meets_the_plane && buried.is_none();
         let body = self.physics.add_body(&Turned::still(&grab).parts, spot, meets_the_plane);
-        self.tumblers.push(Tumbler { grab, spot, is_lost: false, body, meets_the_plane, start_height: spot.pivot.y });
-        self.steps = 0;
+        self.tumblers.push(Tumbler {
+            grab,
+            spot,
+            is_lost: false,
+            body,
+            meets_the_plane,
+            start_height: spot.pivot.y,
+            earlier: spot,
+        });
+        (self.steps, self.is_calm) = (0, false);
         spot
     }
 
@@ -97,7 +112,8 @@ impl<Id: Copy + Eq + Hash + Debug> Heap<Id> {
     }
 
     pub fn is_still(&self) -> bool {
-        self.steps >= MOST_SECONDS * STEPS_IN_A_SECOND
+        self.is_calm
+            || self.steps >= MOST_SECONDS * STEPS_IN_A_SECOND
             || self.tumblers.iter().all(|tumbler| self.speed(tumbler).is_none())
     }
 
@@ -141,6 +157,14 @@ impl<Id: Copy + Eq + Hash + Debug> Heap<Id> {
             let spot = tumbler.body.map(|body| self.physics.spot(body));
             tumbler.spot =
                 spot.filter(|spot| spot.pivot.is_finite() && spot.rotation.is_finite()).unwrap_or(tumbler.spot);
+        }
+        if self.steps.is_multiple_of(CALM_STEPS) {
+            let stirred = self.tumblers.iter_mut().map(|tumbler| {
+                let (now, earlier) = (tumbler.spot, std::mem::replace(&mut tumbler.earlier, tumbler.spot));
+                now.pivot.distance(earlier.pivot) / tumbler.radius() + now.rotation.angle_between(earlier.rotation)
+            });
+            // What has only just been let go has hardly begun to move.
+            self.is_calm = stirred.fold(0.0, f64::max) < TREMOR && self.steps >= LIVELY_SECONDS * STEPS_IN_A_SECOND;
         }
     }
 }

@@ -6,6 +6,7 @@ use crate::geometry::{Bounds, Placed};
 use crate::ops::lodge::Spot;
 use glam::{DVec3, Vec3};
 use rapier3d::prelude::*;
+use rustc_hash::FxHashSet;
 
 pub const STEPS_IN_A_SECOND: u32 = 120;
 const GRAVITY: f32 = 9.81;
@@ -29,6 +30,11 @@ pub struct Physics {
     colliders: ColliderSet,
     joints: (ImpulseJointSet, MultibodyJointSet),
     ccd: CCDSolver,
+    scenery: FxHashSet<[[u32; 3]; 3]>,
+}
+
+fn bits(corners: &[Vec3; 3]) -> [[u32; 3]; 3] {
+    corners.map(|corner| corner.to_array().map(f32::to_bits))
 }
 
 /// A part that is flat gets a little thickness.
@@ -58,8 +64,10 @@ impl Physics {
     pub fn add_scenery(&mut self, triangles: &[Triangle]) {
         let mut triangles: Vec<[Vec3; 3]> =
             triangles.iter().map(|corners| corners.map(|corner| (corner - self.origin).as_vec3())).collect();
+        // A large triangle is in many blocks, and each copy would be in contact with all that is on it.
+        triangles.retain(|corners| self.scenery.insert(bits(corners)));
         // Hosts find them in different orders, and the result must not depend on that.
-        triangles.sort_by_key(|corners| corners.map(|corner| corner.to_array().map(f32::to_bits)));
+        triangles.sort_by_key(bits);
         let faces = (0..triangles.len() as u32).map(|face| [0, 1, 2].map(|corner| face * 3 + corner)).collect();
         if let Ok(shape) = SharedShape::trimesh(triangles.into_flattened(), faces) {
             self.colliders.insert(ColliderBuilder::new(shape).friction(FRICTION));

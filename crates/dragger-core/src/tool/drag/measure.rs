@@ -10,7 +10,7 @@ use crate::query::guides::{Guide, Reason, nearest_guide};
 use crate::query::stance::MOST_PARTS;
 use crate::query::surface_frame::SurfaceFrame;
 use crate::scene::{Draft, Scene};
-use crate::solve::{Site, site};
+use crate::solve::{Controls, Site, site};
 use glam::{DAffine3, DMat3, DVec3};
 use rustc_hash::FxHashMap;
 use std::fmt::Debug;
@@ -22,6 +22,9 @@ const MOST_NEIGHBOURS: usize = 12;
 /// And within this ratio of its width.
 const LIKE_SIZE: f64 = 4.0;
 
+/// A gap that is only shown gets this much effort. The nearest places are looked at first.
+const GAP_EFFORT: u32 = 1500;
+
 /// The lines of what a prop is level with, and those of the gaps that are equal.
 pub type Reasons = [Vec<[DVec3; 2]>; 2];
 
@@ -31,11 +34,17 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
     }
 
     /// The prop after a slide along its surface, with no snapping.
-    fn slid(&self, by: DVec3, settings: &Settings, scene: &impl Scene<Id = Id>) -> Option<Placement<Id>> {
+    fn slid(
+        &self,
+        by: DVec3,
+        controls: &Controls,
+        settings: &Settings,
+        scene: &impl Scene<Id = Id>,
+    ) -> Option<Placement<Id>> {
         match self.placement.contact {
             Some(_) => Site::beneath(&self.grab, self.foot() + by, self.up()).rest(
                 &self.grab,
-                &self.controls,
+                controls,
                 settings,
                 &Draft::resume(scene, &self.passed),
             ),
@@ -44,14 +53,22 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
     }
 
     /// The gaps to its neighbours, the least first.
-    pub(in crate::tool) fn gaps(&self, settings: &Settings, scene: &impl Scene<Id = Id>) -> Vec<Gap<Id>> {
-        let (scene, parts) = (
-            Draft::resume(scene, &self.passed),
-            self.grab.prop.roots.iter().map(|root| root.meshes.len()).sum::<usize>(),
-        );
+    pub(in crate::tool) fn gaps(
+        &self,
+        is_exact: bool,
+        settings: &Settings,
+        scene: &impl Scene<Id = Id>,
+    ) -> Vec<Gap<Id>> {
+        let (scene, parts) = (Draft::resume(scene, &self.passed), self.grab.prop.part_count());
         let is_measured = (1..=MOST_PARTS).contains(&parts) && !self.grab.prop.two_dimensional;
         if is_measured {
-            gaps(&self.grab, &self.placement, self.up(), &World::new(&scene, settings, &self.grab.prop))
+            gaps(
+                &self.grab,
+                &self.placement,
+                self.up(),
+                &World::new(&scene, settings, &self.grab.prop),
+                (!is_exact).then_some(GAP_EFFORT),
+            )
         } else {
             Vec::new()
         }
@@ -68,9 +85,9 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
             let gone = (self.foot() - self.lock).reject_from_normalized(self.up());
             Some(gone).filter(|gone| gone.length() > CONTACT)?.normalize() * metres - gone
         } else {
-            self.gaps(settings, scene).first().map(|gap| gap.way * (gap.metres - metres))?
+            self.gaps(true, settings, scene).first().map(|gap| gap.way * (gap.metres - metres))?
         };
-        self.placement = self.slid(by, settings, scene)?;
+        self.placement = self.slid(by, &self.controls, settings, scene)?;
         Some(())
     }
 
@@ -117,11 +134,13 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
             let in_line = nearest_guide(&own, &near, axis, CONTACT).filter(|_| off <= margin(axis));
             in_line.map(|guide| Guide { shift: -to_aim[axis], ..guide }).or_else(|| at_the_aim(margin(axis).min(off)))
         };
-        let guides = [0, 1].map(guide);
+        // A pose that has to be searched for is not in line.
+        let (guides, as_it_falls) = ([0, 1].map(guide), Controls { effort: Some(0), ..self.controls });
         let follow = |guides: [Option<Guide>; 2]| {
             let [x, y] = [0, 1].map(|axis| guides[axis].map_or(0.0, |guide| guide.shift + to_aim[axis]));
             let by = axes * DVec3::new(x, y, 0.0);
-            let placement = guides.iter().any(Option::is_some).then(|| self.slid(by, settings, scene))??;
+            let placement =
+                guides.iter().any(Option::is_some).then(|| self.slid(by, &as_it_falls, settings, scene))??;
             let miss = (placement.pivot - self.placement.pivot - by).reject_from_normalized(up).length();
             let is_right =
                 placement.flaw.is_none() && placement.blocked.is_none() && miss <= CONTACT.max(0.05 * by.length());

@@ -9,6 +9,7 @@ pub use fine::way_on_screen;
 use super::{Input, Label};
 use crate::geometry::tolerance::{AGAINST, AXIS_TIE};
 use crate::model::{Aim, Lens, Placement, Pose, Prop, Settings, View};
+use crate::query::stance::MOST_PARTS;
 use crate::query::{Grab, Probe, World};
 use crate::scene::{Draft, Pending, Scene};
 use crate::solve::{Controls, Solver, target};
@@ -16,6 +17,11 @@ use aim::{Obstacles, Stamp};
 use glam::{DVec2, DVec3};
 use std::fmt::Debug;
 use std::hash::Hash;
+
+/// A search for a better pose ends after this much work. With less, props on furniture begin to flicker.
+const EFFORT: u32 = 500_000;
+/// A selection that is too large to be judged seldom has a way out, and is slow enough to move.
+const EFFORT_FOR_A_CROWD: u32 = 25_000;
 
 /// One drag, from the grab to its end.
 ///
@@ -75,10 +81,11 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
     }
 
     fn of(grab: Grab<Id>, distance: f64) -> Self {
+        let effort = Some(if grab.prop.part_count() > MOST_PARTS { EFFORT_FOR_A_CROWD } else { EFFORT });
         Self {
             placement: grab.at_start(),
             grab,
-            controls: Controls::default(),
+            controls: Controls { effort, ..Controls::default() },
             aim_offset: DVec2::ZERO,
             distance,
             origin: None,

@@ -78,6 +78,9 @@ pub struct SceneIndex {
     /// The render mask of the camera that was last looked through.
     layers: AtomicU32,
     survey: Survey,
+    /// Whether it has been through the whole graph, and the slot of the pool that a partial refresh goes on from.
+    is_read: bool,
+    next_slot: u32,
 }
 
 /// What is known of one node that has a shape.
@@ -97,7 +100,15 @@ pub(crate) struct Entry {
 impl SceneIndex {
     /// Indexes everything beneath `root`.
     pub fn new(graph: &Graph, root: Handle<Node>) -> Self {
-        let mut index = Self {
+        let mut index = Self::unread(root);
+        index.refresh(graph);
+        index
+    }
+
+    /// The same with nothing read yet. Call [`refresh_some`](Self::refresh_some) once a frame while there is
+    /// [`progress`](Self::progress), and a large level opens without stopping the window.
+    pub fn unread(root: Handle<Node>) -> Self {
+        Self {
             root,
             solids: SolidSet::default(),
             entries: Table::default(),
@@ -111,9 +122,9 @@ impl SceneIndex {
             revision: 0,
             layers: u32::MAX.into(),
             survey: Survey::default(),
-        };
-        index.refresh(graph);
-        index
+            is_read: false,
+            next_slot: 0,
+        }
     }
 
     /// The node that everything indexed is beneath.

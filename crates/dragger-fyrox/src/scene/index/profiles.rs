@@ -17,7 +17,12 @@ impl SceneIndex {
         if self.models.as_ref().map_or(&[][..], |(models, _)| models) != models {
             self.models = Some((models.to_vec(), resources.clone()));
             self.prefabs.get_mut().clear();
-            self.refresh_node(graph, self.root);
+            if self.is_read {
+                self.refresh_node(graph, self.root);
+            } else {
+                self.survey.doubt_all();
+                self.next_slot = 0;
+            }
         }
     }
 

@@ -12,22 +12,53 @@ use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 use fyrox::scene::rigidbody::{RigidBody, RigidBodyType};
 use glam::DAffine3;
+use std::ops::Range;
 use std::sync::Arc;
+
+/// [`SceneIndex::refresh_some`] looks at this many nodes. That takes under a millisecond, or about ten if all are new.
+const SLICE: u32 = 4096;
 
 impl SceneIndex {
     /// Compares the whole graph with the index in one pass, and refits what changed.
     pub fn refresh(&mut self, graph: &Graph) {
+        self.is_read = true;
+        self.refresh_slots(graph, 0..graph.capacity());
+    }
+
+    /// The same for the next 4,096 nodes, so that it takes no longer in a large level than in a small one.
+    pub fn refresh_some(&mut self, graph: &Graph) {
+        if graph.capacity() <= SLICE {
+            return self.refresh(graph);
+        }
+        let end = self.next_slot.saturating_add(SLICE).min(graph.capacity());
+        self.refresh_slots(graph, self.next_slot..end);
+        self.next_slot = end % graph.capacity();
+        self.is_read |= self.next_slot == 0;
+    }
+
+    /// For an index that began [`unread`](Self::unread), the share of the graph that it has read, until that is all.
+    pub fn progress(&self, graph: &Graph) -> Option<f64> {
+        (!self.is_read).then(|| f64::from(self.next_slot) / f64::from(graph.capacity().max(1)))
+    }
+
+    fn refresh_slots(&mut self, graph: &Graph, slots: Range<u32>) {
         self.prefabs.get_mut().clear();
-        let mut changes = self.survey.changes(graph, self.root, self.meshes.get_mut());
+        let mut changes = self.survey.changes(graph, self.root, slots.clone(), self.meshes.get_mut());
         changes.gone.into_iter().for_each(|slot| self.forget(slot));
+        // What is beneath a new node has its own turn coming.
+        if !self.is_read {
+            changes.reshaped.append(&mut changes.recast);
+        }
         // Whether a body's collider counts, and which prop its parts belong to, depend on all beneath it.
         let body_over =
             |node| lineage(graph, self.root, node).filter(|(_, node)| is_body(node)).last().map(|(body, _)| body);
-        changes.left.retain(|&parent| self.survey.has_seen(parent));
         let recast = changes.recast.iter().map(|&node| body_over(node).unwrap_or(node));
         let tops: Vec<Handle<Node>> = recast.chain(changes.left.into_iter().filter_map(body_over)).collect();
-        for top in roots_of(graph, Handle::NONE, &tops) {
-            subtree(graph, top).for_each(|(handle, _)| self.read(graph, handle));
+        for (handle, node) in roots_of(graph, Handle::NONE, &tops).into_iter().flat_map(|top| subtree(graph, top)) {
+            if !slots.contains(&handle.index()) {
+                self.survey.doubt(handle, node.parent());
+            }
+            self.read(graph, handle);
         }
         changes.reshaped.into_iter().for_each(|handle| self.read(graph, handle));
         self.meshes.get_mut().drop_unused();

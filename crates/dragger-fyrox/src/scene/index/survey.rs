@@ -1,11 +1,11 @@
-//! Finds what has changed in a graph, in one quick pass.
+//! Finds what has changed in a graph, or in some slots of its pool, in one quick pass.
 
 use super::fingerprint::Fingerprint;
 use super::meshes::{MeshCache, surface_version};
 use super::shapes::{Form, shapes};
 use super::table::Table;
 use crate::scene::profile::{may_have_profile, profile_of};
-use crate::scene::props::{has_geometry, is_shown};
+use crate::scene::props::{has_geometry, is_shown, lineage};
 use crate::scene::sockets::socket_name;
 use dragger_core::{Profile, Value};
 use fyrox::core::pool::Handle;
@@ -17,15 +17,15 @@ use fyrox::scene::mesh::Mesh;
 use fyrox::scene::node::Node;
 use fyrox::scene::rigidbody::RigidBody;
 use std::hash::Hasher;
+use std::ops::Range;
 use std::sync::Arc;
 
 const BATCH: usize = 16;
 
-/// How each node looked at the last pass.
+/// How each node looked when it was last compared.
 #[derive(Default)]
 pub struct Survey {
     looks: Table<Look>,
-    pass: u32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -36,7 +36,6 @@ struct Look {
     shapes: u64,
     /// What the nodes round it depend on too: whether and when it draws, and its profile.
     role: u64,
-    pass: u32,
 }
 
 #[derive(Default)]
@@ -62,52 +61,68 @@ impl Survey {
         *look = Look { node, parent: if look.node.is_some() { look.parent } else { parent }, ..Look::default() };
     }
 
-    /// Whether the last pass found a node.
-    pub fn has_seen(&self, node: Handle<Node>) -> bool {
-        self.looks.get(node.index() as usize).is_some_and(|look| (look.node, look.pass) == (node, self.pass))
+    /// Has every node count as changed at its next pass.
+    pub fn doubt_all(&mut self) {
+        self.looks.iter_mut().for_each(|look| look.role = 0);
     }
 
-    pub fn changes(&mut self, graph: &Graph, root: Handle<Node>, meshes: &mut MeshCache) -> Changes {
-        self.pass = self.pass.wrapping_add(1).max(1);
+    pub fn changes(&mut self, graph: &Graph, root: Handle<Node>, slots: Range<u32>, meshes: &mut MeshCache) -> Changes {
         let (mut changes, mut eye) = (Changes::default(), Eye { graph, meshes, versions: FxHashMap::default() });
-        let top = [root];
-        let mut families: Vec<(Handle<Node>, &[Handle<Node>])> = vec![(Handle::NONE, &top)];
-        while let Some((parent, children)) = families.pop() {
-            for batch in children.chunks(BATCH) {
-                // In a large level the pass mostly waits for memory. This way it waits for a batch at once.
-                let mut fetched: [Option<(&Node, Option<&Mesh>)>; BATCH] = [None; BATCH];
-                for (slot, &handle) in fetched.iter_mut().zip(batch) {
-                    *slot = graph.try_get_node(handle).ok().map(|node| (node, node.cast::<Mesh>()));
-                }
-                for mesh in fetched.iter().filter_map(|slot| slot.and_then(|(_, mesh)| mesh)) {
-                    std::hint::black_box(mesh.surfaces().first().map(|surface| surface.bones().len()));
-                }
-                for (&handle, (node, mesh)) in
-                    batch.iter().zip(fetched).filter_map(|(handle, slot)| Some((handle, slot?)))
-                {
-                    let base: &Base = mesh.map_or_else(|| &***node, |mesh| &**mesh);
-                    if !base.children().is_empty() {
-                        families.push((handle, base.children()));
-                    }
-                    let (shapes, role) = eye.look(node, base, mesh);
-                    let new = Look { node: handle, parent, shapes, role, pass: self.pass };
-                    let old = std::mem::replace(self.looks.slot(handle.index() as usize), new);
-                    if (old.node, old.parent, old.role) != (handle, parent, role) {
-                        changes.recast.push(handle);
-                        changes.left.extend(Some(old.parent).filter(|&old| old != parent && old.is_some()));
-                    } else if old.shapes != shapes {
-                        changes.reshaped.push(handle);
-                    }
-                }
+        let mut families = Families { graph, root, last: (Handle::NONE, false), known: FxHashMap::default() };
+        for first in slots.clone().step_by(BATCH) {
+            // In a large level the pass mostly waits for memory. This way it waits for a batch at once.
+            let mut fetched: [Option<(Handle<Node>, &Node, Option<&Mesh>)>; BATCH] = [None; BATCH];
+            for (place, handle) in fetched.iter_mut().zip((first..slots.end).map(|slot| graph.handle_from_index(slot)))
+            {
+                *place = graph.try_get_node(handle).ok().map(|node| (handle, node, node.cast::<Mesh>()));
             }
-        }
-        for (slot, look) in self.looks.iter_mut().enumerate() {
-            if look.pass != self.pass && look.node.is_some() {
-                changes.gone.push(slot);
-                changes.left.push(std::mem::take(look).parent);
+            for mesh in fetched.iter().filter_map(|place| place.and_then(|(.., mesh)| mesh)) {
+                std::hint::black_box(mesh.surfaces().first().map(|surface| surface.bones().len()));
+            }
+            for (slot, fetched) in (first as usize..slots.end as usize).zip(fetched) {
+                let look = fetched.and_then(|(handle, node, mesh)| {
+                    let base: &Base = mesh.map_or_else(|| &***node, |mesh| &**mesh);
+                    let parent = if handle == root { Handle::NONE } else { base.parent() };
+                    let (shapes, role) =
+                        (handle == root || families.includes(parent)).then(|| eye.look(node, base, mesh))?;
+                    Some(Look { node: handle, parent, shapes, role })
+                });
+                let new = look.unwrap_or_default();
+                let old = std::mem::replace(self.looks.slot(slot), new);
+                changes.left.extend(Some(old.parent).filter(|&old| old != new.parent && families.includes(old)));
+                match look {
+                    None => changes.gone.extend(old.node.is_some().then_some(slot)),
+                    _ if (old.node, old.parent, old.role) != (new.node, new.parent, new.role) => {
+                        changes.recast.push(new.node)
+                    }
+                    _ => changes.reshaped.extend((old.shapes != new.shapes).then_some(new.node)),
+                }
             }
         }
         changes
+    }
+}
+
+/// Says which parents are at or beneath the root, and climbs from each only once.
+struct Families<'a> {
+    graph: &'a Graph,
+    root: Handle<Node>,
+    last: (Handle<Node>, bool),
+    known: FxHashMap<Handle<Node>, bool>,
+}
+
+impl Families<'_> {
+    #[inline]
+    fn includes(&mut self, parent: Handle<Node>) -> bool {
+        if parent != self.last.0 {
+            let above = lineage(self.graph, Handle::NONE, parent).map(|(handle, _)| handle);
+            let answer = |handle: Handle<Node>| {
+                (handle == self.root).then_some(true).or_else(|| self.known.get(&handle).copied())
+            };
+            self.last = (parent, { above }.find_map(answer).unwrap_or(false));
+            self.known.insert(parent, self.last.1);
+        }
+        self.last.1
     }
 }
 

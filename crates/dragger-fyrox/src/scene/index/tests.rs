@@ -136,3 +136,24 @@ fn it_keeps_to_its_memory_budget_and_frees_it() {
         assert_eq!(mesh.strong_count(), 0);
     }
 }
+
+#[test]
+fn a_large_level_is_read_and_followed_a_slice_at_a_time() {
+    let (mut graph, nodes) = row_of_balls(9000);
+    let mut index = SceneIndex::unread(graph.get_root());
+    let mut seen = Vec::new();
+    while let Some(share) = index.progress(&graph) {
+        seen.push(((share * 100.0) as u32, index.entries().count()));
+        index.refresh_some(&graph);
+    }
+    assert_eq!(seen, [(0, 0), (45, 4095), (91, 8191)]);
+    assert_eq!(contents(&index), contents(&SceneIndex::new(&graph, graph.get_root())));
+
+    graph.remove_node(nodes[10]);
+    graph.link_nodes(nodes[8999], nodes[20]);
+    graph[nodes[20]].set_position_xyz(0.0, 5.0, 0.0);
+    graph[nodes[5000]].set_visibility(false);
+    graph.update_hierarchical_data();
+    (0..3).for_each(|_| index.refresh_some(&graph));
+    assert_eq!(contents(&index), contents(&SceneIndex::new(&graph, graph.get_root())));
+}

@@ -1,5 +1,22 @@
-use std::io::Write;
+//! Files where there is a file system.
+
+use std::io::{Read, Write};
 use std::path::Path;
+
+pub const READ_REMEDY: &str = "Check its path and its permissions";
+pub const WRITE_REMEDY: &str = "Make the file and its folder writable";
+
+/// No more than `most` of a file's bytes.
+pub fn read(path: &Path, most: u64) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(most).read_to_end(&mut bytes).map(|_| bytes)
+}
+
+/// Whether a file is known not to be there, or to be empty.
+pub fn is_vacant(path: &Path) -> bool {
+    path.metadata()
+        .map_or_else(|error| error.kind() == std::io::ErrorKind::NotFound, |file| file.is_file() && file.len() == 0)
+}
 
 /// Replaces a file so that a crash leaves the old contents or the new, never a part.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> std::io::Result<()> {

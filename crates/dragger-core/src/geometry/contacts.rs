@@ -1,0 +1,111 @@
+//! The places where meshes cut each other, seen from above.
+
+use super::balance::{outline, overhang, piercings};
+use super::crossing::{crossings, crossings_where};
+use super::tolerance::NOISE;
+use super::triangle::Triangle;
+use super::{Bounds, Placed};
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use std::ops::ControlFlow;
+
+const MOST_CONTACTS: usize = 20_000;
+/// Each round comes nearer, and a few nearly always settle it. At a brink they may creep, so then all are listed.
+const MOST_ROUNDS: usize = 12;
+
+/// The outline, from above, of where some parts pass through some supports.
+pub fn cuts<'a>(supports: impl Iterator<Item = Placed<'a>>, parts: &[Placed]) -> Vec<DVec2> {
+    let mut points: Vec<DVec2> = Vec::new();
+    for support in supports {
+        for part in parts {
+            let _ = crossings(&support, part, |&fixed, index| {
+                points.extend(piercings(fixed, part.triangle(index)).map(DVec3::xz));
+                if points.len() < MOST_CONTACTS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            });
+        }
+    }
+    outline(points)
+}
+
+/// The same places, found only as they are needed. On a curve, listing them all takes several times as long.
+pub struct Contacts<'a> {
+    supports: &'a [Placed<'a>],
+    parts: &'a [Placed<'a>],
+    /// The outline of those that have been found.
+    known: Vec<DVec2>,
+}
+
+impl<'a> Contacts<'a> {
+    pub fn new(supports: &'a [Placed<'a>], parts: &'a [Placed<'a>]) -> Self {
+        Self { supports, parts, known: Vec::new() }
+    }
+
+    /// Whether their outline comes within `leeway` of a point. Each round asks only for one contact on the point's far side.
+    pub fn reach(&mut self, point: DVec2, leeway: f64) -> bool {
+        for _ in 0..MOST_ROUNDS {
+            let way = match overhang(&self.known, point) {
+                Some(lean) if lean.length() <= leeway + NOISE => return true,
+                lean => lean.map_or(DVec2::X, DVec2::normalize),
+            };
+            if !self.find_one(way, point.dot(way) - leeway - NOISE) {
+                return false;
+            }
+        }
+        self.known = cuts(self.supports.iter().copied(), self.parts);
+        overhang(&self.known, point).is_some_and(|lean| lean.length() <= leeway + NOISE)
+    }
+
+    /// Adds a contact that is at least `least` along `way`, if there is one.
+    fn find_one(&mut self, way: DVec2, least: f64) -> bool {
+        let admits = |a: &Bounds, b: &Bounds| {
+            (a.min.max(b.min).xz() * way).max(a.max.min(b.max).xz() * way).element_sum() >= least
+        };
+        let mut found = std::mem::take(&mut self.known);
+        let mut pairs = self.parts.iter().flat_map(|part| self.supports.iter().map(move |support| (support, part)));
+        let flow = pairs.try_for_each(|(support, part)| {
+            crossings_where(support, part, admits, |&fixed: &Triangle, index| {
+                let before = found.len();
+                found.extend(piercings(fixed, part.triangle(index)).map(DVec3::xz));
+                if found[before..].iter().any(|point| point.dot(way) >= least) {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            })
+        });
+        self.known = outline(found);
+        flow.is_break()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::Mesh;
+    use glam::DAffine3;
+
+    #[test]
+    fn a_ball_that_is_sunk_in_a_slab_stands_on_a_disc() {
+        let (ball, slab) = (Mesh::sphere(1.0, 96), Mesh::cuboid(DVec3::splat(10.0)));
+        let at = |mesh, y| [Placed { mesh, transform: DAffine3::from_translation(DVec3::Y * y) }];
+        let (supports, parts) = (at(&slab, -5.0), at(&ball, 0.8));
+        for degrees in (0..360).step_by(25) {
+            let way = DVec2::from_angle(f64::from(degrees).to_radians());
+            let reaches = |radius: f64, leeway| Contacts::new(&supports, &parts).reach(way * radius, leeway);
+            assert_eq!([0.0, 0.59, 0.61, 3.0].map(|radius| reaches(radius, 0.0)), [true, true, false, false]);
+            assert_eq!([0.69, 0.71].map(|radius| reaches(radius, 0.1)), [true, false]);
+        }
+    }
+
+    #[test]
+    fn a_finely_cut_drum_is_balanced_right_up_to_its_rim() {
+        let outline = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(DVec2::from);
+        let (drum, slab) = (Mesh::lathe(&outline, 1000), Mesh::cuboid(DVec3::splat(10.0)));
+        let at = |mesh, y| [Placed { mesh, transform: DAffine3::from_translation(DVec3::Y * y) }];
+        let (supports, parts) = (at(&slab, -5.0), at(&drum, -0.01));
+        for degrees in (0..360).step_by(7) {
+            let way = DVec2::from_angle(f64::from(degrees).to_radians());
+            let reaches = |radius: f64| Contacts::new(&supports, &parts).reach(way * radius, 0.004);
+            assert_eq!([1.0039, 1.0041].map(reaches), [true, false], "{degrees}");
+        }
+    }
+}
