@@ -224,3 +224,17 @@ fn a_socket_is_added_in_the_window_and_dragged_to_a_corner() {
         driver.play(r#"Expect(node: "Socket corner", position: (0.5, 1, 0.5), parent: "Crate"), Undo, Undo, Expect(node_count: 2)"#)
     });
 }
+
+#[test]
+fn a_copy_in_hand_is_out_of_reach_of_the_editors_commands() {
+    let is_captured = |driver: &mut Driver| {
+        driver.with_editor(|editor| editor.engine.user_interfaces.first().captured_node().is_some())
+    };
+    in_editor(|driver| {
+        driver.play(r#"Select(["Crate"]), MoveTo(2, 0, 3), Tap("Ctrl+D"), Expect(dragging: true, node_count: 3)"#)?;
+        assert!(is_captured(driver)?);
+        driver.play(r#"Tap("Delete"), Expect(dragging: false, node_count: 2, selection: ["Crate"])"#)?;
+        assert!(!is_captured(driver)?);
+        Ok(())
+    });
+}

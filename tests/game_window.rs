@@ -67,6 +67,16 @@ impl Game {
         (self.window, self.origin) = (window.to_owned(), self.pointer());
     }
 
+    /// The meadow may be the first window's, and a game takes no keys until its level has loaded.
+    fn until_it_answers(&self) {
+        let path = self.folder.path().join("save.ron");
+        std::fs::remove_file(&path).unwrap();
+        wait_for("an answer", || {
+            self.desktop.xdotool("key F5 sleep 1");
+            path.exists().then_some(())
+        });
+    }
+
     fn until_built(&self, count: usize) -> Save {
         wait_for("the pieces", || Some(self.save()).filter(|save| save.built.pieces.len() == count))
     }
@@ -209,6 +219,7 @@ fn two_windows_build_one_house_and_both_see_it_collapse() {
     game.start(&["--join", "--port", &port]);
     let guest = game.window.clone();
     game.feet.x = 1.5;
+    game.until_it_answers();
     game.until_built(2);
     game.place("5", dvec3(-1.92, 2.6, -2.0));
     game.until_built(3);

@@ -142,7 +142,10 @@ fn play(host: Host, fields: &str, events: usize) -> Result<(), Error> {
         let start = scene(driver)?;
         for round in 0..events / ROUND {
             for _ in 0..ROUND / 5 {
-                driver.play(&[(); 5].map(|()| step(&mut random, building)).join(", "))?;
+                let steps = [(); 5].map(|()| step(&mut random, building)).join(", ");
+                // A failure shows the steps that led to it.
+                eprintln!("{steps}");
+                driver.play(&steps)?;
                 if fields == PALETTE && random.gen_ratio(1, 3) {
                     driver.play(&tool_step(&mut random))?;
                 }

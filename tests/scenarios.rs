@@ -112,7 +112,8 @@ fn a_report_is_the_same_twenty_times_while_the_cores_are_busy() {
 fn the_tutorials_scenario_passes_on_both_hosts() {
     let page = std::fs::read_to_string(crate::support::repository().join("docs/tutorials/testing.md")).unwrap();
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("crate.ron"), page.split("```").nth(1).unwrap().strip_prefix("ron").unwrap()).unwrap();
+    std::fs::write(folder.path().join("crate.ron"), page.split("```").nth(1).unwrap().strip_prefix("ron").unwrap())
+        .unwrap();
     for host in ["game", "editor"] {
         crate::support::run(folder.path().join("crate.ron"), &["--host", host]).succeeded();
     }

@@ -39,11 +39,14 @@ pub fn pressed_at(message: &UiMessage, editor: &Editor) -> Option<Vector2<f32>> 
     }
 }
 
-/// Whether the editor takes a key for its history, whether or not its Ctrl has come as a message.
-pub fn is_undo_or_redo(event: &OsEvent, editor: &Editor) -> bool {
+/// Whether an event is a press of one of the editor's keys, whether or not its Ctrl has come as a message.
+pub fn is_one_of<const N: usize>(event: &OsEvent, keys: [&HotKey; N], editor: &Editor) -> bool {
     let OsEvent::KeyboardInput { button: code, state: ButtonState::Pressed, .. } = *event else { return false };
-    let (modifiers, keys) = (editor.engine.user_interfaces.first().keyboard_modifiers(), &editor.settings.key_bindings);
-    [&keys.undo, &keys.redo].contains(&&HotKey::Some { code, modifiers })
+    keys.contains(&&HotKey::Some { code, modifiers: editor.engine.user_interfaces.first().keyboard_modifiers() })
+}
+
+pub fn is_undo_or_redo(event: &OsEvent, editor: &Editor) -> bool {
+    is_one_of(event, [&editor.settings.key_bindings.undo, &editor.settings.key_bindings.redo], editor)
 }
 
 fn in_viewport(position: Vector2<f32>, editor: &Editor) -> Vector2<f32> {

@@ -57,3 +57,22 @@ impl UndoGuard {
         }
     }
 }
+
+/// Keeps the mouse in the viewport while a copy is in hand. A panel's command would cancel the drag, and then
+/// find that its node has gone.
+#[derive(Default)]
+pub struct PanelGuard {
+    is_up: bool,
+}
+
+impl PanelGuard {
+    pub fn follow(&mut self, is_wanted: bool, is_pressed: bool, editor: &mut Editor) {
+        let (frame, ui) = (editor.scene_viewer.frame(), editor.engine.user_interfaces.first_mut());
+        if is_wanted {
+            ui.capture_mouse(frame);
+        } else if self.is_up && !is_pressed && ui.captured_node() == frame {
+            ui.release_mouse_capture();
+        }
+        self.is_up = is_wanted;
+    }
+}

@@ -1,7 +1,7 @@
 use crate::asset_drop::{self, AssetDrop};
 use crate::input::{self, Digits};
 use crate::interaction_mode::DraggerMode;
-use crate::interruption::{self, UndoGuard};
+use crate::interruption::{self, PanelGuard, UndoGuard};
 use crate::panel::Panel;
 use crate::preferences::Store;
 use crate::shelf::Shelf;
@@ -15,7 +15,6 @@ use fyrox::core::pool::Handle;
 use fyrox::engine::ApplicationLoopController;
 use fyrox::graph::SceneGraph;
 use fyrox::gui::UiNode;
-use fyrox::gui::key::HotKey;
 use fyrox::gui::message::ButtonState;
 use fyrox::gui::message::{MouseButton, OsEvent, UiMessage};
 use fyrox::gui::widget::WidgetMessage;
@@ -36,6 +35,7 @@ pub struct DraggerPlugin {
     widgets: Option<(Hud, Panel)>,
     shelf: Shelf,
     undo_guard: UndoGuard,
+    panel_guard: PanelGuard,
     asset_drop: AssetDrop,
     digits: Digits,
     wrap: Wrap,
@@ -111,6 +111,11 @@ impl DraggerPlugin {
             editor.engine.user_interfaces.first().post(editor.scene_viewer.frame(), WidgetMessage::KeyDown(code));
         }
         let (Some(dragger), ui) = (Self::dragger(editor), editor.engine.user_interfaces.first()) else { return false };
+        // The editor would delete it after the cancel that its command brings.
+        if dragger.holds_new() && input::is_one_of(event, [&editor.settings.key_bindings.remove_selection], editor) {
+            self.cancel(editor);
+            return true;
+        }
         if dragger.is_endless() {
             self.wrap.unwrap(event, editor);
         }
@@ -242,15 +247,11 @@ impl EditorPlugin for DraggerPlugin {
         });
 
         // A copy taken during a drag would keep the hold on its bodies.
-        let modifiers = editor.engine.user_interfaces.first().keyboard_modifiers();
-        let copies = |code| HotKey::Some { code, modifiers } == editor.settings.key_bindings.copy_selection;
+        let copies = input::is_one_of(&event, [&editor.settings.key_bindings.copy_selection], editor);
         match event {
             // The viewer captures the mouse on the left button, and does nothing else with it.
             OsEvent::MouseInput { button: MouseButton::Left, .. } => {}
-            OsEvent::KeyboardInput { button, .. } if copies(button) && Self::is_busy(editor) => {
-                input::swallow(message, editor)
-            }
-            _ if consumed => input::swallow(message, editor),
+            _ if consumed || (copies && Self::is_busy(editor)) => input::swallow(message, editor),
             _ => {}
         }
         // Releasing any other button drops the capture.
@@ -327,6 +328,9 @@ impl EditorPlugin for DraggerPlugin {
     }
 
     fn on_post_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
+        let is = |what: fn(&Dragger) -> bool| Self::dragger(editor).is_some_and(what);
+        let (holds_new, is_pressed) = (is(Dragger::holds_new), is(Dragger::is_pressed));
+        self.panel_guard.follow(holds_new && !self.asset_drop.is_inside(), is_pressed, editor);
         if DraggerMode::is_active_tool(editor) && editor.focused {
             self.follow_modifiers(editor);
         }

@@ -73,6 +73,11 @@ impl Transaction {
         Self { held, hold: Hold::take(graph, &roots), roots, added, is_new: new, ..Self::default() }
     }
 
+    /// Whether the roots in hand go if it is cancelled.
+    pub fn is_new(&self) -> bool {
+        self.is_new
+    }
+
     /// The roots in hand.
     pub fn roots(&self) -> &[Id] {
         &self.roots

@@ -184,6 +184,11 @@ impl Dragger {
         matches!(self.state, State::Dragging(_))
     }
 
+    /// Whether what is in hand is a copy or a new model, which [`cancel`](Self::cancel) would remove from the scene.
+    pub fn holds_new(&self) -> bool {
+        matches!(&self.state, State::Dragging(dragging) if dragging.transaction.is_new())
+    }
+
     /// Where the dragged prop is and why, during a drag.
     pub fn placement(&self) -> Option<&Placement<Handle<Node>>> {
         self.bench.placement().filter(|_| self.is_dragging())

@@ -40,8 +40,7 @@ pub fn polish<L: Level + ?Sized>(heap: &mut Heap<L::Id>, level: &L, discards: bo
             stands[*place] = pass > 0 && is_lodged(&tumbler.spot.of(&tumbler.grab), &settings, &draft);
             if !stands[*place] {
                 let lodge = |from: Spot| lodged(&tumbler.grab, from, &settings, &draft);
-                let slid =
-                    || (pass >= PATIENCE && !discards).then(|| slides(tumbler, &scenery).find_map(lodge)).flatten();
+                let slid = || (pass >= PATIENCE).then(|| slides(tumbler, &scenery).find_map(lodge)).flatten();
                 let spot = (pass < PASSES).then(|| lodge(tumbler.spot).or_else(slid)).flatten();
                 tumbler.spot = spot.unwrap_or(tumbler.spot);
                 tumbler.is_lost = discards && spot.is_none() && pass >= PATIENCE;
