@@ -182,12 +182,12 @@ fn a_stroke_past_its_limit_stops_and_says_so() {
 }
 
 #[test]
-fn a_pour_of_bricks_leaves_few_out() {
+fn a_pour_of_bricks_leaves_none_out() {
     let mut level = PropSet::default();
     level.insert_prefab("brick", block(dvec3(0.4, 0.1, 0.2), DAffine3::IDENTITY));
     let mut settings = Settings::default();
     (settings.pour_count, settings.brush_radius) = (15.0, 0.5);
     let pour = |x: u32| ops::pour(&level, &picks(&["brick"]), &Site::at(DVec3::X * f64::from(x)), &settings);
     let poured: usize = (0..20).map(|x| pour(x).steps.len()).sum();
-    assert!(poured >= 288, "{poured} of 300");
+    assert_eq!(poured, 300);
 }

@@ -32,7 +32,8 @@ pub fn polish<L: Level + ?Sized>(heap: &mut Heap<L::Id>, level: &L, discards: bo
     let mut order: Vec<(usize, &mut Tumbler<L::Id>)> = heap.tumblers.iter_mut().enumerate().collect();
     order.sort_by(|a, b| a.1.centre().y.total_cmp(&b.1.centre().y));
     let scenery = Draft::resume(level, &heap.scenery);
-    let mut stands = vec![false; order.len()];
+    // A poured prop has no place of its own, so it may go to the heap's edge.
+    let (reach, mut stands) = (if discards { 3.0 } else { 1.0 }, vec![false; order.len()]);
     for pass in 0..=PASSES + order.len() * usize::from(discards) {
         let mut has_changed = false;
         for (place, tumbler) in order.iter_mut().filter(|(_, tumbler)| !tumbler.is_lost) {
@@ -40,7 +41,7 @@ pub fn polish<L: Level + ?Sized>(heap: &mut Heap<L::Id>, level: &L, discards: bo
             stands[*place] = pass > 0 && is_lodged(&tumbler.spot.of(&tumbler.grab), &settings, &draft);
             if !stands[*place] {
                 let lodge = |from: Spot| lodged(&tumbler.grab, from, &settings, &draft);
-                let slid = || (pass >= PATIENCE).then(|| slides(tumbler, &scenery).find_map(lodge)).flatten();
+                let slid = || (pass >= PATIENCE).then(|| slides(tumbler, reach, &scenery).find_map(lodge)).flatten();
                 let spot = (pass < PASSES).then(|| lodge(tumbler.spot).or_else(slid)).flatten();
                 tumbler.spot = spot.unwrap_or(tumbler.spot);
                 tumbler.is_lost = discards && spot.is_none() && pass >= PATIENCE;
@@ -57,13 +58,14 @@ pub fn polish<L: Level + ?Sized>(heap: &mut Heap<L::Id>, level: &L, discards: bo
     stands
 }
 
-/// Where a prop that only friction held could slide to, the nearest first. It passes through no wall.
-fn slides<S: Scene>(tumbler: &Tumbler<S::Id>, scenery: &S) -> impl Iterator<Item = Spot> {
+/// Where a prop that only friction held could slide to, the nearest first, within `reach` of its lengths. It passes through no wall.
+fn slides<S: Scene>(tumbler: &Tumbler<S::Id>, reach: f64, scenery: &S) -> impl Iterator<Item = Spot> {
     const WAYS: u32 = 8;
     let ways = (0..WAYS)
         .map(|way| DQuat::from_rotation_y(std::f64::consts::TAU * f64::from(way) / f64::from(WAYS)) * DVec3::X);
-    let offsets = [0.03, 0.1, 0.25, 0.5, 1.0]
+    let offsets = [0.03, 0.1, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0]
         .into_iter()
+        .take_while(move |&share| share <= reach)
         .flat_map(move |share| ways.clone().map(move |way| way * share * tumbler.grab.body.longest()));
     let is_open = |by: &DVec3| scenery.cast_ray(&Ray::new(tumbler.centre(), *by), by.length(), &|_| true).is_none();
     offsets.filter(is_open).map(|by| Spot { pivot: tumbler.spot.pivot + by, ..tumbler.spot })
