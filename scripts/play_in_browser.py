@@ -75,8 +75,13 @@ def wait_for(what: str, is_there: Callable[[], Any]) -> None:
         time.sleep(1)
 
 
+def is_error(entry: dict[str, str]) -> bool:
+    """Fyrox asks for each model's `.options`, which need not exist."""
+    return (entry["level"] == "SEVERE" or "[ERROR]" in entry["message"]) and ".options - " not in entry["message"]
+
+
 def pieces(save: str) -> list[str]:
-    return re.findall(r'prefab: "(\w+)"', save)
+    return re.findall(r'prefab: "(\w+)"', save.partition("blueprint:")[0])
 
 
 def open_game(browser: Browser, page: str) -> None:
@@ -118,7 +123,7 @@ def main(site: Path) -> None:
             finally:
                 (site / "browser.png").write_bytes(base64.b64decode(browser.ask("/screenshot")))
                 log = browser.ask("/se/log", {"type": "browser"})
-                errors = [entry["message"] for entry in log if entry["level"] == "SEVERE" or "[ERROR]" in entry["message"]]
+                errors = [entry["message"] for entry in log if is_error(entry)]
                 print(*errors, sep="\n", end="")
                 browser.ask("", method="DELETE")
         finally:

@@ -117,4 +117,8 @@ fn the_tutorials_scenario_passes_on_both_hosts() {
     for host in ["game", "editor"] {
         crate::support::run(folder.path().join("crate.ron"), &["--host", host]).succeeded();
     }
+    let wrong = std::fs::read_to_string(folder.path().join("crate.ron")).unwrap().replace("1.5", "2");
+    std::fs::write(folder.path().join("crate.ron"), wrong).unwrap();
+    let said = crate::support::run(folder.path().join("crate.ron"), &[]).stderr;
+    assert!(said.contains(r#"last in hand: "Crate""#) && said.contains("target Table"), "{said}");
 }

@@ -40,11 +40,12 @@ pub fn pressed_at(message: &UiMessage, editor: &Editor) -> Option<Vector2<f32>> 
 }
 
 /// Whether an event is a press of one of the editor's keys, whether or not its Ctrl has come as a message.
-pub fn is_one_of<const N: usize>(event: &OsEvent, keys: [&HotKey; N], editor: &Editor) -> bool {
+pub(crate) fn is_one_of<const N: usize>(event: &OsEvent, keys: [&HotKey; N], editor: &Editor) -> bool {
     let OsEvent::KeyboardInput { button: code, state: ButtonState::Pressed, .. } = *event else { return false };
     keys.contains(&&HotKey::Some { code, modifiers: editor.engine.user_interfaces.first().keyboard_modifiers() })
 }
 
+/// Whether the editor takes a key for its history.
 pub fn is_undo_or_redo(event: &OsEvent, editor: &Editor) -> bool {
     is_one_of(event, [&editor.settings.key_bindings.undo, &editor.settings.key_bindings.redo], editor)
 }

@@ -120,7 +120,7 @@ impl Game {
             .inspect_err(|error| build.notify(&error.to_string()))
             .unwrap_or_default();
 
-        let (mut events, thumbnails) = (PointerEvents::default(), Thumbnails::new(PIECES.len()));
+        let (mut events, thumbnails) = (PointerEvents::default(), Thumbnails::new(PIECES.len(), context.scenes));
         events.set_filter(rules::is_solid_ground);
         let gadgets = Gadgets::new(&scene.graph, &mut events);
         context.user_interfaces.add(UserInterface::new(Default::default()));

@@ -114,8 +114,8 @@ impl BareRay {
         solids.retain(|(prop, solid)| {
             solid.prop() == *prop && solid.kind() == SolidKind::Visible && !solid.bounds().is_empty()
         });
-        let (mut meshes, mut instances): (FxHashMap<*const Mesh, Arc<TriMesh>>, Vec<(Arc<TriMesh>, Affine3A)>) =
-            Default::default();
+        let mut meshes: FxHashMap<*const Mesh, Arc<TriMesh>> = FxHashMap::default();
+        let mut instances: Vec<(Arc<TriMesh>, Affine3A)> = Vec::new();
         for (_, solid) in &solids {
             let key = Arc::as_ptr(solid.mesh());
             if let std::collections::hash_map::Entry::Vacant(entry) = meshes.entry(key) {

@@ -3,11 +3,10 @@
 use crate::input::{Action, Devices, Input, Keys, Motion, Order, PointerType};
 use crate::scene::Id;
 use crate::scene::index::Targets;
-use crate::show::{HudState, overlay, tint};
+use crate::show::{HudState, overlay, tags, tint};
 use dragger_core::{Frame, Phase, Placement, Plan, Preview, Settings, Step, Stroke, Tool, View};
 use fyrox::fxhash::FxHashSet;
 use fyrox::scene::debug::SceneDrawingContext;
-use glam::DVec3;
 
 /// More boxes than this would hide what they are about.
 const MOST_BOXES: usize = 256;
@@ -188,10 +187,8 @@ impl Workbench {
     pub fn hud(&self, view: &View, keys: &Keys, first: &[[&str; 2]], page: &[Action]) -> HudState {
         let mut state = HudState::on(view);
         self.placement().into_iter().for_each(|placement| state.show_placement(placement, view));
-        let tag = |[from, to]: &[DVec3; 2]| {
-            Some((view.project(from.midpoint(*to))? / view.scale_factor(), format!("{:.2}", from.distance(*to))))
-        };
-        state.tags = self.preview().into_iter().flat_map(|preview| &preview.measures).filter_map(tag).collect();
+        let corners = self.placement().map_or(&[][..], |placement| &placement.corners);
+        state.tags = self.preview().map(|preview| tags::lay_out(&preview.measures, corners, view)).unwrap_or_default();
         let pointer = &self.devices.pointer;
         let drawn = pointer.crosshair || pointer.kind == Some(PointerType::Pad);
         state.cursor = pointer.position(view).filter(|_| drawn).map(|pixel| pixel / view.scale_factor());

@@ -15,7 +15,7 @@ use fyrox::gui::{BuildContext, HorizontalAlignment, Orientation, Thickness, UiNo
 
 /// Small enough for one row in the editor at 1280×720.
 const FONT_SIZE: f32 = 10.0;
-const TAG: Vector2<f32> = Vector2::new(32.0, 14.0);
+const TAG: Vector2<f32> = Vector2::new(super::tags::SIZE.x as f32, super::tags::SIZE.y as f32);
 
 fn passive() -> WidgetBuilder {
     WidgetBuilder::new().with_hit_test_visibility(false).with_vertical_alignment(VerticalAlignment::Center)

@@ -5,6 +5,7 @@ pub mod ghost;
 pub mod ghosts;
 mod hud;
 pub mod overlay;
+pub mod tags;
 pub mod tint;
 
 pub use hud::{Hud, HudState};

@@ -48,8 +48,8 @@ pub struct Driver<'a> {
     human_speed: bool,
     screenshots: Option<PathBuf>,
     snapshots: usize,
-    /// The latest placement of a drag, which explains a failure after the release too.
-    placement: Option<PlacementReport>,
+    /// The latest drag's prop and placement, which explain a failure after the release too.
+    placement: Option<(String, PlacementReport)>,
     on_report: &'a mut (dyn FnMut(&Report) + Send),
     log: Receiver<LogMessage>,
 }
@@ -217,7 +217,7 @@ impl<'a> Driver<'a> {
 
     fn settle(&mut self) -> Result<(), Error> {
         self.tick(SETTLE_TICKS);
-        let placement = self.link.call(|venue| Ok(observe::placement(venue)))?;
+        let placement = self.link.call(|venue| Ok(observe::held(venue).zip(observe::placement(venue))))?;
         self.placement = placement.or(self.placement.take());
         Ok(())
     }

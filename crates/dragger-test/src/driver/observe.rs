@@ -4,9 +4,12 @@ use crate::error::Error;
 use crate::hosts::Host;
 use crate::hosts::Venue;
 use crate::report::{NodeReport, PlacementReport, Report};
-use dragger_core::{Blocked, Target};
+use dragger_core::{Blocked, Placement, Target};
 use dragger_fyrox::HudState;
 use dragger_fyrox::build::BuildMode;
+use fyrox::core::pool::Handle;
+use fyrox::graph::SceneGraph;
+use fyrox::scene::node::Node;
 use glam::DVec3;
 
 pub fn report(venue: &dyn Venue, file: String, host: Host) -> Result<Report, Error> {
@@ -48,9 +51,18 @@ pub fn build_mode(venue: &dyn Venue) -> Option<&BuildMode> {
     venue.extras()?.build.as_ref()
 }
 
+fn in_hand(venue: &dyn Venue) -> Option<&Placement<Handle<Node>>> {
+    build_mode(venue).map_or_else(|| venue.dragger()?.placement(), BuildMode::placement)
+}
+
+/// The name of the prop in hand.
+pub fn held(venue: &dyn Venue) -> Option<String> {
+    let (root, nodes) = (in_hand(venue)?.poses.first()?.id, venue.nodes().ok()?);
+    Some(if nodes.graph.is_valid_handle(root) { nodes.name(root) } else { "a new prop" }.to_owned())
+}
+
 pub fn placement(venue: &dyn Venue) -> Option<PlacementReport> {
-    let (placement, nodes) =
-        (build_mode(venue).map_or_else(|| venue.dragger()?.placement(), BuildMode::placement)?, venue.nodes().ok()?);
+    let (placement, nodes) = (in_hand(venue)?, venue.nodes().ok()?);
     let triple = |vector: DVec3| (vector.as_vec3() + 0.0).to_array();
     Some(PlacementReport {
         target: placement.contact.map(|contact| {

@@ -232,7 +232,10 @@ impl Driver<'_> {
             return Ok(());
         }
         faults.push(match &self.placement {
-            Some(placement) => format!("{}: {placement}", if dragging { "placement" } else { "last placement" }),
+            Some((held, placement)) => {
+                let when = if dragging { "" } else { "last " };
+                format!("{when}in hand: {held:?}\n    {when}placement: {placement}")
+            }
             None => "placement: none, because no drag has begun".to_owned(),
         });
         Err(Error::failed(format!(

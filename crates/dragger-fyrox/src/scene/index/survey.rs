@@ -22,6 +22,8 @@ use std::sync::Arc;
 
 const BATCH: usize = 16;
 
+type Fetched<'a> = (Handle<Node>, &'a Node, Option<&'a Mesh>);
+
 /// How each node looked when it was last compared.
 #[derive(Default)]
 pub struct Survey {
@@ -71,7 +73,7 @@ impl Survey {
         let mut families = Families { graph, root, last: (Handle::NONE, false), known: FxHashMap::default() };
         for first in slots.clone().step_by(BATCH) {
             // In a large level the pass mostly waits for memory. This way it waits for a batch at once.
-            let mut fetched: [Option<(Handle<Node>, &Node, Option<&Mesh>)>; BATCH] = [None; BATCH];
+            let mut fetched: [Option<Fetched>; BATCH] = [None; BATCH];
             for (place, handle) in fetched.iter_mut().zip((first..slots.end).map(|slot| graph.handle_from_index(slot)))
             {
                 *place = graph.try_get_node(handle).ok().map(|node| (handle, node, node.cast::<Mesh>()));
