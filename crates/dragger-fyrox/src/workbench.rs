@@ -74,7 +74,7 @@ impl Workbench {
         frame.input.invert_snap = holds(Action::InvertSnap);
         frame.input.keep_orientation = holds(Action::KeepOrientation);
         (frame.selection, frame.revision, frame.time) = (now.selection, now.level.revision(), now.time);
-        frame.typed = self.typed.parse().ok();
+        frame.typed = (!self.typed.is_empty()).then(|| self.typed.parse().ok()).flatten();
         frame
     }
 

@@ -8,6 +8,7 @@ use crate::geometry::{Bounds, Placed, Ray, Solid, effort};
 use crate::model::{Placement, Target};
 use crate::scene::Scene;
 use glam::{DAffine3, DMat3, DVec3};
+use std::cell::LazyCell;
 
 /// Nothing that is further than this many metres, and twice the prop's size, is a neighbour.
 const REACH: f64 = 4.0;
@@ -34,7 +35,7 @@ pub fn gaps<S: Scene>(
     most_effort: Option<u32>,
 ) -> Vec<Gap<S::Id>> {
     let turned = Turned::new(grab, Turn { side: grab.footing.side, rotation: placement.rotation, hanging: false });
-    let (probe, own) = (Probe::new(&grab.body, &turned), Bounds::of(placement.corners));
+    let (probe, own) = (LazyCell::new(|| Probe::new(&grab.body, &turned)), Bounds::of(placement.corners));
     let extent = |bounds: &Bounds, way: DVec3| bounds.centre().dot(way) + 0.5 * bounds.size().dot(way.abs());
     let (centre, reach, bottom) = (own.centre(), REACH.max(2.0 * grab.body.longest()), -extent(&own, -up));
     let level = bottom + (2.0 * AGAINST).max(0.1 * (extent(&own, up) - bottom));

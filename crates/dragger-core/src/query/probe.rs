@@ -30,9 +30,9 @@ pub struct Probe<'a> {
 impl<'a> Probe<'a> {
     pub fn new(body: &Body, turned: &Turned<'a>) -> Self {
         let axes = DMat3::from_quat(turned.rotation) * body.axes;
-        let to_world = DAffine3::from_mat3_translation(axes, axes * body.own.centre());
         let scale = 1.0 - 2.0 * SKIN / body.own.size().max(DVec3::splat(4.0 * SKIN));
-        let shrink = to_world * DAffine3::from_scale(scale) * to_world.inverse();
+        let (linear, centre) = (axes * DMat3::from_diagonal(scale) * axes.transpose(), axes * body.own.centre());
+        let shrink = DAffine3::from_mat3_translation(linear, centre - linear * centre);
         let parts: Vec<Placed> = turned.parts.iter().map(|part| part.then(&shrink)).collect();
         let boxes: Vec<Bounds> = parts.iter().map(Placed::bounds).collect();
         let bounds = boxes.iter().fold(Bounds::EMPTY, |all, part| all.union(part));

@@ -15,6 +15,9 @@ impl SurfaceFrame {
 
     /// The world's frame if the solid's axes are the world's in some order, and else its own.
     pub fn of<Id: Copy>(solid: &Solid<Id>, normal: DVec3) -> Self {
+        if solid.transform().matrix3 == DMat3::IDENTITY {
+            return Self::WORLD;
+        }
         let axes = unit_axes(&solid.transform().matrix3, normal);
         if axes.to_cols_array().iter().all(|value| (value - value.round()).abs() <= 5.0 * NOISE_ANGLE) {
             Self::WORLD
