@@ -191,3 +191,27 @@ fn a_pour_of_bricks_leaves_none_out() {
     let poured: usize = (0..20).map(|x| pour(x).steps.len()).sum();
     assert_eq!(poured, 300);
 }
+
+#[test]
+fn a_large_heap_is_bedded_in_over_frames_with_the_result_of_one_go() {
+    let (mut level, _) = hills(0.6);
+    for id in 1..=60 {
+        let [across, up] = [id % 4, id / 4].map(f64::from);
+        let turn = DQuat::from_scaled_axis(dvec3(f64::from(id).sin(), up, across));
+        let place = DAffine3::from_rotation_translation(turn, dvec3(0.8 * across, 2.0 + 0.8 * up, 0.0));
+        level.insert(block(dvec3(0.7, 0.2, 0.4), place).renamed(id));
+    }
+    let (roots, settings) = ((1..=60).collect::<Vec<u32>>(), Preset::Dress.settings());
+    let view = View::looking_at(DVec3::ONE, DVec3::ZERO, Lens::Perspective { fov: 1.0 }, [800.0; 2].into());
+    let mut frame = Frame::new(Input::new(view, Default::default()), &settings);
+    let (mut tumble, mut progress) = (internal::Tumble::of(&level, &roots, &settings), Vec::new());
+    while tumble.preview().phase != Phase::Done {
+        frame.time += 1.0 / 60.0;
+        tumble.update(&frame, &level);
+        let line = Label::line(&tumble.preview().labels, |_| String::new());
+        progress.extend(line.split_once("Bedding in: ").map(|(_, rest)| rest.to_owned()));
+    }
+    assert!(progress.len() > 1 && progress.is_sorted_by(|a, b| a != b), "{progress:?}");
+    assert_eq!(tumble.plan(), ops::settle(&level, &roots, &settings));
+    assert_eq!(findings(level, &tumble.plan()), []);
+}

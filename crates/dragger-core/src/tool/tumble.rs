@@ -7,6 +7,8 @@ use std::hash::Hash;
 
 /// A slow frame slows the fall, so that the next frame is no slower still.
 const LONGEST_FRAME: f64 = 0.2;
+/// In units of effort: about ten milliseconds.
+const POLISH_IN_A_FRAME: i64 = 250_000;
 
 /// The stroke that plays a fall.
 pub struct Tumble<Id> {
@@ -43,21 +45,36 @@ impl<Id: Copy + Eq + Hash + Debug> Tumble<Id> {
             return;
         }
         for _ in 0..steps {
-            if self.settling.is_over() {
-                (self.plan, self.preview.phase) = (self.settling.finish(level), Phase::Done);
+            if self.settling.has_fallen() {
+                if let Some(plan) = self.settling.polish(level, POLISH_IN_A_FRAME) {
+                    (self.plan, self.preview.phase) = (plan, Phase::Done);
+                }
                 break;
             }
             self.settling.step(level);
         }
+        self.show();
+    }
+
+    fn skip_to_the_end(&mut self, level: &dyn Level<Id = Id>) {
+        if self.preview.phase != Phase::Done {
+            (self.plan, self.preview.phase) = (self.settling.run(level), Phase::Done);
+            self.show();
+        }
+    }
+
+    fn show(&mut self) {
         let (moved, added): (Vec<Step<Id>>, Vec<Step<Id>>) =
             self.settling.moment().partition(|step| matches!(step, Step::Move(_)));
         let poses = moved.iter().filter_map(Step::placement).flat_map(|placement| placement.poses.clone()).collect();
         self.preview.placement =
             moved.first().and_then(Step::placement).map(|first| Placement { poses, ..first.clone() });
         self.preview.ghosts = added.iter().flat_map(Ghost::of).collect();
-        let title = if moved.is_empty() { "Pour" } else { "Settle" };
-        self.preview.labels =
-            vec![Label::Text(title.into()), Label::Amount("Props", (moved.len() + added.len()) as f64)];
+        let (title, count) = (if moved.is_empty() { "Pour" } else { "Settle" }, moved.len() + added.len());
+        self.preview.labels = vec![Label::Text(title.into()), Label::Amount("Props", count as f64)];
+        let progress = self.settling.progress().filter(|_| self.preview.phase != Phase::Done);
+        let text = |(pass, seen): (usize, usize)| format!("Bedding in: pass {pass}, prop {}", seen.min(count));
+        self.preview.labels.extend(progress.map(|progress| Label::Text(text(progress).into())));
     }
 }
 
@@ -78,11 +95,11 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Tumble<Id> {
     }
 
     fn act(&mut self, _: Action, _: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Plan<Id>> {
-        self.play(usize::MAX, level);
+        self.skip_to_the_end(level);
         None
     }
 
     fn press(&mut self, _: &Frame<Id>, level: &dyn Level<Id = Id>) {
-        self.play(usize::MAX, level);
+        self.skip_to_the_end(level);
     }
 }

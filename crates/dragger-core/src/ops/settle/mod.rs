@@ -20,6 +20,7 @@ use crate::scene::{Draft, Level, Pending, Plan, Refusal, Skipped, Step};
 use crate::solve::Site;
 use glam::{DQuat, DVec3};
 use heap::Heap;
+use polish::Polish;
 use std::fmt::Debug;
 use std::hash::Hash;
 
@@ -46,7 +47,7 @@ pub fn settle<L: Level + ?Sized>(level: &L, roots: &[L::Id], settings: &Settings
 /// Pours `pour_count` props within the brush's radius of a site, or into the container that is there.
 pub fn pour<L: Level + ?Sized>(level: &L, picks: &[Pick], site: &Site, settings: &Settings) -> Plan<L::Id> {
     Settling::pouring(level, picks, site, settings)
-        .map_or_else(|refusal| refused("Pour", refusal), |settling| settling.run(level))
+        .map_or_else(|refusal| refused("Pour", refusal), |mut settling| settling.run(level))
 }
 
 /// What is still to be poured, and what each prop that has been is.
@@ -62,6 +63,7 @@ struct Flow<Id> {
 pub struct Settling<Id> {
     heap: Heap<Id>,
     flow: Option<Flow<Id>>,
+    polish: Option<Polish<Id>>,
     plan: Plan<Id>,
 }
 
@@ -92,7 +94,7 @@ impl<Id: Copy + Eq + Hash + Debug> Settling<Id> {
             );
             among.occupy(spot.of(&grab).prop);
         }
-        Self { heap, flow: None, plan }
+        Self { heap, flow: None, polish: None, plan }
     }
 
     pub fn pouring<L: Level<Id = Id> + ?Sized>(
@@ -113,6 +115,7 @@ impl<Id: Copy + Eq + Hash + Debug> Settling<Id> {
         Ok(Self {
             heap: Heap::new(spout.centre.round(), 2.0 * size, Pending::default(), settings),
             flow: Some(flow),
+            polish: None,
             plan,
         })
     }
@@ -122,7 +125,7 @@ impl<Id: Copy + Eq + Hash + Debug> Settling<Id> {
         self.heap.tumblers.iter().filter(|_| self.flow.is_none()).map(|tumbler| tumbler.grab.prop.id()).collect()
     }
 
-    pub fn is_over(&self) -> bool {
+    pub fn has_fallen(&self) -> bool {
         self.heap.is_still() && self.flow.as_ref().is_none_or(|flow| flow.poured.len() >= flow.count)
     }
 
@@ -143,8 +146,13 @@ impl<Id: Copy + Eq + Hash + Debug> Settling<Id> {
         self.heap.step(level);
     }
 
-    /// A step for each prop, as it now is.
+    /// A step for each prop that is still there, as it now is.
     pub fn moment(&self) -> impl Iterator<Item = Step<Id>> {
+        let steps = self.steps().zip(&self.heap.tumblers);
+        steps.filter(|(_, tumbler)| !(tumbler.is_lost && self.flow.is_some())).map(|(step, _)| step)
+    }
+
+    fn steps(&self) -> impl Iterator<Item = Step<Id>> {
         self.heap.tumblers.iter().enumerate().map(|(place, tumbler)| {
             let placement = tumbler.grab.at(tumbler.spot.rotation, tumbler.spot.pivot);
             let Some((prefab, wish)) = self.flow.as_ref().and_then(|flow| flow.poured.get(place)) else {
@@ -161,14 +169,20 @@ impl<Id: Copy + Eq + Hash + Debug> Settling<Id> {
         })
     }
 
-    /// Polishes the result, and makes a plan of it.
-    pub fn finish<L: Level<Id = Id> + ?Sized>(&mut self, level: &L) -> Plan<Id> {
-        let stands = polish::polish(&mut self.heap, level, self.flow.is_some());
+    /// The pass that the polish is in and how many props that has seen, once the fall is over.
+    pub fn progress(&self) -> Option<(usize, usize)> {
+        self.polish.as_ref().map(Polish::progress)
+    }
+
+    /// Spends about so many units of effort on polishing what has fallen. When that is over, it returns the plan.
+    pub fn polish<L: Level<Id = Id> + ?Sized>(&mut self, level: &L, units: i64) -> Option<Plan<Id>> {
+        let polish = self.polish.get_or_insert_with(|| Polish::new(&mut self.heap, self.flow.is_some()));
+        let stands = polish.advance(&mut self.heap, level, units).then(|| polish.stands.clone())?;
         if self.flow.is_none() {
             self.keep_the_unmoved(level);
         }
         let mut plan = self.plan.clone();
-        for ((mut step, tumbler), stands) in self.moment().zip(&self.heap.tumblers).zip(stands) {
+        for ((mut step, tumbler), stands) in self.steps().zip(&self.heap.tumblers).zip(stands) {
             let is_unmoved = self.flow.is_none()
                 && tumbler.spot.rotation == DQuat::IDENTITY
                 && tumbler.spot.pivot.distance(tumbler.grab.body.pivot) <= GRAZE;
@@ -188,7 +202,7 @@ impl<Id: Copy + Eq + Hash + Debug> Settling<Id> {
             }));
             plan.steps.extend((!tumbler.is_lost && !is_unmoved).then_some(step));
         }
-        plan
+        Some(plan)
     }
 
     /// Where nothing has really moved and everything stood, the level stays as it was to the last bit.
@@ -211,11 +225,16 @@ impl<Id: Copy + Eq + Hash + Debug> Settling<Id> {
         }
     }
 
-    fn run<L: Level<Id = Id> + ?Sized>(mut self, level: &L) -> Plan<Id> {
-        while !self.is_over() {
+    /// Does all that is left at once.
+    pub fn run<L: Level<Id = Id> + ?Sized>(&mut self, level: &L) -> Plan<Id> {
+        while !self.has_fallen() {
             self.step(level);
         }
-        self.finish(level)
+        loop {
+            if let Some(plan) = self.polish(level, i64::from(u32::MAX)) {
+                return plan;
+            }
+        }
     }
 }
 
