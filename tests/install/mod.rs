@@ -25,13 +25,18 @@ fn drag_in_the_editor(project: &Project) {
     let mut desktop = Desktop::open("1280x720");
     desktop.start(&mut project.command("editor"));
     let before = std::fs::read(&scene).unwrap();
-    // The crate is the only red thing in the window.
+    // Most of the red in the window is the crate. The Inspector's red marks would shift a mean, but not the median.
     let red = || {
         let shot = desktop.screenshot();
         let is_red = |&(_, _, pixel): &(u32, u32, &image::Rgb<u8>)| pixel[0] > 60 && pixel[1] < 25 && pixel[2] < 25;
         let pixels: Vec<DVec2> =
             shot.enumerate_pixels().filter(is_red).map(|(x, y, _)| dvec2(x.into(), y.into())).collect();
-        (pixels.len() > 1500).then(|| pixels.iter().sum::<DVec2>() / pixels.len() as f64)
+        let median = |axis: usize| {
+            let mut values: Vec<f64> = pixels.iter().map(|pixel| pixel[axis]).collect();
+            values.sort_by(f64::total_cmp);
+            values[values.len() / 2]
+        };
+        (pixels.len() > 1500).then(|| dvec2(median(0), median(1)))
     };
     wait_for("the crate", red);
     wait_for_window(&desktop);
