@@ -1,11 +1,10 @@
 //! `dragger audit`.
 
 use crate::Game;
-use crate::baseline::{Baseline, Standing, line};
+use crate::baseline::{Baseline, line};
 use crate::level;
 use crate::output::check_replaceable;
 use dragger_core::Reason;
-use dragger_test::internal::Whereabouts;
 use dragger_test::{Driver, Error, Finding};
 use indicatif::{ProgressBar, ProgressFinish};
 use std::collections::BTreeMap;
@@ -45,13 +44,12 @@ fn tolerance(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn audit(arguments: &Arguments, game: Game) -> Result<ExitCode, Error> {
-    let baseline = arguments.baseline.as_deref().map(Baseline::read).transpose()?;
+    let mut baseline = arguments.baseline.as_deref().map(Baseline::read).transpose()?.unwrap_or_default();
     if let Some(path) = arguments.write_baseline.as_ref().filter(|path| Baseline::read(path).is_err()) {
         check_replaceable(path, "a baseline", r#"{"node":"#)?;
     }
-    let needs_places = baseline.as_ref().is_some_and(Baseline::predates_severity);
     let scenario = level::load(&arguments.file, arguments.allow_missing)?;
-    let (mut found, places) = level::visit(scenario, game, |driver| find(driver, arguments.tolerance, needs_places))?;
+    let mut found = level::visit(scenario, game, |driver| find(driver, arguments.tolerance))?;
     found.retain(|finding| !arguments.errors || is_error(finding));
     if let Some(path) = &arguments.write_baseline {
         Baseline::write(path, &found)?;
@@ -59,15 +57,9 @@ pub fn audit(arguments: &Arguments, game: Game) -> Result<ExitCode, Error> {
         return Ok(ExitCode::SUCCESS);
     }
 
-    let judge = baseline.as_ref().map(|baseline| baseline.judge(&places, arguments.tolerance));
-    let (mut new, mut known): (Vec<&Finding>, usize) = (Vec::new(), 0);
-    for finding in &found {
-        match judge.as_ref().map_or(Standing::New, |judge| judge(finding)) {
-            Standing::New => new.push(finding),
-            Standing::Accepted => known += 1,
-            Standing::Unseen => eprint!("warning: the baseline is too old to know of this: {}", sentence(finding)),
-        }
-    }
+    let mut new: Vec<&Finding> =
+        found.iter().filter(|finding| !baseline.accept(finding, arguments.tolerance)).collect();
+    let known = found.len() - new.len();
     if !arguments.json {
         new.sort_by_key(|finding| !is_error(finding));
     }
@@ -114,11 +106,10 @@ fn summary(findings: &[&Finding]) -> String {
         .collect()
 }
 
-fn find(driver: &mut Driver, tolerance: f64, with_places: bool) -> Result<(Vec<Finding>, Vec<Whereabouts>), Error> {
+fn find(driver: &mut Driver, tolerance: f64) -> Result<Vec<Finding>, Error> {
     let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
-    let found = driver.audit(tolerance, move |done, all| match bar.is_hidden() {
+    driver.audit(tolerance, move |done, all| match bar.is_hidden() {
         true => eprintln!("Checked {done} of {all} props"),
         false => bar.update(|state| _ = (state.set_len(all as u64), state.set_pos(done as u64))),
-    })?;
-    Ok((found, if with_places { driver.whereabouts()? } else { Vec::new() }))
+    })
 }

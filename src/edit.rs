@@ -9,7 +9,7 @@ use dragger_test::{Error, RecorderPlugin};
 use fyrox::core::log::Log;
 use fyrox::event_loop::EventLoop;
 use fyroxed_base::settings::Settings;
-use fyroxed_base::{Editor, StartupData};
+use fyroxed_base::{Editor, Message, StartupData};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -33,6 +33,7 @@ pub fn edit(arguments: Arguments, game: Game) -> Result<(), Error> {
     Log::enable_writing_to_stdout(false);
 
     let in_data = scene.as_ref().is_none_or(|scene| scene.starts_with("data"));
+    let is_new = scene.is_none();
     let startup =
         StartupData { working_directory: PathBuf::new(), scenes: scene.into_iter().collect(), named_objects: false };
     let mut editor = Editor::new_with_settings(Some(startup), first_settings());
@@ -43,8 +44,9 @@ pub fn edit(arguments: Arguments, game: Game) -> Result<(), Error> {
     editor.add_editor_plugin(RecorderPlugin::default());
     editor.add_editor_plugin(DraggerPlugin::default());
     editor.add_editor_plugin(OpeningShot::default());
-    // Last, so that the others see a scene before it is hidden from the editor's own save.
-    editor.add_editor_plugin(dragger_editor::internal::SaveGuard::default());
+    if is_new {
+        editor.message_sender.send(Message::NewScene);
+    }
     editor.run(event_loop);
     Ok(())
 }

@@ -3,7 +3,7 @@
 use crate::Game;
 use crate::project::locate;
 use dragger_fyrox::PreferencesFile;
-use dragger_test::internal::has_type;
+use dragger_fyrox::internal::has_type;
 use dragger_test::{Driver, Error, Harness, Host, Scenario};
 use std::path::Path;
 

@@ -4,7 +4,7 @@ use crate::Game;
 use crate::level;
 use dragger_fyrox::recipe::RecipeFile;
 use dragger_test::Error;
-use dragger_test::internal::{Placed, has_type, is_placed_scene};
+use dragger_test::internal::Placed;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -54,17 +54,11 @@ pub fn place(arguments: &Arguments, game: Game) -> Result<ExitCode, Error> {
     Ok(u8::from(left_out > 0).into())
 }
 
-/// The whole path of a file that can be written with nothing lost.
+/// The whole path, because the working directory changes.
 fn writable(out: &Path, level: &Path) -> Result<PathBuf, Error> {
     let unusable = |cause: &str| Error::unusable(format!("{}: {cause}", out.display()));
-    if !has_type(out, &["rgs"]) {
-        return Err(unusable("This is not a scene's name. End it in .rgs."));
-    }
-    let is_the_level = out.canonicalize().is_ok_and(|out| level.canonicalize().is_ok_and(|level| level == out));
-    if is_the_level || (out.metadata().is_ok_and(|file| file.len() > 0) && !is_placed_scene(out)) {
-        return Err(unusable(
-            "This may be a level, and `place` replaces only a scene that is as it wrote it. Name a new file.",
-        ));
+    if out.canonicalize().is_ok_and(|out| level.canonicalize().is_ok_and(|level| level == out)) {
+        return Err(unusable("This is the level, which `place` never changes. Name a new file."));
     }
     std::path::absolute(out).map_err(|error| unusable(&format!("The path cannot be used: {error}.")))
 }

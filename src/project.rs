@@ -1,6 +1,6 @@
 use dragger_fyrox::PreferencesFile;
+use dragger_fyrox::internal::has_type;
 use dragger_test::Error;
-use dragger_test::internal::has_type;
 use std::path::{Component, Path, PathBuf};
 
 /// A scene's project folder, and the scene's path in it.

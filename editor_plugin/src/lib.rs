@@ -9,15 +9,17 @@
 
 mod asset_drop;
 mod commands;
+mod dialog;
 mod input;
 mod interaction_mode;
 mod interruption;
+mod moved_assets;
 mod panel;
 mod plugin;
 mod preferences;
 mod previews;
-mod safe_save;
 mod save_guard;
+mod saving;
 mod shelf;
 mod upkeep;
 mod viewport;
@@ -28,8 +30,9 @@ pub use plugin::DraggerPlugin;
 /// Shared with the other Dragger crates. It is no part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::dialog::alert;
     pub use crate::input::{is_undo_or_redo, pressed_at, to_event};
-    pub use crate::panel::{alert, toggle};
-    pub use crate::save_guard::SaveGuard;
+    pub use crate::panel::toggle;
+    pub use crate::saving::{copy_of_level, write_scene};
     pub use crate::viewport::{select, selected_nodes, view};
 }

@@ -2,12 +2,15 @@ use crate::asset_drop::{self, AssetDrop};
 use crate::input::{self, Digits};
 use crate::interaction_mode::DraggerMode;
 use crate::interruption::{self, PanelGuard, UndoGuard};
+use crate::moved_assets::MovedAssets;
 use crate::panel::Panel;
 use crate::preferences::Store;
+use crate::save_guard::SaveGuard;
 use crate::shelf::Shelf;
 use crate::upkeep::{self, Upkeep};
 use crate::wrap::Wrap;
 use crate::{previews, viewport};
+use dragger_fyrox::internal::{fit_new, point};
 use dragger_fyrox::{
     Action, Catalogue, Change, Command, Context, Dragger, Hud, HudState, Preferences, Response, ToolKind,
 };
@@ -40,6 +43,7 @@ pub struct DraggerPlugin {
     digits: Digits,
     wrap: Wrap,
     upkeep: Upkeep,
+    moved_assets: MovedAssets,
     /// A model that a scenario has brought, for the next update.
     brought: Option<ModelResource>,
 }
@@ -156,8 +160,9 @@ impl DraggerPlugin {
         let (root, scene) = (scene.scene_content_root, &mut editor.engine.scenes[scene.scene]);
         let instance = model.instantiate(scene);
         scene.graph.link_nodes(instance, root);
+        let authored = point(**scene.graph[instance].local_transform().scale());
         scene.graph[instance].local_transform_mut().set_scale(editor.settings.model.instantiation_scale);
-        scene.graph.update_hierarchical_data_for_descendants(instance);
+        fit_new(&mut scene.graph, instance, point(editor.settings.model.instantiation_scale) / authored);
         editor.engine.user_interfaces.first().send(editor.scene_viewer.frame(), WidgetMessage::Focus);
         self.tell(editor, |dragger, context| dragger.drag_new(instance, context));
     }
@@ -196,6 +201,7 @@ impl EditorPlugin for DraggerPlugin {
         let hud = Hud::new(editor.engine.user_interfaces.first_mut(), editor.scene_viewer.frame().to_base());
         hud.leave_corner(editor.engine.user_interfaces.first(), VIEW_GIZMO);
         self.widgets = Some((hud, Panel::new(editor)));
+        editor.add_editor_plugin(SaveGuard::default());
     }
 
     fn on_scene_changed(&mut self, editor: &mut Editor) {
@@ -295,8 +301,13 @@ impl EditorPlugin for DraggerPlugin {
     fn on_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
         if std::mem::take(&mut self.project_changed) {
             self.preferences.load(editor);
+            self.moved_assets = MovedAssets::default();
         }
         self.preferences.follow();
+        if let Some(preferences) = self.moved_assets.follow(&self.preferences.current, &editor.engine.resource_manager)
+        {
+            self.preferences.set(preferences);
+        }
         self.upkeep.watch(editor);
         if let Some(preferences) = self.shelf.update(&self.preferences.current, editor) {
             self.preferences.set(preferences);

@@ -1,4 +1,4 @@
-use crate::panel::alert;
+use crate::dialog::alert;
 use dragger_fyrox::{FileError, Preferences, PreferencesFile, Preset};
 use fyrox::core::log::Log;
 use fyroxed_base::Editor;

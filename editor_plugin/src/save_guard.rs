@@ -1,9 +1,11 @@
-//! Stands between `dragger edit` and the files that it saves.
+//! Takes every save of a level or a prefab away from the stock editor, which empties a file before it writes it.
 
+use crate::dialog::alert;
 use crate::input::swallow;
-use crate::panel::alert;
-use crate::safe_save;
-use dragger_fyrox::internal::unknown_types;
+use crate::{saving, viewport};
+use dragger_fyrox::FileError;
+use dragger_fyrox::internal::{Loaders, SceneKind, point, roots_of, scene_of, unknown_types};
+use fyrox::core::log::Log;
 use fyrox::core::make_relative_path;
 use fyrox::core::uuid::Uuid;
 use fyrox::engine::ApplicationLoopController;
@@ -16,15 +18,15 @@ use fyroxed_base::scene::Selection;
 use fyroxed_base::{Editor, Message, Mode};
 use std::path::{Path, PathBuf};
 
-const REMEDY: &str = "Save under another name, without them, or add the plugin to the game's own editor.";
+const NOT_SAVED: &str = "Not saved";
 
-/// Warns of a scene whose scripts were dropped as it loaded, and refuses every save over its file. Other
-/// saves it makes atomic.
+/// It is a plugin of its own, after all others, so that they see a scene before it is hidden.
 #[derive(Default)]
 pub struct SaveGuard {
     /// Files that have just loaded in part.
     partial: Vec<PathBuf>,
     hidden: Option<Hidden>,
+    refused: Option<Refusal>,
     /// The editor is between `on_update` and its messages, which is when a build ends and Play saves.
     may_play: bool,
 }
@@ -35,10 +37,34 @@ enum Hidden {
     Selection(Selection),
 }
 
-fn losses(path: &Path, editor: &Editor) -> Option<String> {
-    let count = unknown_types(path, &editor.engine.serialization_context, &editor.engine.dyn_type_constructors);
-    (count > 0)
-        .then(|| format!("{} has scripts or user data that this editor has no code for ({count}).", path.display()))
+/// A save that has just been refused.
+struct Refusal {
+    scene: Uuid,
+    /// The other tab that has the file open, and gets its path back.
+    displaced: Option<Uuid>,
+    path: PathBuf,
+}
+
+/// "Save and close" queues both at once, and the work must outlast a save that is refused.
+fn keep_open(scene: Uuid, editor: &Editor) {
+    let queued: Vec<Message> = editor.message_receiver.try_iter().collect();
+    for message in queued {
+        match message {
+            Message::CloseScene(other) if other == scene => {}
+            Message::Exit { .. } => {}
+            _ => editor.message_sender.send(message),
+        }
+    }
+}
+
+/// The outliner's Save as Prefab, which keeps the selection's place in its parent.
+fn save_selection(path: &Path, editor: &Editor) -> Result<(), FileError> {
+    let nothing = || FileError::new(path, "No node is selected. Select what the prefab is to hold.");
+    let graph = &editor.engine.scenes[viewport::scene(editor).ok_or_else(nothing)?].graph;
+    let roots = roots_of(graph, graph.get_root(), viewport::selected_nodes(editor));
+    let origin = point(graph[graph[*roots.first().ok_or_else(nothing)?].parent()].global_position());
+    let prefab = scene_of(graph, &roots, origin, &path.file_stem().unwrap_or_default().to_string_lossy());
+    saving::write_scene(editor, prefab, SceneKind::Prefab, path)
 }
 
 impl SaveGuard {
@@ -53,6 +79,12 @@ impl SaveGuard {
             Some(Hidden::Selection(selection)) => editor.scenes.current_scene_entry_mut().selection = selection,
             None => {}
         }
+        if let Some(Refusal { scene, displaced, path }) = self.refused.take() {
+            keep_open(scene, editor);
+            if let Some(entry) = displaced.and_then(|id| editor.scenes.entry_by_scene_id_mut(id)) {
+                entry.path = Some(path);
+            }
+        }
         for entry in &mut editor.scenes.entries {
             if let Some(path) = entry.path.take_if(|path| self.partial.contains(path)) {
                 self.partial.retain(|other| *other != path);
@@ -63,23 +95,29 @@ impl SaveGuard {
     fn save(&mut self, id: Uuid, path: &Path, editor: &mut Editor) {
         // The editor reports a path outside the project by itself.
         let Ok(path) = make_relative_path(path) else { return };
-        let outcome = match losses(&path, editor) {
-            Some(losses) => Err(format!("{losses} {REMEDY}")),
-            None => safe_save::save(editor, id, &path).map_err(|error| {
-                format!("{} cannot be written: {error}. It is as it was. Save somewhere else.", path.display())
-            }),
-        };
+        let outcome = saving::save_tab(editor, id, &path);
         // The editor closes any other scene that has this path, and its unsaved work with it.
+        let mut displaced = None;
         for other in editor.scenes.entries.iter_mut().filter(|entry| entry.id != id) {
-            other.has_unsaved_changes |= other.path.take_if(|own| *own == path).is_some();
+            if other.path.take_if(|own| *own == path).is_some() {
+                other.has_unsaved_changes |= outcome.is_ok();
+                displaced = Some(other.id).filter(|_| outcome.is_err());
+            }
         }
         if let Some(entry) = editor.scenes.entry_by_scene_id_mut(id) {
             // Under a stand-in it would be such a scene itself.
             let (old, stand_in) = (entry.path.take(), Uuid::new_v4());
-            self.hidden = Some(Hidden::Scene { id, stand_in, path: if outcome.is_ok() { Some(path) } else { old } });
+            self.hidden =
+                Some(Hidden::Scene { id, stand_in, path: if outcome.is_ok() { Some(path.clone()) } else { old } });
             entry.id = stand_in;
         }
-        outcome.err().into_iter().for_each(|problem| alert(editor, "Not saved", &problem));
+        match outcome {
+            Ok(()) => Log::info(format!("Saved {}", path.display())),
+            Err(error) => {
+                self.refused = Some(Refusal { scene: id, displaced, path });
+                alert(editor, NOT_SAVED, &error.to_string());
+            }
+        }
     }
 }
 
@@ -89,18 +127,25 @@ impl EditorPlugin for SaveGuard {
         self.may_play = false;
         match message {
             Message::AddScene { path, .. } => {
-                if let Some(losses) = losses(path, editor) {
+                let count = unknown_types(path, &Loaders::of(&editor.engine));
+                if count > 0 {
                     self.partial.push(path.clone());
-                    alert(editor, "Opened read-only", &format!("{losses} The file will not be overwritten. {REMEDY}"));
+                    let text = format!(
+                        "{} has scripts or user data that this editor has no code for ({count}). The file will not be \
+                         overwritten. Save under another name, without them, or add the plugin to the game's own editor.",
+                        path.display()
+                    );
+                    alert(editor, "Opened read-only", &text);
                 }
             }
             Message::SaveScene { id, path } => self.save(*id, path, editor),
             Message::SaveSelectionAsPrefab(path) => {
-                if let Some(losses) = losses(path, editor) {
-                    let selection = &mut editor.scenes.current_scene_entry_mut().selection;
-                    self.hidden = Some(Hidden::Selection(std::mem::replace(selection, Selection::new_empty())));
-                    alert(editor, "Not saved", &format!("{losses} Save the prefab under another name."));
+                match save_selection(path, editor) {
+                    Ok(()) => Log::info(format!("Saved {}", path.display())),
+                    Err(error) => alert(editor, NOT_SAVED, &error.to_string()),
                 }
+                let selection = &mut editor.scenes.current_scene_entry_mut().selection;
+                self.hidden = Some(Hidden::Selection(std::mem::replace(selection, Selection::new_empty())));
             }
             _ => {}
         }
@@ -143,11 +188,11 @@ impl EditorPlugin for SaveGuard {
         };
         if matches!(message.data(), Some(ButtonMessage::Click)) && resaves().is_some() {
             swallow(message, editor);
-            alert(
-                editor,
-                "Not saved",
-                "Resaving would drop any scripts that this editor has no code for. Do it in the game's own editor.",
-            );
+            let failures: Vec<String> = saving::resave_all(editor).iter().map(FileError::to_string).collect();
+            if let Some(first) = failures.first() {
+                failures.iter().skip(1).for_each(Log::err);
+                alert(editor, NOT_SAVED, &format!("Files left as they were: {}. {first}", failures.len()));
+            }
         }
     }
 }

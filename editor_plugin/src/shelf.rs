@@ -1,11 +1,17 @@
 //! The palette that is open, and the catalogue that is made of it for each scene's tool.
 
+use crate::dialog::alert;
 use crate::interaction_mode::DraggerMode;
 use crate::viewport;
+use dragger_fyrox::internal::{asset_folder, outside_the_assets};
 use dragger_fyrox::{Catalogue, CatalogueEntry, Palette, PaletteEntry, Preferences, ToolKind};
+use fyrox::asset::manager::ResourceManager;
+use fyrox::asset::state::LoadError;
+use fyrox::asset::untyped::ResourceKind;
 use fyrox::core::futures::executor::block_on;
 use fyrox::core::log::Log;
 use fyrox::core::make_relative_path;
+use fyrox::resource::model::ModelResource;
 use fyroxed_base::Editor;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -23,6 +29,19 @@ pub struct Shelf {
     fixed: bool,
     /// The entries to choose once the catalogue has them.
     wanted: Option<Vec<String>>,
+}
+
+/// A model that a level could not keep is in it as one that has failed to load, so that it can be seen and removed.
+fn catalogue_of(palette: &Palette, resources: &ResourceManager) -> Catalogue {
+    let (loaded, assets) = (palette.catalogue(resources), asset_folder(resources));
+    let checked = |mut entry: CatalogueEntry| {
+        let path = resources.resource_path(&entry.prefab).unwrap_or_else(|| assets.clone());
+        if let Some(problem) = outside_the_assets(&path, &assets) {
+            entry.prefab = ModelResource::new_load_error(ResourceKind::External, path, LoadError::new(problem));
+        }
+        entry
+    };
+    loaded.entries().iter().cloned().map(checked).fold(Catalogue::default(), Catalogue::with_entry)
 }
 
 impl Shelf {
@@ -98,13 +117,14 @@ impl Shelf {
 
     /// Chooses entries in the current scene. With `to_place`, the Select tool gives way to Place.
     pub fn choose(&self, names: Vec<String>, to_place: bool, preferences: &Preferences, editor: &mut Editor) {
-        for entry in names.iter().filter_map(|name| self.catalogue.entry(name)) {
-            if let Err(error) = block_on(entry.prefab.clone()) {
-                Log::err(format!(
-                    "The palette's \"{}\" cannot be loaded: {error}. Restore the file, or remove the entry.",
-                    entry.name
-                ));
-            }
+        let failure = |name: &String| {
+            let error = block_on(self.catalogue.entry(name)?.prefab.clone()).err()?;
+            Some(format!("The palette's \"{name}\" cannot be used: {error}. Mend that, or remove the entry."))
+        };
+        let failures: Vec<String> = names.iter().filter_map(failure).collect();
+        if let Some(first) = failures.first() {
+            failures.iter().skip(1).for_each(Log::err);
+            alert(editor, "The model cannot be placed", first);
         }
         viewport::edit(editor, preferences, |dragger, context| {
             dragger.choose(names, context);
@@ -129,7 +149,7 @@ impl Shelf {
         let palette = preferences.palettes.get(self.open);
         if !self.fixed && self.source.as_ref() != palette {
             self.catalogue =
-                palette.map(|palette| palette.catalogue(&editor.engine.resource_manager)).unwrap_or_default();
+                palette.map(|palette| catalogue_of(palette, &editor.engine.resource_manager)).unwrap_or_default();
             self.source = palette.cloned();
         }
         if *mode.dragger.index().catalogue() != self.catalogue {

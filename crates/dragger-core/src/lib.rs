@@ -86,7 +86,7 @@ pub use tool::{
 pub mod internal {
     pub use crate::check::Copying;
     pub use crate::geometry::{KEEP_TREES_ROUGH, first_seen};
-    pub use crate::ops::rebuild::{Aftermath, Put, Rebuild, Standing};
+    pub use crate::ops::rebuild::{Aftermath, Put, Rebuild, Standing, Unfit};
     pub use crate::support::structure::{Knots, Role, Structure};
     pub use crate::tool::{Dial, Hand, Proposer, Tumble};
 }

@@ -22,6 +22,8 @@ mod dragger;
 mod files;
 mod input;
 mod preferences;
+#[allow(missing_docs, reason = "internal")]
+mod saving;
 mod scene;
 mod show;
 mod workbench;
@@ -44,14 +46,18 @@ pub use show::{Hud, HudState};
 /// Shared with the other Dragger crates. It is no part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::apply::hold::quietly;
     pub use crate::apply::prefab::scene_of;
     pub use crate::convert::*;
-    pub use crate::files::{Document, Entry, ListLimit, remedy, suggestion, unknown_types, write_atomically};
+    pub use crate::files::{Document, Entry, ListLimit, remedy, suggestion, typed_path, write_atomically};
     pub use crate::input::{Keyboard, commands, inject_pad};
     pub use crate::preferences::read_entries;
-    pub use crate::scene::models::{model_name, model_path};
-    pub use crate::scene::props::{lineage, subtree};
+    pub use crate::saving::{
+        Loaders, SceneFile, SceneKind, asset_folder, files_under, has_type, outside_the_assets, unknown_types,
+    };
+    pub use crate::scene::bodies::fit_new;
+    pub use crate::scene::inherited::quietly;
+    pub use crate::scene::models::{follow_move, model_name, model_path};
+    pub use crate::scene::props::{lineage, roots_of, subtree};
     pub use crate::show::ghosts::Ghosts;
     pub use crate::show::overlay::{draw_box, draw_line};
 }

@@ -48,9 +48,8 @@ pub use report::{NodeReport, PlacementReport, Report};
 /// Shared with the `dragger` command. It is no part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::driver::{Placed, Whereabouts, is_placed_scene};
+    pub use crate::driver::Placed;
     pub use crate::hosts::GamePlugin;
     pub use crate::isolate::{Child, in_child};
-    pub use crate::sandbox::{files_under, has_type};
     pub use crate::scenery::{flat_shaded, terrain, unfilter_heights};
 }

@@ -3,11 +3,9 @@
 use crate::error::Error;
 use crate::format::{Scenario, Step};
 use dragger_fyrox::FileError;
-use dragger_fyrox::internal::{suggestion, write_atomically};
+use dragger_fyrox::internal::{files_under, has_type, suggestion, typed_path};
 use dragger_fyrox::recipe::RecipeFile;
-use fyrox::asset::manager::ResourceManager;
 use fyrox::core::uuid::Uuid;
-use fyrox::scene::Scene;
 use std::path::{Component, Path, PathBuf};
 
 /// What Fyrox can load, and what those files refer to.
@@ -43,7 +41,6 @@ const ASSET_TYPES: &[&str] = &[
     "tileset",
     "tile_map_brush",
 ];
-const NO_ASSETS_IN: &[&str] = &["target", "node_modules"];
 
 /// The path of a file that a scenario loads.
 pub fn source(scenario: &Scenario, path: &str) -> Result<PathBuf, Error> {
@@ -58,7 +55,7 @@ pub fn inside(project: &Path, path: &str) -> Result<PathBuf, Error> {
             project.display()
         ))
     };
-    let written = PathBuf::from(path.replace('\\', "/"));
+    let written = PathBuf::from(typed_path(path));
     let mut relative = PathBuf::new();
     for part in written.strip_prefix(project).unwrap_or(&written).components() {
         match part {
@@ -83,7 +80,7 @@ pub fn recipe(scenario: &Scenario, path: &str) -> Result<RecipeFile, Error> {
 /// The files that a recipe names, if they are all there.
 pub fn models_of(scenario: &Scenario, recipe: &RecipeFile) -> Result<Vec<PathBuf>, Error> {
     let file = |(path, mut fault): (&str, FileError)| {
-        let path = path.trim().replace('\\', "/");
+        let path = typed_path(path.trim());
         // A project that the user named may have links, but a recipe does not lead out of it.
         let is_plain = Path::new(&path).components().all(|part| matches!(part, Component::Normal(_)));
         let file = if is_plain { source(scenario, &path) } else { inside(&scenario.project, &path) };
@@ -136,30 +133,10 @@ pub fn fill(scenario: &Scenario, everything: bool) -> Result<(), Error> {
     Ok(())
 }
 
-/// Writes to the project the ids that a scene refers to, and its file if that was saved in the sandbox.
-pub fn publish(project: &Path, saved: Option<&Path>, scene: &Scene, resources: &ResourceManager) -> Result<(), Error> {
-    let used = scene.collect_used_resources().into_iter().filter_map(|resource| resources.resource_path(&resource));
-    let new_ids = used
-        .filter(|path| project.join(path).is_file())
-        .map(|path| meta_of(&path))
-        .filter(|meta| meta.is_file() && !project.join(meta).exists());
-    for file in new_ids.chain(saved.map(Path::to_owned)) {
-        let to = project.join(&file);
-        std::fs::create_dir_all(to.with_file_name(""))
-            .and_then(|()| write_atomically(&to, &std::fs::read(&file)?))
-            .map_err(|error| {
-                Error::unusable(format!(
-                    "{} cannot be written: {error}. Save to a folder that is writable.",
-                    to.display()
-                ))
-            })?;
-    }
-    Ok(())
-}
-
-/// Whether a path ends in one of these extensions, in any letter case.
-pub fn has_type(path: &Path, types: &[&str]) -> bool {
-    path.extension().is_some_and(|extension| types.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+/// The folder of a project in which a scene at a path finds its models. Fyrox looks only in `data`, and
+/// `dragger edit` looks everywhere for a level that is elsewhere.
+pub fn assets_for(project: &Path, scene: &Path) -> &'static Path {
+    Path::new(if project.join(scene).starts_with(project.join("data")) { "data" } else { "" })
 }
 
 /// The files that a glTF's list of `buffers` or `images` refers to, as it spells them.
@@ -209,15 +186,4 @@ fn existing(project: &Path, path: PathBuf) -> Result<PathBuf, Error> {
 fn assets_in(project: &Path) -> Vec<PathBuf> {
     let assets = files_under(project).filter(|file| has_type(file, ASSET_TYPES));
     assets.filter_map(|file| Some(file.strip_prefix(project).ok()?.to_owned())).collect()
-}
-
-/// The files in a folder and those beneath it, by name and through links, but for hidden folders and builds.
-pub fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let wanted = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name();
-        let skipped = name.as_encoded_bytes().starts_with(b".") || NO_ASSETS_IN.iter().any(|skipped| name == *skipped);
-        entry.depth() == 0 || !(skipped && entry.file_type().is_dir())
-    };
-    let entries = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(wanted);
-    entries.flatten().filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path)
 }

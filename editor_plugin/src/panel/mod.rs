@@ -19,7 +19,7 @@ mod tools;
 mod widgets;
 mod window;
 
-pub use widgets::{alert, toggle};
+pub use widgets::toggle;
 
 use crate::interaction_mode::DraggerMode;
 use crate::shelf::Shelf;

@@ -1,18 +1,14 @@
 //! Saving the selection as a prefab.
 
 use super::widgets;
-use crate::viewport;
+use crate::dialog;
+use crate::{saving, viewport};
 use dragger_fyrox::Preferences;
-use dragger_fyrox::internal::write_atomically;
+use dragger_fyrox::internal::SceneKind;
 use fyrox::core::log::Log;
-use fyrox::core::make_relative_path;
 use fyrox::core::pool::Handle;
-use fyrox::core::uuid::Uuid;
-
-use fyrox::core::visitor::Visitor;
 use fyrox::gui::file_browser::{FileSelector, FileSelectorMessage, FileSelectorMode};
 use fyrox::gui::message::UiMessage;
-
 use fyroxed_base::Editor;
 use std::error::Error;
 use std::path::Path;
@@ -26,7 +22,7 @@ pub struct PrefabDialog(Handle<FileSelector>);
 impl PrefabDialog {
     pub fn open(&mut self, editor: &mut Editor) {
         if viewport::selected_nodes(editor).is_empty() {
-            return widgets::alert(editor, FAILURE, NO_SELECTION);
+            return dialog::alert(editor, FAILURE, NO_SELECTION);
         }
         let (ui, folder) =
             (editor.engine.user_interfaces.first_mut(), editor.engine.resource_manager.registry_folder());
@@ -41,7 +37,7 @@ impl PrefabDialog {
             viewport::focus(editor);
             match save(&path, preferences, editor) {
                 Ok(()) => Log::info(format!("Saved {}", path.display())),
-                Err(error) => widgets::alert(editor, FAILURE, &format!("{}: {error}", path.display())),
+                Err(error) => dialog::alert(editor, FAILURE, &format!("{}: {error}", path.display())),
             }
         }
     }
@@ -53,17 +49,11 @@ fn save(path: &Path, preferences: &Preferences, editor: &mut Editor) -> Result<(
     if editor.scenes.iter().any(|entry| entry.path.as_deref().is_some_and(is_this)) {
         return Err("It is open as a scene. Choose another name.".into());
     }
-    let (mut prefab, mut visitor) = (None, Visitor::new());
+    let mut prefab = None;
     viewport::edit(editor, preferences, |dragger, context| {
         prefab = dragger.prefab(&path.file_stem()?.to_string_lossy(), context);
         None
     });
-    prefab.ok_or(NO_SELECTION)?.save("Scene", &mut visitor)?;
-    write_atomically(path, visitor.save_ascii_to_string().as_bytes())?;
-    // The asset browser lists only what the registry knows.
-    let registry = editor.engine.resource_manager.state().resource_registry.clone();
-    if let Some(path) = make_relative_path(path).ok().filter(|path| registry.lock().path_to_uuid(path).is_none()) {
-        registry.lock().modify().write_metadata(Uuid::new_v4(), path)?;
-    }
-    Ok(())
+    Ok(saving::write_scene(editor, prefab.ok_or(NO_SELECTION)?, SceneKind::Prefab, path)
+        .map_err(|error| error.message)?)
 }

@@ -1,22 +1,37 @@
 //! Choosing a recipe, and having its room proposed.
 
 use super::widgets;
+use crate::dialog;
 use crate::viewport;
-use dragger_fyrox::Preferences;
+use dragger_fyrox::internal::{asset_folder, outside_the_assets};
 use dragger_fyrox::recipe::{LoadedRecipe, RecipeFile};
+use dragger_fyrox::{FileError, Preferences};
+use fyrox::asset::manager::ResourceManager;
 use fyrox::core::futures::executor::block_on;
 use fyrox::core::make_relative_path;
 use fyrox::core::pool::Handle;
 use fyrox::gui::file_browser::{FileSelector, FileSelectorMessage};
 use fyrox::gui::message::UiMessage;
-
 use fyroxed_base::Editor;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Default)]
 pub struct RecipeDialog {
     selector: Handle<FileSelector>,
     last: Option<PathBuf>,
+}
+
+/// A recipe whose models a level can keep.
+fn load(path: &Path, resources: &ResourceManager) -> Result<LoadedRecipe, FileError> {
+    let file = RecipeFile::read(path)?;
+    for (model, mut fault) in file.models() {
+        let model = resources.resource_io().canonicalize_path(Path::new(model.trim()));
+        if let Some(problem) = model.ok().and_then(|model| outside_the_assets(&model, &asset_folder(resources))) {
+            fault.message = format!("{problem}.");
+            return Err(fault);
+        }
+    }
+    block_on(LoadedRecipe::new(file, resources))
 }
 
 impl RecipeDialog {
@@ -37,8 +52,7 @@ impl RecipeDialog {
     /// Runs the last one, or asks for one if there has been none.
     pub fn run(&mut self, preferences: &Preferences, editor: &mut Editor) {
         let Some(path) = &self.last else { return self.open(editor) };
-        let loaded =
-            RecipeFile::read(path).and_then(|file| block_on(LoadedRecipe::new(file, &editor.engine.resource_manager)));
+        let loaded = load(path, &editor.engine.resource_manager);
         let mut fault = loaded.as_ref().err().cloned();
         if let Ok(recipe) = &loaded {
             viewport::take_over(editor);
@@ -47,6 +61,6 @@ impl RecipeDialog {
                 None
             });
         }
-        fault.into_iter().for_each(|fault| widgets::alert(editor, "The recipe cannot be run", &fault.to_string()));
+        fault.into_iter().for_each(|fault| dialog::alert(editor, "The recipe cannot be run", &fault.to_string()));
     }
 }

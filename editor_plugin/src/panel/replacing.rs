@@ -1,6 +1,6 @@
 //! Replacing the selection with the palette's choice, after a question if that would lose something.
 
-use super::widgets;
+use crate::dialog;
 use crate::interaction_mode::DraggerMode;
 use crate::viewport;
 use dragger_fyrox::{Command, Preferences, ToolKind};
@@ -43,7 +43,7 @@ impl Replacing {
             viewport::select(editor, nodes);
         }
         if DraggerMode::of(editor).is_none_or(|mode| mode.dragger.chosen().is_empty()) {
-            return widgets::alert(
+            return dialog::alert(
                 editor,
                 "There is nothing to replace it with",
                 "Choose a model in the palette first, or drop one from the asset browser on its Replace button.",
@@ -56,8 +56,7 @@ impl Replacing {
         });
         match losses {
             Some(losses) => {
-                self.question =
-                    widgets::dialog(editor, "Replace", &format!("{losses} Go on?"), MessageBoxButtons::YesNo)
+                self.question = dialog::dialog(editor, "Replace", &format!("{losses} Go on?"), MessageBoxButtons::YesNo)
             }
             None => replace(preferences, editor),
         }

@@ -1,13 +1,11 @@
 //! Small widgets in the editor's look.
 
-use fyrox::core::log::Log;
 use fyrox::core::pool::Handle;
 use fyrox::gui::border::BorderBuilder;
 use fyrox::gui::button::{Button, ButtonBuilder};
 use fyrox::gui::file_browser::{FileSelector, FileSelectorBuilder, FileType, PathFilter};
 use fyrox::gui::formatted_text::WrapMode;
 use fyrox::gui::grid::{Column, GridBuilder, Row};
-use fyrox::gui::messagebox::{MessageBoxBuilder, MessageBoxButtons, MessageBoxMessage};
 use fyrox::gui::numeric::{NumericUpDown, NumericUpDownBuilder};
 use fyrox::gui::searchbar::SearchBarBuilder;
 use fyrox::gui::style::Style;
@@ -19,7 +17,6 @@ use fyrox::gui::utils::make_simple_tooltip;
 use fyrox::gui::widget::WidgetBuilder;
 use fyrox::gui::window::{WindowAlignment, WindowBuilder, WindowMessage, WindowTitle};
 use fyrox::gui::{BuildContext, HorizontalAlignment, Thickness, UiNode, UserInterface, VerticalAlignment};
-use fyroxed_base::Editor;
 
 pub const ROW_HEIGHT: f32 = 24.0;
 
@@ -132,26 +129,6 @@ pub fn columns(ctx: &mut BuildContext, cells: &[Handle<UiNode>]) -> Handle<UiNod
     let grid = GridBuilder::new(WidgetBuilder::new().with_children(cells.iter().copied()))
         .add_row(Row::strict(ROW_HEIGHT + 2.0));
     grid.add_columns(vec![Column::stretch(); cells.len()]).build(ctx).to_base()
-}
-
-/// Tells the user of a problem, in a dialog and in the log.
-pub fn alert(editor: &mut Editor, title: &str, text: &str) {
-    Log::err(format!("{title}. {text}"));
-    dialog(editor, title, text, MessageBoxButtons::Ok);
-}
-
-/// Opens a message box, which is gone once it is answered.
-pub fn dialog(editor: &mut Editor, title: &str, text: &str, buttons: MessageBoxButtons) -> Handle<UiNode> {
-    let ui = editor.engine.user_interfaces.first_mut();
-    let height = if text.len() > 160 { 220.0 } else { 130.0 };
-    let window =
-        WindowBuilder::new(WidgetBuilder::new().with_name("DraggerAlert").with_width(480.0).with_height(height))
-            .with_title(WindowTitle::text(title))
-            .open(false)
-            .with_remove_on_close(true);
-    let dialog = MessageBoxBuilder::new(window).with_buttons(buttons).with_text(text).build(&mut ui.build_ctx());
-    ui.send(dialog, MessageBoxMessage::Open { title: None, text: None });
-    dialog.to_base()
 }
 
 /// A dialog for one type of file, which is named after its title.

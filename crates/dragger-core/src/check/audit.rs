@@ -51,12 +51,12 @@ impl<Id: Copy + Send + Sync> Audit<Id> {
     /// The findings, in the props' order. It uses every core.
     pub fn run(&self) -> Vec<Finding<Id>> {
         let named = |finding: Finding<u32>| {
-            let Finding { prop, fault, other, fix, severity, reason, fixable, in_contact } = finding;
+            let Finding { prop, fault, other, fix, severity, reason, fixable } = finding;
             let other =
                 other.map(
                     |other| if let Target::Prop(other) = other { Target::Prop(self.id(other)) } else { Target::Ground },
                 );
-            Finding { prop: self.id(prop), fault, other, fix, severity, reason, fixable, in_contact }
+            Finding { prop: self.id(prop), fault, other, fix, severity, reason, fixable }
         };
         self.inquiry.run().into_iter().map(named).collect()
     }

@@ -107,6 +107,4 @@ pub struct Finding<Id> {
     pub reason: Reason,
     /// Whether it is an error that [`Audit::fix`](super::Audit::fix) has a safe move for.
     pub fixable: bool,
-    /// Whether it touches something and is inside nothing, or is a twin. A test of contact alone misses such faults.
-    pub in_contact: bool,
 }

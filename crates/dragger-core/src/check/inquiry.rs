@@ -124,9 +124,9 @@ impl Inquiry {
                 || habits.is_broken_by(own).then(|| with_case(&supports, prop, |case| case.as_guest())).flatten();
             let verdict = &overall.in_context(verdicts[prop as usize].clone().or_else(strayed)?);
             let reason = with_case(&supports, prop, |case| Some(habits.reason(&overall, own, case, verdict)))?;
-            let (&Verdict { fault, other, in_contact, .. }, severity) = (verdict, reason.severity());
+            let (&Verdict { fault, other, .. }, severity) = (verdict, reason.severity());
             let fixable = severity == Severity::Error && remedy(&supports, prop, verdict, true).is_some();
-            Some(Finding { prop, fault, other, fix: verdict.fix(), severity, reason, fixable, in_contact })
+            Some(Finding { prop, fault, other, fix: verdict.fix(), severity, reason, fixable })
         };
         in_parallel(count, finding).into_iter().flatten().collect()
     }

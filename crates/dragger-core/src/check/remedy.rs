@@ -78,7 +78,6 @@ fn after<L: Level<Id = u32>>(
             look: Look::PartlyIn,
             other: Some(bond.other),
             moves: Vec::new(),
-            in_contact: false,
         });
         case.verdict().or(intrusion)
     })

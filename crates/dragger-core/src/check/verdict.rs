@@ -47,7 +47,6 @@ pub struct Verdict {
     pub other: Option<Target<u32>>,
     /// The moves that would mend it, the best first.
     pub moves: Vec<DVec3>,
-    pub in_contact: bool,
 }
 
 impl Verdict {
@@ -125,13 +124,7 @@ impl<L: Level<Id = u32>> Case<'_, L> {
         let mut moves: Vec<DVec3> =
             level.flat_map(|(axis, size)| [size, -size].map(|by| axis.with_y(0.0).normalize() * by)).collect();
         moves.sort_by(|a, b| a.length().total_cmp(&b.length()));
-        Verdict {
-            fault: Fault::Overlapping,
-            look: Look::Twin,
-            other: Some(Target::Prop(twin)),
-            moves,
-            in_contact: true,
-        }
+        Verdict { fault: Fault::Overlapping, look: Look::Twin, other: Some(Target::Prop(twin)), moves }
     }
 
     /// The props that it is at fault for being inside of, by more than either one's profile allows.
@@ -193,7 +186,7 @@ impl<L: Level<Id = u32>> Case<'_, L> {
         let axes = [self.subject.id(), partners[0]]
             .map(|prop| self.supports.subject(prop).map_or(DMat3::IDENTITY, |subject| subject.grab.body.axes));
         let moves = self.faller.ways_aside(&axes, limit, |solid| partners.contains(&solid.prop()));
-        Verdict { fault: Fault::Overlapping, look, other: Some(Target::Prop(partners[0])), moves, in_contact: false }
+        Verdict { fault: Fault::Overlapping, look, other: Some(Target::Prop(partners[0])), moves }
     }
 
     /// Whether some of its base is on or in something.
@@ -235,16 +228,11 @@ impl<L: Level<Id = u32>> Case<'_, L> {
     /// The fault of a prop that is inside no other, and that nothing holds.
     pub fn unheld(&self) -> Option<Verdict> {
         let (grab, bounds) = (&self.subject.grab, self.faller.bounds);
-        let on_plane = |height: f64| {
-            [bounds.min.y, bounds.max.y].iter().any(|level| (level - height).abs() <= self.supports.tolerance)
-        };
-        let in_contact = !self.bonds.list.is_empty() || self.world.ground().is_some_and(on_plane);
         let verdict = |fault: Fault, look: Look, other: Option<Target<u32>>, fix: Option<DVec3>| Verdict {
             fault,
             look,
             other,
             moves: fix.into_iter().collect(),
-            in_contact,
         };
         if let Some(holder) =
             self.bonds.list.iter().find(|bond| bond.tie == Tie::Beneath).filter(|_| !self.bonds.stands(|_| true))

@@ -14,6 +14,8 @@ pub struct Prop<Id> {
     pub(crate) sockets: Vec<Mount>,
     pub(crate) profile: Profile,
     pub(crate) dynamic: bool,
+    pub(crate) has_body: bool,
+    pub(crate) friction: Option<f64>,
     pub(crate) two_dimensional: bool,
 }
 
@@ -52,6 +54,8 @@ impl<Id> Prop<Id> {
             sockets: Vec::new(),
             profile: Profile::default(),
             dynamic: false,
+            has_body: false,
+            friction: None,
             two_dimensional: false,
         }
         .with_root(id, transform)
@@ -103,6 +107,11 @@ impl<Id> Prop<Id> {
         Self { dynamic, ..self }
     }
 
+    /// Says that it has a rigid body, which physics cannot mirror. It settles with its `friction`, if it has been given one.
+    pub fn with_body(self, friction: Option<f64>) -> Self {
+        Self { has_body: true, friction, ..self }
+    }
+
     /// Says whether it belongs to a 2D scene. Seen along Z by an orthographic camera, such a prop
     /// always drags freely, keeps its depth, and spins in the picture's plane.
     pub fn with_two_dimensional(self, two_dimensional: bool) -> Self {
@@ -119,6 +128,7 @@ impl<Id> Prop<Id> {
         self.roots.extend(other.roots);
         self.sockets.extend(other.sockets);
         self.dynamic |= other.dynamic;
+        self.has_body |= other.has_body;
         self
     }
 
@@ -132,8 +142,16 @@ impl<Id> Prop<Id> {
     pub fn renamed<New: Copy>(self, id: New) -> Prop<New> {
         let root =
             |Root { transform, parent, meshes, is_load, .. }: Root<Id>| Root { id, transform, parent, meshes, is_load };
-        let Self { roots, sockets, profile, dynamic, two_dimensional } = self;
-        Prop { roots: roots.into_iter().map(root).collect(), sockets, profile, dynamic, two_dimensional }
+        let Self { roots, sockets, profile, dynamic, two_dimensional, has_body, friction } = self;
+        Prop {
+            roots: roots.into_iter().map(root).collect(),
+            sockets,
+            profile,
+            dynamic,
+            two_dimensional,
+            has_body,
+            friction,
+        }
     }
 
     /// The same prop, after a move in the world.

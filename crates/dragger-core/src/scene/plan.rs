@@ -17,12 +17,20 @@ pub struct Plan<Id> {
     pub skipped: Vec<Skipped<Id>>,
     /// The name of a new group for the instances that it adds, if they are to have one.
     pub group: Option<String>,
+    /// The friction that its poses rely on, for the bodies that have none of their own.
+    pub friction: Option<f64>,
 }
 
 impl<Id> Plan<Id> {
     /// A plan of these steps, with nothing skipped.
     pub fn new(name: &str, steps: impl IntoIterator<Item = Step<Id>>) -> Self {
-        Self { name: name.to_owned(), steps: steps.into_iter().collect(), skipped: Vec::new(), group: None }
+        Self {
+            name: name.to_owned(),
+            steps: steps.into_iter().collect(),
+            skipped: Vec::new(),
+            group: None,
+            friction: None,
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 use super::family;
 use super::hold::Hold;
+use crate::scene::bodies::{self, Earlier};
 use crate::scene::profile::set_profile;
 use dragger_core::Profile;
 use fyrox::core::pool::Handle;
@@ -23,6 +24,7 @@ pub struct Change {
     /// Each holds the value on the other side, and is swapped with the scene's.
     transforms: Vec<(Handle<Node>, Transform)>,
     properties: Vec<(Handle<Node>, InheritableVariable<Vec<Property>>)>,
+    colliders: Vec<(Handle<Node>, Node)>,
     /// Each is in the graph on one side only, and parked here on the other.
     nodes: Vec<(Handle<Node>, Option<SubGraph>)>,
     /// Parents, each with the children that it has on the other side, in order.
@@ -37,6 +39,7 @@ impl Change {
             selection: None,
             transforms: Vec::new(),
             properties: Vec::new(),
+            colliders: Vec::new(),
             nodes: Vec::new(),
             families: Vec::new(),
         }
@@ -86,14 +89,20 @@ impl Change {
 
     /// Whether it changes more than the selection, so that the scene needs saving.
     pub fn edits_scene(&self) -> bool {
-        !(self.transforms.is_empty() && self.properties.is_empty() && self.nodes.is_empty())
+        !(self.transforms.is_empty()
+            && self.properties.is_empty()
+            && self.colliders.is_empty()
+            && self.nodes.is_empty())
     }
 
     /// The nodes that it moves, edits, adds or removes.
     pub fn nodes(&self) -> impl Iterator<Item = Handle<Node>> + '_ {
         let (moved, edited) =
             (self.transforms.iter().map(|entry| entry.0), self.properties.iter().map(|entry| entry.0));
-        moved.chain(edited).chain(self.nodes.iter().map(|entry| entry.0))
+        moved
+            .chain(edited)
+            .chain(self.colliders.iter().map(|entry| entry.0))
+            .chain(self.nodes.iter().map(|entry| entry.0))
     }
 
     /// The roots that it adds, while it is done.
@@ -125,8 +134,10 @@ impl Change {
         self
     }
 
-    pub(crate) fn moved(&mut self, node: Handle<Node>, before: Transform) {
-        self.transforms.push((node, before));
+    pub(crate) fn note_earlier(&mut self, Earlier { transforms, colliders }: Earlier) {
+        self.transforms.extend(transforms);
+        self.transforms.sort_by_key(|(node, _)| node.index());
+        self.colliders.extend(colliders);
     }
 
     pub(crate) fn note_added(&mut self, node: Handle<Node>) {
@@ -194,6 +205,9 @@ impl Change {
             }
         }
         hold.release(graph, true);
+        for (handle, other) in &mut self.colliders {
+            graph.try_get_node_mut(*handle).into_iter().for_each(|node| bodies::swap_values(node, other));
+        }
         for (handle, other) in &mut self.properties {
             graph.try_get_node_mut(*handle).into_iter().for_each(|node| std::mem::swap(&mut node.properties, other));
         }

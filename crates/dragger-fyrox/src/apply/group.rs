@@ -5,6 +5,7 @@ use super::stamp::Names;
 use super::{Change, family};
 use crate::convert::{affine, vector3};
 use crate::scene::Id;
+use crate::scene::bodies::{Earlier, fit};
 use fyrox::graph::SceneGraph;
 use fyrox::scene::base::{BaseBuilder, Property, PropertyValue};
 use fyrox::scene::graph::Graph;
@@ -47,11 +48,14 @@ impl Change {
         change.note_family(graph, group);
         change.note_added(group);
         let hold = Hold::take(graph, roots);
+        let mut earlier = Earlier::default();
         for &root in roots {
-            change.moved(root, graph[root].local_transform().clone());
+            earlier.transforms.insert(root, graph[root].local_transform().clone());
             family::relink(graph, root, group);
         }
         hold.release(graph, false);
+        roots.iter().for_each(|&root| fit(graph, root, DVec3::ONE, &mut earlier));
+        change.note_earlier(earlier);
         Some(change.selected(std::mem::replace(selection, vec![group]), selection))
     }
 }

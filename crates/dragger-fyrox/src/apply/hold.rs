@@ -1,9 +1,9 @@
 //! Keeps the engine from fighting a drag, and leaves no trace on the nodes afterwards.
 
-use crate::scene::props::{lineage, subtree};
+use crate::scene::inherited::quietly;
+use crate::scene::props::{lineage, roots_of, subtree};
 use fyrox::core::algebra::Vector3;
 use fyrox::core::pool::Handle;
-use fyrox::core::reflect::Reflect;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::collider::{BitMask, Collider, InteractionGroups};
 use fyrox::scene::dim2;
@@ -13,27 +13,6 @@ use fyrox::scene::node::Node;
 use fyrox::scene::rigidbody::{RigidBody, RigidBodyType};
 
 pub const NO_GROUPS: InteractionGroups = InteractionGroups { memberships: BitMask(0), filter: BitMask(0) };
-
-/// Runs `edit`, and keeps it from marking the inheritable `field` as changed from its prefab.
-pub fn quietly<T: Reflect, R>(object: &mut T, field: &str, edit: impl FnOnce(&mut T) -> R) -> R {
-    let mut modified = true;
-    object.field(field, &mut |field| {
-        if let Some(field) = field {
-            field.as_inheritable_variable(&mut |variable| {
-                modified = variable.is_none_or(|variable| variable.is_modified())
-            });
-        }
-    });
-    let result = edit(object);
-    object.field_mut(field, &mut |field| {
-        if let Some(field) = field.filter(|_| !modified) {
-            field.as_inheritable_variable_mut(&mut |variable| {
-                variable.into_iter().for_each(|variable| variable.reset_modified_flag())
-            });
-        }
-    });
-    result
-}
 
 /// What was switched off on some nodes while they are moved by hand.
 #[derive(Debug, Default)]
@@ -49,8 +28,10 @@ impl Hold {
     /// nothing, so that they push nothing. Static batches, which would not seem to move, are undone.
     pub fn take(graph: &mut Graph, roots: &[Handle<Node>]) -> Self {
         let mut hold = Self::default();
+        // A node that was held twice would be given back as it was held.
+        let tops = roots_of(graph, Handle::NONE, roots);
         let beneath: Vec<Handle<Node>> =
-            roots.iter().flat_map(|&root| subtree(graph, root)).map(|(handle, _)| handle).collect();
+            tops.iter().flat_map(|&root| subtree(graph, root)).map(|(handle, _)| handle).collect();
         let above: Vec<Handle<Node>> =
             roots.iter().flat_map(|&root| lineage(graph, Handle::NONE, root)).map(|(handle, _)| handle).collect();
         for &handle in &beneath {

@@ -2,7 +2,7 @@
 
 mod ballast;
 mod change;
-mod family;
+pub mod family;
 mod group;
 mod history;
 pub mod hold;

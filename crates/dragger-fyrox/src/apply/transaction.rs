@@ -2,7 +2,9 @@ use super::hold::Hold;
 use super::pose::{Poser, Start};
 use super::stamp::{self, Names};
 use super::{Change, family, group};
+use crate::convert::point;
 use crate::scene::Id;
+use crate::scene::bodies::{self, Earlier, fit, fit_new, give_friction};
 use crate::scene::index::SceneIndex;
 use crate::scene::profile::{own_profile, set_profile};
 use crate::scene::props::subtree;
@@ -11,6 +13,7 @@ use fyrox::fxhash::FxHashMap;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::transform::Transform;
+use glam::DVec3;
 
 /// The most nodes that the copies of one undo step add.
 pub const MOST_COPIED_NODES: usize = 100_000;
@@ -25,8 +28,8 @@ pub struct Transaction {
     hold: Hold,
     /// The roots in hand were added for this.
     is_new: bool,
-    /// The first transform of each other node that a step has moved.
-    moved: FxHashMap<Id, Transform>,
+    /// Of the other nodes that steps have changed.
+    earlier: Earlier,
     added: Vec<Id>,
     /// The nodes that plans' spare ids stand for.
     made: FxHashMap<Id, Id>,
@@ -123,10 +126,8 @@ impl Transaction {
             Step::Move(_) => {
                 self.show(poses, graph);
                 for (&root, pose) in roots.iter().zip(poses).filter(|(root, _)| !self.held.contains_key(root)) {
-                    let start = put(root, pose, Start::of(graph.try_get_node(root).ok()?), graph, index);
-                    if start.moved {
-                        self.moved.entry(root).or_insert(start.transform);
-                    }
+                    let start = Start::of(graph.try_get_node(root).ok()?);
+                    put(root, pose, start, graph, index, &mut self.earlier);
                 }
             }
             Step::Add { prefab, ids, profile, replaces, name, .. } => {
@@ -147,9 +148,10 @@ impl Transaction {
                 for (((root, start), pose), &id) in made.iter().zip(poses).zip(ids) {
                     let profile = profile.or(&own_profile(&graph[*root]));
                     set_profile(&mut graph[*root], &profile);
-                    put(*root, pose, start.clone(), graph, index);
+                    put(*root, pose, start.clone(), graph, index, &mut Earlier::default());
                     if let Some(old) = replaced {
                         family::put_before(graph, *root, old);
+                        fit_new(graph, *root, DVec3::ONE);
                         index.refresh_node(graph, *root);
                     }
                     // A group takes what is in it along.
@@ -183,16 +185,36 @@ impl Transaction {
     pub fn commit(mut self, plan: &Plan<Id>, graph: &mut Graph, index: &mut SceneIndex) -> Change {
         self.group = plan.group.clone().map(|name| (name, Id::NONE));
         plan.steps.iter().for_each(|step| _ = self.take(step, graph, index));
+        let is_moved = |(_, start): &(&Id, &Start)| start.moved;
+        let has_changed = self.held.iter().any(|held| is_moved(&held)) || !self.added.is_empty();
+        std::mem::take(&mut self.hold).release(graph, has_changed);
+        for (&root, start) in self.held.iter().filter(is_moved) {
+            let Ok(node) = graph.try_get_node(root) else { continue };
+            let stretch = point(**node.local_transform().scale()) / point(**start.transform.scale());
+            if self.is_new {
+                fit_new(graph, root, stretch);
+            } else {
+                self.earlier.transforms.insert(root, start.transform.clone());
+                fit(graph, root, stretch, &mut self.earlier);
+            }
+        }
+        if let Some(friction) = plan.friction {
+            for step in &plan.steps {
+                match step {
+                    Step::Add { ids, .. } => ids.iter().for_each(|&id| {
+                        give_friction(graph, self.real(id), friction, &mut Earlier::default());
+                    }),
+                    _ => step
+                        .subject()
+                        .into_iter()
+                        .for_each(|root| give_friction(graph, root, friction, &mut self.earlier)),
+                }
+            }
+        }
         let mut change = self.removed.unwrap_or_else(|| Change::new(""));
         change.name.clone_from(&plan.name);
-        let held =
-            self.held.into_iter().filter(|(root, start)| start.moved && !(self.is_new && self.roots.contains(root)));
-        let mut moved: Vec<(Id, Transform)> =
-            held.map(|(root, start)| (root, start.transform)).chain(self.moved).collect();
-        moved.sort_by_key(|(node, _)| node.index());
-        moved.into_iter().for_each(|(node, before)| change.moved(node, before));
+        change.note_earlier(self.earlier);
         self.added.iter().for_each(|&node| change.note_added(node));
-        self.hold.release(graph, change.edits_scene());
         self.roots.iter().for_each(|&root| index.set_held(graph, root, false));
         change
     }
@@ -201,7 +223,11 @@ impl Transaction {
     pub fn cancel(mut self, graph: &mut Graph, index: &mut SceneIndex) {
         self.removed.iter_mut().for_each(|removed| removed.undo(graph, &mut Vec::new()));
         let mut touched: Vec<Id> = self.removed.iter().flat_map(Change::nodes).collect();
-        for (node, transform) in self.held.into_iter().map(|(root, start)| (root, start.transform)).chain(self.moved) {
+        for (node, mut other) in self.earlier.colliders {
+            graph.try_get_node_mut(node).into_iter().for_each(|collider| bodies::swap_values(collider, &mut other));
+        }
+        let held = self.held.into_iter().map(|(root, start)| (root, start.transform));
+        for (node, transform) in held.chain(self.earlier.transforms) {
             if graph.is_valid_handle(node) {
                 graph[node].set_local_transform(transform);
                 graph.update_hierarchical_data_for_descendants(node);
@@ -226,7 +252,7 @@ impl Transaction {
         &mut self,
         prefab: &str,
         name: &str,
-        near: glam::DVec3,
+        near: DVec3,
         graph: &mut Graph,
         index: &SceneIndex,
     ) -> Option<(Id, Start)> {
@@ -239,7 +265,7 @@ impl Transaction {
             self.added.push(*group);
         }
         graph.link_nodes(root, self.group.as_ref().map_or(index.root(), |(_, group)| *group));
-        graph.update_hierarchical_data_for_descendants(root);
+        fit_new(graph, root, DVec3::ONE);
         Some((root, Start::of(&graph[root])))
     }
 
@@ -258,10 +284,13 @@ impl Transaction {
     }
 }
 
-fn put(root: Id, pose: &Pose<Id>, mut start: Start, graph: &mut Graph, index: &mut SceneIndex) -> Start {
+fn put(root: Id, pose: &Pose<Id>, mut start: Start, graph: &mut Graph, index: &mut SceneIndex, earlier: &mut Earlier) {
     let hold = Hold::take(graph, &[root]);
     Poser::default().write(graph, root, pose, &mut start);
     hold.release(graph, true);
+    if start.moved {
+        earlier.transforms.entry(root).or_insert(start.transform);
+        fit(graph, root, pose.stretch * pose.scale, earlier);
+    }
     index.refresh_node(graph, root);
-    start
 }

@@ -1,5 +1,6 @@
 //! Build mode's requests and bare edits, and what answers them.
 
+use super::catching_up::{CatchUp, Progress};
 use super::edit::{Edit, EditError, PieceId};
 use super::messages::{Accepted, Objection, Origin, Refused, Request};
 use super::mode::BuildMode;
@@ -11,6 +12,8 @@ use fyrox::scene::graph::Graph;
 impl<D: Clone + Default> BuildMode<D> {
     /// What the player has asked for since the last call. Answer each, now or when a server has, with [`accept`](Self::accept)
     /// or [`refused`](Self::refused), or with [`submit`](Self::submit) if this game is the authority. Until then its pieces are ghosts.
+    ///
+    /// One that has had no answer for two seconds is given again.
     pub fn take_requests(&mut self) -> Vec<Request<D>> {
         self.uses_requests = true;
         self.ledger.take_requests()
@@ -33,24 +36,42 @@ impl<D: Clone + Default> BuildMode<D> {
         Some(accepted)
     }
 
-    /// Applies what the server has accepted, whoever asked. If this player did, they can undo it.
-    /// An error means that this world differs from the server's, and should be loaded again.
+    /// [`Authority::accept`](super::Authority::accept), whoever asked. If this player did, they can undo it.
     pub fn accept(&mut self, scene: &mut Scene, accepted: &Accepted<D>) -> Result<(), Objection> {
-        self.let_go_of(&mut scene.graph, &accepted.edits);
-        let results = self.authority.follow(scene, accepted);
-        let error = results.iter().find_map(|result| result.as_ref().err().cloned());
-        // Taking a piece back ends its ride.
-        let inverses = results
-            .into_iter()
-            .zip(&accepted.edits)
-            .filter(|(_, edit)| !matches!(edit, Edit::Ride(..)))
-            .filter_map(|(inverse, _)| inverse.ok());
-        self.note(&mut scene.graph, accepted, inverses.collect());
-        error.map_or(Ok(()), Err)
+        let progress = self.as_the_world_is(scene, |mode, scene| mode.authority.receive(scene, accepted));
+        self.note_progress(&mut scene.graph, progress)
+    }
+
+    /// [`Authority::catch_up`](super::Authority::catch_up). If that brings the whole world, the hand and the history are emptied.
+    pub fn catch_up(&mut self, scene: &mut Scene, missed: CatchUp<D>) -> Result<(), Objection> {
+        let progress = self.as_the_world_is(scene, |mode, scene| mode.authority.receive_missed(scene, missed));
+        self.note_progress(&mut scene.graph, progress)
+    }
+
+    fn note_progress(&mut self, graph: &mut Graph, progress: Progress<D>) -> Result<(), Objection> {
+        if progress.is_reloaded {
+            self.put_away(graph);
+            self.ledger.forget_history();
+        }
+        progress.applied.into_iter().for_each(|applied| self.note(graph, &applied.accepted, applied.inverses));
+        self.show_pending(graph);
+        progress.outcome
     }
 
     /// Shows the player why a request was refused. An undo can be tried again, and is passed over if it is refused twice.
     pub fn refused(&mut self, refused: &Refused) {
+        match refused.objection {
+            Objection::Early => return self.ledger.hurry(),
+            // Its acceptance is on its way, unless it came as part of a whole world.
+            Objection::Answered(revision) => {
+                if revision.count <= self.building().log.head().count {
+                    self.ledger.answer(refused.ticket);
+                    self.ledger.resume();
+                }
+                return;
+            }
+            _ => {}
+        }
         let Some(Request { origin, edits, .. }) = self.ledger.answer(refused.ticket) else { return };
         let is_dropped = origin.reverses().is_some_and(|step| self.ledger.gives_up_on(step));
         edits.into_iter().rev().filter(|_| !is_dropped).for_each(|edit| self.ledger.refused(origin, edit));

@@ -1,10 +1,12 @@
 use super::building::Building;
-use super::cost::Cost;
+use super::catching_up::check_version;
+use super::cost::{Cost, Payment};
 use super::edit::{Edit, Piece, PieceId};
 use super::journal::{Journal, Reversal};
 use super::messages::{Accepted, Objection, Origin, Refused, Request, VERSION};
-use super::review::{Case, Ruling};
+use super::review::{Case, Fault, Ruling};
 use super::rules::{Proposal, Rule};
+use super::verdicts::Verdicts;
 use crate::scene::Id;
 use crate::scene::index::{Filter, Targets};
 use dragger_core::{Bounds, Check, Level, Player, Preset, Settings};
@@ -51,6 +53,9 @@ pub struct Authority<D = ()> {
     pub(super) allows_floating: bool,
     loaded: Option<Loaded>,
     pub(super) journal: Journal<D>,
+    verdicts: Verdicts,
+    /// `None` until the game first asks.
+    applied: Option<Vec<Accepted<D>>>,
 }
 
 impl<D: Clone> Authority<D> {
@@ -70,6 +75,8 @@ impl<D: Clone> Authority<D> {
             allows_floating,
             loaded,
             journal,
+            verdicts: Verdicts::default(),
+            applied: None,
         }
     }
 
@@ -145,12 +152,12 @@ impl<D: Clone> Authority<D> {
     }
 
     /// Judges a player's request, and applies it with all that follows from it, or changes nothing.
-    /// The player's name and position must be the server's own knowledge.
+    /// The player's name and position must be the server's own knowledge. A request that comes twice is judged once.
     pub fn submit(&mut self, scene: &mut Scene, player: &Player, request: Request<D>) -> Result<Accepted<D>, Refused> {
         self.decide(scene, Some(player), request, &[]).map(|(accepted, _)| accepted)
     }
 
-    /// The same for the game's own request, such as the removal of a burnt wall. No rule is asked, and nothing is paid.
+    /// The same for the game's own request, such as the removal of a burnt wall. No rule is asked, and only what collapses is refunded.
     pub fn impose(&mut self, scene: &mut Scene, request: Request<D>) -> Result<Accepted<D>, Refused> {
         self.decide(scene, None, request, &[]).map(|(accepted, _)| accepted)
     }
@@ -160,13 +167,28 @@ impl<D: Clone> Authority<D> {
         self.building.outdate(&scene.graph, region);
         let mut pieces: Vec<PieceId> = Vec::new();
         self.level(&scene.graph).visit_props(region, &mut |prop| pieces.extend(self.building.by_node.get(&prop)));
+        if pieces.is_empty() {
+            return None;
+        }
         let (accepted, _) = self.decide(scene, None, Request::new(Origin::Collapse, Vec::new()), &pieces).ok()?;
         Some(accepted).filter(|accepted| !accepted.edits.is_empty())
     }
 
-    /// Applies what another authority has accepted. An edit that does not fit this world is left out, and the first such is the error.
-    pub fn accept(&mut self, scene: &mut Scene, accepted: &Accepted<D>) -> Result<(), Objection> {
-        self.follow(scene, accepted).into_iter().try_for_each(|inverse| inverse.map(|_| ()))
+    /// Adds to a purse, or takes from it, as one more accepted request. Send that to every player.
+    pub fn give(&mut self, scene: &mut Scene, purse: &str, resource: &str, amount: i64) -> Accepted<D> {
+        let Request { version, ticket, origin, edits, .. } = Request::new(Origin::Game, Vec::new());
+        let payments = vec![Payment { purse: purse.to_owned(), resource: resource.to_owned(), amount }];
+        let follows = Some(self.building.log.head());
+        let accepted =
+            Accepted { version, ticket, origin, player: None, edits, collapsed: Vec::new(), payments, follows };
+        self.follow(scene, &accepted);
+        self.building.log.record(&accepted);
+        accepted
+    }
+
+    /// The requests that have been applied to this world since the last call, each once and in order. The first call starts the list.
+    pub fn take_accepted(&mut self) -> Vec<Accepted<D>> {
+        self.applied.replace(Vec::new()).unwrap_or_default()
     }
 
     pub(super) fn loaded(&self) -> Loaded {
@@ -179,9 +201,7 @@ impl<D: Clone> Authority<D> {
 
     /// The inverse of each edit.
     pub(super) fn follow(&mut self, scene: &mut Scene, accepted: &Accepted<D>) -> Vec<Result<Edit<D>, Objection>> {
-        if accepted.version != VERSION {
-            return vec![Err(Objection::Version)];
-        }
+        self.applied.iter_mut().for_each(|applied| applied.push(accepted.clone()));
         for payment in &accepted.payments {
             self.cost.iter_mut().for_each(|cost| cost.give(&payment.purse, &payment.resource, payment.amount));
         }
@@ -203,20 +223,33 @@ impl<D: Clone> Authority<D> {
         request: Request<D>,
         doubted: &[PieceId],
     ) -> Result<(Accepted<D>, Vec<Edit<D>>), Refused> {
-        let Request { version, ticket, origin, edits } = request;
-        let refuse =
-            |(edit, objection): (Option<usize>, Objection)| Refused { version: VERSION, ticket, edit, objection };
-        if version != VERSION {
-            return Err(refuse((None, Objection::Version)));
+        let ticket = request.ticket;
+        let refuse = |(edit, objection): Fault| Refused { version: VERSION, ticket, edit, objection };
+        check_version(request.version).map_err(|objection| refuse((None, objection)))?;
+        player.iter().try_for_each(|player| self.verdicts.check_turn(&player.name, &request)).map_err(refuse)?;
+        let outcome = self.judge_and_apply(scene, player, request, doubted);
+        if let Some(player) = player {
+            let verdict = outcome.as_ref().map(|_| self.building.log.head()).map_err(Fault::clone);
+            self.verdicts.note(&player.name, ticket, verdict);
         }
+        outcome.map_err(refuse)
+    }
+
+    fn judge_and_apply(
+        &mut self,
+        scene: &mut Scene,
+        player: Option<&Player>,
+        Request { ticket, origin, edits, .. }: Request<D>,
+        doubted: &[PieceId],
+    ) -> Result<(Accepted<D>, Vec<Edit<D>>), Fault> {
         self.building.update(&mut scene.graph);
         self.building.index.refresh_bodies(&scene.graph);
-        let Ruling { edits, notes, collapsed, payments, .. } = self
-            .review(&scene.graph, &Case { player, origin, edits: &edits, doubted, reserved: &[] })
-            .map_err(refuse)?;
+        let Ruling { edits, notes, collapsed, payments, .. } =
+            self.review(&scene.graph, &Case { player, origin, edits: &edits, doubted, reserved: &[] })?;
         let rides: Vec<Option<super::edit::Ride>> = edits.iter().map(|edit| self.building.ride(edit.piece())).collect();
         let accepted = Accepted {
-            version,
+            version: VERSION,
+            follows: Some(self.building.log.head()),
             ticket,
             origin,
             player: player.and_then(|player| player.name.clone()),
@@ -224,7 +257,12 @@ impl<D: Clone> Authority<D> {
             collapsed,
             payments,
         };
+        // Nobody is sent the news that nothing has fallen, so it must not leave a gap.
+        if accepted.edits.is_empty() && !doubted.is_empty() {
+            return Ok((accepted, Vec::new()));
+        }
         let inverses = self.follow(scene, &accepted);
+        self.building.log.record(&accepted);
         // Rides come last and have no notes: taking the piece back ends them.
         let noted = inverses.into_iter().zip(rides).zip(notes);
         let reversals: Vec<Reversal<D>> = noted

@@ -1,7 +1,9 @@
 use super::edit::{Edit, EditError, Piece, PieceId, PiecePose};
 use super::instances::NodeEvent;
+use super::log::Log;
 use super::riding::Riders;
-use super::save::SavedBuild;
+use super::save::{Boxes, SavedBuild};
+use crate::apply::family;
 use crate::scene::Id;
 use crate::scene::catalogue::Catalogue;
 use crate::scene::index::SceneIndex;
@@ -49,13 +51,17 @@ pub struct Building<D> {
     pub(super) knots: Knots<Id>,
     /// `None` until the game first asks.
     pub(super) events: Option<Vec<NodeEvent>>,
+    /// Of the prefabs that have been in a save or a catalogue, for when they are missing.
+    pub(super) boxes: Boxes,
+    pub(super) log: Log<D>,
     built: u64,
 }
 
 pub(super) struct Built<D> {
     pub piece: Piece<D>,
-    /// `NONE` while its prefab is missing.
     pub node: Id,
+    /// Its prefab is missing, and its node is only a box.
+    pub is_box: bool,
     pub order: u64,
 }
 
@@ -64,12 +70,7 @@ impl<D: Clone> Building<D> {
     /// must be at the origin and unturned. They can rest on everything else beneath `root`.
     /// The graph's own root gets [ballast](crate::add_ballast).
     pub fn new(graph: &mut Graph, root: Handle<Node>, catalogue: Catalogue) -> Self {
-        let group: Id = PivotBuilder::new(BaseBuilder::new().with_name("Built").with_tag(GROUP_TAG.to_owned()))
-            .build(graph)
-            .to_base();
-        if graph.is_valid_handle(root) {
-            graph.link_nodes(group, root);
-        }
+        let group = add_group(graph, root);
         Self::on(graph, root, group, catalogue)
     }
 
@@ -109,7 +110,20 @@ impl<D: Clone> Building<D> {
         let mut index = SceneIndex::new(graph, root);
         index.set_catalogue(catalogue);
         let (pieces, by_node, waiting, awaited, riders, knots) = Default::default();
-        Self { index, group, pieces, by_node, waiting, awaited, riders, knots, events: None, built: 0 }
+        Self {
+            index,
+            group,
+            pieces,
+            by_node,
+            waiting,
+            awaited,
+            riders,
+            knots,
+            events: None,
+            boxes: Boxes::new(),
+            log: Log::default(),
+            built: 0,
+        }
     }
 
     /// Has riding pieces follow what carries them, and shows those whose prefabs have now loaded. Call it once a
@@ -141,8 +155,12 @@ impl<D: Clone> Building<D> {
         all.into_iter().map(|built| &built.piece)
     }
 
-    /// A piece's node.
+    /// A piece's node. It has none while its prefab is missing.
     pub fn node(&self, id: PieceId) -> Option<Handle<Node>> {
+        self.node_or_box(id).filter(|_| self.pieces.get(&id).is_some_and(|built| !built.is_box))
+    }
+
+    pub(super) fn node_or_box(&self, id: PieceId) -> Option<Id> {
         self.pieces.get(&id).map(|built| built.node).filter(|node| node.is_some())
     }
 
@@ -201,17 +219,16 @@ impl<D: Clone> Building<D> {
             |id: &&PieceId| seen.insert(**id) && self.node(**id).is_none_or(|node| graph.is_valid_handle(node));
         let pieces: Vec<Piece<D>> = pieces.iter().filter(is_kept).filter_map(|&id| self.present(graph, id)).collect();
         let rides = pieces.iter().filter_map(|piece| Some((piece.id, self.ride(piece.id)?))).collect();
-        SavedBuild::with_rides(pieces, rides)
+        let prefabs: FxHashSet<&String> = pieces.iter().map(|piece| &piece.prefab).collect();
+        let boxes = prefabs.into_iter().filter_map(|name| Some((name.clone(), self.box_of(graph, name)?))).collect();
+        SavedBuild::new(pieces, rides, boxes)
     }
 
-    /// Replaces what is built, and returns the names of the prefabs that are missing. Their pieces are not shown, and stay
+    /// Replaces what is built, and returns the names of the prefabs that are missing. Their pieces are grey boxes, and stay
     /// in the next save. Those that are only loading appear in a later [`update`](Self::update). A save with a bad piece changes nothing.
     pub fn load(&mut self, scene: &mut Scene, saved: SavedBuild<D>) -> Result<Vec<String>, EditError> {
         check(&saved)?;
-        let old: Vec<PieceId> = self.pieces().map(|piece| piece.id).collect();
-
-        old.into_iter().rev().for_each(|id| self.take_away(&mut scene.graph, id));
-        self.waiting.clear();
+        self.clear(&mut scene.graph);
         super::instances::sort_free_handles(&mut scene.graph);
         self.fill(scene, saved, &FxHashMap::default());
         let is_missing = |name: &&String| self.catalogue().entry(name).is_none_or(|entry| !entry.prefab.is_loading());
@@ -225,12 +242,42 @@ impl<D: Clone> Building<D> {
         Ok(missing)
     }
 
+    /// Takes every piece away. Their group goes with them, because a parent searches its children for each one that leaves.
+    fn clear(&mut self, graph: &mut Graph) {
+        if self.pieces.is_empty() {
+            return;
+        }
+        let nodes = self.pieces().filter_map(|piece| Some(NodeEvent::Removed(piece.id, self.node(piece.id)?)));
+        let removals: Vec<NodeEvent> = nodes.collect();
+        self.events.iter_mut().for_each(|events| events.extend(&removals));
+        // The game may have put some elsewhere.
+        let is_elsewhere = |node: &Id| graph.try_get_node(*node).is_ok_and(|node| node.parent() != self.group);
+        let mut doomed: Vec<Id> = self.by_node.keys().copied().filter(is_elsewhere).collect();
+        if graph.is_valid_handle(self.group) {
+            let old = std::mem::replace(&mut self.group, add_group(graph, self.index.root()));
+            family::put_before(graph, self.group, old);
+            let others: Vec<Id> =
+                graph[old].children().iter().copied().filter(|child| !self.by_node.contains_key(child)).collect();
+            others.into_iter().for_each(|other| graph.link_nodes(other, self.group));
+            doomed.push(old);
+        }
+        doomed.iter().for_each(|&node| self.index.remove_node(graph, node));
+        graph.remove_nodes(&doomed);
+        self.knots = Knots::default();
+        self.pieces.clear();
+        self.by_node.clear();
+        self.waiting.clear();
+        self.riders.clear();
+    }
+
     fn fill(&mut self, scene: &mut Scene, saved: SavedBuild<D>, nodes: &FxHashMap<PieceId, Id>) {
+        self.log.restart();
+        self.boxes.extend(saved.boxes);
         for piece in saved.pieces {
             match nodes.get(&piece.id) {
                 Some(&node) => {
                     let id = self.note(piece);
-                    self.adopt(&scene.graph, id, node);
+                    self.adopt(&scene.graph, id, node, false);
                 }
                 None => self.add(scene, piece),
             }
@@ -257,7 +304,7 @@ impl<D: Clone> Building<D> {
     fn note(&mut self, piece: Piece<D>) -> PieceId {
         let id = piece.id;
         self.built += 1;
-        self.pieces.insert(id, Built { piece, node: Handle::NONE, order: self.built });
+        self.pieces.insert(id, Built { piece, node: Handle::NONE, is_box: false, order: self.built });
         id
     }
 
@@ -266,6 +313,15 @@ impl<D: Clone> Building<D> {
         self.dismount(graph, id);
         self.pieces.remove(&id);
     }
+}
+
+fn add_group(graph: &mut Graph, root: Id) -> Id {
+    let base = BaseBuilder::new().with_name("Built").with_tag(GROUP_TAG.to_owned());
+    let group: Id = PivotBuilder::new(base).build(graph).to_base();
+    if graph.is_valid_handle(root) {
+        graph.link_nodes(group, root);
+    }
+    group
 }
 
 fn check<D>(saved: &SavedBuild<D>) -> Result<(), EditError> {

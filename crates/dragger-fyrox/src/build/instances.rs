@@ -2,6 +2,7 @@
 
 use super::building::Building;
 use super::edit::{Piece, PieceId, PiecePose};
+use super::save::Boxes;
 use crate::apply::hold::Hold;
 use crate::convert::affine;
 use crate::scene::Id;
@@ -91,7 +92,7 @@ pub fn pose_of(graph: &Graph, root: Id) -> Option<PiecePose> {
 }
 
 impl<D: Clone> Building<D> {
-    /// Changes what can be built. A piece whose prefab is another now gets a new node, and one whose prefab has gone is hidden and kept.
+    /// Changes what can be built. A piece whose prefab is another now gets a new node, and one whose prefab has gone is kept, as a box.
     pub fn set_catalogue(&mut self, graph: &mut Graph, catalogue: Catalogue) {
         let prefab = |catalogue: &Catalogue, name: &str| catalogue.entry(name).map(|entry| entry.prefab.clone());
         let changed: FxHashSet<&str> = self
@@ -104,12 +105,16 @@ impl<D: Clone> Building<D> {
             .filter(|piece| changed.contains(piece.prefab.as_str()))
             .filter_map(|piece| self.present(graph, piece.id))
             .collect();
-        for piece in stale {
-            self.hide(graph, piece.id);
-            self.waiting.entry(piece.prefab.clone()).or_default().push(piece.id);
-            self.pieces.entry(piece.id).and_modify(|built| built.piece = piece);
-        }
+        let boxes = stale.iter().map(|piece| &piece.prefab).collect::<FxHashSet<&String>>().into_iter();
+        let boxes: Boxes = boxes.filter_map(|name| Some((name.clone(), self.box_of(graph, name)?))).collect();
+        self.boxes.extend(boxes);
         self.index.set_catalogue(catalogue);
+        for piece in stale {
+            let id = piece.id;
+            self.hide(graph, id);
+            self.pieces.entry(id).and_modify(|built| built.piece = piece);
+            self.show_box(graph, id);
+        }
         self.knots = Default::default();
         self.show_the_loaded(graph);
     }
@@ -125,10 +130,7 @@ impl<D: Clone> Building<D> {
     /// Gives a piece its node, or has it wait for its prefab.
     pub(super) fn show(&mut self, scene: &mut Scene, id: PieceId) {
         let Some(Piece { prefab: name, pose, .. }) = self.piece(id).filter(|_| self.node(id).is_none()) else { return };
-        let Some(prefab) = self.catalogue().get(name) else {
-            let name = name.clone();
-            return self.waiting.entry(name).or_default().push(id);
-        };
+        let Some(prefab) = self.catalogue().get(name) else { return self.show_box(&mut scene.graph, id) };
         let ids = prefab
             .data_ref()
             .get_scene()
@@ -143,19 +145,21 @@ impl<D: Clone> Building<D> {
         graph[node].set_name(name);
         pose.write(&mut graph[node]);
         graph.update_hierarchical_data_for_descendants(node);
-        self.adopt(graph, id, node);
+        self.hide(graph, id);
+        self.adopt(graph, id, node, false);
         self.unblock_carrier(graph, id);
     }
 
-    pub(super) fn adopt(&mut self, graph: &Graph, id: PieceId, node: Id) {
+    pub(super) fn adopt(&mut self, graph: &Graph, id: PieceId, node: Id, is_box: bool) {
         self.index.refresh_node(graph, node);
         self.outdate_round(graph, node);
         self.by_node.insert(node, id);
-        self.pieces.entry(id).and_modify(|built| built.node = node);
-        self.events.iter_mut().for_each(|events| events.push(NodeEvent::Added(id, node)));
+        self.pieces.entry(id).and_modify(|built| (built.node, built.is_box) = (node, is_box));
+        self.events.iter_mut().filter(|_| !is_box).for_each(|events| events.push(NodeEvent::Added(id, node)));
     }
 
     pub(super) fn hide(&mut self, graph: &mut Graph, id: PieceId) {
+        let was_shown = self.node(id).is_some();
         let Some(node) =
             self.pieces.get_mut(&id).map(|built| std::mem::take(&mut built.node)).filter(|node| node.is_some())
         else {
@@ -163,7 +167,7 @@ impl<D: Clone> Building<D> {
         };
         self.by_node.remove(&node);
         self.discard(graph, node);
-        self.events.iter_mut().for_each(|events| events.push(NodeEvent::Removed(id, node)));
+        self.events.iter_mut().filter(|_| was_shown).for_each(|events| events.push(NodeEvent::Removed(id, node)));
     }
 
     pub(super) fn discard(&mut self, graph: &mut Graph, node: Id) {
@@ -174,7 +178,7 @@ impl<D: Clone> Building<D> {
 
     pub(super) fn put(&mut self, graph: &mut Graph, id: PieceId, pose: PiecePose) {
         self.pieces.entry(id).and_modify(|built| built.piece.pose = pose);
-        let Some(node) = self.node(id).filter(|&node| graph.is_valid_handle(node)) else { return };
+        let Some(node) = self.node_or_box(id).filter(|&node| graph.is_valid_handle(node)) else { return };
         self.outdate_round(graph, node);
         let bodies: Vec<(Id, Transform)> = loose_bodies(graph, node).collect();
         let hold = Hold::take(graph, &[node]);

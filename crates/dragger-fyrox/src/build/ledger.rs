@@ -9,6 +9,11 @@ pub const MOST_KEPT: usize = 10_000;
 /// How many bare edits, or requests, may await an answer.
 const MOST_AWAITED: usize = 1000;
 
+/// How long a request waits for its answer before it is sent again, in seconds.
+const PATIENCE: f64 = 2.0;
+/// After a longer frame than this, the answer may only be waiting to be read.
+const LONGEST_FRAME: f64 = 0.25;
+
 /// Which request an edit is part of, and why it was asked for.
 pub type Source = (Ticket, Origin);
 
@@ -17,6 +22,10 @@ pub struct Awaited<D> {
     pub request: Request<D>,
     /// What it is expected to cost.
     pub payments: Vec<Payment>,
+    /// The seconds until it is sent again.
+    patience: f64,
+    /// It was last sent before its time, which is allowed only once in a row.
+    was_hurried: bool,
 }
 
 /// The player's requests: those that the game has yet to take or to answer, and those that can be undone.
@@ -49,13 +58,47 @@ fn push<T>(list: &mut VecDeque<T>, item: T, most: usize) {
 
 impl<D: Clone> Ledger<D> {
     pub fn ask(&mut self, request: Request<D>, payments: Vec<Payment>) {
-        self.outbox.extend((!request.edits.is_empty()).then_some(Awaited { request, payments }));
+        self.outbox.extend((!request.edits.is_empty()).then_some(Awaited {
+            request,
+            payments,
+            patience: 0.0,
+            was_hurried: false,
+        }));
     }
 
+    /// The new requests, and those that are due to be sent again.
     pub fn take_requests(&mut self) -> Vec<Request<D>> {
-        let requests = self.outbox.iter().map(|asked| asked.request.clone()).collect();
         self.outbox.drain(..).for_each(|asked| push(&mut self.awaited, asked, MOST_AWAITED));
+        let (mut requests, mut after) = (Vec::new(), None);
+        for asked in &mut self.awaited {
+            if asked.patience <= 0.0 {
+                asked.patience = PATIENCE;
+                requests.push(Request { after, ..asked.request.clone() });
+            }
+            after = Some(asked.request.ticket);
+        }
         requests
+    }
+
+    pub fn pass_time(&mut self, seconds: f64) {
+        for asked in self.awaited.iter_mut().filter(|asked| asked.patience > 0.0) {
+            asked.patience -= seconds.min(LONGEST_FRAME);
+            asked.was_hurried &= asked.patience > 0.0;
+        }
+    }
+
+    /// Has the requests that await an answer sent again at once, because one of them seems to be lost.
+    pub fn hurry(&mut self) {
+        for asked in self.awaited.iter_mut().filter(|asked| !asked.was_hurried) {
+            (asked.patience, asked.was_hurried) = (0.0, true);
+        }
+    }
+
+    /// Forgets what can be undone, but not what awaits an answer.
+    pub fn forget_history(&mut self) {
+        self.undo.clear();
+        self.redo.clear();
+        self.deferred.clear();
     }
 
     pub fn take_edits(&mut self) -> Vec<Edit<D>> {
@@ -76,6 +119,7 @@ impl<D: Clone> Ledger<D> {
     /// Asks for the last step to be undone or redone. With `in_turn`, that waits until it is known which step was last.
     pub fn travel(&mut self, is_undo: bool, in_turn: bool) {
         if in_turn && self.unanswered().next().is_some() {
+            self.hurry();
             return push(&mut self.deferred, is_undo, MOST_AWAITED);
         }
         let list = if is_undo { &mut self.undo } else { &mut self.redo };

@@ -2,9 +2,11 @@
 
 use super::cost::Payment;
 use super::edit::{Edit, EditError, Piece, PieceId};
+use super::log::Revision;
+use super::versions::versioned;
 use serde::{Deserialize, Serialize};
 
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 
 /// What a request is known by, in its answer and in the undo that takes it back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -39,7 +41,7 @@ impl Origin {
 }
 
 /// One action of a player's. It is applied whole or not at all, and is one undo step.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Request<D> {
     pub(super) version: u32,
@@ -49,6 +51,13 @@ pub struct Request<D> {
     pub origin: Origin,
     /// In order. A game may add its own before it sends the request.
     pub edits: Vec<Edit<D>>,
+    /// The player's request before this one, while that has no answer. It must be judged first.
+    pub(super) after: Option<Ticket>,
+}
+
+versioned! {
+    Request { version: u32, ticket: Ticket, origin: Origin, edits: Vec<Edit<D>>, }
+    since 2 { after: Option<Ticket> }
 }
 
 impl<D> Request<D> {
@@ -57,12 +66,12 @@ impl<D> Request<D> {
 
     /// A request with a new ticket.
     pub fn new(origin: Origin, edits: Vec<Edit<D>>) -> Self {
-        Self { version: VERSION, ticket: Ticket(PieceId::random().0), origin, edits }
+        Self { version: VERSION, ticket: Ticket(PieceId::random().0), origin, edits, after: None }
     }
 }
 
-/// A request as it was applied. Send it to every player, in order.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A request as it was applied. Send it to every player.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Accepted<D> {
     pub(super) version: u32,
@@ -78,6 +87,21 @@ pub struct Accepted<D> {
     pub collapsed: Vec<Piece<D>>,
     /// What it cost and refunded.
     pub payments: Vec<Payment>,
+    /// The world that it was applied to. Version 1 does not say.
+    pub(super) follows: Option<Revision>,
+}
+
+versioned! {
+    Accepted {
+        version: u32,
+        ticket: Ticket,
+        origin: Origin,
+        player: Option<String>,
+        edits: Vec<Edit<D>>,
+        collapsed: Vec<Piece<D>>,
+        payments: Vec<Payment>,
+    }
+    since 2 { follows: Option<Revision> }
 }
 
 /// A request that changed nothing. Send it to the player who asked.
@@ -153,6 +177,18 @@ pub enum Objection {
     /// A rule or a check forbids it, in these words.
     #[error("{0}")]
     Rule(String),
+    /// Too many of its pieces are in one place.
+    #[error("Too many pieces in one place")]
+    Crowded,
+    /// It has been accepted already, and led to this revision. The player is not told.
+    #[error("That has been done already")]
+    Answered(Revision),
+    /// It has overtaken an earlier request of the player's. Both are sent again, and the player is not told.
+    #[error("An earlier request has not arrived yet")]
+    Early,
+    /// This world has missed something that the server accepted, and has to [catch up](super::Authority::catch_up).
+    #[error("This world is behind the server's")]
+    Behind,
 }
 
 impl From<EditError> for Objection {

@@ -234,6 +234,7 @@ impl<D: Clone + Default> BuildMode<D> {
     /// Follows the camera, the pad's cursor and what physics has moved.
     pub fn update(&mut self, graph: &mut Graph, view: View, seconds: f64) {
         self.view = Some(view);
+        self.ledger.pass_time(seconds);
         self.authority.building.update(graph);
         self.authority.building.index.look_from(&view);
         self.player.position =

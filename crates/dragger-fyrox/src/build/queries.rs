@@ -41,7 +41,7 @@ impl<D: Clone> Authority<D> {
 
     /// The pieces that would drop or collapse without some others.
     pub fn load(&self, graph: &Graph, pieces: &[PieceId]) -> Vec<PieceId> {
-        let removed = pieces.iter().filter_map(|&piece| self.building.node(piece)).collect();
+        let removed = pieces.iter().filter_map(|&piece| self.building.node_or_box(piece)).collect();
         self.pieces_at(
             self.aftermath(graph, Vec::new(), removed, Vec::new())
                 .into_iter()
@@ -64,6 +64,8 @@ impl<D: Clone> Authority<D> {
         let built =
             self.building.by_node.get(&prop).and_then(|&piece| self.building.piece(piece)).map(|piece| &piece.prefab);
         match built.or_else(|| self.building.awaited.get(&prop)) {
+            // Nothing is known of its strength, so it neither falls nor lets anything fall.
+            Some(prefab) if self.building.catalogue().get(prefab).is_none() => Role::Ground,
             Some(prefab) => self.role_of_prefab(prefab),
             None if level.rejects(prop) => Role::Passing,
             None => Role::Ground,

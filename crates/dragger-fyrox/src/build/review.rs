@@ -7,7 +7,7 @@ use super::messages::{Objection, Origin};
 use super::reading::Item;
 use crate::convert::quat;
 use crate::scene::Id;
-use dragger_core::internal::{Aftermath, Put, Rebuild};
+use dragger_core::internal::{Aftermath, Put, Rebuild, Unfit};
 use dragger_core::{Player, Target};
 use fyrox::fxhash::FxHashMap;
 use fyrox::graph::SceneGraph;
@@ -42,7 +42,10 @@ pub struct Ruling<D> {
 impl<D: Clone> Authority<D> {
     pub(super) fn review(&self, graph: &Graph, case: &Case<D>) -> Result<Ruling<D>, Fault> {
         let mut items = self.read(graph, case)?;
-        let aftermath = self.rebuild(graph, &items, case.doubted).ok_or((None, Objection::UnknownPrefab))?;
+        let aftermath = self.rebuild(graph, &items, case.doubted).map_err(|unfit| match unfit {
+            Unfit::MissingPrefab => (None, Objection::UnknownPrefab),
+            Unfit::Crowded => (None, Objection::Crowded),
+        })?;
         if let Some(player) = case.player {
             self.ask_rules(graph, player, &items, &aftermath.standings)?;
             self.ask_checks(graph, player, &items, &aftermath.standings)?;
@@ -64,20 +67,21 @@ impl<D: Clone> Authority<D> {
             }
         }
         let rides = self.follow_on(graph, &mut items, &aftermath);
-        let payments = match (&self.cost, case.player) {
-            (Some(cost), Some(player)) => {
-                let charged = items.iter().filter(|item| matches!(item.edit, Edit::Place(_) | Edit::Remove(_)));
-                let charges = charged.map(|Item { place, edit, piece, in_full, .. }| Charge {
-                    edit: *place,
-                    purse: piece.owner.as_deref().or(player.name.as_deref()).unwrap_or_default(),
-                    prefab: &piece.prefab,
-                    is_refund: matches!(edit, Edit::Remove(_)),
-                    in_full: *in_full,
-                });
-                cost.bill(&charges.collect::<Vec<Charge>>(), case.reserved)?
-            }
-            _ => Vec::new(),
-        };
+        // The game's own edits are free, but what collapses is refunded whatever the cause.
+        let charged = items.iter().filter(|item| {
+            matches!(item.edit, Edit::Place(_) | Edit::Remove(_)) && (case.player.is_some() || item.is_consequence)
+        });
+        let asker = case.player.and_then(|player| player.name.as_deref());
+        let charges: Vec<Charge> = charged
+            .map(|Item { place, edit, piece, in_full, .. }| Charge {
+                edit: *place,
+                purse: piece.owner.as_deref().or(asker).unwrap_or_default(),
+                prefab: &piece.prefab,
+                is_refund: matches!(edit, Edit::Remove(_)),
+                in_full: *in_full,
+            })
+            .collect();
+        let payments = self.cost.as_ref().map_or(Ok(Vec::new()), |cost| cost.bill(&charges, case.reserved))?;
         Ok(Ruling {
             notes: items.iter().map(|item| (item.in_full, item.is_consequence)).collect(),
             collapsed: aftermath
@@ -91,8 +95,8 @@ impl<D: Clone> Authority<D> {
         })
     }
 
-    fn rebuild(&self, graph: &Graph, items: &[Item<D>], doubted: &[PieceId]) -> Option<Aftermath<Id>> {
-        let node = |id: PieceId| self.building.node(id).filter(|&node| graph.is_valid_handle(node));
+    fn rebuild(&self, graph: &Graph, items: &[Item<D>], doubted: &[PieceId]) -> Result<Aftermath<Id>, Unfit> {
+        let node = |id: PieceId| self.building.node_or_box(id).filter(|&node| graph.is_valid_handle(node));
         let put = |Item { piece: Piece { id, prefab, pose, .. }, .. }: &Item<D>| Put {
             prefab: prefab.clone(),
             role: self.role_of_prefab(prefab),
@@ -115,7 +119,7 @@ impl<D: Clone> Authority<D> {
         puts: Vec<Put<Id>>,
         removed: Vec<Id>,
         doubted: Vec<Id>,
-    ) -> Option<Aftermath<Id>> {
+    ) -> Result<Aftermath<Id>, Unfit> {
         let level = &self.level(graph);
         let role = &|prop: Id| self.role(level, prop);
         Rebuild { level, settings: &self.settings, role, knots: &self.building.knots, puts, removed, doubted }

@@ -3,9 +3,9 @@
 use super::building::Building;
 use super::edit::{PieceId, PiecePose, Ride};
 use super::instances::read_original;
-use crate::apply::hold::quietly;
 use crate::convert::affine;
 use crate::scene::Id;
+use crate::scene::inherited::quietly;
 use crate::scene::props::{lineage, subtree};
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;

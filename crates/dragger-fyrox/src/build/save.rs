@@ -1,37 +1,55 @@
 use super::edit::{Piece, PieceId, Ride};
+use super::versions::versioned;
 use crate::files::{Document, FileError, WRITE_REMEDY, is_vacant, options, write_atomically};
 use fyrox::core::visitor::error::VisitError;
 use fyrox::core::visitor::{Visit, VisitResult, Visitor};
 use ron::ser::PrettyConfig;
-use serde::de::{self, DeserializeOwned, Error};
+use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize};
-use std::marker::PhantomData;
+use std::collections::BTreeMap;
 use std::path::Path;
 
-/// A save in which nothing rides is still version 1, which older games read.
-const VERSION: u32 = 2;
-const FIELDS: &[&str] = &["version", "pieces", "rides"];
+const VERSION: u32 = 3;
+
+/// The low and the high corner of each prefab's box, from a piece's pose.
+pub(super) type Boxes = BTreeMap<String, [[f32; 3]; 2]>;
 
 /// All that was built, or a blueprint, as a value that fits into a game's own save. As a field of a plugin, it survives a hot reload.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+///
+/// Two are equal if they have the same pieces in the same places.
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SavedBuild<D> {
     version: u32,
     /// The pieces, in the order that they were built.
     pub pieces: Vec<Piece<D>>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) rides: Vec<(PieceId, Ride)>,
+    /// The room that a piece takes up if its prefab is missing when this is loaded.
+    pub(super) boxes: Boxes,
+}
+
+versioned! {
+    #[serde(deny_unknown_fields)]
+    SavedBuild { version: Version, pieces: Pieces<D>, }
+    since 2 { rides: Vec<(PieceId, Ride)> }
+    since 3 { boxes: Boxes }
 }
 
 impl<D> SavedBuild<D> {
-    pub(super) fn with_rides(pieces: Vec<Piece<D>>, rides: Vec<(PieceId, Ride)>) -> Self {
-        Self { version: if rides.is_empty() { 1 } else { VERSION }, pieces, rides }
+    pub(super) fn new(pieces: Vec<Piece<D>>, rides: Vec<(PieceId, Ride)>, boxes: Boxes) -> Self {
+        Self { version: VERSION, pieces, rides, boxes }
+    }
+}
+
+impl<D: PartialEq> PartialEq for SavedBuild<D> {
+    fn eq(&self, other: &Self) -> bool {
+        self.pieces == other.pieces && self.rides == other.rides
     }
 }
 
 impl<D> From<Vec<Piece<D>>> for SavedBuild<D> {
     fn from(pieces: Vec<Piece<D>>) -> Self {
-        Self::with_rides(pieces, Vec::new())
+        Self::new(pieces, Vec::new(), Boxes::new())
     }
 }
 
@@ -52,42 +70,13 @@ impl<D: Serialize + DeserializeOwned> Visit for SavedBuild<D> {
     }
 }
 
-/// A format without names, such as bincode, has the fields that the version says.
-impl<'de, D: Deserialize<'de>> Deserialize<'de> for SavedBuild<D> {
-    fn deserialize<R: Deserializer<'de>>(reader: R) -> Result<Self, R::Error> {
-        #[derive(Deserialize)]
-        #[serde(deny_unknown_fields, bound = "D: Deserialize<'de>")]
-        struct Named<D> {
-            #[serde(rename = "version")]
-            _version: Version,
-            pieces: Vec<Usable<D>>,
-            #[serde(default)]
-            rides: Vec<(PieceId, Ride)>,
-        }
+#[derive(Deserialize)]
+#[serde(transparent)]
+struct Pieces<D>(Vec<Usable<D>>);
 
-        struct Fields<D>(PhantomData<D>);
-
-        impl<'de, D: Deserialize<'de>> de::Visitor<'de> for Fields<D> {
-            type Value = Named<D>;
-
-            fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-                f.write_str("struct SavedBuild")
-            }
-
-            fn visit_seq<A: de::SeqAccess<'de>>(self, mut fields: A) -> Result<Named<D>, A::Error> {
-                let version: Version = fields.next_element()?.ok_or_else(|| Error::missing_field(FIELDS[0]))?;
-                let pieces = fields.next_element()?.ok_or_else(|| Error::missing_field(FIELDS[1]))?;
-                let rides = if version.0 > 1 { fields.next_element()? } else { None };
-                Ok(Named { _version: version, pieces, rides: rides.unwrap_or_default() })
-            }
-
-            fn visit_map<A: de::MapAccess<'de>>(self, fields: A) -> Result<Named<D>, A::Error> {
-                Named::deserialize(de::value::MapAccessDeserializer::new(fields))
-            }
-        }
-
-        let Named { pieces, rides, .. } = reader.deserialize_struct("SavedBuild", FIELDS, Fields(PhantomData))?;
-        Ok(Self::with_rides(pieces.into_iter().map(|usable| usable.0).collect(), rides))
+impl<D> From<Pieces<D>> for Vec<Piece<D>> {
+    fn from(pieces: Pieces<D>) -> Self {
+        pieces.0.into_iter().map(|usable| usable.0).collect()
     }
 }
 
@@ -101,7 +90,14 @@ impl<'de, D: Deserialize<'de>> Deserialize<'de> for Usable<D> {
     }
 }
 
+#[derive(Clone, Copy)]
 struct Version(u32);
+
+impl From<Version> for u32 {
+    fn from(version: Version) -> Self {
+        version.0
+    }
+}
 
 impl<'de> Deserialize<'de> for Version {
     fn deserialize<R: Deserializer<'de>>(reader: R) -> Result<Self, R::Error> {
@@ -119,6 +115,11 @@ impl<'de> Deserialize<'de> for Version {
 /// browser's local storage.
 pub fn read_save<T: DeserializeOwned>(path: impl AsRef<Path>) -> Result<T, FileError> {
     parse(&Document::read(path.as_ref())?)
+}
+
+/// The same at a game's start, when there may be no save yet.
+pub fn read_save_if_any<T: DeserializeOwned>(path: impl AsRef<Path>) -> Result<Option<T>, FileError> {
+    if is_vacant(path.as_ref()) { Ok(None) } else { read_save(path).map(Some) }
 }
 
 /// The same from bytes that were fetched or compiled in, as a blueprint that ships with a game is. Errors name `path`.

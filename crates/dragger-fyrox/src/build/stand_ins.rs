@@ -1,9 +1,10 @@
 use super::building::Building;
 use super::edit::{EditError, PieceId, PiecePose};
 use crate::apply::Transaction;
-use crate::apply::hold::{Hold, quietly};
+use crate::apply::hold::Hold;
 use crate::convert::{affine, point, vector3};
 use crate::scene::Id;
+use crate::scene::inherited::quietly;
 use crate::show::{ghost, tint};
 use dragger_core::internal::Hand;
 use dragger_core::{Level, Prop, View};

@@ -80,7 +80,7 @@ impl Dragger {
         self.report(&plan, context.graph);
         let change = self.apply(&plan, context);
         if change.is_none() && *command == Command::Mirror && self.notice.is_none() {
-            return self.decline("Only places and headings are mirrored: Fyrox would draw a mirrored model inside out");
+            return self.decline("Only places and headings are mirrored: Fyrox would draw a mirrored model inside out, or misplace its collider");
         }
         if !plan.steps.iter().any(|step| matches!(step, Step::Remove(_))) {
             return change;

@@ -1,6 +1,6 @@
 //! Named lists of models, for the tools that put them down.
 
-use crate::files::{Document, FileError, ListLimit};
+use crate::files::{Document, FileError, ListLimit, typed_path};
 use crate::scene::catalogue::{Catalogue, CatalogueEntry};
 use crate::scene::models::request_model;
 use dragger_core::Profile;
@@ -44,7 +44,7 @@ impl PaletteEntry {
     /// A model as it was authored, with a weight of 1.
     pub fn new(model: &str) -> Self {
         Self {
-            model: model.replace('\\', "/").trim_start_matches("./").to_owned(),
+            model: typed_path(model).trim_start_matches("./").to_owned(),
             weight: 1.0,
             scale: 1.0,
             profile: Profile::default(),

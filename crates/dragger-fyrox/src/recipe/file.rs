@@ -1,4 +1,4 @@
-use crate::files::{Document, Entry, FileError, ListLimit};
+use crate::files::{Document, Entry, FileError, ListLimit, typed_path};
 use dragger_core::recipe::{Item, Recipe, RecipeError, Rule, Shortfall};
 use std::path::{Path, PathBuf};
 
@@ -95,7 +95,9 @@ impl RecipeFile {
     fn add_item(&mut self, document: &Document, text: &str) -> Result<(), FileError> {
         let entries = document.entries(text, "Item")?;
         entries.iter().try_for_each(|entry| check_shape(document, entry))?;
-        self.recipe.items.push(document.parse::<Item>(text)?);
+        let mut item: Item = document.parse(text)?;
+        item.models.iter_mut().for_each(|model| *model = typed_path(model));
+        self.recipe.items.push(item);
         let lines = |field: &str| -> Result<Vec<usize>, FileError> {
             let list = entries.iter().find(|entry| entry.is(field)).map_or("[]", |entry| entry.value);
             Ok(document.items(list)?.into_iter().map(|part| document.line(part)).collect())

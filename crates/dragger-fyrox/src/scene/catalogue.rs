@@ -1,10 +1,12 @@
 use super::Id;
+use super::bodies::fit_new;
 use super::profile::{own_profile, set_profile};
 use dragger_core::{Pick, Profile, Strength};
 use fyrox::core::reflect::Reflect;
 use fyrox::resource::model::{ModelResource, ModelResourceExtension};
 use fyrox::scene::base::Base;
 use fyrox::scene::graph::Graph;
+use glam::DVec3;
 
 /// The prefabs that can be built or put down, each under a name that plans, saves and edits refer to it by.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,7 +45,7 @@ impl CatalogueEntry {
         }
         let profile = self.profile.or(&own_profile(&graph[root]));
         set_profile(&mut graph[root], &profile);
-        graph.update_hierarchical_data_for_descendants(root);
+        fit_new(graph, root, DVec3::splat(self.scale));
         Some(root)
     }
 }

@@ -1,8 +1,10 @@
 //! Reads a Fyrox graph: its props, their profiles and sockets, and an index of their shapes.
 
+pub mod bodies;
 pub mod catalogue;
 mod detail;
 pub mod index;
+pub mod inherited;
 pub mod models;
 pub mod profile;
 pub mod props;

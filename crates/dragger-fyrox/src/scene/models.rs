@@ -2,6 +2,7 @@
 
 use super::Id;
 use super::props::{is_body, subtree};
+use crate::files::typed_path;
 use dragger_core::Profile;
 use fyrox::asset::manager::ResourceManager;
 use fyrox::graph::SceneGraph;
@@ -24,12 +25,12 @@ pub struct ModelProfile {
 impl ModelProfile {
     /// A profile for a pattern.
     pub fn new(pattern: impl Into<String>, profile: Profile) -> Self {
-        Self { pattern: pattern.into(), profile }
+        Self { pattern: typed_path(&pattern.into()), profile }
     }
 
     /// A profile for the one model at a path in the project.
     pub fn of_file(path: &Path, profile: Profile) -> Self {
-        Self::new(format!("./{}", path.to_string_lossy().replace('\\', "/").trim_start_matches("./")), profile)
+        Self::new(format!("./{}", typed_path(&path.to_string_lossy()).trim_start_matches("./")), profile)
     }
 
     fn matches(&self, path: &Path) -> bool {
@@ -84,6 +85,19 @@ pub fn profile_for(models: &[ModelProfile], path: &Path) -> Profile {
         .iter()
         .filter(|model| model.matches(path))
         .fold(Profile::default(), |earlier, model| model.profile.or(&earlier))
+}
+
+/// Keeps a model's profile when its file is moved or renamed.
+pub fn follow_move(models: &mut Vec<ModelProfile>, from: &Path, to: &Path) {
+    let profile = profile_for(models, from);
+    let names_one_file = |pattern: &str| pattern.contains('/') && !pattern.contains(['*', '?']);
+    for model in models.iter_mut().filter(|model| names_one_file(&model.pattern) && model.matches(from)) {
+        *model = ModelProfile::of_file(to, model.profile);
+    }
+    let now = profile_for(models, to);
+    if profile.or(&now) != now {
+        models.push(ModelProfile::of_file(to, profile));
+    }
 }
 
 #[cfg(test)]

@@ -67,7 +67,7 @@ pub fn subtree(graph: &Graph, top: Handle<Node>) -> impl Iterator<Item = (Handle
 }
 
 /// The selected nodes that have no selected ancestor, each once.
-pub(crate) fn roots_of(graph: &Graph, root: Handle<Node>, selection: &[Handle<Node>]) -> Vec<Handle<Node>> {
+pub fn roots_of(graph: &Graph, root: Handle<Node>, selection: &[Handle<Node>]) -> Vec<Handle<Node>> {
     let selected: FxHashSet<Handle<Node>> = selection.iter().copied().collect();
     let topmost =
         |handle: Handle<Node>| lineage(graph, root, handle).filter(|(other, _)| selected.contains(other)).last();

@@ -1,6 +1,6 @@
 //! Draws meshes in one translucent colour for a while.
 
-use crate::apply::hold::quietly;
+use crate::scene::inherited::quietly;
 use crate::scene::props::subtree;
 use dragger_core::Placement;
 use fyrox::asset::untyped::ResourceKind;

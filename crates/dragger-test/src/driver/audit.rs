@@ -3,7 +3,7 @@
 use super::Driver;
 use crate::error::Error;
 use crate::hosts::Venue;
-use dragger_core::{Bounds, Level, Target};
+use dragger_core::Target;
 use dragger_fyrox::SceneIndex;
 use dragger_fyrox::internal::model_name;
 use fyrox::core::pool::Handle;
@@ -39,9 +39,6 @@ pub struct Finding {
     /// Whether Fix All has a safe move for it.
     #[serde(default)]
     pub fixable: bool,
-    #[doc(hidden)]
-    #[serde(skip)]
-    pub in_contact: bool,
 }
 
 impl PartialEq for Finding {
@@ -50,9 +47,6 @@ impl PartialEq for Finding {
             == (&other.node, &other.kind, other.metres, &other.other, other.position)
     }
 }
-
-/// A prop's name, its pivot and its box.
-pub type Whereabouts = (String, [f32; 3], Bounds);
 
 /// A fresh index of a host's scene.
 pub fn index(venue: &dyn Venue) -> Result<SceneIndex, Error> {
@@ -91,7 +85,6 @@ pub fn findings(
         reason: finding.reason.to_string(),
         model: model_name(nodes.graph, finding.prop, &resources),
         fixable: finding.fixable,
-        in_contact: finding.in_contact,
     };
     Ok(found.iter().map(|finding| (finding.prop, named(finding))).collect())
 }
@@ -112,18 +105,5 @@ impl Driver<'_> {
     #[doc(hidden)]
     pub fn load_time(&self) -> Duration {
         self.scenario.load_time.get().copied().unwrap_or_default()
-    }
-
-    #[doc(hidden)]
-    pub fn whereabouts(&self) -> Result<Vec<Whereabouts>, Error> {
-        self.link.call(|venue| {
-            let (nodes, index) = (venue.nodes()?, index(venue)?);
-            let level = index.targets(nodes.graph);
-            let place = |prop: Handle<Node>| {
-                let bounds = Bounds::of(level.prop(prop)?.placement().corners);
-                Some((nodes.name(prop).to_owned(), nodes.graph[prop].global_position().into(), bounds))
-            };
-            Ok(level.props().into_iter().filter_map(place).collect())
-        })
     }
 }

@@ -56,6 +56,7 @@ fn triple(vector: DVec3) -> String {
 
 pub fn check(venue: &dyn Venue, expected: &Expectation) -> Result<Vec<String>, Error> {
     let (nodes, mut faults) = (venue.nodes()?, Faults::default());
+    check_sight(venue, expected)?;
     if let Some(name) = &expected.node {
         check_node(venue, nodes.find(name)?, name, expected, &mut faults)?;
     }
@@ -108,8 +109,52 @@ pub fn check(venue: &dyn Venue, expected: &Expectation) -> Result<Vec<String>, E
         }
     }
     faults.equal("node_count", expected.node_count, || nodes.listed().len());
-    faults.equal("undo_depth", expected.undo_depth, || venue.undo_depth());
+    faults.equal("undo_depth", expected.undo_depth, || venue.undo_depth().unwrap_or(0));
     Ok(faults.0)
+}
+
+/// Refuses an expectation whose subject is not there to look at. It would be compared with nothing, and might pass.
+fn check_sight(venue: &dyn Venue, expected: &Expectation) -> Result<(), Error> {
+    let need = |is_seen: bool, fields: &[(&str, bool)], cause: &str| match fields
+        .iter()
+        .find(|(_, is_expected)| *is_expected && !is_seen)
+    {
+        Some((field, _)) => Err(Error::unusable(format!("`{field}` cannot be checked: {cause}"))),
+        None => Ok(()),
+    };
+    const OWN: &str = "Look at a game's own with `Driver::with_plugin`.";
+    let has_build_mode = observe::build_mode(venue).is_some();
+    need(
+        has_build_mode,
+        &[("pieces", expected.pieces.is_some()), ("strength_left", expected.strength_left.is_some())],
+        &format!("the scenario has no `build` in this scene. {OWN}"),
+    )?;
+    need(
+        has_build_mode || venue.dragger().is_some(),
+        &[
+            ("dragging", expected.dragging.is_some()),
+            ("readout_contains", expected.readout_contains.is_some()),
+            ("hint", expected.hint.is_some()),
+        ],
+        &format!("the scenario has neither the dragger nor a `build` in this scene. {OWN}"),
+    )?;
+    need(
+        venue.undo_depth().is_some(),
+        &[("undo_depth", expected.undo_depth.is_some()), ("selection", expected.selection.is_some())],
+        &format!("the scenario has neither the dragger nor a `build` in this scene. {OWN}"),
+    )?;
+    need(
+        venue.extras().is_some_and(|extras| extras.refusal.is_some()),
+        &[("refusal", expected.refusal.is_some())],
+        "nothing has been asked. Put a `Request` step before it.",
+    )?;
+    let Some(name) = &expected.node else { return Ok(()) };
+    let node = venue.nodes()?.find(name)?;
+    need(
+        venue.extras().is_some_and(|extras| extras.heard(node).is_some()),
+        &[("dragged", expected.dragged.is_some()), ("drag_ends", expected.drag_ends.is_some())],
+        &format!("\"{name}\" has no listener. Give it `on_drag`, and use the game host."),
+    )
 }
 
 fn check_findings(venue: &dyn Venue, expected: &Expectation, faults: &mut Faults) -> Result<(), Error> {
@@ -183,35 +228,40 @@ fn check_node(
             );
         }
     }
-    let heard = venue.extras().map(|extras| extras.heard(node)).unwrap_or_default();
+    let heard = venue.extras().and_then(|extras| extras.heard(node)).unwrap_or_default();
     faults.near(&of("drag"), expected.dragged.map(|(x, y)| DVec3::new(x, y, 0.0)), heard.movement.extend(0.0), within);
     faults.equal(&of("drag_ends"), expected.drag_ends, || heard.ends);
     if let Some(names) = expected.rests_on.clone() {
         let actual = holders(venue, node)?;
         faults.equal(&of("rests_on"), Some(sorted(names)), || actual);
     }
-    faults.equal(&of("resting"), expected.resting, || {
-        holds(venue, nodes, node, |prop, settings, others| rests(prop, TOUCHING, settings, others))
-    });
-    faults.equal(&of("stands"), expected.stands, || {
-        holds(venue, nodes, node, |prop, settings, others| dragger_core::stands(prop, settings, others))
-    });
+    if expected.resting.is_some() {
+        let actual = holds(venue, nodes, node, |prop, settings, others| rests(prop, TOUCHING, settings, others))?;
+        faults.equal(&of("resting"), expected.resting, || actual);
+    }
+    if expected.stands.is_some() {
+        let actual = holds(venue, nodes, node, |prop, settings, others| dragger_core::stands(prop, settings, others))?;
+        faults.equal(&of("stands"), expected.stands, || actual);
+    }
     Ok(())
 }
 
 /// Asks a question about a node among the others.
 fn holds(
     venue: &dyn Venue,
-    Nodes { graph, .. }: Nodes,
+    nodes: Nodes,
     node: Handle<Node>,
     question: impl Fn(&Prop<Handle<Node>>, &dragger_core::Settings, &Draft<dragger_fyrox::Targets>) -> bool,
-) -> bool {
-    let (Ok(index), mut preferences) = (audit::index(venue), venue.preferences()) else { return false };
-    let level = index.targets(graph);
+) -> Result<bool, Error> {
+    let (index, mut preferences) = (audit::index(venue)?, venue.preferences());
+    let level = index.targets(nodes.graph);
     let mut others = Draft::new(&level);
     others.lift(node);
     // Whichever of a body's mesh and its collider the prop was put on counts.
     preferences.settings.targets = dragger_core::Targets::Both;
     let ask = |prop: Prop<Handle<Node>>| question(&prop, &preferences.settings, &others);
-    level.prop(node).is_some_and(|prop| ask(prop.clone()) || ask(prop.with_dynamic(true)))
+    let prop = level.prop(node).ok_or_else(|| {
+        Error::unusable(format!("\"{}\" has no shape to rest or stand. Name a mesh or a body.", nodes.name(node)))
+    })?;
+    Ok(ask(prop.clone()) || ask(prop.with_dynamic(true)))
 }

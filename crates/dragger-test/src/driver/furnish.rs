@@ -1,21 +1,17 @@
 //! Recipes: as a step, and for `dragger place`.
 
-use super::{Driver, audit};
+use super::{Driver, audit, saving};
 use crate::error::Error;
 use crate::hosts::no_scene;
 use crate::sandbox;
 use dragger_core::{Level, PropSet, Settings, Target};
-use dragger_fyrox::internal::{scene_of, write_atomically};
+use dragger_fyrox::internal::{SceneKind, scene_of};
 use dragger_fyrox::recipe::{Furnished, Furniture, LoadedRecipe, RecipeFile, Shortfall};
 use fyrox::core::futures::executor::block_on;
 use fyrox::core::pool::Handle;
-use fyrox::core::visitor::Visitor;
 use fyrox::scene::node::Node;
 use glam::DVec3;
-use std::path::{Path, PathBuf};
-
-/// A part of the file beside the scene. The editor does not write it again, so a file that has it is as `place` left it.
-const MARK: &str = "DraggerPlace";
+use std::path::PathBuf;
 
 /// A line of `dragger place --json`.
 #[derive(serde::Serialize)]
@@ -26,12 +22,6 @@ pub struct Placed {
     pub model: String,
     pub world: [f32; 16],
     pub on: String,
-}
-
-/// Whether a file is one that `place` wrote, and that has not been edited since.
-pub fn is_placed_scene(path: &Path) -> bool {
-    let visitor = std::fs::read(path).ok().and_then(|bytes| Visitor::load_from_memory(&bytes).ok());
-    visitor.is_some_and(|mut visitor| visitor.enter_region(MARK).is_ok())
 }
 
 impl Driver<'_> {
@@ -87,21 +77,9 @@ impl Driver<'_> {
             let Furnished { furniture, shortfalls, .. } = Furnished::apply(room, graph, &mut index);
             if let Some(out) = &out {
                 let nodes: Vec<Handle<Node>> = furniture.iter().map(|prop| prop.id).collect();
-                let mut scene =
+                let scene =
                     scene_of(graph, &nodes, DVec3::ZERO, &out.file_stem().unwrap_or_default().to_string_lossy());
-                let unwritable = |error: &dyn std::error::Error| {
-                    Error::unusable(format!(
-                        "{} cannot be written: {error}. Name a file in a folder that is writable.",
-                        out.display()
-                    ))
-                };
-                let mut visitor = Visitor::new();
-                scene
-                    .save("Scene", &mut visitor)
-                    .and_then(|()| visitor.enter_region(MARK).map(drop))
-                    .map_err(|error| unwritable(&error))?;
-                write_atomically(out, visitor.save_ascii_to_string().as_bytes()).map_err(|error| unwritable(&error))?;
-                sandbox::publish(&project, None, &scene, &resources)?;
+                saving::write(venue, scene, SceneKind::Furnishing, &project, out)?;
             }
             let nodes = venue.nodes()?;
             let line = |Furniture { id, name, item, model, on, .. }: Furniture<Handle<Node>>| {

@@ -11,8 +11,8 @@ mod saving;
 mod steps;
 mod widgets;
 
-pub use audit::{Finding, Whereabouts};
-pub use furnish::{Placed, is_placed_scene};
+pub use audit::Finding;
+pub use furnish::Placed;
 
 use crate::error::Error;
 use crate::format::{Scenario, read_steps};

@@ -28,7 +28,7 @@ pub fn report(venue: &dyn Venue, file: String, host: Host) -> Result<Report, Err
         dragging: is_dragging(venue),
         readout: readout(venue),
         selection: venue.selection().into_iter().map(|node| nodes.name(node).to_owned()).collect(),
-        undo_depth: venue.undo_depth(),
+        undo_depth: venue.undo_depth().unwrap_or(0),
         nodes: nodes.listed().into_iter().map(node_report).collect(),
         placement,
     })

@@ -11,7 +11,7 @@ pub(crate) use step::Button;
 pub(crate) use step::{Camera, Expectation, Step, Wish};
 
 use crate::error::Error;
-use dragger_fyrox::internal::{Document, Entry, ListLimit, read_entries};
+use dragger_fyrox::internal::{Document, Entry, ListLimit, read_entries, typed_path};
 use dragger_fyrox::recipe::RecipeFile;
 use dragger_fyrox::{FileError, Palette, Preferences, Preset};
 use std::ops::Range;
@@ -128,9 +128,8 @@ impl Scenario {
                 .ok_or_else(|| document.error(document.text(), format!("The field `{name}` is missing. Add it.")))
         };
 
-        let project = folder.join(
-            field("project").map_or(Ok(".".to_owned()), |text| document.parse::<String>(text))?.replace('\\', "/"),
-        );
+        let project = folder
+            .join(typed_path(&field("project").map_or(Ok(".".to_owned()), |text| document.parse::<String>(text))?));
         let project = project.canonicalize().ok().filter(|project| project.is_dir()).ok_or_else(|| {
             document.error(
                 field("project").unwrap_or_default(),
@@ -168,7 +167,7 @@ impl Scenario {
             build,
             steps,
             document,
-            needs_all_models: false,
+            needs_all_models: true,
             load_time: Arc::default(),
             follows_links: false,
             recipe: None,

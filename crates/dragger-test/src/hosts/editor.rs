@@ -4,9 +4,9 @@ use super::rig::{FURTHEST_ZOOM, Rig, ZOOM_SPEED};
 use super::{Desk, Setup, Venue};
 use crate::error::Error;
 use crate::format::{Camera, Scenario};
-use crate::scenery::Loaders;
 use dragger_editor::DraggerPlugin;
-use dragger_editor::internal::{select, selected_nodes, view};
+use dragger_editor::internal::{copy_of_level, select, selected_nodes, view};
+use dragger_fyrox::internal::Loaders;
 use dragger_fyrox::internal::{pixel, vector2};
 use dragger_fyrox::{Change, Context, Dragger, Preferences, View};
 use fyrox::core::algebra::Vector2;
@@ -145,12 +145,7 @@ impl EditorVenue<'_> {
 
 impl Venue for EditorVenue<'_> {
     fn loaders(&self) -> Loaders {
-        let engine = &self.editor.engine;
-        Loaders {
-            resources: engine.resource_manager.clone(),
-            serialization: engine.serialization_context.clone(),
-            dyn_types: engine.dyn_type_constructors.clone(),
-        }
+        Loaders::of(&self.editor.engine)
     }
 
     fn open(&mut self, scene: Scene, scenario: &Scenario) -> Result<(), Error> {
@@ -183,10 +178,12 @@ impl Venue for EditorVenue<'_> {
         Some(&mut self.editor.engine.scenes[scene])
     }
 
-    fn save(&mut self, path: &Path) -> Result<(), Error> {
-        let id = self.editor.scenes.current_scene_entry_ref().id;
-        self.editor.message_sender.send(Message::SaveScene { id, path: path.to_owned() });
-        Ok(())
+    fn copy_of_level(&mut self) -> Option<Scene> {
+        DraggerPlugin::edit(self.editor, |dragger, context| {
+            dragger.cancel(context);
+            None
+        });
+        copy_of_level(self.editor, self.editor.scenes.current_scene_entry_ref().id)
     }
 
     fn view(&self) -> Option<View> {
@@ -266,8 +263,8 @@ impl Venue for EditorVenue<'_> {
         Ok(())
     }
 
-    fn undo_depth(&self) -> usize {
-        self.editor.scenes.current_scene_entry_ref().command_stack.top.map_or(0, |top| top + 1)
+    fn undo_depth(&self) -> Option<usize> {
+        Some(self.editor.scenes.current_scene_entry_ref().command_stack.top.map_or(0, |top| top + 1))
     }
 
     fn drag_asset(&mut self, path: &Path) -> Result<(), Error> {

@@ -12,7 +12,7 @@ pub use screenshot::screenshot;
 use crate::error::Error;
 use crate::format::{Camera, Scenario};
 use crate::nodes::Nodes;
-use crate::scenery::Loaders;
+use dragger_fyrox::internal::Loaders;
 use dragger_fyrox::pointer::Input;
 use dragger_fyrox::{Change, Context, Dragger, Preferences, View};
 use fyrox::asset::manager::ResourceManager;
@@ -111,7 +111,8 @@ pub trait Venue {
     fn scene(&self) -> Option<(&Scene, Handle<Node>)>;
     /// The same, to edit. The host takes it as changed.
     fn scene_mut(&mut self) -> Option<&mut Scene>;
-    fn save(&mut self, path: &Path) -> Result<(), Error>;
+    /// What a save would store. It cancels what is under way.
+    fn copy_of_level(&mut self) -> Option<Scene>;
 
     fn view(&self) -> Option<View>;
     /// The viewport's top left, in the window.
@@ -154,7 +155,12 @@ pub trait Venue {
     fn set_preferences(&mut self, preferences: Preferences);
     fn selection(&self) -> Vec<Handle<Node>>;
     fn select(&mut self, nodes: Vec<Handle<Node>>, undoable: bool);
-    fn undo_depth(&self) -> usize;
+    /// `None` if the scene is a game's own, or nothing here keeps a history of it.
+    fn undo_depth(&self) -> Option<usize>;
+    /// An error that a game's plugin has returned, and that the game has not handled.
+    fn take_game_error(&mut self) -> Option<String> {
+        None
+    }
 
     /// Lends the dragger to a call, as a menu or a panel does.
     fn edit(&mut self, call: &mut dyn FnMut(&mut Dragger, &mut Context) -> Option<Change>) -> Result<(), Error>;
@@ -207,13 +213,18 @@ impl Link {
         (Self(sender), Desk { requests, ticks_owed: 0 })
     }
 
-    /// Runs a job on the host's thread, after all that was asked before it.
+    /// Runs a job on the host's thread, after all that was asked before it, unless the game has failed since.
     pub fn call<R: Send + 'static>(
         &self,
         job: impl FnOnce(&mut dyn Venue) -> Result<R, Error> + Send + 'static,
     ) -> Result<R, Error> {
         let (sender, answer) = mpsc::channel();
-        self.post(move |venue| _ = sender.send(job(venue)));
+        self.post(move |venue| {
+            _ = sender.send(match venue.take_game_error() {
+                Some(error) => Err(Error::failed(format!("The game returned an error: {error}"))),
+                None => job(venue),
+            });
+        });
         answer.recv().unwrap_or_else(|_| {
             Err(Error::unusable("The host stopped before the run was over. A step may have closed it."))
         })

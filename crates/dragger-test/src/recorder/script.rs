@@ -5,15 +5,15 @@ use crate::error::Error;
 use crate::format::{Camera, Expectation, Rotation, Step};
 use crate::hosts::no_scene;
 use dragger_core::Lens;
-use dragger_fyrox::internal::{point, write_atomically};
+use dragger_editor::internal::{copy_of_level, write_scene};
+use dragger_fyrox::internal::{SceneKind, point, write_atomically};
 use dragger_fyrox::{Action, Preferences, Settings, View};
 use fyrox::core::algebra::Matrix4;
 use fyrox::core::pool::Handle;
-use fyrox::core::visitor::Visitor;
 use fyrox::fxhash::FxHashMap;
+use fyrox::scene::Scene;
 use fyrox::scene::node::Node;
 use fyroxed_base::Editor;
-use fyroxed_base::scene::GameScene;
 use glam::{DVec2, DVec3};
 use ron::extensions::Extensions;
 use ron::ser::PrettyConfig;
@@ -25,8 +25,8 @@ const FOLDER: &str = "recordings";
 
 pub struct Script {
     pub steps: Vec<Step>,
-    /// The starting scene, as a file would have it.
-    scene: String,
+    /// The starting scene.
+    scene: Scene,
     start: FxHashMap<Handle<Node>, Matrix4<f32>>,
     first: (View, Preferences),
     latest: (View, Preferences),
@@ -34,14 +34,11 @@ pub struct Script {
 
 impl Script {
     pub fn start(editor: &mut Editor, view: View, preferences: Preferences) -> Result<Self, Error> {
-        let scene = editor.scenes.current_scene_controller_ref().downcast_ref::<GameScene>().ok_or_else(no_scene)?;
-        let mut visitor = Visitor::new();
-        let saved = scene.make_purified_scene(&mut editor.engine).save("Scene", &mut visitor);
-        saved.map_err(|error| Error::unusable(format!("The scene cannot be copied: {error}.")))?;
+        let scene = copy_of_level(editor, editor.scenes.current_scene_entry_ref().id).ok_or_else(no_scene)?;
         let nodes = nodes(editor).ok_or_else(no_scene)?;
         Ok(Self {
             steps: Some(selection(editor)).filter(|names| !names.is_empty()).map(Step::Select).into_iter().collect(),
-            scene: visitor.save_ascii_to_string(),
+            scene,
             start: nodes
                 .listed()
                 .into_iter()
@@ -93,12 +90,10 @@ impl Script {
         }
         text.push_str("    ],\n)\n");
 
-        std::fs::create_dir_all(FOLDER)
-            .and_then(|()| write_atomically(Path::new(&scene), self.scene.as_bytes()))
-            .and_then(|()| write_atomically(Path::new(&scenario), text.as_bytes()))
-            .map_err(|error| {
-                Error::unusable(format!("{scenario} cannot be written: {error}. Make the project's folder writable."))
-            })?;
+        write_scene(editor, self.scene, SceneKind::Level, Path::new(&scene))?;
+        write_atomically(Path::new(&scenario), text.as_bytes()).map_err(|error| {
+            Error::unusable(format!("{scenario} cannot be written: {error}. Make the project's folder writable."))
+        })?;
         Ok(std::path::absolute(&scenario).unwrap_or_else(|_| scenario.into()))
     }
 

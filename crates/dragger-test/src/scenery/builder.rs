@@ -7,7 +7,7 @@ use crate::format::{NodeSpec, Physics, Scenario, Shape};
 use crate::nodes::{Nodes, UniqueNames};
 use crate::sandbox;
 use dragger_core::Mesh;
-use dragger_fyrox::internal::lineage;
+use dragger_fyrox::internal::{fit_new, lineage};
 use dragger_fyrox::internal::{unit_quaternion, vector3};
 use dragger_fyrox::{add_socket, own_profile, set_profile};
 use fyrox::asset::manager::ResourceManager;
@@ -109,6 +109,7 @@ impl<'a> Builder<'a> {
         graph.update_hierarchical_data_for_descendants(node);
         if has_body {
             add_collider(graph, node, shape, spec);
+            fit_new(graph, node, DVec3::ONE);
         }
         for (name, at) in &spec.sockets {
             add_socket(graph, node, name, vector3((*at).into()));
@@ -173,7 +174,9 @@ impl<'a> Builder<'a> {
             let missing = loading::missing_models(&data.get_scene().graph, self.resources);
             match missing.first().filter(|_| self.scenario.needs_all_models) {
                 Some(sentence) => {
-                    return Err(Error::unusable(format!("{sentence} Restore it, or pass --allow-missing.")));
+                    return Err(Error::unusable(format!(
+                        "{sentence} Restore it. An audit can leave it out, with --allow-missing."
+                    )));
                 }
                 None => missing.iter().for_each(|sentence| crate::isolate::warn(sentence)),
             }

@@ -2,7 +2,7 @@
 
 use crate::isolate::warn;
 use crate::sandbox;
-use dragger_fyrox::internal::subtree;
+use dragger_fyrox::internal::{has_type, subtree};
 use fyrox::asset::io::ResourceIo;
 use fyrox::asset::loader::{
     BoxedImportOptionsLoaderFuture, BoxedLoaderFuture, ResourceLoader, ResourceLoadersContainer,
@@ -103,7 +103,7 @@ pub fn missing_models(graph: &Graph, resources: &ResourceManager) -> BTreeSet<St
 /// Warns of an imported model that has no triangles.
 pub fn warn_if_shapeless(graph: &Graph, path: &Path) {
     let has_shape = |node: &Node| node.cast::<Mesh>().is_some_and(|mesh| !mesh.surfaces().is_empty());
-    if !sandbox::has_type(path, &["rgs"]) && !graph.linear_iter().any(has_shape) {
+    if !has_type(path, &["rgs"]) && !graph.linear_iter().any(has_shape) {
         let cause = "Fyrox leaves out the parts of a glTF that have no material.";
         warn(&format!("\"{}\" has no shape, so nothing rests on it. {cause}", path.display()));
     }

@@ -16,12 +16,11 @@ use crate::isolate::warn;
 use crate::sandbox;
 use builder::Builder;
 use dragger_fyrox::build::Catalogue;
+use dragger_fyrox::internal::Loaders;
 use fyrox::asset::manager::ResourceManager;
 use fyrox::core::color::Color;
-use fyrox::core::dyntype::DynTypeConstructorContainer;
 use fyrox::core::futures::executor::block_on;
 use fyrox::core::pool::Handle;
-use fyrox::engine::SerializationContext;
 use fyrox::graph::NodeMapping;
 use fyrox::graph::SceneGraph;
 use fyrox::resource::model::{Model, ModelResource};
@@ -29,16 +28,8 @@ use fyrox::scene::base::BaseBuilder;
 use fyrox::scene::node::Node;
 use fyrox::scene::pivot::PivotBuilder;
 use fyrox::scene::{EnvironmentLightingSource, Scene, SceneLoader};
-use std::sync::Arc;
 
 const GROUP: usize = 512;
-
-/// What loading a scene needs from an engine.
-pub struct Loaders {
-    pub resources: ResourceManager,
-    pub serialization: Arc<SerializationContext>,
-    pub dyn_types: Arc<DynTypeConstructorContainer>,
-}
 
 pub fn build(scenario: &Scenario, loaders: &Loaders) -> Result<Scene, Error> {
     let scene = match &scenario.scene {
@@ -132,7 +123,7 @@ fn load_scene(scenario: &Scenario, path: &str, loaders: &Loaders) -> Result<Scen
     let missing: Vec<String> = loading::missing_models(&scene.graph, &loaders.resources).into_iter().collect();
     if scenario.needs_all_models && !missing.is_empty() {
         return Err(Error::unusable(format!(
-            "\"{path}\" has models that cannot be loaded. Restore them, or pass --allow-missing to audit the rest.\n    {}",
+            "\"{path}\" has models that cannot be loaded. Restore them. An audit can leave them out, with --allow-missing.\n    {}",
             missing.join("\n    ")
         )));
     }

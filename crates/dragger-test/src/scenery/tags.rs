@@ -6,12 +6,9 @@ use fyrox::scene::base::Base;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 
-/// Takes the inner nodes' tags off, so that the scene can be saved, and returns those nodes.
-pub fn untag(graph: &mut Graph) -> Vec<Handle<Node>> {
-    let inner: Vec<Handle<Node>> =
-        graph.pair_iter().filter(|(_, node)| node.tag() == INNER).map(|(handle, _)| handle).collect();
-    inner.iter().for_each(|&node| set_tag(&mut graph[node], ""));
-    inner
+/// Takes the inner nodes' tags off, so that the scene can be saved.
+pub fn untag(graph: &mut Graph) {
+    graph.linear_iter_mut().filter(|node| node.tag() == INNER).for_each(|node| set_tag(node, ""));
 }
 
 pub fn retag(graph: &mut Graph, inner: &[Handle<Node>]) {

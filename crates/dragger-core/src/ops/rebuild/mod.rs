@@ -15,6 +15,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::fmt::Debug;
 use std::hash::Hash;
 
+/// Each pair of pieces whose boxes meet is judged. The largest request has 26 for each piece, even as a solid block.
+const MOST_MEETINGS: usize = 128_000;
+
+/// Why nothing can be said of some puts.
+pub enum Unfit {
+    MissingPrefab,
+    /// Too many of them are in one place.
+    Crowded,
+}
+
 /// An instance of a prefab at a pose.
 pub struct Put<Id> {
     pub prefab: String,
@@ -61,16 +71,22 @@ pub struct Aftermath<Id> {
 }
 
 impl<Id: Copy + Eq + Hash + Debug> Rebuild<'_, Id> {
-    /// `None` if the level lacks a prefab.
-    pub fn aftermath(&self) -> Option<Aftermath<Id>> {
+    pub fn aftermath(&self) -> Result<Aftermath<Id>, Unfit> {
         let gone: Vec<Id> =
             self.removed.iter().copied().chain(self.puts.iter().filter_map(|put| Some(put.moved?.0))).collect();
         let (mut draft, mut new) =
             (Draft::hiding(self.level, gone.iter().flat_map(|&piece| self.level.members(piece))), Vec::new());
+        let mut meetings = 0;
         for (put, number) in self.puts.iter().zip(0..) {
-            let grab = Grab::standing(self.level.prefab(&put.prefab)?);
+            let grab = Grab::standing(self.level.prefab(&put.prefab).ok_or(Unfit::MissingPrefab)?);
             let placement = pose::unsunk(&grab, grab.at(put.turn, put.position), self.settings, &draft);
             let prop: Prop<Id> = grab.moved_to(&placement).renamed(self.level.spare_id(number));
+            let mut met: FxHashSet<Id> = FxHashSet::default();
+            draft.visit_props(&prop.bounds(), &mut |other| _ = met.insert(other));
+            meetings += met.len();
+            if meetings > MOST_MEETINGS {
+                return Err(Unfit::Crowded);
+            }
             new.push((prop.id(), placement));
             draft.occupy(prop);
         }
@@ -144,7 +160,7 @@ impl<Id: Copy + Eq + Hash + Debug> Rebuild<'_, Id> {
         let standings = new.into_iter().map(standing).collect();
         let mut aftermath = Aftermath { standings, dropped: Vec::new(), collapsed };
         self.let_fall(&unheld.into_iter().filter(was_there).collect::<Vec<Id>>(), &draft, &role, &mut aftermath);
-        Some(aftermath)
+        Ok(aftermath)
     }
 
     fn let_fall(

@@ -8,7 +8,8 @@ use glam::{DQuat, DVec3};
 
 /// Mirrors the props at and beneath some roots, with their loads, about their middle and across that axis of the first
 /// which is nearest to `across`. Each gets its mirrored place and heading. Its own shape is mirrored only if all its faces
-/// are drawn from both sides, because a renderer shows any other inside out. If one has no room, none moves.
+/// are drawn from both sides, because a renderer shows any other inside out, and it has no rigid body.
+/// If one has no room, none moves.
 pub fn mirror<L: Level + ?Sized>(level: &L, roots: &[L::Id], across: DVec3, settings: &Settings) -> Plan<L::Id> {
     let mut draft = Draft::new(level);
     let bodies = lift_movable(&mut draft, &props_of(level, roots), settings);
@@ -30,7 +31,7 @@ pub fn mirror<L: Level + ?Sized>(level: &L, roots: &[L::Id], across: DVec3, sett
             .members(id)
             .into_iter()
             .for_each(|part| level.visit_part(part, &mut |solid| is_two_sided &= solid.is_two_sided()));
-        let placement = if is_two_sided && before.body.longest() > 0.0 {
+        let placement = if is_two_sided && !before.prop.has_body && before.body.longest() > 0.0 {
             let mut flipped = before.at(rotation, mirrored(before.body.pivot));
             flipped.poses[0].stretch.x = -1.0;
             Ok(flipped)

@@ -92,7 +92,7 @@ impl<Id: Copy + Eq + Hash + Debug> Heap<Id> {
         let aside = faller.ways_aside(&[here.body.axes], 0.25 * rise, |_| true).first().copied();
         spot.pivot += aside.unwrap_or(DVec3::Y * rise.max(buried.or(sunk).unwrap_or(0.0)));
         let meets_the_plane = meets_the_plane && buried.is_none();
-        let body = self.physics.add_body(&Turned::still(&grab).parts, spot, meets_the_plane);
+        let body = self.physics.add_body(&Turned::still(&grab).parts, spot, meets_the_plane, grab.prop.friction);
         self.tumblers.push(Tumbler {
             grab,
             spot,

@@ -181,7 +181,7 @@ impl<Id: Copy + Eq + Hash + Debug> Settling<Id> {
         if self.flow.is_none() {
             self.keep_the_unmoved(level);
         }
-        let mut plan = self.plan.clone();
+        let mut plan = Plan { friction: Some(physics::FRICTION.into()), ..self.plan.clone() };
         for ((mut step, tumbler), stands) in self.steps().zip(&self.heap.tumblers).zip(stands) {
             let is_unmoved = self.flow.is_none()
                 && tumbler.spot.rotation == DQuat::IDENTITY

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 pub const STEPS_IN_A_SECOND: u32 = 120;
 const GRAVITY: f32 = 9.81;
 /// High, so that what is leant stays leaning.
-const FRICTION: f32 = 1.0;
+pub const FRICTION: f32 = 1.0;
 /// Bodies keep this far apart, so that the real shapes never cross. The polish closes the gap.
 const SKIN: f32 = 0.0005;
 const PLANE: Group = Group::GROUP_2;
@@ -75,7 +75,13 @@ impl Physics {
     }
 
     /// Adds a body whose parts are measured from its pivot. `None` if they have no bulk.
-    pub fn add_body(&mut self, parts: &[Placed], spot: Spot, meets_the_plane: bool) -> Option<Body> {
+    pub fn add_body(
+        &mut self,
+        parts: &[Placed],
+        spot: Spot,
+        meets_the_plane: bool,
+        friction: Option<f64>,
+    ) -> Option<Body> {
         let convex = |part: &Placed| {
             let placed =
                 |corners: &Vec<DVec3>| corners.iter().map(|&corner| part.transform.transform_point3(corner)).collect();
@@ -92,8 +98,12 @@ impl Physics {
         (rest.normalized_linear_threshold, rest.angular_threshold, rest.time_until_sleep) = (0.02, 0.05, 0.3);
         let groups =
             InteractionGroups::all().with_filter(if meets_the_plane { Group::ALL } else { Group::ALL - PLANE });
-        let collider =
-            ColliderBuilder::new(shape).density(1000.0).friction(FRICTION).contact_skin(SKIN).collision_groups(groups);
+        let collider = ColliderBuilder::new(shape)
+            .density(1000.0)
+            .friction(friction.map_or(FRICTION, |own| own as f32))
+            .friction_combine_rule(CoefficientCombineRule::Min)
+            .contact_skin(SKIN)
+            .collision_groups(groups);
         let body = self.bodies.insert(body);
         self.colliders.insert_with_parent(collider, body, &mut self.bodies);
         Some(body)

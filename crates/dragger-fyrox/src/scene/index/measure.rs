@@ -5,6 +5,7 @@ use crate::scene::sockets::socket_of;
 use dragger_core::{Mesh, Prop};
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
+use fyrox::scene::collider::Collider;
 use fyrox::scene::dim2;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
@@ -23,7 +24,7 @@ impl SceneIndex {
     pub(crate) fn describe(&self, graph: &Graph, roots: &[Handle<Node>]) -> Option<Prop<Handle<Node>>> {
         let mut prop: Option<Prop<Handle<Node>>> = None;
         let (mut dynamic, mut flat, mut deep) = (false, false, false);
-        let mut sockets = Vec::new();
+        let (mut has_body, mut friction, mut sockets) = (false, None, Vec::new());
         for &root in roots {
             let node = graph.try_get_node(root).ok()?;
             let place = affine(&node.global_transform());
@@ -40,6 +41,8 @@ impl SceneIndex {
                     deep |= form != Some(Form::Rectangle);
                 }
                 dynamic |= node.cast::<RigidBody>().is_some_and(|body| body.body_type() == RigidBodyType::Dynamic);
+                has_body |= node.is_rigid_body();
+                friction = friction.or(node.cast::<Collider>().map(Collider::friction).filter(|&own| own > 0.0));
                 flat |= form == Some(Form::Rectangle) || node.cast::<dim2::collider::Collider>().is_some();
             }
             let grown = prop
@@ -50,6 +53,7 @@ impl SceneIndex {
         // A light or a sound is part of a 2D scene if the scene has rectangles.
         let in_2d = flat || (!deep && self.rectangles > 0);
         let prop = prop?.with_dynamic(dynamic).with_two_dimensional(in_2d);
+        let prop = if has_body { prop.with_body(friction.filter(|_| dynamic).map(f64::from)) } else { prop };
         Some(sockets.iter().fold(prop, Prop::with_socket_like))
     }
 }

@@ -35,7 +35,7 @@ pub struct Extras {
     pub build: Option<BuildMode>,
     /// Whether time passes, which a pad's stick needs.
     pub simulating: bool,
-    /// Why another player's latest request was refused.
+    /// Why another player's latest request was refused, which is empty if it was not.
     pub refusal: Option<String>,
     /// A scenario that needs no authority keeps to bare edits, as a game of the first release does.
     uses_requests: bool,
@@ -57,6 +57,7 @@ impl Extras {
             scenario.nodes.iter().filter_map(|node| node.value.on_drag.map(|on| (node.value.name.clone(), on))).unzip();
         for (node, listener) in (Nodes { graph, root }).find_all(&names)?.into_iter().zip(listeners) {
             let heard = extras.heard.clone();
+            heard.borrow_mut().insert(node, Heard::default());
             let note = move |drag: &PointerDrag, _: &mut Graph| {
                 let mut heard = heard.borrow_mut();
                 let heard = heard.entry(drag.node).or_default();
@@ -82,8 +83,9 @@ impl Extras {
         self.build.is_none() && self.events.is_none()
     }
 
-    pub fn heard(&self, node: Handle<Node>) -> Heard {
-        self.heard.borrow().get(&node).copied().unwrap_or_default()
+    /// `None` for a node with no listener.
+    pub fn heard(&self, node: Handle<Node>) -> Option<Heard> {
+        self.heard.borrow().get(&node).copied()
     }
 
     pub fn update(&mut self, graph: &mut Graph, view: View, preferences: &Preferences, stale: bool) {
@@ -131,7 +133,8 @@ impl Extras {
     pub fn receive(&mut self, player: &Player, edit: Edit<()>, scene: &mut Scene) {
         let answer =
             self.build.as_mut().map(|build| build.submit(scene, player, Request::new(Origin::Click, vec![edit])));
-        (self.refusal, self.uses_requests) = (answer.and_then(Result::err).map(|refused| refused.to_string()), true);
+        self.refusal = answer.map(|answer| answer.err().map(|refused| refused.to_string()).unwrap_or_default());
+        self.uses_requests = true;
     }
 }
 

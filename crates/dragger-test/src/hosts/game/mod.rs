@@ -1,5 +1,6 @@
 //! Fyrox's game executor as a host.
 
+mod errors;
 mod events;
 mod extras;
 mod plugins;
@@ -12,7 +13,7 @@ pub use plugins::{Errand, GamePlugin};
 use super::{Desk, Setup, TICK, Venue};
 use crate::error::Error;
 use crate::format::{Camera, Scenario};
-use crate::scenery::Loaders;
+use dragger_fyrox::internal::Loaders;
 use dragger_fyrox::internal::vector2;
 use dragger_fyrox::pointer::Input;
 use dragger_fyrox::{Change, Context, Dragger, Preferences, View, view_of};
@@ -34,7 +35,6 @@ use glam::DVec2;
 use plugins::Mailbox;
 use runtime::Runtime;
 use std::any::TypeId;
-use std::path::Path;
 use window::Window;
 
 pub fn run(setup: Setup, desk: Desk) -> Result<(), Error> {
@@ -98,6 +98,13 @@ struct State {
     needs_window: bool,
     simulating: bool,
     scene_count: usize,
+}
+
+impl State {
+    /// The dragger and the extras, unless the test looks at a scene that they know nothing of.
+    fn in_sight(&self) -> Option<&Runtime> {
+        self.runtime.as_ref().filter(|_| self.own_scene.is_none())
+    }
 }
 
 impl Plugin for Conductor {
@@ -168,8 +175,8 @@ impl Venue for GameVenue<'_, '_, '_> {
         self.context.scenes.try_get_mut(self.state.own_scene.unwrap_or(runtime.scene)).ok()
     }
 
-    fn save(&mut self, path: &Path) -> Result<(), Error> {
-        self.state.runtime.as_mut().ok_or_else(super::no_scene)?.save(path, self.context, &self.state.preferences)
+    fn copy_of_level(&mut self) -> Option<Scene> {
+        self.state.runtime.as_mut()?.copy_of_level(self.context, &self.state.preferences)
     }
 
     fn view(&self) -> Option<View> {
@@ -255,11 +262,11 @@ impl Venue for GameVenue<'_, '_, '_> {
     }
 
     fn dragger(&self) -> Option<&Dragger> {
-        self.state.runtime.as_ref()?.dragger.as_ref()
+        self.state.in_sight()?.dragger.as_ref()
     }
 
     fn extras(&self) -> Option<&Extras> {
-        self.state.runtime.as_ref().map(|runtime| &runtime.extras)
+        self.state.in_sight().map(|runtime| &runtime.extras)
     }
 
     fn extras_mut(&mut self) -> Option<(&mut Extras, &mut Scene)> {
@@ -276,7 +283,7 @@ impl Venue for GameVenue<'_, '_, '_> {
     }
 
     fn selection(&self) -> Vec<Handle<Node>> {
-        self.state.runtime.as_ref().map(|runtime| runtime.selection.clone()).unwrap_or_default()
+        self.state.in_sight().map(|runtime| runtime.selection.clone()).unwrap_or_default()
     }
 
     fn select(&mut self, nodes: Vec<Handle<Node>>, undoable: bool) {
@@ -289,9 +296,12 @@ impl Venue for GameVenue<'_, '_, '_> {
         self.state.runtime.as_mut().ok_or_else(super::no_scene)?.edit(call, self.context, &self.state.preferences)
     }
 
-    fn undo_depth(&self) -> usize {
-        self.state.runtime.as_ref().map_or(0, |runtime| {
-            runtime.extras.build.as_ref().map_or(runtime.history.depth(), |build| build.undo_depth())
-        })
+    fn undo_depth(&self) -> Option<usize> {
+        let Runtime { extras, dragger, history, .. } = self.state.in_sight()?;
+        extras.build.as_ref().map(|build| build.undo_depth()).or(dragger.as_ref().map(|_| history.depth()))
+    }
+
+    fn take_game_error(&mut self) -> Option<String> {
+        errors::take_unhandled()
     }
 }

@@ -1,5 +1,6 @@
 //! A test's own game plugins, and what is brought to them: events, and the test's own calls.
 
+use super::errors;
 use fyrox::engine::executor::Executor;
 use fyrox::event::Event;
 use fyrox::plugin::error::GameResult;
@@ -25,13 +26,14 @@ pub trait GamePlugin {
 
 impl<P: Plugin> GamePlugin for P {
     fn add_to_game(self: Box<Self>, executor: &mut Executor) -> Courier {
-        executor.add_plugin(*self);
+        errors::add_watched(self, executor);
         // The end of a task is the only time that the engine lends one plugin to another's code.
         (TypeId::of::<P>(), |context, queue| {
             context.task_pool.spawn_plugin_task(async {}, move |(), plugin: &mut P, context| {
-                // One that fails must not keep the others from running.
-                let results: Vec<GameResult> = queue.take().into_iter().map(|errand| errand(plugin, context)).collect();
-                results.into_iter().collect()
+                for errand in queue.take() {
+                    errors::note(errand(plugin, context), plugin, context);
+                }
+                Ok(())
             });
         })
     }
@@ -73,7 +75,7 @@ impl Mailbox {
     }
 }
 
-fn reborrow<'a, 'b: 'a>(context: &'a mut PluginContext<'_, 'b>) -> PluginContext<'a, 'a> {
+pub fn reborrow<'a, 'b: 'a>(context: &'a mut PluginContext<'_, 'b>) -> PluginContext<'a, 'a> {
     PluginContext {
         scenes: context.scenes,
         resource_manager: context.resource_manager,

@@ -8,7 +8,6 @@ use dragger_fyrox::internal::{Keyboard, vector2};
 use dragger_fyrox::pointer::Input;
 use dragger_fyrox::{Change, Context, Dragger, History, Preferences, View, view_of};
 use fyrox::core::pool::Handle;
-use fyrox::core::visitor::Visitor;
 use fyrox::gui::message::{ButtonState, KeyCode, KeyboardModifiers, OsEvent};
 use fyrox::plugin::PluginContext;
 use fyrox::scene::Scene;
@@ -18,7 +17,6 @@ use fyrox::scene::graph::{Graph, GraphUpdateSwitches};
 use fyrox::scene::node::Node;
 use fyrox::scene::pivot::PivotBuilder;
 use glam::DVec2;
-use std::path::Path;
 
 pub struct Runtime {
     pub scene: Handle<Scene>,
@@ -190,13 +188,10 @@ impl Runtime {
         Ok(())
     }
 
-    pub fn save(&mut self, path: &Path, context: &mut PluginContext, preferences: &Preferences) -> Result<(), Error> {
+    pub fn copy_of_level(&mut self, context: &mut PluginContext, preferences: &Preferences) -> Option<Scene> {
         self.cancel(context, preferences);
-        let scene = context.scenes.try_get(self.scene).map_err(|_| crate::hosts::no_scene())?;
-        let (mut contents, _) = scene.clone_ex(self.root, true, &mut |_, _| true, &mut |_, _| {}, &mut |_, _, _| {});
-        let mut visitor = Visitor::new();
-        let saved = contents.save("Scene", &mut visitor).and_then(|()| visitor.save_ascii_to_file(path));
-        saved.map_err(|error| Error::unusable(format!("The scene cannot be saved: {error}.")))
+        let scene = context.scenes.try_get(self.scene).ok()?;
+        Some(scene.clone_ex(self.root, true, &mut |_, _| true, &mut |_, _| {}, &mut |_, _, _| {}).0)
     }
 
     fn shortcut(&mut self, key: KeyCode, context: &mut PluginContext, preferences: &Preferences) {
