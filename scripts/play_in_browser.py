@@ -20,7 +20,6 @@ from typing import Any, Callable
 PATIENCE_SECONDS: int = 180
 SAVE: str = "dragger:save.ron"
 F5: str = "\ue035"
-F9: str = "\ue039"
 
 
 class QuietFiles(http.server.SimpleHTTPRequestHandler):
@@ -85,15 +84,13 @@ def pieces(save: str) -> list[str]:
 
 
 def open_game(browser: Browser, page: str) -> None:
-    """Returns once the game answers a key, with what was stored as it was."""
+    """Returns once the game answers F5, which people press to refresh a page."""
     browser.ask("/url", {"url": page})
     wait_for("the canvas", lambda: browser.run("return !!document.querySelector('canvas')"))
-    stored = browser.run(f"const old = localStorage.getItem('{SAVE}'); localStorage.clear(); return old")
-    wait_for("the game to start", browser.save)
-    if pieces(browser.save()):
-        sys.exit("A new game has pieces already.")
-    if stored:
-        browser.run(f"localStorage.setItem('{SAVE}', {json.dumps(stored)})")
+    stored = browser.run(f"return localStorage.getItem('{SAVE}')") or ""
+    wait_for("the game to start", lambda: browser.save() != stored)
+    if pieces(browser.save()) != pieces(stored):
+        sys.exit("Opening the page and pressing F5 has changed the save.")
 
 
 def build(browser: Browser, key: str, x: int, y: int, expected: list[str]) -> None:
@@ -107,7 +104,6 @@ def play(browser: Browser, page: str) -> None:
     build(browser, "1", 0, -60, ["Floor"])
     build(browser, "6", 0, -70, ["Floor", "Table"])
     open_game(browser, page)
-    browser.tap(F9)
     build(browser, "8", 220, 0, ["Floor", "Table", "Crate"])
 
 

@@ -2,10 +2,10 @@
 
 use crate::debris::Debris;
 use crate::gadgets::Gadgets;
-use crate::interface::{Choice, Interface, Status};
+use crate::interface::{self, Choice, Interface, Status};
 use crate::player::{Others, Player};
 use crate::rules::{self, Health, PIECES, STARTING_WOOD};
-use crate::saving::{self, Saved};
+use crate::saving::{self, Saved, Slot};
 use crate::session::{self, Session};
 use crate::thumbnails::Thumbnails;
 use crate::{Options, blueprint};
@@ -24,7 +24,6 @@ use fyrox::plugin::error::GameResult;
 use fyrox::plugin::{Plugin, PluginContext};
 use fyrox::scene::Scene;
 use std::error::Error;
-use std::path::Path;
 
 const BLUEPRINT: &str = "Blueprint";
 
@@ -52,7 +51,8 @@ impl GamePlugin {
 }
 
 struct Game {
-    options: Options,
+    port: u16,
+    slot: Slot,
     scene: Handle<Scene>,
     player: Player,
     others: Others,
@@ -89,8 +89,9 @@ impl Plugin for GamePlugin {
         &mut self,
         context: &mut PluginContext,
         message: &UiMessage,
-        _: Handle<UserInterface>,
+        ui: Handle<UserInterface>,
     ) -> GameResult {
+        interface::keep_keys_for_the_game(&context.user_interfaces[ui], message);
         if let Some(game) = &mut self.game
             && let Some(choice) = game.interface.choice(message)
         {
@@ -125,11 +126,14 @@ impl Game {
         let gadgets = Gadgets::new(&scene.graph, &mut events);
         context.user_interfaces.add(UserInterface::new(Default::default()));
         let interface = Interface::new(context.user_interfaces.first_mut(), &thumbnails.picture, &mut events);
-        let first = options.host.then_some(Choice::Host).or(options.join.then_some(Choice::Join));
+        let slot = Slot::at(options.save.unwrap_or_else(|| "save.ron".into()));
+        let load = (!options.join && !slot.is_empty()).then_some(Choice::Load);
+        let meet = options.host.then_some(Choice::Host).or(options.join.then_some(Choice::Join));
         let (others, debris, pads, lock) = Default::default();
         let (scene, session) = (context.scenes.add(scene), Session::alone());
         let mut game = Self {
-            options,
+            port: options.port,
+            slot,
             scene,
             player,
             others,
@@ -144,7 +148,7 @@ impl Game {
             pads,
             lock,
         };
-        first.into_iter().for_each(|choice| game.choose(choice, &mut context.scenes[scene]));
+        load.into_iter().chain(meet).for_each(|choice| game.choose(choice, &mut context.scenes[scene]));
         game
     }
 
@@ -206,7 +210,7 @@ impl Game {
     }
 
     fn carry_out(&mut self, choice: Choice, scene: &mut Scene) -> Result<Option<String>, Box<dyn Error>> {
-        let (path, port) = (self.options.save.as_deref().unwrap_or(Path::new("save.ron")), self.options.port);
+        let port = self.port;
         let saved = Saved { build: &mut self.build, gadgets: &self.gadgets, blueprint: &mut self.blueprint, scene };
         match choice {
             Choice::Piece(index) => self.build.hold(&mut scene.graph, PIECES[index].0)?,
@@ -216,13 +220,9 @@ impl Game {
                     blueprint::capture(&mut self.build, &scene.graph).ok_or("Point at a house to copy it")?;
                 return self.carry_out(Choice::Blueprint, scene);
             }
-            Choice::Save => return saved.save(path).map(Some),
+            Choice::Save => return saved.save(&mut self.slot).map(Some),
             Choice::Load if matches!(self.session, Session::Guest(_)) => return Err("Only the host can load".into()),
-            Choice::Load => {
-                let notice = saved.load(path, &self.session.guests())?;
-                self.session.share(&self.build, scene);
-                return Ok(Some(notice));
-            }
+            Choice::Load => return saved.load(&mut self.slot, &self.session.guests()).map(Some),
             Choice::Host | Choice::Join if !self.session.is_alone() => return Ok(Some(self.session.status())),
             Choice::Host => {
                 self.session = Session::host(port)
@@ -230,7 +230,8 @@ impl Game {
             }
             Choice::Join => {
                 self.session = Session::join(port)
-                    .map_err(|_| format!("Nobody hosts on port {port}. Press Host in another window first"))?
+                    .map_err(|_| format!("Nobody hosts on port {port}. Press Host in another window first"))?;
+                self.slot.part_from();
             }
             Choice::SwitchView => {
                 self.player.first_person ^= true;

@@ -72,6 +72,13 @@ fn stack(
     StackPanelBuilder::new(WidgetBuilder::new().with_children(children)).with_orientation(way).build(ctx).to_base()
 }
 
+/// A button that kept the focus would take Space and Enter for clicks.
+pub fn keep_keys_for_the_game(ui: &UserInterface, message: &UiMessage) {
+    if matches!(message.data(), Some(WidgetMessage::Focus)) && message.destination() != ui.root() {
+        ui.send(message.destination(), WidgetMessage::Unfocus);
+    }
+}
+
 impl Interface {
     pub fn new(ui: &mut UserInterface, thumbnails: &TextureResource, events: &mut PointerEvents) -> Self {
         let (buttons, prices, wood, session, shown) = Default::default();

@@ -2,11 +2,11 @@
 
 use crate::gadgets::Gadgets;
 use crate::rules::{Health, STARTING_WOOD, WOOD};
-use dragger_fyrox::build::{BuildMode, Cost, SavedBuild, read_save, write_save};
+use dragger_fyrox::build::{BuildMode, Cost, SavedBuild, read_save, read_save_if_any, write_save};
 use fyrox::scene::Scene;
 use serde::{Deserialize, Serialize};
 use std::error::Error;
-use std::path::Path;
+use std::path::PathBuf;
 
 #[derive(Serialize, Deserialize)]
 struct Save {
@@ -20,6 +20,41 @@ struct Save {
     /// Everyone's, the guests' too.
     #[serde(default)]
     purses: Option<Cost>,
+    /// Tells one writing of the file from another.
+    #[serde(default)]
+    stamp: u64,
+}
+
+/// Where the game saves.
+pub struct Slot {
+    path: PathBuf,
+    /// Of the save that this world was loaded from, or last written to. No other is overwritten.
+    stamp: Option<u64>,
+}
+
+impl Slot {
+    pub fn at(path: PathBuf) -> Self {
+        Self { path, stamp: None }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        matches!(read_save_if_any::<Save>(&self.path), Ok(None))
+    }
+
+    /// Says that the world is no longer the one that was saved here.
+    pub fn part_from(&mut self) {
+        self.stamp = None;
+    }
+
+    fn check_is_own(&self) -> Result<(), Box<dyn Error>> {
+        let stored: Option<Save> = read_save_if_any(&self.path)?;
+        if stored.is_some_and(|save| Some(save.stamp) != self.stamp) {
+            return Err(
+                format!("Not saved: {} holds another world. Load it, or move it away", self.path.display()).into()
+            );
+        }
+        Ok(())
+    }
 }
 
 /// What a save is made from, and loaded into.
@@ -40,7 +75,8 @@ pub fn set_wood(build: &mut BuildMode<Health>, amount: i64) {
 }
 
 impl Saved<'_> {
-    pub fn save(self, path: &Path) -> Result<String, Box<dyn Error>> {
+    pub fn save(self, slot: &mut Slot) -> Result<String, Box<dyn Error>> {
+        slot.check_is_own()?;
         let Self { build, gadgets, blueprint, scene } = self;
         let save = Save {
             built: build.building().save(&scene.graph),
@@ -49,13 +85,15 @@ impl Saved<'_> {
             wood: Some(wood(build)),
             blueprint: Some(blueprint.clone()),
             purses: build.authority().cost().cloned(),
+            stamp: fyrox::rand::random(),
         };
-        write_save(path, &save)?;
+        write_save(&slot.path, &save)?;
+        slot.stamp = Some(save.stamp);
         Ok(format!("Saved {} pieces", save.built.pieces.len()))
     }
 
-    pub fn load(self, path: &Path, guests: &[String]) -> Result<String, Box<dyn Error>> {
-        let Save { mut built, lever, drawer, wood, blueprint, purses } = read_save(path)?;
+    pub fn load(self, slot: &mut Slot, guests: &[String]) -> Result<String, Box<dyn Error>> {
+        let Save { mut built, lever, drawer, wood, blueprint, purses, stamp } = read_save(&slot.path)?;
         // Refunds go to a piece's owner, so each needs one.
         built
             .pieces
@@ -63,6 +101,7 @@ impl Saved<'_> {
             .filter(|piece| piece.owner.is_none())
             .for_each(|piece| piece.owner.clone_from(&self.build.player().name));
         let (count, missing) = (built.pieces.len(), self.build.load(self.scene, built)?);
+        slot.stamp = Some(stamp);
         set_wood(self.build, wood.unwrap_or(STARTING_WOOD));
         if let Some(cost) = self.build.authority_mut().cost_mut() {
             for guest in guests {

@@ -1,7 +1,7 @@
 //! Playing alone, as the host or as a guest, on Fyrox's own networking. Playing alone is hosting with no door.
 
 use crate::rules::{Health, STARTING_WOOD, WOOD};
-use dragger_fyrox::build::{Accepted, BuildMode, Cost, Player, Refused, Request, SavedBuild};
+use dragger_fyrox::build::{Accepted, BuildMode, CatchUp, Player, Refused, Request, Revision};
 use dragger_fyrox::glam::DVec3;
 use fyrox::core::net::{NetListener, NetStream};
 use fyrox::scene::Scene;
@@ -16,13 +16,14 @@ enum ToHost {
     /// This game takes a guest's word for where they have walked. One with strangers would move them itself.
     At(DVec3),
     Ask(Request<Health>),
+    /// How far the guest's world has come. It says so again whenever the host has answered.
+    Has(Revision),
 }
 
 #[derive(Serialize, Deserialize)]
 enum ToGuest {
     Welcome { number: u32 },
-    World(SavedBuild<Health>),
-    Purses(Cost),
+    Missed(Option<CatchUp<Health>>),
     Accepted(Accepted<Health>),
     Refused(Refused),
     Others(Vec<DVec3>),
@@ -56,11 +57,6 @@ impl Guest {
     fn send(&mut self, message: &ToGuest) {
         self.is_gone |= self.stream.send_message(message).is_err();
     }
-
-    fn send_world(&mut self, build: &BuildMode<Health>, scene: &Scene) {
-        self.send(&ToGuest::World(build.building().save(&scene.graph)));
-        build.authority().cost().into_iter().for_each(|cost| self.send(&ToGuest::Purses(cost.clone())));
-    }
 }
 
 impl Session {
@@ -93,13 +89,6 @@ impl Session {
         }
     }
 
-    /// Sends the whole world to each guest, as after a load.
-    pub fn share(&mut self, build: &BuildMode<Health>, scene: &Scene) {
-        if let Self::Host { guests, .. } = self {
-            guests.iter_mut().for_each(|guest| guest.send_world(build, scene));
-        }
-    }
-
     pub fn update(&mut self, build: &mut BuildMode<Health>, scene: &mut Scene) -> News {
         self.admit(build, scene);
         let mut news = News::default();
@@ -117,18 +106,15 @@ impl Session {
         news
     }
 
-    fn admit(&mut self, build: &mut BuildMode<Health>, scene: &Scene) {
+    fn admit(&mut self, build: &mut BuildMode<Health>, scene: &mut Scene) {
         let Self::Host { door: Some(door), guests, joined } = self else { return };
         for stream in door.accept_connections() {
             *joined += 1;
             let name = guest_name(*joined);
-            if let Some(cost) = build.authority_mut().cost_mut() {
-                cost.give(&name, WOOD, STARTING_WOOD - cost.balance(&name, WOOD));
-                guests.iter_mut().for_each(|guest| guest.send(&ToGuest::Purses(cost.clone())));
-            }
+            let wood = build.authority().cost().map_or(0, |cost| cost.balance(&name, WOOD));
+            build.authority_mut().give(scene, &name, WOOD, STARTING_WOOD - wood);
             let mut guest = Guest { stream, player: Player::new(&name, DVec3::NAN), is_gone: false };
             guest.send(&ToGuest::Welcome { number: *joined });
-            guest.send_world(build, scene);
             guests.push(guest);
         }
     }
@@ -136,19 +122,24 @@ impl Session {
 
 fn serve(guests: &mut Vec<Guest>, build: &mut BuildMode<Health>, scene: &mut Scene, news: &mut News) {
     for request in build.take_requests() {
-        news.accepted.extend(build.submit(scene, &build.player().clone(), request));
+        _ = build.submit(scene, &build.player().clone(), request);
     }
     for guest in guests.iter_mut() {
         while let Some(message) = guest.stream.pop_message() {
             match message {
                 ToHost::At(position) => guest.player.position = position,
-                ToHost::Ask(request) => match build.submit(scene, &guest.player, request) {
-                    Ok(accepted) => news.accepted.push(accepted),
-                    Err(refused) => guest.send(&ToGuest::Refused(refused)),
-                },
+                ToHost::Ask(request) => {
+                    if let Err(refused) = build.submit(scene, &guest.player, request) {
+                        guest.send(&ToGuest::Refused(refused));
+                    }
+                }
+                ToHost::Has(revision) => {
+                    guest.send(&ToGuest::Missed(build.authority().missed_since(&scene.graph, revision)));
+                }
             }
         }
     }
+    news.accepted = build.authority_mut().take_accepted();
     let places: Vec<DVec3> = guests.iter().map(|guest| guest.player.position).collect();
     for (own, guest) in guests.iter_mut().enumerate() {
         news.accepted.iter().for_each(|accepted| guest.send(&ToGuest::Accepted(accepted.clone())));
@@ -163,17 +154,21 @@ fn serve(guests: &mut Vec<Guest>, build: &mut BuildMode<Health>, scene: &mut Sce
 fn follow(stream: &mut NetStream, build: &mut BuildMode<Health>, scene: &mut Scene, news: &mut News) -> io::Result<()> {
     while let Some(message) = stream.pop_message() {
         match message {
-            ToGuest::Welcome { number } => news.welcomed = Some(number),
-            ToGuest::World(built) => _ = build.load(scene, built).map_err(io::Error::other)?,
-            ToGuest::Purses(cost) => build.authority_mut().cost_mut().into_iter().for_each(|own| own.clone_from(&cost)),
-            ToGuest::Accepted(accepted) => {
-                build.accept(scene, &accepted).map_err(io::Error::other)?;
-                news.accepted.push(accepted);
+            ToGuest::Welcome { number } => {
+                news.welcomed = Some(number);
+                stream.send_message(&ToHost::Has(build.authority().revision()))?;
             }
+            // What does not fit this world shows in its revision, and the host then sends the whole of its own.
+            ToGuest::Missed(missed) => {
+                missed.into_iter().for_each(|missed| _ = build.catch_up(scene, missed));
+                stream.send_message(&ToHost::Has(build.authority().revision()))?;
+            }
+            ToGuest::Accepted(accepted) => _ = build.accept(scene, &accepted),
             ToGuest::Refused(refused) => build.refused(&refused),
             ToGuest::Others(others) => news.others = Some(others),
         }
     }
+    news.accepted = build.authority_mut().take_accepted();
     stream.send_message(&ToHost::At(build.player().position))?;
     build.take_requests().into_iter().try_for_each(|request| stream.send_message(&ToHost::Ask(request)))
 }
