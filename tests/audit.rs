@@ -116,7 +116,7 @@ fn the_panel_folds_notes_filters_and_ignores() -> Result<(), Error> {
 }
 
 #[test]
-fn notes_can_be_left_out_and_a_first_release_baseline_only_warns_of_what_it_missed() {
+fn notes_can_be_left_out_and_a_baseline_accepts_only_what_it_lists() {
     let folder = tempfile::tempdir().unwrap();
     let (file, baseline) = (folder.path().join("level.ron"), folder.path().join("baseline.jsonl"));
     let write = |nodes: &str| {
@@ -139,18 +139,26 @@ fn notes_can_be_left_out_and_a_first_release_baseline_only_warns_of_what_it_miss
     assert_eq!((errors.code, errors.stdout.as_str()), (0, ""));
 
     write(&(block("A", 1.0, 0.0, 0.5) + &block("Twin", 1.0, 0.0, 0.5)));
-    let (old, _) = against("");
-    assert!(old.code == 0 && old.stderr.contains("warning") && old.stderr.contains("Twin"), "{}", old.stderr);
-    assert_eq!(against("\n").0.code, 1);
+    assert_eq!((against("").0.code, against("\n").0.code), (1, 1));
+    let twin = audit(&file, &[]).0.stdout;
+    assert_eq!(against(&twin).0.code, 0);
+    write(&(block("A", 1.0, 0.0, 0.5) + &block("Twin", 1.0, 0.0, 0.5).repeat(2)));
+    assert_eq!(against(&twin).1.len(), 1);
 
-    // The first release blamed the hill.
-    let line = r#"{"node":"Hill","kind":"sunk","metres":1.0,"other":"Plant","position":[0.0,2.0,0.0]}"#;
-    write(&(block("Hill", 4.0, 0.0, 2.0) + &block("Plant", 1.0, 0.0, 4.2)));
-    assert_eq!((audit(&file, &[]).1[0].0.as_str(), against(line).0.code), ("Plant", 0));
-    write(&(block("Hill", 4.0, 0.5, 2.0) + &block("Plant", 1.0, 0.0, 4.2)));
-    assert_eq!(against(line).0.code, 1);
-    write(&(block("Hill", 4.0, 0.0, 2.0) + &block("Plant", 1.0, 0.0, 4.2) + &block("New", 1.0, 9.0, 0.8)));
-    assert_eq!(against(line).1.len(), 1);
+    // The floor ends at 15 m.
+    write(
+        &(block("Shelf", 1.0, 20.0, 0.5).replace("0)),", "0), profile: (locked: true)),")
+            + &block("Cup", 0.2, 20.0, 1.15)),
+    );
+    let gap = audit(&file, &[]).0.stdout;
+    assert_eq!((gap.lines().count(), against(&gap).0.code), (1, 0));
+    write(&block("Cup", 0.2, 20.0, 1.15));
+    assert_eq!(against(&gap).0.code, 1);
+
+    // A line with no severity.
+    write(&block("High", 1.0, 0.0, 0.8));
+    let line = r#"{"node":"High","kind":"floating","metres":0.3,"other":"Floor","position":[0.0,0.8,0.0]}"#;
+    assert_eq!(against(line).0.code, 0);
 }
 
 #[test]

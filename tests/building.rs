@@ -185,7 +185,7 @@ fn a_truncated_newer_or_broken_save_changes_neither_the_world_nor_the_file() {
     );
     for (text, line, cause) in [
         (sample[..150].to_owned(), 5, "not valid RON"),
-        (sample.replace("version: 1,", "version: 3, weather: Rain,"), 3, "Update the game"),
+        (sample.replace("version: 1,", "version: 4, weather: Rain,"), 3, "Update the game"),
         (sample.replace("owner: \"", "onwer: \""), 5, "Did you mean `owner`?"),
         (sample.replace("1.5, 0.5", "1,5, 0.5"), 5, "decimal comma"),
         (sample.replace("4.0", "inf"), 6, "out of range"),

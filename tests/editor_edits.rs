@@ -2,7 +2,6 @@
 
 use crate::support::{CRATE, NO_SNAP, reopen_project, stage};
 use dragger_editor::DraggerPlugin;
-use dragger_editor::internal::SaveGuard;
 use dragger_fyrox::{Preferences, PreferencesFile, Preset};
 use dragger_test::{Error, Harness, Host};
 use fyrox::graph::SceneGraph;
@@ -42,7 +41,7 @@ fn an_edit_during_a_preview_outlasts_the_next_save() {
 #[test]
 #[cfg(unix)]
 fn play_replaces_the_level_whole() -> Result<(), Error> {
-    Harness::new(Host::Editor, stage(CRATE, "")).editor_plugin(SaveGuard::default()).run(|driver| {
+    Harness::new(Host::Editor, stage(CRATE, "")).run(|driver| {
         driver.play(r#"Tap("Ctrl+S"), Press(0.2, 1, -0.1), AimAt(7, 0, 0), Release"#)?;
         let old = std::fs::read("scenario.rgs").unwrap();
         std::fs::hard_link("scenario.rgs", "witness").unwrap();

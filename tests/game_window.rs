@@ -8,6 +8,8 @@ use glam::{DQuat, DVec2, DVec3, Quat, Vec3, dvec3};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+const LOAD_BUTTON: DVec2 = DVec2::new(180.0, 175.0);
+
 #[derive(Debug, PartialEq, serde::Deserialize)]
 struct Save {
     built: SavedBuild<u32>,
@@ -24,6 +26,8 @@ struct Game {
     origin: DVec2,
     /// Where its player stands.
     feet: DVec3,
+    /// Where it saves.
+    file: &'static str,
 }
 
 /// `cargo test --workspace` builds the game's program, because the game has an integration test.
@@ -41,6 +45,7 @@ impl Game {
             window: String::new(),
             origin: DVec2::ZERO,
             feet: DVec3::Z * 4.0,
+            file: "save.ron",
         };
         game.start(arguments);
         game
@@ -69,8 +74,7 @@ impl Game {
 
     /// The meadow may be the first window's, and a game takes no keys until its level has loaded.
     fn until_it_answers(&self) {
-        let path = self.folder.path().join("save.ron");
-        std::fs::remove_file(&path).unwrap();
+        let path = self.folder.path().join(self.file);
         wait_for("an answer", || {
             self.desktop.xdotool("key F5 sleep 1");
             path.exists().then_some(())
@@ -105,7 +109,7 @@ impl Game {
     }
 
     fn save(&self) -> Save {
-        let path = self.folder.path().join("save.ron");
+        let path = self.folder.path().join(self.file);
         let written = || path.metadata().and_then(|file| file.modified()).ok();
         let before = written();
         self.desktop.xdotool("key F5");
@@ -164,8 +168,23 @@ fn a_hut_is_built_saved_and_loaded_again_with_no_gaps() {
     game.desktop.stop();
     game.window.clear();
     game.start(&[]);
-    game.desktop.xdotool("key F9");
-    assert_eq!(game.save(), saved);
+    assert_eq!(game.save(), saved, "F5 at the start loses nothing");
+
+    // Space is no click on the button that was clicked last.
+    game.place("8", dvec3(3.0, 0.0, 0.5));
+    game.desktop.move_to(game.origin + LOAD_BUTTON);
+    game.desktop.xdotool("click 1 sleep 2");
+    assert_eq!(game.save(), saved, "the button loads");
+    game.place("8", dvec3(3.0, 0.0, 0.5));
+    game.desktop.xdotool("key space sleep 1");
+    assert_eq!(game.save().built.pieces.len(), saved.built.pieces.len() + 1);
+
+    // Another window has saved since.
+    let path = game.folder.path().join(game.file);
+    let others = std::fs::read_to_string(&path).unwrap().split_once("stamp:").unwrap().0.to_owned() + ")";
+    std::fs::write(&path, &others).unwrap();
+    game.desktop.xdotool("key F5 sleep 3");
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), others);
 }
 
 #[test]
@@ -216,7 +235,8 @@ fn two_windows_build_one_house_and_both_see_it_collapse() {
     game.place("2 r", dvec3(-1.8, 0.2, -1.9));
     game.until_built(2);
 
-    game.start(&["--join", "--port", &port]);
+    game.file = "guest.ron";
+    game.start(&[game.file, "--join", "--port", &port]);
     let guest = game.window.clone();
     game.feet.x = 1.5;
     game.until_it_answers();
@@ -227,7 +247,7 @@ fn two_windows_build_one_house_and_both_see_it_collapse() {
     let (guests, _) = (game.until_built(4), game.desktop.keep_screenshot("guest"));
 
     game.turn_to(&host);
-    game.feet.x = 0.0;
+    (game.feet.x, game.file) = (0.0, "save.ron");
     let hosts = game.until_built(4);
     let owners: Vec<&str> = hosts.built.pieces.iter().filter_map(|piece| piece.owner.as_deref()).collect();
     assert_eq!(owners, ["Host", "Host", "Guest 1", "Guest 1"]);
@@ -239,5 +259,6 @@ fn two_windows_build_one_house_and_both_see_it_collapse() {
     game.desktop.xdotool("key x");
     game.until_built(2);
     game.turn_to(&guest);
+    game.file = "guest.ron";
     assert_eq!(game.until_built(2).wood, Some(296));
 }

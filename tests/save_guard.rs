@@ -2,7 +2,6 @@
 
 use crate::support::{CAMERA, CRATE, contents, copy_folder, run, shared, stage};
 use dragger_core::RestOn;
-use dragger_editor::internal::SaveGuard;
 use dragger_fyrox::{own_profile, socket_name};
 use dragger_test::{Error, Harness, Host};
 use fyrox::graph::SceneGraph;
@@ -31,44 +30,42 @@ fn a_scenario_does_not_save_over_fish_folly() {
 #[ignore = "needs ../shared"]
 fn the_editor_warns_of_fish_folly_and_saves_it_only_under_another_name() -> Result<(), Error> {
     let project = shared("assets/fish-folly");
-    Harness::new(Host::Editor, stage("", &format!("project: {project:?}"))).editor_plugin(SaveGuard::default()).run(
-        |driver| {
-            let before = std::fs::read(LEVEL).unwrap();
-            driver.with_editor(|editor| editor.message_sender.send(Message::LoadScene(LEVEL.into())))?;
-            driver.until_editor(600.0, |editor| {
+    Harness::new(Host::Editor, stage("", &format!("project: {project:?}"))).run(|driver| {
+        let before = std::fs::read(LEVEL).unwrap();
+        driver.with_editor(|editor| editor.message_sender.send(Message::LoadScene(LEVEL.into())))?;
+        driver.until_editor(600.0, |editor| {
+            editor
+                .scenes
+                .entries
+                .iter()
+                .any(|entry| entry.path.is_none() && entry.id == editor.scenes.current_scene_entry_ref().id)
+        })?;
+        driver.wait(0.2)?;
+        driver.widget_pixel("Opened read-only")?;
+        for path in [LEVEL, "data/maps/../maps/scene.rgs", "data/copy.rgs"] {
+            driver.with_editor(move |editor: &mut Editor| {
+                editor.message_sender.send(Message::SaveAllScenes);
                 editor
-                    .scenes
-                    .entries
-                    .iter()
-                    .any(|entry| entry.path.is_none() && entry.id == editor.scenes.current_scene_entry_ref().id)
+                    .message_sender
+                    .send(Message::SaveScene { id: editor.scenes.current_scene_entry_ref().id, path: path.into() });
             })?;
             driver.wait(0.2)?;
-            driver.widget_pixel("Opened read-only")?;
-            for path in [LEVEL, "data/maps/../maps/scene.rgs", "data/copy.rgs"] {
-                driver.with_editor(move |editor: &mut Editor| {
-                    editor.message_sender.send(Message::SaveAllScenes);
-                    editor
-                        .message_sender
-                        .send(Message::SaveScene { id: editor.scenes.current_scene_entry_ref().id, path: path.into() });
-                })?;
-                driver.wait(0.2)?;
-            }
-            driver.with_editor(|editor| {
-                let scene = editor.scenes.current_scene_controller_ref().downcast_ref::<GameScene>().unwrap();
-                let first = editor.engine.scenes[scene.scene].graph[scene.scene_content_root].children()[0];
-                dragger_editor::internal::select(editor, vec![first]);
-                editor.message_sender.send(Message::SaveSelectionAsPrefab(LEVEL.into()));
-            })?;
-            assert_eq!(driver.report()?.selection.len(), 1);
-            assert!(std::fs::read(LEVEL).unwrap() == before && std::fs::exists("data/copy.rgs").unwrap());
-            Ok(())
-        },
-    )
+        }
+        driver.with_editor(|editor| {
+            let scene = editor.scenes.current_scene_controller_ref().downcast_ref::<GameScene>().unwrap();
+            let first = editor.engine.scenes[scene.scene].graph[scene.scene_content_root].children()[0];
+            dragger_editor::internal::select(editor, vec![first]);
+            editor.message_sender.send(Message::SaveSelectionAsPrefab(LEVEL.into()));
+        })?;
+        assert_eq!(driver.report()?.selection.len(), 1);
+        assert!(std::fs::read(LEVEL).unwrap() == before && std::fs::exists("data/copy.rgs").unwrap());
+        Ok(())
+    })
 }
 
 #[test]
 fn the_editor_replaces_a_level_whole_and_never_writes_into_the_old_file() -> Result<(), Error> {
-    Harness::new(Host::Editor, stage(CRATE, "")).editor_plugin(SaveGuard::default()).run(|driver| {
+    Harness::new(Host::Editor, stage(CRATE, "")).run(|driver| {
         driver.play(r#"Tap("Ctrl+S")"#)?;
         let old = std::fs::read("scenario.rgs").unwrap();
         // A second name for the same bytes shows any write to them.
@@ -95,7 +92,7 @@ fn the_editor_replaces_a_level_whole_and_never_writes_into_the_old_file() -> Res
 
 #[test]
 fn saving_over_a_level_that_is_open_keeps_its_tab_without_a_name() -> Result<(), Error> {
-    Harness::new(Host::Editor, stage(CRATE, "")).editor_plugin(SaveGuard::default()).run(|driver| {
+    Harness::new(Host::Editor, stage(CRATE, "")).run(|driver| {
         driver.play(r#"Tap("Ctrl+S"), Press(0.2, 1, -0.1), AimAt(7, 0, 0), Release"#)?;
         let current = |editor: &mut Editor| editor.scenes.current_scene_entry_ref().id;
         let first = driver.with_editor(current)?;

@@ -64,6 +64,12 @@ fn shared_support() {
 
 #[test]
 #[ignore = "needs ../shared"]
+fn shared_keeping() {
+    run(shared("cases/keeping"), &[]).succeeded();
+}
+
+#[test]
+#[ignore = "needs ../shared"]
 fn on_art() {
     passes_and_agrees(&repository().join("tests/on_art"));
 }

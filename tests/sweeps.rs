@@ -82,7 +82,7 @@ fn aim(driver: &mut Driver, at: Vec3) -> Result<Mat4, Error> {
 struct Tally {
     /// Near the aim, level, touching, not sunk and balanced.
     good: usize,
-    /// Not good, and shown as not standing.
+    /// Resting near the aim but not good, and shown as not standing.
     amber: usize,
     /// Good for the prop upright with its foot at the hit, which is what other editors do.
     rival: usize,
@@ -109,17 +109,16 @@ fn tally(driver: &mut Driver, sweep: &Sweep) -> Result<Tally, Error> {
             let world = aim(driver, at)?;
             // The target may hide the point that was aimed at.
             let hit = judge::first_hit(&target, eye, at).unwrap_or(at);
-            let stands = |shape: &TriMesh| {
-                judge::touches(shape, &target)
-                    && !judge::is_sunk(shape, &target)
-                    && (!on_top || judge::is_balanced(shape, &target))
-            };
+            let rests = |shape: &TriMesh| judge::touches(shape, &target) && !judge::is_sunk(shape, &target);
+            let stands = |shape: &TriMesh| rests(shape) && (!on_top || judge::is_balanced(shape, &target));
             let shape = driver.with_scene(move |scene| judge::triangles(&scene.graph, prop))?;
             let tilt = world.y_axis.truncate().angle_between(sweep.up).to_degrees();
-            let away = hit.distance(hit.clamp(shape.local_aabb().mins, shape.local_aabb().maxs));
+            let offset = hit - hit.clamp(shape.local_aabb().mins, shape.local_aabb().maxs);
+            // On narrow treads it lies on a higher one.
+            let (away, aside) = (offset.length(), offset.with_y(0.0).length());
             if tilt <= sweep.tilt && away <= 0.251 && stands(&shape) {
                 tally.good += 1;
-            } else if driver.report()?.placement.unwrap().stands == Some(false) {
+            } else if driver.report()?.placement.unwrap().stands == Some(false) && aside <= 0.251 && rests(&shape) {
                 tally.amber += 1;
             } else {
                 tally.faults.push(format!("at {at}: tilt {tilt:.1}°, {away:.2} away, stands {}", stands(&shape)));
@@ -152,7 +151,7 @@ fn holds(sweep: Sweep) {
         std::fs::write(&figures, format!("| {} | {} | {good}% | {amber}% | {rival}% |", sweep.prop, sweep.target))
             .unwrap();
         assert!(
-            good >= sweep.good && silent <= sweep.wrong,
+            good >= sweep.good.max(rival) && silent <= sweep.wrong,
             "{good}% good, {amber}% amber, {silent}% wrong: {:#?}",
             &faults[..faults.len().min(4)]
         );
@@ -194,9 +193,9 @@ sweeps! {
     #[ignore = "needs ../shared"]
     plate_on_box: on_top("plate", "box_large", 0.65, -0.65..=0.65, None);
     #[ignore = "needs ../shared"]
-    box_on_stairs: Sweep { good: 0, tilt: 25.0, ..on_top("box_small", "stairs", 1.1, 0.05..=3.95, None) };
+    box_on_stairs: Sweep { good: 10, tilt: 25.0, ..on_top("box_small", "stairs", 1.1, 0.05..=3.95, None) };
     #[ignore = "needs ../shared"]
-    barrel_on_stairs: Sweep { good: 0, tilt: 25.0, ..on_top("barrel_small", "stairs", 1.1, 0.05..=3.95, None) };
+    barrel_on_stairs: Sweep { good: 10, tilt: 25.0, ..on_top("barrel_small", "stairs", 1.1, 0.05..=3.95, None) };
     #[ignore = "needs ../shared"]
     box_on_wooden_stairs: on_top("box_small", "stairs_wood", 0.9, 0.05..=5.95, None);
     #[ignore = "needs ../shared"]
@@ -206,7 +205,7 @@ sweeps! {
     drum_on_a_counter: on_top("drum", "counter", 1.9, 0.0..=2.0, None);
     cube_on_a_grate: on_top("cube", "grate", 1.4, 0.5..=4.0, None);
     // No tread is half as deep as the cube.
-    cube_on_a_steep_staircase: Sweep { good: 0, tilt: 25.0, ..on_top("cube", "steep_staircase", 1.4, 0.05..=4.15, None) };
+    cube_on_a_steep_staircase: Sweep { good: 10, tilt: 25.0, ..on_top("cube", "steep_staircase", 1.4, 0.05..=4.15, None) };
     cube_on_a_staircase: on_top("cube", "staircase", 1.4, 0.05..=4.15, None);
     #[ignore = "needs ../shared"]
     box_on_a_wall: Sweep { up: Vec3::Z, ..on_top("box_small", "wall", 1.4, 0.6..=2.8, Some(0.25)) };

@@ -20,6 +20,16 @@ fn is_sky(&Rgb([red, green, blue]): &Rgb<u8>) -> bool {
     red > 200 && green < 60 && blue > 200
 }
 
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
+fn a_new_folder_opens_with_an_empty_level() {
+    let (folder, mut desktop) = (tempfile::tempdir().unwrap(), Desktop::open("1280x720"));
+    desktop.start(command().arg("edit").arg(folder.path()));
+    let is_blue = |&&Rgb([red, _, blue]): &&Rgb<u8>| blue > red.saturating_add(30);
+    wait_for("the level's sky", || (desktop.screenshot().pixels().filter(is_blue).count() > 30_000).then_some(()));
+    desktop.keep_screenshot("new-folder");
+}
+
 /// The editor, open on a crate and a slab under a magenta sky that shows where the viewport is.
 struct Session {
     desktop: Desktop,

@@ -1,6 +1,6 @@
 //! A fresh project from Fyrox's template, with the manual's lines in it.
 
-use crate::support::{repository, stage};
+use crate::support::{repository, snippet, stage};
 use dragger_test::{Harness, Host};
 use fyrox::core::color::Color;
 use fyrox::graph::SceneGraph;
@@ -63,13 +63,6 @@ pub fn packages() -> Vec<String> {
     LIBRARIES.map(|name| format!("patch.crates-io.{name}.path={:?}", unpacked.join(name))).to_vec()
 }
 
-/// The first block of code on a page of the manual that has `part` in it.
-fn snippet(page: &str, part: &str) -> String {
-    let page = std::fs::read_to_string(repository().join(page)).unwrap();
-    let block = page.split("```").skip(1).step_by(2).find(|block| block.contains(part)).unwrap();
-    block.split_once('\n').unwrap().1.to_owned()
-}
-
 impl Project {
     pub fn new(source: Source) -> Self {
         let project = Self { path: folder().join("adopter") };
@@ -97,7 +90,7 @@ impl Project {
         }
         let plugin = snippet("README.md", "add_editor_plugin");
         project.edit("editor/src/main.rs", "    editor.run(", &format!("    {plugin}    editor.run("));
-        let game = snippet("docs/games.md", "struct Builder") + include_str!("game.rs");
+        let game = format!("pub use fyrox;\n{}", include_str!("game.rs"));
         std::fs::write(project.path.join("game/src/lib.rs"), game).unwrap();
         succeed(Command::new("sh").args(["-c", &snippet("README.md", "generate-lockfile")]).current_dir(&project.path));
         project

@@ -1,4 +1,4 @@
-//! A server and three clients on a slow line. The third also forges requests. `NETWORK_SEED` gives another run.
+//! A server and three clients on a slow line that repeats, drops and swaps. The third also forges requests. `NETWORK_SEED` gives another run.
 
 use super::yard::{HEIGHT, Peer, SPAN, cost, owned};
 use dragger_fyrox::Action;
@@ -7,8 +7,8 @@ use glam::{DVec3, Vec3, dvec3};
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
-use serde::{Serialize, de::DeserializeOwned};
-use std::collections::{BTreeMap, VecDeque};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 const NAMES: [&str; 3] = ["Ann", "Bob", "Cheat"];
 const WOOD: i64 = 90;
@@ -25,27 +25,98 @@ fn peer(name: &str) -> Peer {
     })
 }
 
-/// Messages as text, each with the tick that it arrives in. None overtakes another.
+/// Messages as text, each with the tick that it arrives in.
 #[derive(Default)]
-struct Line(VecDeque<(usize, String)>);
+struct Line(Vec<(usize, String)>);
 
 impl Line {
-    fn send(&mut self, message: &impl Serialize, due: usize) {
-        self.0.push_back((due, serde_json::to_string(message).unwrap()));
+    /// One in ten is lost, and one in ten comes twice. Each has a delay of its own.
+    fn send(&mut self, message: &impl Serialize, now: usize, random: &mut StdRng) {
+        for _ in 0..[0, 2, 1, 1, 1, 1, 1, 1, 1, 1][random.gen_range(0..10)] {
+            self.0.push((now + random.gen_range(0..6), serde_json::to_string(message).unwrap()));
+        }
     }
 
     fn receive<T: DeserializeOwned>(&mut self, now: usize) -> Option<T> {
-        self.0.pop_front_if(|(due, _)| *due <= now).map(|(_, text)| serde_json::from_str(&text).unwrap())
+        let place = self.0.iter().position(|(due, _)| *due <= now)?;
+        Some(serde_json::from_str(&self.0.remove(place).1).unwrap())
     }
+}
+
+#[derive(Serialize, Deserialize)]
+enum ToServer {
+    /// A real server would know where the player is by itself. `world` is what the ghost saw, if nothing else was awaited.
+    Ask {
+        request: Request<u32>,
+        position: DVec3,
+        world: Option<Revision>,
+    },
+    Has(Revision),
+}
+
+#[derive(Serialize, Deserialize)]
+enum ToClient {
+    Accepted(Accepted<u32>),
+    Refused(Refused),
+    Missed(CatchUp<u32>),
 }
 
 struct Client {
     peer: Peer,
     up: Line,
     down: Line,
-    /// How many accepted requests it has applied, and how many of its own have no answer.
-    seen: usize,
-    awaited: usize,
+    /// Where the player stood for each request.
+    asked: HashMap<Ticket, DVec3>,
+    awaited: HashSet<Ticket>,
+}
+
+type Tally = BTreeMap<&'static str, usize>;
+
+fn count(tally: &mut Tally, what: &'static str, holds: bool) {
+    *tally.entry(what).or_default() += usize::from(holds);
+}
+
+impl Client {
+    fn new(name: &str) -> Self {
+        let (up, down, asked, awaited) = Default::default();
+        let mut peer = peer(name);
+        peer.build.authority_mut().take_accepted();
+        Self { peer, up, down, asked, awaited }
+    }
+
+    fn listen(&mut self, now: usize, tally: &mut Tally) {
+        let Peer { build, scene } = &mut self.peer;
+        while let Some(message) = self.down.receive(now) {
+            match message {
+                ToClient::Accepted(accepted) => match build.accept(scene, &accepted) {
+                    Err(Objection::Behind) => count(tally, "gaps", true),
+                    outcome => outcome.unwrap(),
+                },
+                ToClient::Refused(refused) => {
+                    if !matches!(refused.objection, Objection::Early | Objection::Answered(_)) {
+                        self.awaited.remove(&refused.ticket);
+                    }
+                    build.refused(&refused);
+                }
+                ToClient::Missed(missed) => build.catch_up(scene, missed).unwrap(),
+            }
+        }
+        build.authority_mut().take_accepted().iter().for_each(|accepted| _ = self.awaited.remove(&accepted.ticket));
+    }
+
+    fn speak(&mut self, now: usize, random: &mut StdRng) {
+        let (revision, position) = (self.peer.build.authority().revision(), self.peer.build.player().position);
+        for request in self.peer.build.take_requests() {
+            let is_new = !self.asked.contains_key(&request.ticket);
+            let position = *self.asked.entry(request.ticket).or_insert(position);
+            let world = (is_new && self.awaited.is_empty()).then_some(revision);
+            self.awaited.insert(request.ticket);
+            self.up.send(&ToServer::Ask { request, position, world }, now, random);
+        }
+        if now.is_multiple_of(4) {
+            self.up.send(&ToServer::Has(revision), now, random);
+        }
+    }
 }
 
 fn play(peer: &mut Peer, random: &mut StdRng) {
@@ -152,80 +223,87 @@ fn assert_sound(server: &Peer) {
     }
 }
 
+/// What the server sends back for a message.
+fn answer(server: &mut Peer, name: &str, message: ToServer, tally: &mut Tally) -> Option<ToClient> {
+    let (request, position, world) = match message {
+        ToServer::Ask { request, position, world } => (request, position, world),
+        ToServer::Has(revision) => {
+            return server.build.authority().missed_since(&server.scene.graph, revision).map(ToClient::Missed);
+        }
+    };
+    let is_undo = matches!(request.origin, Origin::Undo(_) | Origin::Redo(_));
+    let is_unchanged = world == Some(server.build.authority().revision()) && !is_undo;
+    match server.build.submit(&mut server.scene, &Player::new(name, position), request.clone()) {
+        Ok(accepted) => {
+            count(tally, "unchanged", is_unchanged);
+            count(tally, "undone", is_undo);
+            count(tally, "collapses", !accepted.collapsed.is_empty());
+            Some(ToClient::Accepted(accepted))
+        }
+        Err(refused) => {
+            assert!(!is_unchanged, "an honest request was refused: {request:?} {refused:?}");
+            let what = match refused.objection {
+                Objection::Answered(_) => "repeats",
+                Objection::Early => "out of turn",
+                _ => "conflicts",
+            };
+            count(tally, what, true);
+            Some(ToClient::Refused(refused))
+        }
+    }
+}
+
 #[test]
 fn four_worlds_agree_after_ten_thousand_requests() {
     let mut random = StdRng::seed_from_u64(std::env::var("NETWORK_SEED").map_or(18, |text| text.parse().unwrap()));
-    let mut server = peer("Server");
-    let mut clients =
-        NAMES.map(|name| Client { peer: peer(name), up: Line::default(), down: Line::default(), seen: 0, awaited: 0 });
-    let (mut judged, mut accepted_count, mut tally) = (0, 0, BTreeMap::<&str, usize>::new());
+    let (mut server, mut clients) = (peer("Server"), NAMES.map(Client::new));
+    let (mut tally, mut applied) = (Tally::new(), HashSet::new());
+    let mut quiet_since = 0;
     for now in 0.. {
-        let mut answers = Vec::new();
-        for (own, client) in clients.iter_mut().enumerate() {
-            while let Some(answer) = client.down.receive::<Result<Accepted<u32>, Refused>>(now) {
-                client.awaited -= usize::from(
-                    answer.as_ref().map_or(true, |accepted| accepted.player.as_deref() == Some(NAMES[own])),
-                );
-                client.seen += usize::from(answer.is_ok());
-                match answer {
-                    Ok(accepted) => client.peer.build.accept(&mut client.peer.scene, &accepted).unwrap(),
-                    Err(refused) => client.peer.build.refused(&refused),
-                }
-            }
-            if judged < REQUESTS && random.gen_bool(0.3) {
+        let is_playing = clients.iter().map(|client| client.asked.len()).sum::<usize>() < REQUESTS;
+        let mut news = Vec::new();
+        for (name, client) in NAMES.into_iter().zip(&mut clients) {
+            client.listen(now, &mut tally);
+            // Nobody goes on building while nothing appears.
+            if is_playing && client.awaited.len() < 3 && random.gen_bool(0.3) {
                 play(&mut client.peer, &mut random);
+            } else {
+                client.peer.act(Action::Cancel).aim([20.0, 0.0, 0.0]);
             }
-            for request in client.peer.build.take_requests() {
-                // A real server would know where the player is by itself.
-                let world = (client.awaited == 0).then_some(client.seen);
-                client.up.send(&(request, client.peer.build.player().position, world), now + random.gen_range(0..4));
-                client.awaited += 1;
-            }
-            while let Some((request, position, world)) = client.up.receive::<(Request<u32>, DVec3, Option<usize>)>(now)
-            {
-                let is_undo = matches!(request.origin, Origin::Undo(_) | Origin::Redo(_));
-                let answer =
-                    server.build.submit(&mut server.scene, &Player::new(NAMES[own], position), request.clone());
-                let is_unchanged = world == Some(accepted_count) && !is_undo;
-                assert!(answer.is_ok() || !is_unchanged, "an honest request was refused: {request:?} {answer:?}");
-                let collapses = answer.as_ref().is_ok_and(|accepted| !accepted.collapsed.is_empty());
-                for (what, holds) in [
-                    ("unchanged", is_unchanged),
-                    ("undone", is_undo && answer.is_ok()),
-                    ("conflicts", !is_undo && answer.is_err()),
-                    ("collapses", collapses),
-                ] {
-                    *tally.entry(what).or_default() += usize::from(holds);
+            client.speak(now, &mut random);
+            while let Some(message) = client.up.receive(now) {
+                match answer(&mut server, name, message, &mut tally) {
+                    Some(ToClient::Accepted(accepted)) => news.push(accepted),
+                    Some(reply) => client.down.send(&reply, now, &mut random),
+                    None => {}
                 }
-                (judged, accepted_count) = (judged + 1, accepted_count + usize::from(answer.is_ok()));
-                answers.push((own, answer));
             }
         }
-        if !answers.is_empty() {
+        if !news.is_empty() {
             assert_sound(&server);
+            quiet_since = now;
         }
-        for (asker, answer) in answers {
-            let hearers = clients.iter_mut().enumerate().filter(|(own, _)| answer.is_ok() || *own == asker);
-            hearers.for_each(|(_, client)| client.down.send(&answer, now + random.gen_range(0..4)));
+        for accepted in news {
+            assert!(applied.insert(accepted.ticket), "{accepted:?} was applied twice");
+            let message = ToClient::Accepted(accepted);
+            clients.iter_mut().for_each(|client| client.down.send(&message, now, &mut random));
         }
-        if let Some((edits, objection)) =
-            (judged < REQUESTS && random.gen_ratio(1, 16)).then(|| forge(&server, &mut random)).flatten()
-        {
+        if let Some((edits, objection)) = random.gen_ratio(1, 32).then(|| forge(&server, &mut random)).flatten() {
             let origin = *[Origin::Click, Origin::Undo(Ticket(7)), Origin::Collapse].choose(&mut random).unwrap();
             let answer =
                 server.build.submit(&mut server.scene, &Player::new("Cheat", DVec3::ZERO), Request::new(origin, edits));
             assert_eq!(answer.unwrap_err().objection, objection);
-            *tally.entry("forged").or_default() += 1;
-            judged += 1;
+            count(&mut tally, "forged", true);
         }
-        if judged >= REQUESTS && clients.iter().all(|client| client.up.0.is_empty() && client.down.0.is_empty()) {
+        if now > quiet_since + 300 {
+            assert!(!is_playing, "nothing is built any more: {tally:?}");
             break;
         }
     }
-    println!("{judged} requests, {accepted_count} accepted: {tally:?}");
-    assert!(tally.len() == 5 && tally.values().all(|count| *count >= 20), "{tally:?}");
-    for Client { peer, .. } in &mut clients {
-        peer.act(Action::Cancel).aim([20.0, 0.0, 0.0]);
+    println!("{} accepted: {tally:?}", applied.len());
+    assert!(tally.len() == 8 && tally.values().all(|count| *count >= 20), "{tally:?}");
+    for Client { peer, awaited, .. } in &clients {
+        assert!(awaited.is_empty());
         assert_eq!((peer.saved(), peer.build.authority().cost()), (server.saved(), server.build.authority().cost()));
         assert_eq!(peer.scene.graph.node_count(), server.scene.graph.node_count());
     }

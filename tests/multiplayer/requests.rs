@@ -38,17 +38,56 @@ fn a_server_refuses_what_no_ghost_could_have_asked_for() {
     server.receive("Bob", vec![place("Chest", [3.0, 0.25, 0.0]), place("Chest", [3.0, 0.75, 0.0])]).unwrap();
 }
 
+fn sample<T: serde::de::DeserializeOwned>(name: &str) -> T {
+    serde_json::from_slice(&std::fs::read(crate::support::repository().join("tests/samples").join(name)).unwrap())
+        .unwrap()
+}
+
 #[test]
-fn the_version_1_messages_are_read_and_a_newer_one_is_refused() {
-    let text = std::fs::read_to_string(crate::support::repository().join("tests/samples/messages-v1.json")).unwrap();
-    let (request, accepted, refused): (Request<u32>, Accepted<u32>, Refused) = serde_json::from_str(&text).unwrap();
-    let (mut server, bob) =
-        (Peer::new("Ann", |rules| rules.with_cost(cost(&["Bob"], 3))), Player::new("Bob", DVec3::ZERO));
-    assert_eq!(server.build.submit(&mut server.scene, &bob, request.clone()), Ok(accepted));
-    assert_eq!(server.build.submit(&mut server.scene, &bob, request.clone()), Err(refused));
-    let newer = serde_json::to_string(&request).unwrap().replace("\"version\":1", "\"version\":2");
-    let answer = server.build.submit(&mut server.scene, &bob, serde_json::from_str(&newer).unwrap());
-    assert_eq!(answer.unwrap_err().objection, Objection::Version);
+fn the_messages_of_each_version_are_read_and_a_newer_one_is_refused() {
+    let peer = || Peer::new("Ann", |rules| rules.with_cost(cost(&["Bob"], 3)));
+    let bob = Player::new("Bob", DVec3::ZERO);
+    for name in ["messages-v1.json", "messages-v2.json"] {
+        let (request, accepted, refused): (Request<u32>, Accepted<u32>, Refused) = sample(name);
+        let (mut server, mut replica) = (peer(), peer());
+        let answer = server.build.submit(&mut server.scene, &bob, request.clone()).unwrap();
+        assert_eq!(
+            (answer.ticket, answer.edits, answer.payments),
+            (Ticket(41), request.edits.clone(), accepted.payments.clone())
+        );
+        replica.build.accept(&mut replica.scene, &accepted).unwrap();
+        assert_eq!((replica.places(), replica.wood("Bob")), (vec![[1.0, 0.25, 0.0]], 1));
+        assert_eq!((refused.ticket, refused.edit, refused.objection), (Ticket(41), Some(0), Objection::DuplicatePiece));
+
+        let mut newer = serde_json::to_value(&request).unwrap();
+        newer["version"] = 3.into();
+        let answer = server.build.submit(&mut server.scene, &bob, serde_json::from_value(newer).unwrap());
+        assert_eq!(answer.unwrap_err().objection, Objection::Version);
+    }
+}
+
+#[test]
+fn a_piece_that_the_catalogue_lacks_takes_up_its_room() {
+    let mut server = Peer::new("Ann", |rules| rules.with_rule(NoOverlap));
+    let saved = read_save(crate::support::repository().join("tests/samples/build-v3.ron")).unwrap();
+    assert_eq!(server.build.load(&mut server.scene, saved).unwrap(), ["Altar"]);
+    assert!(server.receive("Bob", vec![place("Chest", [1.5, 0.25, 0.0])]).is_err());
+    server.receive("Bob", vec![place("Chest", [1.5, 1.25, 0.0]), place("Chest", [2.5, 0.25, 0.0])]).unwrap();
+
+    let mut later = Peer::in_scene(Default::default(), Catalogue::default(), "Ann", |rules| rules);
+    later.build.load(&mut later.scene, server.saved()).unwrap();
+    assert_eq!(later.saved(), server.saved());
+}
+
+#[test]
+fn a_heap_of_pieces_at_one_spot_is_refused_before_each_pair_is_judged() {
+    let mut server = Peer::new("Ann", |rules| rules.with_rule(NoOverlap));
+    let heap = (0..Request::<u32>::MOST_EDITS).map(|_| place("Block", [0.0, 0.5, 0.0])).collect();
+    assert_eq!(server.receive("Bob", heap).unwrap_err(), Objection::Crowded);
+
+    let solid =
+        (0..16 * 16 * 16).map(|cell| place("Block", [cell % 16, cell / 256, cell / 16 % 16].map(|at| at as f32 + 0.5)));
+    server.receive("Bob", solid.collect()).unwrap();
 }
 
 #[test]

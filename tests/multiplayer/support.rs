@@ -82,6 +82,19 @@ fn what_stood_on_ground_that_has_gone_falls() {
     assert_eq!((fall.origin, peer.places()), (Origin::Collapse, vec![[0.0, 0.25, 0.0]]));
 }
 
+#[test]
+fn what_collapses_with_its_ground_is_refunded() {
+    let mut scene = Scene::new();
+    let cliff = body(&mut scene.graph, [2.0; 3], RigidBodyType::Static, [0.0, 9.0, 0.0]);
+    let mut peer =
+        Peer::in_scene(scene, catalogue(), "Ann", |rules| rules.with_strength().with_cost(cost(&["Ann"], 10)));
+    peer.put("Block", [0.0, 10.5, 0.0]);
+    peer.build.building_mut().index_mut().remove_node(&peer.scene.graph, cliff);
+    peer.scene.graph.remove_node(cliff);
+    let fall = peer.build.ground_changed(&mut peer.scene, &Bounds::around(DVec3::Y * 9.0, DVec3::splat(1.1))).unwrap();
+    assert_eq!((fall.collapsed.len(), peer.wood("Ann")), (1, 10));
+}
+
 fn harbour(x: f32) -> (Peer, Handle<Node>) {
     let mut scene = Scene::new();
     let hull = prefab(|graph| body(graph, [6.0, 0.5, 4.0], RigidBodyType::KinematicPositionBased, [x, 0.25, 0.0]));

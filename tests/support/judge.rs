@@ -8,6 +8,7 @@ use fyrox::scene::graph::Graph;
 use fyrox::scene::mesh::Mesh;
 use fyrox::scene::mesh::buffer::{VertexAttributeUsage, VertexReadTrait};
 use fyrox::scene::node::Node;
+use fyrox::scene::terrain::Terrain;
 use glam::{Mat4, Vec3};
 use parry3d::math::Pose;
 use parry3d::query::{Ray, RayCast, ShapeCastOptions, cast_shapes, distance, intersection_test};
@@ -19,7 +20,7 @@ pub fn world_matrix(graph: &Graph, node: Handle<Node>) -> Mat4 {
     Mat4::from_cols_slice(graph[node].global_transform().as_slice())
 }
 
-/// The meshes at and beneath a node, in the world.
+/// The meshes and terrains at and beneath a node, in the world.
 pub fn triangles(graph: &Graph, top: Handle<Node>) -> TriMesh {
     let (mut vertices, mut indices) = (Vec::new(), Vec::new());
     for (handle, node) in graph.traverse_iter(top) {
@@ -30,6 +31,24 @@ pub fn triangles(graph: &Graph, top: Handle<Node>) -> TriMesh {
                 data.vertex_buffer.iter().map(|vertex| vertex.read_3_f32(VertexAttributeUsage::Position).unwrap());
             vertices.extend(positions.map(|at| world.transform_point3(Vec3::new(at.x, at.y, at.z))));
             indices.extend(data.geometry_buffer.iter().map(|triangle| triangle.0.map(|index| index + first)));
+        }
+    }
+    for (handle, node) in graph.traverse_iter(top) {
+        let Some(terrain) = node.cast::<Terrain>() else { continue };
+        for chunk in terrain.chunks_ref() {
+            // A height map has a margin of one pixel.
+            let (heights, size) = (chunk.heightmap_owned(), terrain.height_map_size());
+            let (columns, rows, first) = (size.x - 2, size.y - 2, vertices.len() as u32);
+            for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
+                let x = chunk.local_position().x + terrain.chunk_size().x * column as f32 / (columns - 1) as f32;
+                let z = chunk.local_position().y + terrain.chunk_size().y * row as f32 / (rows - 1) as f32;
+                let height = heights[((row + 1) * size.x + column + 1) as usize];
+                vertices.push(world_matrix(graph, handle).transform_point3(Vec3::new(x, height, z)));
+                if row > 0 && column > 0 {
+                    let own = first + row * columns + column;
+                    indices.extend([[own - columns - 1, own - 1, own], [own, own - columns, own - columns - 1]]);
+                }
+            }
         }
     }
     // A body that draws nothing is its box.

@@ -102,3 +102,10 @@ pub fn copy_folder(from: &Path, to: &Path) {
         std::fs::write(copy, bytes).unwrap();
     }
 }
+
+/// The first block of code on a page of the manual that has `part` in it.
+pub fn snippet(page: &str, part: &str) -> String {
+    let page = std::fs::read_to_string(repository().join(page)).unwrap();
+    let block = page.split("```").skip(1).step_by(2).find(|block| block.contains(part)).unwrap();
+    block.split_once('\n').unwrap().1.to_owned()
+}
