@@ -50,7 +50,10 @@ pub fn audit(arguments: &Arguments, game: Game) -> Result<ExitCode, Error> {
     }
     let scenario = level::load(&arguments.file, arguments.allow_missing)?;
     let mut found = level::visit(scenario, game, |driver| find(driver, arguments.tolerance))?;
-    found.retain(|finding| !arguments.errors || is_error(finding));
+    // An accepted error that grows can turn into a note, and is still worse than what was accepted.
+    found.retain(|finding| {
+        !arguments.errors || is_error(finding) || baseline.has_an_error_that_became(finding, arguments.tolerance)
+    });
     if let Some(path) = &arguments.write_baseline {
         Baseline::write(path, &found)?;
         eprintln!("Findings accepted in {}: {}", path.display(), found.len());

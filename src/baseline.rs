@@ -23,9 +23,12 @@ fn covers(accepted: &Finding, finding: &Finding, tolerance: f64) -> bool {
     let is_no_graver = finding.severity != "error"
         || accepted.severity.is_empty()
         || (accepted.severity == finding.severity && accepted.reason == finding.reason);
-    // What floats over nothing has 0 metres, and is further from a support than any that has more.
-    let gap = |finding: &Finding| if finding.other.is_some() { finding.metres } else { f64::INFINITY };
     is_the_same_prop && accepted.kind == finding.kind && is_no_graver && gap(finding) <= gap(accepted) + tolerance
+}
+
+/// What floats over nothing has 0 metres, and is further from a support than any that has more.
+fn gap(finding: &Finding) -> f64 {
+    if finding.other.is_some() { finding.metres } else { f64::INFINITY }
 }
 
 impl Baseline {
@@ -49,6 +52,14 @@ impl Baseline {
                 path.display()
             ))
         })
+    }
+
+    /// Whether a finding is an accepted error of the same prop, grown larger.
+    pub fn has_an_error_that_became(&self, finding: &Finding, tolerance: f64) -> bool {
+        let has_grown = |accepted: &Finding| {
+            accepted.severity == "error" && accepted.kind == finding.kind && gap(finding) > gap(accepted) + tolerance
+        };
+        self.0.get(&finding.node).is_some_and(|lines| lines.iter().any(has_grown))
     }
 
     /// Whether it accepts a finding. Each of its lines accepts only one, so a further twin is new.

@@ -69,6 +69,5 @@ fn first_settings() -> Settings {
     let debugging = &mut settings.debugging;
     (debugging.show_bounds, debugging.show_light_bounds, debugging.show_camera_bounds, debugging.show_physics) =
         Default::default();
-    settings.graphics.draw_grid = false;
     settings
 }

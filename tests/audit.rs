@@ -155,6 +155,13 @@ fn notes_can_be_left_out_and_a_baseline_accepts_only_what_it_lists() {
     write(&block("Cup", 0.2, 20.0, 1.15));
     assert_eq!(against(&gap).0.code, 1);
 
+    // Far enough up, a prop is aloft, which is only a note.
+    write(&block("Cup", 0.2, 0.0, 0.2));
+    std::fs::write(&baseline, audit(&file, &["--errors"]).0.stdout).unwrap();
+    write(&block("Cup", 0.2, 0.0, 9.0));
+    assert_eq!(audit(&file, &["--errors"]).0.code, 0);
+    assert_eq!(audit(&file, &["--errors", "--baseline", baseline.to_str().unwrap()]).0.code, 1);
+
     // A line with no severity.
     write(&block("High", 1.0, 0.0, 0.8));
     let line = r#"{"node":"High","kind":"floating","metres":0.3,"other":"Floor","position":[0.0,0.8,0.0]}"#;

@@ -91,7 +91,30 @@ fn a_prefab_never_contains_itself_and_its_instances_are_not_scrambled() {
     project.refuses(&placed, r#"Select(["Cup"]), SavePrefab("set.rgs")"#, "scramble");
     project.play(&placed, r#"Save("level.rgs")"#);
     project.refuses(&nodes, r#"Select(["Cup"]), SavePrefab("set.rgs")"#, "\"level.rgs\" has instances");
-    project.refuses(&nodes, r#"Save("set.rgs")"#, "\"level.rgs\" has instances");
+    project.refuses(&nodes, r#"Save("set.rgs")"#, "may be a level");
+}
+
+#[test]
+fn a_scenario_replaces_only_its_own_level_or_what_a_scenario_wrote() {
+    let (project, nodes) = (Project::with_barrel_at("art.rgs"), format!("nodes: [{CRATE}]"));
+    project.refuses(&nodes, r#"Save("art.rgs")"#, "may be a level");
+    project.play(r#"scene: "art.rgs""#, r#"Save("art.rgs")"#);
+    project.refuses(&nodes, r#"Save("art.rgs")"#, "may be a level");
+
+    project.play(&nodes, r#"Save("made.rgs")"#);
+    project.play(r#"scene: "made.rgs""#, r#"Save("made.rgs")"#);
+    project.play(&format!("nodes: [{CUP}]"), r#"Save("made.rgs")"#);
+}
+
+#[test]
+fn a_level_whose_model_has_left_data_does_not_pass() {
+    let project = Project::with_barrel_at("data/barrel.rgs");
+    project.play(r#"nodes: [(name: "Barrel", shape: Model("data/barrel.rgs"))]"#, r#"Save("data/level.rgs")"#);
+    project.play(r#"scene: "data/level.rgs""#, "");
+    for file in ["barrel.rgs", "barrel.rgs.meta"] {
+        std::fs::rename(project.path().join("data").join(file), project.path().join(file)).unwrap();
+    }
+    project.refuses(r#"scene: "data/level.rgs""#, "", "outside `data`");
 }
 
 #[test]

@@ -16,11 +16,11 @@ use std::sync::Arc;
 
 const NOT_A_SCENE: &str = "The file is no scene that Fyrox can load, so it is not replaced. Choose another name.";
 
-/// The cause and the remedy, if writing `new` would lose something.
-pub fn check(destination: &SceneFile, new: &Graph) -> Result<(), String> {
-    let file = destination.full_path();
+/// The mark that the file gets, or the cause and the remedy if writing `new` would lose something.
+pub fn check(destination: &SceneFile, new: &Graph) -> Result<Option<&'static str>, String> {
+    let (file, mark) = (destination.full_path(), destination.kind.mark());
     if is_vacant(&file) {
-        return Ok(());
+        return Ok(mark);
     }
     if has_instance(new, destination) {
         return Err(
@@ -37,26 +37,29 @@ pub fn check(destination: &SceneFile, new: &Graph) -> Result<(), String> {
              Save under another name, or use the game's own editor."
         ));
     }
-    if destination.kind == SceneKind::OwnLevel {
-        return Ok(());
+    let is_unedited = mark.is_some_and(|mark| old.enter_region(mark).is_ok());
+    if matches!(destination.kind, SceneKind::OwnLevel | SceneKind::Scripted { is_own: true }) {
+        return Ok(mark.filter(|_| is_unedited));
     }
 
-    let is_unedited = destination.kind.mark().is_some_and(|mark| old.enter_region(mark).is_ok());
     let old = load(old, destination.loaders).ok_or(NOT_A_SCENE)?;
     let keeps_nodes = keeps_the_nodes_of(&old, new);
     let may_replace = match destination.kind {
         SceneKind::Prefab => is_unedited || keeps_nodes,
-        SceneKind::Furnishing => is_unedited,
+        SceneKind::Furnishing | SceneKind::Scripted { .. } => is_unedited,
         SceneKind::OwnLevel | SceneKind::Level => true,
     };
     if !may_replace {
-        return Err("This may be a level, or has been edited since Dragger wrote it. Name a new file.".into());
+        return Err(
+            "This may be a level, or has been edited since Dragger wrote it. Name a new file, or delete this one."
+                .into(),
+        );
     }
     match (!keeps_nodes).then(|| user_of(destination)).flatten() {
         Some(user) => Err(format!(
             "{user} has instances of this file, which other nodes would scramble. Open the file and edit it, or choose another name."
         )),
-        None => Ok(()),
+        None => Ok(mark),
     }
 }
 

@@ -41,8 +41,10 @@ impl Loaders {
 pub enum SceneKind {
     /// A level that was opened from the file that it is saved to.
     OwnLevel,
-    /// Any other level.
+    /// Any other level, whose name the user has chosen in a dialog.
     Level,
+    /// The level of a scenario, with nobody there to ask. `is_own` if the scenario loaded it from this file.
+    Scripted { is_own: bool },
     /// A selection.
     Prefab,
     /// The props that `dragger place` has added.
@@ -54,6 +56,7 @@ impl SceneKind {
     fn mark(self) -> Option<&'static str> {
         match self {
             Self::OwnLevel | Self::Level => None,
+            Self::Scripted { .. } => Some("DraggerScenario"),
             Self::Prefab => Some("DraggerPrefab"),
             Self::Furnishing => Some("DraggerPlace"),
         }
@@ -85,13 +88,13 @@ impl SceneFile<'_> {
             return Err("This is not a scene's name. End it in .rgs.".to_owned());
         }
         parts::keep_through_a_reload(&mut scene.graph);
-        guard::check(self, &scene.graph)?;
+        let mark = guard::check(self, &scene.graph)?;
         assets::keep_ids(self, scene)?;
 
         let mut visitor = Visitor::new();
         scene
             .save("Scene", &mut visitor)
-            .and_then(|()| self.kind.mark().map_or(Ok(()), |mark| visitor.enter_region(mark).map(drop)))
+            .and_then(|()| mark.map_or(Ok(()), |mark| visitor.enter_region(mark).map(drop)))
             .map_err(|error| format!("Fyrox cannot store this scene: {error}."))?;
         let file = self.full_path();
         std::fs::create_dir_all(file.with_file_name(""))

@@ -20,7 +20,7 @@ impl Driver<'_> {
         let project = self.scenario.project.clone();
         let file = sandbox::inside(&project, path)?;
         let source = self.scenario.scene.as_ref().and_then(|scene| sandbox::inside(&project, &scene.value).ok());
-        let kind = if source.as_ref() == Some(&file) { SceneKind::OwnLevel } else { SceneKind::Level };
+        let kind = SceneKind::Scripted { is_own: source.as_ref() == Some(&file) };
         self.link.call(move |venue| {
             let level = venue.copy_of_level().ok_or_else(no_scene)?;
             write(venue, level, kind, &project, &file)

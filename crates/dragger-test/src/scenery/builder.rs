@@ -27,6 +27,7 @@ use fyrox::scene::pivot::PivotBuilder;
 use fyrox::scene::rigidbody::{RigidBodyBuilder, RigidBodyType};
 use glam::{DVec2, DVec3, dvec2};
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 /// Fyrox walks a graph by recursion, and a much deeper one would overflow its stack.
 const DEEPEST: usize = 256;
@@ -171,7 +172,7 @@ impl<'a> Builder<'a> {
         if self.models.insert(model.key()) {
             let data = model.data_ref();
             loading::warn_if_shapeless(&data.get_scene().graph, path.as_ref());
-            let missing = loading::missing_models(&data.get_scene().graph, self.resources);
+            let missing = loading::missing_models(&data.get_scene().graph, self.resources, Path::new(""));
             match missing.first().filter(|_| self.scenario.needs_all_models) {
                 Some(sentence) => {
                     return Err(Error::unusable(format!(

@@ -2,7 +2,7 @@
 
 use crate::isolate::warn;
 use crate::sandbox;
-use dragger_fyrox::internal::{has_type, subtree};
+use dragger_fyrox::internal::{has_type, outside_the_assets, subtree};
 use fyrox::asset::io::ResourceIo;
 use fyrox::asset::loader::{
     BoxedImportOptionsLoaderFuture, BoxedLoaderFuture, ResourceLoader, ResourceLoadersContainer,
@@ -92,10 +92,10 @@ fn prepare(path: &Path) -> Result<(), String> {
     Ok(())
 }
 
-/// A sentence for each model of a scene that did not load, its prefabs' models included. It warns
-/// of those that have no shape.
-pub fn missing_models(graph: &Graph, resources: &ResourceManager) -> BTreeSet<String> {
-    let mut search = Search { resources, seen: HashSet::new(), missing: BTreeSet::new() };
+/// A sentence for each model of a scene that did not load, or that a game would not find in the folder of its
+/// `assets`. Its prefabs' models are included. It warns of those that have no shape.
+pub fn missing_models(graph: &Graph, resources: &ResourceManager, assets: &Path) -> BTreeSet<String> {
+    let mut search = Search { resources, assets, seen: HashSet::new(), missing: BTreeSet::new() };
     search.look_in(graph);
     search.missing
 }
@@ -111,6 +111,7 @@ pub fn warn_if_shapeless(graph: &Graph, path: &Path) {
 
 struct Search<'a> {
     resources: &'a ResourceManager,
+    assets: &'a Path,
     seen: HashSet<u64>,
     missing: BTreeSet<String>,
 }
@@ -145,6 +146,8 @@ impl Search<'_> {
             ResourceState::Ok { .. } => None,
             _ => Some(Default::default()),
         };
+        let path = self.resources.resource_path(resource).filter(|path| failure.is_none() && path.is_file());
+        self.missing.extend(path.and_then(|path| outside_the_assets(&path, self.assets)).map(|problem| problem + "."));
         self.missing.extend(failure.map(|(path, cause)| {
             let id = resource.resource_uuid();
             match Some(path).filter(|path| path.file_name().is_some()).or_else(|| sandbox::file_with_id(id)) {

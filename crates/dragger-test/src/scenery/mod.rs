@@ -120,7 +120,8 @@ fn load_scene(scenario: &Scenario, path: &str, loaders: &Loaders) -> Result<Scen
     })?;
     let scene = block_on(loader.finish());
     scenario.load_time.get_or_init(|| began.elapsed());
-    let missing: Vec<String> = loading::missing_models(&scene.graph, &loaders.resources).into_iter().collect();
+    let assets = sandbox::assets_for(&scenario.project, &file);
+    let missing: Vec<String> = loading::missing_models(&scene.graph, &loaders.resources, assets).into_iter().collect();
     if scenario.needs_all_models && !missing.is_empty() {
         return Err(Error::unusable(format!(
             "\"{path}\" has models that cannot be loaded. Restore them. An audit can leave them out, with --allow-missing.\n    {}",
