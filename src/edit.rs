@@ -36,7 +36,7 @@ pub fn edit(arguments: Arguments, game: Game) -> Result<(), Error> {
     let is_new = scene.is_none();
     let startup =
         StartupData { working_directory: PathBuf::new(), scenes: scene.into_iter().collect(), named_objects: false };
-    let mut editor = Editor::new_with_settings(Some(startup), first_settings());
+    let mut editor = Editor::new_with_settings(Some(startup), first_settings(is_new));
     if !in_data {
         editor.engine.resource_manager.state().resource_registry.lock().set_path("./resources.registry");
     }
@@ -64,10 +64,12 @@ fn start_project(folder: PathBuf) -> Result<PathBuf, Error> {
 }
 
 /// For a project that has no editor settings yet. The stock ones draw a box round every node.
-fn first_settings() -> Settings {
+fn first_settings(is_empty: bool) -> Settings {
     let mut settings = Settings::default();
     let debugging = &mut settings.debugging;
     (debugging.show_bounds, debugging.show_light_bounds, debugging.show_camera_bounds, debugging.show_physics) =
         Default::default();
+    // It flickers on a level's floor, but without it an empty level is only sky.
+    settings.graphics.draw_grid = is_empty;
     settings
 }

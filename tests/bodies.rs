@@ -57,7 +57,7 @@ fn resizing_and_its_undo_take_each_kind_of_collider_along() -> Result<(), Error>
         (name: "Drum", shape: Cylinder(0.5, 1), position: (0, 0.5, 0), physics: Static),
         (name: "Wedge", shape: {WEDGE}, position: (3, 0, 0), physics: Static)"#
     );
-    Harness::new(Host::Game, stage(&nodes, "preset: Dress")).run(|driver| {
+    Harness::new(Host::Game, stage(&nodes, "")).run(|driver| {
         for name in ["Box", "Ball", "Drum", "Wedge"] {
             driver.play(&format!(
                 r#"Select(["{name}"]), Do(Resize(1.5)), Expect(node: "{name}", scale: (1.5, 1.5, 1.5))"#
@@ -78,7 +78,7 @@ fn a_resized_group_takes_the_colliders_beneath_it_along() -> Result<(), Error> {
         (name: "Box", shape: Box(1, 1, 1), position: (-2, 0.5, 1), physics: Static, parent: "Group"),
         (name: "Wedge", shape: {WEDGE}, position: (1, 0, -1), physics: Static, parent: "Group")"#
     );
-    Harness::new(Host::Game, stage(&nodes, "preset: Dress")).run(|driver| {
+    Harness::new(Host::Game, stage(&nodes, "")).run(|driver| {
         for step in [r#"Select(["Group"]), Do(Resize(2)), Expect(node: "Group", scale: (2, 2, 2))"#, "Undo"] {
             driver.play(step)?;
             assert_solid_as_seen(driver, "Box")?;
@@ -91,7 +91,7 @@ fn a_resized_group_takes_the_colliders_beneath_it_along() -> Result<(), Error> {
 #[test]
 fn a_mirrored_body_is_solid_where_it_is_seen() -> Result<(), Error> {
     let nodes = format!(r#"{FLOOR}, (name: "Wedge", shape: {WEDGE}, position: (1, 0, 0), physics: Static)"#);
-    Harness::new(Host::Game, stage(&nodes, "preset: Dress")).run(|driver| {
+    Harness::new(Host::Game, stage(&nodes, "")).run(|driver| {
         let wedge = driver.node("Wedge")?;
         driver.with_scene(move |scene| {
             let mesh = scene.graph.find(wedge, &mut |node| node.is_mesh()).unwrap().0;
@@ -106,7 +106,7 @@ fn a_mirrored_body_is_solid_where_it_is_seen() -> Result<(), Error> {
 
 #[test]
 fn a_palettes_scale_and_its_variety_reach_the_colliders() -> Result<(), Error> {
-    let fields = r#"preset: Dress, settings: (vary_scale: 0.5),
+    let fields = r#"settings: (vary_scale: 0.5),
         palette: [(name: "Crate", shape: Box(1, 1, 1), scale: (2, 2, 2), physics: Static)]"#;
     Harness::new(Host::Game, stage(FLOOR, fields)).run(|driver| {
         driver.play(r#"Tool(Place), Choose(["Crate"]), Press(-2, 0, 0), Release, Press(5, 0, 0), Release"#)?;
@@ -121,7 +121,7 @@ fn a_plank_that_was_settled_against_a_wall_stays_there_in_play() -> Result<(), E
         r#"{FLOOR}, (name: "Wall", shape: Box(1, 4, 4), position: (1.5, 2, 0), physics: Static, profile: (locked: true)),
         (name: "Plank", shape: Box(0.1, 2, 0.6), position: (0.5, 1.05, 0), rotation: (axis: (0, 0, 1), degrees: -22), physics: Dynamic)"#
     );
-    Harness::new(Host::Game, stage(&nodes, "preset: Dress")).run(|driver| {
+    Harness::new(Host::Game, stage(&nodes, "")).run(|driver| {
         driver.play(r#"Select(["Plank"]), Do(Settle)"#)?;
         let settled = driver.position("Plank")?;
         driver.wait(3.0)?;

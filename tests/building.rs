@@ -3,8 +3,8 @@
 use crate::support::repository;
 use dragger_core::{Lens, View};
 use dragger_fyrox::build::{
-    BuildMode, Building, Catalogue, Edit, EditError, Piece, PieceId, PiecePose, Proposal, SavedBuild, read_save,
-    write_save,
+    Authority, BuildMode, Building, Catalogue, Edit, EditError, Piece, PieceId, PiecePose, Player, Proposal, Refused,
+    Request, SavedBuild, read_save, write_save,
 };
 use dragger_fyrox::pointer::Input;
 use dragger_fyrox::{Action, Preferences};
@@ -39,26 +39,27 @@ pub fn world() -> (Scene, Building<u32>) {
     (scene, building)
 }
 
+fn looking_at(x: f64) -> View {
+    View::looking_at(DVec3::new(x, 6.0, 6.0), DVec3::X * x, Lens::Perspective { fov: 1.0 }, DVec2::splat(600.0))
+}
+
 fn holding_a_crate() -> (Scene, BuildMode<u32>) {
     let (mut scene, building) = world();
     let mut build = BuildMode::new(building)
         .with_rule(|proposal: &Proposal| if proposal.point.x > 5.0 { Err("Sacred ground".to_owned()) } else { Ok(()) });
     *build.preferences_mut() = Preferences::default();
+    build.update(&mut scene.graph, looking_at(0.0), 0.0);
     build.hold(&mut scene.graph, "Crate").unwrap();
     (scene, build)
 }
 
-fn click_at(build: &mut BuildMode<u32>, scene: &mut Scene, x: f64) -> Vec<Edit<u32>> {
+fn click_at(build: &mut BuildMode<u32>, scene: &mut Scene, x: f64) -> Vec<Request<u32>> {
     build.set_crosshair(true);
-    build.update(
-        &mut scene.graph,
-        View::looking_at(DVec3::new(x, 6.0, 6.0), DVec3::X * x, Lens::Perspective { fov: 1.0 }, DVec2::splat(600.0)),
-        0.0,
-    );
+    build.update(&mut scene.graph, looking_at(x), 0.0);
     for state in [ButtonState::Pressed, ButtonState::Released] {
         build.handle(&mut scene.graph, &Input::Os(OsEvent::MouseInput { button: MouseButton::Left, state }));
     }
-    build.take_edits()
+    build.take_requests()
 }
 
 fn everything(scene: &Scene) -> Vec<String> {
@@ -92,8 +93,8 @@ fn a_games_rule_or_veto_shows_its_reason_and_builds_nothing() {
     let (mut scene, mut build) = holding_a_crate();
     assert_eq!(click_at(&mut build, &mut scene, 8.0), []);
     assert_eq!((build.hud().readout.unwrap().as_str(), build.hud().alert), ("Crate  |  Sacred ground", true));
-    let edit = click_at(&mut build, &mut scene, 2.0).pop().unwrap();
-    build.refuse(edit, "Not enough wood");
+    let request = click_at(&mut build, &mut scene, 2.0).pop().unwrap();
+    build.refused(&Refused::new(request.ticket, "Not enough wood"));
     assert_eq!(
         (build.hud().readout.unwrap().as_str(), build.undo_depth(), everything(&scene).len()),
         ("Crate  |  Not enough wood", 0, 0)
@@ -101,15 +102,16 @@ fn a_games_rule_or_veto_shows_its_reason_and_builds_nothing() {
 }
 
 #[test]
-fn edits_sent_as_text_give_another_copy_the_same_world() {
-    let ((mut scene, mut build), (mut copy, mut server)) = (holding_a_crate(), world());
+fn requests_sent_as_text_give_the_server_the_same_world() {
+    let ((mut scene, mut build), (mut copy, building)) = (holding_a_crate(), world());
+    let mut server = Authority::new(building).with_settings(Default::default());
     build.preferences_mut().keys.set(Action::Undo, "U".parse().unwrap());
-    let mut send = |edits: Vec<Edit<u32>>, build: &mut BuildMode<u32>, scene: &mut Scene| {
-        assert_eq!(edits.len(), 1);
-        let text = serde_json::to_string(&edits[0]).unwrap();
-        assert!(text.len() < 200, "{text}");
-        server.apply(&mut copy, serde_json::from_str(&text).unwrap()).unwrap();
-        build.apply(scene, serde_json::from_str(&text).unwrap()).unwrap();
+    let mut send = |requests: Vec<Request<u32>>, build: &mut BuildMode<u32>, scene: &mut Scene| {
+        assert_eq!(requests.len(), 1);
+        let text = serde_json::to_string(&requests[0]).unwrap();
+        assert!(text.len() < 300, "{text}");
+        let accepted = server.submit(&mut copy, &Player::default(), serde_json::from_str(&text).unwrap()).unwrap();
+        build.accept(scene, &accepted).unwrap();
     };
     for (x, empty_handed) in [(0.0, false), (2.0, false), (4.0, false), (-3.0, true)] {
         if empty_handed {
@@ -118,20 +120,14 @@ fn edits_sent_as_text_give_another_copy_the_same_world() {
         }
         send(click_at(&mut build, &mut scene, x), &mut build, &mut scene);
     }
-    // Somebody else's edit is not this player's to undo.
-    let first = build.building().save(&scene.graph).pieces[0].id;
-    send(vec![Edit::SetData(first, 40)], &mut build, &mut scene);
     build.handle(
         &mut scene.graph,
         &Input::Os(OsEvent::KeyboardInput { button: KeyCode::KeyU, state: ButtonState::Pressed, text: String::new() }),
     );
-    send(build.take_edits(), &mut build, &mut scene);
+    send(build.take_requests(), &mut build, &mut scene);
 
-    let saved = server.save(&copy.graph);
-    assert_eq!(
-        saved.pieces.iter().map(|piece| (piece.pose.position[0], piece.data)).collect::<Vec<_>>(),
-        [(0.0, 40), (2.0, 0), (4.0, 0)]
-    );
+    let saved = server.building().save(&copy.graph);
+    assert_eq!(saved.pieces.iter().map(|piece| piece.pose.position[0]).collect::<Vec<_>>(), [0.0, 2.0, 4.0]);
     assert_eq!(
         (build.building().save(&scene.graph), everything(&scene), build.undo_depth()),
         (saved, everything(&copy), 3)

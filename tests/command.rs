@@ -90,7 +90,7 @@ fn unusable_input_exits_with_2_and_names_the_place_and_the_cause() {
         ("steps: [],\n\nscene: \"broken.rgs\"".to_owned(), "not a scene that Fyrox can load"),
         ("steps: [],\n\nsettings: (drag_threshold_px: 0)".to_owned(), "from 1 to 50"),
         ("steps: [],\n\nsteps: []".to_owned(), "given twice"),
-        ("steps: [],\n\nversion: 2".to_owned(), "Update Dragger"),
+        ("steps: [],\n\nversion: 3".to_owned(), "Update Dragger"),
     ];
     for (fields, cause) in cases {
         write(folder.path(), "a.ron", &fields);

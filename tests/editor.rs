@@ -192,8 +192,8 @@ fn the_toolbar_and_the_window_edit_the_settings_keys_and_profile() {
 
         driver.play(r#"Click("Settings..."), Click("DraggerPreset"), Click("Classic")"#)?;
         assert_eq!(preferences(driver)?.settings, Preset::Classic.settings());
-        driver.play(r#"Click("DraggerSettings.avoid_overlap")"#)?;
-        assert!(preferences(driver)?.settings.avoid_overlap);
+        driver.play(r#"Click("DraggerSettings.carry")"#)?;
+        assert!(preferences(driver)?.settings.carry);
 
         driver.play(r#"Click("Keys"), Click("DraggerKeys.spin"), Tap("Ctrl+A"), Type("g\n")"#)?;
         assert_eq!(preferences(driver)?.keys.get(dragger_fyrox::Action::Spin).to_string(), "G");

@@ -2,7 +2,7 @@
 
 use crate::support::{CRATE, NO_SNAP, reopen_project, stage};
 use dragger_editor::DraggerPlugin;
-use dragger_fyrox::{Preferences, PreferencesFile, Preset};
+use dragger_fyrox::{Preferences, PreferencesFile, Settings};
 use dragger_test::{Error, Harness, Host};
 use fyrox::graph::SceneGraph;
 use fyrox::scene::{base::BaseBuilder, particle_system::ParticleSystemBuilder, sound::SoundBuilder};
@@ -100,36 +100,29 @@ fn preferences_that_would_not_load_are_not_saved() {
 }
 
 #[test]
-fn the_editors_own_setting_for_back_faces_is_followed() -> Result<(), Error> {
+fn a_click_passes_through_a_face_that_is_not_drawn() -> Result<(), Error> {
     let roof = r#"(name: "Roof", shape: Triangles([(-20, 3, -20), (20, 3, -20), (0, 3, 30)]))"#;
     Harness::new(Host::Editor, stage(&format!("{CRATE}, {roof}"), "")).run(|driver| {
-        driver.play(r#"Press(0, 1, 0), Release, Expect(selection: ["Roof"]), Wait(1)"#)?;
-        driver.with_editor(|editor| editor.settings.selection.ignore_back_faces = true)?;
-        driver.play(r#"Press(0, 1, 0), Release, Expect(selection: ["Crate"])"#)
+        driver.play(r#"Press(0, 1, 0), Release, Expect(selection: ["Crate"]), Wait(1)"#)?;
+        driver.play(r#"Settings(skip_back_faces: false), Press(0, 1, 0), Release, Expect(selection: ["Roof"])"#)
     })
 }
 
 #[test]
-fn a_new_project_starts_with_dress_and_an_older_one_is_offered_it() -> Result<(), Error> {
+fn a_project_has_the_defaults_whatever_else_its_file_names() -> Result<(), Error> {
     let harness = Harness::new(Host::Editor, stage(CRATE, "")).without_dragger();
     harness.editor_plugin(DraggerPlugin::default()).run(|driver| {
         reopen_project(driver)?;
         let settings = |editor: &mut Editor| editor.plugins.get::<DraggerPlugin>().preferences().settings;
-        assert_eq!(driver.with_editor(settings)?, Preset::Dress.settings());
-        assert!(driver.click("Keep Mine").is_err());
+        assert_eq!(driver.with_editor(settings)?, Settings::default());
         driver.click("DraggerAlign")?;
         let text = std::fs::read_to_string("dragger.ron").unwrap();
-        assert_eq!(text, "(\n    version: 1,\n    preset: Dress,\n    surface_align: false,\n)\n");
+        assert_eq!(text, "(\n    version: 2,\n    surface_align: false,\n)\n");
 
-        for (answer, dressed) in [("Use the Dress Preset", true), ("Keep Mine", false)] {
-            std::fs::write("dragger.ron", "(version: 1, grid_size: 2)").unwrap();
-            driver.wait(0.2)?;
-            assert!(!driver.with_editor(settings)?.keep_clear);
-            driver.click(answer)?;
-            let saved = PreferencesFile::in_project(".").load().unwrap().0.settings;
-            assert_eq!((saved.grid_size, saved.keep_clear), (2.0, dressed));
-            assert!(driver.click(answer).is_err());
-        }
+        std::fs::write("dragger.ron", "(version: 1, grid_size: 2)").unwrap();
+        driver.wait(0.2)?;
+        let edited = driver.with_editor(settings)?;
+        assert_eq!((edited.grid_size, edited.carry), (2.0, true));
         Ok(())
     })
 }

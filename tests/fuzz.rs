@@ -91,7 +91,7 @@ fn preferences_that_load_also_save_and_the_rest_are_left_alone() {
             return false;
         };
         preferences.settings = Preset::Build.settings();
-        preferences.settings.vary_spin = 5.0;
+        preferences.settings.stamp_spin = 5.0;
         preferences.keys.set(Action::NudgeUp, "Ctrl+U".parse().unwrap());
         preferences.models.push(ModelProfile::new("floor_*", Default::default()));
         file.save(&preferences).unwrap();

@@ -2,7 +2,7 @@
 
 use crate::support::{contents, judge, repository};
 use dragger_core::RestOn;
-use dragger_fyrox::{own_profile, socket_name};
+use dragger_fyrox::internal::{own_profile, socket_name};
 use dragger_test::{Driver, Error, Harness, Host, Scenario};
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;

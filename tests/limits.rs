@@ -64,7 +64,7 @@ fn a_drag_stops_copying_at_its_limit_and_keeps_what_it_has() -> Result<(), Error
 fn a_name_is_plain_text_in_the_hints_the_json_and_junit() -> Result<(), Error> {
     const NAME: &str = "[b]</testcase>\"&{0}\\[/b]";
     let nodes = format!("{CRATE}, (name: {NAME:?}, shape: Box(9, 0.1, 9), position: (7, 0.7, 0))");
-    let fields = "camera: (eye: (2, 0.5, 14), target: (2, 0, 0)), settings: (avoid_overlap: true)";
+    let fields = "camera: (eye: (2, 0.5, 14), target: (2, 0, 0)), settings: (overlap: Refuse)";
     let drag = "Press(0.2, 0.6, 0.5), AimAt(6, 0, 0)";
     Harness::new(Host::Editor, stage(&nodes, fields)).run(|driver| {
         driver.play(drag)?;

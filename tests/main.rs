@@ -5,6 +5,8 @@ mod audit;
 mod bodies;
 mod building;
 mod command;
+mod commands;
+mod defaults;
 mod drawn;
 mod dressing;
 mod driver;

@@ -17,7 +17,7 @@ const NODES: &str = r#"(name: "Ball", shape: Sphere(0.5), position: (2, 0.5, 2))
     (name: "Wall", shape: Box(8, 3, 0.5), position: (2, 1.5, -4), rotation: (axis: (0, 1, 0), degrees: 10))"#;
 const BUILD: &str = r#"build: (catalogue: [(name: "Block", shape: Box(1, 1, 1), physics: Static),
     (name: "Panel", shape: Box(2, 1, 0.2), sockets: [("end", (1, 0, 0)), ("end", (-1, 0, 0))])])"#;
-const PALETTE: &str = r#"preset: Dress, settings: (brush_radius: 1),
+const PALETTE: &str = r#"settings: (brush_radius: 1),
     palette: [(name: "Brick", shape: Box(0.6, 0.3, 0.3)), (name: "Panel", shape: Box(2, 1, 0.1))]"#;
 const RECIPE: &str = r#"(items: [(name: "Wine", models: ["data/props/bottle.rgs"], count: 2, rules: [On("Slab")])])"#;
 const COMMANDS: &[&str] = &[
@@ -35,7 +35,7 @@ const ROUND: usize = 100;
 /// The key of every action that is tapped, so that a new tool is played too. Undo and the held keys have steps of their own.
 fn keys() -> Vec<String> {
     let others = [Action::Undo, Action::Redo, Action::InvertSnap, Action::KeepOrientation];
-    let actions = Action::ALL.iter().filter(|action| !others.contains(action));
+    let actions = Action::ALL.iter().filter(|action| !others.contains(action) && action.listing().key.is_some());
     actions.map(|&action| Keys::default().get(action).to_string()).chain(["Delete".to_owned()]).collect()
 }
 
@@ -138,6 +138,9 @@ fn play(host: Host, fields: &str, events: usize) -> Result<(), Error> {
         if scenes > 1 {
             open_a_copy(driver)?;
             driver.play(&camera)?;
+        }
+        if host == Host::Game {
+            driver.with_scene(|scene| dragger_fyrox::internal::add_ballast(&mut scene.graph))?;
         }
         let start = scene(driver)?;
         for round in 0..events / ROUND {

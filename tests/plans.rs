@@ -1,10 +1,8 @@
 //! Plans, drafts and tools, on a Fyrox scene and in build mode.
 
 use crate::building::world;
-use dragger_core::{
-    Draft, Frame, Lens, Level, Plan, Player, Preview, Refusal, Site, Step, Stroke, Target, Tool, View, ops,
-};
-use dragger_fyrox::build::{BuildMode, Edit, NoOverlap, Piece, PiecePose, Reach};
+use dragger_core::{Draft, Frame, Lens, Level, Plan, Preview, Refusal, Site, Step, Stroke, Target, Tool, View, ops};
+use dragger_fyrox::build::{BuildMode, Edit, Piece, PiecePose, Proposal, Reach};
 use dragger_fyrox::pointer::Input;
 use dragger_fyrox::{Action, Change, Context, Dragger, Preferences, SceneIndex, Settings};
 use fyrox::core::pool::Handle;
@@ -68,7 +66,7 @@ fn crates(graph: &Graph) -> Vec<[f32; 3]> {
 
 fn on_the_ground() -> (Scene, BuildMode<u32>) {
     let (mut scene, building) = world();
-    let mut build = BuildMode::new(building).with_rule(Reach(15.0)).with_rule(NoOverlap);
+    let mut build = BuildMode::new(building).with_rule(Reach(15.0));
     *build.preferences_mut() = Preferences::default();
     build.update(&mut scene.graph, view(), 0.0);
     (scene, build)
@@ -76,7 +74,7 @@ fn on_the_ground() -> (Scene, BuildMode<u32>) {
 
 fn play(build: &mut BuildMode<u32>, scene: &mut Scene, events: impl IntoIterator<Item = OsEvent>) {
     events.into_iter().for_each(|event| _ = build.handle(&mut scene.graph, &Input::Os(event)));
-    build.take_edits().into_iter().for_each(|edit| build.apply(scene, edit).unwrap());
+    build.update(&mut scene.graph, view(), 0.0);
 }
 
 #[test]
@@ -133,7 +131,7 @@ fn each_step_of_a_draft_sees_the_earlier_ones_and_all_undo_as_one() {
     assert_eq!(before, [[-6.0, 0.5, 0.0], [-3.0, 0.5, 0.0]]);
     let mut change = Change::apply(&plan, &mut scene.graph, &mut index);
     for _ in 0..2 {
-        assert_eq!(crates(&scene.graph), [[2.0, 1.5, 0.0], [2.0, 2.5, 0.0], [8.0, 0.5, 0.0]]);
+        assert_eq!(crates(&scene.graph), [[8.0, 0.5, 0.0], [8.0, 1.5, 0.0], [8.0, 2.5, 0.0]]);
         change.undo(&mut scene.graph, &mut Vec::new());
         assert_eq!(crates(&scene.graph), before);
         change.redo(&mut scene.graph, &mut Vec::new());
@@ -141,27 +139,27 @@ fn each_step_of_a_draft_sees_the_earlier_ones_and_all_undo_as_one() {
 }
 
 #[test]
-fn rules_and_checks_judge_a_plan_with_no_drag() {
+fn rules_judge_a_plan_with_no_drag() {
     let (mut scene, build) = on_the_ground();
-    let east = |_: &dyn Level<Id = Id>, step: &Step<Id>, _: &Player| match step.placement() {
-        Some(placement) if placement.pivot.x < 0.0 => Err(Refusal::Rule("Keep east".to_owned())),
-        _ => Ok(()),
-    };
-    let mut build = build.with_check(east);
+    let east = |proposal: &Proposal| if proposal.point.x < 0.0 { Err("Keep east".to_owned()) } else { Ok(()) };
+    let mut build = build.with_rule(east);
     let add =
         |x| ops::add(&build.level(&scene.graph), "Crate", &Site::at(dvec3(x, 0.0, 0.0)), &Settings::default()).steps;
-    let plan = Plan::new("Four", [1.0, 1.5, -2.0, 40.0].into_iter().flat_map(add));
+    let plan = Plan::new("Five", [1.0, 1.5, -2.0, 40.0, 4.0].into_iter().flat_map(add));
     let allowed = build.request(&scene.graph, plan);
-    let reasons: Vec<String> =
+    let mut reasons: Vec<String> =
         allowed.skipped.iter().map(|skipped| skipped.refusal.describe(|_| String::new())).collect();
-    assert!(reasons[0].ends_with("is in the way") && reasons[1..] == ["Keep east", "Too far away"], "{reasons:?}");
+    reasons.sort();
+    assert_eq!(reasons, ["Crate is in the way", "Keep east", "Too far away"]);
     play(&mut build, &mut scene, []);
-    assert_eq!(crates(&scene.graph), [[1.0, 0.5, 0.0]]);
+    assert_eq!(crates(&scene.graph), [[1.0, 0.5, 0.0], [4.0, 0.5, 0.0]]);
 }
 
 #[test]
 fn in_build_mode_g_scatters_several_pieces_and_placing_varies_their_spin() {
     let (mut scene, mut build) = on_the_ground();
+    // So that the upper one may stay in the air.
+    build.set_enabled(Action::HoldHeight, true);
     let ids = [[0.0, 0.5, 0.0], [2.0, 1.5, 0.0]].map(|at| {
         build.building_mut().apply(&mut scene, Edit::Place(Piece::new("Crate", PiecePose::at(at), 0))).unwrap().piece()
     });
@@ -183,7 +181,7 @@ fn in_build_mode_g_scatters_several_pieces_and_placing_varies_their_spin() {
     }
     assert_eq!(build.undo_depth(), 2);
 
-    build.preferences_mut().settings.vary_spin = 30.0;
+    build.preferences_mut().settings.stamp_spin = 30.0;
     build.hold(&mut scene.graph, "Crate").unwrap();
     [-4.0, -2.0].into_iter().for_each(|x| play(&mut build, &mut scene, scatter_at(x, 0.0)));
     let pieces = build.building().save(&scene.graph).pieces;

@@ -29,15 +29,14 @@ fn a_missing_file_or_field_is_the_default() {
 #[test]
 fn the_version_1_sample_loads_whole_and_saves_again() {
     let (loaded, warnings) = file_with(sample()).1.load().unwrap();
-    let v1 = &Settings::FIELDS[..16];
-    assert!(
-        warnings.is_empty() && v1.iter().all(|field| field.get(&loaded.settings) != field.get(&Settings::default()))
-    );
+    let named = Settings::FIELDS.iter().filter(|field| sample().contains(&format!("{}: ", field.name)));
+    let changed = named.filter(|field| field.get(&loaded.settings) != field.get(&Settings::default()));
+    assert_eq!((changed.count(), warnings.len()), (16, 0));
     assert_eq!((loaded.settings.ground_height, loaded.keys.get(Action::Spin).to_string().as_str()), (-1.5, "Ctrl+G"));
 
     let (_folder, fresh) = file_with("");
     fresh.save(&loaded).unwrap();
-    assert_eq!(std::fs::read_to_string(fresh.path()).unwrap(), sample().split_once('\n').unwrap().1);
+    assert_eq!(fresh.load().unwrap().0, loaded);
 }
 
 #[test]

@@ -74,7 +74,7 @@ fn every_prop_of_the_demo_rests() {
                 driver.play(&format!("Expect(node: {name:?}, resting: true)"))?;
             }
             driver.play(
-                r#"Press(0.2, 1, 2.9), AimAt(-3, 0.92, 1.1), Release, Expect(node: "Crate", position: (-3, 0.92, 1))"#,
+                r#"Press(0.2, 1, 2.9), AimAt(-3, 0.92, 1.1), Release, Expect(node: "Crate", rests_on: ["Table"], findings: 0)"#,
             )
         },
     );

@@ -59,3 +59,34 @@ fn it_stops_and_says_so_at_what_it_cannot_record() {
         });
     }
 }
+
+#[test]
+fn the_palettes_tools_the_menus_commands_and_a_fall_replay() {
+    let project = tempfile::tempdir().unwrap();
+    crate::support::copy_folder(&crate::support::repository().join("assets/data/props"), &project.path().join("data"));
+    let mut preferences = dragger_fyrox::Preferences::default();
+    preferences.palettes.push(dragger_fyrox::Palette::new("Cellar"));
+    preferences.palettes[0].entries.push(dragger_fyrox::PaletteEntry::new("data/barrel.rgs"));
+    preferences.palettes[0].entries[0].scale = 0.5;
+    let high = r#"(name: "High", shape: Box(1, 1, 1), position: (0, 2, -4))"#;
+    let scenario = stage(&format!("{CRATE}, {high}"), &format!("project: {:?}", project.path()));
+    let harness = Harness::new(Host::Editor, scenario).without_dragger().editor_plugin(RecorderPlugin::default());
+    let run = harness.editor_plugin(DraggerPlugin::with_preferences(preferences)).run(|driver| {
+        driver.play(
+            r#"Click("DraggerTool.Place"), Wait(0.2), Click("DraggerPalette.barrel"), Click("Record"),
+            MoveTo(3, 0, 0), Tap("R"), Press(3, 0, 0), Release,
+            Click("DraggerTool.Brush"), Press(-1, 0, 3), MoveTo(2, 0, 3), Release,
+            Click("DraggerTool.Ring"), Press(4, 0, -4), MoveTo(5.5, 0, -4), Release, Tap("Escape"),
+            Pick(["Crate"]), Click("DraggerArrange"), Click("Spin 90"),
+            Pick(["High"]), Click("DraggerArrange"), Click("Settle")"#,
+        )?;
+        while driver.report()?.dragging {
+            driver.wait(0.5)?;
+        }
+        driver.play(r#"Click("Record")"#)?;
+        let text = replay();
+        assert!(["Tool(Brush)", "Do(Spin)", "undo_depth: 7"].iter().all(|step| text.contains(step)), "{text}");
+        Ok(())
+    });
+    run.unwrap();
+}

@@ -2,7 +2,7 @@
 
 use crate::support::{CAMERA, CRATE, SLAB, run, shared, stage};
 use dragger_editor::DraggerPlugin;
-use dragger_fyrox::{Action, Dragger, Keys};
+use dragger_fyrox::{Action, Keys};
 use dragger_test::{Driver, Error, Harness, Host};
 use fyrox::core::reflect::Reflect;
 use fyrox::gui::key::{HotKey, KeyBinding};
@@ -12,7 +12,7 @@ use fyroxed_base::settings::keys::KeyBindings;
 const BALL: &str = r#"(name: "Ball", shape: Sphere(0.5), position: (-2, 0.5, 3))"#;
 
 fn in_editor(nodes: &str, test: impl FnOnce(&mut Driver) -> Result<(), Error> + Send) -> Result<(), Error> {
-    let fields = r#"preset: Dress, palette: [(name: "Post", shape: Box(0.5, 2, 0.5))]"#;
+    let fields = r#"palette: [(name: "Post", shape: Box(0.5, 2, 0.5))]"#;
     Harness::new(Host::Editor, stage(&format!("{CRATE}, {nodes}"), fields)).run(test)
 }
 
@@ -38,7 +38,7 @@ fn no_key_that_works_without_a_drag_is_the_stock_editors() {
         Action::Back,
         Action::LeaveLoad,
     ];
-    for action in Action::ALL.iter().copied().filter(|&action| Dragger::is_command(action)).chain(others) {
+    for action in Action::ALL.iter().copied().filter(|&action| action.listing().runs_with(3)).chain(others) {
         let key = Keys::default().get(action);
         assert!(!stock.contains(&(key.code, key.modifiers)), "{key}");
     }
@@ -117,7 +117,7 @@ fn a_prefab_has_the_load_and_its_pivot_at_the_foot() {
     let folder = tempfile::tempdir().unwrap();
     let play = |host: &str, fields: &str| {
         let file = folder.path().join("steps.ron");
-        std::fs::write(&file, format!("({CAMERA}, preset: Dress, {fields})")).unwrap();
+        std::fs::write(&file, format!("({CAMERA}, {fields})")).unwrap();
         run(&file, &["--host", host]).succeeded();
     };
     for host in ["game", "editor"] {

@@ -2,7 +2,7 @@
 
 use crate::support::{CAMERA, CRATE, contents, copy_folder, run, shared, stage};
 use dragger_core::RestOn;
-use dragger_fyrox::{own_profile, socket_name};
+use dragger_fyrox::internal::{own_profile, socket_name};
 use dragger_test::{Error, Harness, Host};
 use fyrox::graph::SceneGraph;
 use fyroxed_base::scene::GameScene;
@@ -114,7 +114,7 @@ fn saving_over_a_level_that_is_open_keeps_its_tab_without_a_name() -> Result<(),
 
 #[test]
 fn profiles_and_sockets_survive_a_save_in_a_stock_editor() -> Result<(), Error> {
-    let project = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("stock-editor");
+    let project = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("through-a-stock-editor");
     std::fs::create_dir_all(&project).unwrap();
     let nodes = r#"(name: "Wall", shape: Box(2, 2, 0.2), sockets: [("côté", (1, 0, 0))],
         profile: (locked: true, collidable: false, rest_on: Grid, sink: 0.125, max_slope: 30))"#;

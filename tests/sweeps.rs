@@ -141,9 +141,7 @@ fn holds(sweep: Sweep) {
         shape(sweep.prop)
     );
     let figures = format!("{}/sweep-{}-on-{}.txt", env!("CARGO_TARGET_TMPDIR"), sweep.prop, sweep.target);
-    let fields = format!(
-        "project: {project:?}, preset: Dress, settings: (grid_snap: false, soft_snap: false, use_ground: false)"
-    );
+    let fields = format!("project: {project:?}, settings: (grid_snap: false, soft_snap: false, use_ground: false)");
     let run = Harness::new(Host::Game, stage(&nodes, &fields)).run(|driver| {
         let Tally { good, amber, rival, faults } = tally(driver, &sweep)?;
         let [good, amber, rival, silent] =

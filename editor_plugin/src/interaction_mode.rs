@@ -78,8 +78,8 @@ impl DraggerMode {
         let Some(scene) = entry.controller.downcast_ref::<GameScene>() else { return };
         let Some(stock) = take::<SelectInteractionMode>(modes) else { return };
         let graph = &mut editor.engine.scenes[scene.scene].graph;
-        // Among the editor's own nodes it is neither listed nor saved.
-        dragger_fyrox::add_ballast(graph, scene.editor_objects_root.to_base());
+        // The editor's own Delete needs it too. Outside the level's root it is neither listed nor saved.
+        dragger_fyrox::internal::add_ballast(graph);
         let dragger = Dragger::with_index(SceneIndex::unread(scene.scene_content_root));
         modes.add(Self {
             dragger,

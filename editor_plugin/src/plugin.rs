@@ -3,14 +3,14 @@ use crate::input::{self, Digits};
 use crate::interaction_mode::DraggerMode;
 use crate::interruption::{self, PanelGuard, UndoGuard};
 use crate::moved_assets::MovedAssets;
+use crate::palette_models::PaletteModels;
 use crate::panel::Panel;
 use crate::preferences::Store;
 use crate::save_guard::SaveGuard;
-use crate::shelf::Shelf;
 use crate::upkeep::{self, Upkeep};
 use crate::wrap::Wrap;
 use crate::{previews, viewport};
-use dragger_fyrox::internal::{fit_new, point};
+use dragger_fyrox::internal::{Status, fit_new, point};
 use dragger_fyrox::{
     Action, Catalogue, Change, Command, Context, Dragger, Hud, HudState, Preferences, Response, ToolKind,
 };
@@ -36,7 +36,7 @@ pub struct DraggerPlugin {
     /// The project's folder is known only once the editor has been configured.
     project_changed: bool,
     widgets: Option<(Hud, Panel)>,
-    shelf: Shelf,
+    shelf: PaletteModels,
     undo_guard: UndoGuard,
     panel_guard: PanelGuard,
     asset_drop: AssetDrop,
@@ -81,7 +81,7 @@ impl DraggerPlugin {
 
     /// Shows these prefabs in the palette, in place of the project's palettes.
     pub fn set_catalogue(&mut self, catalogue: Catalogue) {
-        self.shelf = Shelf::fixed(catalogue);
+        self.shelf = PaletteModels::fixed(catalogue);
     }
 
     /// Carries a command out on the current scene, as one undo step. It asks nothing.
@@ -90,11 +90,26 @@ impl DraggerPlugin {
     }
 
     /// Lends the current scene's tool to a call, and adds the undo step that it returns to the scene's history.
+    /// A stroke that is under way is the call's to steer or to cancel.
     pub fn edit(editor: &mut Editor, call: impl FnOnce(&mut Dragger, &mut Context) -> Option<Change>) {
         let Some(preferences) = editor.plugins.try_get::<Self>().map(|plugin| plugin.preferences().clone()) else {
             return;
         };
-        viewport::edit(editor, &preferences, call);
+        if Self::is_busy(editor) {
+            viewport::lend(editor, &preferences, call);
+        } else {
+            viewport::edit(editor, &preferences, call);
+        }
+    }
+
+    /// The command that was last clicked in a menu, if one was since the last call.
+    #[doc(hidden)]
+    pub fn take_clicked(&mut self) -> Option<Command> {
+        self.widgets.as_mut()?.1.clicked.take()
+    }
+
+    fn status(editor: &Editor) -> Status {
+        Self::dragger(editor).map(Dragger::status).unwrap_or_default()
     }
 
     fn is_busy(editor: &Editor) -> bool {
@@ -103,9 +118,9 @@ impl DraggerPlugin {
 
     fn may_be_command(&self, event: &OsEvent) -> bool {
         let OsEvent::KeyboardInput { button, state: ButtonState::Pressed, .. } = *event else { return false };
-        Action::ALL
-            .iter()
-            .any(|&action| Dragger::is_command(action) && self.preferences.current.keys.get(action).code == button)
+        Action::ALL.iter().any(|&action| {
+            action.listing().runs_with(usize::MAX) && self.preferences.current.keys.get(action).code == button
+        })
     }
 
     /// Acts on the input that only the editor has a use for, and says whether the event is spent.
@@ -116,11 +131,13 @@ impl DraggerPlugin {
         }
         let (Some(dragger), ui) = (Self::dragger(editor), editor.engine.user_interfaces.first()) else { return false };
         // The editor would delete it after the cancel that its command brings.
-        if dragger.holds_new() && input::is_one_of(event, [&editor.settings.key_bindings.remove_selection], editor) {
+        if dragger.status().holds_new
+            && input::is_one_of(event, [&editor.settings.key_bindings.remove_selection], editor)
+        {
             self.cancel(editor);
             return true;
         }
-        if dragger.is_endless() {
+        if dragger.status().is_endless {
             self.wrap.unwrap(event, editor);
         }
         let more = self.preferences.current.keys.get(Action::MoreKeys);
@@ -129,19 +146,21 @@ impl DraggerPlugin {
             && !dragger.is_active()
             && dragger.tool() == ToolKind::Select;
         self.widgets.iter().filter(|_| lists).for_each(|(_, panel)| panel.list_keys(ui));
-        lists || (dragger.takes_number() && self.digits.withholds(event))
+        lists || (dragger.status().takes_number && self.digits.withholds(event))
     }
 
     /// Calls the tool, and shows what came of it.
     fn call(&mut self, editor: &mut Editor, call: impl FnOnce(&mut Dragger, &mut Context) -> Response) -> bool {
-        let mut state = HudState::default();
+        let (mut state, mut asked) = (HudState::default(), None);
         let consumed = viewport::with_tool(editor, &self.preferences.current, |dragger, context| {
             let response = call(dragger, context);
+            asked = dragger.take_asked();
             state = dragger.hud(context.graph, &context.view, &context.preferences.keys);
             response
         });
-        if let Some((hud, _)) = &mut self.widgets {
+        if let Some((hud, panel)) = &mut self.widgets {
             hud.show(editor.engine.user_interfaces.first_mut(), state);
+            asked.into_iter().for_each(|action| panel.answer(action, &self.preferences.current, editor));
         }
         consumed
     }
@@ -243,10 +262,12 @@ impl EditorPlugin for DraggerPlugin {
         if pressed_at.is_some() || self.may_be_command(&event) {
             previews::leave(editor);
         }
-        let press = pressed_at.map(|position| (position, self.upkeep.before_a_press(editor)));
+        let press = pressed_at.map(|position| (position, self.upkeep.take_doubt(editor)));
         let consumed = self.call(editor, |dragger, context| {
-            if let Some((position, catch_up)) = press {
-                catch_up(dragger, context.graph);
+            if let Some((position, is_in_doubt)) = press {
+                if is_in_doubt {
+                    dragger.index_mut().refresh(context.graph);
+                }
                 dragger.handle(&OsEvent::CursorMoved { position }, context);
             }
             dragger.handle(&event, context)
@@ -262,7 +283,7 @@ impl EditorPlugin for DraggerPlugin {
         }
         // Releasing any other button drops the capture.
         // A model from the browser is not captured, so that it can leave again.
-        if Self::dragger(editor).is_some_and(Dragger::is_pressed)
+        if Self::status(editor).is_pressed
             && !self.asset_drop.is_inside()
             && editor.engine.user_interfaces.first().captured_node().is_none()
         {
@@ -315,9 +336,8 @@ impl EditorPlugin for DraggerPlugin {
         let active = DraggerMode::is_active_tool(editor);
         if let Some((_, panel)) = &mut self.widgets {
             panel.sync(&self.preferences.current, &self.shelf, active, editor);
-            panel.offer.show(self.preferences.predates_dress(), editor.engine.user_interfaces.first());
         }
-        self.wrap.follow(active && Self::dragger(editor).is_some_and(Dragger::is_endless), editor);
+        self.wrap.follow(active && Self::status(editor).is_endless, editor);
         if active {
             let catch_up = upkeep::in_each_frame(editor);
             self.tell(editor, |dragger, context| catch_up(dragger, context.graph));
@@ -339,8 +359,7 @@ impl EditorPlugin for DraggerPlugin {
     }
 
     fn on_post_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
-        let is = |what: fn(&Dragger) -> bool| Self::dragger(editor).is_some_and(what);
-        let (holds_new, is_pressed) = (is(Dragger::holds_new), is(Dragger::is_pressed));
+        let Status { holds_new, is_pressed, .. } = Self::status(editor);
         self.panel_guard.follow(holds_new && !self.asset_drop.is_inside(), is_pressed, editor);
         if DraggerMode::is_active_tool(editor) && editor.focused {
             self.follow_modifiers(editor);

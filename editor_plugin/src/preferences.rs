@@ -1,5 +1,5 @@
 use crate::dialog::alert;
-use dragger_fyrox::{FileError, Preferences, PreferencesFile, Preset};
+use dragger_fyrox::{FileError, Preferences, PreferencesFile};
 use fyrox::core::log::Log;
 use fyroxed_base::Editor;
 use std::time::SystemTime;
@@ -13,7 +13,6 @@ pub struct Store {
     file: Option<PreferencesFile>,
     /// When the file was changed and how long it was, as it was last read or written.
     seen: Option<(SystemTime, u64)>,
-    readable: bool,
     warned: bool,
 }
 
@@ -45,11 +44,6 @@ impl Store {
         }
     }
 
-    /// Whether the project's file is from before there were presets in it.
-    pub fn predates_dress(&self) -> bool {
-        self.file.is_some() && self.current.preset.is_none() && self.readable
-    }
-
     pub fn set(&mut self, preferences: Preferences) {
         if preferences == self.current {
             return;
@@ -65,14 +59,11 @@ impl Store {
     }
 
     fn read(&mut self) -> Result<(), FileError> {
-        (self.seen, self.readable) = (self.version(), false);
-        if self.seen.is_none() {
-            self.current = Preset::Dress.into();
-        } else if let Some((current, warnings)) = self.file.as_ref().map(PreferencesFile::load).transpose()? {
+        self.seen = self.version();
+        if let Some((current, warnings)) = self.file.as_ref().map(PreferencesFile::load).transpose()? {
             warnings.iter().for_each(|warning| Log::warn(warning.to_string()));
             self.current = current;
         }
-        self.readable = true;
         Ok(())
     }
 

@@ -29,14 +29,10 @@ impl Upkeep {
         self.is_in_doubt |= reloads > 0 || previews;
     }
 
-    /// What a press does first. With no cause for doubt it compares only a slice, which is all of most levels.
-    pub fn before_a_press(&mut self, editor: &Editor) -> impl FnOnce(&mut Dragger, &Graph) + use<> {
-        let is_in_doubt =
-            std::mem::take(&mut self.is_in_doubt) || DraggerMode::of(editor).is_some_and(|mode| mode.stale);
-        move |dragger, graph| match is_in_doubt || dragger.index().progress(graph).is_some() {
-            true => dragger.index_mut().refresh(graph),
-            false => dragger.index_mut().refresh_some(graph),
-        }
+    /// Whether a press must first compare the whole scene. With no cause for doubt, the tool compares only a slice.
+    pub fn take_doubt(&mut self, editor: &Editor) -> bool {
+        let is_stale = DraggerMode::of(editor).is_some_and(|mode| mode.stale);
+        std::mem::take(&mut self.is_in_doubt) || is_stale || is_opening(editor)
     }
 }
 

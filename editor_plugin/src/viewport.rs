@@ -2,7 +2,8 @@
 
 use crate::commands;
 use crate::interaction_mode::DraggerMode;
-use dragger_fyrox::{Change, Context, Dragger, Preferences, Response, SceneIndex, View, view_of};
+use dragger_fyrox::internal::view_of;
+use dragger_fyrox::{Change, Context, Dragger, Preferences, Response, SceneIndex, View};
 use fyrox::core::TypeUuidProvider;
 use fyrox::core::pool::Handle;
 use fyrox::engine::GraphicsContext;
@@ -12,7 +13,6 @@ use fyrox::scene::node::Node;
 use fyroxed_base::scene::{GameScene, Selection};
 use fyroxed_base::world::selection::GraphSelection;
 use fyroxed_base::{Editor, Message};
-use std::borrow::Cow;
 use std::sync::LazyLock;
 use std::time::Instant;
 
@@ -91,17 +91,12 @@ pub fn with_tool(
     if mode.dragger.index().root() != scene.scene_content_root {
         (mode.dragger, mode.models) = (Dragger::with_index(SceneIndex::unread(scene.scene_content_root)), Vec::new());
     }
-    let mut preferences = Cow::Borrowed(preferences);
-    if editor.settings.selection.ignore_back_faces && !preferences.settings.skip_back_faces {
-        preferences.to_mut().settings.skip_back_faces = true;
-    }
     if mode.models != preferences.models {
         mode.models.clone_from(&preferences.models);
         mode.dragger.index_mut().set_model_profiles(graph, &mode.models, &editor.engine.resource_manager);
     }
-    mode.dragger.set_hints_when_idle(true);
     let was_dragging = mode.dragger.is_dragging();
-    let response = call(&mut mode.dragger, &mut Context::new(graph, &mut selection, view, &preferences, time));
+    let response = call(&mut mode.dragger, &mut Context::new(graph, &mut selection, view, preferences, time));
     mode.view = Some(view);
     let (dragging, mut before) = (mode.dragger.is_dragging(), mode.selection_before.take());
 
@@ -132,6 +127,15 @@ pub fn edit(
     call: impl FnOnce(&mut Dragger, &mut Context) -> Option<Change>,
 ) {
     crate::previews::leave(editor);
+    lend(editor, preferences, call);
+}
+
+/// The same without ending previews, of which a stroke is one.
+pub fn lend(
+    editor: &mut Editor,
+    preferences: &Preferences,
+    call: impl FnOnce(&mut Dragger, &mut Context) -> Option<Change>,
+) {
     with_tool(editor, preferences, |dragger, context| {
         if dragger.index().progress(context.graph).is_some() {
             dragger.index_mut().refresh(context.graph);

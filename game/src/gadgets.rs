@@ -1,6 +1,5 @@
 //! A lever on `DragLocked` and a drawer on `Drag`.
 
-use dragger_fyrox::SceneIndex;
 use dragger_fyrox::glam::DVec3;
 use dragger_fyrox::pointer::{DragOptions, PointerEvents};
 use fyrox::core::pool::Handle;
@@ -31,10 +30,9 @@ impl Gadgets {
         Self { lever, drawer, nodes }
     }
 
-    pub fn show(&self, graph: &mut Graph, index: &mut SceneIndex) {
+    pub fn show(&self, graph: &mut Graph) {
         let [lever, drawer] = self.nodes;
         graph.try_get_node_mut(lever).into_iter().for_each(|node| node.set_rotation_x(self.lever.get()));
         graph.try_get_node_mut(drawer).into_iter().for_each(|node| node.set_position_xyz(0.0, 0.0, self.drawer.get()));
-        self.nodes.into_iter().for_each(|node| index.refresh_node(graph, node));
     }
 }

@@ -253,9 +253,7 @@ impl Game {
             self.debris.add(piece, self.build.building().catalogue(), scene);
             self.build.notify("Without support, some of it has collapsed");
         }
-        news.others
-            .iter()
-            .for_each(|places| self.others.show(places, &mut scene.graph, self.build.building_mut().index_mut()));
+        news.others.iter().for_each(|places| self.others.show(places, &mut scene.graph));
     }
 
     fn update(&mut self, context: &mut PluginContext) {
@@ -266,7 +264,7 @@ impl Game {
 
         self.events
             .update(seconds, &mut Stage::new(&mut scene.graph, self.build.building_mut().index_mut(), view, Some(ui)));
-        self.gadgets.show(&mut scene.graph, self.build.building_mut().index_mut());
+        self.gadgets.show(&mut scene.graph);
         self.exchange(scene);
         self.build.update(&mut scene.graph, view, seconds);
         self.debris.update(&mut scene.graph, context.dt);

@@ -1,7 +1,6 @@
 //! Walking, the two cameras, and the other players.
 
 use crate::rules::PLAYER;
-use dragger_fyrox::SceneIndex;
 use dragger_fyrox::glam::{DVec3, Vec3};
 use dragger_fyrox::pointer::Input;
 use fyrox::core::algebra::{Matrix4, UnitQuaternion, Vector3};
@@ -66,7 +65,7 @@ fn figure(graph: &mut Graph, color: Color, kind: RigidBodyType) -> (Handle<Rigid
 pub struct Others(Vec<Handle<RigidBody>>);
 
 impl Others {
-    pub fn show(&mut self, places: &[DVec3], graph: &mut Graph, index: &mut SceneIndex) {
+    pub fn show(&mut self, places: &[DVec3], graph: &mut Graph) {
         let places: Vec<Vector3<f32>> = places
             .iter()
             .map(|place| place.as_vec3())
@@ -74,14 +73,11 @@ impl Others {
             .map(|place| place.to_array().into())
             .collect();
         for body in self.0.drain(places.len().min(self.0.len())..) {
-            index.remove_node(graph, body.to_base());
             graph.remove_node(body);
         }
         self.0.resize_with(places.len(), || figure(graph, Color::opaque(205, 92, 60), RigidBodyType::Static).0);
         for (&body, place) in self.0.iter().zip(places) {
             graph[body].set_position(place);
-            graph.update_hierarchical_data_for_descendants(body);
-            index.refresh_node(graph, body.to_base());
         }
     }
 }

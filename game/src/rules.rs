@@ -1,9 +1,7 @@
 //! What can be built, what it costs and what is allowed. The host and each guest have the same.
 
 use dragger_fyrox::Preset;
-use dragger_fyrox::build::{
-    Authority, BuildArea, Building, Catalogue, Cost, Loaded, NoOverlap, Reach, Slope, Strength,
-};
+use dragger_fyrox::build::{Authority, BuildArea, Building, Catalogue, Cost, Ownership, Reach, Slope, Strength};
 use dragger_fyrox::core::Bounds;
 use dragger_fyrox::glam::DVec3;
 use fyrox::asset::manager::ResourceManager;
@@ -62,9 +60,9 @@ pub fn authority(graph: &mut Graph, catalogue: Catalogue) -> Authority<Health> {
         .with_filter(is_solid_ground)
         .with_cost(cost.with_refund(0.5))
         .with_strength()
-        .with_loaded(Loaded::Carry)
         .with_rule(Reach(12.0))
         .with_rule(Slope(30.0))
         .with_rule(BuildArea(Bounds::around(DVec3::ZERO, DVec3::splat(12.0))))
-        .with_rule(NoOverlap)
+        // Friends build one house together.
+        .without_rule::<Ownership>()
 }

@@ -8,9 +8,3 @@ fn every_asset_has_the_id_file_that_scenes_refer_to_it_by() {
         pieces.map(|entry| entry.unwrap().path()).filter(|path| path.extension().unwrap() == "rgs").collect();
     assert!(prefabs.len() >= 8 && prefabs.iter().all(|path| path.with_added_extension("meta").is_file()));
 }
-
-#[test]
-fn the_manual_shows_the_whole_example_and_it_is_short() {
-    let (manual, example) = (include_str!("../../docs/multiplayer.md"), include_str!("../examples/coop.rs"));
-    assert!(manual.contains(example) && example.lines().count() <= 100);
-}

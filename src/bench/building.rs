@@ -4,7 +4,7 @@ use super::course::Course;
 use super::drag::moved;
 use super::samples::Samples;
 use super::scenes::{Testbed, prefab_of, scene_of};
-use dragger_fyrox::build::{BuildMode, Building, Catalogue, Edit, Piece, PiecePose};
+use dragger_fyrox::build::{BuildMode, Building, Catalogue, Edit, Origin, Piece, PiecePose, Request};
 use dragger_fyrox::pointer::Input;
 use fyrox::gui::message::{ButtonState, MouseButton, OsEvent};
 use fyrox::scene::Scene;
@@ -40,12 +40,13 @@ impl Site {
                     build
                         .handle(&mut scene.graph, &Input::Os(OsEvent::MouseInput { button: MouseButton::Left, state }));
                 }
-                let edit = build.take_edits().pop()?;
-                let piece = edit.piece();
-                build.apply(scene, edit).ok().map(|()| piece)
+                let (player, request) = (build.player().clone(), build.take_requests().pop()?);
+                build.submit(scene, &player, request).ok()?.edits.first().map(Edit::piece)
             });
             // It goes again, so that the number of pieces stays what it is said to be.
-            placed += piece.iter().filter(|&&piece| build.apply(scene, Edit::Remove(piece)).is_ok()).count();
+            let removed =
+                piece.and_then(|piece| build.impose(scene, Request::new(Origin::Game, vec![Edit::Remove(piece)])).ok());
+            placed += usize::from(removed.is_some());
         }
         if placed * 2 < samples.count() {
             return Err(format!("Only {placed} of {} clicks placed a piece.", samples.count()));

@@ -2,7 +2,8 @@
 
 use super::course::Course;
 use super::samples::Samples;
-use dragger_core::{Preset, Settings, touches};
+use dragger_core::Settings;
+use dragger_core::internal::touches;
 use dragger_fyrox::internal::{point, vector2};
 use dragger_fyrox::{Context, Dragger, Preferences, SceneIndex};
 use fyrox::core::algebra::Vector3;
@@ -63,7 +64,7 @@ impl Tool {
 
     /// Times a press and the move that begins a drag, and says whether it did.
     pub fn grab(&mut self, graph: &mut Graph, course: &Course, samples: &mut Samples) -> bool {
-        self.with(graph, course, Preset::Dress.settings(), |tool, context| {
+        self.with(graph, course, Settings::default(), |tool, context| {
             samples.time(|| tool.press(context, course.press));
             tool.dragger.placement().is_some_and(|placement| placement.poses[0].id == course.held[0])
         })
@@ -74,7 +75,7 @@ impl Tool {
         self.with(graph, course, settings, |tool, context| {
             tool.press(context, course.press);
             let (offset, mut samples) =
-                (tool.dragger.aim_offset().ok_or("The press began no drag.")?, Samples::default());
+                (tool.dragger.status().aim_offset.ok_or("The press began no drag.")?, Samples::default());
             for (index, &pixel) in course.path.iter().enumerate() {
                 samples.time(|| tool.dragger.handle(&moved(pixel - offset), context));
                 let placement = tool.dragger.placement().ok_or("The drag ended.")?;
@@ -101,9 +102,9 @@ impl Tool {
 
     /// Frames in which the mouse does not move.
     pub fn still(&mut self, graph: &mut Graph, course: &Course) -> Samples {
-        self.with(graph, course, Preset::Dress.settings(), |tool, context| {
+        self.with(graph, course, Settings::default(), |tool, context| {
             let mut samples = Samples::default();
-            (0..100).for_each(|_| samples.time(|| tool.dragger.update(context)));
+            (0..100).for_each(|_| samples.time(|| _ = tool.dragger.tick(context)));
             samples
         })
     }

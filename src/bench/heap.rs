@@ -3,7 +3,7 @@
 use super::course::VIEWPORT;
 use super::samples::Samples;
 use super::scenes::{Testbed, ball, surface};
-use dragger_core::{Preset, ops};
+use dragger_core::{Settings, ops};
 use dragger_fyrox::SceneIndex;
 use dragger_fyrox::internal::{vector2, vector3};
 use fyrox::core::algebra::UnitQuaternion;
@@ -44,7 +44,7 @@ pub fn hang(level: &mut Testbed, count: usize) -> Vec<Handle<Node>> {
 /// From the level to a plan in which the props stand.
 pub fn settle(level: &Testbed, props: &[Handle<Node>], samples: &mut Samples) -> Result<(), String> {
     let index = SceneIndex::new(&level.graph, level.root);
-    let plan = samples.time(|| ops::settle(&index.targets(&level.graph), props, &Preset::Dress.settings()));
+    let plan = samples.time(|| ops::settle(&index.targets(&level.graph), props, &Settings::default()));
     match plan.steps.len() == props.len() && plan.skipped.len() * 10 <= props.len() {
         true => Ok(()),
         false => {

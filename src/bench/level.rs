@@ -5,7 +5,7 @@ use super::drag::Tool;
 use super::line::{self, Line};
 use super::rivals;
 use super::samples::Samples;
-use dragger_core::{Level, Preset, Scene as _, Solid, SolidKind};
+use dragger_core::{Level, Scene as _, Settings, Solid, SolidKind};
 use dragger_fyrox::SceneIndex;
 use dragger_test::Error;
 use fyrox::core::pool::Handle;
@@ -33,7 +33,7 @@ pub fn measure(file: &Path, rounds: usize, shrink: usize) -> Result<Line, Error>
             let work = move |scene: &mut Scene| {
                 let (graph, mut audit) = (&mut scene.graph, Samples::default());
                 let root = graph.get_root();
-                audit.time(|| SceneIndex::new(graph, root).audit(graph, &Preset::Dress.settings(), 1e-3).run());
+                audit.time(|| SceneIndex::new(graph, root).audit(graph, &Settings::default(), 1e-3).run());
                 (audit, (round == 0).then(|| drag(graph, rounds, DRAGGED.div_ceil(shrink))))
             };
             Ok((driver.load_time(), driver.with_scene(work)?))
@@ -58,7 +58,7 @@ fn drag(graph: &mut Graph, rounds: usize, count: usize) -> Result<Line, String> 
     let chosen = props.iter().step_by(props.len().div_ceil(count).max(1)).zip(0..);
     let courses: Vec<Course> = chosen.filter_map(|(&prop, seed)| course(&mut tool, graph, prop, seed)).collect();
     let edited = courses.first().map_or(root, |course| course.held[0]);
-    let (line, _) = line::measure(graph, root, &courses, edited, Preset::Dress.settings(), rounds)?;
+    let (line, _) = line::measure(graph, root, &courses, edited, rounds)?;
     Ok(Line { props: props.len(), triangles, physics_ray: rivals::physics_ray(graph, &courses, 0.0)?.median(), ..line })
 }
 

@@ -4,7 +4,7 @@ use super::course::Course;
 use super::drag::Tool;
 use super::rivals::{BareRay, StockPick};
 use super::samples::{Samples, rounded};
-use dragger_core::{Preset, Settings};
+use dragger_core::{Overlap, Settings};
 use fyrox::core::pool::Handle;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
@@ -29,7 +29,6 @@ pub struct Line {
     pub index_bytes: usize,
     pub soft_update: f64,
     pub overlap_update: f64,
-    pub dress_update: f64,
     pub still: f64,
     pub refresh: f64,
     pub open: f64,
@@ -45,13 +44,12 @@ pub struct Line {
     pub engine_settle: Option<f64>,
 }
 
-/// Opens a level, and drags each course in it for some rounds, under `settings` and under `Dress`. `edited` is moved before each grab.
+/// Opens a level, and drags each course in it for some rounds. `edited` is moved before each grab.
 pub fn measure(
     graph: &mut Graph,
     root: Handle<Node>,
     courses: &[Course],
     edited: Handle<Node>,
-    settings: Settings,
     rounds: usize,
 ) -> Result<(Line, Tool), String> {
     let [mut open, mut first_grab, mut refresh, mut grab, mut pick, mut bare] =
@@ -63,13 +61,12 @@ pub fn measure(
 
     let (bare_ray, mut stock) =
         (BareRay::new(&tool.dragger.index().targets(graph), courses)?, StockPick::new(graph, root));
-    let mut variants = [settings, settings, settings, Preset::Dress.settings(), Preset::Dress.settings()];
-    (variants[1].grid_snap, variants[2].avoid_overlap, variants[4].grid_snap) = (false, true, false);
-    let count = if settings == Preset::Dress.settings() { 3 } else { variants.len() };
-    let [mut pooled, mut least]: [[Samples; 5]; 2] = Default::default();
+    let mut variants = [Settings::default(); 3];
+    (variants[1].grid_snap, variants[2].overlap) = (false, Overlap::Refuse);
+    let [mut pooled, mut least]: [[Samples; 3]; 2] = Default::default();
     // The rivals take turns, so that a slow spell falls on all of them.
     for _ in 0..rounds {
-        for (variant, settings) in variants.into_iter().enumerate().take(count) {
+        for (variant, settings) in variants.into_iter().enumerate() {
             let mut round = Samples::default();
             for course in courses {
                 round.pool(&tool.drag(graph, course, settings)?);
@@ -96,7 +93,6 @@ pub fn measure(
         index_bytes: tool.dragger.index().bytes(),
         soft_update: pooled[1].median(),
         overlap_update: pooled[2].median(),
-        dress_update: pooled[3 % count].median(),
         still: tool.still(graph, first).median(),
         refresh: refresh.median(),
         open: open.total(),

@@ -16,7 +16,7 @@ mod table;
 
 use crate::Game;
 use course::Course;
-use dragger_core::Preset;
+use dragger_core::Settings;
 use dragger_test::Error;
 use glam::DVec3;
 use line::Line;
@@ -92,8 +92,7 @@ fn measure(scene: &'static str, rounds: usize, shrink: usize) -> Result<Line, St
     let courses =
         [Course { view, press: view.project(scenes::START).unwrap_or_default(), held: level.dragged.clone(), path }];
     let edited = level.instances.last().map_or(level.root, |instance| instance.node);
-    let (line, tool) =
-        line::measure(&mut level.graph, level.root, &courses, edited, Preset::Default.settings(), rounds)?;
+    let (line, tool) = line::measure(&mut level.graph, level.root, &courses, edited, rounds)?;
     let mut line = Line { scene, props: level.instances.len(), triangles: level.triangles(), ..line };
     if scene.starts_with("props") {
         let (mut site, mut server) = (building::Site::new(level)?, requests::Server::new(level.instances.len() - 1)?);
@@ -101,8 +100,7 @@ fn measure(scene: &'static str, rounds: usize, shrink: usize) -> Result<Line, St
         for _ in 0..rounds {
             place.pool(&site.place(&courses[0])?);
             server.serve(&mut request, &mut remove)?;
-            let findings =
-                audit.time(|| tool.dragger.index().audit(&level.graph, &Preset::Dress.settings(), 1e-3).run());
+            let findings = audit.time(|| tool.dragger.index().audit(&level.graph, &Settings::default(), 1e-3).run());
             if !findings.iter().map(|finding| finding.prop).eq(level.dragged.iter().copied()) {
                 return Err(format!("The audit has {} findings, but only the held prop floats.", findings.len()));
             }

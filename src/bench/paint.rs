@@ -2,7 +2,7 @@
 
 use super::samples::{Samples, rounded};
 use super::scenes::{LAND, Testbed, ball, prefab_of};
-use dragger_core::{Pick, Preset, Site, ops};
+use dragger_core::{Pick, Settings, Site, ops};
 use dragger_fyrox::{Catalogue, Change, SceneIndex};
 use glam::DVec3;
 
@@ -10,11 +10,11 @@ const RADIUS: f64 = 4.0;
 
 /// The time for each prop of a stroke that goes to and fro over the land, from the plan to the new nodes.
 pub fn measure(level: &mut Testbed, wanted: usize) -> Result<f64, String> {
-    let (mut index, mut settings) = (SceneIndex::new(&level.graph, level.root), Preset::Dress.settings());
+    let (mut index, mut settings) = (SceneIndex::new(&level.graph, level.root), Settings::default());
     let stone = ball(16, 0.6).into_iter().map(|corners| corners.map(|corner| corner * 0.4)).collect();
     index.set_catalogue(Catalogue::default().with("Stone", prefab_of(&stone)));
     index.finish_trees();
-    (settings.brush_radius, settings.brush_spacing, settings.vary_spin, settings.vary_scale) =
+    (settings.brush_radius, settings.brush_spacing, settings.brush_spin, settings.brush_scale) =
         (RADIUS, 0.7, 180.0, 0.2);
     // At this spacing, a square metre takes about one prop.
     let half = ((wanted as f64).sqrt() * 0.5).min(LAND * 0.5 - RADIUS);

@@ -3,9 +3,7 @@
 use super::samples::Samples;
 use super::scenes::prefab_of;
 use dragger_core::{Mesh, Preset};
-use dragger_fyrox::build::{
-    Authority, Building, Catalogue, Edit, NoOverlap, Origin, Piece, PiecePose, Player, Request, Strength,
-};
+use dragger_fyrox::build::{Authority, Building, Catalogue, Edit, Origin, Piece, PiecePose, Player, Request, Strength};
 use fyrox::scene::Scene;
 use glam::DVec3;
 
@@ -37,7 +35,7 @@ impl Server {
         building.load(&mut scene, columns.concat().into()).map_err(|error| error.to_string())?;
         let mut settings = Preset::Build.settings();
         settings.use_ground = true;
-        let authority = Authority::new(building).with_settings(settings).with_strength().with_rule(NoOverlap);
+        let authority = Authority::new(building).with_settings(settings).with_strength();
         let columns = columns.iter().step_by(columns.len().div_ceil(REQUESTS).max(1)).cloned().collect();
         Ok(Self { scene, authority, columns })
     }

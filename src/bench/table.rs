@@ -18,7 +18,6 @@ pub const TABLES: [&[Column]; 3] = [
     &[
         ("soft snap", |line| Some(line.soft_update)),
         ("no overlap", |line| Some(line.overlap_update)),
-        ("Dress", |line| Some(line.dress_update)),
         ("still", |line| Some(line.still)),
         ("refresh", |line| Some(line.refresh)),
         ("open ms", |line| Some(line.open / 1e3)),

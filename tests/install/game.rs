@@ -1,4 +1,4 @@
-use dragger_fyrox::build::{BuildMode, Building, Catalogue, NoOverlap, Reach, read_save_if_any, write_save};
+use dragger_fyrox::build::{BuildMode, Building, Catalogue, Reach, read_save_if_any, write_save};
 use dragger_fyrox::{Hud, pointer::Input, view_in};
 use fyrox::plugin::{PluginContext, error::GameError, error::GameResult};
 use fyrox::{core::pool::Handle, event::Event, scene::Scene, scene::camera::Camera};
@@ -23,7 +23,7 @@ impl Builder {
             context.user_interfaces.add(Default::default());
         }
         let hud = Hud::over_screen(context.user_interfaces.first_mut());
-        let build = BuildMode::new(building).with_rule(Reach(8.0)).with_rule(NoOverlap);
+        let build = BuildMode::new(building).with_rule(Reach(8.0));
         Ok(Self { build, hud, scene, camera })
     }
 
@@ -32,24 +32,22 @@ impl Builder {
         self.build.hold(&mut context.scenes[self.scene].graph, name).is_ok()
     }
 
-    pub fn on_os_event(&mut self, event: &Event<()>, context: &mut PluginContext) -> GameResult {
-        let (build, scene) = (&mut self.build, &mut context.scenes[self.scene]);
-        Input::from_event(event).map(|input| build.handle(&mut scene.graph, &input));
-        let edits = build.take_edits();
-        if edits.is_empty() {
-            return Ok(());
+    pub fn on_os_event(&mut self, event: &Event<()>, context: &mut PluginContext) {
+        if let Some(input) = Input::from_event(event) {
+            self.build.handle(&mut context.scenes[self.scene].graph, &input);
         }
-        for edit in edits {
-            build.apply(scene, edit).unwrap_or_else(|error| build.notify(&error.to_string()));
-        }
-        write_save(SAVE, &build.building().save(&scene.graph)).map_err(GameError::user)
     }
 
-    pub fn update(&mut self, context: &mut PluginContext) {
+    pub fn update(&mut self, context: &mut PluginContext) -> GameResult {
         let (graph, ui) = (&mut context.scenes[self.scene].graph, context.user_interfaces.first_mut());
         let view = view_in(&graph[self.camera], context.graphics_context, ui);
         self.build.update(graph, view, context.dt.into());
         self.hud.show(ui, self.build.hud());
+
+        if !self.build.authority_mut().take_accepted().is_empty() {
+            write_save(SAVE, &self.build.building().save(graph)).map_err(GameError::user)?;
+        }
+        Ok(())
     }
 }
 
@@ -89,11 +87,11 @@ impl Plugin for Game {
         if builder.build.in_hand().is_none() {
             builder.hold("Wall", context);
         }
-        builder.update(context);
-        Ok(())
+        builder.update(context)
     }
 
     fn on_os_event(&mut self, event: &Event<()>, mut context: PluginContext) -> GameResult {
-        self.builder.iter_mut().try_for_each(|builder| builder.on_os_event(event, &mut context))
+        self.builder.iter_mut().for_each(|builder| builder.on_os_event(event, &mut context));
+        Ok(())
     }
 }

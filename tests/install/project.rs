@@ -49,7 +49,6 @@ pub fn packages() -> Vec<String> {
         "package",
         "--workspace",
         "--exclude=dragger-game",
-        "--exclude=dragger-released",
         "--no-verify",
         "--allow-dirty",
     ]));

@@ -10,10 +10,10 @@ use fyrox::scene::Scene;
 
 #[test]
 fn a_blueprint_is_saved_priced_and_placed_whole_or_not_at_all() {
-    let mut peer = Peer::new("Ann", |rules| rules.with_strength().with_rule(NoOverlap).with_cost(cost(&["Ann"], 40)));
+    let mut peer = Peer::new("Ann", |rules| rules.with_strength().with_cost(cost(&["Ann"], 40)));
     let arch = [("Block", 0.0, 0.5), ("Block", 0.0, 1.5), ("Block", 1.0, 1.5), ("Chest", 1.0, 2.25)];
     let ids = arch.map(|(prefab, x, y)| peer.put(prefab, [x, y, 0.0]));
-    peer.receive("Ann", vec![Edit::SetData(ids[3], 9)]).unwrap();
+    peer.build.impose(&mut peer.scene, Request::new(Origin::Game, vec![Edit::SetData(ids[3], 9)])).unwrap();
     let folder = tempfile::tempdir().unwrap();
     write_save(folder.path().join("arch.ron"), &peer.build.building().capture(&peer.scene.graph, &ids)).unwrap();
     peer.build

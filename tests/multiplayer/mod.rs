@@ -1,6 +1,7 @@
 //! Requests, the authority and what they keep true, with no window and no executor.
 
 mod control;
+mod defaults;
 mod delivery;
 mod network;
 mod requests;

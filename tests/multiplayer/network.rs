@@ -20,8 +20,8 @@ fn peer(name: &str) -> Peer {
     Peer::new(name, |rules| {
         let own_chests =
             |proposal: &Proposal| if proposal.prefab == "Chest" { Ownership.check(proposal) } else { Ok(()) };
-        let rules = rules.with_strength().with_cost(cost(&NAMES, WOOD)).with_loaded(Loaded::Carry);
-        rules.with_rule(Reach(14.0)).with_rule(NoOverlap).with_rule(own_chests)
+        let rules = rules.with_strength().with_cost(cost(&NAMES, WOOD)).without_rule::<Ownership>();
+        rules.with_rule(Reach(14.0)).with_rule(own_chests)
     })
 }
 

@@ -11,7 +11,7 @@ fn place(prefab: &str, at: [f32; 3]) -> Edit<u32> {
 
 #[test]
 fn a_server_refuses_what_no_ghost_could_have_asked_for() {
-    let mut server = Peer::new("Ann", |rules| rules.with_rule(Reach(8.0)).with_rule(NoOverlap).with_rule(Ownership));
+    let mut server = Peer::new("Ann", |rules| rules.with_rule(Reach(8.0)));
     let chest = server.put("Chest", [1.0, 0.25, 0.0]);
     let rule = |words: &str| Objection::Rule(words.to_owned());
     let twice = owned("Chest", [3.0, 0.25, 0.0], "Bob");
@@ -24,7 +24,7 @@ fn a_server_refuses_what_no_ghost_could_have_asked_for() {
         (vec![place("Moat", [3.0, 0.25, 0.0])], Objection::UnknownPrefab),
         (vec![place("Chest", [f32::NAN; 3])], Objection::BadPose),
         (vec![Edit::Remove(chest)], rule("It belongs to Ann")),
-        (vec![Edit::SetData(chest, 9)], rule("It belongs to Ann")),
+        (vec![Edit::SetData(chest, 9)], Objection::ServersData),
         (vec![Edit::Remove(PieceId(5))], Objection::UnknownPiece),
         (vec![Edit::Place(twice.clone()), Edit::Remove(twice.id)], Objection::Repeated),
         (vec![place("Chest", [3.0, 0.25, 0.0]); Request::<u32>::MOST_EDITS + 1], Objection::TooLarge),
@@ -45,7 +45,7 @@ fn sample<T: serde::de::DeserializeOwned>(name: &str) -> T {
 
 #[test]
 fn the_messages_of_each_version_are_read_and_a_newer_one_is_refused() {
-    let peer = || Peer::new("Ann", |rules| rules.with_cost(cost(&["Bob"], 3)));
+    let peer = || Peer::new("Ann", |rules| rules.with_cost(cost(&["Bob"], 3)).with_player_data());
     let bob = Player::new("Bob", DVec3::ZERO);
     for name in ["messages-v1.json", "messages-v2.json"] {
         let (request, accepted, refused): (Request<u32>, Accepted<u32>, Refused) = sample(name);
@@ -68,7 +68,7 @@ fn the_messages_of_each_version_are_read_and_a_newer_one_is_refused() {
 
 #[test]
 fn a_piece_that_the_catalogue_lacks_takes_up_its_room() {
-    let mut server = Peer::new("Ann", |rules| rules.with_rule(NoOverlap));
+    let mut server = Peer::new("Ann", |rules| rules);
     let saved = read_save(crate::support::repository().join("tests/samples/build-v3.ron")).unwrap();
     assert_eq!(server.build.load(&mut server.scene, saved).unwrap(), ["Altar"]);
     assert!(server.receive("Bob", vec![place("Chest", [1.5, 0.25, 0.0])]).is_err());
@@ -81,7 +81,7 @@ fn a_piece_that_the_catalogue_lacks_takes_up_its_room() {
 
 #[test]
 fn a_heap_of_pieces_at_one_spot_is_refused_before_each_pair_is_judged() {
-    let mut server = Peer::new("Ann", |rules| rules.with_rule(NoOverlap));
+    let mut server = Peer::new("Ann", |rules| rules);
     let heap = (0..Request::<u32>::MOST_EDITS).map(|_| place("Block", [0.0, 0.5, 0.0])).collect();
     assert_eq!(server.receive("Bob", heap).unwrap_err(), Objection::Crowded);
 
@@ -145,7 +145,7 @@ fn undo_neither_farms_nor_loses_a_refund() {
 
 #[test]
 fn the_rules_judge_an_undo_and_one_that_is_refused_twice_is_passed_over() {
-    let mut peer = Peer::new("Ann", |rules| rules.with_rule(NoOverlap));
+    let mut peer = Peer::new("Ann", |rules| rules);
     let chest = peer.put("Chest", [0.0, 0.25, 0.0]);
     peer.put("Chest", [5.0, 0.25, 0.0]);
     peer.build.remove(&mut peer.scene.graph, &[chest]);
@@ -157,7 +157,7 @@ fn the_rules_judge_an_undo_and_one_that_is_refused_twice_is_passed_over() {
 
 #[test]
 fn undo_passes_over_a_piece_that_another_player_has_removed() {
-    let mut peer = Peer::new("Ann", |rules| rules);
+    let mut peer = Peer::new("Ann", |rules| rules.without_rule::<Ownership>());
     let [_, second] = [0.0, 2.0].map(|x| peer.put("Chest", [x, 0.25, 0.0]));
     peer.receive("Bob", vec![Edit::Remove(second)]).unwrap();
     peer.act(Action::Undo).serve().pop().unwrap().unwrap();
@@ -165,31 +165,13 @@ fn undo_passes_over_a_piece_that_another_player_has_removed() {
 }
 
 #[test]
-fn a_piece_that_two_players_remove_at_once_stays_removed_with_bare_edits_too() {
-    for answers_with_a_veto in [false, true] {
-        let (mut scene, building) = crate::building::world();
-        let (mut build, piece) = (BuildMode::new(building), owned("Crate", [0.0, 0.5, 0.0], "Bob"));
-        build.apply(&mut scene, Edit::Place(piece.clone())).unwrap();
-        assert!(build.remove(&mut scene.graph, &[piece.id]));
-        let own = build.take_edits().pop().unwrap();
-        build.apply(&mut scene, Edit::Remove(piece.id)).unwrap();
-        if answers_with_a_veto {
-            build.refuse(own, "It has gone")
-        } else {
-            assert!(build.apply(&mut scene, own).is_err())
-        }
-        build.perform(&mut scene.graph, Action::Undo);
-        assert_eq!(build.take_edits(), []);
-    }
-}
-
-#[test]
 fn a_rule_sees_the_piece_its_data_and_the_building() {
-    let one_of_each = |_: &Proposal, piece: &Piece<u32>, building: &Building<u32>| {
+    let one_of_each = |proposal: &Proposal| {
+        let (piece, building) = (proposal.piece::<u32>().unwrap(), proposal.building::<u32>().unwrap());
         let is_taken = building.pieces().any(|other| other.id != piece.id && other.data == piece.data);
         if is_taken { Err(format!("Number {} is taken", piece.data)) } else { Ok(()) }
     };
-    let mut peer = Peer::new("Ann", |rules| rules.with_piece_rule(one_of_each));
+    let mut peer = Peer::new("Ann", |rules| rules.with_rule(one_of_each));
     peer.build.hold_with(&mut peer.scene.graph, "Chest", 7).unwrap();
     [0.0, 2.0].into_iter().for_each(|x| _ = peer.aim([x, 0.0, 0.0]).act(Action::Confirm).serve());
     assert!(peer.readout().contains("Number 7 is taken"), "{}", peer.readout());
@@ -202,12 +184,13 @@ fn a_copy_of_a_piece_in_hand_is_put_to_the_rules_as_a_new_one() {
     let only_moves =
         |proposal: &Proposal| if proposal.intent == Intent::Place { Err("Sold out".to_owned()) } else { Ok(()) };
     let (mut build, piece) = (BuildMode::new(building).with_rule(only_moves), owned("Crate", [0.0, 0.5, 0.0], "Bob"));
-    build.apply(&mut scene, Edit::Place(piece.clone())).unwrap();
+    build.building_mut().apply(&mut scene, Edit::Place(piece.clone())).unwrap();
+    build.set_player(Some("Bob"), Default::default());
     build.set_crosshair(true);
     build.preferences_mut().settings.use_ground = true;
     let mut peer = Peer { scene, build };
     assert!(peer.build.pick_up(&mut peer.scene.graph, &[piece.id]));
     peer.aim([4.0, 0.0, 0.0]).act(Action::Stamp);
-    assert!(peer.readout().contains("Sold out") && peer.build.take_edits().is_empty());
-    assert!(matches!(peer.act(Action::Confirm).build.take_edits()[..], [Edit::Move(..)]));
+    assert!(peer.readout().contains("Sold out") && peer.build.take_requests().is_empty());
+    assert!(matches!(peer.act(Action::Confirm).build.take_requests()[0].edits[..], [Edit::Move(..)]));
 }

@@ -2,7 +2,7 @@
 
 use super::yard::{Peer, mesh, prefab};
 use dragger_core::Snap;
-use dragger_fyrox::build::{Catalogue, NoOverlap};
+use dragger_fyrox::build::Catalogue;
 use dragger_fyrox::{Action, SocketKind, add_socket};
 use fyrox::resource::model::ModelResource;
 use fyrox::scene::Scene;
@@ -33,7 +33,7 @@ fn post_and_lamp(post: (&str, SocketKind), lamp: (&str, SocketKind)) -> Peer {
     let pieces = Catalogue::default()
         .with("Post", piece([0.4, 2.0, 0.4], &[(post.0, [0.0, 0.6, 0.2], 0.0, &post.1)]))
         .with("Lamp", piece([0.3, 0.4, 0.6], &[(lamp.0, [0.0, 0.0, -0.3], 180.0, &lamp.1)]));
-    let mut peer = Peer::in_scene(Scene::new(), pieces, "Ann", |rules| rules.with_rule(NoOverlap));
+    let mut peer = Peer::in_scene(Scene::new(), pieces, "Ann", |rules| rules);
     peer.put("Post", [0.0, 1.0, 0.0]);
     peer.hold("Lamp");
     peer

@@ -42,7 +42,7 @@ fn a_load_is_carried_dropped_or_a_reason_to_refuse_and_undo_puts_it_back() {
     }
     let (mut peer, block) = loaded_block(Loaded::Refuse);
     assert!(!peer.build.pick_up(&mut peer.scene.graph, &[block]));
-    assert_eq!(peer.receive("Bob", vec![Edit::Remove(block)]), Err(Objection::Loaded));
+    assert_eq!(peer.receive("Ann", vec![Edit::Remove(block)]), Err(Objection::Loaded));
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn strength_is_used_along_the_best_path_and_what_loses_it_collapses_in_the_same_
 
     let prop = peer.put("Block", [2.0, 0.5, 0.0]);
     assert_eq!(left(&peer, arm[3]), 750.0);
-    assert_eq!(peer.receive("Bob", vec![Edit::Remove(prop)]).unwrap().collapsed, []);
+    assert_eq!(peer.receive("Ann", vec![Edit::Remove(prop)]).unwrap().collapsed, []);
 
     let before = (peer.places(), peer.wood("Ann"));
     peer.build.remove(&mut peer.scene.graph, &[arm[0]]);
@@ -76,7 +76,6 @@ fn what_stood_on_ground_that_has_gone_falls() {
     let rock = body(&mut scene.graph, [2.0; 3], RigidBodyType::Static, [0.0, 1.0, 0.0]);
     let mut peer = Peer::in_scene(scene, catalogue(), "Ann", |rules| rules);
     peer.put("Chest", [0.0, 2.25, 0.0]);
-    peer.build.building_mut().index_mut().remove_node(&peer.scene.graph, rock);
     peer.scene.graph.remove_node(rock);
     let fall = peer.build.ground_changed(&mut peer.scene, &Bounds::around(DVec3::Y, DVec3::splat(1.1))).unwrap();
     assert_eq!((fall.origin, peer.places()), (Origin::Collapse, vec![[0.0, 0.25, 0.0]]));
@@ -89,7 +88,6 @@ fn what_collapses_with_its_ground_is_refunded() {
     let mut peer =
         Peer::in_scene(scene, catalogue(), "Ann", |rules| rules.with_strength().with_cost(cost(&["Ann"], 10)));
     peer.put("Block", [0.0, 10.5, 0.0]);
-    peer.build.building_mut().index_mut().remove_node(&peer.scene.graph, cliff);
     peer.scene.graph.remove_node(cliff);
     let fall = peer.build.ground_changed(&mut peer.scene, &Bounds::around(DVec3::Y * 9.0, DVec3::splat(1.1))).unwrap();
     assert_eq!((fall.collapsed.len(), peer.wood("Ann")), (1, 10));
@@ -137,7 +135,7 @@ fn room() -> Peer {
     let pieces = catalogue()
         .with("Table", prefab(|graph| body(graph, [2.0, 1.0, 2.0], RigidBodyType::Static, [0.0; 3])))
         .with("Case", prefab(|graph| body(graph, [0.5; 3], RigidBodyType::Dynamic, [0.0; 3])));
-    Peer::in_scene(scene, pieces, "Ann", |rules| rules.with_rule(NoOverlap))
+    Peer::in_scene(scene, pieces, "Ann", |rules| rules)
 }
 
 fn body_of(peer: &Peer, piece: PieceId) -> Handle<Node> {
@@ -168,7 +166,7 @@ fn a_body_that_has_rolled_away_and_slept_is_picked_saved_and_moved_where_it_is()
         Err(Objection::Rule(_))
     ));
 
-    peer.receive("Bob", vec![Edit::Move(case, PiecePose::at([-5.0, 0.25, 0.0]))]).unwrap();
+    peer.receive("Ann", vec![Edit::Move(case, PiecePose::at([-5.0, 0.25, 0.0]))]).unwrap();
     peer.simulate(1.0);
     assert!(
         Vec3::from(<[f32; 3]>::from(peer.scene.graph[body].global_position())).distance(Vec3::new(-5.0, 0.25, 0.0))

@@ -89,6 +89,8 @@ impl Peer {
         ));
         build.set_player(Some(name), Handle::NONE);
         build.set_crosshair(true);
+        // The tests answer the requests.
+        build.take_requests();
         Self { scene, build }
     }
 

@@ -1,7 +1,7 @@
 //! Prop placement with no engine: gestures, and a solver that rests a prop on what you point at.
 //!
 //! The core never writes to a scene. An [operation](ops) looks at a [`Level`] and returns a [`Plan`],
-//! which a host can look at, [`vet`] and carry out. It needs no camera. Y is up and lengths are metres.
+//! which a host can look at and carry out. It needs no camera. Y is up and lengths are metres.
 //!
 //! ```
 //! use dragger_core::glam::{DAffine3, dvec3};
@@ -62,23 +62,19 @@ mod tool;
 
 pub use glam;
 
-pub use check::{Audit, Check, Fault, Finding, Player, Reason, Severity, supported, unblocked, vet};
+pub use check::{Audit, Fault, Finding, Reason, Severity};
 pub use geometry::{Bounds, Hit, Mesh, Ray, Solid, SolidKind};
 pub use model::{
-    Aim, Blocked, Contact, Field, FieldError, FieldKind, Flaw, Front, Grid, GridFrame, Lens, Pick, Placement, Pose,
-    Preset, Profile, Prop, RestOn, Settings, Snap, SnapBy, Socket, Target, Targets, Value, View,
+    Aim, Blocked, Contact, Flaw, Front, Grid, GridFrame, Lens, Overlap, Pick, Placement, Pose, Preset, Profile, Prop,
+    RestOn, Settings, Snap, SnapBy, Socket, Target, Targets, View,
 };
-pub use ops::copies::Duplicate;
-pub use ops::drop_to_floor;
 pub use ops::path::Route;
 pub use ops::revise::{Axis, Edge};
-pub use query::{overlapping, rests, touches};
 pub use scene::{Draft, Level, Plan, PropSet, Refusal, Scene, Skipped, SolidKey, SolidSet, Step};
 pub use solve::Site;
-pub use support::{MOST_CARRIED, Strength, Supports, stands};
+pub use support::{Strength, Supports, stands};
 pub use tool::{
-    Action, Amount, Button, Captures, Clicks, Drag, DragEvent, DragKind, Frame, Gesture, Ghost, Input, Label, Phase,
-    Preview, Release, Stroke, Tone, Tool, ToolKind,
+    Action, Command, Drag, Effect, Frame, Gesture, Ghost, Input, Label, Phase, Preview, Stroke, Tone, Tool, ToolKind,
 };
 
 /// Shared with the other Dragger crates. It is no part of the API, and may change in any release.
@@ -86,7 +82,13 @@ pub use tool::{
 pub mod internal {
     pub use crate::check::Copying;
     pub use crate::geometry::{KEEP_TREES_ROUGH, first_seen};
+    pub use crate::model::{Field, FieldError, FieldKind, Value};
     pub use crate::ops::rebuild::{Aftermath, Put, Rebuild, Standing, Unfit};
-    pub use crate::support::structure::{Knots, Role, Structure};
-    pub use crate::tool::{Dial, Hand, Proposer, Tumble};
+    pub use crate::ops::revise::RESIZES;
+    pub use crate::query::{rests, touches};
+    pub use crate::support::structure::{Role, Structure, SupportNodes};
+    pub use crate::tool::{
+        Amount, Button, Captures, Clicks, DragEvent, DragKind, DragStroke, FurnishStroke, InGames, Listing, Offered,
+        Release,
+    };
 }

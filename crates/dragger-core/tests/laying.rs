@@ -83,7 +83,7 @@ proptest! {
         (closed, smooth, posts) in any::<(bool, bool, bool)>(),
         height in prop::sample::select(vec![0.0, 0.6, 2.0]),
     ) {
-        let ((level, land), mut settings) = (hills(height), Preset::Dress.settings());
+        let ((level, land), mut settings) = (hills(height), Settings::default());
         let corner = |(at, radius): (usize, &f64)| DQuat::from_rotation_y(at as f64 * std::f64::consts::TAU / radii.len() as f64) * dvec3(*radius, 20.0, 0.0);
         let mut route = Route::new(radii.iter().enumerate().map(corner));
         (route.closed, settings.path_smooth) = (closed, smooth);
@@ -102,8 +102,8 @@ proptest! {
 
     #[test]
     fn painted_props_keep_their_spacing_and_stand(seed in 0..1000_u32, spacing in prop::sample::select(vec![0.0, 0.7]), tilt in prop::sample::select(vec![0.0, 15.0])) {
-        let ((level, land), mut settings) = (hills(2.0), Preset::Dress.settings());
-        (settings.vary_seed, settings.brush_spacing, settings.vary_spin, settings.vary_scale, settings.vary_tilt) = (f64::from(seed), spacing, 180.0, 0.3, tilt);
+        let ((level, land), mut settings) = (hills(2.0), Settings::default());
+        (settings.vary_seed, settings.brush_spacing, settings.brush_spin, settings.brush_scale, settings.brush_tilt) = (f64::from(seed), spacing, 180.0, 0.3, tilt);
         let line = [Site::at(dvec3(0.0, 9.0, 0.0)), Site::at(dvec3(3.0, 9.0, 2.0))];
         let plan = ops::paint(&level, &picks(&["stone"]), &line, &settings);
         let pivots: Vec<DVec3> = plan.steps.iter().map(|step| step.placement().unwrap().pivot).collect();
@@ -120,7 +120,7 @@ proptest! {
             let place = DAffine3::from_rotation_translation(DQuat::from_scaled_axis((*turn).into()), dvec3(turn[0] * 0.3, 2.0 + 0.5 * f64::from(id), turn[2] * 0.3));
             level.insert(block(dvec3(0.7, 0.2, 0.4), place).renamed(id));
         }
-        let plan = ops::settle(&level, &(1..=12).collect::<Vec<u32>>(), &Preset::Dress.settings());
+        let plan = ops::settle(&level, &(1..=12).collect::<Vec<u32>>(), &Settings::default());
         prop_assert_eq!((plan.steps.len(), &plan.skipped), (12, &vec![]));
         assert_apart_and_grounded(&plan, &land);
         prop_assert!(plan.steps.iter().all(|step| !intersection_test(&At::IDENTITY, &hull(step, 0.002), &At::IDENTITY, &land).unwrap()));
@@ -172,7 +172,7 @@ fn a_stroke_past_its_limit_stops_and_says_so() {
     let (picks, settings) = (picks(&["tile"]), Settings::default());
     let fill = ops::fill(&level, &picks, &Site::at(DVec3::ZERO), far, &settings);
     let path = ops::path(&level, &picks, &Route::new([DVec3::ZERO, far]), &settings);
-    for (plan, most, steps) in [(fill, ops::MOST_TILES, ops::MOST_TILES), (path, ops::MOST_PIECES, 0)] {
+    for (plan, most, steps) in [(fill, 10_000, 10_000), (path, 2000, 0)] {
         assert_eq!(plan.steps.len(), steps);
         assert_eq!(
             Label::line(&Label::skipped_by(&plan), |_| String::new()),
@@ -201,10 +201,12 @@ fn a_large_heap_is_bedded_in_over_frames_with_the_result_of_one_go() {
         let place = DAffine3::from_rotation_translation(turn, dvec3(0.8 * across, 2.0 + 0.8 * up, 0.0));
         level.insert(block(dvec3(0.7, 0.2, 0.4), place).renamed(id));
     }
-    let (roots, settings) = ((1..=60).collect::<Vec<u32>>(), Preset::Dress.settings());
+    let (roots, settings) = ((1..=60).collect::<Vec<u32>>(), Settings::default());
     let view = View::looking_at(DVec3::ONE, DVec3::ZERO, Lens::Perspective { fov: 1.0 }, [800.0; 2].into());
     let mut frame = Frame::new(Input::new(view, Default::default()), &settings);
-    let (mut tumble, mut progress) = (internal::Tumble::of(&level, &roots, &settings), Vec::new());
+    frame.selection = &roots;
+    let Effect::Stroke { stroke: mut tumble, .. } = Command::Settle.effect(&frame, &level) else { panic!() };
+    let mut progress = Vec::new();
     while tumble.preview().phase != Phase::Done {
         frame.time += 1.0 / 60.0;
         tumble.update(&frame, &level);

@@ -1,7 +1,7 @@
 //! What must hold for any surface, start pose, scale and keys.
 
 use dragger_core::glam::{DAffine3, DMat3, DQuat, DVec2, DVec3};
-use dragger_core::{Drag, Input, Lens, Mesh, Placement, Preset, Prop, Settings, Solid, SolidSet, Target, View};
+use dragger_core::{Drag, Input, Lens, Mesh, Placement, Prop, Settings, Solid, SolidSet, Target, View};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use std::sync::Arc;
@@ -46,7 +46,7 @@ fn case() -> impl Strategy<Value = Case> {
         (scale(), rotation()).prop_map(|(s, r)| DAffine3::from_scale_rotation_translation(s, r, DVec3::ZERO))
     ];
     let settings = (any::<[bool; 4]>(), 0.1..2.0).prop_map(|([grid, soft, align, square], size)| {
-        let mut settings = Preset::Default.settings();
+        let mut settings = Settings::default();
         (settings.grid_snap, settings.soft_snap, settings.surface_align, settings.square_to_surface) =
             (grid, soft, align, square);
         (settings.grid_size, settings.use_ground) = (size, false);

@@ -1,7 +1,7 @@
 //! What holds what, over many drags and in large levels.
 
 use dragger_core::glam::{DAffine3, DQuat, DVec2, DVec3, dvec3};
-use dragger_core::internal::Hand;
+use dragger_core::internal::DragStroke;
 use dragger_core::*;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -33,7 +33,7 @@ fn furnished(spots: &[[f64; 2]]) -> PropSet<u32> {
         // One that will not stand there goes on the floor, out of the way.
         for at in [dvec3(*x, 9.0, *z), dvec3(f64::from(id) * 3.0 - 16.0, 9.0, -6.0)] {
             level.insert(block(id, size.into(), dvec3(0.0, 50.0, 0.0)));
-            level.apply(&ops::put(&level, &[id], &Site::at(at), &Preset::Dress.settings()));
+            level.apply(&ops::put(&level, &[id], &Site::at(at), &Settings::default()));
             if grounded(&level).contains(&id) {
                 break;
             }
@@ -69,12 +69,12 @@ fn upheld(level: &PropSet<u32>) -> Vec<u32> {
 }
 
 fn grounded(level: &PropSet<u32>) -> Vec<u32> {
-    let supports = Supports::new(level, &Preset::Dress.settings());
+    let supports = Supports::new(level, &Settings::default());
     level.props().into_iter().filter(|&id| supports.is_grounded(id)).collect()
 }
 
 fn described(level: &PropSet<u32>) -> Vec<String> {
-    let supports = Supports::new(level, &Preset::Dress.settings());
+    let supports = Supports::new(level, &Settings::default());
     let describe =
         |id: u32| format!("{id} at {:.3} on {:?}", level.prop(id).unwrap().placement().pivot, supports.holders(id));
     level.props().into_iter().map(describe).collect()
@@ -88,13 +88,13 @@ proptest! {
         spots in prop::collection::vec([-1.6..1.6, -1.2..1.2], 10),
         moves in prop::collection::vec((prop::collection::btree_set(1..=10_u32, 1..3), [-3.0..3.0, 0.0..1.5, -3.0..3.0], 0..8_usize), 6),
     ) {
-        let (mut level, settings) = (furnished(&spots), Preset::Dress.settings());
+        let (mut level, settings) = (furnished(&spots), Settings::default());
         let view = View::looking_at(dvec3(2.0, 9.0, 9.0), DVec3::ZERO, Lens::Perspective { fov: 1.0 }, DVec2::new(1280.0, 720.0));
         for (roots, aim, key) in moves {
             let (roots, before): (Vec<u32>, _) = (roots.into_iter().collect(), (grounded(&level), upheld(&level)));
             let frame = Frame::new(Input::new(view, view.project(aim.into()).unwrap()), &settings);
             let props: Vec<Prop<u32>> = roots.iter().map(|&id| level.prop(id).unwrap()).collect();
-            let mut hand = Hand::pressed(props.clone(), props[0].placement().pivot, &frame, &level).unwrap();
+            let mut hand = DragStroke::pressed(props.clone(), props[0].placement().pivot, &frame, &level).unwrap();
             [Action::Spin, Action::Tip, Action::Scatter].get(key).into_iter().for_each(|&action| _ = hand.act(action, &frame, &level));
             hand.update(&frame, &level);
             let plan = if key == 7 { ops::drop_all(&level, &roots, &settings) } else { hand.plan() };
@@ -173,7 +173,7 @@ fn finding_a_load_looks_only_at_the_neighbours() {
 fn a_floor_with_too_much_on_it_carries_nothing() {
     let mut level = PropSet::default();
     level.insert(block(0, dvec3(900.0, 1.0, 900.0), DVec3::Y * -0.5));
-    (1..=MOST_CARRIED as u32 + 1).for_each(|id| {
+    (1..=2001_u32).for_each(|id| {
         level.insert(block(id, DVec3::ONE, dvec3(f64::from(id % 50) * 2.0, 0.5, f64::from(id / 50) * 2.0)))
     });
     assert_eq!(Supports::new(&level, &Settings::default()).carried(&[0]), None);

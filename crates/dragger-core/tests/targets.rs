@@ -104,7 +104,7 @@ proptest! {
 
 #[test]
 fn plans_lose_no_prop_and_leave_none_on_a_refused_one() {
-    use dragger_core::{Draft, Level, Player, PropSet, Refusal, Site, Step, ops, vet};
+    use dragger_core::{Draft, Level, PropSet, Refusal, Site, ops};
     let (mut level, origin, settings) = (PropSet::default(), DAffine3::IDENTITY, Settings::default());
     level.insert_prefab("crate", Prop::new(0, origin).with_mesh(Mesh::cuboid(DVec3::ONE).into(), origin));
     let mut draft = Draft::new(&level);
@@ -113,10 +113,7 @@ fn plans_lose_no_prop_and_leave_none_on_a_refused_one() {
     }
     let plan = draft.into_plan("Stack");
     let first = plan.steps[0].clone();
-    let not_first = |_: &dyn Level<Id = u32>, step: &Step<u32>, _: &Player| {
-        if *step == first { Err(Refusal::Locked) } else { Ok(()) }
-    };
-    let plan = vet(plan, &level, &[&not_first], &Player::default());
+    let plan = plan.allowed(|step| (*step == first).then_some(Refusal::Locked));
     let reasons: Vec<_> = plan.skipped.iter().map(|skipped| skipped.refusal.clone()).collect();
     assert_eq!(reasons, [Refusal::Locked, Refusal::Unsupported]);
     level.apply(&plan);

@@ -28,36 +28,41 @@ mod scene;
 mod show;
 mod workbench;
 
-pub use dragger_core::{self as core, Action, Placement, Preset, Profile, Settings, ToolKind, View, glam};
+pub use dragger_core::{self as core, Action, Command, Placement, Preset, Profile, Settings, ToolKind, View, glam};
 
-pub use apply::{Change, History, add_ballast};
-pub use dragger::{Command, Context, Dragger, Response};
+pub use apply::{Change, History};
+pub use dragger::{Context, Dragger, Response};
 pub use files::FileError;
 pub use input::{Key, KeyError, Keys};
 pub use preferences::{Palette, PaletteEntry, Preferences, PreferencesFile};
 pub use scene::catalogue::{Catalogue, CatalogueEntry};
 pub use scene::index::{SceneIndex, Targets};
 pub use scene::models::ModelProfile;
-pub use scene::profile::{own_profile, profile_of, set_profile};
-pub use scene::sockets::{SocketKind, add_socket, socket_name};
-pub use scene::view::{view_in, view_of};
+pub use scene::profile::{profile_of, set_profile};
+pub use scene::sockets::{SocketKind, add_socket};
+pub use scene::view::view_in;
 pub use show::{Hud, HudState};
 
 /// Shared with the other Dragger crates. It is no part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::apply::add_ballast;
     pub use crate::apply::prefab::scene_of;
     pub use crate::convert::*;
+    pub use crate::dragger::Status;
     pub use crate::files::{Document, Entry, ListLimit, remedy, suggestion, typed_path, write_atomically};
     pub use crate::input::{Keyboard, commands, inject_pad};
-    pub use crate::preferences::read_entries;
+    pub use crate::preferences::{read_entries, read_preset};
     pub use crate::saving::{
         Loaders, SceneFile, SceneKind, asset_folder, files_under, has_type, outside_the_assets, unknown_types,
     };
     pub use crate::scene::bodies::fit_new;
     pub use crate::scene::inherited::quietly;
     pub use crate::scene::models::{follow_move, model_name, model_path};
+    pub use crate::scene::profile::own_profile;
     pub use crate::scene::props::{lineage, roots_of, subtree};
+    pub use crate::scene::sockets::socket_name;
+    pub use crate::scene::view::view_of;
     pub use crate::show::ghosts::Ghosts;
     pub use crate::show::overlay::{draw_box, draw_line};
 }

@@ -158,20 +158,20 @@ impl Workbench {
         self.stroke.as_mut().filter(|_| stale).map(|stroke| stroke.update(&frame, &now.level)).is_some()
     }
 
-    /// Passes an order to the stroke, or else runs it as a command. The front carries out the plan.
-    pub fn obey(&mut self, order: Order, now: &Situation) -> Option<Plan<Id>> {
+    /// Whether the stroke lists an action as its own.
+    pub fn takes(&self, action: Action) -> bool {
+        self.preview().is_some_and(|preview| action == Action::MoreKeys || preview.actions.contains(&action))
+    }
+
+    /// Passes an order to the stroke. The front carries out the plan that may come of it.
+    pub fn steer(&mut self, order: Order, now: &Situation) -> Option<Plan<Id>> {
         let frame = self.frame(now);
         self.outdate();
-        match (order, &mut self.stroke) {
+        match (order, self.stroke.as_mut()?) {
             (Order::Act(Action::MoreKeys), _) => self.more_keys ^= true,
-            (Order::Act(action), Some(stroke))
-                if !Action::COMMANDS.contains(&action) || stroke.preview().actions.contains(&action) =>
-            {
-                return stroke.act(action, &frame, &now.level);
-            }
-            (Order::Act(action), _) => return action.plan(&frame, &now.level),
-            (Order::Spin(notches), Some(stroke)) => stroke.spin(notches * now.settings.spin_step),
-            _ => {}
+            (Order::Act(action), stroke) => return stroke.act(action, &frame, &now.level),
+            (Order::Spin(notches), stroke) => stroke.spin(notches * now.settings.spin_step),
+            (Order::Nothing, _) => {}
         }
         None
     }
@@ -211,7 +211,7 @@ impl Workbench {
         let has_more = |preview: &&Preview<Id>| preview.actions.iter().any(|action| !page.contains(action));
         actions.extend(self.preview().filter(has_more).map(|_| Action::MoreKeys));
         let hint = |action: Action| {
-            let label = if action == Action::Stamp && self.stroke.is_none() { "Copy" } else { action.label() };
+            let label = action.listing().idle_hint.filter(|_| self.stroke.is_none()).unwrap_or(action.label());
             Some((self.devices.cap(action, keys).filter(|_| self.is_enabled(action))?, label.to_owned()))
         };
         state.hints = first

@@ -91,7 +91,7 @@ impl Harness {
         sandbox::fill(&scenario, whole_project)?;
 
         // Fyrox's loops keep the thread that they are given, so the test gets another.
-        let (link, desk) = Link::new();
+        let (link, jobs) = Link::new();
         std::thread::scope(|scope| {
             let body = scope.spawn(move || {
                 let mut driver = Driver::new(link, host, &scenario, human_speed, screenshots, on_report, log);
@@ -106,7 +106,7 @@ impl Harness {
                     Err(Error::failed(format!("The test panicked: {}", text.unwrap_or("no message"))))
                 })
             });
-            let hosted = hosts::run(host, setup, desk);
+            let hosted = hosts::run(host, setup, jobs);
             let tested = body.join().unwrap_or_else(|_| Err(Error::failed("The test panicked.")));
             hosted.and(tested)
         })

@@ -2,6 +2,7 @@
 
 use crate::error::Error;
 use crate::format::{Scenario, Step};
+use dragger_core::Command;
 use dragger_fyrox::FileError;
 use dragger_fyrox::internal::{files_under, has_type, suggestion, typed_path};
 use dragger_fyrox::recipe::RecipeFile;
@@ -102,7 +103,9 @@ pub fn fill(scenario: &Scenario, everything: bool) -> Result<(), Error> {
         named.push(source(scenario, path).and_then(|path| existing(project, path)).map_err(|error| error.at(place))?);
     }
     let steps = scenario.steps.iter().filter_map(|step| match &step.value {
-        Step::Furnish(path) => Some(recipe(scenario, path).map_err(|error| error.at(step.place(&scenario.document)))),
+        Step::Do(Command::Furnish(path)) => {
+            Some(recipe(scenario, path).map_err(|error| error.at(step.place(&scenario.document))))
+        }
         _ => None,
     });
     for file in steps.chain(scenario.recipe.clone().map(Ok)) {

@@ -1,7 +1,7 @@
 //! A row of widgets for each field of the settings or of a profile.
 
 use super::widgets;
-use dragger_core::{Field, FieldKind, Value};
+use dragger_core::internal::{Field, FieldKind, Value};
 use fyrox::core::pool::Handle;
 use fyrox::gui::check_box::{CheckBoxBuilder, CheckBoxMessage};
 use fyrox::gui::dropdown_list::{DropdownListBuilder, DropdownListMessage};
@@ -54,14 +54,12 @@ impl<T> Form<T> {
         Self { root: StackPanelBuilder::new(WidgetBuilder::new().with_children(rows)).build(ctx).to_base(), controls }
     }
 
-    /// Some fields by their names, each with a short label, two to a row.
-    pub fn compact(ctx: &mut BuildContext, all: &'static [Field<T>], wanted: &[(&str, &str)], prefix: &str) -> Self {
+    /// Two fields to a row.
+    pub fn compact(ctx: &mut BuildContext, fields: impl Iterator<Item = &'static Field<T>>, prefix: &str) -> Self {
         let (mut cells, mut controls) = (Vec::new(), Vec::new());
-        for (field, label) in
-            wanted.iter().filter_map(|(name, label)| Some((all.iter().find(|field| field.name == *name)?, label)))
-        {
+        for field in fields {
             let (widget, control) = Control::new(ctx, field, &format!("{prefix}.{}", field.name), false);
-            cells.push(widgets::half_row(ctx, label, field.help, widget));
+            cells.push(widgets::half_row(ctx, field.label, field.help, widget));
             controls.push((field, control));
         }
         Self { root: widgets::pairs(ctx, &cells), controls }

@@ -1,8 +1,7 @@
 //! The list of every command and its key, which can be searched. A click runs a command, and a key can be typed over.
 
-use super::deeds::{self, Deed};
 use super::widgets::{self, ROW_HEIGHT};
-use dragger_fyrox::{Action, Dragger, Keys};
+use dragger_fyrox::{Action, Command, Keys};
 use fyrox::core::log::Log;
 use fyrox::core::pool::Handle;
 use fyrox::gui::button::ButtonMessage;
@@ -35,7 +34,8 @@ struct Line {
     row: Handle<UiNode>,
     name: Handle<UiNode>,
     key: Handle<UiNode>,
-    deed: Option<Deed>,
+    /// `None` for a gesture.
+    command: Option<Command>,
     /// What the search looks through, in lower case.
     words: String,
 }
@@ -47,15 +47,19 @@ pub struct KeysPage {
     query: String,
 }
 
+/// A submenu's commands have no keys.
+fn action_of_key(command: &Command) -> Option<Action> {
+    Some(command.action()).filter(|action| action.command() == *command)
+}
+
 impl Line {
-    fn new(ctx: &mut BuildContext, deed: Option<Deed>, [label, gesture, help]: [&str; 3]) -> Self {
-        let runs =
-            deed.as_ref().is_some_and(|deed| !matches!(*deed, Deed::Act(action) if !Dragger::is_command(action)));
+    fn new(ctx: &mut BuildContext, command: Option<Command>, [label, gesture, help]: [&str; 3]) -> Self {
+        let runs = command.as_ref().is_some_and(|command| command.action().listing().runs_with(usize::MAX));
         let name = if runs { widgets::button(ctx, "", label, help).to_base() } else { widgets::label(ctx, label) };
         let tooltip = make_simple_tooltip(ctx, help);
         ctx[name].set_tooltip(Some(tooltip)).set_horizontal_alignment(HorizontalAlignment::Left);
-        let key = match deed {
-            Some(Deed::Act(action)) => {
+        let key = match command.as_ref().and_then(action_of_key) {
+            Some(action) => {
                 let help = make_simple_tooltip(ctx, "Type a key's name, such as R, Shift or Ctrl+D.");
                 let text_box =
                     TextBoxBuilder::new(widgets::cell(&format!("DraggerKeys.{}", action.name())).with_tooltip(help));
@@ -67,23 +71,20 @@ impl Line {
         ctx[key].set_column(1);
         let row = GridBuilder::new(WidgetBuilder::new().with_children([name, key])).add_row(Row::strict(ROW_HEIGHT));
         let row = row.add_columns(vec![Column::stretch(), Column::strict(KEY_WIDTH)]).build(ctx).to_base();
-        Self { row, name, key, deed, words: [label, gesture, help].join(" ").to_lowercase() }
+        Self { row, name, key, command, words: [label, gesture, help].join(" ").to_lowercase() }
     }
 
     fn action(&self) -> Option<Action> {
-        if let Some(Deed::Act(action)) = self.deed { Some(action) } else { None }
+        self.command.as_ref().and_then(action_of_key)
     }
 }
 
 impl KeysPage {
     pub fn new(ctx: &mut BuildContext) -> Self {
-        let keyless = deeds::sections()
-            .into_iter()
-            .flat_map(|section| section.deeds)
-            .filter(|deed| !matches!(deed, Deed::Act(_)));
-        let deeds = Action::ALL.iter().copied().map(Deed::Act).chain(keyless);
-        let mut lines: Vec<Line> =
-            deeds.map(|deed| Line::new(ctx, Some(deed.clone()), [&deed.label(), "", deed.help()])).collect();
+        let forms = |action: &Action| action.listing().submenu.map_or(vec![action.command()], |forms| forms());
+        let line =
+            |command: Command| Line::new(ctx, Some(command.clone()), [&command.label(), "", command.action().help()]);
+        let mut lines: Vec<Line> = Action::ALL.iter().flat_map(forms).map(line).collect();
         lines.extend(GESTURES.iter().map(|&gesture| Line::new(ctx, None, gesture)));
         let search = widgets::search(ctx, "DraggerKeysSearch", "Search commands and keys");
         let list =
@@ -111,8 +112,12 @@ impl KeysPage {
     }
 
     /// The command that a message asks for.
-    pub fn deed(&self, message: &UiMessage) -> Option<Deed> {
-        self.lines.iter().find(|line| matches!(message.data_from(line.name), Some(ButtonMessage::Click)))?.deed.clone()
+    pub fn command(&self, message: &UiMessage) -> Option<Command> {
+        self.lines
+            .iter()
+            .find(|line| matches!(message.data_from(line.name), Some(ButtonMessage::Click)))?
+            .command
+            .clone()
     }
 
     /// Applies a message to the keys or to the search, and says whether it was this page's.
@@ -127,6 +132,7 @@ impl KeysPage {
             };
             match name.parse() {
                 Ok(key) => keys.set(action, key),
+                Err(_) if name.is_empty() => {}
                 Err(error) => Log::warn(format!("{error}")),
             }
             true

@@ -1,8 +1,7 @@
 //! The Arrange menu, on the toolbar and in the editor's Edit menu.
 
-use super::deeds::{self, Deed, Section};
 use super::widgets::{self, ROW_HEIGHT};
-use dragger_fyrox::{Action, Keys};
+use dragger_fyrox::{Action, Command, Keys};
 use fyrox::core::pool::Handle;
 use fyrox::gui::grid::{Column, GridBuilder, Row};
 use fyrox::gui::menu::{MenuBuilder, MenuItem, MenuItemBuilder, MenuItemContent, MenuItemMessage};
@@ -18,7 +17,7 @@ const TITLE: &str = "Arrange";
 pub struct ArrangeMenu {
     /// For the toolbar.
     pub root: Handle<UiNode>,
-    items: Vec<(Handle<MenuItem>, Deed)>,
+    items: Vec<(Handle<MenuItem>, Command)>,
     /// The texts that show keys.
     keys: Vec<(Handle<UiNode>, Action)>,
 }
@@ -47,30 +46,31 @@ impl ArrangeMenu {
     }
 
     fn build_items(&mut self, ctx: &mut BuildContext) -> Vec<Handle<MenuItem>> {
-        let mut all = Vec::new();
-        for Section { title, deeds } in deeds::sections() {
-            let items: Vec<Handle<MenuItem>> = deeds.into_iter().map(|deed| self.build_item(ctx, deed)).collect();
-            match title {
-                Some(title) => all.push(submenu(ctx, title, MenuItemContent::text(title), items)),
-                None => {
-                    items.first().into_iter().for_each(|&first| _ = ctx[first].set_margin(Thickness::top(6.0)));
-                    all.extend(items);
+        let (mut items, mut section) = (Vec::new(), None);
+        for &action in Action::ALL {
+            let listing = action.listing();
+            if let Some(forms) = listing.submenu {
+                let forms = forms().into_iter().map(|command| self.build_item(ctx, command)).collect();
+                items.push(submenu(ctx, listing.label, MenuItemContent::text(listing.label), forms));
+            } else if listing.menu.is_some() {
+                let item = self.build_item(ctx, action.command());
+                if std::mem::replace(&mut section, listing.menu) != listing.menu {
+                    ctx[item].set_margin(Thickness::top(6.0));
                 }
+                items.push(item);
             }
         }
-        all
+        items
     }
 
-    fn build_item(&mut self, ctx: &mut BuildContext, deed: Deed) -> Handle<MenuItem> {
-        let (label, key) = (widgets::label(ctx, &deed.label()), widgets::label(ctx, ""));
+    fn build_item(&mut self, ctx: &mut BuildContext, command: Command) -> Handle<MenuItem> {
+        let (label, key) = (widgets::label(ctx, &command.label()), widgets::label(ctx, ""));
         ctx[key].set_column(1);
         let row = GridBuilder::new(WidgetBuilder::new().with_margin(Thickness::left(15.0)).with_children([label, key]));
         let row = row.add_row(Row::stretch()).add_columns(vec![Column::stretch(), Column::auto()]).build(ctx);
         let item = submenu(ctx, "", MenuItemContent::Node(row.to_base()), Vec::new());
-        if let Deed::Act(action) = deed {
-            self.keys.push((key, action));
-        }
-        self.items.push((item, deed));
+        self.keys.push((key, command.action()));
+        self.items.push((item, command));
         item
     }
 
@@ -78,8 +78,8 @@ impl ArrangeMenu {
         self.keys.iter().for_each(|&(text, action)| ui.send(text, TextMessage::Text(keys.get(action).to_string())));
     }
 
-    pub fn read(&self, message: &UiMessage) -> Option<Deed> {
+    pub fn read(&self, message: &UiMessage) -> Option<Command> {
         let is_clicked = |item: Handle<MenuItem>| matches!(message.data_from(item), Some(MenuItemMessage::Click));
-        self.items.iter().find(|(item, _)| is_clicked(*item)).map(|(_, deed)| deed.clone())
+        self.items.iter().find(|(item, _)| is_clicked(*item)).map(|(_, command)| command.clone())
     }
 }

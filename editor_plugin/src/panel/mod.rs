@@ -1,13 +1,11 @@
 //! The toolbar and the settings window.
 
 mod audit;
-mod deeds;
 mod dock;
 mod form;
 mod icons;
 mod keys;
 mod menu;
-mod offer;
 mod palette;
 mod prefab;
 mod profile;
@@ -22,10 +20,9 @@ mod window;
 pub use widgets::toggle;
 
 use crate::interaction_mode::DraggerMode;
-use crate::shelf::Shelf;
+use crate::palette_models::PaletteModels;
 use crate::viewport;
-use deeds::Deed;
-use dragger_fyrox::{Catalogue, Preferences, ToolKind};
+use dragger_fyrox::{Action, Catalogue, Command, Preferences, ToolKind};
 use fyrox::core::pool::Handle;
 use fyrox::gui::UiNode;
 use fyrox::gui::UserInterface;
@@ -34,7 +31,6 @@ use fyrox::gui::message::{MessageDirection, UiMessage};
 use fyrox::gui::widget::WidgetMessage;
 use fyroxed_base::Editor;
 use menu::ArrangeMenu;
-use offer::Offer;
 use prefab::PrefabDialog;
 use recipe::RecipeDialog;
 use replacing::Replacing;
@@ -47,9 +43,10 @@ pub struct Panel {
     replacing: Replacing,
     prefab: PrefabDialog,
     recipe: RecipeDialog,
-    pub offer: Offer,
     window: SettingsWindow,
     shown: Option<Shown>,
+    /// The latest that was clicked, until the recorder takes it.
+    pub clicked: Option<Command>,
 }
 
 /// What the widgets show.
@@ -70,16 +67,15 @@ impl Panel {
         let menu = ArrangeMenu::new(editor);
         let toolbar = Toolbar::new(editor, menu.root);
         let window = SettingsWindow::new(editor, toolbar.settings_button);
-        let offer = Offer::new(editor.engine.user_interfaces.first_mut(), toolbar.root);
         Self {
             toolbar,
             menu,
             replacing: Replacing::default(),
             prefab: PrefabDialog::default(),
             recipe: RecipeDialog::default(),
-            offer,
             window,
             shown: None,
+            clicked: None,
         }
     }
 
@@ -87,7 +83,7 @@ impl Panel {
         self.toolbar.root
     }
 
-    pub fn sync(&mut self, preferences: &Preferences, shelf: &Shelf, active: bool, editor: &mut Editor) {
+    pub fn sync(&mut self, preferences: &Preferences, shelf: &PaletteModels, active: bool, editor: &mut Editor) {
         self.window.audit.update(preferences, editor);
         if !shelf.is_choosing() && std::mem::take(&mut self.replacing.awaits_model) {
             self.replacing.ask(preferences, editor);
@@ -132,22 +128,17 @@ impl Panel {
         self.window.reveal(Page::Keys, ui);
     }
 
-    fn carry_out(&mut self, deed: Deed, preferences: &Preferences, editor: &mut Editor) {
-        viewport::take_over(editor);
-        match deed {
-            Deed::Act(action) => {
-                viewport::edit(editor, preferences, |dragger, context| dragger.perform(action, context))
-            }
-            Deed::Run(command) => {
-                viewport::edit(editor, preferences, |dragger, context| dragger.start(&command, context))
-            }
-            Deed::Replace => {
+    /// Carries out the commands that need a dialog or a file, whether a key or a menu has asked for them.
+    pub fn answer(&mut self, action: Action, preferences: &Preferences, editor: &mut Editor) {
+        match action {
+            Action::Replace => {
                 self.window.reveal(Page::Palette, editor.engine.user_interfaces.first());
                 self.replacing.ask(preferences, editor);
             }
-            Deed::SavePrefab => self.prefab.open(editor),
-            Deed::Furnish => self.recipe.open(editor),
-            Deed::FurnishAgain => self.recipe.run(preferences, editor),
+            Action::SavePrefab => self.prefab.open(editor),
+            Action::Furnish => self.recipe.open(editor),
+            Action::FurnishAgain => self.recipe.run(preferences, editor),
+            _ => {}
         }
     }
 
@@ -156,7 +147,7 @@ impl Panel {
         &mut self,
         message: &UiMessage,
         preferences: &Preferences,
-        shelf: &mut Shelf,
+        shelf: &mut PaletteModels,
         editor: &mut Editor,
     ) -> Option<Preferences> {
         self.window.palette.receive(message, editor.engine.user_interfaces.first());
@@ -167,9 +158,14 @@ impl Panel {
             return None;
         }
         let replace = self.window.palette.replace;
-        let replaces = matches!(message.data_from(replace), Some(ButtonMessage::Click)).then_some(Deed::Replace);
-        if let Some(deed) = self.menu.read(message).or_else(|| self.window.keys.deed(message)).or(replaces) {
-            self.carry_out(deed, preferences, editor);
+        if matches!(message.data_from(replace), Some(ButtonMessage::Click)) {
+            // The selection may be an asset's by now, and the nodes that were selected before it are meant.
+            self.answer(Action::Replace, preferences, editor);
+        }
+        if let Some(command) = self.menu.read(message).or_else(|| self.window.keys.command(message)) {
+            viewport::take_over(editor);
+            viewport::edit(editor, preferences, |dragger, context| dragger.start(&command, context));
+            self.clicked = Some(command);
         }
 
         if let Some(tool) = self.toolbar.tools.read(message) {
@@ -186,7 +182,6 @@ impl Panel {
         let mut edited = preferences.clone();
         let touched = self.toolbar.read(message, &mut edited.settings)
             || self.window.palette.handle_message(message, shelf, &tool_and_choice(editor).1, &mut edited, editor)
-            || self.offer.read(message, &mut edited)
             || self.window.handle_message(message, &mut edited, editor);
         self.replacing.awaits_model |=
             matches!(message.data_from(replace), Some(WidgetMessage::Drop(_))) && shelf.is_choosing();

@@ -7,7 +7,7 @@ use super::snapshot::Snapshot;
 use super::verdict::{Verdict, with_case};
 use super::{Finding, Severity};
 use crate::model::{Settings, Target, Targets};
-use crate::query::Grab;
+use crate::query::MeasuredProp;
 use crate::scene::{Draft, Level, Step};
 use crate::support::Supports;
 use rayon::prelude::*;
@@ -43,7 +43,7 @@ impl Inquiry {
             let mut errors = self.findings(&draft, &|prop| wanted(prop) && !moved.contains(&prop));
             errors.retain(|finding| finding.fixable);
             let height = |draft: &Draft<Snapshot>, prop: u32| {
-                draft.prop(prop).map_or(0.0, |prop| Grab::standing(prop).bounds().min.y)
+                draft.prop(prop).map_or(0.0, |prop| MeasuredProp::standing(prop).bounds().min.y)
             };
             let mut props: Vec<(f64, u32)> =
                 errors.iter().map(|finding| (height(&draft, finding.prop), finding.prop)).collect();

@@ -1,4 +1,4 @@
-//! Judging a plan before it is carried out, and a level afterwards.
+//! The audit: which props of a level are at fault, and how to mend them.
 
 mod adrift;
 mod audit;
@@ -7,10 +7,8 @@ mod inquiry;
 mod remedy;
 mod severity;
 pub(crate) mod snapshot;
-mod steps;
 mod verdict;
 
 pub use audit::Audit;
 pub use finding::{Fault, Finding, Reason, Severity};
 pub use snapshot::Copying;
-pub use steps::{Check, Player, supported, unblocked, vet};

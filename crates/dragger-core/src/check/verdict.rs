@@ -5,7 +5,7 @@ use crate::geometry::tolerance::CONTACT;
 use crate::geometry::{Bounds, Ray, Solid, effort};
 use crate::model::{Contact, RestOn, Target};
 use crate::query::World;
-use crate::query::fall::Faller;
+use crate::query::fall::Sweep;
 use crate::scene::{Draft, Level};
 use crate::solve::steadied;
 use crate::support::Supports;
@@ -65,7 +65,7 @@ pub struct Case<'a, L: Level<Id = u32>> {
     pub subject: &'a Subject<u32>,
     pub bonds: &'a Bonds<u32>,
     world: &'a World<'a, Draft<'a, L>>,
-    pub faller: &'a Faller<'a, Draft<'a, L>>,
+    pub faller: &'a Sweep<'a, Draft<'a, L>>,
 }
 
 /// Calls `judge` for a prop, unless that is never listed.
@@ -82,7 +82,7 @@ pub fn with_case<L: Level<Id = u32>, T>(
         subject: &subject,
         bonds: &bonds,
         world: &world,
-        faller: &Faller::new(&subject.grab, &world),
+        faller: &Sweep::new(&subject.grab, &world),
     })
 }
 

@@ -20,14 +20,14 @@ pub fn vertices(parts: &[Placed]) -> Vec<DVec3> {
 
 /// The corners of a convex hull, and its centre of mass.
 #[derive(Clone, Debug, Default)]
-pub struct Wrap {
+pub struct ConvexHull {
     pub corners: Vec<DVec3>,
     pub centre: DVec3,
     /// The share of its box that it fills.
     pub fullness: f64,
 }
 
-impl Wrap {
+impl ConvexHull {
     /// Points that are flat are all kept, with the middle of their box.
     pub fn of(points: &[DVec3]) -> Self {
         let bounds = Bounds::of(points.iter().copied());
@@ -117,9 +117,9 @@ mod tests {
     #[test]
     fn a_pyramids_centre_is_a_quarter_of_the_way_up() {
         let base = [(-1.0, -3.0), (1.0, -3.0), (1.0, 3.0), (-1.0, 3.0)].map(|(x, z)| dvec3(x, 0.0, z));
-        let centre = Wrap::of(&[&base[..], &[DVec3::Y * 8.0, DVec3::Y]].concat()).centre;
+        let centre = ConvexHull::of(&[&base[..], &[DVec3::Y * 8.0, DVec3::Y]].concat()).centre;
         assert!(centre.abs_diff_eq(DVec3::Y * 2.0, 1e-5), "{centre}");
-        assert_eq!([Wrap::of(&base).centre, Wrap::of(&[]).centre], [DVec3::ZERO; 2]);
+        assert_eq!([ConvexHull::of(&base).centre, ConvexHull::of(&[]).centre], [DVec3::ZERO; 2]);
     }
 
     #[test]

@@ -1,4 +1,4 @@
-use super::balance::{self, Wrap};
+use super::balance::{self, ConvexHull};
 use super::tolerance::NOISE;
 use super::tree::Tree;
 use super::triangle::{self, Triangle};
@@ -28,7 +28,7 @@ pub struct Mesh {
     /// Another thread is to build the tree. Until it has, queries use the rough one.
     promised: AtomicBool,
     rough: OnceLock<Tree>,
-    wrap: OnceLock<Wrap>,
+    wrap: OnceLock<ConvexHull>,
     convex_parts: OnceLock<Vec<Vec<DVec3>>>,
 }
 
@@ -80,8 +80,9 @@ impl Mesh {
     }
 
     /// Its convex hull, which is worked out once for all its instances.
-    pub(crate) fn wrap(&self) -> &Wrap {
-        self.wrap.get_or_init(|| Wrap::of(&balance::vertices(&[Placed { mesh: self, transform: DAffine3::IDENTITY }])))
+    pub(crate) fn wrap(&self) -> &ConvexHull {
+        self.wrap
+            .get_or_init(|| ConvexHull::of(&balance::vertices(&[Placed { mesh: self, transform: DAffine3::IDENTITY }])))
     }
 
     /// The corners of convex parts that make it up, which are worked out once too.

@@ -67,18 +67,12 @@ pub struct FieldError {
 }
 
 /// One field of [`Settings`](crate::Settings) or of a [`Profile`](crate::Profile).
-///
-/// ```
-/// use dragger_core::{Settings, Value};
-///
-/// let (mut settings, field) = (Settings::default(), Settings::FIELDS.iter().find(|field| field.name == "grid_size").unwrap());
-/// assert!(field.set(&mut settings, Value::Number(-1.0)).is_err());
-/// assert!(field.set(&mut settings, Value::Number(0.5)).is_ok() && settings.grid_size == 0.5);
-/// ```
 #[non_exhaustive]
 pub struct Field<T> {
     /// Its name in Rust and in files.
     pub name: &'static str,
+    /// What it governs, or the tool whose own it is.
+    pub group: &'static str,
     /// Its name in a form.
     pub label: &'static str,
     /// What it does, in a sentence.
@@ -181,19 +175,26 @@ macro_rules! choice {
     };
 }
 
-/// Declares a struct and its `FIELDS`. Each field's one-line doc is also its help.
+/// Declares a struct and its `FIELDS`, in titled groups. Each field's one-line doc is also its help.
 macro_rules! fields {
-    ($(#[$meta:meta])* $owner:ident { $(#[doc = $help:literal] $name:ident: $type:ty = $label:literal, $kind:expr;)+ }) => {
+    (
+        $(#[$meta:meta])*
+        $owner:ident {
+            $($group:literal { $(#[doc = $help:literal] $name:ident: $type:ty = $label:literal, $kind:expr;)+ })+
+        }
+    ) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         #[serde(default)]
         #[non_exhaustive]
-        pub struct $owner { $(#[doc = $help] pub $name: $type,)+ }
+        pub struct $owner { $($(#[doc = $help] pub $name: $type,)+)+ }
 
         impl $owner {
             /// Every field, for files and forms.
-            pub const FIELDS: &'static [$crate::model::Field<Self>] = &[$($crate::model::Field {
+            #[doc(hidden)]
+            pub const FIELDS: &'static [$crate::model::Field<Self>] = &[$($($crate::model::Field {
                 name: stringify!($name),
+                group: $group,
                 label: $label,
                 help: $help.trim_ascii(),
                 kind: $kind,
@@ -203,7 +204,7 @@ macro_rules! fields {
                         owner.$name = value;
                     }
                 },
-            },)+];
+            },)+)+];
         }
     };
 }

@@ -16,6 +16,6 @@ pub use placement::{Blocked, Contact, Flaw, Grid, Placement, Pose, Snap, Target}
 pub use profile::{Front, Profile};
 pub use prop::Prop;
 pub(crate) use prop::Root;
-pub use settings::{Aim, GridFrame, Preset, RestOn, Settings, SnapBy, Targets};
+pub use settings::{Aim, GridFrame, Overlap, Preset, RestOn, Settings, SnapBy, Targets};
 pub use socket::Socket;
 pub use view::{Lens, View};

@@ -64,7 +64,7 @@ pub enum Blocked<Id> {
 pub enum Flaw<Id> {
     /// It touches nothing.
     Unsupported,
-    /// It is inside its target or its floor, or with `keep_clear` inside anything.
+    /// It is inside its target or its floor, or inside anything else unless overlap is allowed.
     Inside(Target<Id>),
     /// Its centre of mass is not over what it touches.
     Topples,

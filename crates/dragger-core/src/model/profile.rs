@@ -20,28 +20,30 @@ fields! {
     /// What one object wants done differently. A field that is `None` is left to the settings.
     #[derive(Default)]
     Profile {
-        /// It cannot be dragged.
-        locked: Option<bool> = "Locked", Flag;
-        /// When off, nothing rests on it or snaps to it.
-        collidable: Option<bool> = "Collidable", Flag;
-        /// Turn it to lie against the surface.
-        surface_align: Option<bool> = "Surface Align", Flag;
-        /// What of it touches the surface.
-        rest_on: Option<RestOn> = "Rest On", RestOn::KIND;
-        /// Which of its points snaps.
-        snap_by: Option<SnapBy> = "Snap By", SnapBy::KIND;
-        /// How far it goes into the surface, in metres.
-        sink: Option<f64> = "Sink", number(f64::NEG_INFINITY, f64::INFINITY);
-        /// The gentlest slope that it may stand on, in degrees. A wall is 90 and a ceiling 180.
-        min_slope: Option<f64> = "Min Slope", number(0.0, 180.0);
-        /// The steepest slope that it may stand on, in degrees.
-        max_slope: Option<f64> = "Max Slope", number(0.0, 180.0);
-        /// When off, the audit does not list it.
-        audit: Option<bool> = "Audit", Flag;
-        /// It stays upright on a slope, and sinks until no daylight shows beneath it, as a tree does.
-        bedded: Option<bool> = "Bedded", Flag;
-        /// The side that a recipe turns to the room. It is +Z if this is not set.
-        front: Option<Front> = "Front", Front::KIND;
+        "Profile" {
+            /// It cannot be dragged.
+            locked: Option<bool> = "Locked", Flag;
+            /// When off, nothing rests on it or snaps to it.
+            collidable: Option<bool> = "Collidable", Flag;
+            /// Turn it to lie against the surface.
+            surface_align: Option<bool> = "Surface Align", Flag;
+            /// What of it touches the surface.
+            rest_on: Option<RestOn> = "Rest On", RestOn::KIND;
+            /// Which of its points snaps.
+            snap_by: Option<SnapBy> = "Snap By", SnapBy::KIND;
+            /// How far it goes into the surface, in metres.
+            sink: Option<f64> = "Sink", number(f64::NEG_INFINITY, f64::INFINITY);
+            /// The gentlest slope that it may stand on, in degrees. A wall is 90 and a ceiling 180.
+            min_slope: Option<f64> = "Min Slope", number(0.0, 180.0);
+            /// The steepest slope that it may stand on, in degrees.
+            max_slope: Option<f64> = "Max Slope", number(0.0, 180.0);
+            /// When off, the audit does not list it.
+            audit: Option<bool> = "Audit", Flag;
+            /// It stays upright on a slope, and sinks until no daylight shows beneath it, as a tree does.
+            bedded: Option<bool> = "Bedded", Flag;
+            /// The side that a recipe turns to the room. It is +Z if this is not set.
+            front: Option<Front> = "Front", Front::KIND;
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use super::dice::mix;
 use crate::geometry::rotation::nearest_axis;
 use crate::geometry::tolerance::{CONTACT, NOISE};
 use crate::model::{Contact, Placement, Settings, Target};
-use crate::query::{Grab, Probe, Turf, World};
+use crate::query::{MeasuredProp, Probe, SurfaceFilter, World};
 use crate::scene::{Draft, Scene};
 use crate::solve::{Controls, Site, site};
 use glam::{DMat3, DQuat, DVec3};
@@ -38,7 +38,7 @@ impl<Id> From<Placement<Id>> for Duplicate<Id> {
 
 /// Makes copies of a prop that is at `placement`.
 pub struct Copier<'a, Id> {
-    pub grab: &'a Grab<Id>,
+    pub grab: &'a MeasuredProp<Id>,
     pub controls: &'a Controls,
     pub placement: &'a Placement<Id>,
     pub settings: Settings,
@@ -49,7 +49,7 @@ pub struct Copier<'a, Id> {
 impl<Id: Copy + Eq + std::hash::Hash + std::fmt::Debug> Copier<'_, Id> {
     /// A copy where the prop is. `None` if it is blocked.
     pub fn stamp(&self, scene: &impl Scene<Id = Id>) -> Option<Placement<Id>> {
-        let (placement, varies) = (self.placement, self.settings.vary_spin > 0.0 || self.settings.vary_scale > 0.0);
+        let (placement, varies) = (self.placement, self.settings.stamp_spin > 0.0 || self.settings.stamp_scale > 0.0);
         let varies = varies && placement.contact.is_some() && placement.joined.is_empty();
         let varied = || varies.then(|| self.varied(self.foot(), 0, scene)).flatten();
         placement.blocked.is_none().then(|| varied().unwrap_or_else(|| placement.clone()))
@@ -73,7 +73,7 @@ impl<Id: Copy + Eq + std::hash::Hash + std::fmt::Debug> Copier<'_, Id> {
             // On a hill, one spin gives each copy a slightly different heading.
             let askew = copy
                 .as_ref()
-                .filter(|_| turn.is_some() && self.settings.vary_spin == 0.0)
+                .filter(|_| turn.is_some() && self.settings.stamp_spin == 0.0)
                 .and_then(|copy| self.turn_to_line(from, copy));
             let copy = match askew.filter(|askew| askew.abs() > ASKEW) {
                 Some(askew) => {
@@ -106,7 +106,7 @@ impl<Id: Copy + Eq + std::hash::Hash + std::fmt::Debug> Copier<'_, Id> {
             && !self.grab.prop.two_dimensional
             && placement.joined.is_empty();
         (is_free
-            && self.settings.row_spacing == 0.0
+            && self.settings.stamp_spacing == 0.0
             && size[long] > SLENDER * size[thin]
             && degrees.abs() < 90.0 - SIDE_BY_SIDE)
             .then_some(degrees)
@@ -162,9 +162,9 @@ impl<Id: Copy + Eq + std::hash::Hash + std::fmt::Debug> Copier<'_, Id> {
         let parts = place.into_iter().chain([(self.count + index) as u64]);
         let seed = parts.fold(self.settings.vary_seed as u64, |seed, part| mix(seed ^ part));
         let [spin, size] = [1, 2].map(|stream| (mix(seed ^ stream) >> 11) as f64 / (1_u64 << 52) as f64 - 1.0);
-        let scale = 1.0 + size * self.settings.vary_scale;
+        let scale = 1.0 + size * self.settings.stamp_scale;
         // A spin would lean what hangs on a wall.
-        let heading = if self.placement.hanging { 0.0 } else { spin * self.settings.vary_spin };
+        let heading = if self.placement.hanging { 0.0 } else { spin * self.settings.stamp_spin };
         let site = Site { heading, ..Site::on(point, self.up()) };
         let scaled = (scale != 1.0).then(|| self.grab.scaled(scale));
         let mut copy = site.rest(scaled.as_ref().unwrap_or(self.grab), self.controls, &self.settings, scene)?;
@@ -184,29 +184,29 @@ impl<Id: Copy + Eq + std::hash::Hash + std::fmt::Debug> Copier<'_, Id> {
         let own = (body.own.size() / (axes.transpose() * (level.inverse() * way)).abs()).to_array();
         let extent = own.into_iter().filter(|extent| extent.is_finite()).reduce(f64::min).unwrap_or(0.0);
 
-        let spins = settings.vary_spin > 0.0;
-        let pitch = if settings.row_spacing > 0.0 {
-            settings.row_spacing
+        let spins = settings.stamp_spin > 0.0;
+        let pitch = if settings.stamp_spacing > 0.0 {
+            settings.stamp_spacing
         } else if self.controls.minds_others(settings) && self.placement.contact.is_some() {
             // End to end, varied copies would be in each other's way.
             let footprint = (body.own.size() * (1.0 - DVec3::AXES[standing])).length();
-            (if spins { footprint } else { extent }) * (1.0 + settings.vary_scale)
+            (if spins { footprint } else { extent }) * (1.0 + settings.stamp_scale)
         } else {
             extent
         };
         let widest = if spins { body.own.size().length() } else { extent };
-        let (length, room) = ((to - from).dot(way), (extent + widest * (1.0 + settings.vary_scale)) * 0.5);
+        let (length, room) = ((to - from).dot(way), (extent + widest * (1.0 + settings.stamp_scale)) * 0.5);
         let at = move |distance: f64| from.lerp(to, distance / length);
         // End to end and leaning with a hill, a prop takes less room on the map than it is long.
         let world = World::new(scene, settings, &self.grab.prop);
-        let follows = settings.row_spacing == 0.0
+        let follows = settings.stamp_spacing == 0.0
             && up == DVec3::Y
             && world.settings.surface_align
             && !self.controls.keep_orientation
             && self.placement.contact.is_some();
         let turf = follows
             .then(|| {
-                Turf::at(to, up, &world, |solid| {
+                SurfaceFilter::at(to, up, &world, |solid| {
                     self.placement.contact.is_some_and(|contact| contact.target == Target::Prop(solid.prop()))
                 })
             })

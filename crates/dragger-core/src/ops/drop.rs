@@ -1,10 +1,10 @@
 use super::lift_movable;
 use crate::geometry::tolerance::GRAZE;
-use crate::model::{Contact, Placement, Pose, Prop, RestOn, Settings};
-use crate::query::fall::Faller;
+use crate::model::{Contact, Placement, RestOn, Settings};
+use crate::query::fall::Sweep;
 use crate::query::ground::bed_depth;
 use crate::query::surface_frame::round_to_grid;
-use crate::query::{Grab, World};
+use crate::query::{MeasuredProp, World};
 use crate::scene::{Draft, Level, Plan, Scene, Step};
 use crate::solve::steadied;
 use glam::{DAffine3, DQuat, DVec3};
@@ -12,9 +12,9 @@ use glam::{DAffine3, DQuat, DVec3};
 /// Each root falls straight onto what is under it, the lowest first, or comes up out of what it is sunk in.
 pub fn drop_all<L: Level + ?Sized>(level: &L, roots: &[L::Id], settings: &Settings) -> Plan<L::Id> {
     let mut draft = Draft::new(level);
-    let mut grabs: Vec<Grab<L::Id>> =
-        lift_movable(&mut draft, roots, settings).into_iter().map(Grab::standing).collect();
-    let bottom = |grab: &Grab<L::Id>| grab.body.pivot.y + grab.body.aligned.min.y;
+    let mut grabs: Vec<MeasuredProp<L::Id>> =
+        lift_movable(&mut draft, roots, settings).into_iter().map(MeasuredProp::standing).collect();
+    let bottom = |grab: &MeasuredProp<L::Id>| grab.body.pivot.y + grab.body.aligned.min.y;
     grabs.sort_by(|a, b| bottom(a).total_cmp(&bottom(b)));
     for grab in grabs {
         match dropped(&grab, settings, &draft) {
@@ -25,26 +25,9 @@ pub fn drop_all<L: Level + ?Sized>(level: &L, roots: &[L::Id], settings: &Settin
     draft.into_plan("Drop to Floor")
 }
 
-/// Where a prop's roots go when it falls straight onto what is under it, or comes up out of what
-/// it is sunk in. It does not turn, and slides only if it would topple. `None` if it rests already, or has nothing to land on.
-///
-/// ```
-/// use dragger_core::glam::{DAffine3, DVec3};
-/// use dragger_core::{Mesh, Prop, Settings, Solid, SolidSet, drop_to_floor};
-///
-/// let (cube, mut scene) = (std::sync::Arc::new(Mesh::cuboid(DVec3::ONE)), SolidSet::default());
-/// scene.insert(Solid::new("table", cube.clone(), DAffine3::from_translation(DVec3::Y * 0.5)));
-/// let place = DAffine3::from_translation(DVec3::Y * 4.0);
-/// let poses = drop_to_floor(Prop::new("crate", place).with_mesh(cube, place), &Settings::default(), &scene).unwrap();
-/// assert!((poses[0].position.y - 1.5).abs() < 1e-9);
-/// ```
-pub fn drop_to_floor<S: Scene>(prop: Prop<S::Id>, settings: &Settings, scene: &S) -> Option<Vec<Pose<S::Id>>> {
-    dropped(&Grab::standing(prop), settings, scene).map(|placement| placement.poses)
-}
-
-fn dropped<S: Scene>(grab: &Grab<S::Id>, settings: &Settings, scene: &S) -> Option<Placement<S::Id>> {
+fn dropped<S: Scene>(grab: &MeasuredProp<S::Id>, settings: &Settings, scene: &S) -> Option<Placement<S::Id>> {
     let world = World::new(scene, settings, &grab.prop);
-    let (landing, target) = Faller::new(grab, &world).rest()?;
+    let (landing, target) = Sweep::new(grab, &world).rest()?;
     let (mut rise, height, spacing) = (landing - grab.sink(), grab.body.pivot.y, settings.grid_size);
     match world.settings.rest_on {
         RestOn::Pivot => rise += grab.body.aligned.min.y,

@@ -1,6 +1,6 @@
 //! A rectangle of tiles, on a floor or on a wall.
 
-use super::layer::{Layer, Wish, miss, refused};
+use super::placer::{Placer, Wish, miss, refused};
 use super::stock::{Model, Stock, is_picked};
 use crate::geometry::rotation::{basis, between, tidy_direction};
 use crate::geometry::tolerance::{AGAINST, CONTACT};
@@ -8,7 +8,7 @@ use crate::geometry::{Bounds, Solid};
 use crate::model::{Contact, Pick, Placement, Settings};
 use crate::query::body::Side;
 use crate::query::surface_frame::round_to_grid;
-use crate::query::{Grab, Turf, World};
+use crate::query::{MeasuredProp, SurfaceFilter, World};
 use crate::scene::{Draft, Level, Plan, Refusal};
 use crate::solve::Site;
 use glam::{DMat3, DQuat, DVec2, DVec3, Vec3Swizzles};
@@ -38,15 +38,16 @@ pub fn fill<L: Level + ?Sized>(level: &L, picks: &[Pick], from: &Site, to: DVec3
         let is_as_large = |model: &Model<L::Id>| model.grab.body.own.size().abs_diff_eq(solid.size(), AGAINST);
         stock.models.iter().any(is_as_large) || is_picked(level, picks, solid.prop())
     };
-    let turf = Turf::at(from.point, from.up, &world, |solid| !is_tile(solid));
-    let Some(turf) = turf.or_else(|| Turf::at(from.point, from.up, &world, |_| true)) else {
+    let turf = SurfaceFilter::at(from.point, from.up, &world, |solid| !is_tile(solid));
+    let Some(turf) = turf.or_else(|| SurfaceFilter::at(from.point, from.up, &world, |_| true)) else {
         return refused("Fill", Refusal::Unsupported);
     };
     let is_kit = stock.models[0].grab.prop.is_kit();
     let (on_floor, axes) = (turf.up == DVec3::Y, surface_axes(&turf, is_kit));
     let flat = |point: DVec3| axes.transpose() * (point - turf.frame.origin);
     let shape = |model: &Model<L::Id>| laid(model, &axes, on_floor, from.heading).shape(model);
-    let size = |grab: Grab<L::Id>| Bounds::of(grab.body.corners().map(|corner| axes.transpose() * corner)).size();
+    let size =
+        |grab: MeasuredProp<L::Id>| Bounds::of(grab.body.corners().map(|corner| axes.transpose() * corner)).size();
     let cell = stock.models.iter().map(|model| size(shape(model))).fold(DVec3::splat(AGAINST), DVec3::max);
 
     let [start, end] = [from.point, to].map(|point| flat(point).xy());
@@ -59,7 +60,7 @@ pub fn fill<L: Level + ?Sized>(level: &L, picks: &[Pick], from: &Site, to: DVec3
         .filter(is_in_plane)
         .filter(|solid| is_tile(solid))
         .min_by(|a, b| distance(a).total_cmp(&distance(b)));
-    let neighbour = nearest.and_then(|solid| level.prop(solid.prop())).map(Grab::standing);
+    let neighbour = nearest.and_then(|solid| level.prop(solid.prop())).map(MeasuredProp::standing);
     let grid =
         (settings.grid_snap && from.snap_distance.is_some() && settings.grid_size > 0.0).then_some(settings.grid_size);
     let snapped = |value: f64| grid.map_or(value, |grid| round_to_grid(value, grid));
@@ -79,7 +80,7 @@ pub fn fill<L: Level + ?Sized>(level: &L, picks: &[Pick], from: &Site, to: DVec3
     let kit_height = neighbour.map_or_else(|| snapped(turf.start.point.y), |tile| tile.body.pivot.y);
     let (step, counts) = (cell.xy().copysign(end - corner), ((end - corner).abs() / cell.xy()).round().max(DVec2::ONE));
     let (depth, origin) = (flat(turf.start.point).z, turf.frame.origin);
-    let (dice, mut layer) = (stock.dice(settings), Layer::new("Fill", stock.title("Area"), turf.clone(), settings));
+    let (dice, mut layer) = (stock.dice(settings), Placer::new("Fill", stock.title("Area"), turf.clone(), settings));
     let cells = (0..counts.y as u32).flat_map(|y| (0..counts.x as u32).map(move |x| DVec2::new(x.into(), y.into())));
     for place in cells.take(MOST_TILES) {
         let middle = corner + step * (place + 0.5);
@@ -111,7 +112,7 @@ pub fn fill<L: Level + ?Sized>(level: &L, picks: &[Pick], from: &Site, to: DVec3
 }
 
 /// Across the surface, along it (upward on a wall), and out of it.
-fn surface_axes<Id>(turf: &Turf<Id>, stays_level: bool) -> DMat3 {
+fn surface_axes<Id>(turf: &SurfaceFilter<Id>, stays_level: bool) -> DMat3 {
     let normal = tidy_direction(if stays_level { turf.up } else { turf.start.normal });
     let sideways = DVec3::Y.cross(normal).try_normalize().filter(|_| turf.up.y.abs() < 0.9);
     basis(normal, sideways.unwrap_or_else(|| turf.frame.along(normal)[1]))

@@ -2,8 +2,9 @@ use super::lift_movable;
 use crate::geometry::sweep::clearance;
 use crate::geometry::tolerance::{CONTACT, GRAZE};
 use crate::geometry::{Placed, Solid};
+use crate::model::Overlap;
 use crate::model::{Placement, Prop, RestOn, Settings, Target};
-use crate::query::{Grab, Probe, Turned, World};
+use crate::query::{MeasuredProp, Probe, Turned, World};
 use crate::scene::{Draft, Level, Plan, Scene, Step};
 use crate::solve::{Controls, Site, site};
 use glam::DVec3;
@@ -24,7 +25,7 @@ pub fn nudge<L: Level + ?Sized>(level: &L, roots: &[L::Id], way: Way, settings: 
     // None is set down meanwhile, so that none is in the way of the next.
     let step = |prop: Prop<L::Id>| {
         let world = World::new(&draft, settings, &prop);
-        nudged(&Grab::resting(prop, &world), &Controls::default(), way, settings, &draft).map(Step::Move)
+        nudged(&MeasuredProp::resting(prop, &world), &Controls::default(), way, settings, &draft).map(Step::Move)
     };
     let steps = bodies.into_iter().filter_map(step).collect();
     Plan { steps, ..draft.into_plan("Nudge") }
@@ -32,7 +33,7 @@ pub fn nudge<L: Level + ?Sized>(level: &L, roots: &[L::Id], way: Way, settings: 
 
 /// It climbs what is in its way, or stops flush with it. `None` if it would have nothing to rest on, or would stay where it is.
 pub fn nudged<S: Scene>(
-    grab: &Grab<S::Id>,
+    grab: &MeasuredProp<S::Id>,
     controls: &Controls,
     way: Way,
     settings: &Settings,
@@ -40,7 +41,7 @@ pub fn nudged<S: Scene>(
 ) -> Option<Placement<S::Id>> {
     let up = site::up_from(grab.up());
     let [first, second, _] = grab.footing.frame.along(up);
-    let settings = &Settings { keep_clear: false, ..grab.fitted(grab.footing.side, settings) };
+    let settings = &Settings { overlap: Overlap::Allow, ..grab.fitted(grab.footing.side, settings) };
     let (travel, world) = (way([first, second], up) * settings.step(), World::new(scene, settings, &grab.prop));
     let turned = Turned::still(grab);
     let (probe, pivot) = (Probe::new(&grab.body, &turned), grab.body.pivot);

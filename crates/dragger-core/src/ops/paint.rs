@@ -2,13 +2,13 @@
 //! painted twice is offered the same props, and finds them there.
 
 use super::dice::Dice;
-use super::layer::{Layer, Wish, miss, refused};
+use super::placer::{Placer, Wish, miss, refused};
 use super::stock::{Stock, is_picked, unpicked};
 use crate::geometry::Bounds;
 use crate::geometry::rotation::basis;
 use crate::geometry::tolerance::CONTACT;
 use crate::model::{Pick, Settings};
-use crate::query::{Turf, World};
+use crate::query::{SurfaceFilter, World};
 use crate::scene::{Draft, Level, Plan, Refusal};
 use crate::solve::Site;
 use glam::{DMat3, DQuat, DVec2, DVec3, I64Vec2, I64Vec3, Vec3Swizzles};
@@ -82,7 +82,7 @@ impl Pivots {
 }
 
 pub struct Painter<Id> {
-    pub layer: Layer<Id>,
+    pub layer: Placer<Id>,
     picks: Vec<Pick>,
     stock: Stock<Id>,
     dice: Dice,
@@ -104,7 +104,7 @@ impl<Id: Copy + Eq + Hash + Debug> Painter<Id> {
         settings: &Settings,
     ) -> Result<Self, Refusal<Id>> {
         let (stock, draft) = (Stock::of(level, picks).ok_or(Refusal::Missing)?, Draft::new(level));
-        let turf = Turf::at(site.point, site.up, &World::bare(&draft, settings), unpicked(level, picks))
+        let turf = SurfaceFilter::at(site.point, site.up, &World::bare(&draft, settings), unpicked(level, picks))
             .ok_or(Refusal::Unsupported)?;
         let widths = stock.models.iter().map(|model| model.grab.body.widths(model.grab.footing.side));
         let smallest =
@@ -119,7 +119,7 @@ impl<Id: Copy + Eq + Hash + Debug> Painter<Id> {
             tried: FxHashSet::default(),
             pivots: Pivots { spacing: settings.brush_spacing, cells: FxHashMap::default() },
             met: FxHashSet::default(),
-            layer: Layer::new("Paint", stock.title("Stroke"), turf, settings),
+            layer: Placer::new("Paint", stock.title("Stroke"), turf, settings),
             picks: picks.to_vec(),
             stock,
         })
@@ -178,12 +178,12 @@ impl<Id: Copy + Eq + Hash + Debug> Painter<Id> {
     }
 
     fn plant<L: Level<Id = Id> + ?Sized>(&mut self, level: &L, point: DVec3, mut dice: Dice) {
-        let (Settings { vary_spin, vary_scale, vary_tilt, hang_wall_props, .. }, up) =
+        let (Settings { brush_spin, brush_scale, brush_tilt, hang_wall_props, .. }, up) =
             (self.layer.settings, self.layer.turf.up);
         let model = self.stock.choose(&mut dice);
-        let (spin, scale) = (dice.either_way(vary_spin), 1.0 + dice.either_way(vary_scale));
+        let (spin, scale) = (dice.either_way(brush_spin), 1.0 + dice.either_way(brush_scale));
         let (axis, tilt) =
-            (DQuat::from_rotation_y(dice.share() * std::f64::consts::TAU) * DVec3::X, dice.share().sqrt() * vary_tilt);
+            (DQuat::from_rotation_y(dice.share() * std::f64::consts::TAU) * DVec3::X, dice.share().sqrt() * brush_tilt);
         // A spin would lean what hangs on a wall.
         let hangs = up != DVec3::Y && hang_wall_props && model.grab.body.back().is_some();
         let mut wish = Wish { by_pivot: true, scale, heading: Some(if hangs { 0.0 } else { spin }), ..Wish::at(point) };

@@ -1,6 +1,6 @@
 use super::lift_movable;
 use crate::model::{Placement, Prop, Settings};
-use crate::query::{Grab, World};
+use crate::query::{MeasuredProp, World};
 use crate::scene::{Draft, Level, Plan, Refusal, Scene, Step};
 use crate::solve::{Controls, Site};
 
@@ -8,7 +8,7 @@ use crate::solve::{Controls, Site};
 pub fn put<L: Level + ?Sized>(level: &L, roots: &[L::Id], site: &Site, settings: &Settings) -> Plan<L::Id> {
     let mut draft = Draft::new(level);
     if let Some(prop) = lift_movable(&mut draft, roots, settings).into_iter().reduce(Prop::with) {
-        let grab = Grab::resting(prop.clone(), &World::new(&draft, settings, &prop));
+        let grab = MeasuredProp::resting(prop.clone(), &World::new(&draft, settings, &prop));
         match rest(&grab, site, settings, &draft) {
             Ok(placement) => draft.push(Step::Move(placement)),
             Err(refusal) => draft.skip(Some(prop.id()), refusal),
@@ -20,7 +20,7 @@ pub fn put<L: Level + ?Sized>(level: &L, roots: &[L::Id], site: &Site, settings:
 /// Rests a new instance of a prefab at a site.
 pub fn add<L: Level + ?Sized>(level: &L, prefab: &str, site: &Site, settings: &Settings) -> Plan<L::Id> {
     let mut draft = Draft::new(level);
-    let grab = level.prefab(prefab).map(Grab::standing).ok_or(Refusal::Missing);
+    let grab = level.prefab(prefab).map(MeasuredProp::standing).ok_or(Refusal::Missing);
     match grab.and_then(|grab| rest(&grab, site, settings, &draft)) {
         Ok(placement) => _ = draft.add(Some(prefab), placement),
         Err(refusal) => draft.skip(None, refusal),
@@ -29,7 +29,7 @@ pub fn add<L: Level + ?Sized>(level: &L, prefab: &str, site: &Site, settings: &S
 }
 
 fn rest<S: Scene>(
-    grab: &Grab<S::Id>,
+    grab: &MeasuredProp<S::Id>,
     site: &Site,
     settings: &Settings,
     scene: &S,

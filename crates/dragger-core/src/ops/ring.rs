@@ -1,7 +1,7 @@
-use super::layer::{Layer, Wish, refused};
+use super::placer::{Placer, Wish, refused};
 use super::stock::Stock;
 use crate::model::{Pick, Settings};
-use crate::query::{Turf, World};
+use crate::query::{SurfaceFilter, World};
 use crate::scene::{Draft, Level, Plan, Refusal};
 use crate::solve::Site;
 use glam::{DQuat, DVec3};
@@ -18,12 +18,12 @@ pub fn ring<L: Level + ?Sized>(
     let draft = Draft::new(level);
     let Some(stock) = Stock::of(level, picks) else { return refused("Ring", Refusal::Missing) };
     let world = World::bare(&draft, settings);
-    let Some(turf) = Turf::at(first.point, DVec3::Y, &world, |_| true) else {
+    let Some(turf) = SurfaceFilter::at(first.point, DVec3::Y, &world, |_| true) else {
         return refused("Ring", Refusal::Unsupported);
     };
     let (spoke, centre) = ((first.point - centre).with_y(0.0), centre.with_y(turf.start.point.y));
     let (count, mut dice) = (settings.ring_count.round().clamp(1.0, 1000.0), stock.dice(settings));
-    let mut layer = Layer::new("Ring", stock.title("Ring"), turf, settings);
+    let mut layer = Placer::new("Ring", stock.title("Ring"), turf, settings);
     for place in 0..count as u32 {
         let spoke = DQuat::from_rotation_y(std::f64::consts::TAU * f64::from(place) / count) * spoke;
         let heading = Some((-spoke.x).atan2(-spoke.z).to_degrees() + first.heading);

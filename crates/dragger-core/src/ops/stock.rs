@@ -3,14 +3,14 @@
 use super::dice::Dice;
 use crate::geometry::Solid;
 use crate::model::{Pick, Settings};
-use crate::query::Grab;
+use crate::query::MeasuredProp;
 use crate::scene::Level;
 
 #[derive(Clone, Debug)]
 pub struct Model<Id> {
     pub name: String,
     pub weight: f64,
-    pub grab: Grab<Id>,
+    pub grab: MeasuredProp<Id>,
 }
 
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ impl<Id: Copy> Stock<Id> {
     /// Those picks that the level has and that have a weight, if any do.
     pub fn of<L: Level<Id = Id> + ?Sized>(level: &L, picks: &[Pick]) -> Option<Self> {
         let model = |Pick { prefab, weight }: &Pick| {
-            let grab = Grab::standing(level.prefab(prefab)?.renamed(level.spare_id(0)));
+            let grab = MeasuredProp::standing(level.prefab(prefab)?.renamed(level.spare_id(0)));
             Some(Model { name: prefab.clone(), weight: *weight, grab })
         };
         let models: Vec<Model<Id>> =

@@ -1,9 +1,9 @@
 //! Whether a prop touches, rests on or is inside what is round it.
 
-use super::fall::{Faller, stands_over};
+use super::fall::{Sweep, stands_over};
 use super::ground::is_upright_on_a_slope;
 use super::stance::{Demands, LEEWAY, Stance};
-use super::{Grab, Probe, Turned, World, joined};
+use super::{MeasuredProp, Probe, Turned, World, joined};
 use crate::geometry::distance::is_within;
 use crate::geometry::rotation::is_wall;
 use crate::geometry::tolerance::{CONTACT, NOISE};
@@ -36,11 +36,11 @@ pub fn touches<S: Scene>(prop: &Prop<S::Id>, tolerance: f64, settings: &Settings
 /// Whether a prop touches something that it is not inside of, and is not sunk in what it stands on.
 /// What its profile or a socket allows does not count as sunk.
 pub fn rests<S: Scene>(prop: &Prop<S::Id>, tolerance: f64, settings: &Settings, scene: &S) -> bool {
-    let grab = Grab::standing(prop.clone());
+    let grab = MeasuredProp::standing(prop.clone());
     let rests_after = |offset: DVec3| {
-        let grab = Grab::standing(prop.clone().shifted(&DAffine3::from_translation(offset)));
+        let grab = MeasuredProp::standing(prop.clone().shifted(&DAffine3::from_translation(offset)));
         let world = World::new(scene, settings, prop);
-        let faller = Faller::new(&grab, &world);
+        let faller = Sweep::new(&grab, &world);
         // Its box is as loose as its neighbours' are, so that a twin's is the same.
         let own = grab.prop.solids().fold(faller.bounds, |all, part| all.union(&part.bounds()));
         let (tight, inside) = (faller.bounds, faller.inside(DVec3::ZERO, |_| true).collect::<Vec<_>>());
@@ -64,7 +64,7 @@ pub fn rests<S: Scene>(prop: &Prop<S::Id>, tolerance: f64, settings: &Settings, 
 /// Whether a prop is fixed where it is, or has its centre of mass over what is beneath it.
 pub fn is_balanced<S: Scene>(prop: &Prop<S::Id>, settings: &Settings, scene: &S) -> bool {
     let world = World::new(scene, settings, prop);
-    let grab = Grab::resting(prop.clone(), &world);
+    let grab = MeasuredProp::resting(prop.clone(), &world);
     let (turned, pivot) = (Turned::still(&grab), grab.body.pivot);
     let is_fixed = (grab.footing.on.is_some() && (is_wall(grab.up()) || grab.up().y < 0.0))
         || grab.is_embedded()
@@ -84,7 +84,7 @@ pub fn overlapping<L: Level + ?Sized>(level: &L, step: &Step<L::Id>, settings: &
         placement.poses.iter().for_each(|pose| others.lift(pose.id));
     }
     step.results(level).into_iter().find_map(|prop| {
-        let grab = Grab::standing(prop);
+        let grab = MeasuredProp::standing(prop);
         let raised = grab.body.pivot + placement.contact.map_or(DVec3::ZERO, |contact| contact.normal * grab.sink());
         let world = World::new(&others, settings, &grab.prop);
         Probe::new(&grab.body, &Turned::still(&grab)).blocker(raised, &placement.joined, &world)

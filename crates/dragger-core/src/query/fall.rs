@@ -1,6 +1,6 @@
 //! Dropping a prop straight down, or bringing it up out of what it is sunk in.
 
-use super::{Grab, Probe, Turned, World};
+use super::{MeasuredProp, Probe, Turned, World};
 use crate::geometry::sweep::Leap;
 use crate::geometry::tolerance::{CONTACT, GRAZE, NOISE};
 use crate::geometry::{Bounds, Placed, Ray, Solid, sweep};
@@ -23,7 +23,7 @@ const SHORT_PUSHES: usize = 3;
 pub const MOST_PARTNERS: usize = 12;
 
 /// A prop that moves without turning. Offsets and rises are from where it is.
-pub struct Faller<'a, S: Scene> {
+pub struct Sweep<'a, S: Scene> {
     world: &'a World<'a, S>,
     pivot: DVec3,
     axes: DMat3,
@@ -33,8 +33,8 @@ pub struct Faller<'a, S: Scene> {
     slim: Vec<Placed<'a>>,
 }
 
-impl<'a, S: Scene> Faller<'a, S> {
-    pub fn new(grab: &'a Grab<S::Id>, world: &'a World<'a, S>) -> Self {
+impl<'a, S: Scene> Sweep<'a, S> {
+    pub fn new(grab: &'a MeasuredProp<S::Id>, world: &'a World<'a, S>) -> Self {
         let (body, turned) = (&grab.body, Turned::still(grab));
         let (bounds, centre) = (grab.bounds(), body.aligned.centre());
         let trim = (1.0 - 2.0 * GRAZE / bounds.size().max(DVec3::splat(CONTACT))).with_y(1.0);

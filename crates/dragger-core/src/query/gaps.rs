@@ -1,6 +1,6 @@
 //! How far a prop is from what is round it, along its surface.
 
-use super::{Grab, Probe, Turn, Turned, World};
+use super::{MeasuredProp, Probe, Turn, Turned, World};
 use crate::geometry::rotation::{basis, nearest_axis};
 use crate::geometry::sweep::landing;
 use crate::geometry::tolerance::{AGAINST, CONTACT, FLAT_ANGLE};
@@ -28,7 +28,7 @@ pub struct Gap<Id> {
 /// The gap to each side of a prop at a placement, the least first. To a wall, it is square to the wall.
 /// One that takes more than `most_effort` is the least that was found by then.
 pub fn gaps<S: Scene>(
-    grab: &Grab<S::Id>,
+    grab: &MeasuredProp<S::Id>,
     placement: &Placement<S::Id>,
     up: DVec3,
     world: &World<S>,

@@ -1,7 +1,7 @@
 //! The lie of the land beneath a prop.
 
 use super::body::Side;
-use super::{Grab, World};
+use super::{MeasuredProp, World};
 use crate::geometry::rotation::basis;
 use crate::geometry::tolerance::{CONTACT, NOISE};
 use crate::geometry::{Bounds, Hit, Ray, Solid};
@@ -41,7 +41,7 @@ pub fn is_featureless<S: Scene>(&Contact { point, target, .. }: &Contact<S::Id>,
 
 /// How far a bedded prop must sink for no daylight to show beneath its base. It is negative if it is deeper already.
 pub fn bed_depth<S: Scene>(
-    grab: &Grab<S::Id>,
+    grab: &MeasuredProp<S::Id>,
     side: Side,
     rotation: DQuat,
     pivot: DVec3,
@@ -69,7 +69,7 @@ pub fn bed_depth<S: Scene>(
 }
 
 /// Whether a prop with its pivot here is over an even slope that it does not lean with.
-pub fn is_upright_on_a_slope<S: Scene>(grab: &Grab<S::Id>, pivot: DVec3, world: &World<S>) -> bool {
+pub fn is_upright_on_a_slope<S: Scene>(grab: &MeasuredProp<S::Id>, pivot: DVec3, world: &World<S>) -> bool {
     let (foot, (narrow, wide)) = (pivot + grab.body.foot(grab.footing.side), grab.body.widths(grab.footing.side));
     world.cast_ray(&Ray::new(foot + DVec3::Y * CONTACT, DVec3::NEG_Y), wide, |_| true).is_some_and(|hit| {
         let contact = Contact { target: Target::Prop(hit.solid.prop()), point: hit.point, normal: hit.normal };

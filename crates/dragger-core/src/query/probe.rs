@@ -1,6 +1,6 @@
 //! Whether a prop is inside something by more than the contact tolerance.
 
-use super::{Grab, Turn, Turned, World};
+use super::{MeasuredProp, Turn, Turned, World};
 use crate::geometry::crossing::{encloses, first_crossing};
 use crate::geometry::distance::is_within;
 use crate::geometry::tolerance::CONTACT;
@@ -67,7 +67,11 @@ impl<'a> Probe<'a> {
     }
 
     /// The same for a prop at one of its placements.
-    pub fn blocker_at<S: Scene>(grab: &Grab<S::Id>, placement: &Placement<S::Id>, world: &World<S>) -> Option<S::Id> {
+    pub fn blocker_at<S: Scene>(
+        grab: &MeasuredProp<S::Id>,
+        placement: &Placement<S::Id>,
+        world: &World<S>,
+    ) -> Option<S::Id> {
         let turned = Turned::new(grab, Turn { side: grab.footing.side, rotation: placement.rotation, hanging: false });
         let raised = placement.pivot + placement.contact.map_or(DVec3::ZERO, |contact| contact.normal * grab.sink());
         Probe::new(&grab.body, &turned).blocker(raised, &placement.joined, world)

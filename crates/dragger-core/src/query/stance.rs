@@ -1,6 +1,6 @@
 //! Whether a pose stands: it touches, is clear of its target, and is balanced.
 
-use super::{Grab, Probe, Turned, World};
+use super::{MeasuredProp, Probe, Turned, World};
 use crate::geometry::balance::overhang;
 use crate::geometry::contacts::{Contacts, cuts};
 use crate::geometry::distance::is_within;
@@ -47,7 +47,7 @@ impl<Id: Copy + PartialEq> Demands<Id> {
 
 /// Judges the positions of one turned prop.
 pub struct Stance<'a, S: Scene> {
-    pub grab: &'a Grab<S::Id>,
+    pub grab: &'a MeasuredProp<S::Id>,
     pub turned: &'a Turned<'a>,
     pub world: &'a World<'a, S>,
     pub probe: Probe<'a>,
@@ -58,7 +58,7 @@ pub struct Stance<'a, S: Scene> {
 
 impl<'a, S: Scene> Stance<'a, S> {
     pub fn new(
-        grab: &'a Grab<S::Id>,
+        grab: &'a MeasuredProp<S::Id>,
         turned: &'a Turned<'a>,
         world: &'a World<'a, S>,
         demands: Demands<S::Id>,

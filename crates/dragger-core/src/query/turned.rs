@@ -3,7 +3,7 @@ use crate::geometry::rotation::{basis, between, nearest_axis, tidy_point, unit_a
 use crate::geometry::tolerance::NOISE_ANGLE;
 use crate::model::Root;
 use crate::model::{Placement, Pose, Snap};
-use crate::query::Grab;
+use crate::query::MeasuredProp;
 use crate::query::body::Side;
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
@@ -27,11 +27,11 @@ pub struct Turned<'a> {
 }
 
 impl<'a> Turned<'a> {
-    pub fn still<Id: Copy>(grab: &'a Grab<Id>) -> Self {
+    pub fn still<Id: Copy>(grab: &'a MeasuredProp<Id>) -> Self {
         Self::new(grab, Turn { side: grab.footing.side, rotation: DQuat::IDENTITY, hanging: false })
     }
 
-    pub fn new<Id: Copy>(grab: &'a Grab<Id>, Turn { side, rotation, .. }: Turn) -> Self {
+    pub fn new<Id: Copy>(grab: &'a MeasuredProp<Id>, Turn { side, rotation, .. }: Turn) -> Self {
         let rigid = DMat3::from_quat(rotation);
         let count = grab.prop.roots.len();
         let mut turned = Self {
@@ -75,7 +75,7 @@ impl<'a> Turned<'a> {
     }
 
     /// The prop with its pivot here, in the air.
-    pub fn at<Id: Copy>(&self, grab: &Grab<Id>, pivot: DVec3) -> Placement<Id> {
+    pub fn at<Id: Copy>(&self, grab: &MeasuredProp<Id>, pivot: DVec3) -> Placement<Id> {
         let pivot = tidy_point(pivot);
         let pose = |(root, &(offset, turn)): (&Root<Id>, &(DVec3, DQuat))| Pose {
             id: root.id,

@@ -1,6 +1,8 @@
 use super::Level;
-use crate::model::{Blocked, Placement, Pose, Profile, Prop};
+use crate::model::{Blocked, Placement, Pose, Profile, Prop, Target};
 use glam::DVec3;
+use rustc_hash::FxHashSet;
+use std::hash::Hash;
 
 /// Changes to a level that have not been made yet. It is plain data, and one undo step.
 ///
@@ -31,6 +33,32 @@ impl<Id> Plan<Id> {
             group: None,
             friction: None,
         }
+    }
+}
+
+impl<Id: Copy + Eq + Hash> Plan<Id> {
+    /// The plan without the steps that are blocked or that `objection` gives a reason against, and without those that rest on them.
+    pub fn allowed(mut self, objection: impl Fn(&Step<Id>) -> Option<Refusal<Id>>) -> Self {
+        let mut absent: FxHashSet<Id> = FxHashSet::default();
+        for step in std::mem::take(&mut self.steps) {
+            let holder = step.placement().and_then(|placement| placement.contact).map(|contact| contact.target);
+            let blocked = step.placement().and_then(|placement| placement.blocked);
+            let refusal = match holder {
+                Some(Target::Prop(holder)) if absent.contains(&holder) => Some(Refusal::Unsupported),
+                _ => objection(&step).or(blocked.map(Refusal::Blocked)),
+            };
+            let Some(refusal) = refusal else {
+                self.steps.push(step);
+                continue;
+            };
+            match &step {
+                Step::Move(placement) => absent.extend(placement.poses.iter().map(|pose| pose.id)),
+                Step::Add { ids, .. } => absent.extend(ids),
+                Step::Remove(_) => {}
+            }
+            self.skipped.push(Skipped::of(&step, refusal));
+        }
+        self
     }
 }
 

@@ -1,4 +1,4 @@
-use crate::model::Settings;
+use crate::model::{Overlap, Settings};
 use glam::{DQuat, DVec3};
 
 /// What the keys have asked for. These are counters, so going round gives the first pose exactly.
@@ -27,18 +27,17 @@ impl Controls {
         self.spin + self.heading
     }
 
-    pub fn avoids_overlap(&self, settings: &Settings) -> bool {
-        // The key turns off whichever is on.
-        settings.avoid_overlap != self.flip_overlap && (settings.avoid_overlap || !settings.keep_clear)
-    }
-
-    pub fn keeps_clear(&self, settings: &Settings) -> bool {
-        settings.keep_clear && !self.flip_overlap
+    pub fn overlap(&self, settings: &Settings) -> Overlap {
+        match settings.overlap {
+            overlap if !self.flip_overlap => overlap,
+            Overlap::Allow => Overlap::Refuse,
+            _ => Overlap::Allow,
+        }
     }
 
     /// Whether other things are in a prop's way.
     pub fn minds_others(&self, settings: &Settings) -> bool {
-        self.avoids_overlap(settings) || self.keeps_clear(settings)
+        self.overlap(settings) != Overlap::Allow
     }
 }
 

@@ -26,13 +26,6 @@ pub struct Lattice<'a, S: Scene> {
     pub spacing: f64,
 }
 
-/// A prop on a grid point.
-#[derive(Clone, Copy, Debug)]
-pub struct OnGrid {
-    pub pivot: DVec3,
-    pub coordinates: DVec2,
-}
-
 impl<'a, S: Scene> Lattice<'a, S> {
     pub fn new(rest: &'a Rest<'a, S>, frame: &SurfaceFrame, start: DVec3, snap_point: DVec3) -> Self {
         let (settings, normal) = (&rest.world.settings, rest.contact.normal);
@@ -53,14 +46,14 @@ impl<'a, S: Scene> Lattice<'a, S> {
     }
 
     /// The nearest grid point that keeps the foot on the surface. It may refine the spacing.
-    pub fn snap(&mut self) -> Option<OnGrid> {
+    pub fn snap(&mut self) -> Option<DVec3> {
         let nearest = self.round(self.coordinates);
         if let Some(found) = self.at(nearest) {
             return Some(found);
         }
         if self.third.is_some() {
             let pivot = self.rest.settle(self.start + self.offset(nearest), self.lift);
-            return Some(OnGrid { pivot, coordinates: nearest });
+            return Some(pivot);
         }
         let whole = self.spacing;
         (0..=HALVINGS).find_map(|halvings| {
@@ -81,13 +74,8 @@ impl<'a, S: Scene> Lattice<'a, S> {
     }
 
     /// The prop resting at a grid point, unless that is off the surface.
-    pub fn at(&self, coordinates: DVec2) -> Option<OnGrid> {
-        Some(OnGrid { pivot: self.rest.slide(self.start, self.offset(coordinates), self.lift)?, coordinates })
-    }
-
-    /// Where a move along the surface takes the snapping point.
-    pub fn coordinates_after(&self, offset: DVec3) -> DVec2 {
-        self.coordinates + DVec2::from(self.axes.map(|axis| offset.dot(axis)))
+    pub fn at(&self, coordinates: DVec2) -> Option<DVec3> {
+        self.rest.slide(self.start, self.offset(coordinates), self.lift)
     }
 
     pub fn picture(&self, pivot: DVec3) -> Grid {

@@ -8,7 +8,7 @@ use crate::geometry::tolerance::{GRAZE, NOISE};
 use crate::model::{Contact, Flaw, RestOn};
 use crate::query::ground::is_upright_on_a_slope;
 use crate::query::stance::{Demands, LEEWAY, MOST_PARTS, Stance};
-use crate::query::{Grab, Turned, World};
+use crate::query::{MeasuredProp, Turned, World};
 use crate::scene::Scene;
 use glam::{DVec2, DVec3};
 use std::ops::ControlFlow;
@@ -217,7 +217,7 @@ impl<S: Scene> Nearest<'_, S> {
 /// Where a prop that has fallen to `pivot` stands without turning, and why it does not if nothing
 /// near does. `None` if it is not one that is judged.
 pub fn steadied<S: Scene>(
-    grab: &Grab<S::Id>,
+    grab: &MeasuredProp<S::Id>,
     contact: Contact<S::Id>,
     pivot: DVec3,
     world: &World<S>,

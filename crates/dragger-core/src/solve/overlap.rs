@@ -1,6 +1,5 @@
 //! Sliding out of other things.
 
-use super::grid::{Lattice, OnGrid};
 use super::rest::Rest;
 use crate::geometry::crossing::crossings;
 use crate::geometry::rotation::basis;
@@ -14,48 +13,11 @@ use glam::DVec3;
 use std::ops::ControlFlow;
 
 /// These bound the search, and so the time that an update in a crowded place takes.
-const MOST_POSES: usize = 32;
 const MOST_DIRECTIONS: usize = 12;
 const MOST_FACES: usize = 128;
 const MOST_PUSHES: usize = 24;
-const MOST_RINGS: i32 = 5;
 /// A face must lean this much against a move to be what the move gets out of.
 const OPPOSES: f64 = 0.2;
-
-/// The nearest free grid point within the prop's own size.
-pub fn free_grid_point<S: Scene>(
-    probe: &Probe,
-    rest: &Rest<S>,
-    lattice: &Lattice<S>,
-    start: DVec3,
-    from: &OnGrid,
-) -> Option<OnGrid> {
-    let reach = rest.body.longest() + CONTACT;
-    let rings = (reach / lattice.spacing).ceil();
-    // A fine grid has too many points to try, so look round the nearest free pose.
-    let candidates = if rings > f64::from(MOST_RINGS) {
-        lattice.around(lattice.coordinates_after(free_pose(probe, rest, start)? - start), 2)
-    } else {
-        lattice.around(from.coordinates, rings as i32)
-    };
-    candidates
-        .into_iter()
-        .filter(|point| point.distance(from.coordinates).min(point.distance(lattice.coordinates)) <= reach)
-        .take_while(|_| !effort::is_spent())
-        .filter_map(|point| lattice.at(point))
-        .find(|found| probe.blocker(found.pivot, &[], rest.world).is_none() && !effort::is_spent())
-}
-
-/// The nearest pose within the prop's own size where it only touches. `start` is on the plane.
-pub fn free_pose<S: Scene>(probe: &Probe, rest: &Rest<S>, start: DVec3) -> Option<DVec3> {
-    let stride = (rest.body.widths(rest.turned.side).0 * 0.5).max(rest.body.longest() / 8.0);
-    push_out(probe, rest, &|_| true, MOST_POSES, stride, |offset| {
-        match rest.slide(start, offset, rest.contact.normal) {
-            Some(pivot) if probe.blocker(pivot, &[], rest.world).is_none() => ControlFlow::Break(pivot),
-            pivot => ControlFlow::Continue(pivot),
-        }
-    })
-}
 
 /// Offers `attempt` slides within the prop's own size, the shortest first, until it takes one. It
 /// answers the others with a pivot to push out from. Where no face is in the way, the push is `stride`.

@@ -6,7 +6,7 @@ use crate::geometry::tolerance::{AGAINST, NOISE};
 use crate::geometry::{Hit, Ray};
 use crate::model::{Aim, Placement, Settings};
 use crate::query::body::Side;
-use crate::query::{Grab, World};
+use crate::query::{MeasuredProp, World};
 use crate::scene::Scene;
 use glam::DVec3;
 
@@ -38,7 +38,7 @@ impl Site {
     }
 
     /// Where a prop's foot is already, so that it passes over nothing that it is tucked under.
-    pub(crate) fn beneath<Id: Copy>(grab: &Grab<Id>, foot: DVec3, normal: DVec3) -> Self {
+    pub(crate) fn beneath<Id: Copy>(grab: &MeasuredProp<Id>, foot: DVec3, normal: DVec3) -> Self {
         let site = Self::on(foot, normal);
         Self { point: foot - site.up * (grab.body.step() - 2.0 * AGAINST).max(0.0), ..site }
     }
@@ -46,7 +46,7 @@ impl Site {
     /// The prop resting here, unless there is nothing to rest on.
     pub(crate) fn rest<S: Scene>(
         &self,
-        grab: &Grab<S::Id>,
+        grab: &MeasuredProp<S::Id>,
         controls: &Controls,
         settings: &Settings,
         scene: &S,
@@ -96,7 +96,7 @@ pub fn up_from(normal: DVec3) -> DVec3 {
 }
 
 /// Where a placement's foot is.
-pub fn foot<Id: Copy>(grab: &Grab<Id>, controls: &Controls, placement: &Placement<Id>) -> DVec3 {
+pub fn foot<Id: Copy>(grab: &MeasuredProp<Id>, controls: &Controls, placement: &Placement<Id>) -> DVec3 {
     let on_wall = placement.contact.is_some_and(|contact| is_wall(contact.normal));
     let hung_by = if on_wall { grab.body.back() } else { Some(Side::TOP) };
     let side = hung_by.filter(|_| placement.hanging).unwrap_or(grab.tipped_side(controls.tips));

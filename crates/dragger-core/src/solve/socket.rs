@@ -5,7 +5,7 @@ use crate::geometry::Bounds;
 use crate::geometry::rotation::nearest_axis;
 use crate::geometry::tolerance::CONTACT;
 use crate::model::Socket;
-use crate::query::Grab;
+use crate::query::MeasuredProp;
 use crate::query::World;
 use crate::query::joints::Joints;
 use crate::scene::Scene;
@@ -29,7 +29,12 @@ pub struct Join<Id> {
 }
 
 /// The ways that the prop can join from near this pose, the best first.
-pub fn joins<S: Scene>(grab: &Grab<S::Id>, pivot: DVec3, rotation: DQuat, world: &World<S>) -> Vec<Join<S::Id>> {
+pub fn joins<S: Scene>(
+    grab: &MeasuredProp<S::Id>,
+    pivot: DVec3,
+    rotation: DQuat,
+    world: &World<S>,
+) -> Vec<Join<S::Id>> {
     let pull = (PULL * grab.body.longest()).max(0.1);
     let spread = grab.prop.sockets().map(|own| own.position.distance(grab.body.pivot)).fold(0.0, f64::max);
     let others: Vec<Socket<S::Id>> = world.sockets(&Bounds::around(pivot, DVec3::splat(spread + pull)));
@@ -68,7 +73,7 @@ fn face_to_face(rotation: DQuat, own: DVec3, theirs: DVec3) -> DQuat {
 }
 
 /// The rotation, turned about Y by at most 45° to be square to `heading`.
-fn squared<Id>(grab: &Grab<Id>, rotation: DQuat, heading: DVec3) -> DQuat {
+fn squared<Id>(grab: &MeasuredProp<Id>, rotation: DQuat, heading: DVec3) -> DQuat {
     let axes = DMat3::from_quat(rotation) * grab.body.axes;
     let own = axes.col((nearest_axis(&axes, DVec3::Y) + 1) % 3);
     let angle = quarter_remainder(heading.x.atan2(heading.z) - own.x.atan2(own.z));

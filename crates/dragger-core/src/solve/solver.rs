@@ -4,14 +4,15 @@ use super::grid::Lattice;
 use super::rest::Rest;
 use super::surface::{self, Scale, Surface};
 use super::target::Landing;
-use super::{Controls, overlap, socket, soft, turn};
+use super::{Controls, socket, soft, turn};
+use crate::geometry::Ray;
 use crate::geometry::rotation::is_wall;
 use crate::geometry::tolerance::NOISE;
-use crate::geometry::{Ray, effort};
+use crate::model::Overlap;
 use crate::model::{Aim, Blocked, Contact, Flaw, Grid, Placement, RestOn, Snap, Target};
 use crate::query::ground::bed_depth;
 use crate::query::surface_frame::round_to_grid;
-use crate::query::{Grab, Probe, Turn, Turned, World};
+use crate::query::{MeasuredProp, Probe, Turn, Turned, World};
 use crate::scene::Scene;
 use glam::DVec3;
 
@@ -21,7 +22,7 @@ const SLOPE_SLACK: f64 = 0.01;
 const LOOKS_UP: f64 = 0.7;
 
 pub struct Solver<'a, S: Scene> {
-    pub grab: &'a Grab<S::Id>,
+    pub grab: &'a MeasuredProp<S::Id>,
     pub controls: &'a Controls,
     /// How far soft snapping reaches from a point, in metres.
     pub margin: &'a dyn Fn(DVec3) -> f64,
@@ -67,7 +68,7 @@ impl<S: Scene> Solver<'_, S> {
     pub fn on_surface(&self, landing: &Landing<S::Id>, ray: &Ray) -> Placement<S::Id> {
         let (grab, settings) = (self.grab, &self.world.settings);
         let width = grab.body.widths(grab.tipped_side(self.controls.tips)).1;
-        let scale = Scale { width, step: grab.body.step(), up: grab.up(), steady: settings.keep_clear };
+        let scale = Scale { width, step: grab.body.step(), up: grab.up(), steady: settings.overlap != Overlap::Allow };
         let surface = surface::judge(landing, ray, &scale, self.world);
         if let Some(joined) = self.on_socket(&surface) {
             return joined;
@@ -89,18 +90,15 @@ impl<S: Scene> Solver<'_, S> {
             start = rest.over_relief(start, ray);
         }
 
-        // With `keep_clear`, the last stage finds a nearer way out.
-        let probe = self.avoids_overlap().then(|| Probe::new(&grab.body, &turned));
-        let sliding = probe.as_ref().filter(|_| !self.controls.keeps_clear(settings) && seat.wall.is_none());
         let mut spot = match self.snaps() {
-            (true, _) => self.on_grid(&rest, surface, start, sliding),
-            (false, soft) => self.off_grid(&rest, start, soft, sliding),
+            (true, _) => self.on_grid(&rest, surface, start),
+            (false, soft) => self.off_grid(&rest, start, soft),
         };
         if flush(spot.pivot).distance(spot.pivot) > NOISE {
             (spot.pivot, spot.snapped_to) = (rest.settle(flush(spot.pivot).with_y(start.y), normal), None);
         }
-        if let (Some(probe), None) = (&probe, sliding) {
-            spot.blocked = probe.blocker(spot.pivot, &[], self.world).map(Blocked::By);
+        if self.refuses_overlap() {
+            spot.blocked = Probe::new(&grab.body, &turned).blocker(spot.pivot, &[], self.world).map(Blocked::By);
         }
         let (slope, profile) = (surface.contact.normal.angle_between(DVec3::Y).to_degrees(), &grab.prop.profile);
         if slope < profile.min_slope.unwrap_or(0.0) - SLOPE_SLACK
@@ -168,7 +166,7 @@ impl<S: Scene> Solver<'_, S> {
         for join in socket::joins(grab, start, upright.rotation, self.world).into_iter().take(MOST_TRIES) {
             let turned = Turned::new(grab, Turn { rotation: join.rotation, ..upright });
             let blocker = || Probe::new(&grab.body, &turned).blocker(join.pivot, &join.joined, self.world);
-            let blocked = self.avoids_overlap().then(blocker).flatten().map(Blocked::By);
+            let blocked = self.refuses_overlap().then(blocker).flatten().map(Blocked::By);
             let spot = Spot { snapped_to: Some(join.at), blocked, ..Spot::new(join.pivot, Snap::Socket) };
             let joined = Placement {
                 contact: Some(surface.contact),
@@ -208,7 +206,7 @@ impl<S: Scene> Solver<'_, S> {
             );
             spot = Spot { snapped_to: Some(to), ..Spot::new(if kit { to } else { pivot + to - from }, Snap::Grid) };
         }
-        if self.avoids_overlap() {
+        if self.refuses_overlap() {
             spot.blocked = Probe::new(&grab.body, &turned).blocker(spot.pivot, &[], self.world).map(Blocked::By);
         }
         placement(grab, &turned, spot)
@@ -221,30 +219,19 @@ impl<S: Scene> Solver<'_, S> {
         (settings.grid_snap != invert && usable, settings.soft_snap != invert)
     }
 
-    fn avoids_overlap(&self) -> bool {
-        self.controls.avoids_overlap(&self.world.settings)
+    fn refuses_overlap(&self) -> bool {
+        self.controls.overlap(&self.world.settings) == Overlap::Refuse
     }
 
-    fn on_grid(&self, rest: &Rest<S>, surface: &Surface<S::Id>, start: DVec3, probe: Option<&Probe>) -> Spot<S::Id> {
+    fn on_grid(&self, rest: &Rest<S>, surface: &Surface<S::Id>, start: DVec3) -> Spot<S::Id> {
         let mut lattice = Lattice::new(rest, &surface.frame, start, self.grab.snap_point);
-        let Some(mut found) = lattice.snap() else {
-            return self.off_grid(rest, start, false, probe);
-        };
-        let mut blocked = None;
-        if let Some(probe) = probe
-            && let Some(other) = probe.blocker(found.pivot, &[], self.world)
-        {
-            match effort::within(self.controls.effort, || {
-                overlap::free_grid_point(probe, rest, &lattice, start, &found)
-            }) {
-                Some(free) => found = free,
-                None => blocked = Some(Blocked::By(other)),
-            }
+        match lattice.snap() {
+            Some(pivot) => Spot::on_grid(pivot, &lattice),
+            None => self.off_grid(rest, start, false),
         }
-        Spot { blocked, ..Spot::on_grid(found.pivot, &lattice) }
     }
 
-    fn off_grid(&self, rest: &Rest<S>, mut start: DVec3, soft: bool, probe: Option<&Probe>) -> Spot<S::Id> {
+    fn off_grid(&self, rest: &Rest<S>, start: DVec3, soft: bool) -> Spot<S::Id> {
         let (settings, normal) = (&self.world.settings, rest.contact.normal);
         let unsnapped = if soft { Snap::Face } else { Snap::Free };
         let mut spot = Spot::new(rest.settle(start, normal), unsnapped);
@@ -258,23 +245,14 @@ impl<S: Scene> Solver<'_, S> {
             if let Some((snap, to)) = soft::nearest_feature(from, (self.margin)(point), self.world) {
                 let offset = (to - from).reject_from_normalized(normal);
                 let pivot = rest.slide(start, offset, normal).unwrap_or_else(|| rest.settle(start + offset, normal));
-                start += offset;
                 spot = Spot { snapped_to: Some(to), ..Spot::new(pivot, snap) };
-            }
-        }
-        if let Some(probe) = probe
-            && let Some(other) = probe.blocker(spot.pivot, &[], self.world)
-        {
-            match effort::within(self.controls.effort, || overlap::free_pose(probe, rest, start)) {
-                Some(pivot) => spot = Spot::new(pivot, unsnapped),
-                None => spot.blocked = Some(Blocked::By(other)),
             }
         }
         spot
     }
 }
 
-fn placement<Id: Copy>(grab: &Grab<Id>, turned: &Turned, spot: Spot<Id>) -> Placement<Id> {
+fn placement<Id: Copy>(grab: &MeasuredProp<Id>, turned: &Turned, spot: Spot<Id>) -> Placement<Id> {
     let Spot { pivot, snap, snapped_to, grid, blocked } = spot;
     Placement { snap, snapped_to, grid, blocked, ..turned.at(grab, pivot) }
 }

@@ -8,6 +8,7 @@ use super::{Solver, turn};
 use crate::geometry::effort;
 use crate::geometry::rotation::is_wall;
 use crate::geometry::tolerance::{CONTACT, NOISE};
+use crate::model::Overlap;
 use crate::model::{Blocked, Contact, Flaw, Placement, RestOn, Snap, Target};
 use crate::query::ground::{is_even, is_featureless};
 use crate::query::stance::{Demands, LEEWAY, MOST_PARTS, Stance};
@@ -51,12 +52,12 @@ impl<S: Scene> Solver<'_, S> {
         let first = Placement { stands: Some(flaw.is_none()), flaw, ..self.seated(seat, rest.turned, spot) };
         let blocked_for_good = match spot.blocked {
             Some(Blocked::By(other)) => {
-                !self.controls.keeps_clear(settings) && rest.contact.target != Target::Prop(other)
+                !self.controls.minds_others(settings) && rest.contact.target != Target::Prop(other)
             }
             blocked => blocked.is_some(),
         };
         let on_a_rug = flaw == Some(Flaw::Topples)
-            && !self.controls.keeps_clear(settings)
+            && !self.controls.minds_others(settings)
             && stance.is_propped_over(rest.contact.target, spot.pivot);
         let on_a_ledge = seat.aimed_at_top && !looks_up && !seat.turn.hanging;
         let is_right = flaw.is_none() && !on_a_ledge && (grab.is_embedded() || nearest.is_near(spot.pivot));
@@ -68,7 +69,7 @@ impl<S: Scene> Solver<'_, S> {
         }
         if is_right
             && looks_up
-            && settings.keep_clear
+            && settings.overlap != Overlap::Allow
             && spot.snapped_to.is_none()
             && let Some(found) = self.search(|| nearest.past_a_sliver(spot.pivot))
         {

@@ -1,6 +1,6 @@
 //! Which way the surface faces, at the prop's scale.
 
-use super::tally::Tally;
+use super::normal_histogram::NormalHistogram;
 use super::target::Landing;
 use crate::geometry::Hit;
 use crate::geometry::face::is_broad;
@@ -113,7 +113,7 @@ fn normal_at_scale<S: Scene>(hit: &Hit<S::Id>, ray: &Ray, scale: &Scale, world: 
 
 /// The normal with the most area round it.
 fn vote(facets: &[Facet], habit: DVec3) -> Option<DVec3> {
-    let mut tally = Tally::new(facets.len() + 1);
+    let mut tally = NormalHistogram::new(facets.len() + 1);
     tally.add(habit, 0.0);
     facets.iter().for_each(|facet| tally.add(facet.normal, facet.area));
     let mut groups = tally.groups;

@@ -7,11 +7,16 @@ use crate::geometry::rotation::{basis, between, is_wall, swing};
 use crate::geometry::tolerance::{AXIS_TIE, NOISE_ANGLE};
 use crate::model::Settings;
 use crate::query::body::Side;
-use crate::query::{Grab, Turn};
+use crate::query::{MeasuredProp, Turn};
 use glam::{DQuat, DVec3};
 use std::f64::consts::FRAC_PI_2;
 
-pub fn on_surface<Id: Copy>(grab: &Grab<Id>, surface: &Surface<Id>, controls: &Controls, settings: &Settings) -> Turn {
+pub fn on_surface<Id: Copy>(
+    grab: &MeasuredProp<Id>,
+    surface: &Surface<Id>,
+    controls: &Controls,
+    settings: &Settings,
+) -> Turn {
     let (body, normal) = (&grab.body, surface.contact.normal);
     let tipped = controls.tips != 0;
     let back = body.back().filter(|_| settings.hang_wall_props && !tipped && !controls.keep_orientation);
@@ -48,7 +53,7 @@ pub fn on_surface<Id: Copy>(grab: &Grab<Id>, surface: &Surface<Id>, controls: &C
 }
 
 /// With no surface, the keys work about `up`.
-pub fn in_the_air<Id: Copy>(grab: &Grab<Id>, up: DVec3, controls: &Controls) -> Turn {
+pub fn in_the_air<Id: Copy>(grab: &MeasuredProp<Id>, up: DVec3, controls: &Controls) -> Turn {
     let side = grab.tipped_side(controls.tips);
     let rotation = if controls.tips == 0 { DQuat::IDENTITY } else { swing_side(grab, side, DVec3::Y) };
     spun(side, rotation, up, controls)
@@ -60,7 +65,7 @@ pub fn quarter_remainder(angle: f64) -> f64 {
     (quarters - (quarters + 0.5 - NOISE_ANGLE).floor()) * FRAC_PI_2
 }
 
-fn swing_side<Id: Copy>(grab: &Grab<Id>, side: Side, normal: DVec3) -> DQuat {
+fn swing_side<Id: Copy>(grab: &MeasuredProp<Id>, side: Side, normal: DVec3) -> DQuat {
     let up = grab.body.up(side);
     swing(up, normal, if up.y.abs() <= AXIS_TIE { DVec3::Y } else { grab.body.tangent(side) })
 }

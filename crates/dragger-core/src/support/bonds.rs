@@ -7,7 +7,7 @@ use crate::geometry::distance::is_within;
 use crate::geometry::tolerance::{CONTACT, GRAZE, NOISE};
 use crate::geometry::{Bounds, Placed, Ray, Solid};
 use crate::model::Target;
-use crate::query::fall::{Faller, MOST_PARTNERS};
+use crate::query::fall::{MOST_PARTNERS, Sweep};
 use crate::query::ground::is_upright_on_a_slope;
 use crate::query::stance::{DROPS, LEEWAY};
 use crate::query::{Probe, Turned, World, joined};
@@ -248,7 +248,7 @@ impl<S: Scene> Survey<'_, S> {
             .world
             .cast_ray(&down, f64::INFINITY, |solid| solid.bounds().min.y < bounds.min.y + CONTACT && is_clear(solid));
         if has_floor.is_none_or(|hit| hit.from_behind && hit.solid.bounds().min.y > bounds.min.y - CONTACT)
-            && Faller::new(grab, self.world).unearthed().is_none()
+            && Sweep::new(grab, self.world).unearthed().is_none()
         {
             let low = |corner: &&DVec3| corner.y <= grab.body.aligned.min.y + DROPS[2];
             let corners = &grab.wrap().corners;

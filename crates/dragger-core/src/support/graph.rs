@@ -4,7 +4,7 @@ use crate::geometry::Bounds;
 use crate::geometry::tolerance::CONTACT;
 use crate::model::{Settings, Target};
 use crate::query::World;
-use crate::query::fall::Faller;
+use crate::query::fall::Sweep;
 use crate::scene::{Level, Scene};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -208,7 +208,7 @@ impl<'a, L: Level + ?Sized, G: Fn(L::Id) -> bool> Supports<'a, L, G> {
                 self.neighbours(prop).into_iter().filter_map(|other| self.subject(other)).any(|other| shows_it(&other))
             };
             let world = World::new(&others, &self.settings, &subject.grab.prop);
-            let faller = Faller::new(&subject.grab, &world);
+            let faller = Sweep::new(&subject.grab, &world);
             // What pokes through a floor is not beneath it.
             let is_beneath = |solid: &crate::geometry::Solid<L::Id>| {
                 solid.is_terrain()

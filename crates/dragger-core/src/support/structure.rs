@@ -28,24 +28,24 @@ pub enum Role {
 }
 
 /// What one piece touches.
-pub struct Knot<Id> {
+pub struct SupportNode<Id> {
     /// It has used no strength.
     is_grounded: bool,
     /// The pieces, each with the way from this one's centre to its own.
     links: Vec<(Id, DVec3)>,
 }
 
-/// The knots of bearing pieces, from one question to the next. Its owner forgets those round each change.
-pub struct Knots<Id>(Mutex<FxHashMap<Id, Arc<Knot<Id>>>>);
+/// The support_nodes of bearing pieces, from one question to the next. Its owner forgets those round each change.
+pub struct SupportNodes<Id>(Mutex<FxHashMap<Id, Arc<SupportNode<Id>>>>);
 
-impl<Id> Default for Knots<Id> {
+impl<Id> Default for SupportNodes<Id> {
     fn default() -> Self {
         Self(Mutex::default())
     }
 }
 
-impl<Id: Eq + Hash> Knots<Id> {
-    fn lock(&self) -> MutexGuard<'_, FxHashMap<Id, Arc<Knot<Id>>>> {
+impl<Id: Eq + Hash> SupportNodes<Id> {
+    fn lock(&self) -> MutexGuard<'_, FxHashMap<Id, Arc<SupportNode<Id>>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -61,10 +61,10 @@ impl<Id: Eq + Hash> Knots<Id> {
 pub struct Structure<'a, Id: Copy + Eq + Hash + Debug> {
     pub(crate) supports: Supports<'a, dyn Level<Id = Id> + 'a>,
     pub(crate) role: &'a dyn Fn(Id) -> Role,
-    kept: &'a Knots<Id>,
-    /// The pieces whose kept knots are not true of this level.
+    kept: &'a SupportNodes<Id>,
+    /// The pieces whose kept support_nodes are not true of this level.
     pub(crate) changed: FxHashSet<Id>,
-    own: RefCell<FxHashMap<Id, Arc<Knot<Id>>>>,
+    own: RefCell<FxHashMap<Id, Arc<SupportNode<Id>>>>,
 }
 
 impl<'a, Id: Copy + Eq + Hash + Debug> Structure<'a, Id> {
@@ -72,7 +72,7 @@ impl<'a, Id: Copy + Eq + Hash + Debug> Structure<'a, Id> {
         level: &'a (dyn Level<Id = Id> + 'a),
         settings: &Settings,
         role: &'a dyn Fn(Id) -> Role,
-        kept: &'a Knots<Id>,
+        kept: &'a SupportNodes<Id>,
     ) -> Self {
         Self {
             supports: Supports::new(level, settings),
@@ -215,7 +215,7 @@ impl<'a, Id: Copy + Eq + Hash + Debug> Structure<'a, Id> {
         reached
     }
 
-    fn knot(&self, piece: Id) -> Arc<Knot<Id>> {
+    fn knot(&self, piece: Id) -> Arc<SupportNode<Id>> {
         if let Some(known) = self.own.borrow().get(&piece) {
             return known.clone();
         }
@@ -227,8 +227,8 @@ impl<'a, Id: Copy + Eq + Hash + Debug> Structure<'a, Id> {
         knot
     }
 
-    fn tie(&self, piece: Id, bonds: Option<&Bonds<Id>>) -> Knot<Id> {
-        let Some(bonds) = bonds else { return Knot { is_grounded: true, links: Vec::new() } };
+    fn tie(&self, piece: Id, bonds: Option<&Bonds<Id>>) -> SupportNode<Id> {
+        let Some(bonds) = bonds else { return SupportNode { is_grounded: true, links: Vec::new() } };
         let moves = |other: Id| self.supports.subject(other).is_some_and(|subject| subject.grab.prop.dynamic);
         let is_ground = |bond: &Bond<Id>| self.role_of(bond) == Role::Ground;
         let is_grounded = match self.strength(piece) {
@@ -245,6 +245,9 @@ impl<'a, Id: Copy + Eq + Hash + Debug> Structure<'a, Id> {
             .iter()
             .filter(|bond| matches!(self.role_of(bond), Role::Loose | Role::Bearing(_)))
             .filter_map(Bond::prop);
-        Knot { is_grounded, links: pieces.filter_map(|other| Some((other, centre(other)? - centre(piece)?))).collect() }
+        SupportNode {
+            is_grounded,
+            links: pieces.filter_map(|other| Some((other, centre(other)? - centre(piece)?))).collect(),
+        }
     }
 }

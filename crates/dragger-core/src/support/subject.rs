@@ -1,6 +1,6 @@
 use crate::geometry::{Bounds, Solid, SolidKind};
 use crate::model::{Prop, RestOn, Settings};
-use crate::query::Grab;
+use crate::query::MeasuredProp;
 use crate::scene::{Draft, Level};
 
 /// Twins are in the same place to within this many metres.
@@ -9,7 +9,7 @@ pub const TWIN: f64 = 0.01;
 /// One prop with only its own meshes, and not those of the props beneath its node.
 #[derive(Clone, Debug)]
 pub struct Subject<Id> {
-    pub grab: Grab<Id>,
+    pub grab: MeasuredProp<Id>,
     /// The covered colliders that move with it, whichever prop's they are.
     pub colliders: Vec<Id>,
 }
@@ -46,7 +46,7 @@ impl<Id: Copy + PartialEq> Subject<Id> {
         let mut colliders = Vec::new();
         let covered =
             |solid: &Solid<Id>| colliders.extend((solid.kind() == SolidKind::CoveredCollider).then(|| solid.part()));
-        Some(Self { grab: Grab::standing(own_shape(level, id, covered)?), colliders })
+        Some(Self { grab: MeasuredProp::standing(own_shape(level, id, covered)?), colliders })
     }
 
     pub fn id(&self) -> Id {

@@ -3,7 +3,7 @@ use std::str::FromStr;
 /// A number that was typed, with its unit.
 ///
 /// ```
-/// use dragger_core::Amount;
+/// use dragger_core::internal::Amount;
 ///
 /// assert_eq!(["20cm", "0,2 m", "1/5m"].map(|text| text.parse()), [Ok(Amount::Metres(0.2)); 3]);
 /// assert_eq!("150%".parse(), Ok(Amount::Factor(1.5)));

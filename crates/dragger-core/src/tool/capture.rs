@@ -76,7 +76,8 @@ struct Capture<T> {
 /// what it was pressed on, wherever the pointer is.
 ///
 /// ```
-/// use dragger_core::{Button, Captures, Release, glam::DVec2};
+/// use dragger_core::glam::DVec2;
+/// use dragger_core::internal::{Button, Captures, Release};
 ///
 /// let mut captures = Captures::default();
 /// captures.press(Button::Primary, "lever", 5.0, false);

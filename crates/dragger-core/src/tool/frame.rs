@@ -1,7 +1,7 @@
 use super::Amount;
 use crate::geometry::Solid;
 use crate::model::{Settings, View};
-use crate::query::{Turf, World};
+use crate::query::{SurfaceFilter, World};
 use crate::scene::{Draft, Scene};
 use crate::solve::Site;
 use crate::solve::target::{self, Landing};
@@ -44,12 +44,14 @@ pub struct Frame<'a, Id> {
     pub time: f64,
     /// The number that has been typed, for a stroke that [takes one](super::Preview::takes_number).
     pub typed: Option<Amount>,
+    /// Whether the host's props can have a scale of their own.
+    pub can_scale: bool,
 }
 
 impl<'a, Id: Copy> Frame<'a, Id> {
     /// A frame with nothing selected.
     pub fn new(input: Input, settings: &'a Settings) -> Self {
-        Self { input, settings, selection: &[], revision: 0, time: 0.0, typed: None }
+        Self { input, settings, selection: &[], revision: 0, time: 0.0, typed: None, can_scale: true }
     }
 
     /// The site under the pointer, on a target or else on the ground.
@@ -58,7 +60,7 @@ impl<'a, Id: Copy> Frame<'a, Id> {
     }
 
     /// The point under the pointer on some turf, or else on the plane that it began in.
-    pub(super) fn point_on<S: Scene<Id = Id> + ?Sized>(&self, scene: &S, turf: &Turf<Id>) -> Option<DVec3>
+    pub(super) fn point_on<S: Scene<Id = Id> + ?Sized>(&self, scene: &S, turf: &SurfaceFilter<Id>) -> Option<DVec3>
     where
         Id: PartialEq,
     {

@@ -1,30 +1,28 @@
 //! From the pointer and the keys to plans. Only this layer knows a camera.
 
-mod action;
 mod amount;
 mod capture;
-mod cargo;
-mod dial;
+mod commands;
 mod drag;
+mod drag_stroke;
 mod frame;
+mod furnish_stroke;
 mod gesture;
-mod hand;
+mod held_props;
 mod label;
 mod lay;
-mod proposer;
+mod settle_stroke;
 mod stroke;
-mod tumble;
+mod transform_stroke;
 
-pub use action::Action;
 pub use amount::Amount;
 pub use capture::{Button, Captures, DragEvent, DragKind, Release};
-pub use dial::Dial;
+pub use commands::{Action, Command, Effect, InGames, Listing, Offered};
 pub use drag::Drag;
+pub use drag_stroke::DragStroke;
 pub use frame::{Frame, Input};
+pub use furnish_stroke::FurnishStroke;
 pub use gesture::{Clicks, Gesture};
-pub use hand::Hand;
 pub use label::Label;
 pub use lay::ToolKind;
-pub use proposer::Proposer;
 pub use stroke::{Ghost, Phase, Preview, Stroke, Tone, Tool};
-pub use tumble::Tumble;

@@ -139,23 +139,20 @@ pub struct Preview<Id> {
 
 impl<Id> Default for Preview<Id> {
     fn default() -> Self {
-        let (placement, outlines, labels, actions, aim_offset, ghosts, refused, lines, gestures, phase) =
-            Default::default();
-        let (measures, takes_number, is_endless) = Default::default();
         Self {
-            placement,
-            outlines,
-            labels,
-            actions,
-            aim_offset,
-            ghosts,
-            refused,
-            lines,
-            gestures,
-            phase,
-            measures,
-            takes_number,
-            is_endless,
+            placement: None,
+            outlines: Vec::new(),
+            labels: Vec::new(),
+            actions: &[],
+            aim_offset: DVec2::ZERO,
+            ghosts: Vec::new(),
+            refused: Vec::new(),
+            lines: Vec::new(),
+            gestures: &[],
+            phase: Phase::Held,
+            measures: Vec::new(),
+            takes_number: false,
+            is_endless: false,
         }
     }
 }

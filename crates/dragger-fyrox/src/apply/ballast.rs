@@ -1,11 +1,8 @@
 use super::hold::NO_GROUPS;
-use fyrox::core::pool::Handle;
-use fyrox::graph::SceneGraph;
 use fyrox::scene::base::BaseBuilder;
 use fyrox::scene::collider::{ColliderBuilder, ColliderShape};
 use fyrox::scene::dim2;
 use fyrox::scene::graph::Graph;
-use fyrox::scene::node::Node;
 use fyrox::scene::rigidbody::{RigidBodyBuilder, RigidBodyType};
 
 const NAME: &str = "Dragger Ballast";
@@ -13,19 +10,9 @@ const NAME: &str = "Dragger Ballast";
 /// Keeps Fyrox 1.0.1's physics from crashing when several colliders go at once and exactly one is
 /// left, as they may when stamps are undone. The fault is in parry 0.26's tree.
 ///
-/// It gives `parent` a hidden body with sensors that meet nothing, two in 3D and two in 2D, unless it has one.
-/// The editor plugin and [`Building`](crate::build::Building) call it. A game that uses a
-/// [`Dragger`](crate::Dragger) should, unless two of its colliders never go.
-///
-/// ```
-/// let mut graph = fyrox::scene::graph::Graph::new();
-/// let root = graph.get_root();
-/// dragger_fyrox::add_ballast(&mut graph, root);
-/// dragger_fyrox::add_ballast(&mut graph, root);
-/// assert_eq!(graph[root].children().len(), 1);
-/// ```
-pub fn add_ballast(graph: &mut Graph, parent: Handle<Node>) {
-    let Ok(children) = graph.try_get_node(parent).map(|parent| parent.children()) else { return };
+/// It gives the graph's root a hidden body with sensors that meet nothing, two in 3D and two in 2D, unless it has one.
+pub fn add_ballast(graph: &mut Graph) {
+    let children = graph[graph.get_root()].children();
     if children.iter().any(|&child| graph[child].name() == NAME) {
         return;
     }
@@ -40,6 +27,5 @@ pub fn add_ballast(graph: &mut Graph, parent: Handle<Node>) {
     let body = deep.with_name(NAME).with_visibility(false).with_child(flat);
     let body = RigidBodyBuilder::new(body).with_body_type(RigidBodyType::Static).build(graph);
     graph[body].set_position_xyz(0.0, -1e4, 0.0);
-    graph.link_nodes(body, parent);
     graph.update_hierarchical_data_for_descendants(body);
 }

@@ -62,6 +62,7 @@ impl Change {
     /// change.undo(&mut graph, &mut Vec::new());
     /// ```
     pub fn apply(plan: &Plan<Id>, graph: &mut Graph, index: &mut SceneIndex) -> Self {
+        super::add_ballast(graph);
         Transaction::default().commit(plan, graph, index)
     }
 }

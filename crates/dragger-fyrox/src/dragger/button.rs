@@ -5,12 +5,16 @@ use super::{Context, Dragger, Pressed, Response, State};
 use crate::apply::Change;
 use crate::input::{Action, commands};
 
-use dragger_core::{Button, Phase, Release};
+use dragger_core::Phase;
+use dragger_core::internal::{Button, Release};
 
 impl Dragger {
     pub(super) fn press(&mut self, context: &mut Context) -> Response {
         if !self.outlasts_a_press() {
             self.cancel(context);
+        }
+        if !self.is_active() {
+            self.index.refresh_some(context.graph);
         }
         (self.is_pressed, self.notice) = (true, None);
         let Some(cursor) = self.cursor(&context.view) else {

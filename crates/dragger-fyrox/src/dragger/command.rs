@@ -1,109 +1,149 @@
-//! What a menu asks for.
+//! Runs the table's commands, for a key, a menu or a script.
 
-use super::{Context, Dragger, same};
+use super::{Context, Dragger, State, same, select};
 use crate::apply::{Change, prefab};
+use crate::input::Order;
 use crate::scene::Id;
 use crate::scene::props::roots_of;
-use dragger_core::internal::Tumble;
-use dragger_core::{Axis, Bounds, Edge, Level, Pick, Plan, Step, Supports, ops};
+use dragger_core::internal::{Button, DragStroke, Release};
+use dragger_core::{Action, Bounds, Command, Effect, Level, Plan, Step, Supports, ToolKind};
 use fyrox::graph::SceneGraph;
 use fyrox::scene::Scene;
 use glam::DVec3;
-use serde::{Deserialize, Serialize};
-
-/// Something that is done at once, to the selection or to the level.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Command {
-    /// Selects what would not stand without the selection, if there is any such thing.
-    SelectCarried,
-    /// Selects every prop of the same models as the selection.
-    SelectSame,
-    /// Mends the errors that an audit finds.
-    FixAll,
-    /// Lets the selection fall, tumble and lean until it stands.
-    Settle,
-    /// Spins it about its foot by so many degrees, counter-clockwise.
-    Turn(f64),
-    /// Rests each of it on its next side.
-    Tip,
-    /// Makes each of it so many times larger, about its foot.
-    Resize(f64),
-    /// Mirrors it, left to right as the camera sees it.
-    Mirror,
-    /// Lines up one edge of each.
-    Align(Axis, Edge),
-    /// Makes the gaps equal.
-    Distribute(Axis),
-    /// Puts an instance of the catalogue's entry of this name in the place of each prop, and selects those.
-    Replace(String),
-    /// Puts it under a new node at its foot.
-    Group,
-}
 
 impl Dragger {
-    /// Carries a command out, as one undo step. `None` if it changes nothing; the readout then says why.
+    /// Does what an action's key does.
+    pub fn perform(&mut self, action: Action, context: &mut Context) -> Option<Change> {
+        self.start(&action.command(), context)
+    }
+
+    /// Carries a command out, as one undo step, and skips to the end of a fall. `None` if it changes nothing; the readout then says why.
     pub fn run(&mut self, command: &Command, context: &mut Context) -> Option<Change> {
-        self.cancel(context);
+        let steers = self.is_the_strokes(command);
+        self.start(command, context).or_else(|| if steers { None } else { self.finish(context) })
+    }
+
+    /// What a menu does with a command. It may begin a stroke, whose undo step comes from [`tick`](Self::tick) or an event.
+    #[doc(hidden)]
+    pub fn start(&mut self, command: &Command, context: &mut Context) -> Option<Change> {
+        self.notice = None;
+        if self.is_the_strokes(command) {
+            return self.steer(Order::Act(command.action()), context).and_then(Change::if_any);
+        }
+        if self.cancel(context) && *command == Command::Cancel {
+            return None;
+        }
         let roots = self.fresh_roots(context);
-        let (level, settings) = (self.index.targets(context.graph), &context.preferences.settings);
-        let mut plan = match *command {
-            Command::FixAll => return self.fix(None, 1e-3, context),
-            _ if roots.is_empty() => return self.decline("Select something first"),
-            Command::SelectCarried => {
-                let load = Supports::new(&level, settings).carried(&roots).filter(|load| !load.is_empty());
-                let Some(load) = load else { return self.decline("Nothing is on it") };
-                return Change::select(context.selection, load).if_any();
+        let now = context.situation(&self.index, &roots);
+        let change = match command.effect(&self.bench.frame(&now), &now.level) {
+            Effect::Plan(plan) => self.carry_out(plan, command.action(), &roots, context),
+            Effect::Stroke { stroke, roots: moving } => {
+                self.bench.begin(stroke, &[]);
+                self.begin(moving, &roots, None, context);
+                None
             }
-            Command::SelectSame => {
-                let same = Some(same::of_the_same_models(&self.index, context.graph, &roots))
-                    .filter(|same| !same.is_empty())?;
-                return Change::select(context.selection, same).if_any();
+            Effect::Select(props) => Some(Change::select(context.selection, props)),
+            Effect::Declined(reason) => self.decline(&reason),
+            _ => self.run_on_nodes(command.action(), &roots, context),
+        };
+        change.and_then(Change::if_any)
+    }
+
+    /// Confirms a stroke that only waits for that, as a fall or a recipe's room does.
+    #[doc(hidden)]
+    pub fn finish(&mut self, context: &mut Context) -> Option<Change> {
+        if !(self.is_active() && self.bench.takes(Action::Confirm)) {
+            return None;
+        }
+        self.steer(Order::Act(Action::Confirm), context);
+        self.confirm(context)?.if_any()
+    }
+
+    /// The command that only the host can carry out, such as one that needs a file, if one was asked for since the last call.
+    #[doc(hidden)]
+    pub fn take_asked(&mut self) -> Option<Action> {
+        self.asked.take()
+    }
+
+    /// The actions that the tool itself takes now. A stroke adds its own.
+    pub(super) fn offered(&self, selected: usize) -> impl Fn(Action) -> bool + use<> {
+        let (is_idle, has_tool) = (!self.is_active(), self.tool != ToolKind::Select);
+        let holds_a_prop = matches!(self.state, State::Pressed { on_prop: true });
+        move |action| match action {
+            Action::Cancel => !is_idle || has_tool,
+            // These begin the drag.
+            _ if holds_a_prop => action.listing().runs_with(1) && DragStroke::<Id>::ACTIONS.contains(&action),
+            _ => is_idle && action.listing().runs_with(selected),
+        }
+    }
+
+    pub(super) fn obey(&mut self, order: Order, context: &mut Context) -> Option<Change> {
+        if matches!(self.state, State::Pressed { .. })
+            && order != Order::Act(Action::Cancel)
+            && let Some(Release::Click(pressed)) = self.captures.release(Button::Primary)
+        {
+            self.cross_threshold(pressed, context);
+            self.update(context);
+        }
+        match order {
+            Order::Nothing => None,
+            Order::Act(action) => self.perform(action, context),
+            Order::Spin(_) if self.bench.takes(Action::Spin) => self.steer(order, context),
+            Order::Spin(notches) => {
+                self.start(&Command::Turn(notches * context.preferences.settings.spin_step), context)
             }
-            Command::Group => {
-                let change = Change::group(context.graph, &roots, self.foot(&roots, context), context.selection);
+        }
+    }
+
+    fn is_the_strokes(&self, command: &Command) -> bool {
+        *command == command.action().command() && self.bench.takes(command.action())
+    }
+
+    /// The commands that need more than a level.
+    fn run_on_nodes(&mut self, action: Action, roots: &[Id], context: &mut Context) -> Option<Change> {
+        match action {
+            Action::Cancel => self.use_tool(ToolKind::Select, context),
+            // What it was to end is over already.
+            Action::Confirm => {}
+            Action::Eyedropper => self.sample(context),
+            Action::Stamp => _ = self.take_copy(context),
+            Action::Lock => {
+                let change = select::toggle_lock(self.index.root(), context);
+                change.nodes().for_each(|node| self.index_mut().refresh_node(context.graph, node));
+                return Some(change);
+            }
+            Action::SelectSame => {
+                let same = same::of_the_same_models(&self.index, context.graph, roots);
+                return (!same.is_empty()).then(|| Change::select(context.selection, same));
+            }
+            Action::Group => {
+                let change = Change::group(context.graph, roots, self.foot(roots, context), context.selection);
                 self.index_mut().refresh(context.graph);
                 return change;
             }
-            Command::Align(..) if roots.len() < 2 => return self.decline("Select two or more to align"),
-            Command::Distribute(_) if roots.len() < 3 => return self.decline("Select three or more to distribute"),
-            Command::Settle => ops::settle(&level, &roots, settings),
-            Command::Turn(degrees) => ops::turn(&level, &roots, degrees, settings),
-            Command::Tip => ops::tip(&level, &roots, settings),
-            Command::Resize(factor) => ops::resize(&level, &roots, factor, settings),
-            Command::Mirror => ops::mirror(&level, &roots, context.view.forward().cross(context.view.up()), settings),
-            Command::Align(axis, edge) => ops::align(&level, &roots, axis, edge, settings),
-            Command::Distribute(axis) => ops::distribute(&level, &roots, axis, settings),
-            Command::Replace(ref name) => ops::replace(&level, &roots, &[Pick::new(name, 1.0)], settings),
-        };
-        plan.name = format!("{} {}", plan.name, super::stroke::subject(&roots, context.graph));
-        self.report(&plan, context.graph);
-        let change = self.apply(&plan, context);
-        if change.is_none() && *command == Command::Mirror && self.notice.is_none() {
-            return self.decline("Only places and headings are mirrored: Fyrox would draw a mirrored model inside out, or misplace its collider");
+            _ => self.asked = Some(action),
         }
+        None
+    }
+
+    /// What takes the place of removed props is selected in their stead.
+    fn carry_out(&mut self, mut plan: Plan<Id>, action: Action, roots: &[Id], context: &mut Context) -> Option<Change> {
+        if !action.listing().runs_with(0) {
+            plan.name = format!("{} {}", plan.name, super::stroke::subject(roots, context.graph));
+        }
+        self.report(&plan, context.graph);
+        let Some(change) = self.apply(&plan, context) else {
+            let why = "Only places and headings are mirrored: Fyrox would draw a mirrored model inside out, or misplace its collider";
+            return if action == Action::Mirror && self.notice.is_none() { self.decline(why) } else { None };
+        };
         if !plan.steps.iter().any(|step| matches!(step, Step::Remove(_))) {
-            return change;
+            return Some(change);
         }
         let before = context.selection.clone();
         context.selection.retain(|&node| context.graph.is_valid_handle(node));
-        context.selection.extend(change.iter().flat_map(Change::added));
+        context.selection.extend(change.added());
         *context.selection = roots_of(context.graph, self.index.root(), context.selection);
-        change.map(|change| change.selected(before, context.selection))
-    }
-
-    /// The same as a menu does it: a fall plays in the viewport, and [`tick`](Self::tick) returns its undo step.
-    pub fn start(&mut self, command: &Command, context: &mut Context) -> Option<Change> {
-        if *command != Command::Settle || context.selection.is_empty() {
-            return self.run(command, context);
-        }
-        self.cancel(context);
-        let roots = self.fresh_roots(context);
-        let tumble = Tumble::of(&self.index.targets(context.graph), &roots, &context.preferences.settings);
-        let moving = tumble.roots();
-        self.bench.begin(Box::new(tumble), &[]);
-        self.begin(moving, &roots, None, context);
-        None
+        Some(change.selected(before, context.selection))
     }
 
     /// Carries out a plan that was made on this tool's index, as one undo step.
@@ -113,6 +153,7 @@ impl Dragger {
     }
 
     /// What [`Command::Replace`] would lose, as a sentence to ask the user with, if anything.
+    #[doc(hidden)]
     pub fn losses(&mut self, context: &mut Context) -> Option<String> {
         let roots = self.fresh_roots(context);
         let (scripts, children) = same::extras(&self.index, context.graph, &roots);
@@ -125,6 +166,7 @@ impl Dragger {
     }
 
     /// The selection and what it carries as a scene to save, whose root has this name and is at their foot.
+    #[doc(hidden)]
     pub fn prefab(&mut self, name: &str, context: &mut Context) -> Option<Scene> {
         self.cancel(context);
         let roots = Some(self.fresh_roots(context)).filter(|roots| !roots.is_empty())?;

@@ -8,6 +8,7 @@ use dragger_core::View;
 use fyrox::core::pool::Handle;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
+use glam::DVec2;
 
 /// What the host lends the tool for one call.
 #[non_exhaustive]
@@ -61,4 +62,23 @@ impl Response {
     pub(super) fn consumed(change: Option<Change>) -> Self {
         Self { consumed: true, change: change.and_then(Change::if_any) }
     }
+}
+
+/// What a stroke needs of its host.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Status {
+    /// The left button is down on its account, so the pointer should be captured.
+    pub is_pressed: bool,
+    /// What is in hand is a copy or a new model, which a cancel removes from the scene.
+    pub holds_new: bool,
+    /// It goes by how far the pointer moves sideways, so that should pass the viewport's edge.
+    pub is_endless: bool,
+    /// It plays by itself.
+    pub is_playing: bool,
+    /// A digit would be typed into it.
+    pub takes_number: bool,
+    /// A number has been begun.
+    pub is_typing: bool,
+    /// From the cursor to the pixel that the aim passes through.
+    pub aim_offset: Option<DVec2>,
 }

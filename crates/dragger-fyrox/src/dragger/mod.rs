@@ -5,7 +5,6 @@ mod command;
 mod context;
 mod furnish;
 mod hover;
-mod orders;
 mod same;
 mod select;
 mod shown;
@@ -13,8 +12,7 @@ mod stroke;
 mod tools;
 mod typing;
 
-pub use command::Command;
-pub use context::{Context, Response};
+pub use context::{Context, Response, Status};
 
 use crate::apply::{Change, Transaction};
 use crate::input::{Action, Input, Motion};
@@ -24,7 +22,8 @@ use crate::scene::index::SceneIndex;
 use crate::show::ghosts::Ghosts;
 use crate::show::tint::Tint;
 use crate::workbench::Workbench;
-use dragger_core::{Button, Captures, Clicks, Phase, Placement, Tool, ToolKind, View, ops};
+use dragger_core::internal::{Button, Captures, Clicks};
+use dragger_core::{Phase, Placement, Tool, ToolKind, View, ops};
 use fyrox::core::pool::Handle;
 use fyrox::gui::message::OsEvent;
 use fyrox::resource::model::ModelResource;
@@ -38,7 +37,7 @@ use select::Picked;
 /// Selects and drags the nodes of one scene.
 ///
 /// Give it every mouse and keyboard event through [`handle`](Self::handle), with positions in the
-/// viewport's pixels, and call [`update`](Self::update) once a frame. Call [`cancel`](Self::cancel)
+/// viewport's pixels, and call [`tick`](Self::tick) once a frame. Call [`cancel`](Self::cancel)
 /// before anything else edits, saves or closes the scene.
 ///
 /// ```
@@ -67,7 +66,6 @@ use select::Picked;
 /// assert_eq!(graph[cube].global_position().y, 0.5);
 ///
 /// history.undo(&mut graph, &mut selection);
-/// dragger.index_mut().refresh(&graph);
 /// assert_eq!(graph[cube].global_position().y, 0.0);
 /// ```
 pub struct Dragger {
@@ -90,7 +88,8 @@ pub struct Dragger {
     sampled: Option<ModelResource>,
     /// What the last stroke or command has to say, until the next.
     notice: Option<String>,
-    hints_when_idle: bool,
+    /// A command that is left to the host.
+    asked: Option<Action>,
     state: State,
 }
 
@@ -136,6 +135,7 @@ impl Dragger {
     }
 
     /// A tool for what an index has, which may be [`unread`](SceneIndex::unread).
+    #[doc(hidden)]
     pub fn with_index(index: SceneIndex) -> Self {
         Self {
             index,
@@ -152,7 +152,7 @@ impl Dragger {
             chosen: Vec::new(),
             sampled: None,
             notice: None,
-            hints_when_idle: false,
+            asked: None,
             state: State::Idle,
         }
     }
@@ -162,7 +162,7 @@ impl Dragger {
         &self.index
     }
 
-    /// The same, for telling it what the host has changed.
+    /// The same, to change.
     pub fn index_mut(&mut self) -> &mut SceneIndex {
         self.hover = Hover::default();
         self.bench.outdate();
@@ -174,19 +174,9 @@ impl Dragger {
         !matches!(self.state, State::Idle)
     }
 
-    /// Whether the left button is down on its account, so that the pointer should be captured.
-    pub fn is_pressed(&self) -> bool {
-        self.is_active() && self.is_pressed
-    }
-
     /// Whether a drag or another stroke is under way, which [`cancel`](Self::cancel) would take back.
     pub fn is_dragging(&self) -> bool {
         matches!(self.state, State::Dragging(_))
-    }
-
-    /// Whether what is in hand is a copy or a new model, which [`cancel`](Self::cancel) would remove from the scene.
-    pub fn holds_new(&self) -> bool {
-        matches!(&self.state, State::Dragging(dragging) if dragging.transaction.is_new())
     }
 
     /// Where the dragged prop is and why, during a drag.
@@ -194,19 +184,19 @@ impl Dragger {
         self.bench.placement().filter(|_| self.is_dragging())
     }
 
-    /// From the cursor to the pixel that the aim passes through, during a drag.
-    pub fn aim_offset(&self) -> Option<DVec2> {
-        self.bench.preview().map(|preview| preview.aim_offset)
-    }
-
-    /// Whether the stroke goes by how far the pointer moves sideways, so that the host should let that pass the viewport's edge.
-    pub fn is_endless(&self) -> bool {
-        self.bench.preview().is_some_and(|preview| preview.is_endless)
-    }
-
-    /// Has [`hud`](Self::hud) give hints before a drag too, as the editor does.
-    pub fn set_hints_when_idle(&mut self, shown: bool) {
-        self.hints_when_idle = shown;
+    /// What the editor must know to share the mouse and the keys with the tool.
+    #[doc(hidden)]
+    pub fn status(&self) -> Status {
+        let preview = self.bench.preview();
+        Status {
+            is_pressed: self.is_active() && self.is_pressed,
+            holds_new: matches!(&self.state, State::Dragging(dragging) if dragging.transaction.is_new()),
+            is_endless: preview.is_some_and(|preview| preview.is_endless),
+            is_playing: self.bench.phase() == Some(Phase::Playing),
+            takes_number: self.takes_number(),
+            is_typing: self.is_typing(),
+            aim_offset: preview.map(|preview| preview.aim_offset),
+        }
     }
 
     /// Switches an action on or off. All start on.
@@ -228,7 +218,7 @@ impl Dragger {
         if let Some(response) = self.type_key(event, context) {
             return response;
         }
-        let own = self.offered(!context.selection.is_empty());
+        let own = self.offered(context.selection.len());
         let reading = Input::of_desk(event).map(|input| self.bench.read(&input, &context.preferences.keys, own));
         let mut response = match reading.unwrap_or_default() {
             (_, Some(order)) => Response::consumed(self.obey(order, context)),
@@ -247,7 +237,7 @@ impl Dragger {
             _ => Response::default(),
         };
         if response.change.is_none() {
-            response.change = self.tick(context);
+            response.change = self.advance(context);
         } else {
             self.update(context);
         }
@@ -255,6 +245,7 @@ impl Dragger {
     }
 
     /// Puts right what an audit of `tolerance` finds: one prop's fault, or every error.
+    #[doc(hidden)]
     pub fn fix(&mut self, only: Option<Handle<Node>>, tolerance: f64, context: &mut Context) -> Option<Change> {
         self.cancel(context);
         self.index_mut().refresh(context.graph);
@@ -262,14 +253,26 @@ impl Dragger {
         self.apply(&plan, context)
     }
 
-    /// The same as [`update`](Self::update), and it ends a fall that has come to rest. Without it, the next event does.
+    /// Follows the scene, the camera and the settings. It returns the undo step of a fall that has come to rest.
     pub fn tick(&mut self, context: &mut Context) -> Option<Change> {
-        self.update(context);
-        (self.bench.phase() == Some(Phase::Done)).then(|| self.confirm(context))??.if_any()
+        if !self.is_active() {
+            let revision = self.index.revision();
+            self.index.keep_fresh(context.graph);
+            if self.index.revision() != revision {
+                self.hover = Hover::default();
+                self.bench.outdate();
+            }
+        }
+        self.advance(context)
     }
 
-    /// Follows the camera and the settings. It does nothing while they and the pointer are still.
-    pub fn update(&mut self, context: &mut Context) {
+    fn advance(&mut self, context: &mut Context) -> Option<Change> {
+        self.update(context);
+        if self.bench.phase() == Some(Phase::Done) { self.confirm(context)?.if_any() } else { None }
+    }
+
+    /// It does nothing while the camera, the settings and the pointer are still.
+    fn update(&mut self, context: &mut Context) {
         self.index.look_from(&context.view);
         match (&self.state, self.cursor(&context.view)) {
             (State::Dragging(dragging), _) if !dragging.transaction.is_intact(context.graph) => {
@@ -312,6 +315,7 @@ impl Dragger {
     }
 
     /// Says that the pointer has left the viewport, so that nothing is outlined.
+    #[doc(hidden)]
     pub fn pointer_left(&mut self) {
         if !self.is_active() {
             self.bench.devices.pointer.leave();

@@ -5,14 +5,14 @@ use crate::apply::MOST_COPIED_NODES;
 use crate::input::{Action, Keys};
 use crate::scene::Id;
 use crate::show::{HudState, overlay};
+use dragger_core::internal::Offered;
 use dragger_core::{Label, Phase, Plan, ToolKind, View};
 use fyrox::graph::SceneGraph;
 use fyrox::scene::debug::SceneDrawingContext;
 use fyrox::scene::graph::Graph;
 
-/// The first page of a drag's hints.
-const HINTED: &[Action] =
-    &[Action::InvertSnap, Action::KeepOrientation, Action::Spin, Action::Tip, Action::Stamp, Action::LeaveLoad];
+/// A stroke with no more actions than this, and gestures of its own, shows them all on one page.
+const FEW_ACTIONS: usize = 6;
 
 fn line<'a>(labels: impl IntoIterator<Item = &'a Label<Id>>, graph: &Graph) -> Option<String> {
     let name = |node: Id| graph.try_get_node(node).map(|node| node.name_owned()).unwrap_or_default();
@@ -21,6 +21,7 @@ fn line<'a>(labels: impl IntoIterator<Item = &'a Label<Id>>, graph: &Graph) -> O
 
 impl Dragger {
     /// The line above the viewport: what a stroke is doing, or what the last one left undone.
+    #[doc(hidden)]
     pub fn readout(&self, graph: &Graph) -> Option<String> {
         let limit = || format!("A drag can copy at most {MOST_COPIED_NODES} nodes. Release, and drag again");
         let full = matches!(&self.state, State::Dragging(dragging) if dragging.transaction.is_full()).then(limit);
@@ -42,13 +43,13 @@ impl Dragger {
     pub fn hud(&self, graph: &Graph, view: &View, keys: &Keys) -> HudState {
         let mut state = HudState::default();
         if let Some(preview) = self.bench.preview() {
-            let is_short = preview.actions.len() <= HINTED.len() && !preview.gestures.is_empty();
-            let actions = preview.actions.iter().copied().filter(|action| is_short || HINTED.contains(action));
+            let is_short = preview.actions.len() <= FEW_ACTIONS && !preview.gestures.is_empty();
+            let actions = preview.actions.iter().copied().filter(|action| is_short || action.listing().is_hinted);
             let page: Vec<Action> = [Action::Cancel].into_iter().chain(actions).collect();
             let gestures = if preview.gestures.is_empty() { &[["Release", "Confirm"]] } else { preview.gestures };
             state = self.bench.hud(view, keys, gestures, &page);
         }
-        if self.hints_when_idle && self.tool == ToolKind::Select && !self.is_active() && self.cursor(view).is_some() {
+        if self.tool == ToolKind::Select && !self.is_active() && self.cursor(view).is_some() {
             state = HudState { hints: self.idle_hints(keys), ..HudState::on(view) };
         }
         if self.takes_number() && self.bench.preview().is_some_and(|preview| preview.is_endless) {
@@ -77,35 +78,18 @@ impl Dragger {
 
     fn idle_hints(&self, keys: &Keys) -> Vec<(String, String)> {
         let fixed = |[key, label]: [&str; 2]| (key.to_owned(), label.to_owned());
-        let bound = |(action, label): (Action, &str)| {
-            self.bench.is_enabled(action).then(|| (keys.get(action).to_string(), label.to_owned()))
-        };
-        let gestures = [["Shift+Click", "Add"], ["Ctrl+Drag", "Box"]].map(fixed);
-        let more = bound((Action::MoreKeys, "All Keys"));
-        if !self.hover.has_selection() {
-            let first = [["Click", "Select"], ["Drag", "Move"]].map(fixed);
-            return first
-                .into_iter()
-                .chain(gestures)
-                .chain(bound((Action::Eyedropper, "Eyedropper")))
-                .chain(more)
-                .collect();
+        let selected = usize::from(self.hover.has_selection());
+        let mut hints =
+            if selected == 0 { vec![fixed(["Click", "Select"]), fixed(["Drag", "Move"])] } else { Vec::new() };
+        hints.extend([["Shift+Click", "Add"], ["Ctrl+Drag", "Box"]].map(fixed));
+        let listed = Action::ALL.iter().filter(|action| action.listing().offered == Offered::WithSelected(selected));
+        let labelled = listed.filter_map(|&action| Some((action, action.listing().idle_hint?)));
+        for (action, label) in labelled.chain([(Action::MoreKeys, "All Keys")]) {
+            if self.bench.is_enabled(action) {
+                hints.push((keys.cap(action), label.to_owned()));
+            }
         }
-        let is_default = |action: &Action| keys.get(*action) == Keys::default().get(*action);
-        let arrows = [Action::NudgeLeft, Action::NudgeRight, Action::NudgeUp, Action::NudgeDown];
-        let nudge = if arrows.iter().all(is_default) {
-            Some(fixed(["Arrows", "Nudge"]))
-        } else {
-            bound((Action::NudgeLeft, "Nudge"))
-        };
-        let actions = [
-            (Action::Spin, "Spin"),
-            (Action::Resize, "Resize"),
-            (Action::Stamp, "Copy"),
-            (Action::Drop, "Drop"),
-            (Action::Lock, "Lock"),
-        ];
-        gestures.into_iter().chain(actions.into_iter().filter_map(bound)).chain(nudge).chain(more).collect()
+        hints
     }
 
     /// Whether a tool waits for a pointer that has left the viewport.

@@ -4,12 +4,12 @@ use super::select::{self, Picked};
 use super::{Context, Dragger, Dragging, State};
 use crate::apply::stamp::{self, Names};
 use crate::apply::{Change, MOST_COPIED_NODES, Transaction};
-use crate::input::{Action, Order};
+use crate::input::Order;
 use crate::scene::Id;
 use crate::scene::props::subtree;
 use crate::show::tint::{self, Tint};
-use dragger_core::internal::{Dial, Hand};
-use dragger_core::{Level, Plan, Player, Prop, View, unblocked, vet};
+use dragger_core::internal::DragStroke;
+use dragger_core::{Level, Plan, Prop, View};
 use fyrox::core::color::Color;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
@@ -25,15 +25,16 @@ pub fn subject(roots: &[Id], graph: &Graph) -> String {
 impl Dragger {
     /// Starts to drag a node that the host has just added, by its foot. Releasing the left button
     /// makes adding and placing it one undo step, and a cancel removes it.
+    #[doc(hidden)]
     pub fn drag_new(&mut self, node: Id, context: &mut Context) {
         self.cancel(context);
-        if context.preferences.settings.number_assets && context.graph.is_valid_handle(node) {
+        if context.graph.is_valid_handle(node) {
             let name = Names::without(context.graph, node).free(context.graph[node].name());
             context.graph[node].set_name(name);
         }
         self.index_mut().refresh(context.graph);
         let level = self.index.targets(context.graph);
-        if let Some(hand) = Hand::holding(level.prop(node).into_iter().collect(), None, &context.view, &level) {
+        if let Some(hand) = DragStroke::holding(level.prop(node).into_iter().collect(), None, &context.view, &level) {
             self.bench.begin(Box::new(hand.measuring()), &[]);
             self.begin(vec![node], &[node], Some("Add"), context);
             self.is_pressed = true;
@@ -54,7 +55,7 @@ impl Dragger {
         };
         let props: Vec<Prop<Id>> = roots.iter().map(prop).collect::<Option<_>>()?;
         now.view = view;
-        let hand = Hand::pressed(props, picked.point, &self.bench.frame(&now), &now.level)?;
+        let hand = DragStroke::pressed(props, picked.point, &self.bench.frame(&now), &now.level)?;
         let moving = hand.roots();
         self.bench.begin(Box::new(hand.measuring()), &[]);
         self.begin(moving, &roots, None, context);
@@ -78,25 +79,16 @@ impl Dragger {
         let level = self.index.targets(context.graph);
         let [props, load] = [&copies[..roots.len()], &copies[roots.len()..]]
             .map(|ids| ids.iter().filter_map(|&id| level.prop(id)).collect());
-        let hand = Hand::copied(props, load, &context.view, &level)?;
+        let hand = DragStroke::copied(props, load, &context.view, &level)?;
         self.bench.begin(Box::new(hand.measuring()), &[]);
         self.begin(copies.clone(), &roots, Some("Copy"), context);
         *context.selection = copies[..roots.len()].to_vec();
         Some(())
     }
 
-    /// Turns, tilts or resizes the selection until the next click.
-    pub(super) fn dial(&mut self, action: Action, context: &mut Context) -> Option<()> {
-        let roots = self.fresh_roots(context);
-        let dial = Dial::new(action, &roots, &context.preferences.settings, &self.index.targets(context.graph))?;
-        let moving = dial.roots();
-        self.bench.begin(Box::new(dial), &[]);
-        self.begin(moving, &roots, None, context);
-        Some(())
-    }
-
     /// Takes the roots that a stroke moves in hand. With a verb, they were `made` for it. Its undo step is called after `named`.
     pub(super) fn begin(&mut self, moving: Vec<Id>, named: &[Id], made: Option<&'static str>, context: &mut Context) {
+        crate::apply::add_ballast(context.graph);
         let transaction = Transaction::holding(moving, made.is_some(), context.graph, &mut self.index);
         self.state = State::Dragging(Box::new(Dragging {
             transaction,
@@ -126,8 +118,7 @@ impl Dragger {
 
     /// Passes an order to the stroke, and takes the steps that come of it. Those of one that is only waiting are an undo step of their own.
     pub(super) fn steer(&mut self, order: Order, context: &mut Context) -> Option<Change> {
-        let plan = self.bench.obey(order, &context.situation(&self.index, context.selection))?;
-        let plan = self.vetted(plan, context);
+        let plan = self.bench.steer(order, &context.situation(&self.index, context.selection))?.allowed(|_| None);
         let State::Dragging(dragging) = &mut self.state else {
             plan.steps.iter().for_each(|step| self.bench.took(step, Vec::new()));
             return Some(Change::apply(&plan, context.graph, &mut self.index));
@@ -158,7 +149,7 @@ impl Dragger {
         dragging.set_tint(None, context);
         plan.iter().for_each(|plan| self.report(plan, context.graph));
         let Dragging { mut transaction, selection_before, subject, verb, .. } = dragging;
-        let plan = plan.filter(|_| transaction.is_intact(context.graph)).map(|plan| self.vetted(plan, context));
+        let plan = plan.filter(|_| transaction.is_intact(context.graph)).map(|plan| plan.allowed(|_| None));
         let change = match plan.filter(|plan| plan.skipped.is_empty() || !plan.steps.is_empty()) {
             Some(mut plan) => {
                 let parts = [verb.map(str::to_owned).or(Some(plan.name)), subject];
@@ -176,10 +167,6 @@ impl Dragger {
         self.bench.start_over(change.is_some());
         context.selection.retain(|&node| context.graph.is_valid_handle(node));
         change.map(|change| change.selected(selection_before, context.selection))
-    }
-
-    fn vetted(&self, plan: Plan<Id>, context: &Context) -> Plan<Id> {
-        vet(plan, &self.index.targets(context.graph), &[&unblocked], &Player::default())
     }
 }
 

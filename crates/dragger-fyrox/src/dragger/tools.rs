@@ -49,6 +49,7 @@ impl Dragger {
     }
 
     /// The model that the eyedropper has added to the catalogue since the last call, for a host that keeps palettes.
+    #[doc(hidden)]
     pub fn take_sampled(&mut self) -> Option<ModelResource> {
         self.sampled.take()
     }

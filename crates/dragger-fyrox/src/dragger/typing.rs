@@ -1,17 +1,18 @@
 //! A number that is typed into a stroke.
 
 use super::{Context, Dragger, Response};
-use dragger_core::{Amount, Phase};
+use dragger_core::Phase;
+use dragger_core::internal::Amount;
 use fyrox::gui::message::{ButtonState, KeyCode, OsEvent};
 
 impl Dragger {
     /// Whether a digit would be typed into a stroke now.
-    pub fn takes_number(&self) -> bool {
+    pub(super) fn takes_number(&self) -> bool {
         self.is_dragging() && self.bench.preview().is_some_and(|preview| preview.takes_number)
     }
 
     /// Whether a number has been begun.
-    pub fn is_typing(&self) -> bool {
+    pub(super) fn is_typing(&self) -> bool {
         !self.bench.typed.is_empty()
     }
 

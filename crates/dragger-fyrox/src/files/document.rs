@@ -3,7 +3,7 @@ use super::error::{FileError, explain, remedy};
 use super::lenient::Lenient;
 use super::limits::DEEPEST;
 use super::store;
-use dragger_core::{Field, FieldKind, Value};
+use dragger_core::internal::{Field, FieldKind, Value};
 use ron::extensions::Extensions;
 use ron::value::RawValue;
 use serde::de::{Deserialize, DeserializeSeed};
@@ -127,8 +127,14 @@ impl Document {
         let Some(field) = fields.iter().find(|field| entry.is(field.name)) else {
             return Ok(false);
         };
+        let value = self.value(entry, field.kind)?;
+        field.set(owner, value).map(|()| true).map_err(|error| self.error(entry.value, error.to_string()))
+    }
+
+    /// An entry's value, in any letter case. A number may still be out of its range.
+    pub fn value(&self, entry: &Entry, kind: FieldKind) -> Result<Value, FileError> {
         let text = unwrapped(entry.value);
-        let value = match field.kind {
+        let value = match kind {
             FieldKind::Flag => text.to_ascii_lowercase().parse().ok().map(Value::Flag),
             FieldKind::Choice(names) => names
                 .iter()
@@ -136,9 +142,11 @@ impl Document {
                 .map(|name| Value::Choice(name)),
             _ => self.parse(text).ok().map(Value::Number),
         };
-        let value =
-            value.ok_or_else(|| self.error(text, format!("`{}` cannot be {text}. Use {}.", field.name, field.kind)))?;
-        field.set(owner, value).map(|()| true).map_err(|error| self.error(text, error.to_string()))
+        value.ok_or_else(|| self.error(text, format!("`{}` cannot be {text}. Use {kind}.", entry.name)))
+    }
+
+    pub fn flag(&self, entry: &Entry) -> Result<bool, FileError> {
+        Ok(self.value(entry, FieldKind::Flag)? == Value::Flag(true))
     }
 
     /// Sets every field that a struct gives. An unknown one is an error.

@@ -57,15 +57,15 @@ impl Devices {
         keys: &Keys,
         offered: impl Fn(Action) -> bool,
     ) -> (Option<Motion>, Option<Order>) {
-        let pressable = || Action::ALL.iter().copied().filter(|&action| offered(action) && !action.is_held());
+        let pressable = || Action::ALL.iter().copied().filter(|&action| offered(action) && !action.listing().is_held);
         let mut order = None;
         match *input {
             Input::Os(OsEvent::KeyboardInput { button, state, .. }) => {
                 let fresh = self.keyboard.key(button, state);
                 let action = self.keyboard.action(button, keys, &pressable().collect::<Vec<Action>>());
                 let action = action.filter(|_| state == ButtonState::Pressed);
-                order =
-                    action.map(|action| if fresh || action.repeats() { Order::Act(action) } else { Order::Nothing });
+                order = action
+                    .map(|action| if fresh || action.listing().repeats { Order::Act(action) } else { Order::Nothing });
             }
             Input::Os(OsEvent::KeyboardModifiers(modifiers)) => self.keyboard.modifiers = modifiers,
             Input::Os(OsEvent::MouseWheel(_, amount)) if commands(self.keyboard.modifiers) && offered(Action::Spin) => {
@@ -93,7 +93,7 @@ impl Devices {
         match self.pointer.kind {
             Some(PointerType::Pad) => self.pad.get(&action).map(|button| button.label().to_owned()),
             Some(PointerType::Touch) => (action == Action::Spin).then(|| "Second Finger".to_owned()),
-            _ => Some(keys.get(action).to_string()),
+            _ => Some(keys.cap(action)).filter(|cap| !cap.is_empty()),
         }
     }
 }

@@ -136,6 +136,7 @@ impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = |code: KeyCode| match ALIASES.iter().find(|alias| alias.1 == code) {
             Some((alias, _)) => (*alias).to_owned(),
+            None if code == KeyCode::Unknown => String::new(),
             None => short_name(code.as_ref()).to_owned(),
         };
         f.write_str(&self.codes().map(name).collect::<Vec<String>>().join("+"))

@@ -44,7 +44,8 @@ impl Keyboard {
             }
             spare
         };
-        let matches = |key: Key| key.code == code && self.is_held(key) && spare(key).is_none();
+        let matches =
+            |key: Key| key.code == code && code != KeyCode::Unknown && self.is_held(key) && spare(key).is_none();
         actions
             .iter()
             .copied()

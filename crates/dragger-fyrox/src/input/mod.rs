@@ -34,7 +34,8 @@ mod tests {
         let shown = ["ctrl + d", "ESCAPE", "KeyR", "shift+ALT+f5", "[", "1", "pageup"]
             .map(|name| name.parse::<Key>().unwrap().to_string());
         assert_eq!(shown, ["Ctrl+D", "Esc", "R", "Shift+Alt+F5", "[", "1", "PageUp"]);
-        assert!(Action::ALL.iter().all(|&action| Keys::default().get(action).code != KeyCode::Unknown));
+        let is_bound = |action: Action| Keys::default().get(action).code != KeyCode::Unknown;
+        assert!(Action::ALL.iter().all(|&action| is_bound(action) == action.listing().key.is_some()));
     }
 
     #[test]

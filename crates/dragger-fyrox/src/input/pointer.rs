@@ -2,7 +2,8 @@
 
 use super::{Input, PadButton};
 use crate::convert::pixel;
-use dragger_core::{Button, Ray, View};
+use dragger_core::internal::Button;
+use dragger_core::{Ray, View};
 use fyrox::gui::message::{ButtonState, MouseButton, OsEvent, TouchPhase};
 use glam::{DVec2, DVec3};
 use std::cell::Cell;

@@ -1,6 +1,7 @@
 //! What a listener asks for, and what it is told.
 
-use dragger_core::{Button, DragKind, Ray};
+use dragger_core::Ray;
+use dragger_core::internal::{Button, DragKind};
 use fyrox::core::pool::Handle;
 use fyrox::scene::node::Node;
 use glam::{DVec2, DVec3};

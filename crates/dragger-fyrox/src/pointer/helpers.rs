@@ -2,7 +2,7 @@
 
 use super::callback::{DragOptions, PointerDrag};
 use super::events::{Entity, PointerEvents};
-use dragger_core::DragKind;
+use dragger_core::internal::DragKind;
 use fyrox::core::pool::Handle;
 use fyrox::gui::UiNode;
 use fyrox::scene::graph::Graph;

@@ -23,5 +23,5 @@ mod helpers;
 pub use crate::input::Gamepads;
 pub use crate::input::{CursorLock, Input, PadButton, PointerInfoHandle, PointerType, PrimaryPointerInfo};
 pub use callback::{DragOptions, PointerDrag, PressHit};
-pub use dragger_core::{Button, DragKind};
+pub use dragger_core::internal::{Button, DragKind};
 pub use events::{PointerEvents, Stage};

@@ -1,9 +1,10 @@
+mod former_names;
 mod palette;
 mod read;
 mod rewrite;
 
 pub use palette::{Palette, PaletteEntry};
-pub use read::read_entries;
+pub use read::{read_entries, read_preset};
 
 use crate::files::{Document, FileError, WRITE_REMEDY, is_vacant, write_atomically};
 use crate::input::Keys;
@@ -13,14 +14,14 @@ use read::read;
 use rewrite::{rewrite, with_preset};
 use std::path::{Path, PathBuf};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// A project's settings and keys.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Preferences {
-    /// The preset that the file starts from, if it names one. Setting it changes none of `settings`.
-    pub preset: Option<Preset>,
+    /// The preset that the file starts from. Setting it changes none of `settings`.
+    pub preset: Preset,
     /// How drags behave.
     pub settings: Settings,
     /// What the keys do.
@@ -39,7 +40,7 @@ impl From<Settings> for Preferences {
 
 impl From<Preset> for Preferences {
     fn from(preset: Preset) -> Self {
-        Self { preset: Some(preset), ..preset.settings().into() }
+        Self { preset, ..preset.settings().into() }
     }
 }
 

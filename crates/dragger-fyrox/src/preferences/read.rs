@@ -1,10 +1,10 @@
 //! From a file's text to preferences.
 
-use super::{Palette, Preferences, VERSION};
+use super::{Palette, Preferences, VERSION, former_names};
 use crate::files::{Document, Entry, FileError};
 use crate::input::Action;
 use crate::scene::models::ModelProfile;
-use dragger_core::{Preset, Profile, Settings};
+use dragger_core::{Overlap, Preset, Profile, Settings};
 
 pub fn read(document: &Document) -> Result<(Preferences, Vec<FileError>), FileError> {
     document.check_limits(&Palette::limits())?;
@@ -15,21 +15,30 @@ pub fn read(document: &Document) -> Result<(Preferences, Vec<FileError>), FileEr
         .map(|entry| read_preset(document, entry.value))
         .transpose()?
         .map_or_else(Preferences::default, Preferences::from);
-    let warnings = read_entries(document, entries, &mut preferences)?;
+    let usual = preferences.settings.overlap;
+    let warnings = read_entries(document, entries, usual, &mut preferences)?;
     Ok((preferences, warnings))
 }
 
-fn read_preset(document: &Document, text: &str) -> Result<Preset, FileError> {
-    let is_named = |preset: &&Preset| format!("{preset:?}").eq_ignore_ascii_case(text.trim_matches('"'));
-    Preset::ALL.iter().find(is_named).map_or_else(|| document.parse(text), |preset| Ok(*preset))
+/// A preset by its name, in any letter case. `Default` is `Dress`.
+pub fn read_preset(document: &Document, text: &str) -> Result<Preset, FileError> {
+    let name = text.trim_start_matches("Some(").trim_end_matches(')').trim().trim_matches('"');
+    let is_named = |preset: &&Preset| format!("{preset:?}").eq_ignore_ascii_case(name);
+    match Preset::ALL.iter().find(is_named) {
+        Some(preset) => Ok(*preset),
+        None if ["Default", "None"].iter().any(|default| default.eq_ignore_ascii_case(name)) => Ok(Preset::default()),
+        None => document.parse(text),
+    }
 }
 
-/// Sets what the entries give, and returns a warning for each unknown one.
+/// Sets what the entries give, and returns a warning for each unknown one. `usual` is the overlap that the file starts from.
 pub fn read_entries(
     document: &Document,
-    entries: Vec<Entry>,
+    mut entries: Vec<Entry>,
+    usual: Overlap,
     preferences: &mut Preferences,
 ) -> Result<Vec<FileError>, FileError> {
+    former_names::read(document, &mut entries, usual, &mut preferences.settings)?;
     let mut warnings = Vec::new();
     for entry in entries {
         if entry.is("keys") {

@@ -25,8 +25,8 @@ fn list_text<T: PartialEq + ToString>(
 }
 
 /// The document's text with another preset.
-pub fn with_preset(document: &Document, old: Option<Preset>, new: Option<Preset>) -> Result<String, FileError> {
-    let value = (old != new).then(|| ("preset", new.map_or("None".to_owned(), |preset| format!("{preset:?}"))));
+pub fn with_preset(document: &Document, old: Preset, new: Preset) -> Result<String, FileError> {
+    let value = (old != new).then(|| ("preset", format!("{new:?}")));
     with_values(document, "Preferences", value.as_slice(), 1)
 }
 

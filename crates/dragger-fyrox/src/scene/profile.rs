@@ -4,7 +4,8 @@
 //! A flag is a `U8`, a number an `F64` and a choice a `String`.
 
 use super::props::{has_geometry, is_body, lineage};
-use dragger_core::{Field, FieldKind, Profile, Value};
+use dragger_core::Profile;
+use dragger_core::internal::{Field, FieldKind, Value};
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::base::{Base, Property, PropertyValue};

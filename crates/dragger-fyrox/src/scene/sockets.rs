@@ -75,7 +75,7 @@ pub(crate) fn socket_of<Id>(node: &Node, prop: Id, heading: DVec3, count: usize)
 /// # let mut graph = fyrox::scene::graph::Graph::new();
 /// # let wall = graph.get_root();
 /// let socket = dragger_fyrox::add_socket(&mut graph, wall, "corner", [1.0, 0.0, 0.0].into()).unwrap();
-/// assert_eq!(dragger_fyrox::socket_name(&graph[socket]), Some("corner"));
+/// assert_eq!(dragger_fyrox::internal::socket_name(&graph[socket]), Some("corner"));
 /// ```
 pub fn add_socket(graph: &mut Graph, parent: Handle<Node>, name: &str, position: Vector3<f32>) -> Option<Handle<Node>> {
     graph.try_get_node(parent).ok()?;

@@ -2,7 +2,7 @@
 
 use super::Driver;
 use crate::error::Error;
-use crate::hosts::Venue;
+use crate::hosts::RunningHost;
 use dragger_core::Target;
 use dragger_fyrox::SceneIndex;
 use dragger_fyrox::internal::model_name;
@@ -49,20 +49,20 @@ impl PartialEq for Finding {
 }
 
 /// A fresh index of a host's scene.
-pub fn index(venue: &dyn Venue) -> Result<SceneIndex, Error> {
-    let nodes = venue.nodes()?;
+pub fn index(running: &dyn RunningHost) -> Result<SceneIndex, Error> {
+    let nodes = running.nodes()?;
     let mut index = SceneIndex::new(nodes.graph, nodes.root);
-    index.set_model_profiles(nodes.graph, &venue.preferences().models, &venue.loaders().resources);
+    index.set_model_profiles(nodes.graph, &running.preferences().models, &running.loaders().resources);
     Ok(index)
 }
 
 pub fn findings(
-    venue: &dyn Venue,
+    running: &dyn RunningHost,
     tolerance: f64,
     progress: impl Fn(usize, usize) + Send,
 ) -> Result<Vec<(Handle<Node>, Finding)>, Error> {
-    let (nodes, resources) = (venue.nodes()?, venue.loaders().resources);
-    let audit = &index(venue)?.audit(nodes.graph, &venue.preferences().settings, tolerance);
+    let (nodes, resources) = (running.nodes()?, running.loaders().resources);
+    let audit = &index(running)?.audit(nodes.graph, &running.preferences().settings, tolerance);
     let found = std::thread::scope(|scope| {
         let (_running, ended) = std::sync::mpsc::channel::<()>();
         scope.spawn(move || {
@@ -97,8 +97,8 @@ impl Driver<'_> {
         tolerance: f64,
         progress: impl Fn(usize, usize) + Send + 'static,
     ) -> Result<Vec<Finding>, Error> {
-        self.link.call(move |venue| {
-            Ok(findings(venue, tolerance, progress)?.into_iter().map(|(_, finding)| finding).collect())
+        self.link.call(move |running| {
+            Ok(findings(running, tolerance, progress)?.into_iter().map(|(_, finding)| finding).collect())
         })
     }
 

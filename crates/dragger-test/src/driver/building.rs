@@ -5,6 +5,8 @@ use crate::error::Error;
 use crate::format::{Triple, Wish};
 use crate::isolate::warn;
 use crate::sandbox;
+use dragger_core::internal::InGames;
+use dragger_core::{Action, Command};
 use dragger_fyrox::build::{BuildMode, Edit, Piece, PiecePose, Player, read_save, write_save};
 use dragger_fyrox::internal::{point, suggestion, vector2};
 use dragger_fyrox::pointer::Input;
@@ -15,7 +17,7 @@ use glam::{DVec2, DVec3};
 
 impl Driver<'_> {
     pub(super) fn input(&mut self, input: Input) -> Result<(), Error> {
-        self.link.call(move |venue| venue.send_from_device(input).then_some(()).ok_or_else(no_build))?;
+        self.link.call(move |running| running.send_from_device(input).then_some(()).ok_or_else(no_build))?;
         self.settle()
     }
 
@@ -26,8 +28,8 @@ impl Driver<'_> {
 
     /// Another player asks, from where the node of that name is, or else from the camera.
     pub(super) fn request(&mut self, name: String, wish: Wish) -> Result<(), Error> {
-        self.link.call(move |venue| {
-            let (nodes, build) = (venue.nodes()?, observe::build_mode(venue).ok_or_else(no_build)?);
+        self.link.call(move |running| {
+            let (nodes, build) = (running.nodes()?, observe::build_mode(running).ok_or_else(no_build)?);
             let at = |point: Triple| DVec3::from(point).as_vec3().to_array();
             // To the server, a node that was not built is as unknown as one that has gone.
             let piece = |name: &str| -> Result<Piece<()>, Error> {
@@ -49,9 +51,9 @@ impl Driver<'_> {
             };
             let body = nodes.has(&name).then(|| nodes.find(&name)).transpose()?;
             let position =
-                body.map(|body| point(nodes.graph[body].global_position())).or(venue.view().map(|view| view.eye()));
-            let (extras, scene) = venue.extras_mut().ok_or_else(no_build)?;
-            extras.receive(&Player::new(&name, position.unwrap_or_default()), edit, scene);
+                body.map(|body| point(nodes.graph[body].global_position())).or(running.view().map(|view| view.eye()));
+            let (gameplay, scene) = running.gameplay_mut().ok_or_else(no_build)?;
+            gameplay.receive(&Player::new(&name, position.unwrap_or_default()), edit, scene);
             Ok(())
         })?;
         self.settle()
@@ -69,6 +71,19 @@ impl Driver<'_> {
                 .map(|remedy| format!(" {remedy}"))
                 .unwrap_or_default();
             build.hold(&mut scene.graph, &prefab).map_err(|error| Error::unusable(format!("{error}{remedy}")))
+        })
+    }
+
+    pub(super) fn run_in_build_mode(&mut self, command: Command) -> Result<(), Error> {
+        if command.action().listing().in_games == InGames::Never {
+            return Err(Error::unusable(format!("Build mode has no `{}`. Remove `build`.", command.action().name())));
+        }
+        self.with_build(move |build, scene| {
+            build.run(&mut scene.graph, &command);
+            if command == Command::Settle {
+                build.perform(&mut scene.graph, Action::Confirm);
+            }
+            Ok(())
         })
     }
 
@@ -105,9 +120,9 @@ impl Driver<'_> {
         &mut self,
         job: impl FnOnce(&mut BuildMode, &mut Scene) -> Result<(), Error> + Send + 'static,
     ) -> Result<(), Error> {
-        self.link.call(|venue| {
-            let (extras, scene) = venue.extras_mut().ok_or_else(no_build)?;
-            job(extras.build.as_mut().ok_or_else(no_build)?, scene)
+        self.link.call(|running| {
+            let (gameplay, scene) = running.gameplay_mut().ok_or_else(no_build)?;
+            job(gameplay.build.as_mut().ok_or_else(no_build)?, scene)
         })?;
         self.settle()
     }

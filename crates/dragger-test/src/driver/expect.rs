@@ -3,9 +3,10 @@
 use super::{Finding, audit, observe};
 use crate::error::Error;
 use crate::format::{Expectation, Rotation};
-use crate::hosts::Venue;
+use crate::hosts::RunningHost;
 use crate::nodes::Nodes;
-use dragger_core::{Draft, Level, Prop, Supports, Target, rests};
+use dragger_core::internal::rests;
+use dragger_core::{Draft, Level, Prop, Supports, Target};
 use dragger_fyrox::internal::point;
 use fyrox::core::pool::Handle;
 use fyrox::scene::node::Node;
@@ -54,20 +55,20 @@ fn triple(vector: DVec3) -> String {
     format!("({x}, {y}, {z})")
 }
 
-pub fn check(venue: &dyn Venue, expected: &Expectation) -> Result<Vec<String>, Error> {
-    let (nodes, mut faults) = (venue.nodes()?, Faults::default());
-    check_sight(venue, expected)?;
+pub fn check(running: &dyn RunningHost, expected: &Expectation) -> Result<Vec<String>, Error> {
+    let (nodes, mut faults) = (running.nodes()?, Faults::default());
+    check_sight(running, expected)?;
     if let Some(name) = &expected.node {
-        check_node(venue, nodes.find(name)?, name, expected, &mut faults)?;
+        check_node(running, nodes.find(name)?, name, expected, &mut faults)?;
     }
     if let Some(names) = &expected.selection {
         let wanted: HashSet<Handle<Node>> = nodes.find_all(names)?.into_iter().collect();
-        if wanted != venue.selection().into_iter().collect() {
-            let actual: Vec<String> = venue.selection().into_iter().map(|node| nodes.reference(node)).collect();
+        if wanted != running.selection().into_iter().collect() {
+            let actual: Vec<String> = running.selection().into_iter().map(|node| nodes.reference(node)).collect();
             faults.note("selection", format!("{names:?}"), format!("{actual:?}"));
         }
     }
-    let readout = observe::readout(venue);
+    let readout = observe::readout(running);
     if let Some(part) = expected
         .readout_contains
         .as_ref()
@@ -78,15 +79,15 @@ pub fn check(venue: &dyn Venue, expected: &Expectation) -> Result<Vec<String>, E
             .map_or("none, because nothing is being dragged".to_owned(), |readout| format!("{readout:?}"));
         faults.note("readout", format!("one that contains {part:?}"), actual);
     }
-    faults.equal("dragging", expected.dragging, || observe::is_dragging(venue));
+    faults.equal("dragging", expected.dragging, || observe::is_dragging(running));
     faults.equal("pieces", expected.pieces, || {
-        observe::build_mode(venue).map_or(0, |build| build.building().save(nodes.graph).pieces.len())
+        observe::build_mode(running).map_or(0, |build| build.building().save(nodes.graph).pieces.len())
     });
     if expected.findings.is_some() || expected.errors.is_some() || expected.is_about_a_finding() {
-        check_findings(venue, expected, &mut faults)?;
+        check_findings(running, expected, &mut faults)?;
     }
     if let Some(wanted) = &expected.refusal {
-        let refusal = venue.extras().and_then(|extras| extras.refusal.clone()).unwrap_or_default();
+        let refusal = running.gameplay().and_then(|gameplay| gameplay.refusal.clone()).unwrap_or_default();
         if !refusal.contains(wanted) || wanted.is_empty() != refusal.is_empty() {
             faults.note("refusal", format!("{wanted:?}"), format!("{refusal:?}"));
         }
@@ -96,25 +97,29 @@ pub fn check(venue: &dyn Venue, expected: &Expectation) -> Result<Vec<String>, E
         let of = |build: &dragger_fyrox::build::BuildMode| {
             build.authority().strength_left(nodes.graph, build.building().piece_at(nodes.graph, node)?)
         };
-        let left = observe::build_mode(venue).and_then(of);
+        let left = observe::build_mode(running).and_then(of);
         if !left.is_some_and(|left| (left - wanted).abs() <= expected.within.unwrap_or(1e-3)) {
             faults.note("strength_left", wanted.to_string(), left.map_or("none".to_owned(), |left| left.to_string()));
         }
     }
     if let Some(hint) = &expected.hint {
-        let hints: Vec<String> =
-            observe::hud(venue).unwrap_or_default().hints.iter().map(|(key, label)| format!("{key} {label}")).collect();
+        let hints: Vec<String> = observe::hud(running)
+            .unwrap_or_default()
+            .hints
+            .iter()
+            .map(|(key, label)| format!("{key} {label}"))
+            .collect();
         if !hints.contains(hint) {
             faults.note("hints", format!("{hint:?} among them"), format!("{hints:?}"));
         }
     }
     faults.equal("node_count", expected.node_count, || nodes.listed().len());
-    faults.equal("undo_depth", expected.undo_depth, || venue.undo_depth().unwrap_or(0));
+    faults.equal("undo_depth", expected.undo_depth, || running.undo_depth().unwrap_or(0));
     Ok(faults.0)
 }
 
 /// Refuses an expectation whose subject is not there to look at. It would be compared with nothing, and might pass.
-fn check_sight(venue: &dyn Venue, expected: &Expectation) -> Result<(), Error> {
+fn check_sight(running: &dyn RunningHost, expected: &Expectation) -> Result<(), Error> {
     let need = |is_seen: bool, fields: &[(&str, bool)], cause: &str| match fields
         .iter()
         .find(|(_, is_expected)| *is_expected && !is_seen)
@@ -123,14 +128,14 @@ fn check_sight(venue: &dyn Venue, expected: &Expectation) -> Result<(), Error> {
         None => Ok(()),
     };
     const OWN: &str = "Look at a game's own with `Driver::with_plugin`.";
-    let has_build_mode = observe::build_mode(venue).is_some();
+    let has_build_mode = observe::build_mode(running).is_some();
     need(
         has_build_mode,
         &[("pieces", expected.pieces.is_some()), ("strength_left", expected.strength_left.is_some())],
         &format!("the scenario has no `build` in this scene. {OWN}"),
     )?;
     need(
-        has_build_mode || venue.dragger().is_some(),
+        has_build_mode || running.dragger().is_some(),
         &[
             ("dragging", expected.dragging.is_some()),
             ("readout_contains", expected.readout_contains.is_some()),
@@ -139,26 +144,26 @@ fn check_sight(venue: &dyn Venue, expected: &Expectation) -> Result<(), Error> {
         &format!("the scenario has neither the dragger nor a `build` in this scene. {OWN}"),
     )?;
     need(
-        venue.undo_depth().is_some(),
+        running.undo_depth().is_some(),
         &[("undo_depth", expected.undo_depth.is_some()), ("selection", expected.selection.is_some())],
         &format!("the scenario has neither the dragger nor a `build` in this scene. {OWN}"),
     )?;
     need(
-        venue.extras().is_some_and(|extras| extras.refusal.is_some()),
+        running.gameplay().is_some_and(|gameplay| gameplay.refusal.is_some()),
         &[("refusal", expected.refusal.is_some())],
         "nothing has been asked. Put a `Request` step before it.",
     )?;
     let Some(name) = &expected.node else { return Ok(()) };
-    let node = venue.nodes()?.find(name)?;
+    let node = running.nodes()?.find(name)?;
     need(
-        venue.extras().is_some_and(|extras| extras.heard(node).is_some()),
+        running.gameplay().is_some_and(|gameplay| gameplay.heard(node).is_some()),
         &[("dragged", expected.dragged.is_some()), ("drag_ends", expected.drag_ends.is_some())],
         &format!("\"{name}\" has no listener. Give it `on_drag`, and use the game host."),
     )
 }
 
-fn check_findings(venue: &dyn Venue, expected: &Expectation, faults: &mut Faults) -> Result<(), Error> {
-    let found = audit::findings(venue, TOUCHING, |_, _| {})?;
+fn check_findings(running: &dyn RunningHost, expected: &Expectation, faults: &mut Faults) -> Result<(), Error> {
+    let found = audit::findings(running, TOUCHING, |_, _| {})?;
     let all: Vec<&Finding> = found.iter().map(|(_, finding)| finding).collect();
     let errors: Vec<&Finding> = all.iter().copied().filter(|finding| finding.severity == "error").collect();
     for (what, count, found) in [("findings", expected.findings, all), ("errors", expected.errors, errors)] {
@@ -168,7 +173,7 @@ fn check_findings(venue: &dyn Venue, expected: &Expectation, faults: &mut Faults
             .for_each(|count| faults.note(what, count.to_string(), format!("{found:?}")));
     }
     let Some(name) = expected.node.as_ref().filter(|_| expected.is_about_a_finding()) else { return Ok(()) };
-    let (node, of) = (venue.nodes()?.find(name)?, |what: &str| format!("{what} of \"{name}\""));
+    let (node, of) = (running.nodes()?.find(name)?, |what: &str| format!("{what} of \"{name}\""));
     let Some((_, finding)) = found.iter().find(|(prop, _)| *prop == node) else {
         faults.note(&of("the finding"), "one".to_owned(), "none".to_owned());
         return Ok(());
@@ -184,9 +189,9 @@ fn check_findings(venue: &dyn Venue, expected: &Expectation, faults: &mut Faults
 }
 
 /// The names of what holds a node, in order.
-fn holders(venue: &dyn Venue, node: Handle<Node>) -> Result<Vec<String>, Error> {
-    let (nodes, index) = (venue.nodes()?, audit::index(venue)?);
-    let holders = Supports::new(&index.targets(nodes.graph), &venue.preferences().settings).holders(node);
+fn holders(running: &dyn RunningHost, node: Handle<Node>) -> Result<Vec<String>, Error> {
+    let (nodes, index) = (running.nodes()?, audit::index(running)?);
+    let holders = Supports::new(&index.targets(nodes.graph), &running.preferences().settings).holders(node);
     let name = |holder| if let Target::Prop(prop) = holder { nodes.name(prop) } else { "ground" }.to_owned();
     Ok(sorted(holders.into_iter().map(name).collect()))
 }
@@ -197,13 +202,13 @@ fn sorted(mut names: Vec<String>) -> Vec<String> {
 }
 
 fn check_node(
-    venue: &dyn Venue,
+    running: &dyn RunningHost,
     node: Handle<Node>,
     name: &str,
     expected: &Expectation,
     faults: &mut Faults,
 ) -> Result<(), Error> {
-    let (nodes, within) = (venue.nodes()?, expected.within.unwrap_or(DEFAULT_WITHIN));
+    let (nodes, within) = (running.nodes()?, expected.within.unwrap_or(DEFAULT_WITHIN));
     let of = |what: &str| format!("{what} of \"{name}\"");
     // An expected position is as near as an f32 can come to it.
     let stored = |triple| DVec3::from(triple).as_vec3().as_dvec3();
@@ -228,19 +233,20 @@ fn check_node(
             );
         }
     }
-    let heard = venue.extras().and_then(|extras| extras.heard(node)).unwrap_or_default();
+    let heard = running.gameplay().and_then(|gameplay| gameplay.heard(node)).unwrap_or_default();
     faults.near(&of("drag"), expected.dragged.map(|(x, y)| DVec3::new(x, y, 0.0)), heard.movement.extend(0.0), within);
     faults.equal(&of("drag_ends"), expected.drag_ends, || heard.ends);
     if let Some(names) = expected.rests_on.clone() {
-        let actual = holders(venue, node)?;
+        let actual = holders(running, node)?;
         faults.equal(&of("rests_on"), Some(sorted(names)), || actual);
     }
     if expected.resting.is_some() {
-        let actual = holds(venue, nodes, node, |prop, settings, others| rests(prop, TOUCHING, settings, others))?;
+        let actual = holds(running, nodes, node, |prop, settings, others| rests(prop, TOUCHING, settings, others))?;
         faults.equal(&of("resting"), expected.resting, || actual);
     }
     if expected.stands.is_some() {
-        let actual = holds(venue, nodes, node, |prop, settings, others| dragger_core::stands(prop, settings, others))?;
+        let actual =
+            holds(running, nodes, node, |prop, settings, others| dragger_core::stands(prop, settings, others))?;
         faults.equal(&of("stands"), expected.stands, || actual);
     }
     Ok(())
@@ -248,12 +254,12 @@ fn check_node(
 
 /// Asks a question about a node among the others.
 fn holds(
-    venue: &dyn Venue,
+    running: &dyn RunningHost,
     nodes: Nodes,
     node: Handle<Node>,
     question: impl Fn(&Prop<Handle<Node>>, &dragger_core::Settings, &Draft<dragger_fyrox::Targets>) -> bool,
 ) -> Result<bool, Error> {
-    let (index, mut preferences) = (audit::index(venue)?, venue.preferences());
+    let (index, mut preferences) = (audit::index(running)?, running.preferences());
     let level = index.targets(nodes.graph);
     let mut others = Draft::new(&level);
     others.lift(node);

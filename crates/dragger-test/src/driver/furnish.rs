@@ -28,9 +28,9 @@ impl Driver<'_> {
     pub(super) fn furnish(&mut self, path: &str) -> Result<(), Error> {
         let file = sandbox::recipe(&self.scenario, path)?;
         sandbox::models_of(&self.scenario, &file)?;
-        self.link.call(move |venue| {
-            let (recipe, mut fault) = (block_on(LoadedRecipe::new(file, &venue.loaders().resources))?, None);
-            venue.edit(&mut |dragger, context| {
+        self.link.call(move |running| {
+            let (recipe, mut fault) = (block_on(LoadedRecipe::new(file, &running.loaders().resources))?, None);
+            running.edit(&mut |dragger, context| {
                 dragger.furnish(&recipe, context).map_err(|error| fault = Some(error)).ok()?
             })?;
             fault.map_or(Ok(()), |fault| Err(fault.into()))
@@ -41,11 +41,11 @@ impl Driver<'_> {
     /// The level's props and a recipe's models, with no engine behind them.
     #[doc(hidden)]
     pub fn copy_level(&mut self, file: RecipeFile) -> Result<(PropSet<u32>, Settings), Error> {
-        self.link.call(move |venue| {
+        self.link.call(move |running| {
             let (settings, mut index, mut copy) =
-                (venue.preferences().settings, audit::index(venue)?, PropSet::default());
+                (running.preferences().settings, audit::index(running)?, PropSet::default());
             let (recipe, graph) =
-                (block_on(LoadedRecipe::new(file, &venue.loaders().resources))?, venue.nodes()?.graph);
+                (block_on(LoadedRecipe::new(file, &running.loaders().resources))?, running.nodes()?.graph);
             recipe.prepare(graph, &mut index, &[], &settings)?;
             let level = index.targets(graph);
             for (id, number) in level.props().into_iter().zip(0..) {
@@ -68,20 +68,20 @@ impl Driver<'_> {
         out: Option<PathBuf>,
     ) -> Result<(Vec<Placed>, Vec<Shortfall>), Error> {
         let project = self.scenario.project.clone();
-        self.link.call(move |venue| {
+        self.link.call(move |running| {
             let (resources, settings, mut index) =
-                (venue.loaders().resources, venue.preferences().settings, audit::index(venue)?);
+                (running.loaders().resources, running.preferences().settings, audit::index(running)?);
             let recipe = block_on(LoadedRecipe::new(file, &resources))?;
-            let graph = &mut venue.scene_mut().ok_or_else(no_scene)?.graph;
+            let graph = &mut running.scene_mut().ok_or_else(no_scene)?.graph;
             let room = recipe.prepare(graph, &mut index, &[], &settings)?.run(seed);
             let Furnished { furniture, shortfalls, .. } = Furnished::apply(room, graph, &mut index);
             if let Some(out) = &out {
                 let nodes: Vec<Handle<Node>> = furniture.iter().map(|prop| prop.id).collect();
                 let scene =
                     scene_of(graph, &nodes, DVec3::ZERO, &out.file_stem().unwrap_or_default().to_string_lossy());
-                saving::write(venue, scene, SceneKind::Furnishing, &project, out)?;
+                saving::write(running, scene, SceneKind::Furnishing, &project, out)?;
             }
-            let nodes = venue.nodes()?;
+            let nodes = running.nodes()?;
             let line = |Furniture { id, name, item, model, on, .. }: Furniture<Handle<Node>>| {
                 let on = if let Target::Prop(on) = on { nodes.name(on) } else { "ground" }.to_owned();
                 Placed {

@@ -28,7 +28,8 @@ impl Driver<'_> {
             _ = plugin.cast_mut::<P>().map(|plugin| sender.send(job(plugin, context)));
             Ok(())
         });
-        self.link.call(move |venue| venue.visit_plugin(TypeId::of::<P>(), errand).then_some(()).ok_or_else(missing))?;
+        self.link
+            .call(move |running| running.visit_plugin(TypeId::of::<P>(), errand).then_some(()).ok_or_else(missing))?;
         self.settle()?;
         answer.recv().map_err(|_| missing())
     }
@@ -36,7 +37,7 @@ impl Driver<'_> {
     /// Waits for a game's plugin to add a scene. From then on, nodes, points and reports are of that scene and its camera.
     pub fn use_game_scene(&mut self) -> Result<(), Error> {
         let start = Instant::now();
-        while !self.link.call(|venue| Ok(venue.use_game_scene()))? {
+        while !self.link.call(|running| Ok(running.use_game_scene()))? {
             if start.elapsed() > LOADING || self.host != crate::Host::Game {
                 return Err(Error::unusable(
                     "No game has added a scene. Give its plugin to `Harness::game_plugin`, use the game host, and look at `log`.",

@@ -3,7 +3,7 @@
 use super::Driver;
 use crate::error::Error;
 use crate::hosts::{TICK, no_scene};
-use dragger_core::Clicks;
+use dragger_core::internal::Clicks;
 use dragger_fyrox::internal::{Keyboard, vector2};
 use dragger_fyrox::{Key, View};
 use fyrox::core::pool::Handle;
@@ -114,11 +114,11 @@ impl Driver<'_> {
     }
 
     pub(super) fn lose_focus(&mut self) -> Result<(), Error> {
-        self.link.post(|venue| venue.set_focused(false));
+        self.link.post(|running| running.set_focused(false));
         self.hands.keyboard = Keyboard::default();
         self.send(OsEvent::KeyboardModifiers(KeyboardModifiers::default()));
         self.settle()?;
-        self.link.post(|venue| venue.set_focused(true));
+        self.link.post(|running| running.set_focused(true));
         self.settle()
     }
 
@@ -174,11 +174,11 @@ impl Driver<'_> {
     }
 
     pub(super) fn send(&self, event: OsEvent) {
-        self.link.post(move |venue| venue.send(event));
+        self.link.post(move |running| running.send(event));
     }
 
     pub(super) fn viewport(&self) -> Result<(View, DVec2), Error> {
-        self.link.call(|venue| Ok((venue.view().ok_or_else(no_scene)?, venue.origin())))
+        self.link.call(|running| Ok((running.view().ok_or_else(no_scene)?, running.origin())))
     }
 
     fn push_key(&mut self, button: KeyCode, state: ButtonState, text: String) {
@@ -195,9 +195,9 @@ impl Driver<'_> {
         self.send(OsEvent::CursorMoved { position: vector2(at) });
         if self.human_speed {
             let dot = self.hands.dot;
-            self.hands.dot = self
-                .link
-                .call(move |venue| Ok(venue.interfaces().iter_mut().last().map_or(dot, |ui| show_dot(ui, dot, at))))?;
+            self.hands.dot = self.link.call(move |running| {
+                Ok(running.interfaces().iter_mut().last().map_or(dot, |ui| show_dot(ui, dot, at)))
+            })?;
         }
         Ok(())
     }

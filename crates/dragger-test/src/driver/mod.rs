@@ -82,10 +82,10 @@ impl<'a> Driver<'a> {
     pub(crate) fn start(&mut self) -> Result<(), Error> {
         const PATIENCE: usize = 600;
         let scenario = self.scenario.clone();
-        self.link.call(move |venue| venue.open(scenery::build(&scenario, &venue.loaders())?, &scenario))?;
+        self.link.call(move |running| running.open(scenery::build(&scenario, &running.loaders())?, &scenario))?;
         for waited in 0.. {
             self.tick(SETTLE_TICKS);
-            match self.link.call(|venue| Ok(venue.ready()))? {
+            match self.link.call(|running| Ok(running.ready()))? {
                 true => break,
                 false if waited > PATIENCE => {
                     return Err(Error::unusable(
@@ -112,9 +112,9 @@ impl<'a> Driver<'a> {
 
     /// Lets simulated time pass. In a game, physics runs only here and in the `until` methods.
     pub fn wait(&mut self, seconds: f64) -> Result<(), Error> {
-        self.link.post(|venue| venue.set_simulating(true));
+        self.link.post(|running| running.set_simulating(true));
         self.tick((seconds / TICK).round() as u64);
-        self.link.post(|venue| venue.set_simulating(false));
+        self.link.post(|running| running.set_simulating(false));
         self.settle()
     }
 
@@ -127,7 +127,7 @@ impl<'a> Driver<'a> {
         let condition = Arc::new(condition);
         self.poll(seconds, |link| {
             let condition = condition.clone();
-            link.call(move |venue| Ok(venue.scene().is_some_and(|(scene, _)| condition(scene))))
+            link.call(move |running| Ok(running.scene().is_some_and(|(scene, _)| condition(scene))))
         })
     }
 
@@ -136,7 +136,7 @@ impl<'a> Driver<'a> {
         &mut self,
         job: impl FnOnce(&mut Scene) -> R + Send + 'static,
     ) -> Result<R, Error> {
-        let result = self.link.call(|venue| venue.scene_mut().map(job).ok_or_else(no_scene))?;
+        let result = self.link.call(|running| running.scene_mut().map(job).ok_or_else(no_scene))?;
         self.settle().map(|()| result)
     }
 
@@ -146,7 +146,8 @@ impl<'a> Driver<'a> {
         job: impl FnOnce(&mut UserInterface) -> R + Send + 'static,
     ) -> Result<R, Error> {
         let missing = || Error::unusable("The game has no user interface. Load the plugin that adds one.");
-        let result = self.link.call(move |venue| venue.interfaces().iter_mut().next().map(job).ok_or_else(missing))?;
+        let result =
+            self.link.call(move |running| running.interfaces().iter_mut().next().map(job).ok_or_else(missing))?;
         self.settle().map(|()| result)
     }
 
@@ -156,7 +157,7 @@ impl<'a> Driver<'a> {
         &mut self,
         job: impl FnOnce(&mut fyroxed_base::Editor) -> R + Send + 'static,
     ) -> Result<R, Error> {
-        let result = self.link.call(|venue| venue.editor().map(job).ok_or_else(no_editor))?;
+        let result = self.link.call(|running| running.editor().map(job).ok_or_else(no_editor))?;
         self.settle().map(|()| result)
     }
 
@@ -170,30 +171,30 @@ impl<'a> Driver<'a> {
         let condition = Arc::new(condition);
         self.poll(seconds, |link| {
             let condition = condition.clone();
-            link.call(move |venue| venue.editor().map(|editor| condition(editor)).ok_or_else(no_editor))
+            link.call(move |running| running.editor().map(|editor| condition(editor)).ok_or_else(no_editor))
         })
     }
 
     /// The node that `Name` or `Name#3` means.
     pub fn node(&self, name: &str) -> Result<Handle<Node>, Error> {
         let name = name.to_owned();
-        self.link.call(move |venue| venue.nodes()?.find(&name))
+        self.link.call(move |running| running.nodes()?.find(&name))
     }
 
     /// Where a node is in the world.
     pub fn position(&self, name: &str) -> Result<DVec3, Error> {
         let node = self.node(name)?;
-        self.link.call(move |venue| Ok(point(venue.nodes()?.graph[node].global_position())))
+        self.link.call(move |running| Ok(point(running.nodes()?.graph[node].global_position())))
     }
 
     /// The state of the run, as a `Snapshot` step reports it.
     pub fn report(&self) -> Result<Report, Error> {
         let (file, host) = (self.scenario.document.path().to_string_lossy().into_owned(), self.host);
-        self.link.call(move |venue| observe::report(venue, file, host))
+        self.link.call(move |running| observe::report(running, file, host))
     }
 
     fn poll(&mut self, seconds: f64, holds: impl Fn(&Link) -> Result<bool, Error>) -> Result<(), Error> {
-        self.link.post(|venue| venue.set_simulating(true));
+        self.link.post(|running| running.set_simulating(true));
         let mut waited = 0.0;
         let held = loop {
             match holds(&self.link)? {
@@ -202,7 +203,7 @@ impl<'a> Driver<'a> {
             }
             waited += TICK;
         };
-        self.link.post(|venue| venue.set_simulating(false));
+        self.link.post(|running| running.set_simulating(false));
         if held {
             self.settle()
         } else {
@@ -217,7 +218,7 @@ impl<'a> Driver<'a> {
 
     fn settle(&mut self) -> Result<(), Error> {
         self.tick(SETTLE_TICKS);
-        let placement = self.link.call(|venue| Ok(observe::held(venue).zip(observe::placement(venue))))?;
+        let placement = self.link.call(|running| Ok(observe::held(running).zip(observe::placement(running))))?;
         self.placement = placement.or(self.placement.take());
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::hosts::Host;
-use crate::hosts::Venue;
+use crate::hosts::RunningHost;
 use crate::report::{NodeReport, PlacementReport, Report};
 use dragger_core::{Blocked, Placement, Target};
 use dragger_fyrox::HudState;
@@ -12,57 +12,58 @@ use fyrox::graph::SceneGraph;
 use fyrox::scene::node::Node;
 use glam::DVec3;
 
-pub fn report(venue: &dyn Venue, file: String, host: Host) -> Result<Report, Error> {
-    let nodes = venue.nodes()?;
+pub fn report(running: &dyn RunningHost, file: String, host: Host) -> Result<Report, Error> {
+    let nodes = running.nodes()?;
     let node_report = |node| NodeReport {
         name: nodes.name(node).to_owned(),
         parent: nodes.parent_name(node).map(str::to_owned),
         // Adding zero turns a negative zero into a plain one.
         world: std::array::from_fn(|index| nodes.graph[node].global_transform()[index] + 0.0),
     };
-    let placement = placement(venue);
+    let placement = placement(running);
     Ok(Report {
         file,
         host: host.name().to_owned(),
         label: String::new(),
-        dragging: is_dragging(venue),
-        readout: readout(venue),
-        selection: venue.selection().into_iter().map(|node| nodes.name(node).to_owned()).collect(),
-        undo_depth: venue.undo_depth().unwrap_or(0),
+        dragging: is_dragging(running),
+        readout: readout(running),
+        selection: running.selection().into_iter().map(|node| nodes.name(node).to_owned()).collect(),
+        undo_depth: running.undo_depth().unwrap_or(0),
         nodes: nodes.listed().into_iter().map(node_report).collect(),
         placement,
     })
 }
 
-pub fn is_dragging(venue: &dyn Venue) -> bool {
-    placement(venue).is_some() || venue.dragger().is_some_and(dragger_fyrox::Dragger::is_dragging)
+pub fn is_dragging(running: &dyn RunningHost) -> bool {
+    placement(running).is_some() || running.dragger().is_some_and(dragger_fyrox::Dragger::is_dragging)
 }
 
-pub fn readout(venue: &dyn Venue) -> Option<String> {
-    hud(venue)?.readout
+pub fn readout(running: &dyn RunningHost) -> Option<String> {
+    hud(running)?.readout
 }
 
-pub fn hud(venue: &dyn Venue) -> Option<HudState> {
-    let dragger = || Some(venue.dragger()?.hud(venue.nodes().ok()?.graph, &venue.view()?, &venue.preferences().keys));
-    build_mode(venue).map(BuildMode::hud).or_else(dragger)
+pub fn hud(running: &dyn RunningHost) -> Option<HudState> {
+    let dragger =
+        || Some(running.dragger()?.hud(running.nodes().ok()?.graph, &running.view()?, &running.preferences().keys));
+    build_mode(running).map(BuildMode::hud).or_else(dragger)
 }
 
-pub fn build_mode(venue: &dyn Venue) -> Option<&BuildMode> {
-    venue.extras()?.build.as_ref()
+pub fn build_mode(running: &dyn RunningHost) -> Option<&BuildMode> {
+    running.gameplay()?.build.as_ref()
 }
 
-fn in_hand(venue: &dyn Venue) -> Option<&Placement<Handle<Node>>> {
-    build_mode(venue).map_or_else(|| venue.dragger()?.placement(), BuildMode::placement)
+fn in_hand(running: &dyn RunningHost) -> Option<&Placement<Handle<Node>>> {
+    build_mode(running).map_or_else(|| running.dragger()?.placement(), BuildMode::placement)
 }
 
 /// The name of the prop in hand.
-pub fn held(venue: &dyn Venue) -> Option<String> {
-    let (root, nodes) = (in_hand(venue)?.poses.first()?.id, venue.nodes().ok()?);
+pub fn held(running: &dyn RunningHost) -> Option<String> {
+    let (root, nodes) = (in_hand(running)?.poses.first()?.id, running.nodes().ok()?);
     Some(if nodes.graph.is_valid_handle(root) { nodes.name(root) } else { "a new prop" }.to_owned())
 }
 
-pub fn placement(venue: &dyn Venue) -> Option<PlacementReport> {
-    let (placement, nodes) = (in_hand(venue)?, venue.nodes().ok()?);
+pub fn placement(running: &dyn RunningHost) -> Option<PlacementReport> {
+    let (placement, nodes) = (in_hand(running)?, running.nodes().ok()?);
     let triple = |vector: DVec3| (vector.as_vec3() + 0.0).to_array();
     Some(PlacementReport {
         target: placement.contact.map(|contact| {

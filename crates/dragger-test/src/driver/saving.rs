@@ -2,17 +2,23 @@
 
 use super::Driver;
 use crate::error::Error;
-use crate::hosts::{Venue, no_scene};
+use crate::hosts::{RunningHost, no_scene};
 use crate::{sandbox, scenery};
 use dragger_fyrox::internal::{SceneFile, SceneKind};
 use fyrox::scene::Scene;
 use std::path::Path;
 
 /// Writes a scene that was made on a host into the real project, and not into the run's copy of it.
-pub fn write(venue: &dyn Venue, mut scene: Scene, kind: SceneKind, project: &Path, path: &Path) -> Result<(), Error> {
+pub fn write(
+    running: &dyn RunningHost,
+    mut scene: Scene,
+    kind: SceneKind,
+    project: &Path,
+    path: &Path,
+) -> Result<(), Error> {
     scenery::untag(&mut scene.graph);
-    let (assets, open) = (sandbox::assets_for(project, path), vec![venue.nodes()?.graph]);
-    Ok(SceneFile { kind, project, path, assets, open, loaders: &venue.loaders() }.write(scene)?)
+    let (assets, open) = (sandbox::assets_for(project, path), vec![running.nodes()?.graph]);
+    Ok(SceneFile { kind, project, path, assets, open, loaders: &running.loaders() }.write(scene)?)
 }
 
 impl Driver<'_> {
@@ -21,9 +27,9 @@ impl Driver<'_> {
         let file = sandbox::inside(&project, path)?;
         let source = self.scenario.scene.as_ref().and_then(|scene| sandbox::inside(&project, &scene.value).ok());
         let kind = SceneKind::Scripted { is_own: source.as_ref() == Some(&file) };
-        self.link.call(move |venue| {
-            let level = venue.copy_of_level().ok_or_else(no_scene)?;
-            write(venue, level, kind, &project, &file)
+        self.link.call(move |running| {
+            let level = running.copy_of_level().ok_or_else(no_scene)?;
+            write(running, level, kind, &project, &file)
         })?;
         self.settle()
     }
@@ -31,15 +37,15 @@ impl Driver<'_> {
     pub(super) fn save_prefab(&mut self, path: &str) -> Result<(), Error> {
         let project = self.scenario.project.clone();
         let file = sandbox::inside(&project, path)?;
-        self.link.call(move |venue| {
+        self.link.call(move |running| {
             let (name, mut prefab) = (file.file_stem().unwrap_or_default().to_string_lossy(), None);
-            venue.edit(&mut |dragger, context| {
+            running.edit(&mut |dragger, context| {
                 prefab = dragger.prefab(&name, context);
                 None
             })?;
             let prefab =
                 prefab.ok_or_else(|| Error::unusable("Nothing is selected. Select what the prefab is to hold."))?;
-            write(venue, prefab, SceneKind::Prefab, &project, &file)
+            write(running, prefab, SceneKind::Prefab, &project, &file)
         })
     }
 }

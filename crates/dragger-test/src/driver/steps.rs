@@ -3,7 +3,7 @@
 use super::{Driver, expect};
 use crate::error::Error;
 use crate::format::{Camera, Expectation, Located, Step, read_settings};
-use crate::hosts::{Venue, screenshot};
+use crate::hosts::{RunningHost, screenshot};
 use crate::sandbox;
 use dragger_core::{Aim, Ray};
 use dragger_fyrox::internal::{Document, suggestion};
@@ -96,14 +96,7 @@ impl Driver<'_> {
             Step::Wand(from, to) => self.input(Input::Wand(Ray::new(from.into(), DVec3::from(to) - DVec3::from(from)))),
             Step::WandDown => self.input(Input::WandTrigger(true)),
             Step::WandUp => self.input(Input::WandTrigger(false)),
-            Step::Do(ref command) => {
-                if let Command::Replace(name) = command {
-                    self.check_entries(vec![name.clone()])?;
-                }
-                let command = command.clone();
-                self.with_dragger(move |dragger, context| dragger.run(&command, context))
-            }
-            Step::Furnish(ref path) => self.furnish(path),
+            Step::Do(ref command) => self.run_command(command.clone()),
             Step::Tool(tool) => self.with_dragger(move |dragger, context| {
                 dragger.use_tool(tool, context);
                 None
@@ -120,19 +113,43 @@ impl Driver<'_> {
         }
     }
 
+    fn run_command(&mut self, command: Command) -> Result<(), Error> {
+        match &command {
+            Command::Furnish(path) => return self.furnish(path),
+            _ if self.scenario.build.is_some() => return self.run_in_build_mode(command),
+            Command::Replace(name) => self.check_entries(vec![name.clone()])?,
+            _ => {}
+        }
+        let (label, mut needs_a_dialog) = (command.label(), false);
+        self.link.call(move |running| {
+            running.edit(&mut |dragger, context| {
+                let change = dragger.run(&command, context);
+                needs_a_dialog = dragger.take_asked().is_some();
+                change
+            })?;
+            match needs_a_dialog {
+                true => Err(Error::unusable(format!(
+                    "{label} does nothing by itself here. Give it its arguments, or use its own step."
+                ))),
+                false => Ok(()),
+            }
+        })?;
+        self.settle()
+    }
+
     fn with_dragger(
         &mut self,
         mut call: impl FnMut(&mut Dragger, &mut Context) -> Option<Change> + Send + 'static,
     ) -> Result<(), Error> {
-        self.link.call(move |venue| venue.edit(&mut call))?;
+        self.link.call(move |running| running.edit(&mut call))?;
         self.settle()
     }
 
     /// An error, unless the palette has all of some entries.
     fn check_entries(&self, names: Vec<String>) -> Result<(), Error> {
-        self.link.call(move |venue| {
+        self.link.call(move |running| {
             let known: Vec<&str> =
-                venue.dragger().into_iter().flat_map(|dragger| dragger.index().catalogue().names()).collect();
+                running.dragger().into_iter().flat_map(|dragger| dragger.index().catalogue().names()).collect();
             let remedy = |name: &str| {
                 suggestion(name, known.iter().copied())
                     .unwrap_or_else(|| "Add it to the scenario's `palette`.".to_owned())
@@ -161,9 +178,13 @@ impl Driver<'_> {
     /// moves just past the threshold.
     fn aim_at(&mut self, point: DVec3) -> Result<(), Error> {
         let (pixel, (view, origin)) = (self.pixel(point)?, self.viewport()?);
-        let state = |venue: &mut dyn Venue| {
-            let pressed = venue.dragger().is_some_and(Dragger::is_active);
-            Ok((pressed, venue.dragger().and_then(Dragger::aim_offset), venue.preferences().settings))
+        let state = |running: &mut dyn RunningHost| {
+            let pressed = running.dragger().is_some_and(Dragger::is_active);
+            Ok((
+                pressed,
+                running.dragger().and_then(|dragger| dragger.status().aim_offset),
+                running.preferences().settings,
+            ))
         };
         let (pressed, mut offset, settings) = self.link.call(state)?;
         if let Some(from) = self.hands.pressed_at.filter(|_| pressed && offset.is_none() && settings.aim != Aim::Cursor)
@@ -176,27 +197,27 @@ impl Driver<'_> {
     }
 
     pub(super) fn set_camera(&mut self, camera: Camera) -> Result<(), Error> {
-        self.link.post(move |venue| venue.set_camera(&camera));
+        self.link.post(move |running| running.set_camera(&camera));
         self.settle()
     }
 
     fn select(&mut self, names: Vec<String>, undoable: bool) -> Result<(), Error> {
-        self.link.call(move |venue| {
-            let mut nodes = venue.nodes()?.find_all(&names)?;
+        self.link.call(move |running| {
+            let mut nodes = running.nodes()?.find_all(&names)?;
             let mut seen = std::collections::HashSet::new();
             nodes.retain(|&node| seen.insert(node));
-            venue.select(nodes, undoable);
+            running.select(nodes, undoable);
             Ok(())
         })?;
         self.settle()
     }
 
     fn change_settings(&mut self, text: &str) -> Result<(), Error> {
-        let document = Document::new(Path::new("Settings"), text);
-        self.link.call(move |venue| {
-            let mut preferences = venue.preferences();
-            read_settings(&document, document.text(), &mut preferences)?;
-            venue.set_preferences(preferences);
+        let (document, usual) = (Document::new(Path::new("Settings"), text), self.scenario.usual_overlap);
+        self.link.call(move |running| {
+            let mut preferences = running.preferences();
+            read_settings(&document, document.text(), usual, &mut preferences)?;
+            running.set_preferences(preferences);
             Ok(())
         })?;
         self.settle()
@@ -204,7 +225,7 @@ impl Driver<'_> {
 
     fn drag_asset(&mut self, path: &str) -> Result<(), Error> {
         let file = sandbox::inside(&self.scenario.project, path)?;
-        self.link.call(move |venue| venue.drag_asset(&file))?;
+        self.link.call(move |running| running.drag_asset(&file))?;
         self.settle()
     }
 
@@ -221,13 +242,13 @@ impl Driver<'_> {
         let path = folder.join(format!("{}-{:02}-{}.png", plain(&stem), self.snapshots, plain(label)));
         // The scene is drawn between ticks, but a slow window takes several ticks to a frame.
         self.tick(4);
-        self.link.call(move |venue| screenshot(venue, &path))
+        self.link.call(move |running| screenshot(running, &path))
     }
 
     fn expect(&mut self, expectation: Box<Expectation>) -> Result<(), Error> {
-        let (mut faults, dragging) = self
-            .link
-            .call(move |venue| Ok((expect::check(venue, &expectation)?, super::observe::placement(venue).is_some())))?;
+        let (mut faults, dragging) = self.link.call(move |running| {
+            Ok((expect::check(running, &expectation)?, super::observe::placement(running).is_some()))
+        })?;
         if faults.is_empty() {
             return Ok(());
         }

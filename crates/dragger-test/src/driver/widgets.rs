@@ -15,7 +15,7 @@ impl Driver<'_> {
     /// uncovered. Where several are, `Name#2` is the second.
     pub fn click(&mut self, name_or_text: &str) -> Result<(), Error> {
         let wanted = name_or_text.to_owned();
-        let centre = self.link.call(move |venue| find(venue.interfaces(), &wanted))?;
+        let centre = self.link.call(move |running| find(running.interfaces(), &wanted))?;
         self.move_in_window(centre)?;
         self.button_down(MouseButton::Left)?;
         self.button_up(MouseButton::Left)
@@ -25,7 +25,7 @@ impl Driver<'_> {
     /// It may be outside the viewport, which [`drag`](Self::drag) allows.
     pub fn widget_pixel(&self, name_or_text: &str) -> Result<DVec2, Error> {
         let (wanted, (view, origin)) = (name_or_text.to_owned(), self.viewport()?);
-        Ok((self.link.call(move |venue| find(venue.interfaces(), &wanted))? - origin) / view.scale_factor())
+        Ok((self.link.call(move |running| find(running.interfaces(), &wanted))? - origin) / view.scale_factor())
     }
 }
 

@@ -1,4 +1,5 @@
 use super::{Located, NodeSpec, Triple, check_finite, list, numbers};
+use dragger_core::internal::InGames;
 use dragger_fyrox::internal::{Document, remedy};
 use dragger_fyrox::{Action, FileError};
 use fyrox::fxhash::FxHashMap;
@@ -37,8 +38,8 @@ pub struct BuildSpec {
 }
 
 impl BuildSpec {
-    pub fn read(document: &Document, text: &str) -> Result<Self, FileError> {
-        let mut build = Self::default();
+    pub fn read(document: &Document, text: &str, is_first_version: bool) -> Result<Self, FileError> {
+        let mut build = Self { no_overlap: !is_first_version, ownership: !is_first_version, ..Self::default() };
         for entry in document.entries(text, "Build")? {
             match entry.name.to_ascii_lowercase().as_str() {
                 "catalogue" => build.catalogue = list(document, entry.value, NodeSpec::read_piece)?,
@@ -54,6 +55,11 @@ impl BuildSpec {
                 list @ ("enable" | "disable") => {
                     for item in document.items(entry.value)? {
                         let action = action(document, item)?;
+                        if list == "enable" && action.listing().in_games == InGames::Never {
+                            return Err(
+                                document.error(item, format!("Build mode has no `{}`. Remove it.", action.name()))
+                            );
+                        }
                         if build.switches.insert(action, list == "enable") == Some(list != "enable") {
                             return Err(document.error(
                                 item,

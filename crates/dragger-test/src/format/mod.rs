@@ -11,7 +11,8 @@ pub(crate) use step::Button;
 pub(crate) use step::{Camera, Expectation, Step, Wish};
 
 use crate::error::Error;
-use dragger_fyrox::internal::{Document, Entry, ListLimit, read_entries, typed_path};
+use dragger_core::{Overlap, Settings};
+use dragger_fyrox::internal::{Document, Entry, ListLimit, read_entries, read_preset, typed_path};
 use dragger_fyrox::recipe::RecipeFile;
 use dragger_fyrox::{FileError, Palette, Preferences, Preset};
 use std::ops::Range;
@@ -19,7 +20,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 const FIELDS: [&str; 11] =
     ["version", "project", "scene", "nodes", "camera", "viewport", "preset", "settings", "palette", "build", "steps"];
 const MOST_NODES: usize = 200_000;
@@ -41,6 +42,8 @@ pub struct Scenario {
     pub(crate) camera: Camera,
     pub(crate) viewport: (f64, f64),
     pub(crate) preferences: Preferences,
+    /// The overlap that its preset starts from, for the former names of that setting.
+    pub(crate) usual_overlap: Overlap,
     pub(crate) build: Option<BuildSpec>,
     pub(crate) steps: Vec<Located<Step>>,
     /// A model of the scene that cannot be loaded is an error, and no warning.
@@ -138,11 +141,20 @@ impl Scenario {
         })?;
         let scene = field("scene").map(|text| Ok(Located::new(document.parse(text)?, &document, text))).transpose()?;
 
-        let build = field("build").map(|text| BuildSpec::read(&document, text)).transpose()?;
-        let preset = if build.is_some() { Preset::Build } else { Preset::Default };
-        let mut preferences =
-            Preferences::from(field("preset").map_or(Ok(preset), |text| document.parse(text))?.settings());
-        field("settings").into_iter().try_for_each(|text| read_settings(&document, text, &mut preferences))?;
+        let is_first_version = field("version").map(|text| document.parse::<u32>(text)).transpose()? == Some(1);
+        let build = field("build").map(|text| BuildSpec::read(&document, text, is_first_version)).transpose()?;
+        let unnamed = if build.is_some() { Preset::Build } else { Preset::Dress };
+        let preset = field("preset").map_or(Ok(unnamed), |text| read_preset(&document, text))?;
+        let mut preferences = Preferences::from(preset);
+        let names_dress = field("preset").is_some_and(|text| text.to_lowercase().contains("dress"));
+        let mut usual_overlap = if preset == Preset::Classic { Overlap::Allow } else { Overlap::Warn };
+        if is_first_version && !names_dress {
+            use_first_defaults(&mut preferences.settings);
+            usual_overlap = Overlap::Allow;
+        }
+        if let Some(text) = field("settings") {
+            read_settings(&document, text, usual_overlap, &mut preferences)?;
+        }
 
         let viewport: (f64, f64) = field("viewport").map_or(Ok((1280.0, 720.0)), |text| document.parse(text))?;
         if !(VIEWPORT_SIDES.contains(&viewport.0) && VIEWPORT_SIDES.contains(&viewport.1)) {
@@ -164,6 +176,7 @@ impl Scenario {
             camera,
             viewport,
             preferences,
+            usual_overlap,
             build,
             steps,
             document,
@@ -200,8 +213,26 @@ pub(crate) fn read_steps(document: &Document, text: &str) -> Result<Vec<Located<
 }
 
 /// Unlike in the preferences, an unknown setting is an error.
-pub(crate) fn read_settings(document: &Document, text: &str, preferences: &mut Preferences) -> Result<(), FileError> {
-    read_entries(document, document.entries(text, "Settings")?, preferences)?.into_iter().next().map_or(Ok(()), Err)
+pub(crate) fn read_settings(
+    document: &Document,
+    text: &str,
+    usual: Overlap,
+    preferences: &mut Preferences,
+) -> Result<(), FileError> {
+    let warnings = read_entries(document, document.entries(text, "Settings")?, usual, preferences)?;
+    warnings.into_iter().next().map_or(Ok(()), Err)
+}
+
+/// What a scenario of version 1 leaves unset has the value that it had when that was recorded.
+fn use_first_defaults(settings: &mut Settings) {
+    settings.fit_grid = false;
+    settings.guides = false;
+    settings.carry = false;
+    settings.skip_back_faces = false;
+    settings.guard_floors = false;
+    if settings.overlap == Overlap::Warn {
+        settings.overlap = Overlap::Allow;
+    }
 }
 
 fn limits() -> [ListLimit; 5] {

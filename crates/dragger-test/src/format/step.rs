@@ -1,6 +1,6 @@
 use super::{Rotation, Triple, check_finite, numbers, read_settings};
-use dragger_core::Fault;
-use dragger_core::ops::RESIZES;
+use dragger_core::internal::RESIZES;
+use dragger_core::{Fault, Overlap};
 use dragger_fyrox::internal::Document;
 use dragger_fyrox::pointer::PadButton;
 use dragger_fyrox::{Command, FileError, Key, Preferences, ToolKind};
@@ -52,9 +52,6 @@ pub enum Step {
     WandDown,
     WandUp,
     Do(Command),
-    /// `Do(Furnish(path))`, which needs a file and so is no [`Command`].
-    #[serde(skip)]
-    Furnish(String),
     Tool(ToolKind),
     Choose(Vec<String>),
     Undo,
@@ -167,18 +164,13 @@ pub struct Expectation {
 
 impl Step {
     pub fn read(document: &Document, text: &str) -> Result<Self, FileError> {
-        #[derive(Deserialize)]
-        struct Do(Furnish);
-        #[derive(Deserialize)]
-        struct Furnish(String);
         // These are written as structs with the step's name.
         let mut words = text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
         let step = match words.next() {
-            Some("Do") if words.next() == Some("Furnish") => Self::Furnish(document.parse::<Do>(text)?.0.0),
             Some("Expect") => Self::Expect(document.parse(text)?),
             Some("Camera") => Self::Camera(document.parse(text)?),
             Some("Settings") => {
-                read_settings(document, text, &mut Preferences::default())?;
+                read_settings(document, text, Overlap::Warn, &mut Preferences::default())?;
                 Self::Settings(text.to_owned())
             }
             _ => document.parse(text)?,

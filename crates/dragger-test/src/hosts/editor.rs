@@ -1,7 +1,7 @@
 //! The real editor as a host.
 
 use super::rig::{FURTHEST_ZOOM, Rig, ZOOM_SPEED};
-use super::{Desk, Setup, Venue};
+use super::{JobQueue, RunningHost, Setup};
 use crate::error::Error;
 use crate::format::{Camera, Scenario};
 use dragger_editor::DraggerPlugin;
@@ -34,7 +34,7 @@ use std::path::Path;
 /// The menu, the title, the toolbars and the tabs round the viewport, with some to spare.
 const CHROME: DVec2 = DVec2::new(40.0, 150.0);
 
-pub fn run(setup: Setup, desk: Desk) -> Result<(), Error> {
+pub fn run(setup: Setup, jobs: JobQueue) -> Result<(), Error> {
     let event_loop = setup.event_loop()?;
     let viewport = DVec2::from(setup.scenario.viewport);
     // The stock layout gives the viewport under half of the width and three quarters of the height.
@@ -49,7 +49,7 @@ pub fn run(setup: Setup, desk: Desk) -> Result<(), Error> {
         editor.add_editor_plugin(DraggerPlugin::with_preferences(setup.scenario.preferences.clone()));
     }
     editor.plugins.0.extend(setup.editor_plugins.into_iter().map(Some));
-    editor.add_editor_plugin(Conductor { desk, state: State { viewport, focused: true, needs_window: setup.window } });
+    editor.add_editor_plugin(Conductor { jobs, state: State { viewport, focused: true, needs_window: setup.window } });
     match event_loop {
         Some(event_loop) => editor.run(event_loop),
         None => editor.run_headless(),
@@ -109,7 +109,7 @@ fn favour_viewport(tile: &mut TileDescriptor) -> bool {
 
 /// Lends the editor to the driver after each tick.
 struct Conductor {
-    desk: Desk,
+    jobs: JobQueue,
     state: State,
 }
 
@@ -121,7 +121,7 @@ struct State {
 
 impl EditorPlugin for Conductor {
     fn on_post_update(&mut self, editor: &mut Editor, controller: ApplicationLoopController) {
-        if !self.desk.serve(&mut EditorVenue { editor, state: &mut self.state }) {
+        if !self.jobs.serve(&mut RunningEditor { editor, state: &mut self.state }) {
             controller.exit();
         }
         editor.focused = self.state.focused;
@@ -132,18 +132,18 @@ impl EditorPlugin for Conductor {
     }
 }
 
-struct EditorVenue<'a> {
+struct RunningEditor<'a> {
     editor: &'a mut Editor,
     state: &'a mut State,
 }
 
-impl EditorVenue<'_> {
+impl RunningEditor<'_> {
     fn game_scene(&self) -> Option<&GameScene> {
         self.editor.scenes.current_scene_controller_ref().downcast_ref()
     }
 }
 
-impl Venue for EditorVenue<'_> {
+impl RunningHost for RunningEditor<'_> {
     fn loaders(&self) -> Loaders {
         Loaders::of(&self.editor.engine)
     }

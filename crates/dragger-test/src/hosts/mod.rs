@@ -6,7 +6,7 @@ mod game;
 mod rig;
 mod screenshot;
 
-pub use game::{Errand, Extras, GamePlugin};
+pub use game::{Errand, GamePlugin, Gameplay};
 pub use screenshot::screenshot;
 
 use crate::error::Error;
@@ -87,11 +87,11 @@ impl Setup {
 }
 
 /// Runs a host until the driver hangs up.
-pub fn run(host: Host, setup: Setup, desk: Desk) -> Result<(), Error> {
+pub fn run(host: Host, setup: Setup, jobs: JobQueue) -> Result<(), Error> {
     match host {
-        Host::Game => game::run(setup, desk),
+        Host::Game => game::run(setup, jobs),
         #[cfg(feature = "editor")]
-        Host::Editor => editor::run(setup, desk),
+        Host::Editor => editor::run(setup, jobs),
     }
 }
 
@@ -102,7 +102,7 @@ fn load_from_sandbox(resources: &ResourceManager) {
 }
 
 /// A host between two ticks, as the driver sees it.
-pub trait Venue {
+pub trait RunningHost {
     fn loaders(&self) -> Loaders;
     /// Makes this the scene that is played in. It may take some ticks to be [`ready`](Self::ready).
     fn open(&mut self, scene: Scene, scenario: &Scenario) -> Result<(), Error>;
@@ -145,10 +145,10 @@ pub trait Venue {
 
     fn dragger(&self) -> Option<&Dragger>;
     /// What only a game has: build mode, pointer events and other devices.
-    fn extras(&self) -> Option<&Extras> {
+    fn gameplay(&self) -> Option<&Gameplay> {
         None
     }
-    fn extras_mut(&mut self) -> Option<(&mut Extras, &mut Scene)> {
+    fn gameplay_mut(&mut self) -> Option<(&mut Gameplay, &mut Scene)> {
         None
     }
     fn preferences(&self) -> Preferences;
@@ -175,10 +175,10 @@ pub trait Venue {
     }
 }
 
-impl dyn Venue + '_ {
+impl dyn RunningHost + '_ {
     fn finish_trees(&mut self) {
         self.dragger().into_iter().for_each(|dragger| dragger.index().finish_trees());
-        let builds = self.extras_mut().into_iter().filter_map(|(extras, _)| extras.build.as_mut());
+        let builds = self.gameplay_mut().into_iter().filter_map(|(gameplay, _)| gameplay.build.as_mut());
         builds.for_each(|build| build.building_mut().index_mut().finish_trees());
     }
 
@@ -191,7 +191,7 @@ pub fn no_scene() -> Error {
     Error::unusable("No game scene is open. An earlier step closed it, or switched to another.")
 }
 
-type Job = Box<dyn FnOnce(&mut dyn Venue) + Send>;
+type Job = Box<dyn FnOnce(&mut dyn RunningHost) + Send>;
 
 enum Request {
     Job(Job),
@@ -202,27 +202,27 @@ enum Request {
 pub struct Link(Sender<Request>);
 
 /// The host's end. The host ticks only when it is asked to, so a run does not depend on timing.
-pub struct Desk {
+pub struct JobQueue {
     requests: Receiver<Request>,
     ticks_owed: u64,
 }
 
 impl Link {
-    pub fn new() -> (Self, Desk) {
+    pub fn new() -> (Self, JobQueue) {
         let (sender, requests) = mpsc::channel();
-        (Self(sender), Desk { requests, ticks_owed: 0 })
+        (Self(sender), JobQueue { requests, ticks_owed: 0 })
     }
 
     /// Runs a job on the host's thread, after all that was asked before it, unless the game has failed since.
     pub fn call<R: Send + 'static>(
         &self,
-        job: impl FnOnce(&mut dyn Venue) -> Result<R, Error> + Send + 'static,
+        job: impl FnOnce(&mut dyn RunningHost) -> Result<R, Error> + Send + 'static,
     ) -> Result<R, Error> {
         let (sender, answer) = mpsc::channel();
-        self.post(move |venue| {
-            _ = sender.send(match venue.take_game_error() {
+        self.post(move |running| {
+            _ = sender.send(match running.take_game_error() {
                 Some(error) => Err(Error::failed(format!("The game returned an error: {error}"))),
-                None => job(venue),
+                None => job(running),
             });
         });
         answer.recv().unwrap_or_else(|_| {
@@ -231,7 +231,7 @@ impl Link {
     }
 
     /// The same, without waiting. If the host has gone, the next call says so.
-    pub fn post(&self, job: impl FnOnce(&mut dyn Venue) + Send + 'static) {
+    pub fn post(&self, job: impl FnOnce(&mut dyn RunningHost) + Send + 'static) {
         let _ = self.0.send(Request::Job(Box::new(job)));
     }
 
@@ -240,14 +240,14 @@ impl Link {
     }
 }
 
-impl Desk {
+impl JobQueue {
     /// Does jobs until a tick is due. `false` when the driver has hung up.
-    fn serve(&mut self, venue: &mut dyn Venue) -> bool {
-        while self.ticks_owed == 0 && !venue.is_delivering() {
+    fn serve(&mut self, running: &mut dyn RunningHost) -> bool {
+        while self.ticks_owed == 0 && !running.is_delivering() {
             match self.requests.recv() {
                 Ok(Request::Job(job)) => {
-                    venue.finish_trees();
-                    job(venue)
+                    running.finish_trees();
+                    job(running)
                 }
                 Ok(Request::Ticks(ticks)) => self.ticks_owed = ticks,
                 Err(_) => return false,

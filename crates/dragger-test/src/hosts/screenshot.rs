@@ -1,4 +1,4 @@
-use super::Venue;
+use super::RunningHost;
 use crate::error::Error;
 use fyrox::core::color::Color;
 use fyrox::engine::GraphicsContext;
@@ -12,11 +12,11 @@ use std::path::Path;
 ///
 /// A window's own pixels cannot be read back, so its interfaces are drawn again into a texture.
 /// Both hosts show the scene through one of them.
-pub fn screenshot(venue: &mut dyn Venue, path: &Path) -> Result<(), Error> {
+pub fn screenshot(running: &mut dyn RunningHost, path: &Path) -> Result<(), Error> {
     let cannot =
         |cause: String| Error::unusable(format!("The screenshot {} cannot be saved: {cause}.", path.display()));
-    let resources = venue.loaders().resources;
-    let (GraphicsContext::Initialized(graphics), interfaces) = venue.graphics() else {
+    let resources = running.loaders().resources;
+    let (GraphicsContext::Initialized(graphics), interfaces) = running.graphics() else {
         return Err(cannot("there is no window".to_owned()));
     };
     let (width, height) = graphics.renderer.get_frame_size();

@@ -5,11 +5,11 @@ use crate::error::Error;
 use crate::format::{Button, Step};
 use crate::hosts::no_scene;
 use crate::nodes::Nodes;
-use dragger_core::{Amount, Clicks};
+use dragger_core::internal::{Amount, Clicks};
 use dragger_editor::DraggerPlugin;
 use dragger_editor::internal::{is_undo_or_redo, pressed_at, selected_nodes, to_event, view};
 use dragger_fyrox::internal::{Keyboard, pixel};
-use dragger_fyrox::{Action, Dragger, Key, Preferences, ToolKind, View};
+use dragger_fyrox::{Action, Command, Dragger, Key, Preferences, ToolKind, View};
 use fyrox::core::TypeUuidProvider;
 use fyrox::core::algebra::Vector2;
 use fyrox::core::uuid::Uuid;
@@ -49,6 +49,8 @@ pub struct Recording {
     undoable: usize,
     redoable: usize,
     cause: Cause,
+    /// A stroke was playing by itself at the last tick, and so may end with no input.
+    was_playing: bool,
 }
 
 pub fn nodes(editor: &Editor) -> Option<Nodes<'_>> {
@@ -73,6 +75,10 @@ fn is_active(editor: &Editor) -> bool {
     DraggerPlugin::dragger(editor).is_some_and(Dragger::is_active)
 }
 
+fn has_tool(editor: &Editor) -> bool {
+    DraggerPlugin::dragger(editor).is_some_and(|dragger| dragger.tool() != ToolKind::Select)
+}
+
 impl Recording {
     pub fn start(editor: &mut Editor) -> Result<Self, Error> {
         editor.message_sender.send(Message::SetInteractionMode(SelectInteractionMode::type_uuid()));
@@ -88,6 +94,7 @@ impl Recording {
             undoable: 0,
             redoable: 0,
             cause: Cause::None,
+            was_playing: false,
         })
     }
 
@@ -98,11 +105,10 @@ impl Recording {
         self.script.save(editor, self.undoable, reason.map(|Unrecordable(action)| action))
     }
 
-    pub fn on_tick(&mut self, editor: &Editor) -> Result<(), Unrecordable> {
+    pub fn on_tick(&mut self, editor: &mut Editor) -> Result<(), Unrecordable> {
         self.follow_history(editor)?;
-        if DraggerPlugin::dragger(editor).is_some_and(|dragger| dragger.tool() != ToolKind::Select) {
-            return Err(Unrecordable("A tool of the palette"));
-        }
+        self.follow_tool(editor);
+        self.was_playing = DraggerPlugin::dragger(editor).is_some_and(|dragger| dragger.status().is_playing);
         if !editor.focused && (is_active(editor) || !self.keyboard.modifiers.is_none()) {
             (self.keyboard, self.press) = Default::default();
             self.script.steps.push(Step::LoseFocus);
@@ -110,8 +116,9 @@ impl Recording {
         if is_active(editor) { self.follow_view(editor).map(drop) } else { Ok(()) }
     }
 
-    pub fn on_ui_message(&mut self, message: &UiMessage, editor: &Editor) -> Result<(), Unrecordable> {
+    pub fn on_ui_message(&mut self, message: &UiMessage, editor: &mut Editor) -> Result<(), Unrecordable> {
         self.follow_history(editor)?;
+        self.follow_tool(editor);
         if let Some(fyrox::gui::widget::WidgetMessage::DragOver(_)) = message.data_from(editor.scene_viewer.frame()) {
             return Err(Unrecordable("A drag from the asset browser"));
         }
@@ -127,7 +134,7 @@ impl Recording {
                 let (at, threshold) =
                     (at(position, self.follow_view(editor)?), preferences(editor).settings.drag_threshold_px);
                 if let Some((from, _, dragged)) = &mut self.press {
-                    *dragged |= from.distance(at) > threshold;
+                    *dragged |= from.distance(at) > threshold || has_tool(editor);
                     self.script.steps.extend(dragged.then_some(Step::MoveToPixel(at.x, at.y)));
                 } else {
                     self.script.steps.push(Step::MoveToPixel(at.x, at.y));
@@ -138,7 +145,8 @@ impl Recording {
                 self.script.steps.push(Step::RightClick);
             }
             OsEvent::MouseWheel(_, notches)
-                if self.keyboard.modifiers.control && (is_active(editor) || !selected_nodes(editor).is_empty()) =>
+                if self.keyboard.modifiers.control
+                    && (is_active(editor) || has_tool(editor) || !selected_nodes(editor).is_empty()) =>
             {
                 self.script.steps.push(Step::Wheel(notches.into()));
             }
@@ -151,10 +159,10 @@ impl Recording {
             }
             OsEvent::KeyboardInput { .. } if is_undo_or_redo(&event, editor) && self.keyboard.modifiers.is_none() => {}
             OsEvent::KeyboardInput { button, state, .. } => {
-                // A key may start a stroke that goes by the pointer and the camera.
-                if let Some(at) = self.cursor.filter(|_| !is_active(editor) && self.starts_a_stroke(button, editor)) {
-                    self.follow_view(editor)?;
-                    self.script.steps.push(Step::MoveToPixel(at.x, at.y));
+                let keys = preferences(editor).keys;
+                let is_bound = |&action: &Action| keys.get(action).code == button && !action.listing().is_held;
+                if state == ButtonState::Pressed && !is_active(editor) && Action::ALL.iter().any(is_bound) {
+                    self.follow_pointer(editor)?;
                 }
                 self.key(button, state, editor);
             }
@@ -164,7 +172,7 @@ impl Recording {
         Ok(())
     }
 
-    pub fn on_message(&mut self, message: &Message, editor: &Editor) -> Result<(), Unrecordable> {
+    pub fn on_message(&mut self, message: &Message, editor: &mut Editor) -> Result<(), Unrecordable> {
         self.follow_history(editor)?;
         let dragging = DraggerPlugin::dragger(editor).is_some_and(Dragger::is_dragging);
         let can_redo = self.depth < editor.scenes.current_scene_entry_ref().command_stack.commands.len();
@@ -206,7 +214,8 @@ impl Recording {
     }
 
     /// Accounts for a step that the history has gained since the last look.
-    pub fn follow_history(&mut self, editor: &Editor) -> Result<(), Unrecordable> {
+    pub fn follow_history(&mut self, editor: &mut Editor) -> Result<(), Unrecordable> {
+        self.follow_menu(editor)?;
         let cause = std::mem::replace(&mut self.cause, Cause::None);
         // The dragger hides the history from an undo that cancels a drag, so a loss means nothing.
         if cause == Cause::UndoOrRedo || depth(editor) <= self.depth {
@@ -215,9 +224,41 @@ impl Recording {
         match cause {
             Cause::Selection => self.script.steps.push(Step::Pick(selection(editor))),
             Cause::Input => {}
-            _ => return Err(Unrecordable("An edit that is not a drag")),
+            _ if self.was_playing => self.script.steps.push(Step::Do(Command::Confirm)),
+            _ => return Err(Unrecordable("An edit from a dialog or a panel")),
         }
         (self.depth, self.undoable, self.redoable) = (depth(editor), self.undoable + 1, 0);
+        Ok(())
+    }
+
+    /// Records a command that was clicked.
+    fn follow_menu(&mut self, editor: &mut Editor) -> Result<(), Unrecordable> {
+        let Some(command) = editor.plugins.try_get_mut::<DraggerPlugin>().and_then(DraggerPlugin::take_clicked) else {
+            return Ok(());
+        };
+        self.follow_view(editor)?;
+        let key = preferences(editor).keys.get(command.action());
+        match command.action() {
+            // These only open a dialog.
+            Action::Replace | Action::SavePrefab | Action::Furnish | Action::FurnishAgain => {}
+            // `Do` would skip to the end of a fall, which the designer may yet cancel.
+            _ if is_active(editor) => self.script.steps.push(Step::Tap(key.to_string())),
+            _ => self.script.steps.push(Step::Do(command)),
+        }
+        self.cause = Cause::Input;
+        Ok(())
+    }
+
+    fn follow_tool(&mut self, editor: &Editor) {
+        if let Some(dragger) = DraggerPlugin::dragger(editor) {
+            self.script.follow_tool(dragger, &editor.engine.resource_manager);
+        }
+    }
+
+    /// A command may go by the pointer and the camera.
+    fn follow_pointer(&mut self, editor: &Editor) -> Result<(), Unrecordable> {
+        self.follow_view(editor)?;
+        self.script.steps.extend(self.cursor.map(|at| Step::MoveToPixel(at.x, at.y)));
         Ok(())
     }
 
@@ -253,16 +294,9 @@ impl Recording {
         self.script.steps.push(Step::Release);
     }
 
-    fn starts_a_stroke(&self, code: KeyCode, editor: &Editor) -> bool {
-        let keys = preferences(editor).keys;
-        [Action::Stamp, Action::Turn, Action::Tilt, Action::Resize, Action::Mirror]
-            .iter()
-            .any(|&action| keys.get(action).code == code)
-    }
-
     /// Any other text is that of a key, which has been recorded as one.
     fn type_text(&mut self, text: String, editor: &Editor) {
-        let has_begun = DraggerPlugin::dragger(editor).is_some_and(Dragger::is_typing);
+        let has_begun = DraggerPlugin::dragger(editor).is_some_and(|dragger| dragger.status().is_typing);
         self.script.steps.extend((has_begun || text.starts_with(Amount::starts_with)).then_some(Step::Type(text)));
     }
 
@@ -270,7 +304,7 @@ impl Recording {
         let (keys, before) = (preferences(editor).keys, self.keyboard.clone());
         let fresh = self.keyboard.key(code, state);
         let name = Key::from(code).to_string();
-        let holds = [Action::InvertSnap, Action::KeepOrientation].iter().any(|&action| keys.get(action).code == code);
+        let holds = Action::ALL.iter().any(|&action| action.listing().is_held && keys.get(action).code == code);
         if holds || before.modifiers != self.keyboard.modifiers {
             self.script.steps.extend(if fresh {
                 Some(Step::KeyDown(name))
@@ -278,7 +312,7 @@ impl Recording {
                 (state == ButtonState::Released).then_some(Step::KeyUp(name))
             });
         } else if state == ButtonState::Pressed
-            && self.keyboard.action(code, &keys, Action::ALL).is_some_and(|action| fresh || action.repeats())
+            && self.keyboard.action(code, &keys, Action::ALL).is_some_and(|action| fresh || action.listing().repeats)
         {
             self.script.steps.push(Step::Tap(name));
         }

@@ -2,12 +2,13 @@
 
 use super::recording::{nodes, selection};
 use crate::error::Error;
-use crate::format::{Camera, Expectation, Rotation, Step};
+use crate::format::{Camera, Expectation, Rotation, Step, VERSION};
 use crate::hosts::no_scene;
 use dragger_core::Lens;
 use dragger_editor::internal::{copy_of_level, write_scene};
 use dragger_fyrox::internal::{SceneKind, point, write_atomically};
-use dragger_fyrox::{Action, Preferences, Settings, View};
+use dragger_fyrox::{Action, CatalogueEntry, Dragger, Preferences, Profile, Settings, ToolKind, View};
+use fyrox::asset::manager::ResourceManager;
 use fyrox::core::algebra::Matrix4;
 use fyrox::core::pool::Handle;
 use fyrox::fxhash::FxHashMap;
@@ -18,6 +19,7 @@ use glam::{DVec2, DVec3};
 use ron::extensions::Extensions;
 use ron::ser::PrettyConfig;
 use serde::Serialize;
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -30,6 +32,10 @@ pub struct Script {
     start: FxHashMap<Handle<Node>, Matrix4<f32>>,
     first: (View, Preferences),
     latest: (View, Preferences),
+    tool: ToolKind,
+    chosen: Vec<String>,
+    /// The text of each palette entry that has been chosen, by its name.
+    palette: BTreeMap<String, String>,
 }
 
 impl Script {
@@ -46,6 +52,9 @@ impl Script {
                 .collect(),
             first: (view, preferences.clone()),
             latest: (view, preferences),
+            tool: ToolKind::Select,
+            chosen: Vec::new(),
+            palette: BTreeMap::new(),
         })
     }
 
@@ -62,6 +71,20 @@ impl Script {
         true
     }
 
+    /// Adds steps for a tool or a choice of entries that has changed.
+    pub fn follow_tool(&mut self, dragger: &Dragger, resources: &ResourceManager) {
+        for entry in dragger.chosen().iter().filter_map(|name| dragger.index().catalogue().entry(name)) {
+            self.palette.insert(entry.name.clone(), palette_node(entry, resources));
+        }
+        if self.chosen != dragger.chosen() {
+            self.chosen = dragger.chosen().to_vec();
+            self.steps.push(Step::Choose(self.chosen.clone()));
+        }
+        if std::mem::replace(&mut self.tool, dragger.tool()) != self.tool {
+            self.steps.push(Step::Tool(self.tool));
+        }
+    }
+
     pub fn save(mut self, editor: &Editor, undo_depth: usize, stopped_at: Option<&str>) -> Result<PathBuf, Error> {
         self.expect_present(editor, undo_depth)?;
         let paths = |number: u32| ["ron", "rgs"].map(|extension| format!("{FOLDER}/recording-{number}.{extension}"));
@@ -74,11 +97,16 @@ impl Script {
             .unwrap_or_default();
         let _ = write!(
             text,
-            "Scenario(\n    version: 1,\n    project: \"..\",\n    scene: {scene:?},\n    camera: {},\n    viewport: {},\n    settings: {},\n    steps: [\n",
+            "Scenario(\n    version: {VERSION},\n    project: \"..\",\n    scene: {scene:?},\n    camera: {},\n    viewport: {},\n    settings: {},\n",
             one_line(&camera(view)),
             one_line(&<(f64, f64)>::from(logical_size(view))),
             differences(&Preferences::default(), preferences),
         );
+        if !self.palette.is_empty() {
+            let nodes: String = self.palette.values().map(|node| format!("        {node},\n")).collect();
+            let _ = writeln!(text, "    palette: [\n{nodes}    ],");
+        }
+        text.push_str("    steps: [\n");
         for step in &self.steps {
             let line = match step {
                 Step::Settings(text) => text.clone(),
@@ -126,6 +154,20 @@ impl Script {
         })));
         Ok(())
     }
+}
+
+fn palette_node(
+    CatalogueEntry { name, prefab, weight, scale, profile, .. }: &CatalogueEntry,
+    resources: &ResourceManager,
+) -> String {
+    let model = resources.resource_path(prefab).unwrap_or_default();
+    let fields = Profile::FIELDS.iter().filter_map(|field| Some(format!("{}: {}", field.name, field.get(profile)?)));
+    format!(
+        "(name: {}, shape: Model({}), weight: {weight:?}, scale: ({scale:?}, {scale:?}, {scale:?}), profile: ({}))",
+        one_line(name),
+        one_line(&model),
+        fields.collect::<Vec<String>>().join(", ")
+    )
 }
 
 fn logical_size(view: &View) -> DVec2 {

@@ -1,8 +1,9 @@
 use super::Id;
 use crate::viewport;
 use dragger_fyrox::core::Level;
+use dragger_fyrox::internal::own_profile;
 use dragger_fyrox::internal::{model_name, model_path};
-use dragger_fyrox::{Change, ModelProfile, Preferences, Profile, own_profile};
+use dragger_fyrox::{Change, ModelProfile, Preferences, Profile};
 use fyrox::fxhash::FxHashSet;
 use fyroxed_base::Editor;
 

@@ -6,8 +6,9 @@ mod tiles;
 
 use super::form::{self, Form};
 use super::widgets;
-use crate::shelf::Shelf;
+use crate::palette_models::PaletteModels;
 use crate::viewport;
+use dragger_fyrox::core::internal::Field;
 use dragger_fyrox::{Preferences, Settings, ToolKind};
 use entry::EntryForm;
 use fyrox::core::pool::Handle;
@@ -30,33 +31,10 @@ use tiles::Tiles;
 
 const EMPTY: &str = "Drop models or a folder here from the asset browser, or point at a prop in the level and press I.";
 
-/// The settings that are shown with a tool, each with a short label.
-pub fn settings_of(tool: ToolKind) -> &'static [(&'static str, &'static str)] {
-    match tool {
-        ToolKind::Place => &[
-            ("vary_spin", "Vary Spin"),
-            ("vary_scale", "Vary Scale"),
-            ("row_spacing", "Row Step"),
-            ("vary_seed", "Seed"),
-        ],
-        ToolKind::Brush => &[
-            ("brush_radius", "Radius"),
-            ("brush_spacing", "Spacing"),
-            ("vary_spin", "Vary Spin"),
-            ("vary_scale", "Vary Scale"),
-            ("vary_tilt", "Vary Tilt"),
-            ("vary_seed", "Seed"),
-            ("brush_min_slope", "Min Slope"),
-            ("brush_max_slope", "Max Slope"),
-            ("pour_count", "Pour"),
-        ],
-        ToolKind::Path => {
-            &[("path_smooth", "Smooth"), ("path_plumb", "Plumb"), ("row_spacing", "Spacing"), ("vary_seed", "Seed")]
-        }
-        ToolKind::Ring => &[("ring_count", "Count"), ("vary_seed", "Seed")],
-        ToolKind::Fill => &[("vary_seed", "Seed")],
-        _ => &[],
-    }
+/// A tool's own settings, and the seed that they share.
+fn settings_of(tool: ToolKind) -> impl Iterator<Item = &'static Field<Settings>> {
+    let own = Settings::FIELDS.iter().filter(move |field| Some(field.group) == tool.settings_group());
+    own.chain(Settings::FIELDS.iter().filter(move |field| field.name == "vary_seed" && tool != ToolKind::Select))
 }
 
 pub struct PalettePage {
@@ -93,9 +71,7 @@ impl PalettePage {
         let content = StackPanelBuilder::new(WidgetBuilder::new().with_children([empty, tiles.root])).build(ctx);
         let shelf =
             ScrollViewerBuilder::new(widgets::cell("DraggerPalette")).with_content(content).build(ctx).to_base();
-        let form = |&tool: &ToolKind| {
-            (tool, Form::compact(ctx, Settings::FIELDS, settings_of(tool), &format!("Dragger{tool:?}")))
-        };
+        let form = |&tool: &ToolKind| (tool, Form::compact(ctx, settings_of(tool), &format!("Dragger{tool:?}")));
         let forms: Vec<(ToolKind, Form<Settings>)> = ToolKind::ALL.iter().map(form).collect();
         let tool = StackPanelBuilder::new(WidgetBuilder::new().with_children(forms.iter().map(|(_, form)| form.root)))
             .build(ctx);
@@ -115,7 +91,7 @@ impl PalettePage {
     pub fn show(
         &mut self,
         preferences: &Preferences,
-        shelf: &Shelf,
+        shelf: &PaletteModels,
         tool: ToolKind,
         chosen: &[String],
         editor: &mut Editor,
@@ -141,7 +117,7 @@ impl PalettePage {
     pub fn handle_message(
         &mut self,
         message: &UiMessage,
-        shelf: &mut Shelf,
+        shelf: &mut PaletteModels,
         chosen: &[String],
         preferences: &mut Preferences,
         editor: &mut Editor,

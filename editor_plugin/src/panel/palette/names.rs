@@ -1,7 +1,7 @@
 //! The row that opens, names, adds and deletes palettes.
 
+use crate::palette_models::PaletteModels;
 use crate::panel::{form, widgets};
-use crate::shelf::Shelf;
 use dragger_fyrox::{Palette, Preferences};
 use fyrox::core::pool::Handle;
 use fyrox::gui::button::{Button, ButtonMessage};
@@ -77,7 +77,7 @@ impl Names {
     pub fn read(
         &self,
         message: &UiMessage,
-        shelf: &mut Shelf,
+        shelf: &mut PaletteModels,
         preferences: &mut Preferences,
         ui: &UserInterface,
     ) -> bool {

@@ -1,6 +1,6 @@
 //! Whether a prop may stay at a spot.
 
-use super::brief::Line;
+use super::compiled_recipe::Line;
 use super::figure::{Figure, outlines_meet};
 use super::outcome::Obstacle;
 use super::piece::{Piece, heading_of};
@@ -10,10 +10,10 @@ use crate::geometry::distance::is_within;
 use crate::geometry::tolerance::CONTACT;
 use crate::geometry::{Bounds, Ray, Solid, triangle};
 use crate::model::recipe::Rule;
-use crate::ops::lodge::{Spot, is_lodged};
+use crate::ops::topple::{Spot, is_lodged};
 use crate::query::ground::is_upright_on_a_slope;
 use crate::query::stance::{Demands, Stance};
-use crate::query::{Grab, Probe, Turned, World};
+use crate::query::{MeasuredProp, Probe, Turned, World};
 
 use glam::DVec3;
 use std::rc::Rc;
@@ -123,7 +123,7 @@ struct Trial<'a> {
     room: &'a Room<'a>,
     wanted: &'a Wanted<'a>,
     line: &'a Line,
-    here: Grab<u32>,
+    here: MeasuredProp<u32>,
     candidate: &'a Candidate,
     needs: Vec<u32>,
 }

@@ -3,7 +3,7 @@
 //! `brief` reads the recipe against the level. `search` then asks `spots` where each prop might go, has `judge` try
 //! those, and keeps what passes in a `room`. When a prop finds no place, it moves what is in the way.
 
-mod brief;
+mod compiled_recipe;
 mod faces;
 mod figure;
 mod judge;
@@ -20,12 +20,12 @@ use crate::check::snapshot::Snapshot;
 use crate::model::Settings;
 use crate::model::recipe::{Recipe, RecipeError};
 use crate::scene::Level;
-use brief::Brief;
+use compiled_recipe::CompiledRecipe;
 use rustc_hash::FxHashSet;
 
 /// A recipe, and a copy of the level that it is for. It borrows nothing, so it can run on any thread, and more than once.
 pub struct Furnisher<Id> {
-    brief: Brief,
+    brief: CompiledRecipe,
     /// The level's id for each prop of the copy, and then for each that may be added.
     ids: Vec<Id>,
 }
@@ -46,7 +46,7 @@ impl<Id: Copy + Eq + std::hash::Hash> Furnisher<Id> {
         let chosen: FxHashSet<Id> = selection.iter().flat_map(|&root| level.members(root)).collect();
         let selected = (!selection.is_empty()).then(|| ids.iter().map(|id| chosen.contains(id)).collect());
         let prefab = |name: &str| Some(level.prefab(name)?.renamed(0));
-        let brief = Brief::new(recipe, snapshot, names, selected, &prefab, settings)?;
+        let brief = CompiledRecipe::new(recipe, snapshot, names, selected, &prefab, settings)?;
         ids.extend((0..brief.wanted as u32).map(|index| level.spare_id(index)));
         Ok(Self { brief, ids })
     }

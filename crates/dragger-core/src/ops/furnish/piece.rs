@@ -5,10 +5,10 @@ use crate::geometry::balance::{outline, overhang};
 use crate::geometry::tolerance::AGAINST;
 use crate::model::recipe::{Item, RecipeError, Rule};
 use crate::model::{Placement, Prop, Settings};
-use crate::ops::layer::Wish;
-use crate::ops::lodge::{Spot, lodged};
+use crate::ops::placer::Wish;
 use crate::ops::stock::Model;
-use crate::query::Grab;
+use crate::ops::topple::{Spot, lodged};
+use crate::query::MeasuredProp;
 use crate::scene::PropSet;
 use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3Swizzles};
 use std::f64::consts::FRAC_PI_2;
@@ -21,7 +21,7 @@ const LEAST_TILT: f64 = 0.08;
 
 pub struct Piece {
     pub model: String,
-    pub grab: Grab<u32>,
+    pub grab: MeasuredProp<u32>,
     pub size: DVec3,
     /// From the pivot to the middle of its box's underside.
     foot: DVec3,
@@ -37,13 +37,13 @@ pub fn heading_of(direction: DVec3) -> f64 {
 }
 
 /// The outline from above of what is within `height` of the lowest, from the pivot.
-fn underside(grab: &Grab<u32>, height: f64) -> Vec<DVec2> {
+fn underside(grab: &MeasuredProp<u32>, height: f64) -> Vec<DVec2> {
     let low = grab.wrap().corners.iter().filter(|corner| corner.y <= grab.body.aligned.min.y + height);
     outline(low.map(|corner| corner.xz()).collect())
 }
 
 /// The turn that lays a model down, if its pivot is not at its foot and it would topple as it was authored.
-fn repose(grab: &Grab<u32>) -> Option<DQuat> {
+fn repose(grab: &MeasuredProp<u32>) -> Option<DQuat> {
     let (bounds, centre) = (grab.body.aligned, grab.wrap().centre);
     let (base, sway) = (underside(grab, 0.02 * bounds.size().y), LEAST_TILT * (centre.y - bounds.min.y));
     let holds = |way: DVec2| overhang(&base, centre.xz() + way * sway) == Some(DVec2::ZERO);
@@ -73,7 +73,7 @@ impl Piece {
         let (profile, scale) = (item.profile().or(&prefab.profile), item.scale);
         let (prefab, forward) = (prefab.with_profile(profile), profile.forward());
         let hangs = item.rules.iter().any(|rule| matches!(rule, Rule::Hang(..)));
-        let model = Model { name: name.to_owned(), weight: 1.0, grab: Grab::standing(prefab) };
+        let model = Model { name: name.to_owned(), weight: 1.0, grab: MeasuredProp::standing(prefab) };
         if !model.grab.body.longest().is_normal() {
             return Err(RecipeError::new(format!("The model \"{name}\" has no shape. Use one with a mesh.")));
         }

@@ -1,6 +1,6 @@
 //! The level with what has been placed in it so far.
 
-use super::brief::Brief;
+use super::compiled_recipe::CompiledRecipe;
 use super::figure::Figure;
 use super::outcome::Obstacle;
 use super::piece::heading_of;
@@ -9,7 +9,7 @@ use crate::check::snapshot::Snapshot;
 use crate::geometry::balance::outline;
 use crate::geometry::{Bounds, Hit, Ray, Solid};
 use crate::model::recipe::Rule;
-use crate::ops::lodge::Spot;
+use crate::ops::topple::Spot;
 use crate::query::World;
 use crate::scene::{Draft, Level};
 use glam::{DVec2, DVec3, Vec3Swizzles};
@@ -72,7 +72,7 @@ pub struct Doorway {
 
 /// The recipe's props are numbered after the level's.
 pub struct Room<'a> {
-    pub brief: &'a Brief,
+    pub brief: &'a CompiledRecipe,
     pub doorways: Vec<Doorway>,
     draft: Draft<'a, Snapshot>,
     placed: Vec<Option<Standing>>,
@@ -86,7 +86,7 @@ pub struct Room<'a> {
 }
 
 impl<'a> Room<'a> {
-    pub fn new(brief: &'a Brief) -> Self {
+    pub fn new(brief: &'a CompiledRecipe) -> Self {
         let (doorways, placed, names, numbers, dependents, figures, storeys) = Default::default();
         let (draft, taken) = (Draft::new(&brief.level), brief.names.iter().cloned().collect());
         let mut room = Self { brief, doorways, draft, placed, names, taken, numbers, dependents, figures, storeys };
@@ -295,7 +295,7 @@ impl<'a> Room<'a> {
     }
 
     fn storey(&mut self, floor: &Ground) -> Option<&mut Storey<'a>> {
-        let (Brief { level, settings, walkway, .. }, height) = (self.brief, floor.point.y);
+        let (CompiledRecipe { level, settings, walkway, .. }, height) = (self.brief, floor.point.y);
         if *walkway == 0.0 || floor.is_terrain {
             return None;
         }

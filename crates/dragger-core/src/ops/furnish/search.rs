@@ -1,6 +1,6 @@
 //! Places the items in order. When a prop finds no place, what is in its way is moved, if that loses nothing.
 
-use super::brief::Brief;
+use super::compiled_recipe::CompiledRecipe;
 use super::judge::{Care, Stop, Wanted, judge};
 use super::outcome::{Obstacle, Shortfall};
 use super::room::{Room, Standing};
@@ -43,7 +43,11 @@ struct Search<'a> {
     shortfalls: BTreeMap<(usize, Obstacle, usize), usize>,
 }
 
-pub fn furnish<'a>(brief: &'a Brief, seed: u64, goes_on: &mut dyn FnMut(usize) -> bool) -> (Room<'a>, Vec<Shortfall>) {
+pub fn furnish<'a>(
+    brief: &'a CompiledRecipe,
+    seed: u64,
+    goes_on: &mut dyn FnMut(usize) -> bool,
+) -> (Room<'a>, Vec<Shortfall>) {
     let (matches, scouts, tasks, shortfalls) = Default::default();
     let mut search = Search { room: Room::new(brief), dice: Dice::new(seed), matches, scouts, tasks, shortfalls };
     let mut done = 0;

@@ -5,12 +5,12 @@ mod spans;
 
 pub use route::Route;
 
-use super::layer::{Fit, Layer, Miss, Wish, miss, refused};
+use super::placer::{Fit, Miss, Placer, Wish, miss, refused};
 use super::stock::{Model, Stock};
 use crate::geometry::rotation::{basis, between, nearest_axis};
 use crate::geometry::tolerance::{AGAINST, CONTACT};
 use crate::model::{Blocked, Pick, Settings};
-use crate::query::{Turf, World};
+use crate::query::{SurfaceFilter, World};
 use crate::scene::{Draft, Level, Plan, Refusal};
 use glam::{DQuat, DVec3};
 use route::Line;
@@ -50,7 +50,7 @@ impl<'a, Id: Copy> Piece<'a, Id> {
     }
 }
 
-/// Lays pieces along a route, each turned to it. With `row_spacing` 0 they meet end to end, stretched by up to a
+/// Lays pieces along a route, each turned to it. With `path_spacing` 0 they meet end to end, stretched by up to a
 /// tenth, and a pick that is tall and under a third as long as another is a post for each joint.
 ///
 /// ```
@@ -70,24 +70,24 @@ pub fn path<L: Level + ?Sized>(level: &L, picks: &[Pick], route: &Route, setting
     route.corners.dedup_by(|a, b| (*a - *b).with_y(0.0).length() <= AGAINST);
     route.closed &= route.corners.len() > 2;
     let Some(stock) = Stock::of(level, picks) else { return refused("Path", Refusal::Missing) };
-    let turf = route.corners.first().and_then(|&first| Turf::at(first, DVec3::Y, &world, |_| true));
+    let turf = route.corners.first().and_then(|&first| SurfaceFilter::at(first, DVec3::Y, &world, |_| true));
     let Some(turf) = turf else { return refused("Path", Refusal::Unsupported) };
     let mut pieces: Vec<Piece<L::Id>> = stock.models.iter().map(|model| Piece::new(model, route.heading)).collect();
     let longest = pieces.iter().map(|piece| piece.size.x).fold(0.0, f64::max);
     let is_post = |piece: &mut Piece<L::Id>| {
-        settings.row_spacing == 0.0 && 3.0 * piece.size.x < longest && piece.size.y > piece.size.x
+        settings.path_spacing == 0.0 && 3.0 * piece.size.x < longest && piece.size.y > piece.size.x
     };
     let posts: Vec<Piece<L::Id>> = pieces.extract_if(.., is_post).collect();
-    let layer = Layer::new("Path", stock.title("Line"), turf, settings);
+    let layer = Placer::new("Path", stock.title("Line"), turf, settings);
     let paver = Paver { level, world: &world, layer, pieces, posts, stock: &stock, route };
-    if settings.row_spacing > 0.0 { paver.spaced() } else { paver.end_to_end() }
+    if settings.path_spacing > 0.0 { paver.spaced() } else { paver.end_to_end() }
 }
 
 struct Paver<'a, L: Level + ?Sized> {
     level: &'a L,
     world: &'a World<'a, Draft<'a, L>>,
     /// With nothing laid.
-    layer: Layer<L::Id>,
+    layer: Placer<L::Id>,
     stock: &'a Stock<L::Id>,
     pieces: Vec<Piece<'a, L::Id>>,
     posts: Vec<Piece<'a, L::Id>>,
@@ -114,19 +114,19 @@ impl<L: Level + ?Sized> Paver<'_, L> {
         settings.path_plumb || !self.posts.is_empty() || self.pieces.iter().any(stays_upright)
     }
 
-    /// At `row_spacing` from each other, from the first corner on.
+    /// At `path_spacing` from each other, from the first corner on.
     fn spaced(&self) -> Plan<L::Id> {
-        let (mut layer, Settings { row_spacing, path_smooth, .. }) = (self.layer.clone(), self.layer.settings);
+        let (mut layer, Settings { path_spacing, path_smooth, .. }) = (self.layer.clone(), self.layer.settings);
         let points = self.route.lines(path_smooth).into_iter().flat_map(|line| line.points);
         let line = Line::new([self.route.corners[0]; 2].into_iter().chain(points).collect());
-        let length = line.length() - if self.route.closed { 0.5 * row_spacing } else { -CONTACT };
-        for place in (0..).take_while(|&place| place as f64 * row_spacing <= length) {
+        let length = line.length() - if self.route.closed { 0.5 * path_spacing } else { -CONTACT };
+        for place in (0..).take_while(|&place| place as f64 * path_spacing <= length) {
             if place == MOST_PIECES {
                 layer.take(self.level, Err(miss(Refusal::Limit(MOST_PIECES), None)));
                 break;
             }
             let ((point, way), piece) =
-                (line.at(place as f64 * row_spacing), &self.pieces[self.choose(&self.pieces, 0, place)]);
+                (line.at(place as f64 * path_spacing), &self.pieces[self.choose(&self.pieces, 0, place)]);
             let upright = Wish { rotation: piece.turned(way, DVec3::Y), bedded: true, ..Wish::at(self.ground(point)) };
             let leaning = Wish { heading: Some(0.0), bedded: false, may_tip: piece.size.y < piece.size.z, ..upright };
             let fit = (!self.is_plumb()).then(|| layer.fit(self.level, piece.model, &leaning).ok()).flatten();
@@ -179,7 +179,7 @@ impl<L: Level + ?Sized> Paver<'_, L> {
         Some(layer.plan)
     }
 
-    fn fit(&self, layer: &Layer<L::Id>, span: &Span, plumb: bool) -> Result<Fit<L::Id>, Miss<L::Id>> {
+    fn fit(&self, layer: &Placer<L::Id>, span: &Span, plumb: bool) -> Result<Fit<L::Id>, Miss<L::Id>> {
         let (piece, way) = (&self.pieces[span.piece], span.chord(plumb).normalize_or(DVec3::X));
         let point = span.from.midpoint(span.to) + way * (span.trims[0] - span.trims[1]) * 0.5;
         let across = way.cross(DVec3::Y).normalize_or_zero() * piece.size.z.max(AGAINST) * 0.5;

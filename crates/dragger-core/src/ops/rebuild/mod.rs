@@ -6,10 +6,10 @@ mod pose;
 
 use super::drop_all;
 use crate::model::{Placement, Pose, Prop, Settings, Target};
-use crate::query::{Grab, overlapping};
+use crate::query::{MeasuredProp, overlapping};
 use crate::scene::{Draft, Level, Step};
 use crate::support::Strength;
-use crate::support::structure::{Knots, Role, Structure};
+use crate::support::structure::{Role, Structure, SupportNodes};
 use glam::{DQuat, DVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::fmt::Debug;
@@ -40,7 +40,7 @@ pub struct Rebuild<'a, Id> {
     pub level: &'a dyn Level<Id = Id>,
     pub settings: &'a Settings,
     pub role: &'a dyn Fn(Id) -> Role,
-    pub knots: &'a Knots<Id>,
+    pub support_nodes: &'a SupportNodes<Id>,
     pub puts: Vec<Put<Id>>,
     pub removed: Vec<Id>,
     /// Pieces that may have lost their support in some other way.
@@ -78,7 +78,7 @@ impl<Id: Copy + Eq + Hash + Debug> Rebuild<'_, Id> {
             (Draft::hiding(self.level, gone.iter().flat_map(|&piece| self.level.members(piece))), Vec::new());
         let mut meetings = 0;
         for (put, number) in self.puts.iter().zip(0..) {
-            let grab = Grab::standing(self.level.prefab(&put.prefab).ok_or(Unfit::MissingPrefab)?);
+            let grab = MeasuredProp::standing(self.level.prefab(&put.prefab).ok_or(Unfit::MissingPrefab)?);
             let placement = pose::unsunk(&grab, grab.at(put.turn, put.position), self.settings, &draft);
             let prop: Prop<Id> = grab.moved_to(&placement).renamed(self.level.spare_id(number));
             let mut met: FxHashSet<Id> = FxHashSet::default();
@@ -93,8 +93,8 @@ impl<Id: Copy + Eq + Hash + Debug> Rebuild<'_, Id> {
         let places: FxHashMap<Id, usize> = new.iter().zip(0..).map(|((id, _), place)| (*id, place)).collect();
         let role = |id: Id| places.get(&id).map_or_else(|| (self.role)(id), |&place| self.puts[place].role);
         let (before, mut after) = (
-            Structure::new(self.level, self.settings, self.role, self.knots),
-            Structure::new(&draft, self.settings, &role, self.knots),
+            Structure::new(self.level, self.settings, self.role, self.support_nodes),
+            Structure::new(&draft, self.settings, &role, self.support_nodes),
         );
         let around_the_new = places.keys().flat_map(|&piece| after.supports.neighbours(piece));
         after.changed = gone
@@ -184,7 +184,8 @@ impl<Id: Copy + Eq + Hash + Debug> Rebuild<'_, Id> {
             })
             .collect();
         draft.follow(plan);
-        let lost = Structure::new(&draft, self.settings, role, &Knots::default()).unheld(pieces, &FxHashSet::default());
+        let lost =
+            Structure::new(&draft, self.settings, role, &SupportNodes::default()).unheld(pieces, &FxHashSet::default());
         let is_lost: FxHashSet<Id> = lost.iter().copied().collect();
         aftermath.dropped = falls.into_iter().filter(|(piece, ..)| !is_lost.contains(piece)).collect();
         aftermath.collapsed.extend(lost);

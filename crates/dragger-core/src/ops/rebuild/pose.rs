@@ -2,8 +2,8 @@
 
 use crate::geometry::Ray;
 use crate::model::{Blocked, Contact, Placement, Settings, Snap, Target};
-use crate::query::fall::Faller;
-use crate::query::{Grab, World, joined};
+use crate::query::fall::Sweep;
+use crate::query::{MeasuredProp, World, joined};
 use crate::scene::Scene;
 use crate::support::bonds::Tie;
 use crate::support::structure::{Role, Structure};
@@ -19,7 +19,7 @@ const PHYSICS_SLACK: f64 = 0.01;
 
 /// A placement, out of the dent that physics makes, so that a piece can be put back where that left it.
 pub fn unsunk<S: Scene>(
-    grab: &Grab<S::Id>,
+    grab: &MeasuredProp<S::Id>,
     placement: Placement<S::Id>,
     settings: &Settings,
     scene: &S,
@@ -27,8 +27,8 @@ pub fn unsunk<S: Scene>(
     if !grab.prop.dynamic {
         return placement;
     }
-    let here = Grab::standing(grab.moved_to(&placement));
-    let rise = Faller::new(&here, &World::new(scene, settings, &here.prop)).way_out(DVec3::Y, PHYSICS_SLACK, |_| true);
+    let here = MeasuredProp::standing(grab.moved_to(&placement));
+    let rise = Sweep::new(&here, &World::new(scene, settings, &here.prop)).way_out(DVec3::Y, PHYSICS_SLACK, |_| true);
     if rise <= PHYSICS_SLACK { placement.moved(DVec3::Y * rise) } else { placement }
 }
 

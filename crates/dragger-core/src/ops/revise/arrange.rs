@@ -3,7 +3,7 @@ use crate::geometry::Bounds;
 use crate::geometry::tolerance::GRAZE;
 use crate::model::{Prop, Settings};
 use crate::ops::lift_movable;
-use crate::query::Grab;
+use crate::query::MeasuredProp;
 use crate::scene::{Draft, Level, Plan, Refusal, Step};
 use glam::{DAffine3, DQuat, DVec3};
 use serde::{Deserialize, Serialize};
@@ -86,8 +86,9 @@ fn slide<L: Level + ?Sized>(
     for round in 0.. {
         let mut draft = Draft::new(level);
         let bodies = lift_movable(&mut draft, roots, settings);
-        let own_box =
-            |body: &Prop<L::Id>| Grab::standing(Prop { roots: body.roots[..1].to_vec(), ..body.clone() }).bounds();
+        let own_box = |body: &Prop<L::Id>| {
+            MeasuredProp::standing(Prop { roots: body.roots[..1].to_vec(), ..body.clone() }).bounds()
+        };
         let offsets = offsets(&bodies.iter().map(own_box).collect::<Vec<Bounds>>());
         let moves =
             |(body, offset): &(Prop<L::Id>, f64)| offset.abs() > GRAZE && stuck.iter().all(|(id, _)| *id != body.id());

@@ -3,8 +3,9 @@
 use super::seat::measured;
 use crate::geometry::Bounds;
 use crate::geometry::tolerance::CONTACT;
+use crate::model::Overlap;
 use crate::model::{Placement, Prop, Settings, Target};
-use crate::query::Grab;
+use crate::query::MeasuredProp;
 use crate::scene::{Draft, Level, Refusal, Step};
 use crate::solve::{Controls, Site};
 use crate::support::Supports;
@@ -12,7 +13,7 @@ use glam::{DAffine3, DVec3};
 
 /// Each prop that is right on a holder, as one body with what is on it in turn.
 pub struct Load<Id> {
-    bodies: Vec<Grab<Id>>,
+    bodies: Vec<MeasuredProp<Id>>,
 }
 
 /// How a prop's shape has changed.
@@ -52,7 +53,7 @@ impl<Id: Copy + Eq + std::hash::Hash + std::fmt::Debug> Load<Id> {
         Growth { from, to, spreads }: &Growth,
         settings: &Settings,
     ) {
-        let settings = Settings { square_to_surface: false, keep_clear: true, ..*settings };
+        let settings = Settings { square_to_surface: false, overlap: Overlap::Warn, ..*settings };
         for body in self.bodies {
             let (foot, up) = (body.standing_point(), body.up());
             let mapped = to.min + (foot - from.min) / from.size().max(DVec3::splat(CONTACT)) * to.size();
@@ -95,7 +96,7 @@ pub fn reshape<L: Level + ?Sized>(
             draft.skip(Some(root), draft.prop(root).map_or(Refusal::Missing, |_| Refusal::Locked));
             continue;
         };
-        let (load, from) = (Load::lift(draft, root, settings), Grab::standing(prop.clone()).bounds());
+        let (load, from) = (Load::lift(draft, root, settings), MeasuredProp::standing(prop.clone()).bounds());
         draft.lift(root);
         let steps = change(prop, draft);
         let result = steps.iter().flatten().next().and_then(|step| step.results(draft).pop());
@@ -103,7 +104,12 @@ pub fn reshape<L: Level + ?Sized>(
             (Ok(steps), Some(result)) => {
                 steps.into_iter().for_each(|step| draft.push(step));
                 let holder = draft.members(result.id());
-                load.rest(draft, &holder, &Growth { from, to: Grab::standing(result).bounds(), spreads }, settings);
+                load.rest(
+                    draft,
+                    &holder,
+                    &Growth { from, to: MeasuredProp::standing(result).bounds(), spreads },
+                    settings,
+                );
             }
             (steps, _) => {
                 draft.skip(Some(root), steps.err().unwrap_or(Refusal::Missing));

@@ -2,7 +2,7 @@ use super::seat::{Seat, anchor, seat_in};
 use crate::geometry::rotation::{basis, between, nearest_axis};
 use crate::model::{Prop, Settings};
 use crate::ops::{lift_movable, props_of};
-use crate::query::Grab;
+use crate::query::MeasuredProp;
 use crate::scene::{Draft, Level, Plan, Step};
 use glam::{DQuat, DVec3};
 
@@ -11,9 +11,20 @@ use glam::{DQuat, DVec3};
 /// are drawn from both sides, because a renderer shows any other inside out, and it has no rigid body.
 /// If one has no room, none moves.
 pub fn mirror<L: Level + ?Sized>(level: &L, roots: &[L::Id], across: DVec3, settings: &Settings) -> Plan<L::Id> {
+    mirror_as_allowed(level, roots, across, true, settings)
+}
+
+/// The same. Unless the host `can_scale` props, no shape is mirrored.
+pub fn mirror_as_allowed<L: Level + ?Sized>(
+    level: &L,
+    roots: &[L::Id],
+    across: DVec3,
+    can_scale: bool,
+    settings: &Settings,
+) -> Plan<L::Id> {
     let mut draft = Draft::new(level);
     let bodies = lift_movable(&mut draft, &props_of(level, roots), settings);
-    let Some(whole) = bodies.iter().cloned().reduce(Prop::with).map(Grab::standing) else {
+    let Some(whole) = bodies.iter().cloned().reduce(Prop::with).map(MeasuredProp::standing) else {
         return draft.into_plan("Mirror");
     };
     let normal = whole.body.axes.col(nearest_axis(&whole.body.axes, across.with_y(0.0)));
@@ -31,7 +42,7 @@ pub fn mirror<L: Level + ?Sized>(level: &L, roots: &[L::Id], across: DVec3, sett
             .members(id)
             .into_iter()
             .for_each(|part| level.visit_part(part, &mut |solid| is_two_sided &= solid.is_two_sided()));
-        let placement = if is_two_sided && !before.prop.has_body && before.body.longest() > 0.0 {
+        let placement = if can_scale && is_two_sided && !before.prop.has_body && before.body.longest() > 0.0 {
             let mut flipped = before.at(rotation, mirrored(before.body.pivot));
             flipped.poses[0].stretch.x = -1.0;
             Ok(flipped)

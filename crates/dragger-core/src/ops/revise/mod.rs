@@ -9,7 +9,7 @@ mod seat;
 mod turn;
 
 pub use arrange::{Axis, Edge, align, distribute};
-pub use mirror::mirror;
+pub use mirror::{mirror, mirror_as_allowed};
 pub use replace::replace;
 pub use resize::{RESIZES, resize};
 pub use turn::{tilt, tip, turn};

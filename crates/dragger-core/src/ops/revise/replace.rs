@@ -1,7 +1,7 @@
 use super::load::reshape;
 use super::seat::{Seat, anchor};
 use crate::model::{Pick, Settings};
-use crate::ops::layer::{Wish, refused};
+use crate::ops::placer::{Wish, refused};
 use crate::ops::props_of;
 use crate::ops::stock::Stock;
 use crate::scene::{Draft, Level, Plan, Refusal, Step};

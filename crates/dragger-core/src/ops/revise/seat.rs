@@ -1,16 +1,17 @@
 //! Resting a prop again after it has been changed where it stood.
 
 use crate::geometry::tolerance::AGAINST;
+use crate::model::Overlap;
 use crate::model::{Blocked, Flaw, Placement, Prop, Settings, Target};
-use crate::query::{Grab, Probe, Turned, World, touches};
+use crate::query::{MeasuredProp, Probe, Turned, World, touches};
 use crate::scene::{Draft, Level, Refusal, Scene};
 use crate::solve::{Controls, Site};
-use crate::support::{Company, stands};
+use crate::support::{RigidGroup, stands};
 use glam::{DQuat, DVec3};
 
 /// How a prop stood.
 pub struct Seat<Id> {
-    pub before: Grab<Id>,
+    pub before: MeasuredProp<Id>,
     settings: Settings,
     /// What its profile had set it in.
     bed: Vec<Id>,
@@ -19,18 +20,18 @@ pub struct Seat<Id> {
 }
 
 /// A prop on the side that lies against something in a scene that lacks it.
-pub fn measured<S: Scene>(prop: Prop<S::Id>, settings: &Settings, scene: &S) -> Grab<S::Id> {
+pub fn measured<S: Scene>(prop: Prop<S::Id>, settings: &Settings, scene: &S) -> MeasuredProp<S::Id> {
     let world = World::new(scene, settings, &prop);
-    Grab::resting(prop, &world)
+    MeasuredProp::resting(prop, &world)
 }
 
 /// The point that stays put while a prop turns or grows. A kit piece's is its pivot, which is on the grid.
-pub fn anchor<Id: Copy>(grab: &Grab<Id>) -> DVec3 {
+pub fn anchor<Id: Copy>(grab: &MeasuredProp<Id>) -> DVec3 {
     if grab.prop.is_kit() { grab.body.pivot } else { grab.standing_point() }
 }
 
 fn inside<S: Scene>(prop: &Prop<S::Id>, settings: &Settings, scene: &S) -> Vec<S::Id> {
-    let (grab, world) = (Grab::standing(prop.clone()), World::new(scene, settings, prop));
+    let (grab, world) = (MeasuredProp::standing(prop.clone()), World::new(scene, settings, prop));
     Probe::new(&grab.body, &Turned::still(&grab)).inside(grab.body.pivot, &world).map(|solid| solid.prop()).collect()
 }
 
@@ -56,7 +57,7 @@ impl<Id: Copy + PartialEq> Seat<Id> {
     /// `shape` after a turn, with its anchor at a point or as near to that as stands. What was in the air stays there.
     pub fn rest<S: Scene<Id = Id>>(
         &self,
-        shape: &Grab<Id>,
+        shape: &MeasuredProp<Id>,
         rotation: DQuat,
         point: DVec3,
         may_slide: bool,
@@ -72,11 +73,10 @@ impl<Id: Copy + PartialEq> Seat<Id> {
         if is_fixed || (fault.is_none() && !shape.is_bedded()) {
             return Ok(exact);
         }
-        let mut turned = Grab::standing(moved);
+        let mut turned = MeasuredProp::standing(moved);
         turned.footing.side = shape.footing.side;
-        let [keep_clear, avoid_overlap] =
-            [self.settings.keep_clear, self.settings.avoid_overlap].map(|slides| slides && may_slide);
-        let settings = Settings { square_to_surface: false, keep_clear, avoid_overlap, ..self.settings };
+        let overlap = if may_slide { self.settings.overlap } else { Overlap::Allow };
+        let settings = Settings { square_to_surface: false, overlap, ..self.settings };
         let controls = Controls { laying_out: !may_slide, ..Controls::default() };
         let found = Site::beneath(&turned, point, turned.up())
             .rest(&turned, &controls, &settings, others)
@@ -104,7 +104,7 @@ pub fn whole<L: Level + ?Sized>(
     others: &Draft<L>,
     settings: &Settings,
 ) -> Result<Placement<L::Id>, Refusal<L::Id>> {
-    let falls = Company::of(body.roots.iter(), level, settings).first_to_fall(&placement, true, others, settings);
+    let falls = RigidGroup::of(body.roots.iter(), level, settings).first_to_fall(&placement, true, others, settings);
     falls.map_or(Ok(placement), |_| Err(Refusal::Unsteady))
 }
 

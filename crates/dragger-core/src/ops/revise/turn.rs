@@ -2,10 +2,11 @@ use super::load::reshape;
 use super::seat::{Seat, anchor, whole};
 use crate::geometry::rotation::swing;
 use crate::geometry::tolerance::NOISE_ANGLE;
+use crate::model::Overlap;
 use crate::model::{Flaw, Placement, Prop, Settings};
 use crate::ops::lift_movable;
-use crate::ops::lodge::is_lodged;
-use crate::query::Grab;
+use crate::ops::topple::is_lodged;
+use crate::query::MeasuredProp;
 use crate::query::body::Side;
 use crate::scene::{Draft, Level, Plan, Refusal, Step};
 use crate::solve::{Controls, Site, site};
@@ -85,11 +86,11 @@ pub fn tilt<L: Level + ?Sized>(
         let seat = Seat::of(prop, settings, others);
         let (before, controls) =
             (&seat.before, Controls { laying_out: true, keep_orientation: true, ..Controls::default() });
-        let loose = Settings { keep_clear: false, avoid_overlap: false, ..*settings };
+        let loose = Settings { overlap: Overlap::Allow, ..*settings };
         let at = |share: f64| {
             let rotation = DQuat::from_axis_angle(axis?, degrees.to_radians() * share);
             let exact = before.at(rotation, anchor(before) + rotation * (before.body.pivot - anchor(before)));
-            let mut turned = Grab::standing(before.moved_to(&exact));
+            let mut turned = MeasuredProp::standing(before.moved_to(&exact));
             turned.footing.side = before.footing.side;
             let found = Site::beneath(&turned, anchor(before), before.up()).rest(&turned, &controls, &loose, others)?;
             Some(Placement { contact: found.contact, ..before.at(rotation, found.pivot) })
@@ -107,7 +108,7 @@ pub fn tilt<L: Level + ?Sized>(
         }
         // A hair short of the most that the tolerance allows, which `f32` could tip over.
         let placement = at(if free < 1.0 { free * (1.0 - 1e-3) } else { free }).ok_or(Refusal::Unsupported)?;
-        let stands = is_lodged(&Grab::standing(before.moved_to(&placement)), settings, others);
+        let stands = is_lodged(&MeasuredProp::standing(before.moved_to(&placement)), settings, others);
         Ok(vec![Step::Move(Placement { stands: Some(stands), flaw: (!stands).then_some(Flaw::Topples), ..placement })])
     });
     draft.into_plan("Tilt")

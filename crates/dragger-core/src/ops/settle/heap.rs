@@ -5,9 +5,9 @@ use crate::geometry::tolerance::AGAINST;
 use crate::geometry::triangle::Triangle;
 use crate::geometry::{Bounds, Ray, Solid};
 use crate::model::Settings;
-use crate::ops::lodge::Spot;
-use crate::query::fall::Faller;
-use crate::query::{Grab, Turned, World};
+use crate::ops::topple::Spot;
+use crate::query::fall::Sweep;
+use crate::query::{MeasuredProp, Turned, World};
 use crate::scene::{Draft, Level, Pending};
 use glam::{DVec3, I64Vec3};
 use rustc_hash::FxHashSet;
@@ -26,7 +26,7 @@ const LOST: f64 = 10.0;
 const BLOCK: f64 = 4.0;
 
 pub struct Tumbler<Id> {
-    pub grab: Grab<Id>,
+    pub grab: MeasuredProp<Id>,
     pub spot: Spot,
     pub is_lost: bool,
     body: Option<Body>,
@@ -76,10 +76,15 @@ impl<Id: Copy + Eq + Hash + Debug> Heap<Id> {
     }
 
     /// Lets a prop go at a spot, or above it if it would be inside something in `among`. Returns where.
-    pub fn add<L: Level<Id = Id> + ?Sized>(&mut self, among: &Draft<L>, grab: Grab<Id>, mut spot: Spot) -> Spot {
+    pub fn add<L: Level<Id = Id> + ?Sized>(
+        &mut self,
+        among: &Draft<L>,
+        grab: MeasuredProp<Id>,
+        mut spot: Spot,
+    ) -> Spot {
         let here = spot.of(&grab);
         let world = World::new(among, &self.settings, &here.prop);
-        let faller = Faller::new(&here, &world);
+        let faller = Sweep::new(&here, &world);
         let is_beneath_the_plane =
             |solid: &Solid<Id>| solid.is_terrain() || solid.bounds().max.y < self.settings.ground_height - AGAINST;
         let top = faller.bounds.centre().with_y(faller.bounds.max.y);

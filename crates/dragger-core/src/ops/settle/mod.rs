@@ -9,13 +9,13 @@ pub use physics::STEPS_IN_A_SECOND;
 pub use spout::Spout;
 
 use super::dice::Dice;
-use super::layer::{Wish, refused};
-use super::lodge::{Spot, is_lodged};
+use super::placer::{Wish, refused};
 use super::stock::{Stock, unpicked};
+use super::topple::{Spot, is_lodged};
 use super::{lift_movable, props_of};
 use crate::geometry::tolerance::{AGAINST, GRAZE};
 use crate::model::{Flaw, Pick, Placement, Prop, Settings};
-use crate::query::{Grab, Turf, World};
+use crate::query::{MeasuredProp, SurfaceFilter, World};
 use crate::scene::{Draft, Level, Pending, Plan, Refusal, Skipped, Step};
 use crate::solve::Site;
 use glam::{DQuat, DVec3};
@@ -79,7 +79,8 @@ impl<Id: Copy + Eq + Hash + Debug> Settling<Id> {
             .flat_map(|prop| &prop.roots)
             .map(|root| root.id)
             .collect();
-        let mut grabs: Vec<Grab<Id>> = ids.iter().filter_map(|&id| level.prop(id)).map(Grab::standing).collect();
+        let mut grabs: Vec<MeasuredProp<Id>> =
+            ids.iter().filter_map(|&id| level.prop(id)).map(MeasuredProp::standing).collect();
         grabs.sort_by(|a, b| a.bounds().min.y.total_cmp(&b.bounds().min.y));
         let (plan, mut among) =
             (draft.into_plan("Settle"), Draft::hiding(level, ids.iter().flat_map(|&id| level.members(id))).suspend());
@@ -135,9 +136,9 @@ impl<Id: Copy + Eq + Hash + Debug> Settling<Id> {
         {
             let mut own = flow.dice.with([flow.poured.len() as i64]);
             let model = flow.stock.choose(&mut own);
-            let wish = Wish { scale: 1.0 + own.either_way(self.heap.settings.vary_scale), ..Wish::at(DVec3::ZERO) };
+            let wish = Wish { scale: 1.0 + own.either_way(self.heap.settings.brush_scale), ..Wish::at(DVec3::ZERO) };
             let prop: Prop<Id> = wish.shape(model).prop.renamed(level.spare_id(flow.poured.len() as u32));
-            let grab = Grab::standing(prop);
+            let grab = MeasuredProp::standing(prop);
             if let Some(spot) = flow.spout.spot(&grab, &self.heap, &mut own.with([i64::from(self.heap.steps)])) {
                 flow.poured.push((model.name.clone(), wish));
                 self.heap.add(&Draft::new(level), grab, spot);
@@ -242,6 +243,6 @@ impl<Id: Copy + Eq + Hash + Debug> Settling<Id> {
 pub fn spout<L: Level + ?Sized>(level: &L, picks: &[Pick], site: &Site, settings: &Settings) -> Option<Spout> {
     // An aim at a container's inner wall is an aim at what is beneath that.
     let (draft, point) = (Draft::new(level), site.point + site.up * AGAINST);
-    let turf = Turf::at(point, DVec3::Y, &World::bare(&draft, settings), unpicked(level, picks))?;
+    let turf = SurfaceFilter::at(point, DVec3::Y, &World::bare(&draft, settings), unpicked(level, picks))?;
     Some(Spout::over(&turf, settings.brush_radius))
 }

@@ -3,7 +3,7 @@
 use crate::geometry::tolerance::CONTACT;
 use crate::geometry::triangle::Triangle;
 use crate::geometry::{Bounds, Placed};
-use crate::ops::lodge::Spot;
+use crate::ops::topple::Spot;
 use glam::{DVec3, Vec3};
 use rapier3d::prelude::*;
 use rustc_hash::FxHashSet;

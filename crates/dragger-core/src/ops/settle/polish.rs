@@ -3,7 +3,7 @@
 use super::heap::{Heap, Tumbler};
 use crate::geometry::tolerance::AGAINST;
 use crate::geometry::{Ray, effort};
-use crate::ops::lodge::{Spot, is_lodged, lodged};
+use crate::ops::topple::{Spot, is_lodged, lodged};
 use crate::scene::{Draft, Level, Pending, Scene};
 use glam::{DQuat, DVec3};
 use std::fmt::Debug;

@@ -2,8 +2,8 @@
 
 use super::heap::{Heap, Tumbler};
 use crate::ops::dice::Dice;
-use crate::ops::lodge::Spot;
-use crate::query::{Grab, Turf};
+use crate::ops::topple::Spot;
+use crate::query::{MeasuredProp, SurfaceFilter};
 use glam::{DQuat, DVec3, EulerRot};
 use std::f64::consts::{PI, TAU};
 use std::fmt::Debug;
@@ -24,7 +24,7 @@ pub struct Spout {
 
 impl Spout {
     /// The brush's circle, or the mouth of what it is on if that is smaller.
-    pub fn over<Id>(turf: &Turf<Id>, radius: f64) -> Self {
+    pub fn over<Id>(turf: &SurfaceFilter<Id>, radius: f64) -> Self {
         let mouth = turf.bounds.map(|bounds| Self {
             centre: bounds.centre().with_y(turf.start.point.y),
             radius: bounds.size().x.min(bounds.size().z) * 0.5 * MOUTH,
@@ -35,7 +35,7 @@ impl Spout {
     /// Where to let a prop go, unless it has to wait for the last ones to land.
     pub fn spot<Id: Copy + Eq + Hash + Debug>(
         &self,
-        grab: &Grab<Id>,
+        grab: &MeasuredProp<Id>,
         heap: &Heap<Id>,
         dice: &mut Dice,
     ) -> Option<Spot> {

@@ -6,7 +6,7 @@ use crate::geometry::tolerance::{AGAINST, CONTACT, GRAZE};
 use crate::geometry::{Bounds, Ray};
 use crate::model::Target;
 use crate::model::View;
-use crate::query::Grab;
+use crate::query::MeasuredProp;
 use crate::query::Probe;
 use crate::query::Turned;
 use crate::query::World;
@@ -53,7 +53,7 @@ struct Support<Id> {
 impl<Id: Copy + PartialEq> Obstacles<Id> {
     pub const NONE: Self = Self { whole: Vec::new(), support: None };
 
-    pub fn hiding_foot<S: Scene<Id = Id>>(grab: &Grab<Id>, view: &View, world: &World<S>) -> Self {
+    pub fn hiding_foot<S: Scene<Id = Id>>(grab: &MeasuredProp<Id>, view: &View, world: &World<S>) -> Self {
         let mut obstacles = Self::NONE;
         let (foot, up) = (grab.standing_point(), grab.up());
         let Some(mut ray) = view.project(foot).map(|pixel| view.ray(pixel)) else {

@@ -3,7 +3,7 @@
 use super::Drag;
 use super::aim::Stamp;
 use crate::geometry::tolerance::CONTACT;
-use crate::model::{Placement, Settings, View};
+use crate::model::{Placement, Settings};
 use crate::ops::copies::{Copier, Duplicate};
 use crate::scene::{Draft, Scene};
 use crate::solve::{Controls, Site, site};
@@ -13,10 +13,10 @@ use std::hash::Hash;
 
 impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
     /// The copy that a stamp leaves where the prop is, with the settings' variation. `None` if the
-    /// prop is blocked, or with `keep_clear` if a copy is exactly there already.
-    pub fn stamp(&self, _view: &View, settings: &Settings, scene: &impl Scene<Id = Id>) -> Option<Duplicate<Id>> {
+    /// prop is blocked, or if a copy is exactly there already and overlap is not allowed.
+    pub fn stamp(&self, settings: &Settings, scene: &impl Scene<Id = Id>) -> Option<Duplicate<Id>> {
         let is_here = |stamp: &Stamp<Id>| stamp.to_box.abs_diff_eq(self.to_box(&self.placement, 1.0), CONTACT);
-        if self.controls.keeps_clear(settings) && self.stamps.iter().any(is_here) {
+        if self.controls.minds_others(settings) && self.stamps.iter().any(is_here) {
             return None;
         }
         self.copier(*settings).stamp(&Draft::resume(scene, &self.passed)).map(Duplicate::from)
@@ -25,7 +25,7 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
     /// The copies that fill the line from the last stamp to the prop, each resting on its own ground.
     /// With no stamp, the line starts with a copy where the prop was grabbed. A place with nothing
     /// to rest on, or no room, is left empty.
-    pub fn row(&self, _view: &View, settings: &Settings, scene: &impl Scene<Id = Id>) -> Vec<Duplicate<Id>> {
+    pub fn row(&self, settings: &Settings, scene: &impl Scene<Id = Id>) -> Vec<Duplicate<Id>> {
         let Some(from) = self.last_stamp.or(self.origin) else { return Vec::new() };
         let (copier, scene) = (self.copier(self.adjusted(settings)), Draft::resume(scene, &self.passed));
         copier.row(from, usize::from(self.has_stamped()), &scene).into_iter().map(Duplicate::from).collect()
@@ -75,7 +75,7 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
     }
 
     /// Rests this prop by itself, at its place in a `group` that it is one root of.
-    pub fn follow(&mut self, group: &Self, _view: &View, settings: &Settings, scene: &impl Scene<Id = Id>) {
+    pub fn follow(&mut self, group: &Self, settings: &Settings, scene: &impl Scene<Id = Id>) {
         let layout = DQuat::from_rotation_y(group.controls.spin.to_radians())
             * (self.grab.standing_point() - group.grab.standing_point());
         let (Controls { spin, tips, flip_overlap, .. }, foot) = (group.controls, group.foot());

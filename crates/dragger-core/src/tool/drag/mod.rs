@@ -10,7 +10,7 @@ use super::{Input, Label};
 use crate::geometry::tolerance::{AGAINST, AXIS_TIE};
 use crate::model::{Aim, Lens, Placement, Pose, Prop, Settings, View};
 use crate::query::stance::MOST_PARTS;
-use crate::query::{Grab, Probe, World};
+use crate::query::{MeasuredProp, World};
 use crate::scene::{Draft, Pending, Scene};
 use crate::solve::{Controls, Solver, target};
 use aim::{Obstacles, Stamp};
@@ -29,7 +29,7 @@ const EFFORT_FOR_A_CROWD: u32 = 25_000;
 /// take effect at the next update.
 #[derive(Clone, Debug)]
 pub struct Drag<Id> {
-    pub(super) grab: Grab<Id>,
+    pub(super) grab: MeasuredProp<Id>,
     pub(super) controls: Controls,
     /// From the cursor to the pixel that the aim passes through.
     aim_offset: DVec2,
@@ -55,7 +55,7 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
     /// Picks up a prop that was pressed at `point` in the world.
     pub fn grab(prop: Prop<Id>, point: DVec3, view: &View, settings: &Settings, scene: &impl Scene<Id = Id>) -> Self {
         let world = World::new(scene, settings, &prop);
-        let mut grab = Grab::resting(prop, &world);
+        let mut grab = MeasuredProp::resting(prop, &world);
         grab.point = point - grab.body.pivot;
         let fitted = grab.fitted(grab.footing.side, &world.settings);
         grab.snap_point = snap_point::snap_point(&grab.body, grab.point, &grab.footing.frame, grab.up(), view, &fitted);
@@ -75,12 +75,12 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
     /// Takes a new prop in hand: by its foot, on the pointer's ray, snapping by its pivot. While
     /// there is nothing to rest on, it stays as far from the camera as it is now.
     pub fn hold_new(prop: Prop<Id>, view: &View) -> Self {
-        let grab = Grab::standing(prop);
+        let grab = MeasuredProp::standing(prop);
         let distance = view.eye().distance(grab.body.pivot + grab.point);
         Self::of(grab, distance)
     }
 
-    fn of(grab: Grab<Id>, distance: f64) -> Self {
+    fn of(grab: MeasuredProp<Id>, distance: f64) -> Self {
         let effort = Some(if grab.prop.part_count() > MOST_PARTS { EFFORT_FOR_A_CROWD } else { EFFORT });
         Self {
             placement: grab.at_start(),
@@ -167,24 +167,6 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         &self.placement
     }
 
-    /// An object that the prop is inside of where it now is, whether or not overlap is avoided.
-    /// Those that it is joined to do not count.
-    pub fn overlapping(&self, view: &View, settings: &Settings, scene: &impl Scene<Id = Id>) -> Option<Id> {
-        self.overlapping_at(&self.placement, view, settings, scene)
-    }
-
-    /// The same for another of its placements, such as one in a [`row`](Self::row).
-    pub fn overlapping_at(
-        &self,
-        placement: &Placement<Id>,
-        _view: &View,
-        settings: &Settings,
-        scene: &impl Scene<Id = Id>,
-    ) -> Option<Id> {
-        let scene = Draft::resume(scene, &self.passed);
-        Probe::blocker_at(&self.grab, placement, &World::new(&scene, settings, &self.grab.prop))
-    }
-
     /// From the cursor to the pixel that the aim's ray passes through.
     pub fn aim_offset(&self) -> DVec2 {
         self.aim_offset
@@ -203,7 +185,7 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         self.controls.tips = (self.controls.tips + 1) % 6;
     }
 
-    /// Flips `avoid_overlap` for this drag.
+    /// Allows overlap for this drag, or refuses it if the settings allow it.
     pub fn flip_overlap(&mut self) {
         self.controls.flip_overlap ^= true;
     }

@@ -4,10 +4,11 @@ use crate::ops::erase::swept;
 use crate::ops::paint::Painter;
 use crate::ops::settle::{Settling, spout};
 use crate::ops::stock::unpicked;
-use crate::query::{Turf, World};
+use crate::query::{SurfaceFilter, World};
 use crate::scene::{Draft, Level, Plan, Step};
 use crate::solve::Site;
-use crate::tool::{Action, Frame, Ghost, Label, Phase, Preview, Stroke, Tone, Tumble};
+use crate::tool::settle_stroke::SettleStroke;
+use crate::tool::{Action, Frame, Ghost, Label, Phase, Preview, Stroke, Tone};
 use glam::DVec3;
 use rustc_hash::FxHashSet;
 use std::fmt::Debug;
@@ -21,8 +22,8 @@ const HALO: f64 = 1.02;
 
 enum Work<Id> {
     Painting(Box<Painter<Id>>),
-    Erasing { turf: Box<Turf<Id>>, last: DVec3, found: FxHashSet<Id> },
-    Pouring(Box<Tumble<Id>>),
+    Erasing { turf: Box<SurfaceFilter<Id>>, last: DVec3, found: FxHashSet<Id> },
+    Pouring(Box<SettleStroke<Id>>),
 }
 
 pub struct Brush<Id> {
@@ -47,9 +48,10 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Brush<Id> {
     }
 
     /// The site under the pointer, and its turf. The aim passes through what is being painted.
-    fn aim(&self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<(Site, Turf<Id>)> {
+    fn aim(&self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<(Site, SurfaceFilter<Id>)> {
         let (site, draft) = (frame.site_among(level, unpicked(level, &self.picks))?, Draft::new(level));
-        let turf = Turf::at(site.point, site.up, &World::bare(&draft, frame.settings), unpicked(level, &self.picks))?;
+        let turf =
+            SurfaceFilter::at(site.point, site.up, &World::bare(&draft, frame.settings), unpicked(level, &self.picks))?;
         Some((site, turf))
     }
 }
@@ -95,7 +97,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Brush<Id> {
         };
         let draft = Draft::new(level);
         let world = World::bare(&draft, &settings);
-        let rim = |(centre, turf): (DVec3, &Turf<Id>)| {
+        let rim = |(centre, turf): (DVec3, &SurfaceFilter<Id>)| {
             joined(
                 circle(centre, turf.up, radius)
                     .map(|point| turf.under(point, radius, &world).map_or(point, |ground| ground.point)),
@@ -147,7 +149,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Brush<Id> {
         } else if settings.pour_count >= 1.0 {
             Settling::pouring(level, &self.picks, &site, &settings)
                 .ok()
-                .map(|settling| Work::Pouring(Tumble::new(settling).into()))
+                .map(|settling| Work::Pouring(SettleStroke::new(settling).into()))
         } else {
             Painter::new(level, &self.picks, &site, &settings).ok().map(|painter| Work::Painting(painter.into()))
         };

@@ -41,6 +41,18 @@ impl ToolKind {
     /// Every tool.
     pub const ALL: &'static [Self] = &[Self::Select, Self::Place, Self::Brush, Self::Path, Self::Ring, Self::Fill];
 
+    /// The group of the settings that are its own.
+    #[doc(hidden)]
+    pub fn settings_group(self) -> Option<&'static str> {
+        match self {
+            Self::Select | Self::Fill => None,
+            Self::Place => Some("Stamps and Rows"),
+            Self::Brush => Some("Brush"),
+            Self::Path => Some("Path"),
+            Self::Ring => Some("Ring"),
+        }
+    }
+
     /// The tool, for putting these down. `Select` has none: it is what a host does without one.
     pub fn with<Id: Copy + Eq + Hash + Debug + Send + Sync + 'static>(
         self,

@@ -2,7 +2,7 @@ use super::{circle, joined, metres, nothing};
 use crate::model::Pick;
 use crate::ops::{self, path::Route};
 use crate::query::surface_frame::round_to_grid;
-use crate::query::{Turf, World};
+use crate::query::{SurfaceFilter, World};
 use crate::scene::{Draft, Level, Plan};
 use crate::tool::{Action, Frame, Phase, Preview, Stroke};
 use glam::DVec3;
@@ -15,7 +15,7 @@ const MOST_CORNERS: usize = 500;
 
 pub struct Path<Id> {
     picks: Vec<Pick>,
-    turf: Option<Turf<Id>>,
+    turf: Option<SurfaceFilter<Id>>,
     /// Only the corners that have been clicked.
     route: Route,
     plan: Plan<Id>,
@@ -43,7 +43,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Path<Id> {
             None => {
                 let site = frame.site(level)?;
                 // A click on a side is a click on the floor beneath it.
-                let turf = Turf::at(site.point + site.up * 0.01, DVec3::Y, &world, |_| true)?;
+                let turf = SurfaceFilter::at(site.point + site.up * 0.01, DVec3::Y, &world, |_| true)?;
                 (site.point.with_y(turf.start.point.y), turf)
             }
         };
@@ -114,7 +114,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Path<Id> {
                 self.turf = self
                     .turf
                     .take()
-                    .or_else(|| Turf::at(point, DVec3::Y, &World::bare(&draft, frame.settings), |_| true));
+                    .or_else(|| SurfaceFilter::at(point, DVec3::Y, &World::bare(&draft, frame.settings), |_| true));
                 self.route.corners.push(point);
                 self.preview.phase = Phase::Open;
                 self.preview.gestures = &[["Click", "Corner"], ["Click", "First Again to Close"]];

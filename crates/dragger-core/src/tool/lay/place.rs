@@ -3,16 +3,16 @@ use crate::model::{Placement, Prop};
 use crate::ops::dice::Dice;
 use crate::ops::stock::{Model, Stock};
 use crate::scene::{Level, Plan, Step};
-use crate::tool::{Action, Frame, Ghost, Hand, Label, Phase, Preview, Stroke};
+use crate::tool::{Action, DragStroke, Frame, Ghost, Label, Phase, Preview, Stroke};
 use std::fmt::Debug;
 use std::hash::Hash;
 
-/// A [`Hand`] that holds a prefab, and takes the next each time that it has put one down.
+/// A [`DragStroke`] that holds a prefab, and takes the next each time that it has put one down.
 pub struct Place<Id> {
     stock: Stock<Id>,
     dice: Dice,
     held: Model<Id>,
-    hand: Hand<Id>,
+    hand: DragStroke<Id>,
     /// What the release asked for.
     plan: Plan<Id>,
     takes_another: bool,
@@ -25,7 +25,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Place<Id> {
     pub fn new(stock: Stock<Id>, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Self> {
         let mut dice = stock.dice(frame.settings);
         let held = stock.choose(&mut dice).clone();
-        let hand = Hand::holding(vec![held.grab.prop.clone()], None, &frame.input.view, level)?.measuring();
+        let hand = DragStroke::holding(vec![held.grab.prop.clone()], None, &frame.input.view, level)?.measuring();
         Some(Self {
             stock,
             dice,

@@ -4,7 +4,7 @@ use super::{circle, joined, metres, nothing};
 use crate::geometry::tolerance::AGAINST;
 use crate::model::{Pick, Settings};
 use crate::ops;
-use crate::query::{Turf, World};
+use crate::query::{SurfaceFilter, World};
 use crate::scene::{Draft, Level, Plan};
 use crate::solve::Site;
 use crate::tool::{Action, Frame, Label, Phase, Preview, Stroke};
@@ -20,7 +20,7 @@ pub struct Stretch<Id> {
     picks: Vec<Pick>,
     is_ring: bool,
     heading: f64,
-    from: Option<(Site, Turf<Id>)>,
+    from: Option<(Site, SurfaceFilter<Id>)>,
     plan: Plan<Id>,
     preview: Preview<Id>,
 }
@@ -94,7 +94,8 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Stretch<Id> {
     fn press(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) {
         let draft = Draft::new(level);
         let turf = |site: Site| {
-            Turf::at(site.point, site.up, &World::bare(&draft, frame.settings), |_| true).map(|turf| (site, turf))
+            SurfaceFilter::at(site.point, site.up, &World::bare(&draft, frame.settings), |_| true)
+                .map(|turf| (site, turf))
         };
         (self.from, self.plan) = (frame.site(level).and_then(turf), nothing());
         self.preview.phase = if self.from.is_some() { Phase::Held } else { Phase::Waiting };

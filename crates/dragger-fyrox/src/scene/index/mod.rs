@@ -39,8 +39,8 @@ use table::Table;
 
 /// The meshes, terrain and colliders beneath one node of a graph.
 ///
-/// Fyrox does not say when a scene changes. Call [`refresh_node`](Self::refresh_node) for what you
-/// moved, added or removed, or [`refresh`](Self::refresh) when you do not know.
+/// Fyrox does not say when a scene changes, so a [`Dragger`](crate::Dragger) and a [`Building`](crate::build::Building) compare
+/// some of it with their index in each frame. [`refresh_node`](Self::refresh_node) and [`refresh`](Self::refresh) do that at once.
 ///
 /// ```
 /// use dragger_fyrox::core::{Ray, Scene};
@@ -81,6 +81,8 @@ pub struct SceneIndex {
     /// Whether it has been through the whole graph, and the slot of the pool that a partial refresh goes on from.
     is_read: bool,
     next_slot: u32,
+    /// Where solids have come or gone since that was last asked, if it is tracked.
+    changes: Option<Vec<Bounds>>,
 }
 
 /// What is known of one node that has a shape.
@@ -107,6 +109,7 @@ impl SceneIndex {
 
     /// The same with nothing read yet. Call [`refresh_some`](Self::refresh_some) once a frame while there is
     /// [`progress`](Self::progress), and a large level opens without stopping the window.
+    #[doc(hidden)]
     pub fn unread(root: Handle<Node>) -> Self {
         Self {
             root,
@@ -124,6 +127,7 @@ impl SceneIndex {
             survey: Survey::default(),
             is_read: false,
             next_slot: 0,
+            changes: None,
         }
     }
 
@@ -138,6 +142,7 @@ impl SceneIndex {
     }
 
     /// The memory that it takes.
+    #[doc(hidden)]
     pub fn bytes(&self) -> usize {
         let keys: usize = self.entries().map(|entry| entry.keys.capacity() * size_of::<SolidKey>()).sum();
         let tables = self.entries.bytes() + self.survey.bytes();
@@ -146,6 +151,7 @@ impl SceneIndex {
 
     /// Waits for the trees that another thread is building for the meshes. Nothing needs this, but a
     /// test or a benchmark then repeats to the last bit.
+    #[doc(hidden)]
     pub fn finish_trees(&self) {
         self.solids.finish_trees();
     }

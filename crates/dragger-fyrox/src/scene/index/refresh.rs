@@ -1,10 +1,11 @@
 //! Keeps the index in step with the graph.
 
+use super::survey::Animation;
 use super::{Entry, Form, SceneIndex, shapes};
 use crate::scene::props::{
     GHOST, draws_anything, has_geometry, is_body, is_shown, lineage, prop_of, roots_of, subtree,
 };
-use dragger_core::{Mesh, RestOn, Solid, SolidKey, SolidKind};
+use dragger_core::{Bounds, Mesh, RestOn, Solid, SolidKey, SolidKind};
 use fyrox::core::algebra::Matrix4;
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
@@ -17,33 +18,58 @@ use std::sync::Arc;
 
 /// [`SceneIndex::refresh_some`] looks at this many nodes. That takes under a millisecond, or about ten if all are new.
 const SLICE: u32 = 4096;
+/// [`SceneIndex::keep_fresh`] looks at this many.
+const SLICE_IN_A_FRAME: u32 = 512;
 
 impl SceneIndex {
     /// Compares the whole graph with the index in one pass, and refits what changed.
     pub fn refresh(&mut self, graph: &Graph) {
         self.is_read = true;
-        self.refresh_slots(graph, 0..graph.capacity());
+        self.refresh_slots(graph, 0..graph.capacity(), Animation::Followed);
     }
 
     /// The same for the next 4,096 nodes, so that it takes no longer in a large level than in a small one.
+    #[doc(hidden)]
     pub fn refresh_some(&mut self, graph: &Graph) {
-        if graph.capacity() <= SLICE {
-            return self.refresh(graph);
+        self.refresh_slice(graph, SLICE, Animation::Followed);
+    }
+
+    /// The same for fewer nodes, which is quick enough for every frame.
+    pub(crate) fn keep_fresh(&mut self, graph: &Graph) {
+        self.refresh_slice(graph, SLICE_IN_A_FRAME, Animation::Ignored);
+    }
+
+    fn refresh_slice(&mut self, graph: &Graph, length: u32, animation: Animation) {
+        if graph.capacity() <= length {
+            self.is_read = true;
+            return self.refresh_slots(graph, 0..graph.capacity(), animation);
         }
-        let end = self.next_slot.saturating_add(SLICE).min(graph.capacity());
-        self.refresh_slots(graph, self.next_slot..end);
+        let end = self.next_slot.saturating_add(length).min(graph.capacity());
+        self.refresh_slots(graph, self.next_slot..end, animation);
         self.next_slot = end % graph.capacity();
         self.is_read |= self.next_slot == 0;
     }
 
+    pub(crate) fn track_changes(&mut self) {
+        self.changes = Some(Vec::new());
+    }
+
+    /// The boxes of the solids that have come or gone since the last call.
+    pub(crate) fn take_changes(&mut self) -> Vec<Bounds> {
+        self.changes.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
     /// For an index that began [`unread`](Self::unread), the share of the graph that it has read, until that is all.
+    #[doc(hidden)]
     pub fn progress(&self, graph: &Graph) -> Option<f64> {
         (!self.is_read).then(|| f64::from(self.next_slot) / f64::from(graph.capacity().max(1)))
     }
 
-    fn refresh_slots(&mut self, graph: &Graph, slots: Range<u32>) {
-        self.prefabs.get_mut().clear();
-        let mut changes = self.survey.changes(graph, self.root, slots.clone(), self.meshes.get_mut());
+    fn refresh_slots(&mut self, graph: &Graph, slots: Range<u32>, animation: Animation) {
+        if animation == Animation::Followed {
+            self.prefabs.get_mut().clear();
+        }
+        let mut changes = self.survey.changes(graph, self.root, slots.clone(), animation, self.meshes.get_mut());
         changes.gone.into_iter().for_each(|slot| self.forget(slot));
         // What is beneath a new node has its own turn coming.
         if !self.is_read {
@@ -61,7 +87,10 @@ impl SceneIndex {
             self.read(graph, handle);
         }
         changes.reshaped.into_iter().for_each(|handle| self.read(graph, handle));
-        self.meshes.get_mut().drop_unused();
+        match animation {
+            Animation::Followed => self.meshes.get_mut().drop_unused(),
+            Animation::Ignored => self.meshes.get_mut().drop_unused_if_many(),
+        }
     }
 
     /// Reads one node and its descendants again. Nodes that left the graph need no call: they are
@@ -74,8 +103,8 @@ impl SceneIndex {
         self.meshes.get_mut().drop_unused_if_many();
     }
 
-    /// Reads the rigid bodies that are awake, or have moved, again. In a game, call it before a frame's queries.
-    pub fn refresh_bodies(&mut self, graph: &Graph) {
+    /// Reads the rigid bodies that are awake, or have moved, again.
+    pub(crate) fn refresh_bodies(&mut self, graph: &Graph) {
         self.movers.retain(|&body, _| graph.is_valid_handle(body));
         let is_stale = |&(&body, place): &(&Handle<Node>, &Matrix4<f32>)| {
             graph[body].cast::<RigidBody>().is_some_and(|body| !body.is_sleeping() || body.global_transform() != *place)
@@ -137,9 +166,7 @@ impl SceneIndex {
         };
         if keys.len() != found.len() || !keys.iter().zip(found.iter()).all(same) {
             self.revision += 1;
-            for key in keys {
-                self.solids.remove(key);
-            }
+            keys.into_iter().for_each(|key| self.remove_solid(key));
             keys = found
                 .iter()
                 .map(|(mesh, place)| {
@@ -147,6 +174,7 @@ impl SceneIndex {
                         .with_part(node)
                         .with_two_sides(two_sided)
                         .with_terrain(form == Form::Terrain);
+                    self.changes.iter_mut().for_each(|changes| changes.push(solid.bounds()));
                     self.solids.insert(solid.with_kind(kind).with_kit(kit).with_collidable(collidable))
                 })
                 .collect();
@@ -159,8 +187,15 @@ impl SceneIndex {
     fn forget(&mut self, slot: usize) {
         for key in self.take(slot) {
             self.revision += 1;
-            self.solids.remove(key);
+            self.remove_solid(key);
         }
+    }
+
+    fn remove_solid(&mut self, key: SolidKey) {
+        if let Some(changes) = &mut self.changes {
+            changes.extend(self.solids.get(key).map(Solid::bounds));
+        }
+        self.solids.remove(key);
     }
 
     /// Empties a slot, and returns its solids' keys.

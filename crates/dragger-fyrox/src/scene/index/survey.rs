@@ -7,7 +7,8 @@ use super::table::Table;
 use crate::scene::profile::{may_have_profile, profile_of};
 use crate::scene::props::{has_geometry, is_shown, lineage};
 use crate::scene::sockets::socket_name;
-use dragger_core::{Profile, Value};
+use dragger_core::Profile;
+use dragger_core::internal::Value;
 use fyrox::core::pool::Handle;
 use fyrox::fxhash::FxHashMap;
 use fyrox::graph::SceneGraph;
@@ -23,6 +24,13 @@ use std::sync::Arc;
 const BATCH: usize = 16;
 
 type Fetched<'a> = (Handle<Node>, &'a Node, Option<&'a Mesh>);
+
+/// Whether a mesh's bones and morphs count as changes to it. Posing every character in every frame would be slow.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Animation {
+    Followed,
+    Ignored,
+}
 
 /// How each node looked when it was last compared.
 #[derive(Default)]
@@ -68,8 +76,16 @@ impl Survey {
         self.looks.iter_mut().for_each(|look| look.role = 0);
     }
 
-    pub fn changes(&mut self, graph: &Graph, root: Handle<Node>, slots: Range<u32>, meshes: &mut MeshCache) -> Changes {
-        let (mut changes, mut eye) = (Changes::default(), Eye { graph, meshes, versions: FxHashMap::default() });
+    pub fn changes(
+        &mut self,
+        graph: &Graph,
+        root: Handle<Node>,
+        slots: Range<u32>,
+        animation: Animation,
+        meshes: &mut MeshCache,
+    ) -> Changes {
+        let (mut changes, mut eye) =
+            (Changes::default(), Eye { graph, meshes, animation, versions: FxHashMap::default() });
         let mut families = Families { graph, root, last: (Handle::NONE, false), known: FxHashMap::default() };
         for first in slots.clone().step_by(BATCH) {
             // In a large level the pass mostly waits for memory. This way it waits for a batch at once.
@@ -131,6 +147,7 @@ impl Families<'_> {
 struct Eye<'a> {
     graph: &'a Graph,
     meshes: &'a mut MeshCache,
+    animation: Animation,
     /// Instances share their surfaces, so each is locked once in a pass.
     versions: FxHashMap<u64, u64>,
 }
@@ -144,14 +161,16 @@ impl Eye<'_> {
             let [x, y, z] = [column[0].to_bits(), column[1].to_bits(), column[2].to_bits()].map(u64::from);
             print.add_pair(x << 32 | y, z);
         }
-        let plain = mesh.filter(|mesh| mesh.surfaces().iter().all(|surface| surface.bones().is_empty()));
+        let is_followed = self.animation == Animation::Followed;
+        let plain =
+            mesh.filter(|mesh| !is_followed || mesh.surfaces().iter().all(|surface| surface.bones().is_empty()));
         let draws = match plain {
             Some(mesh) => {
                 for surface in mesh.surfaces() {
                     let data = surface.data_ref();
                     print.write_u64(*self.versions.entry(data.key()).or_insert_with(|| surface_version(data)));
                 }
-                mesh.blend_shapes().iter().for_each(|shape| print.add(shape.weight.to_bits()));
+                mesh.blend_shapes().iter().filter(|_| is_followed).for_each(|shape| print.add(shape.weight.to_bits()));
                 !mesh.surfaces().is_empty()
             }
             None => {

@@ -2,21 +2,22 @@
 
 mod errors;
 mod events;
-mod extras;
+mod gameplay;
 mod plugins;
 mod runtime;
 mod window;
 
-pub use extras::Extras;
+pub use gameplay::Gameplay;
 pub use plugins::{Errand, GamePlugin};
 
-use super::{Desk, Setup, TICK, Venue};
+use super::{JobQueue, RunningHost, Setup, TICK};
 use crate::error::Error;
 use crate::format::{Camera, Scenario};
 use dragger_fyrox::internal::Loaders;
 use dragger_fyrox::internal::vector2;
+use dragger_fyrox::internal::view_of;
 use dragger_fyrox::pointer::Input;
-use dragger_fyrox::{Change, Context, Dragger, Preferences, View, view_of};
+use dragger_fyrox::{Change, Context, Dragger, Preferences, View};
 use fyrox::core::pool::Handle;
 use fyrox::core::reflect::prelude::*;
 use fyrox::core::visitor::prelude::*;
@@ -37,7 +38,7 @@ use runtime::Runtime;
 use std::any::TypeId;
 use window::Window;
 
-pub fn run(setup: Setup, desk: Desk) -> Result<(), Error> {
+pub fn run(setup: Setup, jobs: JobQueue) -> Result<(), Error> {
     let viewport = DVec2::from(setup.scenario.viewport);
     let window_attributes = WindowAttributes::default()
         .with_title("Dragger")
@@ -65,7 +66,7 @@ pub fn run(setup: Setup, desk: Desk) -> Result<(), Error> {
         simulating: false,
         scene_count: 0,
     };
-    executor.add_plugin(Conductor { inner: Some((desk, state)) });
+    executor.add_plugin(Conductor { inner: Some((jobs, state)) });
     executor.run();
     Ok(())
 }
@@ -76,7 +77,7 @@ pub fn run(setup: Setup, desk: Desk) -> Result<(), Error> {
 struct Conductor {
     #[visit(skip)]
     #[reflect(hidden)]
-    inner: Option<(Desk, State)>,
+    inner: Option<(JobQueue, State)>,
 }
 
 impl std::fmt::Debug for Conductor {
@@ -101,7 +102,7 @@ struct State {
 }
 
 impl State {
-    /// The dragger and the extras, unless the test looks at a scene that they know nothing of.
+    /// The dragger and the gameplay, unless the test looks at a scene that they know nothing of.
     fn in_sight(&self) -> Option<&Runtime> {
         self.runtime.as_ref().filter(|_| self.own_scene.is_none())
     }
@@ -109,17 +110,17 @@ impl State {
 
 impl Plugin for Conductor {
     fn update(&mut self, context: &mut PluginContext) -> GameResult {
-        let Some((desk, state)) = &mut self.inner else { return Ok(()) };
+        let Some((jobs, state)) = &mut self.inner else { return Ok(()) };
         for ui in context.user_interfaces.iter_mut().filter(|_| !state.needs_window) {
             ui.set_screen_size(vector2(state.viewport));
         }
         if let Some(runtime) = &mut state.runtime {
             runtime.after_tick(context, &state.preferences);
         }
-        let going_on = desk.serve(&mut GameVenue { context, state });
+        let going_on = jobs.serve(&mut RunningGame { context, state });
         if let Some(runtime) = &mut state.runtime {
             state.window.iter_mut().for_each(|window| window.show(runtime, context, &state.preferences));
-            runtime.extras.simulating = state.simulating;
+            runtime.gameplay.simulating = state.simulating;
             runtime.before_tick(context, state.simulating);
         }
         if !going_on {
@@ -136,12 +137,12 @@ impl Plugin for Conductor {
     }
 }
 
-struct GameVenue<'a, 'b, 'c> {
+struct RunningGame<'a, 'b, 'c> {
     context: &'a mut PluginContext<'b, 'c>,
     state: &'a mut State,
 }
 
-impl Venue for GameVenue<'_, '_, '_> {
+impl RunningHost for RunningGame<'_, '_, '_> {
     fn loaders(&self) -> Loaders {
         Loaders {
             resources: self.context.resource_manager.clone(),
@@ -229,8 +230,8 @@ impl Venue for GameVenue<'_, '_, '_> {
         if has_plugins {
             self.state.devices.events(&input).iter().for_each(|event| self.state.mailbox.deliver(event, self.context));
         }
-        let extras = self.extras_mut().filter(|(extras, _)| !extras.is_unused());
-        extras.map(|(extras, scene)| extras.handle(&input, scene)).is_some() || has_plugins
+        let gameplay = self.gameplay_mut().filter(|(gameplay, _)| !gameplay.is_unused());
+        gameplay.map(|(gameplay, scene)| gameplay.handle(&input, scene)).is_some() || has_plugins
     }
 
     fn visit_plugin(&mut self, plugin: TypeId, errand: Errand) -> bool {
@@ -265,13 +266,13 @@ impl Venue for GameVenue<'_, '_, '_> {
         self.state.in_sight()?.dragger.as_ref()
     }
 
-    fn extras(&self) -> Option<&Extras> {
-        self.state.in_sight().map(|runtime| &runtime.extras)
+    fn gameplay(&self) -> Option<&Gameplay> {
+        self.state.in_sight().map(|runtime| &runtime.gameplay)
     }
 
-    fn extras_mut(&mut self) -> Option<(&mut Extras, &mut Scene)> {
+    fn gameplay_mut(&mut self) -> Option<(&mut Gameplay, &mut Scene)> {
         let runtime = self.state.runtime.as_mut()?;
-        Some((&mut runtime.extras, self.context.scenes.try_get_mut(runtime.scene).ok()?))
+        Some((&mut runtime.gameplay, self.context.scenes.try_get_mut(runtime.scene).ok()?))
     }
 
     fn preferences(&self) -> Preferences {
@@ -297,8 +298,8 @@ impl Venue for GameVenue<'_, '_, '_> {
     }
 
     fn undo_depth(&self) -> Option<usize> {
-        let Runtime { extras, dragger, history, .. } = self.state.in_sight()?;
-        extras.build.as_ref().map(|build| build.undo_depth()).or(dragger.as_ref().map(|_| history.depth()))
+        let Runtime { gameplay, dragger, history, .. } = self.state.in_sight()?;
+        gameplay.build.as_ref().map(|build| build.undo_depth()).or(dragger.as_ref().map(|_| history.depth()))
     }
 
     fn take_game_error(&mut self) -> Option<String> {

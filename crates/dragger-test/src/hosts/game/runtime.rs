@@ -1,12 +1,13 @@
 //! The dragger on a plain scene, with the editor's keys for undo, redo and delete.
 
-use super::extras::Extras;
+use super::gameplay::Gameplay;
 use crate::error::Error;
 use crate::format::Scenario;
 use crate::hosts::rig::Rig;
+use dragger_fyrox::internal::view_of;
 use dragger_fyrox::internal::{Keyboard, vector2};
 use dragger_fyrox::pointer::Input;
-use dragger_fyrox::{Change, Context, Dragger, History, Preferences, View, view_of};
+use dragger_fyrox::{Change, Context, Dragger, History, Preferences, View};
 use fyrox::core::pool::Handle;
 use fyrox::gui::message::{ButtonState, KeyCode, KeyboardModifiers, OsEvent};
 use fyrox::plugin::PluginContext;
@@ -25,7 +26,7 @@ pub struct Runtime {
     pub rig: Rig,
     pub viewport: DVec2,
     pub dragger: Option<Dragger>,
-    pub extras: Extras,
+    pub gameplay: Gameplay,
     models: Vec<dragger_fyrox::ModelProfile>,
     pub selection: Vec<Handle<Node>>,
     pub history: History,
@@ -53,13 +54,9 @@ impl Runtime {
         let pivot = above(hinge);
         let rig = Rig { mount: above(pivot), pivot, hinge, camera };
         rig.reset_lens(graph);
-        if with_dragger {
-            dragger_fyrox::add_ballast(graph, graph.get_root());
-        }
-        let extras = Extras::new(graph, root, scenario, context.resource_manager)?;
-        let mut dragger = (with_dragger && extras.is_unused()).then(|| Dragger::new(graph, root));
+        let gameplay = Gameplay::new(graph, root, scenario, context.resource_manager)?;
+        let mut dragger = (with_dragger && gameplay.is_unused()).then(|| Dragger::new(graph, root));
         if let Some(dragger) = &mut dragger {
-            dragger.set_hints_when_idle(true);
             dragger.index_mut().set_catalogue(crate::scenery::palette(scenario, context.resource_manager)?);
         }
         let (selection, history, keyboard) = Default::default();
@@ -71,7 +68,7 @@ impl Runtime {
             viewport,
             dragger,
             models: Vec::new(),
-            extras,
+            gameplay,
             selection,
             history,
             stale: false,
@@ -110,14 +107,14 @@ impl Runtime {
         }
         let stale = std::mem::take(&mut self.stale);
         if let Ok(Scene { graph, .. }) = context.scenes.try_get_mut(self.scene) {
-            if let Some(build) = &mut self.extras.build {
+            if let Some(build) = &mut self.gameplay.build {
                 build.building_mut().index_mut().set_model_profiles(
                     graph,
                     &preferences.models,
                     context.resource_manager,
                 );
             }
-            self.extras.update(graph, view_of(&graph[self.rig.camera], vector2(self.viewport)), preferences, stale);
+            self.gameplay.update(graph, view_of(&graph[self.rig.camera], vector2(self.viewport)), preferences);
         }
         let tick = &mut |dragger: &mut Dragger, context: &mut Context| {
             if stale {
@@ -129,8 +126,8 @@ impl Runtime {
     }
 
     pub fn handle(&mut self, event: OsEvent, context: &mut PluginContext, preferences: &Preferences) {
-        if let Some(scene) = context.scenes.try_get_mut(self.scene).ok().filter(|_| !self.extras.is_unused()) {
-            return self.extras.handle(&Input::Os(event), scene);
+        if let Some(scene) = context.scenes.try_get_mut(self.scene).ok().filter(|_| !self.gameplay.is_unused()) {
+            return self.gameplay.handle(&Input::Os(event), scene);
         }
         let event = &event;
         let response = self
@@ -154,7 +151,7 @@ impl Runtime {
             .scenes
             .try_get_mut(self.scene)
             .into_iter()
-            .for_each(|scene| self.extras.handle(&Input::FocusLost, scene));
+            .for_each(|scene| self.gameplay.handle(&Input::FocusLost, scene));
     }
 
     pub fn select(

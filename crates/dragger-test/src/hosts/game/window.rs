@@ -46,7 +46,7 @@ impl Window {
         if let Some(dragger) = &runtime.dragger {
             dragger.draw(&mut scene.drawing_context, &view);
             self.hud.show(ui, dragger.hud(&scene.graph, &view, &preferences.keys));
-        } else if let Some(build) = &runtime.extras.build {
+        } else if let Some(build) = &runtime.gameplay.build {
             build.draw(&mut scene.drawing_context);
             self.hud.show(ui, build.hud());
         }

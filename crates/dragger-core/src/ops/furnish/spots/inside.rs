@@ -11,9 +11,9 @@ use crate::ops::furnish::figure::Figure;
 use crate::ops::furnish::judge::{Candidate, Care, Stop, Wanted};
 use crate::ops::furnish::outcome::Obstacle;
 use crate::ops::furnish::room::{Ground, Room};
-use crate::ops::lodge::{Spot, lodged};
+use crate::ops::topple::{Spot, lodged};
 use crate::query::World;
-use crate::query::fall::Faller;
+use crate::query::fall::Sweep;
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 use std::f64::consts::{FRAC_PI_2, PI};
 
@@ -97,7 +97,7 @@ fn dropped(room: &Room, wanted: &Wanted, container: &Figure, dice: &mut Dice) ->
         let start = piece.at(rim + container.frame * offset, heading);
         let here = start.of(&piece.grab);
         let world = World::new(room.draft(), settings, &here.prop);
-        let (rise, _) = Faller::new(&here, &world).landing(piece.size.y, |_| true)?;
+        let (rise, _) = Sweep::new(&here, &world).landing(piece.size.y, |_| true)?;
         Some(Spot { pivot: start.pivot + DVec3::Y * rise, ..start })
     };
     let mut offset = DVec3::new(dice.either_way(play.x), 0.0, dice.either_way(play.z));

@@ -1,15 +1,16 @@
 //! Setting a prop down at a point.
 
 use crate::geometry::{Ray, Solid};
+use crate::model::Overlap;
 use crate::model::Settings;
 use crate::ops::furnish::figure::Figure;
 use crate::ops::furnish::judge::{Candidate, Care, Stop, Wanted};
 use crate::ops::furnish::outcome::Obstacle;
 use crate::ops::furnish::room::{Ground, Room};
 use crate::ops::furnish::walkways::HEADROOM;
-use crate::ops::lodge::Spot;
+use crate::ops::topple::Spot;
 use crate::query::World;
-use crate::query::fall::Faller;
+use crate::query::fall::Sweep;
 use crate::scene::Only;
 use crate::solve::{Controls, Site};
 use glam::{DQuat, DVec3};
@@ -44,7 +45,7 @@ pub fn rest(
         let here = start.of(&piece.grab);
         let world = World::new(room.draft(), &room.brief.settings, &here.prop);
         let to_the_plane = ground.prop.is_none().then(|| ground.point.y - here.bounds().min.y);
-        let rise = Faller::new(&here, &world)
+        let rise = Sweep::new(&here, &world)
             .landing(0.0, is_support)
             .map(|(rise, _)| rise)
             .into_iter()
@@ -56,8 +57,7 @@ pub fn rest(
     let solved = || {
         let settings = Settings {
             use_ground: ground.prop.is_none(),
-            avoid_overlap: false,
-            keep_clear: false,
+            overlap: Overlap::Allow,
             square_to_surface: false,
             ..room.brief.settings
         };

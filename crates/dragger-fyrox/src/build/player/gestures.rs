@@ -1,0 +1,172 @@
+//! What buttons, keys and fingers do in build mode.
+
+use super::history::Travel;
+use super::{BuildMode, Pointed};
+use crate::build::authority::rules::Intent;
+use crate::build::protocol::Origin;
+use crate::input::{Action, Input, Motion, Order};
+use dragger_core::internal::{Button, Offered, Release};
+use dragger_core::{Command, Effect};
+use fyrox::scene::graph::Graph;
+
+impl<D: Clone + Default + 'static> BuildMode<D> {
+    /// Acts on one input, and says whether it was build mode's. Keep presses on the game's own
+    /// widgets from it.
+    pub fn handle(&mut self, graph: &mut Graph, input: &Input) -> bool {
+        let (is_idle, has_load) = (!self.is_busy(), self.can_flip_load());
+        let own = |action: Action| match action.listing().offered {
+            Offered::InBuildMode => true,
+            Offered::WithSelected(_) => is_idle,
+            Offered::InAStroke => action == Action::LeaveLoad && has_load,
+        };
+        let (motion, order) = self.bench.read(input, &self.preferences.keys, own);
+        // A move alone waits for the frame's update: a fast mouse sends many in each frame.
+        let decisive = order.is_some() || motion.is_some_and(|motion| !matches!(motion, Motion::Moved { .. }));
+        if decisive {
+            self.solve(graph);
+        }
+        let consumed = motion.is_some_and(|motion| self.follow(motion, graph))
+            | order.map(|order| self.obey(order, graph)).is_some();
+        if decisive {
+            self.solve(graph);
+        }
+        consumed
+    }
+
+    pub(crate) fn follow(&mut self, motion: Motion, graph: &mut Graph) -> bool {
+        let threshold = self.preferences.settings.drag_threshold_px * self.view.map_or(1.0, |view| view.scale_factor());
+        let (holding, is_finger) = (self.is_busy(), |button| matches!(button, Button::Touch(_)));
+        match motion {
+            Motion::Pressed(button) if is_finger(button) && self.finger.is_some() => {
+                if holding && self.bench.is_enabled(Action::Spin) {
+                    self.obey(Order::Act(Action::Spin), graph);
+                }
+            }
+            Motion::Pressed(button) if is_finger(button) || button == Button::Primary => {
+                self.finger = Some(button).filter(|&button| is_finger(button));
+                let picked_up = !holding && self.bench.tool.is_none() && self.pick_up_pointed(graph);
+                // A finger aims while it is down, and places when it lifts.
+                if self.hand.is_some() && holding && !is_finger(button) {
+                    self.confirm(graph);
+                } else if self.hand.is_some() || self.with_bench(graph, &[], |bench, now| bench.press(now)) {
+                    self.captures.press(button, picked_up, threshold, false);
+                }
+            }
+            Motion::Pressed(Button::Secondary) if self.bench.is_enabled(Action::Cancel) => self.put_away(graph),
+            Motion::Moved { delta: delta @ Some(_), finger } => {
+                self.captures.move_by(delta, Motion::carries(finger));
+                return false;
+            }
+            Motion::Released(button) => {
+                self.finger.take_if(|finger| *finger == button);
+                // A piece that was picked up with a click stays in hand until the next one.
+                match self.captures.release(button) {
+                    Some(Release::Click(true)) | None => return false,
+                    Some(_) => self.confirm(graph),
+                }
+            }
+            Motion::Cancelled(button) => {
+                self.captures.cancel(|other, _| button.is_none_or(|button| button == other));
+                self.finger.take_if(|finger| button.is_none_or(|button| button == *finger));
+                if !self.holds_new() {
+                    self.put_away(graph);
+                }
+                return false;
+            }
+            _ => return false,
+        }
+        holding || self.is_busy()
+    }
+
+    pub(crate) fn obey(&mut self, order: Order, graph: &mut Graph) {
+        let is_busy = self.is_busy();
+        match order {
+            Order::Nothing => {}
+            Order::Act(Action::Cancel) => self.put_away(graph),
+            Order::Act(Action::Remove) => self.remove_at_hand(graph),
+            Order::Act(Action::LeaveLoad) => self.flip_load(graph),
+            Order::Act(Action::Undo | Action::Redo) if is_busy && !self.holds_new() => self.put_away(graph),
+            Order::Act(action @ (Action::Undo | Action::Redo)) => {
+                self.history.travel(if action == Action::Undo { Travel::Undo } else { Travel::Redo });
+                self.steer(order, graph);
+            }
+            // The ghost shows why already.
+            Order::Act(Action::Stamp) if self.holds_new() && self.refusal.is_some() => {}
+            _ if is_busy => self.steer(order, graph),
+            Order::Act(Action::Stamp | Action::Eyedropper) => self.take_another(graph),
+            Order::Act(action) => self.run_on_pointed(&action.command(), graph),
+            Order::Spin(notches) => {
+                self.run_on_pointed(&Command::Turn(notches * self.preferences.settings.spin_step), graph);
+            }
+        }
+    }
+
+    /// Passes an order to the stroke, and asks for the steps that come of it.
+    fn steer(&mut self, order: Order, graph: &Graph) {
+        let Some(plan) = self.with_bench(graph, &[], |bench, now| bench.steer(order, now)) else { return };
+        let origin = if order == Order::Act(Action::FillRow) { Origin::Row } else { self.origin() };
+        for step in &self.request_as(origin, plan, graph).steps {
+            self.bench.took(step, Vec::new());
+        }
+    }
+
+    pub(crate) fn run_on_pointed(&mut self, command: &Command, graph: &mut Graph) {
+        self.put_away(graph);
+        let Some(pointed) = self.pointed(graph) else { return };
+        let Some(node) = self.building().node(pointed.piece).filter(|_| self.allows(Intent::Move, &[pointed], graph))
+        else {
+            return;
+        };
+        let effect = self.with_bench(graph, &[node], |bench, now| {
+            let mut frame = bench.frame(now);
+            frame.can_scale = false;
+            command.effect(&frame, &now.level)
+        });
+        match effect {
+            Effect::Plan(plan) => _ = self.request_as(Origin::Click, plan, graph),
+            Effect::Stroke { stroke, .. } => self.bench.begin(stroke, &[]),
+            Effect::Declined(reason) => self.notify(&reason),
+            _ => {}
+        }
+    }
+
+    /// Whether something is in hand, or a tool's stroke is under way.
+    pub(crate) fn is_busy(&self) -> bool {
+        self.bench.preview().is_some()
+    }
+
+    /// Whether what is in hand is new, and so stays there when it is placed.
+    pub(crate) fn holds_new(&self) -> bool {
+        self.hand.as_ref().is_some_and(|hand| hand.moving().next().is_none())
+    }
+
+    pub(crate) fn confirm(&mut self, graph: &mut Graph) {
+        if self.holds_new() {
+            return self.obey(Order::Act(Action::Stamp), graph);
+        }
+        let is_finished = self.with_bench(graph, &[], |bench, now| bench.release(now));
+        // What is in hand stays there until it may be put down.
+        if let Some(plan) = self.bench.plan().filter(|_| is_finished && (self.hand.is_none() || self.refusal.is_none()))
+        {
+            self.request_as(self.origin(), plan, graph);
+            self.put_away(graph);
+        }
+    }
+
+    fn origin(&self) -> Origin {
+        if self.held.blueprint.is_some() { Origin::Blueprint } else { Origin::Click }
+    }
+
+    /// Asks for the pieces that were picked up to be removed, or else the one under the pointer.
+    fn remove_at_hand(&mut self, graph: &mut Graph) {
+        let moving = self.hand.iter().flat_map(|hand| hand.moving());
+        let mut doomed: Vec<Pointed> = moving.map(|piece| Pointed { piece, point: self.player.position }).collect();
+        let in_hand = !doomed.is_empty();
+        if !in_hand {
+            doomed.extend(self.pointed(graph));
+        }
+        if self.ask_to_remove(&doomed, graph) && in_hand {
+            self.put_away(graph);
+        }
+    }
+}

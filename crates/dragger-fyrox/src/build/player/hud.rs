@@ -1,0 +1,138 @@
+//! What build mode shows beside the ghost.
+
+use super::BuildMode;
+use crate::build::protocol::{PieceId, PiecePose};
+use crate::convert::{point, vector3};
+use crate::input::{Action, PointerType};
+use crate::scene::Id;
+use crate::show::{HudState, ghost, tint};
+use dragger_core::Label;
+use dragger_core::internal::{InGames, Offered};
+use fyrox::graph::SceneGraph;
+use fyrox::material::MaterialResource;
+use fyrox::scene::debug::SceneDrawingContext;
+use fyrox::scene::graph::Graph;
+
+/// The tint over a piece is this many times its size, so that the two do not flicker.
+const HALO: f64 = 1.02;
+
+/// The tint over the piece under the pointer.
+pub struct Highlight {
+    piece: (PieceId, PiecePose),
+    node: Id,
+    material: MaterialResource,
+}
+
+impl<D: Clone + Default + 'static> BuildMode<D> {
+    /// What a [`Hud`](crate::Hud) should show now: what is in hand or why it is refused, and the
+    /// hints for the device that was used last.
+    pub fn hud(&self) -> HudState {
+        let verb = match (&self.hand, self.is_busy()) {
+            _ if self.holds_new() => "Place",
+            (Some(_), _) => "Put Down",
+            (None, true) => "Confirm",
+            (None, false) => "Move",
+        };
+        let page: Vec<Action> = Action::ALL.iter().copied().filter(|&action| self.is_hinted(action)).collect();
+        let button = match self.bench.devices.pointer.kind {
+            Some(PointerType::Pad) => "A",
+            Some(PointerType::Touch) if self.is_busy() => "Lift Finger",
+            Some(PointerType::Touch) => "Drag",
+            Some(PointerType::Wand) => "Trigger",
+            _ => "Click",
+        };
+        let state = self.bench.hud(&self.camera(), &self.preferences.keys, &[[button, verb]], &page);
+
+        let labels = self.bench.preview().into_iter().flat_map(|preview| &preview.labels);
+        let labels = Label::line(labels.filter(|label| self.hand.is_none() || matches!(label, Label::Mode(_))), |_| {
+            "something".to_owned()
+        });
+        let message = self.notice.as_ref().map(|notice| &notice.text).or(self.refusal.as_ref());
+        let strength = self.strength_left.map(|left| format!("Strength {:.0}%", left * 100.0));
+        let prefabs = self
+            .hand
+            .iter()
+            .flat_map(|hand| &hand.ghosts)
+            .filter(|ghost| ghost.moving.is_none())
+            .map(|ghost| ghost.prefab.as_str());
+        let price = self
+            .authority
+            .cost()
+            .map(|cost| cost.price_of(prefabs))
+            .into_iter()
+            .flatten()
+            .map(|(resource, amount)| format!("{amount} {resource}"));
+        let price = price.collect::<Vec<String>>().join(", ");
+        let pointed = self
+            .highlight
+            .as_ref()
+            .and_then(|shown| self.building().piece(shown.piece.0))
+            .map(|piece| piece.prefab.as_str());
+        let parts = [
+            self.in_hand().or(pointed),
+            Some(price.as_str()),
+            strength.as_deref(),
+            Some(labels.as_str()),
+            message.map(String::as_str),
+        ];
+        let parts: Vec<&str> = parts.into_iter().flatten().filter(|part| !part.is_empty()).collect();
+        let (readout, cursor) = ((!parts.is_empty()).then(|| parts.join("  |  ")), self.view.and(state.cursor));
+        HudState { readout, cursor, alert: self.refusal.is_some(), ..state }
+    }
+
+    /// What a game has switched on is always among them.
+    fn is_hinted(&self, action: Action) -> bool {
+        let (listing, is_busy) = (action.listing(), self.is_busy());
+        let is_extra = listing.in_games == InGames::Off;
+        match action {
+            Action::Cancel => is_busy,
+            // A click does the same.
+            Action::Stamp if self.holds_new() => false,
+            Action::LeaveLoad => self.can_flip_load(),
+            _ if !is_busy => listing.offered != Offered::InAStroke && (listing.idle_hint.is_some() || is_extra),
+            _ => {
+                (self.bench.takes(action) || listing.offered == Offered::InBuildMode) && (listing.is_hinted || is_extra)
+            }
+        }
+    }
+
+    /// Adds the grid under the piece in hand to a scene's debug lines.
+    pub fn draw(&self, lines: &mut SceneDrawingContext) {
+        self.view.iter().for_each(|view| self.bench.draw(lines, view));
+    }
+
+    /// With empty hands, tints the piece under the pointer by the strength that it has left.
+    pub(crate) fn highlight_pointed(&mut self, graph: &mut Graph) {
+        let piece = (self.authority.has_strength && !self.is_busy()).then(|| self.pointed_piece(graph)).flatten();
+        let left = piece.and_then(|piece| self.authority.strength_left(graph, piece));
+        let piece =
+            piece.filter(|_| left.is_some()).and_then(|piece| Some((piece, self.building().pose(graph, piece)?)));
+        self.highlight
+            .take_if(|shown| Some(shown.piece) != piece)
+            .into_iter()
+            .for_each(|shown| graph.remove_nodes(&[shown.node]));
+        if !self.is_busy() {
+            self.strength_left = left;
+        }
+        if self.highlight.is_none() {
+            self.highlight = piece.and_then(|piece| self.halo(piece, graph));
+        }
+        self.highlight
+            .iter()
+            .zip(left)
+            .for_each(|(shown, left)| shown.material.data_ref().set_property("tint", tint::of_strength(left)));
+    }
+
+    fn halo(&self, piece: (PieceId, PiecePose), graph: &mut Graph) -> Option<Highlight> {
+        let (building, material) = (self.building(), tint::material(tint::ALLOWED));
+        let centre = building.index.bounds_of(graph, building.node(piece.0)?).centre();
+        let prefab = building.catalogue().get(&building.piece(piece.0)?.prefab)?.data_ref();
+        let node = ghost::likeness(graph, &prefab.get_scene().graph, prefab.get_scene().graph.get_root(), &material);
+        piece.1.write(&mut graph[node]);
+        let transform = graph[node].local_transform_mut();
+        let (position, scale) = (centre.lerp(point(**transform.position()), HALO), **transform.scale() * HALO as f32);
+        transform.set_position(vector3(position)).set_scale(scale);
+        graph.update_hierarchical_data_for_descendants(node);
+        Some(Highlight { piece, node, material })
+    }
+}

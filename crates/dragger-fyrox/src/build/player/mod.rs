@@ -1,0 +1,380 @@
+//! One player's hands: from input to requests, and from answers to what is shown.
+
+mod control;
+mod gestures;
+mod hand;
+mod history;
+mod hud;
+mod network;
+mod pending;
+mod picking;
+mod plans;
+
+use crate::build::authority::judge::describe;
+use crate::build::authority::rules::Rule;
+use crate::build::authority::{Authority, Loaded};
+use crate::build::protocol::{EditError, Origin, PieceId, Player};
+use crate::build::world::Building;
+use crate::build::world::save::SavedBuild;
+use crate::input::{Action, PadButton};
+use crate::preferences::Preferences;
+use crate::scene::Id;
+use crate::show::ghosts::Ghosts;
+use crate::show::tint;
+use crate::workbench::{Situation, Workbench};
+use dragger_core::internal::{Button, Captures, InGames};
+use dragger_core::{Ghost, Lens, Phase, Placement, Step, Tone, Tool, View};
+use fyrox::core::log::Log;
+use fyrox::core::pool::Handle;
+use fyrox::graph::SceneGraph;
+use fyrox::scene::Scene;
+use fyrox::scene::graph::Graph;
+use fyrox::scene::node::Node;
+use glam::{DVec2, DVec3};
+use hand::{StandIns, Wanted};
+use history::RequestHistory;
+use hud::Highlight;
+use pending::Pending;
+
+/// How long a refusal of something that is no longer in hand stays on screen, in seconds.
+const NOTICE: f64 = 2.5;
+
+/// One player's building tool. `D` is the game's own value for each piece.
+///
+/// Give it each input with [`handle`](Self::handle) and call [`update`](Self::update) once a frame.
+/// What the player asks for is judged and built at the next update, unless the game
+/// [takes the requests](Self::take_requests) to send them to a server.
+///
+/// ```
+/// use dragger_fyrox::build::{BuildMode, Building, Catalogue, Proposal, Reach};
+/// # use fyrox::resource::model::{Model, ModelResource};
+/// # let mut scene = fyrox::scene::Scene::new();
+/// # let wall = ModelResource::new_embedded(Model::new(fyrox::graph::NodeMapping::UseHandles, fyrox::scene::Scene::new()));
+///
+/// let root = scene.graph.get_root();
+/// let building = Building::new(&mut scene.graph, root, Catalogue::default().with("Wall", wall));
+/// let dry = |proposal: &Proposal| if proposal.point.y < 0.0 { Err("Under water".to_owned()) } else { Ok(()) };
+/// let mut build: BuildMode = BuildMode::new(building).with_rule(Reach(8.0)).with_rule(dry);
+///
+/// build.hold(&mut scene.graph, "Wall")?;
+/// assert_eq!(build.in_hand(), Some("Wall"));
+/// assert!(build.hold(&mut scene.graph, "Moat").is_err());
+/// # Ok::<(), dragger_fyrox::build::EditError>(())
+/// ```
+pub struct BuildMode<D = ()> {
+    authority: Authority<D>,
+    /// The game has never taken requests, so it has no server.
+    answers_itself: bool,
+    /// The game has made no authority either, so the player's settings are the world's.
+    lends_settings: bool,
+    preferences: Preferences,
+    player: Player,
+    /// The body that stands for the player, whose position is followed.
+    avatar: Handle<Node>,
+    view: Option<View>,
+    /// The seconds that have passed.
+    clock: f64,
+    bench: Workbench,
+    /// The press that is held, and whether it picked a piece up.
+    captures: Captures<bool>,
+    finger: Option<Button>,
+    hand: Option<StandIns>,
+    /// Of a stroke that has nothing in hand.
+    ghosts: Ghosts,
+    /// Why what is in hand may not go where it is.
+    refusal: Option<String>,
+    notice: Option<Notice>,
+    history: RequestHistory<D>,
+    pending: Pending,
+    held: Held<D>,
+    /// Of what is in hand, or else under the pointer.
+    strength_left: Option<f64>,
+    highlight: Option<Highlight>,
+}
+
+struct Notice {
+    text: String,
+    /// When it goes, by the clock.
+    until: f64,
+}
+
+/// A built piece, and the point on it that the player reaches for.
+#[derive(Clone, Copy)]
+struct Pointed {
+    piece: PieceId,
+    point: DVec3,
+}
+
+/// What is known of the pieces in hand, beyond their ghosts.
+#[derive(Default)]
+struct Held<D> {
+    blueprint: Option<String>,
+    /// For each ghost, unless they have the default.
+    data: Vec<D>,
+    /// The built pieces that were picked up, without their load.
+    picked: Vec<Pointed>,
+    /// The pieces that they hold and leave behind.
+    left: Vec<PieceId>,
+}
+
+impl<D: Clone + Default + 'static> From<Authority<D>> for BuildMode<D> {
+    /// A tool with the authority's rules. The player's settings start as the authority's.
+    fn from(authority: Authority<D>) -> Self {
+        let mut bench = Workbench::default();
+        for &action in Action::ALL {
+            bench.set_enabled(action, action.listing().in_games == InGames::On);
+        }
+        Self {
+            preferences: authority.settings.into(),
+            authority,
+            answers_itself: true,
+            lends_settings: false,
+            player: Player::default(),
+            avatar: Handle::NONE,
+            view: None,
+            clock: 0.0,
+            bench,
+            captures: Captures::default(),
+            finger: None,
+            hand: None,
+            ghosts: Ghosts::default(),
+            refusal: None,
+            notice: None,
+            history: RequestHistory::default(),
+            pending: Pending::default(),
+            held: Held::default(),
+            strength_left: None,
+            highlight: None,
+        }
+    }
+}
+
+impl<D: Clone + Default + 'static> BuildMode<D> {
+    /// A tool for a game with one player, with the rules of a new [`Authority`] and nothing in hand.
+    pub fn new(building: Building<D>) -> Self {
+        Self { lends_settings: true, ..Authority::new(building).into() }
+    }
+
+    /// Adds a rule. The first that refuses gives the reason.
+    pub fn with_rule(self, rule: impl Rule + 'static) -> Self {
+        Self { authority: self.authority.with_rule(rule), ..self }
+    }
+
+    /// Switches an action on or off for the player. `docs/keys.md` says which start off, and which pieces cannot do at all.
+    ///
+    /// Holding a height lets pieces float, so a server elsewhere then needs [`Authority::with_floating`].
+    pub fn set_enabled(&mut self, action: Action, enabled: bool) {
+        if enabled && action.listing().in_games == InGames::Never {
+            return Log::err(format!("Build mode has no `{}`. Remove the call that switches it on.", action.name()));
+        }
+        self.bench.set_enabled(action, enabled);
+        self.authority.allows_floating |=
+            enabled && matches!(action, Action::HoldHeight | Action::Raise | Action::Lower);
+    }
+
+    /// Gives a press with empty hands to a tool, or with `None` back to picking pieces up.
+    pub fn set_tool(&mut self, tool: Option<Box<dyn Tool<Handle<Node>>>>) {
+        self.bench.tool = tool;
+    }
+
+    /// Lets the aim pass through the meshes and colliders that `filter` rejects, such as grass and enemies. Solid colliders still take up room.
+    pub fn with_filter(self, filter: impl Fn(Handle<Node>, &Node) -> bool + 'static) -> Self {
+        Self { authority: self.authority.with_filter(filter), ..self }
+    }
+
+    /// Names the player, as the owner of what they build, and gives the node that they are. Without
+    /// a node, they are where the camera is.
+    pub fn set_player(&mut self, name: Option<&str>, node: Handle<Node>) {
+        (self.player.name, self.avatar) = (name.map(str::to_owned), node);
+    }
+
+    /// The player, where they were at the last update.
+    pub fn player(&self) -> &Player {
+        &self.player
+    }
+
+    /// The rules, the purses and the questions about support.
+    pub fn authority(&self) -> &Authority<D> {
+        &self.authority
+    }
+
+    /// The same, to change the purses. Give requests to [`submit`](Self::submit), and not to this.
+    pub fn authority_mut(&mut self) -> &mut Authority<D> {
+        &mut self.authority
+    }
+
+    /// The player's settings and keys.
+    pub fn preferences_mut(&mut self) -> &mut Preferences {
+        &mut self.preferences
+    }
+
+    /// Binds an action to another of the pad's buttons. South always confirms.
+    pub fn bind_pad(&mut self, action: Action, button: PadButton) {
+        self.bench.devices.pad.retain(|_, other| *other != button);
+        self.bench.devices.pad.insert(action, button);
+    }
+
+    /// Aims from the middle of the viewport, for first person, or else with the cursor.
+    pub fn set_crosshair(&mut self, crosshair: bool) {
+        self.bench.devices.pointer.crosshair = crosshair;
+    }
+
+    /// What was built.
+    pub fn building(&self) -> &Building<D> {
+        &self.authority.building
+    }
+
+    /// The same, to change.
+    pub fn building_mut(&mut self) -> &mut Building<D> {
+        &mut self.authority.building
+    }
+
+    /// Empties the hand. A piece that was being moved is back where it was.
+    pub fn put_away(&mut self, graph: &mut Graph) {
+        self.bench.end();
+        self.ghosts.clear(graph);
+        (self.refusal, self.strength_left, self.held) = Default::default();
+        if let Some(hand) = self.hand.take() {
+            hand.put_away(graph, &mut self.authority.building);
+        }
+    }
+
+    /// The name of what is in hand.
+    pub fn in_hand(&self) -> Option<&str> {
+        self.hand.as_ref()?.ghosts.first().map(|ghost| self.held.blueprint.as_deref().unwrap_or(&ghost.prefab))
+    }
+
+    /// Where what is in hand would go, and why.
+    pub fn placement(&self) -> Option<&Placement<Handle<Node>>> {
+        self.bench.placement()
+    }
+
+    /// Follows the camera, the pad's cursor and the scene, and answers the player's requests unless the game does.
+    pub fn update(&mut self, graph: &mut Graph, view: View, seconds: f64) {
+        self.view = Some(view);
+        self.clock += seconds;
+        self.notice.take_if(|notice| notice.until <= self.clock);
+        self.history.pass_time(seconds);
+        if self.lends_settings {
+            self.authority.settings = self.preferences.settings;
+        }
+        // They were made from where the player was.
+        self.answer_own_requests(graph);
+        self.player.position =
+            graph.try_get_node(self.avatar).map_or(view.eye(), |node| crate::convert::point(node.global_position()));
+
+        if self.is_busy() {
+            self.authority.building.index.refresh_bodies(graph);
+        }
+        self.authority.building.update(graph);
+        self.authority.building.index.look_from(&view);
+        if let Some(motion) = self.bench.devices.pointer.advance(seconds, &view) {
+            self.follow(motion, graph);
+        }
+        self.solve(graph);
+        if self.bench.phase() == Some(Phase::Done) {
+            self.confirm(graph);
+        }
+        self.highlight_pointed(graph);
+    }
+
+    /// Shows the player a line for a moment.
+    pub fn notify(&mut self, text: &str) {
+        self.notice = Some(Notice { text: text.to_owned(), until: self.clock + NOTICE });
+    }
+
+    /// How many requests can be undone.
+    #[doc(hidden)]
+    pub fn undo_depth(&self) -> usize {
+        self.history.depth()
+    }
+
+    /// [`Building::load`], which also empties the hand and the history.
+    pub fn load(&mut self, scene: &mut Scene, saved: SavedBuild<D>) -> Result<Vec<String>, EditError> {
+        let missing = self.authority.building.load(scene, saved)?;
+        self.put_away(&mut scene.graph);
+        (self.history, self.authority.journal) = Default::default();
+        self.show_pending(&mut scene.graph);
+        Ok(missing)
+    }
+
+    /// Before the first update, any camera will do.
+    fn camera(&self) -> View {
+        self.view.unwrap_or_else(|| View::looking_at(DVec3::ZERO, DVec3::Z, Lens::Perspective { fov: 1.0 }, DVec2::ONE))
+    }
+
+    fn take(&mut self, wanted: &[Wanted], held: Held<D>, graph: &mut Graph) -> Result<(), EditError> {
+        let (stand_ins, hand) = StandIns::new(wanted, &self.camera(), graph, &mut self.authority.building)?;
+        let is_moving = stand_ins.moving().next().is_some();
+        self.put_away(graph);
+        (self.hand, self.held) = (Some(stand_ins), held);
+        hand.into_iter()
+            .for_each(|hand| self.bench.begin(Box::new(hand), if is_moving { &[Action::FillRow] } else { &[] }));
+        self.solve(graph);
+        Ok(())
+    }
+
+    fn with_bench<R>(
+        &mut self,
+        graph: &Graph,
+        selection: &[Id],
+        call: impl FnOnce(&mut Workbench, &Situation) -> R,
+    ) -> R {
+        let (mut settings, world) = (self.preferences.settings, &self.authority.settings);
+        // What is solid and what is carried is not for a player to say, and a piece has no scale of its own.
+        (settings.targets, settings.use_ground, settings.ground_height) =
+            (world.targets, world.use_ground, world.ground_height);
+        settings.carry = self.authority.loaded() == Loaded::Carry;
+        (settings.stamp_scale, settings.brush_scale) = (0.0, 0.0);
+        let situation = Situation {
+            level: self.authority.level(graph),
+            view: self.camera(),
+            keys: &self.preferences.keys,
+            settings: &settings,
+            selection,
+            time: self.clock,
+        };
+        call(&mut self.bench, &situation)
+    }
+
+    /// Moves the ghosts, and asks the authority about where they now are.
+    fn solve(&mut self, graph: &mut Graph) {
+        // The game's filter and its rules may answer differently at any time.
+        self.bench.outdate();
+        self.show_pending(graph);
+        if self.view.is_none() || !self.with_bench(graph, &[], |bench, now| bench.update(now)) {
+            return;
+        }
+        if let (Some(hand), Some(placement)) = (&mut self.hand, self.bench.placement()) {
+            hand.transaction.show(&placement.poses, graph);
+        }
+        (self.refusal, self.strength_left) = (None, None);
+        if let Some(plan) = self.bench.placement().and_then(|_| self.bench.plan()).map(plans::feasible) {
+            self.refusal = plan.skipped.last().map(|skipped| describe(&skipped.refusal, graph));
+            if self.refusal.is_none() {
+                match self.judge(Origin::Click, &self.edits(&plan, graph).concat(), graph) {
+                    Ok(ruling) => self.strength_left = ruling.used.map(|used| (1.0 - used).max(0.0)),
+                    Err(fault) => self.refusal = Some(fault.objection.to_string()),
+                }
+            }
+        }
+        self.show_ghosts(graph);
+    }
+
+    fn show_ghosts(&mut self, graph: &mut Graph) {
+        let Some(preview) = self.bench.preview() else { return };
+        if let Some(hand) = &self.hand {
+            let warning = preview.placement.as_ref().and_then(tint::warning);
+            let color = self.strength_left.map(tint::of_strength).or(warning).unwrap_or(tint::ALLOWED);
+            return hand.set_tint(if self.refusal.is_some() { tint::BLOCKED } else { color });
+        }
+        let mut ghosts = preview.ghosts.clone();
+        if let Some(placement) = preview.placement.clone().filter(|_| ghosts.is_empty()) {
+            ghosts.extend(Ghost::of(&Step::Move(placement)));
+        }
+        if self.refusal.is_some() {
+            ghosts.iter_mut().for_each(|ghost| ghost.tone = Tone::Refused);
+        }
+        self.ghosts.show(&ghosts, Some(&self.authority.building.index), graph);
+    }
+}
