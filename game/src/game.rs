@@ -178,14 +178,13 @@ impl Game {
                 input,
                 &mut Stage::new(&mut scene.graph, self.build.building_mut().index_mut(), view, Some(ui)),
             );
-        if !(is_press && (taken || on_widget)) {
-            self.build.handle(&mut scene.graph, input);
-        }
+        let is_for_building = !(is_press && (taken || on_widget)) && self.build.handle(&mut scene.graph, input);
         self.player.handle(input, self.events.camera_may_turn());
         self.exchange(scene);
 
         let next = if let Some(Choice::Piece(held)) = self.held() { (held + 1) % PIECES.len() } else { 0 };
         let choice = match *input {
+            _ if is_for_building => None,
             Input::Os(OsEvent::KeyboardInput { button, state: ButtonState::Pressed, .. }) => match button {
                 KeyCode::Tab => Some(Choice::SwitchView),
                 KeyCode::F5 => Some(Choice::Save),

@@ -84,7 +84,9 @@ impl KeysPage {
         let forms = |action: &Action| action.listing().submenu.map_or(vec![action.command()], |forms| forms());
         let line =
             |command: Command| Line::new(ctx, Some(command.clone()), [&command.label(), "", command.action().help()]);
-        let mut lines: Vec<Line> = Action::ALL.iter().flat_map(forms).map(line).collect();
+        let mut commands: Vec<Command> = Action::ALL.iter().flat_map(forms).collect();
+        commands.sort_by_key(|command| action_of_key(command).is_none());
+        let mut lines: Vec<Line> = commands.into_iter().map(line).collect();
         lines.extend(GESTURES.iter().map(|&gesture| Line::new(ctx, None, gesture)));
         let search = widgets::search(ctx, "DraggerKeysSearch", "Search commands and keys");
         let list =

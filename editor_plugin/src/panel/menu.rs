@@ -32,6 +32,12 @@ fn submenu(
     MenuItemBuilder::new(widget).with_content(content).with_items(items).build(ctx)
 }
 
+fn row(ctx: &mut BuildContext, cells: &[Handle<UiNode>]) -> MenuItemContent {
+    let widget = WidgetBuilder::new().with_margin(Thickness::left(15.0)).with_children(cells.iter().copied());
+    let grid = GridBuilder::new(widget).add_row(Row::stretch()).add_columns(vec![Column::stretch(), Column::auto()]);
+    MenuItemContent::Node(grid.build(ctx).to_base())
+}
+
 impl ArrangeMenu {
     pub fn new(editor: &mut Editor) -> Self {
         let (ui, mut menu) = (editor.engine.user_interfaces.first_mut(), Self::default());
@@ -51,7 +57,9 @@ impl ArrangeMenu {
             let listing = action.listing();
             if let Some(forms) = listing.submenu {
                 let forms = forms().into_iter().map(|command| self.build_item(ctx, command)).collect();
-                items.push(submenu(ctx, listing.label, MenuItemContent::text(listing.label), forms));
+                let label = widgets::label(ctx, listing.label);
+                let row = row(ctx, &[label]);
+                items.push(submenu(ctx, listing.label, row, forms));
             } else if listing.menu.is_some() {
                 let item = self.build_item(ctx, action.command());
                 if std::mem::replace(&mut section, listing.menu) != listing.menu {
@@ -66,9 +74,8 @@ impl ArrangeMenu {
     fn build_item(&mut self, ctx: &mut BuildContext, command: Command) -> Handle<MenuItem> {
         let (label, key) = (widgets::label(ctx, &command.label()), widgets::label(ctx, ""));
         ctx[key].set_column(1);
-        let row = GridBuilder::new(WidgetBuilder::new().with_margin(Thickness::left(15.0)).with_children([label, key]));
-        let row = row.add_row(Row::stretch()).add_columns(vec![Column::stretch(), Column::auto()]).build(ctx);
-        let item = submenu(ctx, "", MenuItemContent::Node(row.to_base()), Vec::new());
+        let row = row(ctx, &[label, key]);
+        let item = submenu(ctx, "", row, Vec::new());
         self.keys.push((key, command.action()));
         self.items.push((item, command));
         item

@@ -19,7 +19,7 @@ impl Dragger {
 
     /// Carries a command out, as one undo step, and skips to the end of a fall. `None` if it changes nothing; the readout then says why.
     pub fn run(&mut self, command: &Command, context: &mut Context) -> Option<Change> {
-        let steers = self.is_the_strokes(command);
+        let steers = self.bench.order_for(command, &context.preferences.settings).is_some();
         self.start(command, context).or_else(|| if steers { None } else { self.finish(context) })
     }
 
@@ -27,8 +27,8 @@ impl Dragger {
     #[doc(hidden)]
     pub fn start(&mut self, command: &Command, context: &mut Context) -> Option<Change> {
         self.notice = None;
-        if self.is_the_strokes(command) {
-            return self.steer(Order::Act(command.action()), context).and_then(Change::if_any);
+        if let Some(order) = self.bench.order_for(command, &context.preferences.settings) {
+            return self.steer(order, context).and_then(Change::if_any);
         }
         if self.cancel(context) && *command == Command::Cancel {
             return None;
@@ -88,15 +88,10 @@ impl Dragger {
         match order {
             Order::Nothing => None,
             Order::Act(action) => self.perform(action, context),
-            Order::Spin(_) if self.bench.takes(Action::Spin) => self.steer(order, context),
             Order::Spin(notches) => {
                 self.start(&Command::Turn(notches * context.preferences.settings.spin_step), context)
             }
         }
-    }
-
-    fn is_the_strokes(&self, command: &Command) -> bool {
-        *command == command.action().command() && self.bench.takes(command.action())
     }
 
     /// The commands that need more than a level.

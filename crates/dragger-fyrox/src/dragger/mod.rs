@@ -10,7 +10,6 @@ mod select;
 mod shown;
 mod stroke;
 mod tools;
-mod typing;
 
 pub use context::{Context, Response, Status};
 
@@ -21,7 +20,7 @@ use crate::scene::index::SceneIndex;
 
 use crate::show::ghosts::Ghosts;
 use crate::show::tint::Tint;
-use crate::workbench::Workbench;
+use crate::workbench::{Keystroke, Workbench};
 use dragger_core::internal::{Button, Captures, Clicks};
 use dragger_core::{Phase, Placement, Tool, ToolKind, View, ops};
 use fyrox::core::pool::Handle;
@@ -194,7 +193,7 @@ impl Dragger {
             is_endless: preview.is_some_and(|preview| preview.is_endless),
             is_playing: self.bench.phase() == Some(Phase::Playing),
             takes_number: self.takes_number(),
-            is_typing: self.is_typing(),
+            is_typing: self.bench.is_typing(),
             aim_offset: preview.map(|preview| preview.aim_offset),
         }
     }
@@ -242,6 +241,24 @@ impl Dragger {
             self.update(context);
         }
         response
+    }
+
+    /// Whether a digit would be typed into a stroke now.
+    fn takes_number(&self) -> bool {
+        self.is_dragging() && self.bench.preview().is_some_and(|preview| preview.takes_number)
+    }
+
+    fn type_key(&mut self, event: &OsEvent, context: &mut Context) -> Option<Response> {
+        if !self.takes_number() {
+            return None;
+        }
+        if self.bench.type_key(event)? == Keystroke::Edit {
+            self.update(context);
+            return Some(Response::consumed(None));
+        }
+        let confirms = self.bench.phase() != Some(Phase::Waiting)
+            && self.bench.release(&context.situation(&self.index, context.selection));
+        Some(Response::consumed(if confirms { self.confirm(context) } else { None }))
     }
 
     /// Puts right what an audit of `tolerance` finds: one prop's fault, or every error.

@@ -32,7 +32,7 @@ impl Dragger {
             .into_iter()
             .chain(reading)
             .chain(asks)
-            .chain(self.typed_note())
+            .chain(self.bench.typed_note())
             .chain(self.notice.clone())
             .map(|text| Label::Text(text.into()))
             .collect();
@@ -51,9 +51,6 @@ impl Dragger {
         }
         if self.tool == ToolKind::Select && !self.is_active() && self.cursor(view).is_some() {
             state = HudState { hints: self.idle_hints(keys), ..HudState::on(view) };
-        }
-        if self.takes_number() && self.bench.preview().is_some_and(|preview| preview.is_endless) {
-            state.hints.push(("0-9".to_owned(), "Type a Number".to_owned()));
         }
         if let (&State::Boxing { from }, Some(to)) = (&self.state, self.cursor(view)) {
             state = HudState::on(view);

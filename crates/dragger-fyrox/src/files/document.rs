@@ -192,7 +192,8 @@ impl Document {
         };
         read().map_err(|error| {
             let line = self.line(part) + error.span.end.line.saturating_sub(1);
-            let message = explain(&error.code, self.text.lines().nth(line - 1).unwrap_or_default());
+            let message =
+                explain(&error.code, part.lines().nth(error.span.end.line.saturating_sub(1)).unwrap_or_default());
             FileError { line: Some(line), ..FileError::new(&self.path, message) }
         })
     }

@@ -46,7 +46,7 @@ pub fn remedy<'a>(name: &str, known: impl IntoIterator<Item = &'a str> + Clone) 
         .unwrap_or_else(|| format!("Use one of: {}.", known.into_iter().collect::<Vec<&str>>().join(", ")))
 }
 
-/// ron's error in this project's words. `line` is the text of the line that it is on.
+/// ron's error in this project's words. `line` is what was being read of the line that it is on.
 pub fn explain(error: &ron::Error, line: &str) -> String {
     use ron::Error;
     let within = |outer: &Option<String>| outer.as_ref().map(|outer| format!(" in `{outer}`")).unwrap_or_default();

@@ -79,8 +79,12 @@ impl Driver<'_> {
             return Err(Error::unusable(format!("Build mode has no `{}`. Remove `build`.", command.action().name())));
         }
         self.with_build(move |build, scene| {
+            if !build.is_enabled(command.action()) {
+                let name = command.action().name();
+                return Err(Error::unusable(format!("`{name}` is off for the player. Switch it on in `build`.")));
+            }
             build.run(&mut scene.graph, &command);
-            if command == Command::Settle {
+            if command == Command::Settle && build.placement().is_some() {
                 build.perform(&mut scene.graph, Action::Confirm);
             }
             Ok(())

@@ -5,7 +5,7 @@ use crate::error::Error;
 use crate::format::{Camera, Expectation, Located, Step, read_settings};
 use crate::hosts::{RunningHost, screenshot};
 use crate::sandbox;
-use dragger_core::{Aim, Ray};
+use dragger_core::{Action, Aim, Ray};
 use dragger_fyrox::internal::{Document, suggestion};
 use dragger_fyrox::pointer::Input;
 use dragger_fyrox::{Change, Command, Context, Dragger};
@@ -120,6 +120,12 @@ impl Driver<'_> {
             Command::Replace(name) => self.check_entries(vec![name.clone()])?,
             _ => {}
         }
+        let remedy = match command.action() {
+            Action::Undo | Action::Redo => format!("Use the step `{:?}`.", command.action()),
+            Action::SavePrefab => "Use the step `SavePrefab(\"path\")`.".to_owned(),
+            Action::Remove => "It is build mode's: give the scenario a `build`.".to_owned(),
+            _ => "Give it its arguments.".to_owned(),
+        };
         let (label, mut needs_a_dialog) = (command.label(), false);
         self.link.call(move |running| {
             running.edit(&mut |dragger, context| {
@@ -128,9 +134,7 @@ impl Driver<'_> {
                 change
             })?;
             match needs_a_dialog {
-                true => Err(Error::unusable(format!(
-                    "{label} does nothing by itself here. Give it its arguments, or use its own step."
-                ))),
+                true => Err(Error::unusable(format!("{label} does nothing by itself here. {remedy}"))),
                 false => Ok(()),
             }
         })?;

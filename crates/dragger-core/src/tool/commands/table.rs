@@ -28,7 +28,7 @@ commands! {
     /// Rests the next side.
     Tip: on_the_selection("tip", "Tip Over").key("T").menu("Turn").hinted() => revise::tip;
     /// Turns the selection as the pointer moves, or by a typed angle.
-    Turn(degrees: f64): on_the_selection("turn", "Turn").key("Y").menu("Turn") => revise::turn, ask revise::turn_by_pointer;
+    Turn(degrees: f64): on_the_selection("turn", "Turn").key("Y").menu("Turn").idle_hint("Turn") => revise::turn, ask revise::turn_by_pointer;
     /// Leans the selection as the pointer moves, or by a typed angle.
     Tilt: on_the_selection("tilt", "Tilt").key("U").menu("Turn").in_games(Off) => revise::tilt_by_pointer;
     /// Resizes the selection about its foot as the pointer moves, or by a typed factor or height.
@@ -97,7 +97,7 @@ commands! {
     LeaveLoad: in_a_stroke("leave_load", "Leave Load").key("B").hinted();
     /// Shows the other page of hints.
     MoreKeys: in_a_stroke("more_keys", "More").key("/");
-    /// Lays a path through the corners that were clicked, skips to the end of a fall, or keeps a recipe's room.
+    /// Lays a path, skips to the end of a fall, or keeps a recipe's room. In build mode it is also a click.
     Confirm: in_a_stroke("confirm", "Finish").key("Enter");
     /// Takes a path's last corner back.
     Back: in_a_stroke("back", "Take Back").key("Backspace");

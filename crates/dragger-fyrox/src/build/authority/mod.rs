@@ -62,6 +62,8 @@ pub struct Authority<D = ()> {
     pub(crate) has_strength: bool,
     pub(crate) allows_floating: bool,
     allows_player_data: bool,
+    /// A player with no name builds here, so the pieces with no owner are theirs.
+    pub(crate) has_unnamed_host: bool,
     loaded: Option<Loaded>,
     pub(crate) journal: Journal<D>,
     verdicts: Verdicts,
@@ -106,6 +108,7 @@ impl<D: Clone + Default + 'static> Authority<D> {
             has_strength: false,
             allows_floating: false,
             allows_player_data: false,
+            has_unnamed_host: false,
             loaded: None,
             journal: Journal::default(),
             verdicts: Verdicts::default(),

@@ -92,6 +92,7 @@ impl<D: Clone + Default + 'static> Authority<D> {
                 placement,
                 overlapping,
                 overlaps_its_row: overlapping != inside,
+                has_unnamed_host: self.has_unnamed_host,
                 ..self.proposal(graph, player, intent, &item.piece, point)
             };
             self.rules.check(&proposal).map_err(|reason| item.fault(Objection::Rule(reason)))?;
@@ -129,6 +130,7 @@ impl<D: Clone + Default + 'static> Authority<D> {
             placement: None,
             overlapping: None,
             overlaps_its_row: false,
+            has_unnamed_host: self.has_unnamed_host,
             graph,
             level: self.level(graph),
             piece,

@@ -46,6 +46,7 @@ pub struct Proposal<'a> {
     /// has no node yet, and the building's own stands for it.
     pub overlapping: Option<Handle<Node>>,
     pub(crate) overlaps_its_row: bool,
+    pub(crate) has_unnamed_host: bool,
     /// The scene.
     pub graph: &'a Graph,
     /// The solids of the scene as it is, for rays and other queries.
@@ -171,15 +172,20 @@ impl Rule for BuildArea {
     }
 }
 
-/// Only a piece's owner may move or remove it. One with no owner is anybody's. Every authority starts with this rule.
+/// Only a piece's owner may move or remove it. Every authority starts with this rule.
+///
+/// A piece with no owner is anybody's, unless the hosting player has no name: then it is theirs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ownership;
 
 impl Rule for Ownership {
     fn check(&self, proposal: &Proposal) -> Result<(), String> {
-        let other = proposal
-            .owner
-            .filter(|&owner| proposal.intent != Intent::Place && Some(owner) != proposal.player.name.as_deref());
-        other.map_or(Ok(()), |owner| Err(format!("It belongs to {owner}")))
+        if proposal.intent == Intent::Place || proposal.owner == proposal.player.name.as_deref() {
+            return Ok(());
+        }
+        match proposal.owner {
+            Some(owner) => Err(format!("It belongs to {owner}")),
+            None => require(!proposal.has_unnamed_host, || "It belongs to the host".to_owned()),
+        }
     }
 }

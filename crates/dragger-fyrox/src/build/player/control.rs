@@ -69,19 +69,23 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         self.run(graph, &action.command());
     }
 
-    /// The same for a command with arguments, which acts on the piece under the pointer.
+    /// The same for a command with arguments, which acts on the piece in hand or under the pointer.
     pub fn run(&mut self, graph: &mut Graph, command: &Command) {
         let action = command.action();
         self.solve(graph);
-        match action {
-            Action::Confirm if self.bench.takes(action) => self.obey(Order::Act(action), graph),
-            Action::Confirm if self.is_busy() => self.confirm(graph),
-            Action::Confirm => _ = self.pick_up_pointed(graph),
-            _ if !self.bench.is_enabled(action) => {}
-            _ if *command == action.command() => self.obey(Order::Act(action), graph),
-            _ => self.run_on_pointed(command, graph),
+        match self.bench.order_for(command, &self.preferences.settings) {
+            _ if !self.is_enabled(action) && action != Action::Confirm => {}
+            Some(order) => self.obey(order, graph),
+            None if *command == action.command() => self.obey(Order::Act(action), graph),
+            None => self.run_on_pointed(command, graph),
         }
         self.solve(graph);
+    }
+
+    /// Whether the player has an action.
+    #[doc(hidden)]
+    pub fn is_enabled(&self, action: Action) -> bool {
+        self.bench.is_enabled(action)
     }
 
     /// Holds an action such as [`Action::InvertSnap`] down for the player, or lets it go.

@@ -5,6 +5,7 @@ use super::{BuildMode, Pointed};
 use crate::build::authority::rules::Intent;
 use crate::build::protocol::Origin;
 use crate::input::{Action, Input, Motion, Order};
+use crate::workbench::Keystroke;
 use dragger_core::internal::{Button, Offered, Release};
 use dragger_core::{Command, Effect};
 use fyrox::scene::graph::Graph;
@@ -13,10 +14,14 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
     /// Acts on one input, and says whether it was build mode's. Keep presses on the game's own
     /// widgets from it.
     pub fn handle(&mut self, graph: &mut Graph, input: &Input) -> bool {
+        if self.type_key(input, graph) {
+            return true;
+        }
         let (is_idle, has_load) = (!self.is_busy(), self.can_flip_load());
         let own = |action: Action| match action.listing().offered {
             Offered::InBuildMode => true,
             Offered::WithSelected(_) => is_idle,
+            Offered::InAStroke if action == Action::Confirm => !is_idle,
             Offered::InAStroke => action == Action::LeaveLoad && has_load,
         };
         let (motion, order) = self.bench.read(input, &self.preferences.keys, own);
@@ -31,6 +36,20 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
             self.solve(graph);
         }
         consumed
+    }
+
+    /// Only a turn or a tilt takes digits: with a piece in hand, games choose the next one with them.
+    fn type_key(&mut self, input: &Input, graph: &mut Graph) -> bool {
+        let keystroke = match input {
+            Input::Os(event) if self.bench.asks_for_a_number() => self.bench.type_key(event),
+            _ => None,
+        };
+        let Some(keystroke) = keystroke else { return false };
+        self.solve(graph);
+        if keystroke == Keystroke::Enter {
+            self.confirm(graph);
+        }
+        true
     }
 
     pub(crate) fn follow(&mut self, motion: Motion, graph: &mut Graph) -> bool {
@@ -83,6 +102,8 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         match order {
             Order::Nothing => {}
             Order::Act(Action::Cancel) => self.put_away(graph),
+            Order::Act(Action::Confirm) if !is_busy => _ = self.pick_up_pointed(graph),
+            Order::Act(Action::Confirm) if !self.bench.takes(Action::Confirm) => self.confirm(graph),
             Order::Act(Action::Remove) => self.remove_at_hand(graph),
             Order::Act(Action::LeaveLoad) => self.flip_load(graph),
             Order::Act(Action::Undo | Action::Redo) if is_busy && !self.holds_new() => self.put_away(graph),

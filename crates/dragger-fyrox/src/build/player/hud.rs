@@ -68,11 +68,13 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
             .as_ref()
             .and_then(|shown| self.building().piece(shown.piece.0))
             .map(|piece| piece.prefab.as_str());
+        let typed = self.bench.typed_note();
         let parts = [
             self.in_hand().or(pointed),
             Some(price.as_str()),
             strength.as_deref(),
             Some(labels.as_str()),
+            typed.as_deref(),
             message.map(String::as_str),
         ];
         let parts: Vec<&str> = parts.into_iter().flatten().filter(|part| !part.is_empty()).collect();

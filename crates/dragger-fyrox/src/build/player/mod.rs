@@ -119,7 +119,8 @@ struct Held<D> {
 
 impl<D: Clone + Default + 'static> From<Authority<D>> for BuildMode<D> {
     /// A tool with the authority's rules. The player's settings start as the authority's.
-    fn from(authority: Authority<D>) -> Self {
+    fn from(mut authority: Authority<D>) -> Self {
+        authority.has_unnamed_host = true;
         let mut bench = Workbench::default();
         for &action in Action::ALL {
             bench.set_enabled(action, action.listing().in_games == InGames::On);
@@ -186,6 +187,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
     /// a node, they are where the camera is.
     pub fn set_player(&mut self, name: Option<&str>, node: Handle<Node>) {
         (self.player.name, self.avatar) = (name.map(str::to_owned), node);
+        self.authority.has_unnamed_host = name.is_none();
     }
 
     /// The player, where they were at the last update.
@@ -349,7 +351,9 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
             hand.transaction.show(&placement.poses, graph);
         }
         (self.refusal, self.strength_left) = (None, None);
-        if let Some(plan) = self.bench.placement().and_then(|_| self.bench.plan()).map(plans::feasible) {
+        let is_changed = |placement: &&Placement<Id>| self.hand.is_some() || !self.is_as_built(placement, graph);
+        if let Some(plan) = self.bench.placement().filter(is_changed).and_then(|_| self.bench.plan()) {
+            let plan = plans::feasible(plan);
             self.refusal = plan.skipped.last().map(|skipped| describe(&skipped.refusal, graph));
             if self.refusal.is_none() {
                 match self.judge(Origin::Click, &self.edits(&plan, graph).concat(), graph) {
@@ -359,6 +363,14 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
             }
         }
         self.show_ghosts(graph);
+    }
+
+    /// Whether a placement leaves its pieces where they are, as a turn does before the pointer has moved.
+    fn is_as_built(&self, placement: &Placement<Id>, graph: &Graph) -> bool {
+        placement.poses.iter().all(|pose| {
+            let is_at = |node: &Node| crate::convert::point(node.global_position()).distance(pose.position) < 1e-4;
+            pose.turn.is_near_identity() && graph.try_get_node(pose.id).is_ok_and(is_at)
+        })
     }
 
     fn show_ghosts(&mut self, graph: &mut Graph) {

@@ -1,10 +1,14 @@
 //! What the editor's tool and build mode share: from input, through a stroke, to plans and to what is shown.
 
+mod typing;
+
+pub use typing::Keystroke;
+
 use crate::input::{Action, Devices, Input, Keys, Motion, Order, PointerType};
 use crate::scene::Id;
 use crate::scene::index::Targets;
 use crate::show::{HudState, overlay, tags, tint};
-use dragger_core::{Frame, Phase, Placement, Plan, Preview, Settings, Step, Stroke, Tool, View};
+use dragger_core::{Command, Frame, Phase, Placement, Plan, Preview, Settings, Step, Stroke, Tool, View};
 use fyrox::fxhash::FxHashSet;
 use fyrox::scene::debug::SceneDrawingContext;
 
@@ -125,10 +129,12 @@ impl Workbench {
     pub fn begin(&mut self, stroke: Box<dyn Stroke<Id>>, withheld: &'static [Action]) {
         (self.stroke, self.withheld, self.solved) = (Some(stroke), withheld, None);
         self.typed.clear();
+        self.more_keys = false;
     }
 
     /// Drops the stroke.
     pub fn end(&mut self) {
+        self.typed.clear();
         (self.stroke, self.withheld) = (None, &[]);
     }
 
@@ -161,6 +167,16 @@ impl Workbench {
     /// Whether the stroke lists an action as its own.
     pub fn takes(&self, action: Action) -> bool {
         self.preview().is_some_and(|preview| action == Action::MoreKeys || preview.actions.contains(&action))
+    }
+
+    /// What a command comes to for the stroke under way, if that takes it.
+    pub fn order_for(&self, command: &Command, settings: &Settings) -> Option<Order> {
+        let action = command.action();
+        match *command {
+            Command::Turn(degrees) if self.takes(Action::Spin) => Some(Order::Spin(degrees / settings.spin_step)),
+            _ if *command == action.command() && self.takes(action) => Some(Order::Act(action)),
+            _ => None,
+        }
     }
 
     /// Passes an order to the stroke. The front carries out the plan that may come of it.
@@ -219,6 +235,9 @@ impl Workbench {
             .map(|hint| hint.map(str::to_owned).into())
             .chain(actions.into_iter().filter_map(hint))
             .collect();
+        if self.asks_for_a_number() {
+            state.hints.push(("0-9".to_owned(), "Type a Number".to_owned()));
+        }
         state
     }
 
