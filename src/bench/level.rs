@@ -34,7 +34,7 @@ pub fn measure(file: &Path, rounds: usize, shrink: usize) -> Result<Line, Error>
                 let (graph, mut audit) = (&mut scene.graph, Samples::default());
                 let root = graph.get_root();
                 audit.time(|| SceneIndex::new(graph, root).audit(graph, &Settings::default(), 1e-3).run());
-                (audit, (round == 0).then(|| drag(graph, rounds, DRAGGED.div_ceil(shrink))))
+                (audit, (round == 0).then(|| drag(graph, rounds, shrink)))
             };
             Ok((driver.load_time(), driver.with_scene(work)?))
         })?;
@@ -45,7 +45,8 @@ pub fn measure(file: &Path, rounds: usize, shrink: usize) -> Result<Line, Error>
     Ok(Line { scene: "level", load: Some(load.median()), audit: Some(audit.median()), ..line.unwrap_or_default() })
 }
 
-fn drag(graph: &mut Graph, rounds: usize, count: usize) -> Result<Line, String> {
+pub fn drag(graph: &mut Graph, rounds: usize, shrink: usize) -> Result<Line, String> {
+    let count = DRAGGED.div_ceil(shrink);
     // The stock camera goes beside the level, as in the editor.
     let root = graph.get_root();
     graph.change_root_node(PivotBuilder::new(BaseBuilder::new()).build_node());

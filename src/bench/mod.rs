@@ -10,6 +10,7 @@ mod paint;
 mod recipe;
 mod requests;
 mod rivals;
+mod room;
 mod samples;
 mod scenes;
 mod table;
@@ -30,6 +31,8 @@ const PAINTED: usize = 10_000;
 const SETTLED: usize = 200;
 /// With `--tiny`, there is this many times less of everything.
 const TINY: usize = 100;
+/// The scenes that `--quick` leaves out.
+const SLOW: [&str; 5] = ["props-10k", "props-100k", "mesh-1m", "terrain", "heap"];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,6 +42,9 @@ pub struct Arguments {
     /// Measure only these scenes
     #[arg(long, value_name = "NAME", value_parser = scenes::NAMES)]
     scene: Vec<String>,
+    /// Measure only drags, in one round, and leave out the largest scenes
+    #[arg(long, conflicts_with = "tiny")]
+    quick: bool,
     /// Shrink every scene, only to check that the benchmark works
     #[arg(long)]
     tiny: bool,
@@ -53,12 +59,25 @@ pub struct Arguments {
     into: Option<PathBuf>,
 }
 
+/// How much is measured.
+#[derive(Clone, Copy)]
+struct Extent {
+    rounds: usize,
+    /// There is this many times less of everything.
+    shrink: usize,
+    only_drags: bool,
+}
+
 pub fn bench(arguments: &Arguments, game: Game) -> Result<(), Error> {
     fyrox::core::log::Log::enable_writing_to_stdout(false);
     if cfg!(debug_assertions) && !arguments.tiny {
         eprintln!("warning: This is a dev build, whose times mean little. Use `cargo run --release -- bench`.");
     }
-    let (rounds, shrink) = if arguments.tiny { (1, TINY) } else { (ROUNDS, 1) };
+    let extent = Extent {
+        rounds: if arguments.tiny || arguments.quick { 1 } else { ROUNDS },
+        shrink: if arguments.tiny { TINY } else { 1 },
+        only_drags: arguments.quick,
+    };
     // A reader that has closed the pipe has seen all that it wants.
     let say = |line: String| _ = writeln!(std::io::stdout(), "{line}");
     if let Some((recipe, scene)) = arguments.recipe.as_ref().zip(arguments.into.as_ref()) {
@@ -66,15 +85,19 @@ pub fn bench(arguments: &Arguments, game: Game) -> Result<(), Error> {
         say(if arguments.json { serde_json::to_string(&line).unwrap_or_default() } else { line.to_string() });
         return Ok(());
     }
-    let is_wanted = |name: &&str| arguments.scene.is_empty() || arguments.scene.iter().any(|wanted| wanted == name);
+    let is_wanted = |name: &&str| match arguments.scene.is_empty() {
+        true => !(arguments.quick && SLOW.contains(name)),
+        false => arguments.scene.iter().any(|wanted| wanted == name),
+    };
     let built = scenes::NAMES.into_iter().filter(|name| arguments.level.is_none() && is_wanted(name));
-    let built =
-        built.map(|scene| measure(scene, rounds, shrink).map_err(|what| Error::failed(format!("{scene}: {what}"))));
+    let built = built.map(|scene| measure(scene, extent).map_err(|what| Error::failed(format!("{scene}: {what}"))));
     let (mut lines, [first, others @ ..]) = (Vec::new(), table::TABLES);
     if !arguments.json {
         say(table::heading(first));
     }
-    for line in arguments.level.iter().map(|file| level::measure(file, rounds, shrink.isqrt())).chain(built) {
+    for line in
+        arguments.level.iter().map(|file| level::measure(file, extent.rounds, extent.shrink.isqrt())).chain(built)
+    {
         let line = line?;
         say(if arguments.json { serde_json::to_string(&line).unwrap_or_default() } else { table::row(first, &line) });
         lines.push(line);
@@ -86,7 +109,10 @@ pub fn bench(arguments: &Arguments, game: Game) -> Result<(), Error> {
     Ok(())
 }
 
-fn measure(scene: &'static str, rounds: usize, shrink: usize) -> Result<Line, String> {
+fn measure(scene: &'static str, Extent { rounds, shrink, only_drags }: Extent) -> Result<Line, String> {
+    if scene == "room" {
+        return Ok(Line { scene, ..level::drag(&mut room::build(), rounds, shrink.isqrt())? });
+    }
     let (level, view) = (&mut scenes::build(scene, shrink), course::camera(course::EYE, DVec3::ZERO));
     let path = course::walk(view, DVec3::ZERO, 1.0, 7).take((AIMS / shrink).max(40)).collect();
     let courses =
@@ -94,7 +120,7 @@ fn measure(scene: &'static str, rounds: usize, shrink: usize) -> Result<Line, St
     let edited = level.instances.last().map_or(level.root, |instance| instance.node);
     let (line, tool) = line::measure(&mut level.graph, level.root, &courses, edited, rounds)?;
     let mut line = Line { scene, props: level.instances.len(), triangles: level.triangles(), ..line };
-    if scene.starts_with("props") {
+    if scene.starts_with("props") && !only_drags {
         let (mut site, mut server) = (building::Site::new(level)?, requests::Server::new(level.instances.len() - 1)?);
         let [mut place, mut request, mut remove, mut audit] = std::array::from_fn(|_| Samples::default());
         for _ in 0..rounds {
@@ -108,7 +134,7 @@ fn measure(scene: &'static str, rounds: usize, shrink: usize) -> Result<Line, St
         [line.place, line.request, line.remove, line.audit] =
             [place, request, remove, audit].map(|samples| Some(samples.median()));
     }
-    if scene == "heap" {
+    if scene == "heap" && !only_drags {
         let (props, [mut ours, mut theirs]) = (heap::hang(level, SETTLED / shrink.isqrt()), <[Samples; 2]>::default());
         let mut engine = heap::Engine::new(level, &props);
         for _ in 0..rounds {
@@ -117,7 +143,7 @@ fn measure(scene: &'static str, rounds: usize, shrink: usize) -> Result<Line, St
         }
         (line.props, line.settle, line.engine_settle) = (props.len(), Some(ours.median()), Some(theirs.median()));
     }
-    line.paint = (scene == "terrain").then(|| paint::measure(level, PAINTED / shrink)).transpose()?;
+    line.paint = (scene == "terrain" && !only_drags).then(|| paint::measure(level, PAINTED / shrink)).transpose()?;
     rivals::add_colliders(level);
     Ok(Line { physics_ray: rivals::physics_ray(&mut level.graph, &courses, 0.9)?.median(), ..line })
 }

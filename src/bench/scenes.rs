@@ -17,8 +17,18 @@ use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 use std::f64::consts::{PI, TAU};
 
-pub const NAMES: [&str; 9] =
-    ["props-100", "props-1k", "props-10k", "props-100k", "mesh-1m", "terrain", "heavy-prop", "selection-1k", "heap"];
+pub const NAMES: [&str; 10] = [
+    "props-100",
+    "props-1k",
+    "props-10k",
+    "props-100k",
+    "mesh-1m",
+    "terrain",
+    "heavy-prop",
+    "selection-1k",
+    "heap",
+    "room",
+];
 /// From one prop to the next, in metres.
 const SPACING: f64 = 3.0;
 pub const LAND: f64 = 128.0;
