@@ -11,7 +11,6 @@ use dragger_test::{Error, ErrorKind, Harness, Host, Scenario};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
-use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 #[derive(clap::Args)]
@@ -37,9 +36,6 @@ pub struct Arguments {
     /// Stop a scenario that takes longer than this
     #[arg(long, value_name = "SECONDS", default_value_t = Harness::DEFAULT_TIMEOUT.as_secs(), value_parser = clap::value_parser!(u64).range(1..))]
     timeout: u64,
-    /// Play on the trees that a large mesh has until its own is built
-    #[arg(long, hide = true)]
-    rough_trees: bool,
     /// Run one file in this process, for a parent that reads the results
     #[arg(long, hide = true)]
     child: bool,
@@ -59,7 +55,6 @@ pub fn run(arguments: &Arguments, game: Game) -> Result<ExitCode, Error> {
         HostName::Editor => Host::Editor,
     };
     if arguments.child {
-        dragger_core::internal::KEEP_TREES_ROUGH.store(arguments.rough_trees, Ordering::Relaxed);
         // The paths are read before the working directory changes.
         let screenshots = arguments.screenshot.as_ref().and_then(|folder| std::path::absolute(folder).ok());
         let scenario = Scenario::load(&arguments.files[0]);
@@ -106,7 +101,6 @@ fn run_one(file: &Path, host: Host, arguments: &Arguments) -> Result<(), Error> 
         .map_err(|error| Error::unusable(format!("The dragger command cannot find itself: {error}.")))?;
     let mut command = Command::new(program);
     command.args(["run", "--child", "--host", host.name()]).args(arguments.show.then_some("--show"));
-    command.args(arguments.rough_trees.then_some("--rough-trees"));
     if let Some(folder) = &arguments.screenshot {
         command.arg("--screenshot").arg(folder);
     }

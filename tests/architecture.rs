@@ -137,13 +137,13 @@ fn no_modules_of_a_crate_import_each_other() {
 fn the_cores_layers_import_only_downward_and_only_tools_know_a_camera() {
     let (source, layers) = (
         repository().join("crates/dragger-core/src"),
-        ["geometry", "model", "scene", "query", "solve", "support", "check", "ops", "tool", "recipe"],
+        ["geometry", "level", "support", "place", "audit", "edit", "layout", "ops", "recipe", "tool"],
     );
     for (module, others) in imports(&source) {
         let below = &layers[..layers.iter().position(|layer| *layer == module).unwrap()];
         assert!(others.iter().all(|other| below.contains(&other.as_str())), "{module} imports {others:?}");
     }
-    for (path, bytes) in layers[2..layers.len() - 2].iter().flat_map(|layer| contents(&source.join(layer))) {
+    for (path, bytes) in layers[2..layers.len() - 3].iter().flat_map(|layer| contents(&source.join(layer))) {
         assert!(!String::from_utf8(bytes).unwrap().contains("View"), "{}", path.display());
     }
 }

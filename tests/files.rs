@@ -17,7 +17,7 @@ const SCENARIO: &str = r#"Scenario(
     ],
     camera: (eye: (2.0, 8.0, 10.0), target: (2.0, 0.0, 0.0), fov: 50.0),
     settings: (grid_size: 2.0),
-    steps: [Press(0.0, 0.53, 0.0), AimAt(5.0, 0.5, 0.0), Tap("Ctrl+D"), Expect(node: "Tabouret n° 1", resting: true), Release],
+    steps: [Press(0.0, 0.53, 0.0), AimAt(5.0, 0.5, 0.0), Tap("Ctrl+D"), AimAt(-3.0, 0.0, 2.0), Expect(node: "Tabouret n° 1", resting: true), Release],
 )
 "#;
 

@@ -222,7 +222,7 @@ fn a_skinned_mesh_counts_as_it_is_posed() {
             scene.graph.link_nodes(skin, beast);
         })?;
         driver.play(r#"Press(0.2, 1, -0.1), AimAt(4, 1, 0), Expect(node: "Crate", position: (4, 1.5, 0)), Tap("Escape"), Release"#)?;
-        driver.play(r#"Select(["Beast"]), Press(4.3, 1, 0.2), AimAt(-3, 0, 0), Tap("Ctrl+D"), Release, Expect(node: "Beast 2", position: (-3, -1, 0))"#)?;
+        driver.play(r#"Select(["Beast"]), Press(4.3, 1, 0.2), AimAt(-3, 0, 0), Tap("Ctrl+D"), AimAt(-3, 0, 4), Release, Expect(node: "Beast 2", position: (-3, -1, 0))"#)?;
         let (skin, bone) = (driver.node("Skin#2")?, driver.node("Bone#2")?);
         assert_eq!(driver.with_scene(move |scene| scene.graph[skin].as_mesh().surfaces()[0].bones().to_vec())?, [bone]);
         Ok(())

@@ -30,12 +30,14 @@ macro_rules! folders {
         fn $name() {
             let folder = repository().join("tests/scenarios").join(stringify!($name));
             passes_and_agrees(&folder);
-            run(&folder, &["--rough-trees"]).succeeded();
         }
     )+};
 }
 
-folders!(basics, classic, geometry, selecting, placing, dressing, standing, support, rows, laying, revising, odd_input);
+folders!(
+    judging, basics, classic, geometry, selecting, placing, dressing, standing, support, rows, laying, revising,
+    odd_input
+);
 
 #[test]
 fn editor_only() {
@@ -83,7 +85,6 @@ fn building() {
 #[ignore = "needs ../shared"]
 fn real_art() {
     passes_and_agrees(&shared("cases/real-art"));
-    run(shared("cases/real-art"), &["--rough-trees"]).succeeded();
 }
 
 #[test]

@@ -51,42 +51,43 @@
 pub mod ops;
 pub mod recipe;
 
-mod check;
+mod audit;
+mod edit;
 mod geometry;
-mod model;
-mod query;
-mod scene;
-mod solve;
+mod layout;
+mod level;
+mod place;
 mod support;
 mod tool;
 
 pub use glam;
 
-pub use check::{Audit, Fault, Finding, Reason, Severity};
+pub use audit::{Audit, Fault, Finding, Reason, Severity};
+pub use edit::revise::{Axis, Edge};
 pub use geometry::{Bounds, Hit, Mesh, Ray, Solid, SolidKind};
-pub use model::{
-    Aim, Blocked, Contact, Flaw, Front, Grid, GridFrame, Lens, Overlap, Pick, Placement, Pose, Preset, Profile, Prop,
-    RestOn, Settings, Snap, SnapBy, Socket, Target, Targets, View,
+pub use layout::path::Route;
+pub use level::{
+    Aim, Blocked, Contact, Draft, Flaw, Front, Grid, GridFrame, Level, Overlap, Pick, Placement, Plan, Pose, Preset,
+    Profile, Prop, PropSet, Refusal, RestOn, Scene, Settings, Skipped, Snap, SnapBy, Socket, SolidKey, SolidSet, Step,
+    Target, Targets,
 };
-pub use ops::path::Route;
-pub use ops::revise::{Axis, Edge};
-pub use scene::{Draft, Level, Plan, PropSet, Refusal, Scene, Skipped, SolidKey, SolidSet, Step};
-pub use solve::Site;
+pub use place::Site;
 pub use support::{Strength, Supports, stands};
 pub use tool::{
-    Action, Command, Drag, Effect, Frame, Gesture, Ghost, Input, Label, Phase, Preview, Stroke, Tone, Tool, ToolKind,
+    Action, Command, Drag, Effect, Frame, Gesture, Ghost, Input, Label, Lens, Phase, Preview, Stroke, Tone, Tool,
+    ToolKind, View,
 };
 
 /// Shared with the other Dragger crates. It is no part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::check::Copying;
-    pub use crate::geometry::{KEEP_TREES_ROUGH, first_seen};
-    pub use crate::model::{Field, FieldError, FieldKind, Value};
-    pub use crate::ops::rebuild::{Aftermath, Put, Rebuild, Standing, Unfit};
-    pub use crate::ops::revise::RESIZES;
-    pub use crate::query::{rests, touches};
+    pub use crate::audit::Copying;
+    pub use crate::edit::rebuild::{Aftermath, Put, Rebuild, Standing, Unfit};
+    pub use crate::edit::revise::RESIZES;
+    pub use crate::geometry::first_seen;
+    pub use crate::level::{Field, FieldError, FieldKind, KnownBonds, Value};
     pub use crate::support::structure::{Role, Structure, SupportNodes};
+    pub use crate::support::{MOST_CARRIED, rests, touches};
     pub use crate::tool::{
         Amount, Button, Captures, Clicks, DragEvent, DragKind, DragStroke, FurnishStroke, InGames, Listing, Offered,
         Release,

@@ -1,8 +1,8 @@
 //! Centres of mass, and the outlines that must be under them.
 
-use super::tolerance::TINY;
-use super::triangle::{self, Triangle};
-use super::{Bounds, Placed};
+use super::rotation::nearest_whole;
+use super::triangle::Triangle;
+use super::{Bounds, Placed, triangle};
 use glam::{DVec2, DVec3, Vec3};
 
 /// A larger prop is judged by an even sample of its triangles.
@@ -56,7 +56,7 @@ impl ConvexHull {
     /// The hull of some parts, from each mesh's own.
     pub fn round(parts: &[Placed]) -> Self {
         let placed = |part: &Placed| {
-            let Self { corners, centre, fullness } = part.mesh.wrap();
+            let Self { corners, centre, fullness } = part.mesh.hull();
             let corners = corners.iter().map(|corner| part.transform.transform_point3(*corner)).collect();
             Self { corners, centre: part.transform.transform_point3(*centre), fullness: *fullness }
         };
@@ -69,12 +69,17 @@ impl ConvexHull {
 
 /// The convex outline of some points, counter-clockwise.
 pub fn outline(mut points: Vec<DVec2>) -> Vec<DVec2> {
-    points.sort_unstable_by(|a, b| (a.x + 0.0).total_cmp(&(b.x + 0.0)).then(a.y.total_cmp(&b.y)));
+    // Points on one edge must sort along it, whatever their rounding errors.
+    const STEPS_IN_A_METRE: f64 = (1 << 20) as f64;
+    points
+        .iter_mut()
+        .for_each(|point| *point = point.map(|value| nearest_whole(value * STEPS_IN_A_METRE) / STEPS_IN_A_METRE));
+    points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
     points.dedup();
     let chain = |points: &mut dyn Iterator<Item = &DVec2>| {
         let mut chain: Vec<DVec2> = Vec::new();
         for &point in points {
-            while matches!(chain[..], [.., a, b] if (b - a).perp_dot(point - a) <= TINY) {
+            while matches!(chain[..], [.., a, b] if (b - a).perp_dot(point - a) <= 0.0) {
                 chain.pop();
             }
             chain.push(point);
@@ -99,6 +104,17 @@ pub fn overhang(outline: &[DVec2], point: DVec2) -> Option<DVec2> {
         .min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
 }
 
+/// How far inside an outline a point is. It is negative outside, and −∞ with no outline.
+pub fn margin(outline: &[DVec2], point: DVec2) -> f64 {
+    let depth = |(from, to): (&DVec2, &DVec2)| (*to - *from).normalize().perp_dot(point - *from);
+    match overhang(outline, point) {
+        Some(DVec2::ZERO) if outline.len() > 2 => {
+            outline.iter().zip(outline.iter().cycle().skip(1)).map(depth).fold(f64::INFINITY, f64::min)
+        }
+        over => over.map_or(f64::NEG_INFINITY, |over| -over.length()),
+    }
+}
+
 /// Where the edges of each triangle pass through the other.
 pub fn piercings(a: Triangle, b: Triangle) -> impl Iterator<Item = DVec3> {
     [(a, b), (b, a)].into_iter().flat_map(|(edges, face)| {
@@ -112,6 +128,14 @@ pub fn piercings(a: Triangle, b: Triangle) -> impl Iterator<Item = DVec3> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_edge_keeps_both_ends_through_rounding_errors() {
+        let edge = [(0.0, 0.0), (1e-16, 1.0), (2e-16, -1.0), (3e-16, 0.5)].map(|(x, y)| DVec2::new(x, y));
+        let triangle = outline(edge.into_iter().chain([DVec2::X]).collect());
+        assert_eq!([1.0, -1.0].map(|y| overhang(&triangle, DVec2::new(-1.0, y))), [Some(DVec2::NEG_X); 2]);
+    }
+
     use glam::{dvec2, dvec3};
 
     #[test]

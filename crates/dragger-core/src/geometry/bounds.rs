@@ -76,11 +76,6 @@ impl Bounds {
     }
 
     #[inline]
-    pub(crate) fn is_near(&self, other: &Self, within: f64) -> bool {
-        self.min.abs_diff_eq(other.min, within) && self.max.abs_diff_eq(other.max, within)
-    }
-
-    #[inline]
     pub(crate) fn moved(&self, offset: DVec3) -> Self {
         Self { min: self.min + offset, max: self.max + offset }
     }

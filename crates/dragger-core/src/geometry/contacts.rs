@@ -4,26 +4,30 @@ use super::balance::{outline, overhang, piercings};
 use super::crossing::{crossings, crossings_where};
 use super::tolerance::NOISE;
 use super::triangle::Triangle;
-use super::{Bounds, Placed};
+use super::{Bounds, Effort, Placed};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use std::ops::ControlFlow;
 
-const MOST_CONTACTS: usize = 20_000;
 /// Each round comes nearer, and a few nearly always settle it. At a brink they may creep, so then all are listed.
 const MOST_ROUNDS: usize = 12;
 
-/// The outline, from above, of where some parts pass through some supports.
-pub fn cuts<'a>(supports: impl Iterator<Item = Placed<'a>>, parts: &[Placed]) -> Vec<DVec2> {
-    let mut points: Vec<DVec2> = Vec::new();
+/// Where some parts pass through some supports.
+pub fn cuts<'a>(supports: impl Iterator<Item = Placed<'a>>, parts: &[Placed], effort: &Effort) -> Vec<DVec3> {
+    let mut points: Vec<DVec3> = Vec::new();
     for support in supports {
         for part in parts {
-            let _ = crossings(&support, part, |&fixed, index| {
-                points.extend(piercings(fixed, part.triangle(index)).map(DVec3::xz));
-                if points.len() < MOST_CONTACTS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            let _ = crossings(&support, part, effort, |&fixed, index| {
+                points.extend(piercings(fixed, part.triangle(index)));
+                ControlFlow::Continue(())
             });
         }
     }
-    outline(points)
+    points
+}
+
+/// The outline of some points, seen from above.
+pub fn footprint(points: &[DVec3]) -> Vec<DVec2> {
+    outline(points.iter().map(|point| point.xz()).collect())
 }
 
 /// The same places, found only as they are needed. On a curve, listing them all takes several times as long.
@@ -32,11 +36,12 @@ pub struct Contacts<'a> {
     parts: &'a [Placed<'a>],
     /// The outline of those that have been found.
     known: Vec<DVec2>,
+    effort: &'a Effort,
 }
 
 impl<'a> Contacts<'a> {
-    pub fn new(supports: &'a [Placed<'a>], parts: &'a [Placed<'a>]) -> Self {
-        Self { supports, parts, known: Vec::new() }
+    pub fn new(supports: &'a [Placed<'a>], parts: &'a [Placed<'a>], effort: &'a Effort) -> Self {
+        Self { supports, parts, known: Vec::new(), effort }
     }
 
     /// Whether their outline comes within `leeway` of a point. Each round asks only for one contact on the point's far side.
@@ -50,7 +55,7 @@ impl<'a> Contacts<'a> {
                 return false;
             }
         }
-        self.known = cuts(self.supports.iter().copied(), self.parts);
+        self.known = footprint(&cuts(self.supports.iter().copied(), self.parts, self.effort));
         overhang(&self.known, point).is_some_and(|lean| lean.length() <= leeway + NOISE)
     }
 
@@ -62,7 +67,7 @@ impl<'a> Contacts<'a> {
         let mut found = std::mem::take(&mut self.known);
         let mut pairs = self.parts.iter().flat_map(|part| self.supports.iter().map(move |support| (support, part)));
         let flow = pairs.try_for_each(|(support, part)| {
-            crossings_where(support, part, admits, |&fixed: &Triangle, index| {
+            crossings_where(support, part, self.effort, admits, |&fixed: &Triangle, index| {
                 let before = found.len();
                 found.extend(piercings(fixed, part.triangle(index)).map(DVec3::xz));
                 if found[before..].iter().any(|point| point.dot(way) >= least) {
@@ -90,7 +95,9 @@ mod tests {
         let (supports, parts) = (at(&slab, -5.0), at(&ball, 0.8));
         for degrees in (0..360).step_by(25) {
             let way = DVec2::from_angle(f64::from(degrees).to_radians());
-            let reaches = |radius: f64, leeway| Contacts::new(&supports, &parts).reach(way * radius, leeway);
+            let reaches = |radius: f64, leeway| {
+                Contacts::new(&supports, &parts, &Effort::unlimited()).reach(way * radius, leeway)
+            };
             assert_eq!([0.0, 0.59, 0.61, 3.0].map(|radius| reaches(radius, 0.0)), [true, true, false, false]);
             assert_eq!([0.69, 0.71].map(|radius| reaches(radius, 0.1)), [true, false]);
         }
@@ -104,7 +111,8 @@ mod tests {
         let (supports, parts) = (at(&slab, -5.0), at(&drum, -0.01));
         for degrees in (0..360).step_by(7) {
             let way = DVec2::from_angle(f64::from(degrees).to_radians());
-            let reaches = |radius: f64| Contacts::new(&supports, &parts).reach(way * radius, 0.004);
+            let reaches =
+                |radius: f64| Contacts::new(&supports, &parts, &Effort::unlimited()).reach(way * radius, 0.004);
             assert_eq!([1.0039, 1.0041].map(reaches), [true, false], "{degrees}");
         }
     }

@@ -15,12 +15,12 @@ const SLACK: f32 = 0.02;
 
 /// The corners of each part. They are found in a unit box, so that a thin prop gets as many voxels as a stout one.
 pub fn parts(mesh: &Mesh) -> Vec<Vec<DVec3>> {
-    let (middle, size, wrap) = (mesh.bounds().centre(), mesh.bounds().size(), mesh.wrap());
+    let (middle, size, hull) = (mesh.bounds().centre(), mesh.bounds().size(), mesh.hull());
     let unit = |point: DVec3| ((point - middle) / size).as_vec3();
-    if wrap.fullness >= 1.0
-        || depth(mesh, &wrap.corners.iter().copied().map(unit).collect::<Vec<Vec3>>(), unit) <= NEARLY_CONVEX
+    if hull.fullness >= 1.0
+        || depth(mesh, &hull.corners.iter().copied().map(unit).collect::<Vec<Vec3>>(), unit) <= NEARLY_CONVEX
     {
-        return vec![coarsened(wrap.corners.clone())];
+        return vec![coarsened(hull.corners.clone())];
     }
     let points: Vec<Vec3> = mesh.triangles().flatten().map(unit).collect();
     let faces: Vec<[u32; 3]> =

@@ -1,9 +1,9 @@
 //! Where two meshes pass through each other.
 
-use super::hull::Slab;
-use super::pairs::{self, Search};
-use super::triangle::{self, Triangle};
-use super::{Bounds, Placed, Ray};
+use super::pairs::Search;
+use super::slab::Slab;
+use super::triangle::Triangle;
+use super::{Bounds, Effort, Placed, Ray, pairs, triangle};
 use glam::DVec3;
 use std::ops::ControlFlow;
 
@@ -11,27 +11,29 @@ use std::ops::ControlFlow;
 pub fn crossings(
     fixed: &Placed,
     prop: &Placed,
+    effort: &Effort,
     visit: impl FnMut(&Triangle, u32) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    crossings_where(fixed, prop, |_, _| true, visit)
+    crossings_where(fixed, prop, effort, |_, _| true, visit)
 }
 
 /// The same among the pairs of boxes that `admits`.
 pub fn crossings_where(
     fixed: &Placed,
     prop: &Placed,
+    effort: &Effort,
     admits: impl Fn(&Bounds, &Bounds) -> bool,
     visit: impl FnMut(&Triangle, u32) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     let mut search = Crossings { admits, visit, flow: ControlFlow::Continue(()) };
-    pairs::search(fixed, prop, &mut search);
+    pairs::search(fixed, prop, &mut search, effort);
     search.flow
 }
 
 /// Some fixed triangle, and the index of a prop triangle that crosses it.
-pub fn first_crossing(fixed: &Placed, prop: &Placed) -> Option<(Triangle, u32)> {
+pub fn first_crossing(fixed: &Placed, prop: &Placed, effort: &Effort) -> Option<(Triangle, u32)> {
     let mut first = None;
-    let _ = crossings(fixed, prop, |corners, index| {
+    let _ = crossings(fixed, prop, effort, |corners, index| {
         first = Some((*corners, index));
         ControlFlow::Break(())
     });
@@ -74,12 +76,14 @@ impl<A: Fn(&Bounds, &Bounds) -> bool, F: FnMut(&Triangle, u32) -> ControlFlow<()
 
     #[inline]
     fn promise(&self, fixed: &Bounds, prop: &Bounds) -> f64 {
-        if fixed.intersects(prop) && (self.admits)(fixed, prop) { 1.0 } else { 0.0 }
+        // Boxes that are deep in each other are the likeliest to hold a crossing.
+        let depth = (fixed.max - prop.min).min(prop.max - fixed.min).min_element();
+        if depth >= 0.0 && (self.admits)(fixed, prop) { 1.0 + depth } else { 0.0 }
     }
 
     #[inline]
     fn threshold(&self) -> f64 {
-        if self.flow.is_break() { 1.0 } else { 0.0 }
+        if self.flow.is_break() { f64::INFINITY } else { 0.0 }
     }
 
     fn pair(&mut self, fixed: &Triangle, prop: &Triangle, index: u32) {

@@ -1,15 +1,16 @@
 //! Whether two meshes are near each other.
 
-use super::pairs::{self, Search};
+use super::pairs::Search;
+use super::slab::Padded;
 use super::tolerance::TINY;
-use super::triangle::{self, Triangle};
-use super::{Bounds, Placed};
+use super::triangle::Triangle;
+use super::{Bounds, Effort, Placed, pairs, triangle};
 use glam::DVec3;
 
 /// Whether the least distance is under `limit`. It is 0 where they cross.
-pub fn is_within(fixed: &Placed, prop: &Placed, limit: f64) -> bool {
+pub fn is_within(fixed: &Placed, prop: &Placed, limit: f64, effort: &Effort) -> bool {
     let mut search = Nearest { limit, found: false };
-    pairs::search(fixed, prop, &mut search);
+    pairs::search(fixed, prop, &mut search, effort);
     search.found
 }
 
@@ -19,26 +20,34 @@ struct Nearest {
 }
 
 impl Search for Nearest {
-    type Hull = ();
+    type Hull = Padded;
+
+    fn reach(&self) -> f64 {
+        self.limit
+    }
 
     #[inline]
     fn promise(&self, fixed: &Bounds, prop: &Bounds) -> f64 {
-        -(fixed.min - prop.max).max(prop.min - fixed.max).max(DVec3::ZERO).length()
+        -(fixed.min - prop.max).max(prop.min - fixed.max).max(DVec3::ZERO).length_squared()
     }
 
     #[inline]
     fn threshold(&self) -> f64 {
-        if self.found { 0.0 } else { -self.limit }
+        if self.found { 0.0 } else { -self.limit * self.limit }
     }
 
     fn pair(&mut self, fixed: &Triangle, prop: &Triangle, _index: u32) {
-        let is_off_plane = |face: &Triangle, other: &Triangle| {
-            let normal = triangle::area_vector(face);
-            let heights = triangle::heights(other, normal) - face[0].dot(normal);
-            heights.min_element().max(-heights.max_element()) > self.limit * normal.length()
+        let parts_them = |axis: DVec3| {
+            let (ours, theirs) = (triangle::heights(fixed, axis), triangle::heights(prop, axis));
+            let gap = (ours.min_element() - theirs.max_element()).max(theirs.min_element() - ours.max_element());
+            gap > 0.0 && gap * gap > self.limit * self.limit * axis.length_squared()
         };
-        self.found |=
-            !is_off_plane(fixed, prop) && !is_off_plane(prop, fixed) && between_triangles(fixed, prop) < self.limit;
+        let (normals, sides) = ([fixed, prop].map(triangle::area_vector), [fixed, prop].map(triangle::sides));
+        // These axes rule out nearly every pair, at a small part of the cost of measuring it.
+        let is_apart = normals.into_iter().any(parts_them)
+            || (0..2).any(|which| sides[which].into_iter().any(|side| parts_them(side.cross(normals[which]))))
+            || sides[0].into_iter().any(|first| sides[1].into_iter().any(|second| parts_them(first.cross(second))));
+        self.found |= !is_apart && between_triangles(fixed, prop) < self.limit;
     }
 }
 
@@ -79,7 +88,9 @@ mod tests {
     fn cubes_are_measured_face_to_face_and_edge_to_edge() {
         let mesh = Mesh::cuboid(DVec3::ONE);
         let at = |turn, y| Placed { mesh: &mesh, transform: DAffine3::from_rotation_translation(turn, DVec3::Y * y) };
-        let is_apart_by = |a, b, gap: f64| is_within(&a, &b, gap + 1e-9) && !is_within(&a, &b, gap - 1e-9);
+        let is_apart_by = |a, b, gap: f64| {
+            is_within(&a, &b, gap + 1e-9, &Effort::unlimited()) && !is_within(&a, &b, gap - 1e-9, &Effort::unlimited())
+        };
         assert!(is_apart_by(at(DQuat::IDENTITY, 0.0), at(DQuat::IDENTITY, 1.25), 0.25));
         let eighth = std::f64::consts::FRAC_PI_4;
         assert!(is_apart_by(

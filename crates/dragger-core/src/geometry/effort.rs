@@ -1,45 +1,47 @@
 //! Bounds a search by counting its work, and not by a clock, so that the same input gives the same pose on any machine.
-//!
-//! A unit is one test of a pair of boxes or triangles. Once the effort is spent, queries on
-//! pairs of meshes stop short, so nothing that is worked out from then on may be trusted.
 
 use std::cell::Cell;
 
-thread_local! {
-    static LEFT: Cell<i64> = const { Cell::new(i64::MAX) };
+/// What is left of a budget. A unit is one test of a pair of boxes or triangles. Once it is spent, queries on pairs of
+/// meshes stop short, so nothing that is worked out from then on may be trusted.
+#[derive(Debug)]
+pub struct Effort {
+    left: Cell<i64>,
 }
 
-/// Runs a search with at most so many units, or with `None` as many as it needs.
-pub fn within<T>(units: Option<u32>, search: impl FnOnce() -> T) -> T {
-    struct Restore(i64);
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            LEFT.set(self.0.saturating_add(LEFT.get()));
-        }
+impl Effort {
+    pub fn unlimited() -> Self {
+        Self { left: Cell::new(i64::MAX) }
     }
-    let allowed = units.map_or(i64::MAX, i64::from).min(left());
-    let _rest = Restore(LEFT.replace(allowed) - allowed);
-    search()
-}
 
-/// Runs a search with half of what is left, so that another can follow if it finds nothing.
-pub fn with_half<T>(search: impl FnOnce() -> T) -> T {
-    within(u32::try_from(left().max(0) / 2).ok(), search)
-}
+    /// Runs a search with at most so many of the units that are left.
+    pub fn within<T>(&self, units: u32, search: impl FnOnce() -> T) -> T {
+        let allowed = self.left().min(units.into());
+        let kept = self.left.replace(allowed) - allowed;
+        let found = search();
+        self.left.set(kept + self.left());
+        found
+    }
 
-#[inline]
-pub fn left() -> i64 {
-    LEFT.get()
-}
+    #[inline]
+    pub fn left(&self) -> i64 {
+        self.left.get()
+    }
 
-#[inline]
-pub fn spend(units: usize) {
-    LEFT.set(LEFT.get().saturating_sub(units as i64));
-}
+    #[inline]
+    pub fn spend(&self, units: usize) {
+        self.left.set(self.left() - units as i64);
+    }
 
-#[inline]
-pub fn is_spent() -> bool {
-    left() <= 0
+    /// How much of an unlimited budget has gone.
+    pub fn spent(&self) -> i64 {
+        i64::MAX - self.left()
+    }
+
+    #[inline]
+    pub fn is_spent(&self) -> bool {
+        self.left() <= 0
+    }
 }
 
 #[cfg(test)]
@@ -48,13 +50,14 @@ mod tests {
 
     #[test]
     fn an_inner_search_spends_the_outer_ones_effort_and_no_more() {
-        within(Some(10), || {
-            within(Some(4), || {
-                spend(4);
-                assert!(is_spent());
+        let effort = Effort::unlimited();
+        effort.within(10, || {
+            effort.within(4, || {
+                effort.spend(4);
+                assert!(effort.is_spent());
             });
-            assert_eq!([left(), within(Some(99), left), within(None, left)], [6; 3]);
+            assert_eq!([effort.left(), effort.within(99, || effort.left())], [6; 2]);
         });
-        assert!(left() > i64::from(u32::MAX));
+        assert_eq!(effort.spent(), 4);
     }
 }

@@ -2,9 +2,11 @@
 
 use super::rotation::basis;
 use super::tolerance::{FLAT_ANGLE, GRAZE};
-use super::triangle::{self, Triangle};
-use super::{Bounds, Placed, Ray};
+use super::triangle::Triangle;
+use super::{Bounds, Placed, Ray, triangle};
+use glam::I64Vec3;
 use glam::{DAffine3, DVec3, dvec3};
+use rustc_hash::FxHashMap;
 
 /// Whether the flat face at the origin, which has this normal, is at least `width` across every way.
 pub fn is_broad(placed: &Placed, normal: DVec3, width: f64) -> bool {
@@ -36,21 +38,27 @@ pub fn is_broad(placed: &Placed, normal: DVec3, width: f64) -> bool {
 /// The level triangles in a region that are joined to the origin. The nosings of a staircase can
 /// share a plane, and are not one face.
 fn face_in(placed: &Placed, region: &Bounds) -> Vec<Triangle> {
-    let mut loose: Vec<Triangle> = Vec::new();
+    let mut level: Vec<Triangle> = Vec::new();
     placed.triangles_in(region, |corners| {
         let area = triangle::area_vector(corners);
         if area.z * area.z >= FLAT_ANGLE.cos().powi(2) * area.length_squared() && area.z != 0.0 {
-            loose.push(*corners);
+            level.push(*corners);
         }
     });
     let probe = Ray::new(DVec3::Z, DVec3::NEG_Z);
-    let mut face: Vec<Triangle> =
-        loose.extract_if(.., |corners| triangle::cast_ray(corners, &probe).is_some()).collect();
-    let mut done = 0;
-    while let Some(&known) = face.get(done) {
-        let joined = |corners: &mut Triangle| corners.iter().any(|a| known.iter().any(|b| a.abs_diff_eq(*b, GRAZE)));
-        face.extend(loose.extract_if(.., joined));
-        done += 1;
+    let key = |corner: &DVec3| (*corner / GRAZE).round().as_i64vec3();
+    let mut at_corner: FxHashMap<I64Vec3, Vec<usize>> = FxHashMap::default();
+    for (index, corners) in level.iter().enumerate() {
+        corners.iter().for_each(|corner| at_corner.entry(key(corner)).or_default().push(index));
+    }
+    let mut open: Vec<usize> =
+        (0..level.len()).filter(|&index| triangle::cast_ray(&level[index], &probe).is_some()).collect();
+    let (mut face, mut is_joined) = (Vec::new(), vec![false; level.len()]);
+    while let Some(index) = open.pop() {
+        if !std::mem::replace(&mut is_joined[index], true) {
+            face.push(level[index]);
+            open.extend(level[index].iter().filter_map(|corner| at_corner.remove(&key(corner))).flatten());
+        }
     }
     face
 }

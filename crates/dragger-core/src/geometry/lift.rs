@@ -1,10 +1,10 @@
 //! How far a prop must rise along +Z to sit on the triangles under it.
 
-use super::hull::Incline;
-use super::pairs::{self, Search};
+use super::pairs::Search;
+use super::slab::Incline;
 use super::tolerance::NOISE;
-use super::triangle::{self, Triangle};
-use super::{Bounds, Placed};
+use super::triangle::Triangle;
+use super::{Bounds, Effort, Placed, pairs, triangle};
 
 /// A face whose normal has less Z than this is a wall or a riser.
 const STEEP: f64 = 0.25;
@@ -31,13 +31,13 @@ pub struct Lift {
 }
 
 /// Each part of the prop comes with its box.
-pub fn lift(supports: &[Placed], prop: &[(Placed, Bounds)], limits: Limits) -> Lift {
+pub fn lift(supports: &[Placed], prop: &[(Placed, Bounds)], limits: Limits, effort: &Effort) -> Lift {
     let mut search = Highest { limits, lift: Lift { height: None, on_steep: false, met_ceiling: false } };
     for support in supports {
         let bounds = support.bounds();
         for (part, part_bounds) in prop {
             if search.promise(&bounds, part_bounds) > search.threshold() {
-                pairs::search(support, part, &mut search);
+                pairs::search(support, part, &mut search, effort);
             }
         }
     }
@@ -135,7 +135,7 @@ mod tests {
             };
             let (lower, upper) = (all(fixed), all(prop));
             let scan = lower.iter().flat_map(|a| upper.iter().filter_map(|b| triangle::rise(a, b))).reduce(f64::max);
-            let found = lift(&[fixed], &[(prop, prop.bounds())], limits).height;
+            let found = lift(&[fixed], &[(prop, prop.bounds())], limits, &Effort::unlimited()).height;
             assert_eq!(found.is_some(), scan.is_some(), "step {step}");
             assert!((found.unwrap_or(0.0) - scan.unwrap_or(0.0)).abs() <= NOISE, "step {step}: {found:?}, {scan:?}");
         }

@@ -1,20 +1,11 @@
-use super::balance::{self, ConvexHull};
+use super::balance::ConvexHull;
 use super::tolerance::NOISE;
 use super::tree::Tree;
-use super::triangle::{self, Triangle};
-use super::{Bounds, Ray, effort};
-use glam::{DAffine3, DMat3, DVec3, Vec3};
+use super::triangle::Triangle;
+use super::{Bounds, Ray, balance, triangle};
+use glam::{DAffine3, DMat3, DVec3, Vec3, Vec3A};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
-
-/// The tree of a mesh with no more triangles than this takes about a millisecond to build.
-const QUICK_TO_BUILD: usize = 8192;
-
-/// A ray through a mesh costs about this many units of effort.
-const RAY_EFFORT: usize = 10;
-
-/// Makes every tree of this process a rough one, so that tests can run on what a large mesh has for its first moments.
-pub static KEEP_TREES_ROUGH: AtomicBool = AtomicBool::new(false);
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 /// Triangles in their own space. Share one between all instances of a model: its bounding volume
 /// tree is built once.
@@ -25,17 +16,17 @@ pub struct Mesh {
     bounds: Bounds,
     closed: bool,
     tree: OnceLock<Tree>,
-    /// Another thread is to build the tree. Until it has, queries use the rough one.
+    /// Another thread is to build the tree.
     promised: AtomicBool,
-    rough: OnceLock<Tree>,
-    wrap: OnceLock<ConvexHull>,
+    serial: u64,
+    hull: OnceLock<ConvexHull>,
     convex_parts: OnceLock<Vec<Vec<DVec3>>>,
 }
 
 impl Mesh {
     pub(crate) fn bytes(&self) -> usize {
         let lists = self.vertices.capacity() * size_of::<Vec3>() + self.triangles.capacity() * size_of::<[u32; 3]>();
-        size_of::<Self>() + lists + self.tree.get().into_iter().chain(self.rough.get()).map(Tree::bytes).sum::<usize>()
+        size_of::<Self>() + lists + self.tree.get().map_or(0, Tree::bytes)
     }
 
     /// A mesh of the usable triangles. Those with no area, a missing vertex or a coordinate that
@@ -60,8 +51,10 @@ impl Mesh {
         let closed = area_vector.length() <= area * 1e-4;
         vertices.shrink_to_fit();
         triangles.shrink_to_fit();
-        let (tree, promised, rough, wrap, convex_parts) = Default::default();
-        Self { vertices, triangles, bounds, closed, tree, promised, rough, wrap, convex_parts }
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        let (tree, promised, hull, convex_parts) = Default::default();
+        let serial = MADE.fetch_add(1, Ordering::Relaxed);
+        Self { vertices, triangles, bounds, closed, tree, promised, serial, hull, convex_parts }
     }
 
     /// The box round the triangles.
@@ -80,8 +73,8 @@ impl Mesh {
     }
 
     /// Its convex hull, which is worked out once for all its instances.
-    pub(crate) fn wrap(&self) -> &ConvexHull {
-        self.wrap
+    pub(crate) fn hull(&self) -> &ConvexHull {
+        self.hull
             .get_or_init(|| ConvexHull::of(&balance::vertices(&[Placed { mesh: self, transform: DAffine3::IDENTITY }])))
     }
 
@@ -101,32 +94,25 @@ impl Mesh {
         [corner(a), corner(b), corner(c)]
     }
 
-    /// The best tree that needs no long wait. Two calls may give different ones.
+    #[inline(always)]
+    pub(super) fn corners(&self, index: u32) -> [Vec3A; 3] {
+        let ([a, b, c], corner) = (self.triangles[index as usize], |at: u32| self.vertices[at as usize].into());
+        [corner(a), corner(b), corner(c)]
+    }
+
+    /// A number that no other mesh has.
+    pub(crate) fn serial(&self) -> u64 {
+        self.serial
+    }
+
+    /// Its tree, which it builds or waits for. A stand-in would make poses depend on how the threads are timed.
     #[inline]
     pub(super) fn tree(&self) -> &Tree {
-        match self.tree.get() {
-            Some(tree) => tree,
-            None if self.triangles.len() > QUICK_TO_BUILD && self.promised.load(Ordering::Relaxed) => {
-                self.rough.get_or_init(|| Tree::rough(&self.vertices, &self.triangles))
-            }
-            None => self.sorted_tree(),
-        }
+        self.tree.get_or_init(|| Tree::new(&self.vertices, &self.triangles))
     }
 
-    fn sorted_tree(&self) -> &Tree {
-        let build = if KEEP_TREES_ROUGH.load(Ordering::Relaxed) { Tree::rough } else { Tree::sorted };
-        self.tree.get_or_init(|| build(&self.vertices, &self.triangles))
-    }
-
-    /// Builds the tree, or waits for the thread that is building it.
     pub(crate) fn build_tree(&self) {
-        self.sorted_tree();
-    }
-
-    /// Builds the rough tree first, if there is to be one, so that a query meanwhile need not.
-    pub(crate) fn keep_promise(&self) {
         self.tree();
-        self.build_tree();
     }
 
     /// Takes on the building of the tree, unless it is built or somebody else has.
@@ -153,7 +139,7 @@ impl Mesh {
         let slab = ray.for_boxes();
         let margin = self.bounds.size().max_element() * NOISE;
         self.bounds.grown(margin).entry(&slab)?;
-        effort::spend(RAY_EFFORT);
+
         self.tree().least(
             reach,
             |bounds| bounds.grown(margin).entry(&slab).unwrap_or(f64::INFINITY),
@@ -246,18 +232,16 @@ mod tests {
     }
 
     #[test]
-    fn each_tree_agrees_with_a_scan() {
-        let [sorted, rough] = [24, 96].map(|sides| Mesh::sphere(1.0, sides));
-        assert!(sorted.is_closed() && rough.promise_tree());
+    fn the_tree_agrees_with_a_scan() {
+        let meshes = [24, 96].map(|sides| Mesh::sphere(1.0, sides));
         for step in 0..200 {
             let angle = f64::from(step);
             let origin = DVec3::new(angle.sin() * 3.0, (angle * 0.7).cos() * 2.0, angle.cos() * 3.0);
             let ray = Ray::new(origin, DVec3::new((angle * 1.3).sin(), 0.4, 0.1) - origin);
-            for mesh in [&sorted, &rough] {
+            for mesh in &meshes {
                 let scan = mesh.triangles().filter_map(|corners| triangle::cast_ray(&corners, &ray)).reduce(f64::min);
                 assert_eq!(mesh.cast_ray(&ray, f64::INFINITY).map(|hit| hit.1), scan);
             }
         }
-        assert!(rough.tree.get().is_none() && sorted.rough.get().is_none());
     }
 }

@@ -1,9 +1,9 @@
 //! Descends two meshes' trees together, most promising pair first.
 
-use super::hull::{Hull, Slab};
+use super::slab::{Hull, Slab};
 use super::tree::{Contents, Node, Tree};
-use super::triangle::{self, Triangle};
-use super::{Bounds, Placed, effort};
+use super::triangle::Triangle;
+use super::{Bounds, Effort, Placed, triangle};
 use glam::DMat3;
 
 /// A search over pairs of triangles, one from a fixed mesh and one from the prop.
@@ -18,17 +18,21 @@ pub trait Search {
     fn admit(&mut self, _fixed: &Triangle, whole: &Bounds) -> Option<Bounds> {
         Some(*whole)
     }
+    /// Pieces that are this far apart may still score.
+    fn reach(&self) -> f64 {
+        0.0
+    }
     /// Looks at one pair. `index` is the prop triangle's place in its mesh.
     fn pair(&mut self, fixed: &Triangle, prop: &Triangle, index: u32);
 }
 
-pub fn search<S: Search>(fixed: &Placed, prop: &Placed, search: &mut S) {
+pub fn search<S: Search>(fixed: &Placed, prop: &Placed, search: &mut S, effort: &Effort) {
     if search.promise(&fixed.bounds(), &prop.bounds()) > search.threshold() {
-        let (fixed, prop) = (Side::new(fixed, true), Side::new(prop, false));
+        let (fixed, prop) = (Operand::new(fixed, true, search.reach()), Operand::new(prop, false, search.reach()));
         let (a, b) = (fixed.root::<S>(), prop.root::<S>());
-        let mut descent = Descent { fixed, prop, search, spent: 4, allowed: effort::left() };
+        let mut descent = Descent { fixed, prop, search, spent: 4, allowed: effort.left() };
         descent.pieces(&a, &b);
-        effort::spend(descent.spent as usize);
+        effort.spend(descent.spent as usize);
     }
 }
 
@@ -45,7 +49,7 @@ enum Inside<'a> {
 }
 
 /// One of the two meshes.
-struct Side<'a> {
+struct Operand<'a> {
     placed: &'a Placed<'a>,
     tree: &'a Tree,
     /// Carries a box's half size out of the mesh's space.
@@ -53,10 +57,11 @@ struct Side<'a> {
     cofactors: DMat3,
     determinant: f64,
     is_fixed: bool,
+    reach: f64,
 }
 
-impl<'a> Side<'a> {
-    fn new(placed: &'a Placed<'a>, is_fixed: bool) -> Self {
+impl<'a> Operand<'a> {
+    fn new(placed: &'a Placed<'a>, is_fixed: bool, reach: f64) -> Self {
         let cofactors = placed.cofactors();
         let determinant = cofactors.x_axis.dot(placed.transform.matrix3.x_axis);
         Self {
@@ -66,6 +71,7 @@ impl<'a> Side<'a> {
             cofactors,
             determinant,
             is_fixed,
+            reach,
         }
     }
 
@@ -87,19 +93,19 @@ impl<'a> Side<'a> {
             middle: f64::from(node.slab_middle) * self.determinant,
             half: f64::from(node.slab_half) * self.determinant.abs(),
         };
-        Piece { bounds, hull: Hull::new(slab, &bounds, self.is_fixed), inside: Inside::Node(node) }
+        Piece { bounds, hull: Hull::new(slab, &bounds, self.is_fixed, self.reach), inside: Inside::Node(node) }
     }
 
     #[inline(always)]
     fn triangle<'b, S: Search>(&self, corners: &'b Triangle, index: u32, bounds: Bounds) -> Piece<'b, S> {
-        let hull = Hull::new(Slab::of(corners), &bounds, self.is_fixed);
+        let hull = Hull::new(Slab::of(corners), &bounds, self.is_fixed, self.reach);
         Piece { bounds, hull, inside: Inside::Triangle(corners, index) }
     }
 }
 
 struct Descent<'a, S> {
-    fixed: Side<'a>,
-    prop: Side<'a>,
+    fixed: Operand<'a>,
+    prop: Operand<'a>,
     search: &'a mut S,
     spent: i64,
     allowed: i64,
@@ -144,15 +150,15 @@ impl<S: Search> Descent<'_, S> {
         fn ordered<const FIXED: bool, T>(own: T, other: T) -> (T, T) {
             if FIXED { (own, other) } else { (other, own) }
         }
-        let side = if FIXED { &self.fixed } else { &self.prop };
-        match side.tree.contents(node) {
+        let operand = if FIXED { &self.fixed } else { &self.prop };
+        match operand.tree.contents(node) {
             Contents::Children([first, second]) => {
                 self.spent += 2;
                 let rate = |node| {
-                    let bounds = side.bounds(node);
+                    let bounds = operand.bounds(node);
                     let (a, b) = ordered::<FIXED, _>(&bounds, &other.bounds);
                     let piece =
-                        (self.search.promise(a, b) > self.search.threshold()).then(|| side.node::<S>(node, bounds));
+                        (self.search.promise(a, b) > self.search.threshold()).then(|| operand.node::<S>(node, bounds));
                     let (a, b) = ordered::<FIXED, _>(piece.as_ref().unwrap_or(other), other);
                     (if piece.is_some() { self.promise(a, b) } else { f64::NEG_INFINITY }, piece)
                 };
@@ -167,8 +173,8 @@ impl<S: Search> Descent<'_, S> {
             Contents::Triangles(triangles) => {
                 self.spent += 1 + triangles.len() as i64 / 2;
                 for &index in triangles {
-                    let side = if FIXED { &self.fixed } else { &self.prop };
-                    let corners = side.placed.triangle(index);
+                    let operand = if FIXED { &self.fixed } else { &self.prop };
+                    let corners = operand.placed.triangle(index);
                     if other.hull.limit_with(&corners, !FIXED) <= self.search.threshold() {
                         continue;
                     }
@@ -177,7 +183,7 @@ impl<S: Search> Descent<'_, S> {
                     if self.search.promise(a, b) <= self.search.threshold() {
                         continue;
                     }
-                    let piece = side.triangle::<S>(&corners, index, whole);
+                    let piece = operand.triangle::<S>(&corners, index, whole);
                     let (a, b) = ordered::<FIXED, _>(&piece, other);
                     if self.promise(a, b) <= self.search.threshold() {
                         continue;

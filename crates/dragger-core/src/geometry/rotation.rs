@@ -67,7 +67,7 @@ pub fn tidy_direction(direction: DVec3) -> DVec3 {
 
 /// `f64::round` is a library call on x86-64, and a large selection makes thousands. This never gives -0.
 #[inline]
-fn nearest_whole(value: f64) -> f64 {
+pub fn nearest_whole(value: f64) -> f64 {
     const NO_FRACTION: f64 = (3_u64 << 51) as f64;
     (value + NO_FRACTION) - NO_FRACTION
 }

@@ -4,11 +4,11 @@
 //! first, and judging a dense surface needs a summary of each node, so meshes use this one.
 
 use super::Bounds;
-use glam::{DVec3, Vec3, Vec3Swizzles};
+use glam::{DVec3, Vec3, Vec3A, Vec3Swizzles};
 use std::ops::Range;
 
 const LEAF_SIZE: usize = 4;
-const ROUGH_LEAF_SIZE: usize = 32;
+
 /// A node of more triangles than this gains too little from a slab to pay for measuring it.
 const LARGEST_SLAB: usize = 16_384;
 
@@ -33,6 +33,11 @@ pub struct Node {
 
 impl Node {
     #[inline]
+    pub fn corners(&self) -> [Vec3A; 2] {
+        [self.min.into(), self.max.into()]
+    }
+
+    #[inline]
     pub fn bounds(&self) -> Bounds {
         Bounds { min: self.min.as_dvec3(), max: self.max.as_dvec3() }
     }
@@ -47,7 +52,6 @@ pub enum Contents<'a> {
 pub struct Tree {
     nodes: Vec<Node>,
     order: Vec<u32>,
-    leaf_size: usize,
 }
 
 impl Tree {
@@ -56,16 +60,12 @@ impl Tree {
     }
 
     /// A tree whose nodes hold triangles that are near each other.
-    pub fn sorted(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Self {
-        let mut builder = Builder::new(vertices, triangles, LEAF_SIZE);
+    pub fn new(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Self {
+        let nodes = Vec::with_capacity(2 * triangles.len().div_ceil(LEAF_SIZE));
+        let tree = Tree { nodes, order: vec![0; triangles.len()] };
+        let mut builder = Builder { vertices, triangles, centres: Vec::new(), tree };
         builder.centres = (0..triangles.len() as u32).map(|index| (builder.twice_centre(index), index)).collect();
         builder.finish()
-    }
-
-    /// A tree over the triangles in the order that they have, built in one pass. Its answers are
-    /// right, and quick where the mesh's order follows its surface.
-    pub fn rough(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Self {
-        Builder::new(vertices, triangles, ROUGH_LEAF_SIZE).finish()
     }
 
     #[inline]
@@ -76,7 +76,7 @@ impl Tree {
     #[inline]
     pub fn contents(&self, node: &Node) -> Contents<'_> {
         let (first, count) = (node.first as usize, node.count as usize);
-        if count <= self.leaf_size {
+        if count <= LEAF_SIZE {
             Contents::Triangles(&self.order[first..first + count])
         } else {
             Contents::Children([&self.nodes[first], &self.nodes[first + 1]])
@@ -138,18 +138,12 @@ impl Tree {
 struct Builder<'a> {
     vertices: &'a [Vec3],
     triangles: &'a [[u32; 3]],
-    /// Each triangle's place and index. A rough tree has none.
+    /// Each triangle's place and index.
     centres: Vec<(Vec3, u32)>,
     tree: Tree,
 }
 
-impl<'a> Builder<'a> {
-    fn new(vertices: &'a [Vec3], triangles: &'a [[u32; 3]], leaf_size: usize) -> Self {
-        let nodes = Vec::with_capacity(2 * triangles.len().div_ceil(leaf_size));
-        let tree = Tree { nodes, order: (0..triangles.len() as u32).collect(), leaf_size };
-        Self { vertices, triangles, centres: Vec::new(), tree }
-    }
-
+impl Builder<'_> {
     fn finish(mut self) -> Tree {
         self.tree.nodes.push(Node::default());
         self.tree.nodes[0] = self.node(0..self.triangles.len());
@@ -168,11 +162,10 @@ impl<'a> Builder<'a> {
     }
 
     fn node(&mut self, range: Range<usize>) -> Node {
-        let mut node =
-            if range.len() <= self.tree.leaf_size { self.leaf(range.clone()) } else { self.branch(range.clone()) };
+        let mut node = if range.len() <= LEAF_SIZE { self.leaf(range.clone()) } else { self.branch(range.clone()) };
         node.count = range.len() as u32;
         (node.slab_middle, node.slab_half) = (0.0, f32::INFINITY);
-        if !self.centres.is_empty() && range.len() <= LARGEST_SLAB {
+        if range.len() <= LARGEST_SLAB {
             let (centre, area) = (node.bounds().centre(), node.area.as_dvec3());
             let corners = self.tree.order[range].iter().flat_map(|&index| self.corners(index));
             let heights = Bounds::of(corners.map(|corner| DVec3::splat((corner.as_dvec3() - centre).dot(area))));
@@ -186,7 +179,7 @@ impl<'a> Builder<'a> {
     fn leaf(&mut self, range: Range<usize>) -> Node {
         let mut leaf = Node { min: Vec3::MAX, max: Vec3::MIN, first: range.start as u32, ..Node::default() };
         for place in range {
-            self.tree.order[place] = self.centres.get(place).map_or(place as u32, |&(_, index)| index);
+            self.tree.order[place] = self.centres[place].1;
             let [a, b, c] = self.corners(self.tree.order[place]);
             leaf.min = leaf.min.min(a).min(b).min(c);
             leaf.max = leaf.max.max(a).max(b).max(c);
@@ -227,8 +220,9 @@ impl<'a> Builder<'a> {
 
     fn branch(&mut self, range: Range<usize>) -> Node {
         let tight = (self.triangles.len() <= LARGEST_TIGHT).then(|| self.split_tightly(range.clone())).flatten();
-        let half = tight.unwrap_or((range.len() / 2).next_multiple_of(self.tree.leaf_size));
-        if let Some(centres) = self.centres.get_mut(range.clone()).filter(|_| tight.is_none()) {
+        let half = tight.unwrap_or((range.len() / 2).next_multiple_of(LEAF_SIZE));
+        if tight.is_none() {
+            let centres = &mut self.centres[range.clone()];
             let (low, high) = centres
                 .iter()
                 .fold((Vec3::MAX, Vec3::MIN), |(low, high), (centre, _)| (low.min(*centre), high.max(*centre)));

@@ -26,6 +26,12 @@ pub fn edges(&[a, b, c]: &Triangle) -> [(DVec3, DVec3); 3] {
     [(a, b), (b, c), (c, a)]
 }
 
+/// Its edges as vectors.
+#[inline]
+pub fn sides(&[a, b, c]: &Triangle) -> [DVec3; 3] {
+    [b - a, c - b, a - c]
+}
+
 /// The distance along the ray to either side of the triangle. Edges count, so seams do not leak.
 #[inline]
 pub fn cast_ray([a, b, c]: &Triangle, ray: &Ray) -> Option<f64> {

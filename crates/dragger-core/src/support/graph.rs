@@ -1,16 +1,16 @@
-use super::bonds::{Bond, Bonds, Survey, Tie};
-use super::subject::{Subject, by_shape};
-use crate::geometry::Bounds;
+use super::Judge;
+use super::fall::Sweep;
+use super::judge::{GIVE, Judgement};
+use super::subject::Subject;
 use crate::geometry::tolerance::CONTACT;
-use crate::model::{Settings, Target};
-use crate::query::World;
-use crate::query::fall::Sweep;
-use crate::scene::{Level, Scene};
+use crate::geometry::{Bounds, Solid};
+use crate::level::bonds::{Bond, Bonds, Hold, Tie};
+use crate::level::{Level, Only, Scene, Settings, Target, Turned, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// What holds what in a level. A question looks only at the props that it is about and at their
-/// neighbours, and the answers are kept, so make a new one when the level changes.
+/// neighbours. The level keeps the answers for props whose surroundings stay as they are, so a new one is cheap.
 ///
 /// One prop holds another that stands on it, leans on it, hangs from it or is joined to it. *Ground*
 /// needs no holding: terrain, locked props, those with `audit` off, and the level's lowest floors.
@@ -29,11 +29,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 /// assert_eq!(supports.carried(&[table]), Some(vec![cup]));
 /// assert!(supports.is_grounded(cup));
 /// ```
-pub struct Supports<'a, L: Level + ?Sized, G = fn(<L as Scene>::Id) -> bool> {
+pub struct Supports<'a, L: Level + ?Sized> {
     pub(crate) level: &'a L,
     pub(crate) settings: Settings,
     pub(crate) tolerance: f64,
-    fixed: G,
+    /// With this, it is a lenient view of those supports.
+    strict: Option<&'a Self>,
     subjects: Shared<L::Id, Subject<L::Id>>,
     bonds: Shared<L::Id, Bonds<L::Id>>,
     floors: Memo<L::Id, bool>,
@@ -64,19 +65,20 @@ impl<'a, L: Level + ?Sized> Supports<'a, L> {
     /// The settings say what is solid and where the ground plane is.
     pub fn new(level: &'a L, settings: &Settings) -> Self {
         let (subjects, bonds, floors) = (Memo::new(), Memo::new(), Memo::new());
-        Self { level, settings: by_shape(settings), tolerance: CONTACT, fixed: |_| false, subjects, bonds, floors }
-    }
-}
-
-impl<'a, L: Level + ?Sized, G: Fn(L::Id) -> bool> Supports<'a, L, G> {
-    /// The same, with more that is ground: in a game, all that was not built.
-    pub fn with_ground<New: Fn(L::Id) -> bool>(self, is_ground: New) -> Supports<'a, L, New> {
-        let Self { level, settings, tolerance, subjects, bonds, floors, .. } = self;
-        Supports { level, settings, tolerance, fixed: is_ground, subjects, bonds, floors }
+        Self { level, settings: *settings, tolerance: CONTACT, strict: None, subjects, bonds, floors }
     }
 
     pub(crate) fn within(self, tolerance: f64) -> Self {
         Self { tolerance, ..self }
+    }
+
+    /// The same level, where what physics has left hovering counts as being on what is beneath it.
+    pub(super) fn lenient(&self) -> Supports<'_, L> {
+        Supports {
+            tolerance: self.tolerance.max(GIVE),
+            strict: Some(self),
+            ..Supports::new(self.level, &self.settings)
+        }
     }
 
     /// What holds a prop, the lowest first. One that is off balance has holders, and does not [stand](Self::stands).
@@ -92,7 +94,7 @@ impl<'a, L: Level + ?Sized, G: Fn(L::Id) -> bool> Supports<'a, L, G> {
 
     /// Whether it is ground, or is balanced on what holds it, whether or not that stands too.
     pub fn stands(&self, prop: L::Id) -> bool {
-        self.is_fixed(prop) || self.bonds(prop).is_some_and(|bonds| bonds.stands(|_| true)) || self.is_floor(prop)
+        self.is_fixed(prop) || self.bonds(prop).is_some_and(|bonds| bonds.stands()) || self.is_floor(prop)
     }
 
     /// Whether a chain of props that stand joins it to the ground.
@@ -122,7 +124,7 @@ impl<'a, L: Level + ?Sized, G: Fn(L::Id) -> bool> Supports<'a, L, G> {
     }
 
     fn slab(&self, prop: L::Id) -> Option<Bounds> {
-        self.subject(prop).filter(|subject| subject.is_slab()).map(|subject| subject.grab.bounds())
+        self.subject(prop).filter(|subject| subject.is_slab()).map(|subject| subject.measured.bounds())
     }
 
     /// Whether a chain of holders that are all `open` leads to the plane, or to a prop that is an `anchor`.
@@ -146,12 +148,18 @@ impl<'a, L: Level + ?Sized, G: Fn(L::Id) -> bool> Supports<'a, L, G> {
             && !self.underlies(upper, lower)
             && self.holders(upper).contains(&Target::Prop(lower))
             && !self.is_floor(upper)
+            && !self.hangs_from(lower, upper)
+    }
+
+    fn hangs_from(&self, prop: L::Id, other: L::Id) -> bool {
+        let is_its_hook = |bond: &Bond<L::Id>| bond.tie == Tie::Hanging && bond.prop() == Some(other);
+        self.bonds(prop).is_some_and(|bonds| bonds.list.iter().any(is_its_hook)) && !self.stands(other)
     }
 
     /// Whether one prop is far larger than another and reaches as low, so that the other cannot hold it.
     /// That saves asking a floor about all that is on it.
     pub(super) fn underlies(&self, large: L::Id, small: L::Id) -> bool {
-        let bounds = |prop: L::Id| self.subject(prop).map(|subject| subject.grab.bounds());
+        let bounds = |prop: L::Id| self.subject(prop).map(|subject| subject.measured.bounds());
         bounds(large).zip(bounds(small)).is_some_and(|(large, small)| {
             large.size().length() >= 4.0 * small.size().length() && large.min.y <= small.min.y + self.tolerance
         })
@@ -160,7 +168,7 @@ impl<'a, L: Level + ?Sized, G: Fn(L::Id) -> bool> Supports<'a, L, G> {
     /// The props whose boxes are near enough for them to touch it.
     pub(crate) fn neighbours(&self, prop: L::Id) -> Vec<L::Id> {
         let region =
-            self.subject(prop).map_or(Bounds::EMPTY, |subject| subject.grab.bounds().grown(2.0 * self.tolerance));
+            self.subject(prop).map_or(Bounds::EMPTY, |subject| subject.measured.bounds().grown(2.0 * self.tolerance));
         let (mut near, mut seen) = (Vec::new(), FxHashSet::default());
         self.level
             .visit_props(&region, &mut |other| near.extend((other != prop && seen.insert(other)).then_some(other)));
@@ -168,36 +176,90 @@ impl<'a, L: Level + ?Sized, G: Fn(L::Id) -> bool> Supports<'a, L, G> {
     }
 
     pub(crate) fn subject(&self, prop: L::Id) -> Option<Arc<Subject<L::Id>>> {
-        self.subjects.get(prop, || Subject::of(self.level, prop).map(Arc::new))
+        self.strict.unwrap_or(self).subjects.get(prop, || Subject::of(self.level, prop).map(Arc::new))
     }
 
     pub(crate) fn bonds(&self, prop: L::Id) -> Option<Arc<Bonds<L::Id>>> {
         self.bonds.get(prop, || {
-            let subject = self.subject(prop).filter(|subject| !subject.grab.prop.roots[0].meshes.is_empty())?;
-            let others = subject.others(self.level);
-            let world = World::new(&others, &self.settings, &subject.grab.prop);
-            let ask = |other: L::Id, question: &dyn Fn(&Subject<L::Id>) -> bool| {
-                self.subject(other).is_some_and(|other| question(&other))
+            let subject = self.subject(prop).filter(|subject| !subject.measured.prop.roots[0].meshes.is_empty())?;
+            let own = || {
+                self.judge(&subject, &subject.others(self.level), |judgement| {
+                    Arc::new(self.recall(&subject, judgement))
+                })
             };
-            Some(Arc::new(
-                Survey { subject: &subject, world: &world, scene: &others, tolerance: self.tolerance, ask: &ask }
-                    .bonds(),
-            ))
+            match self.strict.and_then(|strict| strict.bonds(prop)) {
+                Some(strict) if strict.stands() => Some(strict),
+                Some(strict) => Some(own()).filter(|lenient| lenient.has(Tie::Beneath)).or(Some(strict)),
+                None => Some(own()),
+            }
         })
     }
 
+    /// Whether it stands on those of its holders that `counts` admits.
+    pub(crate) fn stands_on(&self, prop: L::Id, counts: impl Fn(&Bond<L::Id>) -> bool) -> bool {
+        let Some((subject, bonds)) = self.subject(prop).zip(self.bonds(prop)) else { return false };
+        let holders = || bonds.list.iter().filter(|bond| bond.holds());
+        let kept: Vec<&Bond<L::Id>> = holders().filter(|bond| counts(bond)).collect();
+        let is_balanced_on_the_rest = || {
+            let others = subject.others(self.level);
+            let stays = |solid: &Solid<L::Id>| match bonds.list.iter().find(|bond| bond.prop() == Some(solid.prop())) {
+                Some(bond) => bond.holds() && counts(bond),
+                // What is a little too low to touch may steady it.
+                None => counts(&Bond { other: Target::Prop(solid.prop()), tie: Tie::Beneath }),
+            };
+            let is_held = |judgement: &Judgement<_>| judgement.hold().is_some_and(|hold| hold != Hold::Hanging);
+            self.strict.filter(|strict| strict.stands(prop)).unwrap_or(self).judge(
+                &subject,
+                &Only(&others, &stays),
+                is_held,
+            )
+        };
+        kept.iter().any(|bond| bond.tie <= Tie::Hanging)
+            || (kept.iter().any(|bond| bond.tie == Tie::Beneath)
+                && if kept.len() == holders().count() { bonds.hold.is_some() } else { is_balanced_on_the_rest() })
+    }
+
+    fn judge<S: Scene<Id = L::Id>, T>(
+        &self,
+        Subject { measured, .. }: &Subject<L::Id>,
+        others: &S,
+        ask: impl FnOnce(&Judgement<S>) -> T,
+    ) -> T {
+        let (world, turned) = (World::by_shape(others, &self.settings, &measured.prop), Turned::still(measured));
+        ask(&Judge { tolerance: self.tolerance, ..Judge::new(measured, &turned, &world) }.at(measured.body.pivot))
+    }
+
+    /// The level keeps the bonds of a prop that simply stands, for as long as nothing round it changes.
+    fn recall<S: Scene<Id = L::Id>>(&self, subject: &Subject<L::Id>, judgement: &Judgement<S>) -> Bonds<L::Id> {
+        let (known, fingerprint) = (self.level.known_bonds(), judgement.fingerprint());
+        if let Some(bonds) = known.and_then(|known| known.get(subject.id(), fingerprint)) {
+            return bonds;
+        }
+        let mut bonds = judgement.bonds();
+        for bond in &mut bonds.list {
+            let Some(other) = bond.prop().and_then(|other| self.subject(other)) else { continue };
+            if subject.is_twin_of(&other) || (bond.tie == Tie::SetIn && !subject.is_set_in(&other)) {
+                bond.tie = Tie::Crossed;
+            }
+        }
+        if let Some(known) = known.filter(|_| bonds.is_plain() && bonds.hold == Some(Hold::Balanced)) {
+            known.keep(subject.id(), fingerprint, bonds.clone());
+        }
+        bonds
+    }
+
     pub(crate) fn is_fixed(&self, prop: L::Id) -> bool {
-        (self.fixed)(prop) || self.subject(prop).is_none_or(|subject| subject.is_fixed())
+        self.subject(prop).is_none_or(|subject| subject.is_fixed())
     }
 
     /// A slab with nothing real beneath it, which has something smaller on it or is laid beside another.
     pub(crate) fn is_floor(&self, prop: L::Id) -> bool {
         let Some(subject) = self.subject(prop).filter(|subject| subject.is_slab()) else { return false };
         self.floors.get(prop, || {
-            let (own, others) = (subject.grab.bounds(), subject.others(self.level));
+            let (own, others) = (subject.measured.bounds(), subject.others(self.level));
             let area = |bounds: Bounds| bounds.size().x * bounds.size().z;
             let shows_it = |other: &Subject<L::Id>| {
-                let theirs = other.grab.bounds();
+                let theirs = other.measured.bounds();
                 let is_on_it = theirs.min.y >= own.min.y && area(theirs) < area(own);
                 is_on_it
                     || (other.is_slab()
@@ -207,23 +269,16 @@ impl<'a, L: Level + ?Sized, G: Fn(L::Id) -> bool> Supports<'a, L, G> {
             let is_used = || {
                 self.neighbours(prop).into_iter().filter_map(|other| self.subject(other)).any(|other| shows_it(&other))
             };
-            let world = World::new(&others, &self.settings, &subject.grab.prop);
-            let faller = Sweep::new(&subject.grab, &world);
+            let world = World::by_shape(&others, &self.settings, &subject.measured.prop);
+            let sweep = Sweep::new(&subject.measured, &world);
             // What pokes through a floor is not beneath it.
-            let is_beneath = |solid: &crate::geometry::Solid<L::Id>| {
+            let is_beneath = |solid: &Solid<L::Id>| {
                 solid.is_terrain()
                     || (solid.bounds().max.y < own.max.y - CONTACT
                         && solid.bounds().min.y < own.min.y - CONTACT
                         && area(solid.bounds()) >= 0.25 * area(own))
             };
-            is_used() && faller.landing(own.size().y, is_beneath).is_none() && faller.unearthed().is_none()
+            is_used() && sweep.landing(own.size().y, is_beneath).is_none() && sweep.unearthed().is_none()
         })
-    }
-}
-
-impl<Id: Copy> Bond<Id> {
-    /// Whether the two are one structure, so that either being grounded grounds the other.
-    pub(crate) fn is_rigid(&self) -> bool {
-        self.overlaps() || self.tie == Tie::Joined
     }
 }

@@ -1,10 +1,9 @@
 //! Props that move as one body, which may stand while one of them does not.
 
-use super::Supports;
+use super::judge::MOST_PARTS;
+use super::{Judge, Supports};
 use crate::geometry::tolerance::NOISE_ANGLE;
-use crate::model::{Placement, Prop, Root, Settings, Target};
-use crate::query::stance::MOST_PARTS;
-use crate::scene::{Draft, Level, props_of};
+use crate::level::{Draft, Level, MeasuredProp, Placement, Prop, Root, Settings, Target, Turned, World, props_of};
 use glam::DVec3;
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -12,7 +11,7 @@ use std::hash::Hash;
 pub struct RigidGroup<Id> {
     /// Each prop, after the root that it is or is grouped under.
     members: Vec<(Root<Id>, Prop<Id>)>,
-    /// Those that stood to begin with, and whether each then had all its holders in the company.
+    /// Those that stood to begin with, and whether each then had all its holders in the group.
     standing: Vec<(Id, bool)>,
 }
 
@@ -23,7 +22,7 @@ impl<Id> Default for RigidGroup<Id> {
 }
 
 impl<Id: Copy + Eq + Hash + Debug> RigidGroup<Id> {
-    /// One prop alone is no company, and nor are more than a drag can judge.
+    /// One prop alone is no group, and nor are more than a drag can judge.
     pub fn of<'a, L: Level<Id = Id> + ?Sized>(
         roots: impl Iterator<Item = &'a Root<Id>>,
         level: &L,
@@ -55,18 +54,31 @@ impl<Id: Copy + Eq + Hash + Debug> RigidGroup<Id> {
         others: &L,
         settings: &Settings,
     ) -> Option<Id> {
-        self.standing.first()?;
+        let scene = Draft::new(others);
+        let moved = |(root, prop): &(Root<Id>, Prop<Id>)| {
+            let pose = placement.poses.iter().find(|pose| pose.id == root.id)?;
+            Some(prop.clone().shifted(&root.shift(pose)))
+        };
+        let is_level = rigid && (placement.rotation * DVec3::Y).abs_diff_eq(DVec3::Y, NOISE_ANGLE);
+        let stands_alone = |id: Id| {
+            self.members.iter().find(|(_, prop)| prop.id() == id).and_then(moved).is_none_or(|prop| {
+                let world = World::by_shape(&scene, settings, &prop);
+                let measured = MeasuredProp::standing(prop);
+                Judge::new(&measured, &Turned::still(&measured), &world).at(measured.body.pivot).is_balanced(0.0)
+            })
+        };
+        let at_risk = self.standing.iter().filter(|(_, is_secure)| !(is_level && *is_secure)).map(|(id, _)| *id);
+        let at_risk: Vec<Id> = at_risk.filter(|&id| !stands_alone(id)).collect();
+        at_risk.first()?;
+
         let (mut draft, mut moving) = (Draft::new(others), Vec::new());
-        for (root, prop) in &self.members {
-            if let Some(pose) = placement.poses.iter().find(|pose| pose.id == root.id) {
-                draft.occupy(prop.clone().shifted(&root.shift(pose)));
-                moving.push(prop.id());
-            }
+        for prop in self.members.iter().filter_map(moved) {
+            moving.push(prop.id());
+            draft.occupy(prop);
         }
         let supports = Supports::new(&draft, settings);
-        let is_level = rigid && (placement.rotation * DVec3::Y).abs_diff_eq(DVec3::Y, NOISE_ANGLE);
-        let mut at_risk = self.standing.iter().filter(|(_, is_secure)| !(is_level && *is_secure)).map(|(id, _)| *id);
         let stays = |prop: Id| !moving.contains(&prop) || supports.is_ground(prop);
-        at_risk.find(|&prop| !supports.reaches(prop, |next| !moving.contains(&next) || supports.stands(next), stays))
+        let is_held = |prop: Id| supports.reaches(prop, |next| !moving.contains(&next) || supports.stands(next), stays);
+        at_risk.into_iter().find(|&prop| !is_held(prop))
     }
 }

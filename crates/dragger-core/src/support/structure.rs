@@ -2,10 +2,9 @@
 
 #![allow(missing_docs, reason = "only the other Dragger crates see it")]
 
-use super::bonds::{Bond, Bonds, Tie};
 use super::{Strength, Supports};
-use crate::model::{Settings, Target};
-use crate::scene::Level;
+use crate::level::bonds::{Bond, Bonds, Tie};
+use crate::level::{Level, Settings, Target};
 use glam::DVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
@@ -35,7 +34,7 @@ pub struct SupportNode<Id> {
     links: Vec<(Id, DVec3)>,
 }
 
-/// The support_nodes of bearing pieces, from one question to the next. Its owner forgets those round each change.
+/// The nodes of bearing pieces, from one question to the next. Its owner forgets those round each change.
 pub struct SupportNodes<Id>(Mutex<FxHashMap<Id, Arc<SupportNode<Id>>>>);
 
 impl<Id> Default for SupportNodes<Id> {
@@ -62,7 +61,7 @@ pub struct Structure<'a, Id: Copy + Eq + Hash + Debug> {
     pub(crate) supports: Supports<'a, dyn Level<Id = Id> + 'a>,
     pub(crate) role: &'a dyn Fn(Id) -> Role,
     kept: &'a SupportNodes<Id>,
-    /// The pieces whose kept support_nodes are not true of this level.
+    /// The pieces whose kept nodes are not true of this level.
     pub(crate) changed: FxHashSet<Id>,
     own: RefCell<FxHashMap<Id, Arc<SupportNode<Id>>>>,
 }
@@ -104,19 +103,19 @@ impl<'a, Id: Copy + Eq + Hash + Debug> Structure<'a, Id> {
     /// The share of its strength that each of some bearing pieces has used. Past the limit, it may be given as infinite.
     pub fn used(&self, pieces: &[Id]) -> Vec<f64> {
         let toward_ground = |from: Id, _: Id, way: DVec3| {
-            self.strength(from).filter(|_| !self.knot(from).is_grounded).map(|own| own.cost(-way))
+            self.strength(from).filter(|_| !self.node(from).is_grounded).map(|own| own.cost(-way))
         };
         let starts = pieces.iter().map(|&piece| (piece, 0.0));
         if let [_] = pieces {
-            let path = self.spread(starts, toward_ground, |piece| self.knot(piece).is_grounded);
+            let path = self.spread(starts, toward_ground, |piece| self.node(piece).is_grounded);
             return vec![
-                path.last().filter(|(end, _)| self.knot(*end).is_grounded).map_or(f64::INFINITY, |&(_, used)| used),
+                path.last().filter(|(end, _)| self.node(*end).is_grounded).map_or(f64::INFINITY, |&(_, used)| used),
             ];
         }
         // Every path that could bear one of them is within this region.
         let region = self.spread(starts, toward_ground, |_| false);
         let inside: FxHashSet<Id> = region.iter().map(|&(piece, _)| piece).collect();
-        let grounded = region.iter().filter(|(piece, _)| self.knot(*piece).is_grounded).map(|&(piece, _)| (piece, 0.0));
+        let grounded = region.iter().filter(|(piece, _)| self.node(*piece).is_grounded).map(|&(piece, _)| (piece, 0.0));
         let outward = |_: Id, to: Id, way: DVec3| {
             self.strength(to).filter(|_| inside.contains(&to)).map(|theirs| theirs.cost(way))
         };
@@ -127,7 +126,7 @@ impl<'a, Id: Copy + Eq + Hash + Debug> Structure<'a, Id> {
     /// The other bearing pieces that some pieces may bear.
     pub(crate) fn borne_by(&self, pieces: &[Id]) -> Vec<Id> {
         let outward = |_: Id, to: Id, way: DVec3| {
-            self.strength(to).filter(|_| !self.knot(to).is_grounded).map(|theirs| theirs.cost(way))
+            self.strength(to).filter(|_| !self.node(to).is_grounded).map(|theirs| theirs.cost(way))
         };
         let own: FxHashSet<Id> = pieces.iter().copied().collect();
         let reached = self.spread(pieces.iter().copied().zip(self.used(pieces)), outward, |_| false);
@@ -140,7 +139,7 @@ impl<'a, Id: Copy + Eq + Hash + Debug> Structure<'a, Id> {
             (pieces.to_vec(), pieces.iter().copied().collect(), Vec::new());
         while let Some(holder) = open.pop() {
             for other in self.supports.neighbours(holder) {
-                let is_held = || self.holders(other).contains(&Target::Prop(holder)) && !self.knot(other).is_grounded;
+                let is_held = || self.holders(other).contains(&Target::Prop(holder)) && !self.node(other).is_grounded;
                 if (self.role)(other) == Role::Loose && !seen.contains(&other) && is_held() {
                     seen.insert(other);
                     open.push(other);
@@ -160,7 +159,9 @@ impl<'a, Id: Copy + Eq + Hash + Debug> Structure<'a, Id> {
                 self.role_of(bond) != Role::Passing && self.holds(piece, bond) && bond.prop().is_none_or(is_firm)
             };
             // A piece with no shape has nothing to stand with.
-            if unheld.contains(&piece) && self.supports.bonds(piece).is_none_or(|bonds| bonds.stands(counts)) {
+            if unheld.contains(&piece)
+                && (self.supports.bonds(piece).is_none() || self.supports.stands_on(piece, counts))
+            {
                 unheld.remove(&piece);
                 open.extend(self.supports.neighbours(piece).into_iter().filter(|other| unheld.contains(other)));
             }
@@ -179,7 +180,8 @@ impl<'a, Id: Copy + Eq + Hash + Debug> Structure<'a, Id> {
     /// Being inside something holds only what is made to be.
     fn holds(&self, piece: Id, bond: &Bond<Id>) -> bool {
         bond.holds()
-            && (bond.tie != Tie::SetIn || self.supports.subject(piece).is_some_and(|subject| subject.grab.is_planted()))
+            && (bond.tie != Tie::SetIn
+                || self.supports.subject(piece).is_some_and(|subject| subject.measured.is_planted()))
     }
 
     /// The pieces within the limit of some starts, the cheapest first, up to the first that `is_the_goal`.
@@ -203,7 +205,7 @@ impl<'a, Id: Copy + Eq + Hash + Debug> Structure<'a, Id> {
             if is_the_goal(piece) {
                 break;
             }
-            for &(other, way) in self.knot(piece).links.iter().filter(|(other, _)| !done.contains(other)) {
+            for &(other, way) in self.node(piece).links.iter().filter(|(other, _)| !done.contains(other)) {
                 if let Some(next) =
                     cost(piece, other, way).map(|more| used + more).filter(|next| *next <= Strength::LIMIT)
                 {
@@ -215,21 +217,21 @@ impl<'a, Id: Copy + Eq + Hash + Debug> Structure<'a, Id> {
         reached
     }
 
-    fn knot(&self, piece: Id) -> Arc<SupportNode<Id>> {
+    fn node(&self, piece: Id) -> Arc<SupportNode<Id>> {
         if let Some(known) = self.own.borrow().get(&piece) {
             return known.clone();
         }
         let is_kept = self.strength(piece).is_some() && !self.changed.contains(&piece);
         let kept = is_kept.then(|| self.kept.lock().get(&piece).cloned()).flatten();
-        let knot = kept.unwrap_or_else(|| Arc::new(self.tie(piece, self.supports.bonds(piece).as_deref())));
-        self.kept.lock().extend(is_kept.then(|| (piece, knot.clone())));
-        self.own.borrow_mut().insert(piece, knot.clone());
-        knot
+        let node = kept.unwrap_or_else(|| Arc::new(self.tie(piece, self.supports.bonds(piece).as_deref())));
+        self.kept.lock().extend(is_kept.then(|| (piece, node.clone())));
+        self.own.borrow_mut().insert(piece, node.clone());
+        node
     }
 
     fn tie(&self, piece: Id, bonds: Option<&Bonds<Id>>) -> SupportNode<Id> {
         let Some(bonds) = bonds else { return SupportNode { is_grounded: true, links: Vec::new() } };
-        let moves = |other: Id| self.supports.subject(other).is_some_and(|subject| subject.grab.prop.dynamic);
+        let moves = |other: Id| self.supports.subject(other).is_some_and(|subject| subject.measured.prop.dynamic);
         let is_ground = |bond: &Bond<Id>| self.role_of(bond) == Role::Ground;
         let is_grounded = match self.strength(piece) {
             // A ship bears what is on it, and a barrel does not bear what it has rolled against.
@@ -237,9 +239,9 @@ impl<'a, Id: Copy + Eq + Hash + Debug> Structure<'a, Id> {
                 .list
                 .iter()
                 .any(|bond| is_ground(bond) && (bond.tie == Tie::Beneath || !bond.prop().is_some_and(moves))),
-            None => bonds.stands(|bond| is_ground(bond) && self.holds(piece, bond)),
+            None => self.supports.stands_on(piece, |bond| is_ground(bond) && self.holds(piece, bond)),
         };
-        let centre = |piece: Id| self.supports.subject(piece).map(|subject| subject.grab.bounds().centre());
+        let centre = |piece: Id| self.supports.subject(piece).map(|subject| subject.measured.bounds().centre());
         let pieces = bonds
             .list
             .iter()

@@ -1,10 +1,8 @@
 use super::held_props::HeldProps;
-use super::{Action, Amount, Drag, Frame, Label, Preview, Stroke};
+use super::{Action, Amount, Drag, Frame, Label, Preview, Stroke, View};
 use crate::geometry::tolerance::CONTACT;
-use crate::model::Overlap;
-use crate::model::{Placement, Prop, Settings, View};
-use crate::query::gaps::Gap;
-use crate::scene::{Draft, Level, Pending, Plan, Step};
+use crate::level::{Draft, Level, Overlap, Pending, Placement, Plan, Prop, Settings, Step};
+use crate::place::gaps::Gap;
 use glam::{DQuat, DVec3};
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -35,7 +33,7 @@ pub struct DragStroke<Id> {
     drag: Drag<Id>,
     /// The level without what is in hand.
     held: Pending<Id>,
-    cargo: HeldProps<Id>,
+    in_hand: HeldProps<Id>,
     /// Where it was pressed, and through which camera.
     grip: Option<(DVec3, View)>,
     /// Each root's own drag, once they scatter.
@@ -50,8 +48,9 @@ pub struct DragStroke<Id> {
     asked: Option<Option<DVec3>>,
     /// What the row's outlines were worked out from. Each copy costs an update.
     outlined: Option<Moment>,
-    /// The latest gaps, and what they were measured from. On a grid, most moves of the pointer leave the prop where it was.
-    gaps: (Option<Moment>, Vec<Gap<Id>>),
+    /// The gaps to its neighbours, and the equal ones that it has lined up by.
+    gaps: Vec<Gap<Id>>,
+    equal_gaps: Vec<[DVec3; 2]>,
     pub(super) outlines_rows: bool,
     preview: Preview<Id>,
 }
@@ -62,14 +61,14 @@ impl<Id: Copy + Eq + Hash + Debug> DragStroke<Id> {
 
     /// Takes up roots of the level, the first of which was pressed at `point`.
     pub fn pressed(props: Vec<Prop<Id>>, point: DVec3, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Self> {
-        let (cargo, view) = (HeldProps::lift(props, level, frame.settings), frame.input.view);
-        let hand = Self::of(cargo, level, |body, others| Drag::grab(body, point, &view, frame.settings, others))?;
+        let (in_hand, view) = (HeldProps::lift(props, level, frame.settings), frame.input.view);
+        let hand = Self::of(in_hand, level, |body, others| Drag::grab(body, point, &view, frame.settings, others))?;
         Some(Self { grip: Some((point, view)), ..hand })
     }
 
     /// Every root that it may move.
     pub fn roots(&self) -> Vec<Id> {
-        self.cargo.ids()
+        self.in_hand.ids()
     }
 
     /// Takes up roots that were not pressed, by their foot. `travel` is how far they have come from
@@ -81,7 +80,7 @@ impl<Id: Copy + Eq + Hash + Debug> DragStroke<Id> {
         level: &dyn Level<Id = Id>,
     ) -> Option<Self> {
         let mut hand = Self::of(HeldProps::bare(props), level, |body, _| Drag::hold_new(body, view))?;
-        hand.drag.origin = travel.map(|travel| hand.drag.grab.standing_point() - travel);
+        hand.drag.origin = travel.map(|travel| hand.drag.measured.standing_point() - travel);
         Some(hand)
     }
 
@@ -94,20 +93,20 @@ impl<Id: Copy + Eq + Hash + Debug> DragStroke<Id> {
     }
 
     fn of<'a>(
-        cargo: HeldProps<Id>,
+        in_hand: HeldProps<Id>,
         level: &'a (dyn Level<Id = Id> + 'a),
         drag: impl FnOnce(Prop<Id>, &Draft<'_, dyn Level<Id = Id> + 'a>) -> Drag<Id>,
     ) -> Option<Self> {
-        let held = cargo.others(level);
-        let drag = drag(cargo.bodies().into_iter().reduce(Prop::with)?, &Draft::resume(level, &held));
-        let actions = &ACTIONS[..ACTIONS.len() - usize::from(!cargo.is_laden())];
+        let held = in_hand.others(level);
+        let drag = drag(in_hand.bodies().into_iter().reduce(Prop::with)?, &Draft::resume(level, &held));
+        let actions = &ACTIONS[..ACTIONS.len() - usize::from(!in_hand.is_laden())];
         let (placement, aim_offset) = (Some(drag.placement().clone()), drag.aim_offset());
         let preview = Preview { placement, aim_offset, actions, ..Preview::default() };
         let (scattered, flip_scatter, scattering, filling, outlined) = Default::default();
         Some(Self {
             drag,
             held,
-            cargo,
+            in_hand,
             grip: None,
             scattered,
             flip_scatter,
@@ -116,7 +115,8 @@ impl<Id: Copy + Eq + Hash + Debug> DragStroke<Id> {
             row_starts: Default::default(),
             asked: None,
             outlined,
-            gaps: (None, Vec::new()),
+            gaps: Vec::new(),
+            equal_gaps: Vec::new(),
             outlines_rows: true,
             preview,
         })
@@ -128,7 +128,7 @@ impl<Id: Copy + Eq + Hash + Debug> DragStroke<Id> {
         self
     }
 
-    /// Lines the prop up or moves it by a typed distance, and then shows its gaps.
+    /// Lines the prop up or moves it by a typed distance.
     fn measure(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Label<Id>> {
         let (others, settings, mut label) = (Draft::resume(level, &self.held), frame.settings, None);
         let mut reasons = None;
@@ -144,61 +144,61 @@ impl<Id: Copy + Eq + Hash + Debug> DragStroke<Id> {
             }
             _ => {}
         }
-        [self.preview.lines, self.preview.measures] = reasons.unwrap_or_default();
-        let now = Some((self.drag.placement().pivot, self.drag.placement().rotation, *settings, frame.revision));
-        let may_keep = self.drag.stamps.is_empty() && frame.typed.is_none();
-        if !self.preview.takes_number || self.scattering {
-            self.gaps = (None, Vec::new());
-        } else if self.gaps.0 != now || !may_keep {
-            self.gaps = (now.filter(|_| may_keep), self.drag.gaps(frame.typed.is_some(), settings, &others));
+        [self.preview.lines, self.equal_gaps] = reasons.unwrap_or_default();
+        if frame.typed.is_some() {
+            self.find_gaps(frame, level);
         }
-        let gaps = &self.gaps.1;
-        let is_shown = |gap: &&Gap<Id>| {
-            self.preview.measures.iter().any(|[from, to]| (from.distance(*to) - gap.metres).abs() <= CONTACT)
-        };
-        let lines: Vec<[DVec3; 2]> = gaps
-            .iter()
-            .filter(|gap| gap.metres > CONTACT && !is_shown(gap))
-            .map(|gap| [gap.from, gap.from + gap.way * gap.metres])
-            .collect();
-        self.preview.measures.extend(lines);
         let is_typed =
             matches!(frame.typed, Some(Amount::Plain(_) | Amount::Metres(_))) && !self.drag.controls.axis_lock;
         let asked = |gap: &&Gap<Id>| matches!(frame.typed, Some(Amount::Plain(metres) | Amount::Metres(metres)) if (gap.metres - metres).abs() <= CONTACT);
-        let gap = gaps
+        let gap = self
+            .gaps
             .iter()
             .find(asked)
             .map_or(Label::Mode("It cannot stand at that gap"), |gap| Label::Gap(gap.metres, gap.other));
         label.or(is_typed.then_some(gap))
     }
 
+    fn find_gaps(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) {
+        self.gaps = match self.preview.takes_number && !self.scattering {
+            true => self.drag.gaps(frame.typed.is_some(), frame.settings, &Draft::resume(level, &self.held)),
+            false => Vec::new(),
+        };
+        let is_shown = |gap: &&Gap<Id>| {
+            self.equal_gaps.iter().any(|[from, to]| (from.distance(*to) - gap.metres).abs() <= CONTACT)
+        };
+        let others = self.gaps.iter().filter(|gap| gap.metres > CONTACT && !is_shown(gap));
+        let lines = others.map(|gap| [gap.from, gap.from + gap.way * gap.metres]);
+        self.preview.measures = self.equal_gaps.iter().copied().chain(lines).collect();
+    }
+
     /// Takes another new prop in hand, and keeps the keys' counters.
     pub(super) fn swap(&mut self, prop: Prop<Id>, view: &View) {
-        self.cargo = HeldProps::bare(vec![prop.clone()]);
+        self.in_hand = HeldProps::bare(vec![prop.clone()]);
         self.drag.go_on_as(Drag::hold_new(prop, view));
         self.drag.stamps.clear();
-        self.gaps.0 = None;
     }
 
     /// Rests each root by itself, at its place in the group. One that is blocked blocks them all.
     fn scatter(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Placement<Id> {
         let (view, settings, mut whole) = (&frame.input.view, frame.settings, self.drag.placement().clone());
         let mut others = Draft::resume(level, &self.held);
-        let grab =
+        let measured =
             |prop: Prop<Id>| Drag::grab(prop.clone(), prop.roots[0].transform.translation, view, settings, &others);
         if self.scattered.is_empty() {
-            self.scattered = self.cargo.bodies().into_iter().map(grab).collect();
+            self.scattered = self.in_hand.bodies().into_iter().map(measured).collect();
         }
         whole.poses.clear();
         (whole.stands, whole.flaw) = (None, None);
+        let count = self.scattered.len();
         for member in &mut self.scattered {
-            member.follow(&self.drag, settings, &others);
+            member.follow_among(count, &self.drag, settings, &others);
             whole.poses.extend(&member.placement().poses);
             whole.blocked = whole.blocked.or(member.placement().blocked);
             whole.flaw = whole.flaw.or(member.placement().flaw);
             whole.stands = member.placement().stands.map(|_| whole.flaw.is_none()).or(whole.stands);
             if self.drag.controls.minds_others(settings) {
-                others.occupy(member.grab.moved_to(member.placement()));
+                others.occupy(member.measured.moved_to(member.placement()));
             }
         }
         whole
@@ -207,9 +207,9 @@ impl<Id: Copy + Eq + Hash + Debug> DragStroke<Id> {
     /// Leaves the load where it was, or takes it again.
     fn flip_load(&mut self, settings: &Settings, level: &dyn Level<Id = Id>) -> Option<()> {
         let (point, view) = self.grip?;
-        self.cargo.left_behind ^= true;
-        (self.held, self.scattered) = (self.cargo.others(level), Vec::new());
-        let body = self.cargo.bodies().into_iter().reduce(Prop::with)?;
+        self.in_hand.left_behind ^= true;
+        (self.held, self.scattered) = (self.in_hand.others(level), Vec::new());
+        let body = self.in_hand.bodies().into_iter().reduce(Prop::with)?;
         self.drag.go_on_as(Drag::grab(body, point, &view, settings, &Draft::resume(level, &self.held)));
         self.preview.aim_offset = self.drag.aim_offset();
         Some(())
@@ -239,7 +239,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for DragStroke<Id> {
     fn update(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) {
         let (mut input, mut as_one) = (frame.input, *frame.settings);
         self.drag.controls.laying_out = false;
-        self.scattering = self.cargo.is_several() && as_one.scatter != self.flip_scatter;
+        self.scattering = self.in_hand.is_several() && as_one.scatter != self.flip_scatter;
         if self.scattering {
             // A scattered group gives only its layout, which must neither lean nor be blocked as a whole.
             input.keep_orientation = true;
@@ -253,10 +253,10 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for DragStroke<Id> {
         self.drag.update(&input, &as_one, &Draft::resume(level, &self.held));
         let measure = self.measure(frame, level);
         let mut placement = if self.scattering { self.scatter(frame, level) } else { self.drag.placement().clone() };
-        if let Some(flaw) = self.cargo.flaw(&placement, &Draft::resume(level, &self.held), frame.settings) {
+        if let Some(flaw) = self.in_hand.flaw(&placement, &Draft::resume(level, &self.held), frame.settings) {
             (placement.stands, placement.flaw) = (Some(false), Some(flaw));
         }
-        placement.poses.extend(self.cargo.left());
+        placement.poses.extend(self.in_hand.left());
 
         let now = Some((placement.pivot, placement.rotation, *frame.settings, frame.revision));
         if !self.outlines_rows {
@@ -270,11 +270,15 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for DragStroke<Id> {
             self.drag
                 .labels(&placement)
                 .chain(self.scattering.then_some(Label::Mode("Scatter")))
-                .chain(self.cargo.label())
+                .chain(self.in_hand.label())
                 .chain(measure),
         );
         self.drag.controls.spin = spin;
         self.preview.placement = Some(placement);
+    }
+
+    fn before_drawing(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) {
+        self.find_gaps(frame, level);
     }
 
     fn preview(&self) -> &Preview<Id> {
@@ -282,11 +286,13 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for DragStroke<Id> {
     }
 
     fn plan(&self) -> Plan<Id> {
-        Plan::new(self.drag.verb(), self.preview.placement.clone().map(Step::Move))
+        // A stamp that the prop is let go in would be a hidden twin.
+        let twins = self.drag.stamp_here().into_iter().flat_map(|stamp| &stamp.props).map(|&prop| Step::Remove(prop));
+        Plan::new(self.drag.verb(), self.preview.placement.clone().map(Step::Move).into_iter().chain(twins))
     }
 
     fn act(&mut self, action: Action, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Plan<Id>> {
-        (self.outlined, self.gaps.0) = (None, None);
+        self.outlined = None;
         match action {
             Action::Spin => self.drag.spin(90.0),
             Action::Tip => self.drag.tip(),

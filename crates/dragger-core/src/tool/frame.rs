@@ -1,10 +1,8 @@
-use super::Amount;
+use super::{Amount, View};
 use crate::geometry::Solid;
-use crate::model::{Settings, View};
-use crate::query::{SurfaceFilter, World};
-use crate::scene::{Draft, Scene};
-use crate::solve::Site;
-use crate::solve::target::{self, Landing};
+use crate::level::{Draft, Scene, Settings, World};
+use crate::place::target::Landing;
+use crate::place::{Site, SurfaceFilter, target};
 use glam::{DVec2, DVec3};
 
 /// The camera, the pointer and the keys that are held, for one update.
@@ -60,14 +58,14 @@ impl<'a, Id: Copy> Frame<'a, Id> {
     }
 
     /// The point under the pointer on some turf, or else on the plane that it began in.
-    pub(super) fn point_on<S: Scene<Id = Id> + ?Sized>(&self, scene: &S, turf: &SurfaceFilter<Id>) -> Option<DVec3>
+    pub(super) fn point_on<S: Scene<Id = Id> + ?Sized>(&self, scene: &S, surface: &SurfaceFilter<Id>) -> Option<DVec3>
     where
         Id: PartialEq,
     {
         let (scene, ray) = (Draft::new(scene), self.input.view.ray(self.input.cursor));
         let reach = self.input.view.reach(&ray);
-        let hit = World::bare(&scene, self.settings).look(&ray, reach, |solid| turf.includes(solid));
-        let in_plane = || ray.distance_to_plane(turf.start.point, turf.up).filter(|&distance| distance <= reach);
+        let hit = World::bare(&scene, self.settings).look(&ray, reach, |solid| surface.includes(solid));
+        let in_plane = || ray.distance_to_plane(surface.start.point, surface.up).filter(|&distance| distance <= reach);
         hit.map(|hit| hit.distance).or_else(in_plane).map(|distance| ray.at(distance)).filter(|point| point.is_finite())
     }
 

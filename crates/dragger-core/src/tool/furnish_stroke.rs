@@ -1,9 +1,10 @@
 use super::{Action, Frame, Label, Phase, Preview, Stroke};
-use crate::ops::furnish::{Furnisher, Furnishing};
-use crate::scene::{Level, Plan, Refusal, Skipped};
+use crate::layout::recipe::{Furnisher, Furnishing};
+use crate::level::{Level, Plan, Refusal, Skipped};
 use std::hash::Hash;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread::JoinHandle;
 
 const MOST_SHORTFALLS: usize = 2;

@@ -1,12 +1,8 @@
 //! The props in hand, and the load that goes with them.
 
 use super::Label;
-
-use crate::model::{Flaw, Placement, Pose, Prop, Settings};
-
-use crate::scene::{Draft, Level, Pending};
+use crate::level::{Draft, Flaw, Level, Pending, Placement, Pose, Prop, Settings};
 use crate::support::{RigidGroup, Supports};
-
 use std::fmt::Debug;
 use std::hash::Hash;
 
@@ -15,13 +11,13 @@ pub struct HeldProps<Id> {
     /// What each root carries. It is empty if there is too much.
     loads: Vec<Vec<Prop<Id>>>,
     too_much: bool,
-    company: RigidGroup<Id>,
+    group: RigidGroup<Id>,
     pub left_behind: bool,
 }
 
 impl<Id: Copy + Eq + Hash + Debug> HeldProps<Id> {
     pub fn bare(roots: Vec<Prop<Id>>) -> Self {
-        Self { roots, loads: Vec::new(), too_much: false, company: RigidGroup::default(), left_behind: false }
+        Self { roots, loads: Vec::new(), too_much: false, group: RigidGroup::default(), left_behind: false }
     }
 
     /// Roots whose load is known.
@@ -31,18 +27,18 @@ impl<Id: Copy + Eq + Hash + Debug> HeldProps<Id> {
 
     /// Roots of the level, with their loads if the settings carry those.
     pub fn lift(roots: Vec<Prop<Id>>, level: &dyn Level<Id = Id>, settings: &Settings) -> Self {
-        let mut cargo = Self::bare(roots);
+        let mut in_hand = Self::bare(roots);
         if !settings.carry {
-            return cargo;
+            return in_hand;
         }
         let supports = Supports::new(level, settings);
-        let loads = supports.loads(&cargo.ids());
-        cargo.too_much = loads.is_none();
+        let loads = supports.loads(&in_hand.ids());
+        in_hand.too_much = loads.is_none();
         let describe = |load: Vec<Id>| load.into_iter().filter_map(|id| level.prop(id)).collect();
-        cargo.loads = loads.into_iter().flatten().map(describe).collect();
-        cargo.company =
-            RigidGroup::of(cargo.roots.iter().chain(cargo.load()).flat_map(|prop| &prop.roots), level, settings);
-        cargo
+        in_hand.loads = loads.into_iter().flatten().map(describe).collect();
+        in_hand.group =
+            RigidGroup::of(in_hand.roots.iter().chain(in_hand.load()).flat_map(|prop| &prop.roots), level, settings);
+        in_hand
     }
 
     fn load(&self) -> impl Iterator<Item = &Prop<Id>> {
@@ -87,7 +83,7 @@ impl<Id: Copy + Eq + Hash + Debug> HeldProps<Id> {
         others: &L,
         settings: &Settings,
     ) -> Option<Flaw<Id>> {
-        let first = || self.company.first_to_fall(placement, !self.is_several(), others, settings);
+        let first = || self.group.first_to_fall(placement, !self.is_several(), others, settings);
         (placement.stands == Some(true)).then(first).flatten().map(Flaw::Drops)
     }
 

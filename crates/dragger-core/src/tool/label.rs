@@ -1,5 +1,4 @@
-use crate::model::{Blocked, Flaw, Snap, Target};
-use crate::scene::{Plan, Refusal, Skipped};
+use crate::level::{Blocked, Flaw, Plan, Refusal, Skipped, Snap, Target};
 use glam::DVec3;
 use std::mem::discriminant;
 

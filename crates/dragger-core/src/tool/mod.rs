@@ -14,6 +14,7 @@ mod lay;
 mod settle_stroke;
 mod stroke;
 mod transform_stroke;
+mod view;
 
 pub use amount::Amount;
 pub use capture::{Button, Captures, DragEvent, DragKind, Release};
@@ -26,3 +27,4 @@ pub use gesture::{Clicks, Gesture};
 pub use label::Label;
 pub use lay::ToolKind;
 pub use stroke::{Ghost, Phase, Preview, Stroke, Tone, Tool};
+pub use view::{Lens, View};

@@ -1,7 +1,6 @@
 use super::{Action, Frame, Ghost, Label, Phase, Preview, Stroke};
-use crate::model::{Placement, Settings};
-use crate::ops::settle::{STEPS_IN_A_SECOND, Settling};
-use crate::scene::{Level, Plan, Step};
+use crate::edit::settle::{STEPS_IN_A_SECOND, Settling};
+use crate::level::{Level, Placement, Plan, Settings, Step};
 use std::fmt::Debug;
 use std::hash::Hash;
 

@@ -1,6 +1,5 @@
 use super::{Action, Frame, Label};
-use crate::model::{Placement, Pose};
-use crate::scene::{Level, Plan, Step};
+use crate::level::{Level, Placement, Plan, Pose, Step};
 use glam::{DVec2, DVec3};
 
 /// What the left button does. A host calls it at each press.
@@ -18,6 +17,9 @@ pub trait Tool<Id>: Send + Sync {
 pub trait Stroke<Id>: Send + Sync {
     /// Follows the pointer, the camera and the settings.
     fn update(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>);
+
+    /// Adds to the preview what is only drawn. A host calls it once in a frame, however many updates that has had.
+    fn before_drawing(&mut self, _frame: &Frame<Id>, _level: &dyn Level<Id = Id>) {}
 
     /// What to show since the latest update.
     fn preview(&self) -> &Preview<Id>;

@@ -2,10 +2,8 @@
 
 use super::{Action, Amount, Frame, Label, Preview, Stroke};
 use crate::geometry::rotation::nearest_axis;
-use crate::model::{Blocked, Placement, Pose, Settings};
+use crate::level::{Blocked, Draft, Level, MeasuredProp, Pending, Placement, Plan, Pose, Refusal, Settings, Step};
 use crate::ops;
-use crate::query::MeasuredProp;
-use crate::scene::{Draft, Level, Pending, Plan, Refusal, Step};
 use crate::support::Supports;
 use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashMap;
@@ -116,7 +114,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for TransformStroke<
                 ops::tilt(level, &self.roots, self.tilt_axis(frame), degrees, settings),
                 vec![Label::Amount("Tilt", rounded(degrees))],
             ),
-            _ if !ops::revise::RESIZES.contains(&factor) => (
+            _ if !crate::edit::revise::RESIZES.contains(&factor) => (
                 Plan::new("", []),
                 vec![Label::Mode("Resize"), Label::Mode("A size must be from 0.001 to 1000 times the old")],
             ),

@@ -5,6 +5,8 @@ use crate::apply::{Change, prefab};
 use crate::input::Order;
 use crate::scene::Id;
 use crate::scene::props::roots_of;
+use dragger_core::Refusal;
+use dragger_core::internal::MOST_CARRIED;
 use dragger_core::internal::{Button, DragStroke, Release};
 use dragger_core::{Action, Bounds, Command, Effect, Level, Plan, Step, Supports, ToolKind};
 use fyrox::graph::SceneGraph;
@@ -165,7 +167,7 @@ impl Dragger {
     pub fn prefab(&mut self, name: &str, context: &mut Context) -> Option<Scene> {
         self.cancel(context);
         let roots = Some(self.fresh_roots(context)).filter(|roots| !roots.is_empty())?;
-        let all = [&roots[..], &self.load_of(&roots, context)].concat();
+        let all = [&roots[..], &self.load_of(&roots, context)?].concat();
         Some(prefab::scene_of(context.graph, &all, self.foot(&roots, context), name))
     }
 
@@ -175,10 +177,14 @@ impl Dragger {
         roots_of(context.graph, self.index.root(), context.selection)
     }
 
-    /// What some roots carry, if the settings do.
-    pub(super) fn load_of(&self, roots: &[Id], context: &Context) -> Vec<Id> {
+    /// What some roots carry, if the settings do. If that is too much, it says so.
+    pub(super) fn load_of(&mut self, roots: &[Id], context: &Context) -> Option<Vec<Id>> {
         let (level, settings) = (self.index.targets(context.graph), &context.preferences.settings);
-        settings.carry.then(|| Supports::new(&level, settings).carried(roots)).flatten().unwrap_or_default()
+        let load = if settings.carry { Supports::new(&level, settings).carried(roots) } else { Some(Vec::new()) };
+        if load.is_none() {
+            self.notice = Some(Refusal::<Id>::Overloaded(MOST_CARRIED).describe(|_| String::new()));
+        }
+        load
     }
 
     /// The middle of the underside of the box round some roots.

@@ -280,7 +280,9 @@ impl Dragger {
                 self.bench.outdate();
             }
         }
-        self.advance(context)
+        let change = self.advance(context);
+        self.bench.before_drawing(&context.situation(&self.index, context.selection));
+        change
     }
 
     fn advance(&mut self, context: &mut Context) -> Option<Change> {

@@ -68,7 +68,7 @@ impl Dragger {
     /// Puts a copy of the selection, and of what it carries, in hand until the next click.
     pub(super) fn take_copy(&mut self, context: &mut Context) -> Option<()> {
         let roots = Some(self.fresh_roots(context)).filter(|roots| !roots.is_empty())?;
-        let all = [&roots[..], &self.load_of(&roots, context)].concat();
+        let all = [&roots[..], &self.load_of(&roots, context)?].concat();
         if all.iter().flat_map(|&root| subtree(context.graph, root)).count() > MOST_COPIED_NODES {
             self.notice = Some(format!("A copy can have at most {MOST_COPIED_NODES} nodes. Select fewer"));
             return None;

@@ -40,6 +40,8 @@ pub struct Workbench {
     withheld: &'static [Action],
     /// What the preview was computed from. `None` when something else has changed since.
     solved: Option<(dragger_core::Input, Settings)>,
+    /// Whether the preview has all that is drawn.
+    is_drawn: bool,
     /// What has been typed into the stroke.
     pub typed: String,
     /// The second page of hints is shown.
@@ -161,7 +163,16 @@ impl Workbench {
         let frame = self.frame(now);
         let stale = self.solved.replace((frame.input, *now.settings)) != Some((frame.input, *now.settings))
             || self.phase() == Some(Phase::Playing);
+        self.is_drawn &= !stale;
         self.stroke.as_mut().filter(|_| stale).map(|stroke| stroke.update(&frame, &now.level)).is_some()
+    }
+
+    /// Completes the preview for a frame that is about to be drawn.
+    pub fn before_drawing(&mut self, now: &Situation) {
+        let frame = self.frame(now);
+        if let Some(stroke) = self.stroke.as_mut().filter(|_| !std::mem::replace(&mut self.is_drawn, true)) {
+            stroke.before_drawing(&frame, &now.level);
+        }
     }
 
     /// Whether the stroke lists an action as its own.

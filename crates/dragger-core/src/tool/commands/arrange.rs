@@ -1,9 +1,9 @@
 //! The commands that slide props along their surfaces.
 
 use super::{Command, Key};
+use crate::edit::revise::{Axis, Edge};
+use crate::level::{Level, Plan};
 use crate::ops;
-use crate::ops::revise::{Axis, Edge};
-use crate::scene::{Level, Plan};
 use crate::tool::Frame;
 use crate::tool::drag::way_on_screen;
 use glam::DVec2;
@@ -45,5 +45,5 @@ pub fn nudge_down<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Pla
 }
 
 fn nudge<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>, on_screen: DVec2) -> Plan<Id> {
-    ops::nudge::nudge(level, frame.selection, &way_on_screen(on_screen, &frame.input.view), frame.settings)
+    crate::edit::nudge::nudge(level, frame.selection, &way_on_screen(on_screen, &frame.input.view), frame.settings)
 }

@@ -11,7 +11,7 @@ pub use listing::{InGames, Listing, Offered};
 pub use table::{Action, Command};
 
 use super::{Frame, Stroke};
-use crate::scene::{Level, Plan};
+use crate::level::{Level, Plan};
 use declare::commands;
 use std::fmt::Debug;
 use std::hash::Hash;

@@ -2,9 +2,9 @@
 
 use super::{Effect, Key};
 use crate::geometry::tolerance::CONTACT;
+use crate::level::{Level, Plan};
 use crate::ops;
-use crate::scene::{Level, Plan};
-use crate::support::Supports;
+use crate::support::{MOST_CARRIED, Supports};
 use crate::tool::Frame;
 use crate::tool::settle_stroke::SettleStroke;
 
@@ -24,6 +24,7 @@ pub fn fix_all<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Plan<I
 pub fn select_carried<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Effect<Id> {
     match Supports::new(level, frame.settings).carried(frame.selection) {
         Some(load) if !load.is_empty() => Effect::Select(load),
-        _ => Effect::Declined("Nothing is on it".into()),
+        Some(_) => Effect::Declined("Nothing is on it".into()),
+        None => Effect::Declined(format!("It holds more than {MOST_CARRIED} props")),
     }
 }

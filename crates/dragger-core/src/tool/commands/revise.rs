@@ -1,9 +1,8 @@
 //! The commands that turn, resize or swap props where they stand.
 
 use super::{Action, Effect, Key};
-use crate::model::Pick;
+use crate::level::{Level, Pick, Plan};
 use crate::ops;
-use crate::scene::{Level, Plan};
 use crate::tool::Frame;
 use crate::tool::transform_stroke::TransformStroke;
 
@@ -25,7 +24,7 @@ pub fn resize<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>, factor: &f
 
 pub fn mirror<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Plan<Id> {
     let across = frame.input.view.forward().cross(frame.input.view.up());
-    ops::revise::mirror_as_allowed(level, frame.selection, across, frame.can_scale, frame.settings)
+    crate::edit::revise::mirror_as_allowed(level, frame.selection, across, frame.can_scale, frame.settings)
 }
 
 pub fn replace<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>, entry: &str) -> Plan<Id> {

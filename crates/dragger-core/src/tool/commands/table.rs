@@ -6,8 +6,8 @@
 use super::listing::InGames::{Never, Off};
 use super::listing::{Listing, in_a_stroke, in_build_mode, on_the_level, on_the_selection};
 use super::{Effect, Key, arrange, commands, rest, revise};
-use crate::ops::revise::{Axis, Edge};
-use crate::scene::Level;
+use crate::edit::revise::{Axis, Edge};
+use crate::level::Level;
 use crate::tool::Frame;
 
 commands! {

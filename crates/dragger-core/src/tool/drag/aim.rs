@@ -1,16 +1,12 @@
 //! What the aim passes through: whatever hid the foot at the press, and fresh stamps. Each is a
-//! target again from the moment the aim leaves it. This is a drag's only memory.
+//! target again from the moment the aim leaves it.
 
-use crate::geometry::Hit;
 use crate::geometry::tolerance::{AGAINST, CONTACT, GRAZE};
-use crate::geometry::{Bounds, Ray};
-use crate::model::Target;
-use crate::model::View;
-use crate::query::MeasuredProp;
-use crate::query::Probe;
-use crate::query::Turned;
-use crate::query::World;
-use crate::scene::Scene;
+use crate::geometry::{Bounds, Hit, Ray};
+use crate::level::{MeasuredProp, Scene, Target, Turned, World};
+use crate::place::target;
+use crate::support::Probe;
+use crate::tool::View;
 use glam::{DAffine3, DVec3};
 
 /// No level needs more, and a stack of coincident faces must not stall the grab.
@@ -53,25 +49,27 @@ struct Support<Id> {
 impl<Id: Copy + PartialEq> Obstacles<Id> {
     pub const NONE: Self = Self { whole: Vec::new(), support: None };
 
-    pub fn hiding_foot<S: Scene<Id = Id>>(grab: &MeasuredProp<Id>, view: &View, world: &World<S>) -> Self {
+    pub fn hiding_foot<S: Scene<Id = Id>>(measured: &MeasuredProp<Id>, view: &View, world: &World<S>) -> Self {
         let mut obstacles = Self::NONE;
-        let (foot, up) = (grab.standing_point(), grab.up());
+        let (foot, up) = (measured.standing_point(), measured.up());
         let Some(mut ray) = view.project(foot).map(|pixel| view.ray(pixel)) else {
             return obstacles;
         };
-        let turned = Turned::still(grab);
-        let probe = Probe::new(&grab.body, &turned);
+        let turned = Turned::still(measured);
+        let probe = Probe::new(&measured.body, &turned);
         for _ in 0..MOST_CROSSINGS {
             let reach = (foot - ray.origin).dot(ray.direction) - CONTACT;
             let Some(hit) = world.look(&ray, reach, |solid| !obstacles.whole.contains(&solid.prop())) else {
                 break;
             };
             let (prop, height) = (hit.solid.prop(), (hit.point - foot).dot(up));
-            let supports = grab.footing.on == Some(Target::Prop(prop));
+            let supports = measured.footing.on == Some(Target::Prop(prop));
             let in_box =
-                grab.body.own.distance_squared(grab.body.axes.transpose() * (hit.point - grab.body.pivot)) == 0.0;
-            let like_a_floor = hit.normal.dot(up) > 0.7 && height <= grab.body.own.size()[grab.footing.side.axis];
-            let sunk_in = (in_box || like_a_floor) && probe.overlaps(hit.solid, grab.body.pivot, world);
+                measured.body.own.distance_squared(measured.body.axes.transpose() * (hit.point - measured.body.pivot))
+                    == 0.0;
+            let like_a_floor =
+                hit.normal.dot(up) > 0.7 && height <= measured.body.own.size()[measured.footing.side.axis];
+            let sunk_in = (in_box || like_a_floor) && probe.overlaps(hit.solid, measured.body.pivot, world);
             if height.abs() <= 2.0 * AGAINST || (supports && height < 0.0) || sunk_in {
                 break;
             }
@@ -85,19 +83,26 @@ impl<Id: Copy + PartialEq> Obstacles<Id> {
         obstacles
     }
 
-    /// The first hit that is not on an obstacle. Obstacles that the ray misses are forgotten.
-    pub fn cast_through<'a, S: Scene<Id = Id>>(&mut self, ray: &Ray, world: &World<'a, S>) -> Option<Hit<'a, Id>> {
+    /// The first hit for a prop of this width that is not on an obstacle. Obstacles that the ray misses are forgotten.
+    pub fn cast_through<'a, S: Scene<Id = Id>>(
+        &mut self,
+        ray: &Ray,
+        width: f64,
+        world: &World<'a, S>,
+    ) -> Option<Hit<'a, Id>> {
         self.whole.retain(|&prop| world.look(ray, f64::INFINITY, |solid| solid.prop() == prop).is_some());
-        let cast = |ray: &Ray, skip: Option<Id>| {
-            world.look(ray, f64::INFINITY, |solid| Some(solid.prop()) != skip && !self.whole.contains(&solid.prop()))
+        let cast = |ray: &Ray, reach: f64, skip: Option<Id>| {
+            world.look(ray, reach, |solid| Some(solid.prop()) != skip && !self.whole.contains(&solid.prop()))
         };
         if let Some(support) = self.support {
             if let Some(beyond) = support.hit_beyond(ray, world) {
-                return cast(ray, Some(support.prop)).filter(|other| other.distance < beyond.distance).or(Some(beyond));
+                return cast(ray, f64::INFINITY, Some(support.prop))
+                    .filter(|other| other.distance < beyond.distance)
+                    .or(Some(beyond));
             }
             self.support = None;
         }
-        cast(ray, None)
+        target::over_cracks(ray, f64::INFINITY, width, |ray, reach| cast(ray, reach, None))
     }
 }
 

@@ -3,10 +3,9 @@
 use super::Drag;
 use super::aim::Stamp;
 use crate::geometry::tolerance::CONTACT;
-use crate::model::{Placement, Settings};
-use crate::ops::copies::{Copier, Duplicate};
-use crate::scene::{Draft, Scene};
-use crate::solve::{Controls, Site, site};
+use crate::layout::copies::{Copier, Duplicate};
+use crate::level::{Draft, Placement, Scene, Settings};
+use crate::place::{Controls, Site, site};
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -15,11 +14,15 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
     /// The copy that a stamp leaves where the prop is, with the settings' variation. `None` if the
     /// prop is blocked, or if a copy is exactly there already and overlap is not allowed.
     pub fn stamp(&self, settings: &Settings, scene: &impl Scene<Id = Id>) -> Option<Duplicate<Id>> {
-        let is_here = |stamp: &Stamp<Id>| stamp.to_box.abs_diff_eq(self.to_box(&self.placement, 1.0), CONTACT);
-        if self.controls.minds_others(settings) && self.stamps.iter().any(is_here) {
+        if self.controls.minds_others(settings) && self.stamp_here().is_some() {
             return None;
         }
         self.copier(*settings).stamp(&Draft::resume(scene, &self.passed)).map(Duplicate::from)
+    }
+
+    /// The copy that is exactly where the prop is.
+    pub(in crate::tool) fn stamp_here(&self) -> Option<&Stamp<Id>> {
+        self.stamps.iter().find(|stamp| stamp.to_box.abs_diff_eq(self.to_box(&self.placement, 1.0), CONTACT))
     }
 
     /// The copies that fill the line from the last stamp to the prop, each resting on its own ground.
@@ -40,7 +43,7 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
 
     fn copier(&self, settings: Settings) -> Copier<'_, Id> {
         Copier {
-            grab: &self.grab,
+            measured: &self.measured,
             controls: &self.controls,
             placement: &self.placement,
             settings,
@@ -66,36 +69,49 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         self.passed.hidden.extend(&props);
         match self.stamps.last_mut().filter(|last| last.to_box == to_box) {
             Some(last) => last.props.extend(props),
-            None => self.stamps.push(Stamp { props, to_box, bounds: self.grab.body.own }),
+            None => self.stamps.push(Stamp { props, to_box, bounds: self.measured.body.own }),
         }
         self.stamp_count += 1;
+        self.steady = None;
         let pivot = copy.placement.pivot;
-        self.last_stamp = Some(pivot + (site::foot(&self.grab, &self.controls, &copy.placement) - pivot) * copy.scale);
+        self.last_stamp =
+            Some(pivot + (site::foot(&self.measured, &self.controls, &copy.placement) - pivot) * copy.scale);
         self.lock = self.origin.or(self.last_stamp).unwrap_or(self.lock);
     }
 
     /// Rests this prop by itself, at its place in a `group` that it is one root of.
     pub fn follow(&mut self, group: &Self, settings: &Settings, scene: &impl Scene<Id = Id>) {
+        self.follow_among(1, group, settings, scene);
+    }
+
+    /// The same for one of so many, which share the budget for searching.
+    pub(crate) fn follow_among(
+        &mut self,
+        count: usize,
+        group: &Self,
+        settings: &Settings,
+        scene: &impl Scene<Id = Id>,
+    ) {
         let layout = DQuat::from_rotation_y(group.controls.spin.to_radians())
-            * (self.grab.standing_point() - group.grab.standing_point());
+            * (self.measured.standing_point() - group.measured.standing_point());
         let (Controls { spin, tips, flip_overlap, .. }, foot) = (group.controls, group.foot());
-        let controls = Controls { spin, tips, flip_overlap, ..Controls::default() };
+        let controls = Controls { spin, tips, flip_overlap, ..Controls::default().one_of(count) };
         // The group does not lean, so on a slope its foot is above the surface.
         let clear =
             group.placement.contact.map_or(DVec3::ZERO, |on| (foot - on.point).project_onto_normalized(on.normal));
         let point = foot - clear + layout;
-        let in_the_air = || self.grab.at_start().moved(point - self.grab.standing_point());
+        let in_the_air = || self.measured.at_start().moved(point - self.measured.standing_point());
         let scene = Draft::resume(scene, &group.passed);
-        self.placement = Site::at(point).rest(&self.grab, &controls, settings, &scene).unwrap_or_else(in_the_air);
+        self.placement = Site::at(point).rest(&self.measured, &controls, settings, &scene).unwrap_or_else(in_the_air);
     }
 
     /// From the world to the space of the prop's own box.
     fn to_box(&self, placement: &Placement<Id>, scale: f64) -> DAffine3 {
-        let axes = DMat3::from_quat(placement.rotation) * self.grab.body.axes * scale;
+        let axes = DMat3::from_quat(placement.rotation) * self.measured.body.axes * scale;
         DAffine3::from_mat3_translation(axes, placement.pivot).inverse()
     }
 
     pub(super) fn foot(&self) -> DVec3 {
-        site::foot(&self.grab, &self.controls, &self.placement)
+        site::foot(&self.measured, &self.controls, &self.placement)
     }
 }

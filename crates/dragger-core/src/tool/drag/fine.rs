@@ -1,13 +1,12 @@
 //! Fine control: a held height, a locked axis, a finer grid and nudges.
 
 use super::Drag;
+use crate::edit::nudge;
 use crate::geometry::Ray;
 use crate::geometry::tolerance::{AXIS_TIE, CONTACT};
-use crate::model::{Aim, Lens, Placement, RestOn, Settings, View};
-use crate::ops::nudge;
-use crate::query::Turn;
-use crate::scene::Scene;
-use crate::solve::{Controls, HeldHeight, Site, Solver, site};
+use crate::level::{Aim, Placement, RestOn, Scene, Settings, Turn};
+use crate::place::{Controls, HeldHeight, Site, Solver, site};
+use crate::tool::{Lens, View};
 use glam::{DQuat, DVec2, DVec3};
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -74,12 +73,12 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         settings: &Settings,
         scene: &impl Scene<Id = Id>,
     ) -> Option<Placement<Id>> {
-        nudge::nudged(&self.grab, &self.controls, &way_on_screen(on_screen, view), settings, scene)
+        nudge::nudged(&self.measured, &self.controls, &way_on_screen(on_screen, view), settings, scene)
     }
 
     /// The settings with this drag's grid.
     pub(super) fn adjusted(&self, settings: &Settings) -> Settings {
-        let settings = self.grab.fitted(self.grab.tipped_side(self.controls.tips), settings);
+        let settings = self.measured.fitted(self.measured.tipped_side(self.controls.tips), settings);
         Settings { grid_size: settings.grid_size * 2_f64.powi(self.controls.doublings), ..settings }
     }
 
@@ -92,14 +91,15 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
     ) -> Option<Placement<Id>> {
         let distance = ray.distance_to_plane(DVec3::Y * level.plane, DVec3::Y).filter(|distance| *distance <= reach)?;
         let turn = Turn {
-            side: self.grab.tipped_side(self.controls.tips),
+            side: self.measured.tipped_side(self.controls.tips),
             rotation: (spin_of(&self.controls) * level.rotation).normalize(),
             hanging: false,
         };
         let level_axes = DVec3::new(1.0, 0.0, 1.0);
         let placement = solver.floating(turn, ray.at(distance).with_y(level.plane) + level.offset, level_axes);
         let placement = if self.controls.axis_lock {
-            let start = (self.grab.body.pivot + self.lock - self.grab.standing_point()).with_y(placement.pivot.y);
+            let start =
+                (self.measured.body.pivot + self.lock - self.measured.standing_point()).with_y(placement.pivot.y);
             solver.floating(turn, start + self.along_one_axis(placement.pivot - start, DVec3::Y), DVec3::ZERO)
         } else {
             placement
@@ -114,11 +114,11 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         settings: &Settings,
         scene: &S,
     ) -> Option<Placement<Id>> {
-        let (start, up) = (self.lock, site::up_from(self.grab.up()));
-        let travel = site::foot(&self.grab, &self.controls, free) - start;
+        let (start, up) = (self.lock, site::up_from(self.measured.up()));
+        let travel = site::foot(&self.measured, &self.controls, free) - start;
         let point =
             start + self.along_one_axis(travel, up) + travel.project_onto_normalized(up) * f64::from(up == DVec3::Y);
-        let placement = Site::on(point, up).rest(&self.grab, &self.controls, settings, scene)?;
+        let placement = Site::on(point, up).rest(&self.measured, &self.controls, settings, scene)?;
         Some(Placement { snap: if free.grid.is_some() { free.snap } else { placement.snap }, ..placement })
     }
 
@@ -132,13 +132,13 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         settings: &Settings,
         scene: &S,
     ) -> Option<Placement<Id>> {
-        let (grab, foot, own) = (&self.grab, self.grab.standing_point(), &solver.world.settings);
+        let (measured, foot, own) = (&self.measured, self.measured.standing_point(), &solver.world.settings);
         let is_level = matches!(view.lens(), Lens::Orthographic { .. }) && view.forward().y.abs() <= AXIS_TIE;
         let on_floor =
-            grab.footing.on.is_some() && site::up_from(grab.up()) == DVec3::Y && own.rest_on == RestOn::Shape;
+            measured.footing.on.is_some() && site::up_from(measured.up()) == DVec3::Y && own.rest_on == RestOn::Shape;
         let hangs = || {
             own.hang_wall_props
-                && grab.body.back().is_some()
+                && measured.body.back().is_some()
                 && solver.world.look(ray, f64::INFINITY, |_| true).is_some()
         };
         if !is_level || !on_floor || own.aim != Aim::Foot || hangs() {
@@ -150,14 +150,14 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         let rest = |point: DVec3, snap_distance: Option<f64>| {
             let site = Site { snap_distance, ..Site::at(point.with_y(aim.y.max(foot.y))) };
             site.rest(
-                grab,
+                measured,
                 &self.controls,
                 &Settings { grid_snap, soft_snap: false, fit_grid: false, ..*settings },
                 scene,
             )
         };
         let snapped = rest(aim, Some(0.0))?;
-        let landed = site::foot(grab, &self.controls, &snapped);
+        let landed = site::foot(measured, &self.controls, &snapped);
         if at_depth(landed).distance(landed) <= CONTACT {
             return Some(snapped);
         }
@@ -165,7 +165,7 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
     }
 
     fn along_one_axis(&self, travel: DVec3, up: DVec3) -> DVec3 {
-        let [first, second, _] = self.grab.footing.frame.along(up).map(|axis| travel.project_onto(axis));
+        let [first, second, _] = self.measured.footing.frame.along(up).map(|axis| travel.project_onto(axis));
         if first.length_squared() >= second.length_squared() { first } else { second }
     }
 }

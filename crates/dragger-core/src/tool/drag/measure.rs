@@ -3,16 +3,15 @@
 use super::Drag;
 use crate::geometry::tolerance::{AGAINST, CONTACT};
 use crate::geometry::{Bounds, Ray};
-use crate::model::{Aim, Placement, Settings, Snap, Target, View};
-use crate::query::World;
-use crate::query::gaps::{Gap, gaps};
-use crate::query::guides::{Guide, Reason, nearest_guide};
-use crate::query::stance::MOST_PARTS;
-use crate::query::surface_frame::SurfaceFrame;
-use crate::scene::{Draft, Scene};
-use crate::solve::{Controls, Site, site};
+use crate::level::surface_frame::SurfaceFrame;
+use crate::level::{Aim, Draft, Placement, Scene, Settings, Snap, Target, World};
+use crate::place::gaps::{Gap, gaps};
+use crate::place::guides::{Guide, Reason, nearest_guide};
+use crate::place::{Controls, Site, site};
+use crate::support::judge::MOST_PARTS;
+use crate::tool::View;
 use glam::{DAffine3, DMat3, DVec3};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::fmt::Debug;
 use std::hash::Hash;
 
@@ -23,7 +22,7 @@ const MOST_NEIGHBOURS: usize = 12;
 const LIKE_SIZE: f64 = 4.0;
 
 /// A gap that is only shown gets this much effort. The nearest places are looked at first.
-const GAP_EFFORT: u32 = 1500;
+const GAP_EFFORT: u32 = 3000;
 
 /// The lines of what a prop is level with, and those of the gaps that are equal.
 pub type Reasons = [Vec<[DVec3; 2]>; 2];
@@ -42,8 +41,8 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         scene: &impl Scene<Id = Id>,
     ) -> Option<Placement<Id>> {
         match self.placement.contact {
-            Some(_) => Site::beneath(&self.grab, self.foot() + by, self.up()).rest(
-                &self.grab,
+            Some(_) => Site::beneath(&self.measured, self.foot() + by, self.up()).rest(
+                &self.measured,
                 controls,
                 settings,
                 &Draft::resume(scene, &self.passed),
@@ -59,15 +58,15 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         settings: &Settings,
         scene: &impl Scene<Id = Id>,
     ) -> Vec<Gap<Id>> {
-        let (scene, parts) = (Draft::resume(scene, &self.passed), self.grab.prop.part_count());
-        let is_measured = (1..=MOST_PARTS).contains(&parts) && !self.grab.prop.two_dimensional;
+        let (scene, parts) = (Draft::resume(scene, &self.passed), self.measured.prop.part_count());
+        let is_measured = (1..=MOST_PARTS).contains(&parts) && !self.measured.prop.two_dimensional;
         if is_measured {
             gaps(
-                &self.grab,
+                &self.measured,
                 &self.placement,
                 self.up(),
-                &World::new(&scene, settings, &self.grab.prop),
-                (!is_exact).then_some(GAP_EFFORT),
+                &World::new(&scene, settings, &self.measured.prop),
+                if is_exact { u32::MAX } else { GAP_EFFORT },
             )
         } else {
             Vec::new()
@@ -102,11 +101,12 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         let is_free = matches!(snap, Snap::Free | Snap::Face | Snap::Grid)
             && flaw.is_none()
             && blocked.is_none()
-            && !self.grab.prop.is_kit();
+            && !self.measured.prop.is_kit()
+            && self.measured.prop.part_count() <= MOST_PARTS;
         let contact =
             self.placement.contact.filter(|_| is_free && !self.controls.axis_lock && !self.controls.invert_snap)?;
         let (others, up) = (Draft::resume(scene, &self.passed), self.up());
-        let world = World::new(&others, settings, &self.grab.prop);
+        let world = World::new(&others, settings, &self.measured.prop);
         let under = world.cast_ray(&Ray::new(contact.point + up * AGAINST, -up), 2.0 * AGAINST, |solid| {
             contact.target == Target::Prop(solid.prop())
         });
@@ -135,19 +135,27 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
             in_line.map(|guide| Guide { shift: -to_aim[axis], ..guide }).or_else(|| at_the_aim(margin(axis).min(off)))
         };
         // A pose that has to be searched for is not in line.
-        let (guides, as_it_falls) = ([0, 1].map(guide), Controls { effort: Some(0), ..self.controls });
+        let (guides, as_it_falls) = ([0, 1].map(guide), Controls { effort: 0, ..self.controls });
         let follow = |guides: [Option<Guide>; 2]| {
             let [x, y] = [0, 1].map(|axis| guides[axis].map_or(0.0, |guide| guide.shift + to_aim[axis]));
             let by = axes * DVec3::new(x, y, 0.0);
-            let placement =
-                guides.iter().any(Option::is_some).then(|| self.slid(by, &as_it_falls, settings, scene))??;
+            guides.iter().flatten().next()?;
+            let placement = if by.length() <= CONTACT {
+                self.placement.clone()
+            } else {
+                self.slid(by, &as_it_falls, settings, scene)?
+            };
             let miss = (placement.pivot - self.placement.pivot - by).reject_from_normalized(up).length();
             let is_right =
                 placement.flaw.is_none() && placement.blocked.is_none() && miss <= CONTACT.max(0.05 * by.length());
             is_right.then_some((placement, guides, own.moved(DVec3::new(x, y, 0.0))))
         };
-        let (placement, guides, own) =
-            follow(guides).or_else(|| follow([guides[0], None])).or_else(|| follow([None, guides[1]]))?;
+        let (placement, guides, own) = follow(guides).or_else(|| {
+            guides
+                .iter()
+                .all(Option::is_some)
+                .then(|| follow([guides[0], None]).or_else(|| follow([None, guides[1]])))?
+        })?;
         // One that is in line where it snapped to is still on the grid.
         if placement.pivot.distance(self.placement.pivot) > CONTACT {
             self.placement = Placement { snap: Snap::Guide, ..placement };
@@ -171,8 +179,9 @@ fn neighbours<S: Scene>(own: &Bounds, axes: &DMat3, on: Target<S::Id>, world: &W
     let reach = GUIDE_REACH.min(12.0 * width).max(3.0 * width);
     let region = Bounds::around(own.centre(), DVec3::new(reach, reach, 0.0) + own.size() * 0.5)
         .transformed(&DAffine3::from_mat3(*axes));
-    let mut boxes: FxHashMap<S::Id, Bounds> = FxHashMap::default();
-    for solid in world.solids(&region).into_iter().filter(|solid| on != Target::Prop(solid.prop())) {
+    let solids = world.solids(&region);
+    let mut boxes: FxHashMap<S::Id, Bounds> = FxHashMap::with_capacity_and_hasher(solids.len(), FxBuildHasher);
+    for solid in solids.into_iter().filter(|solid| on != Target::Prop(solid.prop())) {
         let bounds = solid.mesh().bounds().transformed(&(flat * *solid.transform()));
         boxes.entry(solid.prop()).and_modify(|all| *all = all.union(&bounds)).or_insert(bounds);
     }
@@ -181,12 +190,11 @@ fn neighbours<S: Scene>(own: &Bounds, axes: &DMat3, on: Target<S::Id>, world: &W
             && (1.0 / LIKE_SIZE..=LIKE_SIZE).contains(&(other.size().truncate().max_element() / width))
     };
     let mut boxes: Vec<Bounds> = boxes.into_values().filter(is_fellow).collect();
-    boxes.sort_by(|a, b| {
-        a.centre()
-            .distance_squared(own.centre())
-            .total_cmp(&b.centre().distance_squared(own.centre()))
-            .then(a.min.x.total_cmp(&b.min.x))
-    });
+    let nearer = |a: &Bounds, b: &Bounds| {
+        let distance = |other: &Bounds| other.centre().distance_squared(own.centre());
+        distance(a).total_cmp(&distance(b)).then(a.min.x.total_cmp(&b.min.x)).then(a.min.y.total_cmp(&b.min.y))
+    };
+    boxes.sort_unstable_by(nearer);
     boxes.truncate(MOST_NEIGHBOURS);
     boxes
 }

@@ -3,33 +3,27 @@ mod copies;
 mod fine;
 mod measure;
 mod snap_point;
+mod steady;
 
 pub use fine::way_on_screen;
 
-use super::{Input, Label};
+use super::{Input, Label, Lens, View};
 use crate::geometry::tolerance::{AGAINST, AXIS_TIE};
-use crate::model::{Aim, Lens, Placement, Pose, Prop, Settings, View};
-use crate::query::stance::MOST_PARTS;
-use crate::query::{MeasuredProp, World};
-use crate::scene::{Draft, Pending, Scene};
-use crate::solve::{Controls, Solver, target};
+use crate::level::{Aim, Draft, MeasuredProp, Pending, Placement, Pose, Prop, Scene, Settings, World};
+use steady::Steady;
+
+use crate::place::{Controls, Solver, target};
 use aim::{Obstacles, Stamp};
 use glam::{DVec2, DVec3};
 use std::fmt::Debug;
 use std::hash::Hash;
 
-/// A search for a better pose ends after this much work. With less, props on furniture begin to flicker.
-const EFFORT: u32 = 500_000;
-/// A selection that is too large to be judged seldom has a way out, and is slow enough to move.
-const EFFORT_FOR_A_CROWD: u32 = 25_000;
-
 /// One drag, from the grab to its end.
 ///
-/// Each update starts from the poses at the grab, never from the last result. The keys' methods
-/// take effect at the next update.
+/// Each pose is worked out from the grab, so nothing drifts. The keys' methods take effect at the next update.
 #[derive(Clone, Debug)]
 pub struct Drag<Id> {
-    pub(super) grab: MeasuredProp<Id>,
+    pub(super) measured: MeasuredProp<Id>,
     pub(super) controls: Controls,
     /// From the cursor to the pixel that the aim passes through.
     aim_offset: DVec2,
@@ -49,24 +43,32 @@ pub struct Drag<Id> {
     /// The grid's spacing in the latest update.
     grid_size: f64,
     placement: Placement<Id>,
+    steady: Option<Steady<Id>>,
 }
 
 impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
     /// Picks up a prop that was pressed at `point` in the world.
     pub fn grab(prop: Prop<Id>, point: DVec3, view: &View, settings: &Settings, scene: &impl Scene<Id = Id>) -> Self {
         let world = World::new(scene, settings, &prop);
-        let mut grab = MeasuredProp::resting(prop, &world);
-        grab.point = point - grab.body.pivot;
-        let fitted = grab.fitted(grab.footing.side, &world.settings);
-        grab.snap_point = snap_point::snap_point(&grab.body, grab.point, &grab.footing.frame, grab.up(), view, &fitted);
+        let mut measured = MeasuredProp::resting(prop, &world);
+        measured.point = point - measured.body.pivot;
+        let fitted = measured.fitted(measured.footing.side, &world.settings);
+        measured.snap_point = snap_point::snap_point(
+            &measured.body,
+            measured.point,
+            &measured.footing.frame,
+            measured.up(),
+            view,
+            &fitted,
+        );
         let distance = view.project(point).map_or(view.eye(), |pixel| view.ray(pixel).origin).distance(point);
-        let mut drag = Self { origin: Some(grab.standing_point()), ..Self::of(grab, distance) };
+        let mut drag = Self { origin: Some(measured.standing_point()), ..Self::of(measured, distance) };
         if settings.aim == Aim::Foot {
-            let pixels = view.project(drag.grab.standing_point()).zip(view.project(point));
+            let pixels = view.project(drag.measured.standing_point()).zip(view.project(point));
             drag.aim_offset = pixels.map_or(DVec2::ZERO, |(foot, cursor)| foot - cursor);
             // A point that was pressed is not hidden, or is a socket that must come out of its mesh.
-            if drag.grab.body.longest() > 0.0 {
-                drag.obstacles = Obstacles::hiding_foot(&drag.grab, view, &world);
+            if drag.measured.body.longest() > 0.0 {
+                drag.obstacles = Obstacles::hiding_foot(&drag.measured, view, &world);
             }
         }
         drag
@@ -75,17 +77,16 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
     /// Takes a new prop in hand: by its foot, on the pointer's ray, snapping by its pivot. While
     /// there is nothing to rest on, it stays as far from the camera as it is now.
     pub fn hold_new(prop: Prop<Id>, view: &View) -> Self {
-        let grab = MeasuredProp::standing(prop);
-        let distance = view.eye().distance(grab.body.pivot + grab.point);
-        Self::of(grab, distance)
+        let measured = MeasuredProp::standing(prop);
+        let distance = view.eye().distance(measured.body.pivot + measured.point);
+        Self::of(measured, distance)
     }
 
-    fn of(grab: MeasuredProp<Id>, distance: f64) -> Self {
-        let effort = Some(if grab.prop.part_count() > MOST_PARTS { EFFORT_FOR_A_CROWD } else { EFFORT });
+    fn of(measured: MeasuredProp<Id>, distance: f64) -> Self {
         Self {
-            placement: grab.at_start(),
-            grab,
-            controls: Controls { effort, ..Controls::default() },
+            placement: measured.at_start(),
+            measured,
+            controls: Controls::default().one_of(1),
             aim_offset: DVec2::ZERO,
             distance,
             origin: None,
@@ -96,19 +97,21 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
             stamp_count: 0,
             last_stamp: None,
             grid_size: 0.0,
+            steady: None,
         }
     }
 
     /// Takes another drag's prop in hand, and keeps its own keys and copies.
     pub(super) fn go_on_as(&mut self, other: Self) {
-        let Self { grab, aim_offset, origin, obstacles, placement, .. } = other;
-        (self.grab, self.aim_offset, self.origin, self.obstacles, self.placement) =
-            (grab, aim_offset, origin, obstacles, placement);
+        let Self { measured, aim_offset, origin, obstacles, placement, .. } = other;
+        (self.measured, self.aim_offset, self.origin, self.obstacles, self.placement) =
+            (measured, aim_offset, origin, obstacles, placement);
+        self.steady = None;
     }
 
     /// Works out where the prop goes. If that is not finite, the last placement stands.
     pub fn update(&mut self, input: &Input, settings: &Settings, scene: &impl Scene<Id = Id>) -> &Placement<Id> {
-        let (grab, view, settings) = (&self.grab, &input.view, &self.adjusted(settings));
+        let (measured, view, settings) = (&self.measured, &input.view, &self.adjusted(settings));
         self.grid_size = settings.grid_size;
         let ray = view.ray(input.cursor + self.aim_offset);
         if !(ray.origin.is_finite() && ray.direction.is_finite() && input.cursor.is_finite()) {
@@ -120,22 +123,23 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
             left.props.iter().for_each(|prop| _ = self.passed.hidden.remove(prop));
         }
         let scene = &Draft::resume(scene, &self.passed);
-        let world = World::new(scene, settings, &grab.prop);
+        let world = World::new(scene, settings, &measured.prop);
         let margin = |point: DVec3| view.metres(settings.soft_snap_margin_px, point);
-        let solver = Solver { grab, controls: &self.controls, margin: &margin, world: &world };
+        let solver = Solver { measured, controls: &self.controls, margin: &margin, world: &world };
 
         let along_z = matches!(view.lens(), Lens::Orthographic { .. }) && view.forward().z.abs() >= 1.0 - AXIS_TIE;
-        let facing = (grab.prop.two_dimensional && along_z).then(|| DVec3::Z * -view.forward().z.signum());
+        let facing = (measured.prop.two_dimensional && along_z).then(|| DVec3::Z * -view.forward().z.signum());
         let loose = facing.is_none() && self.controls.height.is_none();
         if let Some(placement) = loose.then(|| self.edge_on(&ray, view, &solver, settings, scene)).flatten() {
             self.placement = placement;
             return &self.placement;
         }
+        let width = measured.body.widths(measured.tipped_side(self.controls.tips)).0;
         let landing = match facing {
             None if self.controls.height.is_some() => None,
             Some(_) => None,
             None => target::landing(
-                self.obstacles.cast_through(&ray, &world),
+                self.obstacles.cast_through(&ray, width, &world),
                 &ray,
                 world.ground(),
                 self.distance,
@@ -149,7 +153,7 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
             }
             (Some(landing), _) => Some(solver.on_surface(&landing, &ray)),
             (None, _) => {
-                let (ray, grabbed) = (view.ray(input.cursor), grab.body.pivot + grab.point);
+                let (ray, grabbed) = (view.ray(input.cursor), measured.body.pivot + measured.point);
                 Some(solver.in_the_air(
                     ray.at(ray.distance_to_plane(grabbed, view.forward()).unwrap_or(self.distance)),
                     facing,
@@ -157,7 +161,9 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
             }
         };
         if let Some(placement) = placement.filter(Placement::is_finite) {
-            self.placement = placement;
+            let steady =
+                self.steady.get_or_insert_with(|| Steady::new(placement.clone(), ray, &self.controls, settings));
+            self.placement = steady.follow(placement, input.cursor + self.aim_offset, view, &self.controls, settings);
         }
         &self.placement
     }
@@ -223,7 +229,7 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
             height.map(|_| Label::Mode("Height Held")),
             axis_lock.then_some(Label::Mode("One Axis")),
             (doublings != 0).then_some(Label::Amount("Grid", self.grid_size)),
-            self.origin.map(|_| Label::Moved(placement.pivot.distance(self.grab.body.pivot))),
+            self.origin.map(|_| Label::Moved(placement.pivot.distance(self.measured.body.pivot))),
             blocked.map(Label::Blocked).or(flaw.map(Label::Flaw)),
             placement.distorted.then(|| Label::Text("Warning: the parent's scale distorts it".into())),
         ];
@@ -232,38 +238,6 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
 
     /// Ends the drag, and gives the poses that put every root back exactly.
     pub fn cancel(self) -> Vec<Pose<Id>> {
-        self.grab.at_start().poses
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::geometry::{Mesh, Solid};
-    use crate::scene::SolidSet;
-    use glam::{DAffine3, dvec3};
-
-    #[test]
-    fn a_prop_rests_alike_before_and_after_its_targets_tree_is_built() {
-        let (dome, start) = (std::sync::Arc::new(Mesh::sphere(6.0, 128)), DAffine3::from_translation(DVec3::Y * 8.0));
-        // With the promise taken, the set builds nothing.
-        assert!(dome.promise_tree());
-        let mut scene = SolidSet::default();
-        scene.insert(Solid::new("dome", dome.clone(), DAffine3::IDENTITY));
-        let view =
-            View::looking_at(dvec3(0.0, 20.0, 9.0), DVec3::ZERO, Lens::Perspective { fov: 1.0 }, DVec2::splat(800.0));
-        let settings = Settings { grid_snap: false, soft_snap: false, ..Settings::default() };
-        let pivots = || -> Vec<DVec3> {
-            let prop = Prop::new("crate", start).with_mesh(Mesh::cuboid(DVec3::ONE).into(), start);
-            let mut drag = Drag::hold_new(prop, &view);
-            let cursors = (0..20).map(|step| DVec2::new(300.0 + 10.0 * f64::from(step), 380.0));
-            cursors.map(|cursor| drag.update(&Input::new(view, cursor), &settings, &scene).pivot).collect()
-        };
-        let (early, bytes) = (pivots(), dome.bytes());
-        dome.build_tree();
-        assert!(dome.bytes() > bytes);
-        for (early, late) in early.into_iter().zip(pivots()) {
-            assert!(early.distance(late) < 1e-3 && (early.length() - 6.5).abs() < 0.01, "{early} and {late}");
-        }
+        self.measured.at_start().poses
     }
 }

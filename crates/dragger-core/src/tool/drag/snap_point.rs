@@ -1,10 +1,10 @@
 //! Which point of the prop snaps.
 
 use crate::geometry::Bounds;
-use crate::model::View;
-use crate::model::{GridFrame, RestOn, Settings, SnapBy};
-use crate::query::body::Body;
-use crate::query::surface_frame::SurfaceFrame;
+use crate::level::body::Body;
+use crate::level::surface_frame::SurfaceFrame;
+use crate::level::{GridFrame, RestOn, Settings, SnapBy};
+use crate::tool::View;
 use glam::DVec3;
 
 /// A press this near a pivot or a corner on screen means that point.

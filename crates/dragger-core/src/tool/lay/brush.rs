@@ -1,12 +1,10 @@
 use super::{circle, joined, metres, nothing};
-use crate::model::{Pick, Pose, Settings};
-use crate::ops::erase::swept;
-use crate::ops::paint::Painter;
-use crate::ops::settle::{Settling, spout};
-use crate::ops::stock::unpicked;
-use crate::query::{SurfaceFilter, World};
-use crate::scene::{Draft, Level, Plan, Step};
-use crate::solve::Site;
+use crate::edit::settle::{Settling, spout};
+use crate::edit::stock::unpicked;
+use crate::layout::erase::swept;
+use crate::layout::paint::Painter;
+use crate::level::{Draft, Level, Pick, Plan, Pose, Settings, Step, World};
+use crate::place::{Site, SurfaceFilter};
 use crate::tool::settle_stroke::SettleStroke;
 use crate::tool::{Action, Frame, Ghost, Label, Phase, Preview, Stroke, Tone};
 use glam::DVec3;
@@ -22,7 +20,7 @@ const HALO: f64 = 1.02;
 
 enum Work<Id> {
     Painting(Box<Painter<Id>>),
-    Erasing { turf: Box<SurfaceFilter<Id>>, last: DVec3, found: FxHashSet<Id> },
+    Erasing { surface: Box<SurfaceFilter<Id>>, last: DVec3, found: FxHashSet<Id> },
     Pouring(Box<SettleStroke<Id>>),
 }
 
@@ -50,9 +48,9 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Brush<Id> {
     /// The site under the pointer, and its turf. The aim passes through what is being painted.
     fn aim(&self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<(Site, SurfaceFilter<Id>)> {
         let (site, draft) = (frame.site_among(level, unpicked(level, &self.picks))?, Draft::new(level));
-        let turf =
+        let surface =
             SurfaceFilter::at(site.point, site.up, &World::bare(&draft, frame.settings), unpicked(level, &self.picks))?;
-        Some((site, turf))
+        Some((site, surface))
     }
 }
 
@@ -64,17 +62,24 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Brush<Id> {
         let (title, under) = match &mut self.work {
             Some(Work::Pouring(tumble)) => return tumble.update(frame, level),
             Some(Work::Painting(painter)) => {
-                let point = frame.point_on(level, &painter.layer.turf);
+                let point = frame.point_on(level, &painter.placer.surface);
                 point.into_iter().for_each(|point| painter.sweep(level, point, radius));
                 let shown = ghosts.len();
-                ghosts.extend(painter.layer.plan.steps[shown..].iter().flat_map(Ghost::of));
-                limit = Label::skipped_by(&painter.layer.plan);
-                ("Paint", point.map(|point| (point, &painter.layer.turf)))
+                ghosts.extend(painter.placer.plan.steps[shown..].iter().flat_map(Ghost::of));
+                limit = Label::skipped_by(&painter.placer.plan);
+                ("Paint", point.map(|point| (point, &painter.placer.surface)))
             }
-            Some(Work::Erasing { turf, last, found }) => {
-                let point = frame.point_on(level, turf);
+            Some(Work::Erasing { surface, last, found }) => {
+                let point = frame.point_on(level, surface);
                 let sweep = |point: DVec3| {
-                    swept(level, &self.picks, std::mem::replace(last, point), &Site::on(point, turf.up), radius, found)
+                    swept(
+                        level,
+                        &self.picks,
+                        std::mem::replace(last, point),
+                        &Site::on(point, surface.up),
+                        radius,
+                        found,
+                    )
                 };
                 let poses = point.map(sweep).into_iter().flatten().flat_map(|prop| prop.placement().poses);
                 ghosts.extend(poses.map(|pose| Ghost {
@@ -82,25 +87,26 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Brush<Id> {
                     pose: Pose { scale: HALO, ..pose },
                     tone: Tone::Refused,
                 }));
-                ("Erase", point.map(|point| (point, &**turf)))
+                ("Erase", point.map(|point| (point, &**surface)))
             }
             None if pours && !frame.input.invert_snap => {
-                let spout =
-                    aim.as_ref().and_then(|(site, turf)| Some((spout(level, &self.picks, site, &settings)?, turf)));
+                let spout = aim
+                    .as_ref()
+                    .and_then(|(site, surface)| Some((spout(level, &self.picks, site, &settings)?, surface)));
                 radius = spout.map_or(radius, |(spout, _)| spout.radius);
-                ("Pour", spout.map(|(spout, turf)| (spout.centre, turf)))
+                ("Pour", spout.map(|(spout, surface)| (spout.centre, surface)))
             }
             None => (
                 if frame.input.invert_snap { "Erase" } else { "Paint" },
-                aim.as_ref().map(|(site, turf)| (site.point, turf)),
+                aim.as_ref().map(|(site, surface)| (site.point, surface)),
             ),
         };
         let draft = Draft::new(level);
         let world = World::bare(&draft, &settings);
-        let rim = |(centre, turf): (DVec3, &SurfaceFilter<Id>)| {
+        let rim = |(centre, surface): (DVec3, &SurfaceFilter<Id>)| {
             joined(
-                circle(centre, turf.up, radius)
-                    .map(|point| turf.under(point, radius, &world).map_or(point, |ground| ground.point)),
+                circle(centre, surface.up, radius)
+                    .map(|point| surface.under(point, radius, &world).map_or(point, |ground| ground.point)),
             )
         };
         let count = (!ghosts.is_empty()).then_some(Label::Amount("Props", ghosts.len() as f64));
@@ -120,7 +126,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Brush<Id> {
 
     fn plan(&self) -> Plan<Id> {
         match &self.work {
-            Some(Work::Painting(painter)) => painter.layer.plan.clone(),
+            Some(Work::Painting(painter)) => painter.placer.plan.clone(),
             Some(Work::Erasing { .. }) => {
                 Plan::new("Erase", self.preview.ghosts.iter().map(|ghost| Step::Remove(ghost.pose.id)))
             }
@@ -142,10 +148,10 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Brush<Id> {
         if let Some(Work::Pouring(tumble)) = &mut self.work {
             return tumble.press(frame, level);
         }
-        let Some((site, turf)) = self.aim(frame, level) else { return };
+        let Some((site, surface)) = self.aim(frame, level) else { return };
         let settings = self.settings(frame);
         self.work = if frame.input.invert_snap {
-            Some(Work::Erasing { turf: turf.into(), last: site.point, found: FxHashSet::default() })
+            Some(Work::Erasing { surface: surface.into(), last: site.point, found: FxHashSet::default() })
         } else if settings.pour_count >= 1.0 {
             Settling::pouring(level, &self.picks, &site, &settings)
                 .ok()

@@ -6,10 +6,9 @@ mod place;
 mod stretch;
 
 use super::{Frame, Label, Phase, Preview, Stroke, Tool};
+use crate::edit::stock::Stock;
 use crate::geometry::rotation::basis;
-use crate::model::Pick;
-use crate::ops::stock::Stock;
-use crate::scene::{Level, Plan};
+use crate::level::{Level, Pick, Plan};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use std::fmt::Debug;

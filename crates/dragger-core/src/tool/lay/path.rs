@@ -1,9 +1,9 @@
 use super::{circle, joined, metres, nothing};
-use crate::model::Pick;
-use crate::ops::{self, path::Route};
-use crate::query::surface_frame::round_to_grid;
-use crate::query::{SurfaceFilter, World};
-use crate::scene::{Draft, Level, Plan};
+use crate::layout::path::Route;
+use crate::level::surface_frame::round_to_grid;
+use crate::level::{Draft, Level, Pick, Plan, World};
+use crate::ops;
+use crate::place::SurfaceFilter;
 use crate::tool::{Action, Frame, Phase, Preview, Stroke};
 use glam::DVec3;
 use std::fmt::Debug;
@@ -15,7 +15,7 @@ const MOST_CORNERS: usize = 500;
 
 pub struct Path<Id> {
     picks: Vec<Pick>,
-    turf: Option<SurfaceFilter<Id>>,
+    surface: Option<SurfaceFilter<Id>>,
     /// Only the corners that have been clicked.
     route: Route,
     plan: Plan<Id>,
@@ -32,19 +32,19 @@ enum Click {
 impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Path<Id> {
     pub fn new(picks: Vec<Pick>) -> Self {
         let preview = Preview { gestures: &[["Click", "First Corner"]], ..super::waiting() };
-        Self { picks, turf: None, route: Route::default(), plan: nothing(), preview }
+        Self { picks, surface: None, route: Route::default(), plan: nothing(), preview }
     }
 
     fn click(&self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Click> {
         let (view, draft, corners) = (&frame.input.view, Draft::new(level), &self.route.corners);
         let world = World::bare(&draft, frame.settings);
-        let (aimed, turf) = match &self.turf {
-            Some(turf) => (frame.point_on(level, turf)?, turf.clone()),
+        let (aimed, surface) = match &self.surface {
+            Some(surface) => (frame.point_on(level, surface)?, surface.clone()),
             None => {
                 let site = frame.site(level)?;
                 // A click on a side is a click on the floor beneath it.
-                let turf = SurfaceFilter::at(site.point + site.up * 0.01, DVec3::Y, &world, |_| true)?;
-                (site.point.with_y(turf.start.point.y), turf)
+                let surface = SurfaceFilter::at(site.point + site.up * 0.01, DVec3::Y, &world, |_| true)?;
+                (site.point.with_y(surface.start.point.y), surface)
             }
         };
         let snapped = if frame.snaps() {
@@ -52,7 +52,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Path<Id> {
         } else {
             aimed
         };
-        let point = turf.under(snapped, f64::INFINITY, &world).map_or(aimed, |ground| ground.point);
+        let point = surface.under(snapped, f64::INFINITY, &world).map_or(aimed, |ground| ground.point);
         let is_on =
             |corner: &DVec3| corner.distance(aimed).min(corner.distance(point)) <= view.metres(ON_CORNER_PX, *corner);
         Some(if corners.len() > 2 && is_on(&corners[0]) {
@@ -111,8 +111,8 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Path<Id> {
         match self.click(frame, level) {
             Some(Click::Corner(point)) => {
                 let draft = Draft::new(level);
-                self.turf = self
-                    .turf
+                self.surface = self
+                    .surface
                     .take()
                     .or_else(|| SurfaceFilter::at(point, DVec3::Y, &World::bare(&draft, frame.settings), |_| true));
                 self.route.corners.push(point);

@@ -1,8 +1,7 @@
 use super::nothing;
-use crate::model::{Placement, Prop};
-use crate::ops::dice::Dice;
-use crate::ops::stock::{Model, Stock};
-use crate::scene::{Level, Plan, Step};
+use crate::edit::dice::Dice;
+use crate::edit::stock::{Model, Stock};
+use crate::level::{Level, Placement, Plan, Prop, Step};
 use crate::tool::{Action, DragStroke, Frame, Ghost, Label, Phase, Preview, Stroke};
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -25,7 +24,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Place<Id> {
     pub fn new(stock: Stock<Id>, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Self> {
         let mut dice = stock.dice(frame.settings);
         let held = stock.choose(&mut dice).clone();
-        let hand = DragStroke::holding(vec![held.grab.prop.clone()], None, &frame.input.view, level)?.measuring();
+        let hand = DragStroke::holding(vec![held.measured.prop.clone()], None, &frame.input.view, level)?.measuring();
         Some(Self {
             stock,
             dice,
@@ -68,7 +67,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Place<Id> {
     fn update(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) {
         if std::mem::take(&mut self.takes_another) {
             self.held = self.stock.choose(&mut self.dice).clone();
-            let prop: Prop<Id> = self.held.grab.prop.clone();
+            let prop: Prop<Id> = self.held.measured.prop.clone();
             self.hand.swap(prop, &frame.input.view);
         }
         self.hand.outlines_rows = self.shows_row;

@@ -2,11 +2,9 @@
 
 use super::{circle, joined, metres, nothing};
 use crate::geometry::tolerance::AGAINST;
-use crate::model::{Pick, Settings};
+use crate::level::{Draft, Level, Pick, Plan, Settings, World};
 use crate::ops;
-use crate::query::{SurfaceFilter, World};
-use crate::scene::{Draft, Level, Plan};
-use crate::solve::Site;
+use crate::place::{Site, SurfaceFilter};
 use crate::tool::{Action, Frame, Label, Phase, Preview, Stroke};
 use glam::{DQuat, DVec3};
 use std::f64::consts::FRAC_PI_4;
@@ -34,10 +32,11 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stretch<Id> {
     }
 
     fn ring(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<()> {
-        let ((from, turf), aimed) = (self.from.as_ref()?, frame.site(level).filter(|site| site.up == DVec3::Y)?.point);
+        let ((from, surface), aimed) =
+            (self.from.as_ref()?, frame.site(level).filter(|site| site.up == DVec3::Y)?.point);
         // A press on a table is a press on its middle, whether the ring goes round it or on it.
         let reach = (aimed - from.point).with_y(0.0).length();
-        let table = turf.bounds.filter(|bounds| {
+        let table = surface.bounds.filter(|bounds| {
             !frame.input.invert_snap
                 && (from.up != DVec3::Y || bounds.size().y > 0.1 * reach)
                 && bounds.size().with_y(0.0).max_element() < 3.0 * reach
@@ -58,7 +57,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stretch<Id> {
 
     fn fill(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<()> {
         let (from, to) = match &self.from {
-            Some((from, turf)) => (from.clone(), frame.point_on(level, turf)?),
+            Some((from, surface)) => (from.clone(), frame.point_on(level, surface)?),
             None => frame.site(level).map(|site| (site.clone(), site.point))?,
         };
         let from = Site { heading: self.heading, snap_distance: Some(0.0), ..from };
@@ -93,11 +92,11 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Stretch<Id> {
 
     fn press(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) {
         let draft = Draft::new(level);
-        let turf = |site: Site| {
+        let surface = |site: Site| {
             SurfaceFilter::at(site.point, site.up, &World::bare(&draft, frame.settings), |_| true)
-                .map(|turf| (site, turf))
+                .map(|surface| (site, surface))
         };
-        (self.from, self.plan) = (frame.site(level).and_then(turf), nothing());
+        (self.from, self.plan) = (frame.site(level).and_then(surface), nothing());
         self.preview.phase = if self.from.is_some() { Phase::Held } else { Phase::Waiting };
     }
 

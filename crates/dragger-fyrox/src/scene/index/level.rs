@@ -2,6 +2,7 @@
 
 use super::{Entry, Form, Targets};
 use crate::scene::Id;
+use dragger_core::internal::KnownBonds;
 
 use crate::scene::models::model_of;
 use crate::scene::profile::profile_of;
@@ -74,6 +75,10 @@ impl Level for Targets<'_> {
     fn visit_props(&self, region: &Bounds, visit: &mut dyn FnMut(Id)) {
         let entries = self.index.solids.near(region).filter_map(|(_, solid)| self.index.live(self.graph, solid));
         entries.filter(|entry| self.has_shape(entry)).for_each(|entry| visit(entry.prop));
+    }
+
+    fn known_bonds(&self) -> Option<&KnownBonds<Self::Id>> {
+        Some(&self.index.bonds)
     }
 
     fn spare_id(&self, index: u32) -> Id {

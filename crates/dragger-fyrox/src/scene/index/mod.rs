@@ -23,6 +23,7 @@ pub use targets::Targets;
 use crate::scene::catalogue::{Catalogue, CatalogueEntry};
 use crate::scene::models::ModelProfile;
 use crate::scene::props::subtree;
+use dragger_core::internal::KnownBonds;
 use dragger_core::{Audit, Bounds, Prop, Settings, Solid, SolidKey, SolidSet, View};
 use fyrox::asset::manager::ResourceManager;
 use fyrox::core::algebra::Matrix4;
@@ -83,6 +84,7 @@ pub struct SceneIndex {
     next_slot: u32,
     /// Where solids have come or gone since that was last asked, if it is tracked.
     changes: Option<Vec<Bounds>>,
+    bonds: KnownBonds<Handle<Node>>,
 }
 
 /// What is known of one node that has a shape.
@@ -128,6 +130,7 @@ impl SceneIndex {
             is_read: false,
             next_slot: 0,
             changes: None,
+            bonds: KnownBonds::default(),
         }
     }
 

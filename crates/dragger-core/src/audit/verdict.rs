@@ -1,0 +1,295 @@
+//! What is wrong with one prop, by what it touches.
+
+use super::Fault;
+use crate::geometry::tolerance::CONTACT;
+use crate::geometry::{Bounds, Ray, Solid};
+use crate::level::bonds::{Bonds, Tie};
+use crate::level::{Contact, Draft, Level, RestOn, Target, Turned, World};
+use crate::place::steadied;
+use crate::support::fall::Sweep;
+use crate::support::subject::Subject;
+use crate::support::{Judge, Supports};
+use glam::{DMat3, DVec3};
+
+/// A prop that stands on nothing else comes up, unless a level move is this many times shorter.
+const RISING_IS_BETTER: f64 = 4.0;
+/// A prop is buried if this share of its hull's corners is hidden.
+const BURIED: f64 = 0.95;
+/// No player sees a fault that is smaller than this, in metres.
+pub const VISIBLE: f64 = 0.01;
+const MOST_SAMPLES: usize = 48;
+/// The most effort that goes into finding where a prop that is off balance would stand.
+const SLIDE_EFFORT: u32 = 40_000;
+
+/// What a fault looks like, which is what instances of a model are compared by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Look {
+    /// Its base is on nothing, whatever else of it is in something.
+    InTheAir,
+    OffBalance,
+    PartlyIn,
+    InThePlane,
+    Buried,
+    Twin,
+}
+
+impl Look {
+    pub const ALL: [Self; 6] =
+        [Self::InTheAir, Self::OffBalance, Self::PartlyIn, Self::InThePlane, Self::Buried, Self::Twin];
+}
+
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    pub fault: Fault,
+    pub look: Look,
+    pub other: Option<Target<u32>>,
+    /// The moves that would mend it, the best first.
+    pub moves: Vec<DVec3>,
+}
+
+impl Verdict {
+    pub fn fix(&self) -> DVec3 {
+        self.moves.first().copied().unwrap_or_default()
+    }
+}
+
+fn hides(solid: &Solid<u32>, point: DVec3) -> bool {
+    (solid.bounds().distance_squared(point) == 0.0 || solid.is_terrain()) && solid.covers(point)
+}
+
+/// One prop among the others.
+pub struct Case<'a, L: Level<Id = u32>> {
+    pub supports: &'a Supports<'a, L>,
+    pub subject: &'a Subject<u32>,
+    pub bonds: &'a Bonds<u32>,
+    world: &'a World<'a, Draft<'a, L>>,
+    pub sweep: &'a Sweep<'a, Draft<'a, L>>,
+}
+
+/// Calls `judge` for a prop, unless that is never listed.
+pub fn with_case<L: Level<Id = u32>, T>(
+    supports: &Supports<L>,
+    prop: u32,
+    judge: impl FnOnce(&Case<L>) -> Option<T>,
+) -> Option<T> {
+    let subject = supports.subject(prop).filter(|subject| !subject.is_fixed())?;
+    let (bonds, others) = (supports.bonds(prop)?, subject.others(supports.level));
+    let world = World::by_shape(&others, &supports.settings, &subject.measured.prop);
+    judge(&Case {
+        supports,
+        subject: &subject,
+        bonds: &bonds,
+        world: &world,
+        sweep: &Sweep::new(&subject.measured, &world),
+    })
+}
+
+impl<L: Level<Id = u32>> Case<'_, L> {
+    /// Its fault, if it has one whatever its holders do.
+    pub fn verdict(&self) -> Option<Verdict> {
+        let (prop, partners) = (self.subject.id(), self.partners());
+
+        let is_twin = |&other: &u32| self.supports.subject(other).is_some_and(|other| other.is_twin_of(self.subject));
+        let verdict = match partners.iter().copied().find(is_twin) {
+            Some(twin) => Some(self.twin(twin)),
+            None if !partners.is_empty() => {
+                let (inside, measured) = (self.inside(&partners), &self.subject.measured);
+                // What it only grazes does not excuse it from being in the air.
+                let is_grazing =
+                    inside.look == Look::InTheAir && inside.fix().length() < VISIBLE && self.bonds.hold.is_none();
+                (is_grazing
+                    && (Judge::new(measured, &Turned::still(measured), self.world).is_furniture(measured.body.pivot)
+                        || !self.can_hang_on(&partners)))
+                .then(|| self.unheld())
+                .flatten()
+                .or(Some(inside))
+            }
+            None if self.supports.stands(prop) => None,
+            None if self.crossed().iter().any(|other| !is_twin(other)) && self.is_footed() => None,
+            None => self.unheld(),
+        };
+        verdict.filter(|verdict| verdict.moves.is_empty() || verdict.fix().length() > self.supports.tolerance)
+    }
+
+    /// The props that are inside it, and are at fault for that unless it is shown to be.
+    fn crossed(&self) -> Vec<u32> {
+        self.bonds.list.iter().filter(|bond| bond.tie == Tie::Crossed).filter_map(|bond| bond.prop()).collect()
+    }
+
+    /// Its fault if it is taken for the guest of all that it is inside of.
+    pub fn as_guest(&self) -> Option<Verdict> {
+        let crossed = self.crossed();
+        (!crossed.is_empty())
+            .then(|| self.inside(&crossed))
+            .filter(|verdict| verdict.fix().length() > self.supports.tolerance)
+    }
+
+    /// Shapes that coincide need not cross, so the way out is the length of its box.
+    fn twin(&self, twin: u32) -> Verdict {
+        let body = &self.subject.measured.body;
+        let level = (0..3)
+            .map(|axis| (body.axes.col(axis), body.own.size()[axis].max(VISIBLE)))
+            .filter(|(axis, _)| axis.y.abs() < 0.9);
+        let mut moves: Vec<DVec3> =
+            level.flat_map(|(axis, size)| [size, -size].map(|by| axis.with_y(0.0).normalize() * by)).collect();
+        moves.sort_by(|a, b| a.length().total_cmp(&b.length()));
+        Verdict { fault: Fault::Overlapping, look: Look::Twin, other: Some(Target::Prop(twin)), moves }
+    }
+
+    /// The props that it is at fault for being inside of, by more than either one's profile allows.
+    pub fn partners(&self) -> Vec<u32> {
+        let (own, prop) = (self.subject, self.subject.id());
+        // A prop that rests by its pivot is meant to have its foot in the surface.
+        let allowances = |subject: &Subject<u32>| {
+            let by_pivot = subject.measured.prop.profile.rest_on == Some(RestOn::Pivot);
+            subject.measured.sinkings().chain(by_pivot.then_some(DVec3::NEG_Y * subject.measured.body.aligned.min.y))
+        };
+        let is_its_fault = |other: &Subject<u32>, tie: Tie| {
+            let is_equal = !other.is_set_in(own) && !own.is_set_in(other);
+            let is_guest = if is_equal || own.is_twin_of(other) {
+                prop > other.id() || other.is_fixed()
+            } else {
+                tie == Tie::SetIn
+            };
+            let mut offsets = allowances(own).chain(allowances(other).map(|offset| -offset));
+            let is_deeper =
+                offsets.all(|offset| self.sweep.inside(offset, |solid| solid.prop() == other.id()).next().is_some());
+            is_guest && (own.is_twin_of(other) || (is_deeper && own.measured.prop.profile.collidable != Some(false)))
+        };
+        let overlaps = self.bonds.list.iter().filter(|bond| bond.overlaps());
+        let others = overlaps.filter_map(|bond| Some((self.supports.subject(bond.prop()?)?, bond.tie)));
+        others.filter(|(other, tie)| is_its_fault(other, *tie)).map(|(other, _)| other.id()).collect()
+    }
+
+    /// Sunk or overlapping, by which way out is the shorter.
+    fn inside(&self, partners: &[u32]) -> Verdict {
+        let is_partner = |solid: &Solid<u32>| partners.contains(&solid.prop());
+        let look = match self.hidden_share() >= BURIED {
+            true => Look::Buried,
+            false
+                if self.is_footed() || (self.subject.measured.body.back().is_some() && self.can_hang_on(partners)) =>
+            {
+                Look::PartlyIn
+            }
+            false => Look::InTheAir,
+        };
+        let free = self.sweep.way_out(DVec3::Y, f64::INFINITY, is_partner);
+        let landing = self.sweep.landing(free, is_partner).filter(|(rise, _)| *rise > 0.0);
+        let (rise, on) = landing.unwrap_or((free, partners[0]));
+        let up = DVec3::Y * (rise - self.subject.measured.sink());
+        let limit = match look {
+            _ if self.subject.measured.prop.is_kit() || self.sweep.passes_a_roof(rise) => f64::INFINITY,
+            _ if self.bonds.has(Tie::Beneath) && look != Look::Buried => rise - CONTACT,
+            _ => rise / RISING_IS_BETTER,
+        };
+        let aside = self.aside(look, partners, limit);
+        if aside.moves.is_empty() {
+            return Verdict { fault: Fault::Sunk, other: Some(Target::Prop(on)), moves: vec![up], ..aside };
+        }
+        aside
+    }
+
+    fn can_hang_on(&self, others: &[u32]) -> bool {
+        let mut others = others.iter().filter_map(|&other| self.supports.subject(other));
+        others.any(|other| self.subject.measured.can_hang_on(other.measured.body.own.size()))
+    }
+
+    /// The level ways out, along its own axes or the first partner's.
+    fn aside(&self, look: Look, partners: &[u32], limit: f64) -> Verdict {
+        let axes = [self.subject.id(), partners[0]]
+            .map(|prop| self.supports.subject(prop).map_or(DMat3::IDENTITY, |subject| subject.measured.body.axes));
+        let moves = self.sweep.ways_aside(&axes, limit, |solid| partners.contains(&solid.prop()));
+        Verdict { fault: Fault::Overlapping, look, other: Some(Target::Prop(partners[0])), moves }
+    }
+
+    /// Whether some of its base is on or in something.
+    fn is_footed(&self) -> bool {
+        let (measured, bounds) = (&self.subject.measured, self.sweep.bounds);
+        if self.bonds.list.iter().any(|bond| bond.other == Target::Ground || bond.tie == Tie::Beneath) {
+            return true;
+        }
+        let sole = Bounds { min: bounds.min, max: bounds.max.with_y(bounds.min.y) }.grown(VISIBLE);
+        let (mut solids, base) = (self.world.solids(&sole), self.subject.low_corners());
+        solids.extend(self.world.solids(&bounds).into_iter().filter(|solid| solid.is_terrain()));
+        let middle = base.iter().sum::<DVec3>() / base.len().max(1) as f64;
+        let is_held = |point: DVec3| {
+            let point = (measured.body.pivot + point.lerp(middle, 0.1)).with_y(bounds.min.y + 2.0 * CONTACT);
+            let is_under = |solid: &Solid<u32>| {
+                solid.cast_ray(&Ray::new(point, DVec3::NEG_Y), VISIBLE).is_some_and(|hit| !hit.from_behind)
+            };
+            let is_in = |solid: &Solid<u32>| {
+                hides(solid, point) && (solid.is_terrain() || solid.bounds().min.y < bounds.min.y - CONTACT)
+            };
+            solids.iter().any(|solid| is_in(solid) || is_under(solid))
+        };
+        base.iter().copied().step_by(base.len().div_ceil(8).max(1)).chain([middle]).any(is_held)
+    }
+
+    /// How much of it is inside other things.
+    pub fn hidden_share(&self) -> f64 {
+        *self.subject.hidden_share.get_or_init(|| self.measure_hidden_share())
+    }
+
+    fn measure_hidden_share(&self) -> f64 {
+        let (measured, bounds) = (&self.subject.measured, self.sweep.bounds);
+        let (solids, hull) = (self.world.solids(&bounds), measured.hull());
+        let is_hidden = |corner: &&DVec3| {
+            let point = measured.body.pivot + corner.lerp(hull.centre, 0.03);
+            solids.iter().any(|solid| hides(solid, point))
+        };
+        // Its highest corner shows for longest, and so is always among them.
+        let top = hull.corners.iter().max_by(|a, b| a.y.total_cmp(&b.y));
+        let samples = || hull.corners.iter().step_by(hull.corners.len().div_ceil(MOST_SAMPLES).max(1));
+        let share = samples().filter(is_hidden).count() as f64 / samples().count().max(1) as f64;
+        if top.filter(is_hidden).is_some() { share } else { share.min(BURIED * 0.9) }
+    }
+
+    /// The fault of a prop that is inside no other, and that nothing holds.
+    pub fn unheld(&self) -> Option<Verdict> {
+        let (measured, bounds) = (&self.subject.measured, self.sweep.bounds);
+        let verdict = |fault: Fault, look: Look, other: Option<Target<u32>>, fix: Option<DVec3>| Verdict {
+            fault,
+            look,
+            other,
+            moves: fix.into_iter().collect(),
+        };
+        if let Some(holder) =
+            self.bonds.list.iter().find(|bond| bond.tie == Tie::Beneath).filter(|_| !self.bonds.stands())
+        {
+            let contact = Contact { target: holder.other, point: measured.standing_point(), normal: DVec3::Y };
+            let steady = self
+                .world
+                .effort
+                .within(SLIDE_EFFORT, || steadied(measured, contact, measured.body.pivot, self.world))
+                .filter(|steady| steady.flaw.is_none());
+            let slide = steady.map(|steady| steady.pivot - measured.body.pivot);
+            return Some(verdict(Fault::Floating, Look::OffBalance, Some(holder.other), slide));
+        }
+        let is_loose = |solid: &Solid<u32>| {
+            !self.bonds.list.iter().any(|bond| bond.is_rigid() && bond.prop() == Some(solid.prop()))
+        };
+        let is_apart = |solid: &Solid<u32>| !self.bonds.list.iter().any(|bond| bond.prop() == Some(solid.prop()));
+        // What it touches does not hold it, though that may seem to stop its fall at once.
+        let landing = match self.sweep.landing(0.0, is_loose) {
+            Some((rise, _)) if rise >= -self.supports.tolerance => self.sweep.landing(0.0, is_apart),
+            landing => landing,
+        };
+        let landing = landing.map(|(rise, on)| (rise, Target::Prop(on)));
+        let Some((rise, on)) = landing.or_else(|| self.sweep.rest_on_nothing()) else {
+            return Some(verdict(Fault::Floating, Look::InTheAir, None, None));
+        };
+        let fix = DVec3::Y * (rise - measured.sink());
+        Some(match fix.y > 0.0 {
+            true if on != Target::Ground && rise >= bounds.size().y => {
+                verdict(Fault::Sunk, Look::Buried, Some(on), Some(fix))
+            }
+            true => verdict(Fault::Sunk, Look::InThePlane, Some(on), Some(fix)),
+            false => verdict(Fault::Floating, Look::InTheAir, Some(on), Some(fix)),
+        })
+    }
+
+    pub fn is_on_terrain(&self, other: u32) -> bool {
+        let region = Bounds::around(self.sweep.bounds.centre(), self.sweep.bounds.size());
+        self.world.solids(&region).iter().any(|solid| solid.prop() == other && solid.is_terrain())
+    }
+}

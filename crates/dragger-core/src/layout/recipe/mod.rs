@@ -1,0 +1,69 @@
+//! From a recipe to a plan.
+//!
+//! `compiled_recipe` reads the recipe against the level. `search` then asks `spots` where each prop might go, has `trial` try
+//! those, and keeps what passes in a `room`. When a prop finds no place, it moves what is in the way.
+
+mod compiled_recipe;
+mod faces;
+mod figure;
+mod outcome;
+mod piece;
+mod room;
+pub(crate) mod rules;
+mod search;
+mod spots;
+mod trial;
+mod walkways;
+
+pub use outcome::{Furnishing, Furniture, Obstacle, Shortfall};
+
+use super::recipe::rules::{Recipe, RecipeError};
+use crate::audit::snapshot::Snapshot;
+use crate::level::{Level, Settings};
+use compiled_recipe::CompiledRecipe;
+use rustc_hash::FxHashSet;
+
+/// A recipe, and a copy of the level that it is for. It borrows nothing, so it can run on any thread, and more than once.
+pub struct Furnisher<Id> {
+    compiled: CompiledRecipe,
+    /// The level's id for each prop of the copy, and then for each that may be added.
+    ids: Vec<Id>,
+}
+
+impl<Id: Copy + Eq + std::hash::Hash> Furnisher<Id> {
+    /// Reads a recipe against a level, whose [prefabs](Level::prefab) are its models.
+    ///
+    /// With a `selection`, each item goes only to the selected props, and to those that the recipe adds.
+    pub fn new<L: Level<Id = Id> + ?Sized>(
+        level: &L,
+        recipe: &Recipe,
+        selection: &[Id],
+        settings: &Settings,
+    ) -> Result<Self, RecipeError> {
+        recipe.check()?;
+        let (snapshot, mut ids) = Snapshot::of(level);
+        let names: Vec<String> = ids.iter().map(|&id| level.name(id).unwrap_or_default().to_owned()).collect();
+        let chosen: FxHashSet<Id> = selection.iter().flat_map(|&root| level.members(root)).collect();
+        let selected = (!selection.is_empty()).then(|| ids.iter().map(|id| chosen.contains(id)).collect());
+        let prefab = |name: &str| Some(level.prefab(name)?.renamed(0));
+        let compiled = CompiledRecipe::new(recipe, snapshot, names, selected, &prefab, settings)?;
+        ids.extend((0..compiled.wanted as u32).map(|index| level.spare_id(index)));
+        Ok(Self { compiled, ids })
+    }
+
+    /// The most props that it will place.
+    pub fn wanted(&self) -> usize {
+        self.compiled.wanted
+    }
+
+    /// The room that a seed gives.
+    pub fn run(&self, seed: u64) -> Furnishing<Id> {
+        self.run_while(seed, |_| true)
+    }
+
+    /// The same. After each prop it tells `goes_on` how many it has dealt with, and stops short if that says no.
+    pub fn run_while(&self, seed: u64, mut goes_on: impl FnMut(usize) -> bool) -> Furnishing<Id> {
+        let (room, shortfalls) = search::furnish(&self.compiled, seed, &mut goes_on);
+        Furnishing::of(&room, shortfalls, &self.ids)
+    }
+}

@@ -1,0 +1,145 @@
+use super::scene::spare_indices;
+use super::{KnownBonds, Level, Plan, Prop, Scene, Socket, SolidKey, SolidSet, Step};
+use crate::geometry::tolerance::CONTACT;
+use crate::geometry::{Bounds, Hit, Mesh, Ray, Solid};
+use glam::{DAffine3, DQuat, DVec3};
+use rustc_hash::FxHashMap;
+use std::fmt::Debug;
+use std::hash::Hash;
+use std::sync::{Arc, LazyLock};
+
+static CUBE: LazyLock<Arc<Mesh>> = LazyLock::new(|| Mesh::cuboid(DVec3::ONE).into());
+
+/// Props of one root each, with no engine behind them. With `u32` ids it is a [`Level`].
+#[derive(Clone, Debug)]
+pub struct PropSet<Id> {
+    pub(super) props: FxHashMap<Id, Prop<Id>>,
+    pub(super) names: FxHashMap<Id, String>,
+    prefabs: FxHashMap<String, Prop<Id>>,
+    solids: SolidSet<Id>,
+    parts: FxHashMap<Id, Vec<SolidKey>>,
+    /// A box round the sockets of each prop that has any.
+    sockets: SolidSet<Id>,
+    socket_keys: FxHashMap<Id, SolidKey>,
+    bonds: KnownBonds<Id>,
+}
+
+impl<Id> Default for PropSet<Id> {
+    fn default() -> Self {
+        let (props, names, prefabs, solids, parts, sockets, socket_keys, bonds) = Default::default();
+        Self { props, names, prefabs, solids, parts, sockets, socket_keys, bonds }
+    }
+}
+
+impl<Id: Copy + Eq + Hash> PropSet<Id> {
+    /// Adds a prop, in place of any with its id.
+    pub fn insert(&mut self, prop: Prop<Id>) {
+        self.remove(prop.id());
+        self.insert_with(prop.solids().collect(), prop);
+    }
+
+    /// Takes a prop out.
+    pub fn remove(&mut self, id: Id) -> Option<Prop<Id>> {
+        self.parts.remove(&id).into_iter().flatten().for_each(|key| _ = self.solids.remove(key));
+        self.socket_keys.remove(&id).into_iter().for_each(|key| _ = self.sockets.remove(key));
+        self.props.remove(&id)
+    }
+
+    /// Gives the prop with an id a name, which it keeps when it is put in again.
+    pub fn set_name(&mut self, id: Id, name: &str) {
+        self.names.insert(id, name.to_owned());
+    }
+
+    /// Makes a prefab known by a name.
+    pub fn insert_prefab(&mut self, name: &str, prefab: Prop<Id>) {
+        self.prefabs.insert(name.to_owned(), prefab);
+    }
+
+    pub(crate) fn insert_with(&mut self, solids: Vec<Solid<Id>>, prop: Prop<Id>) {
+        for solid in solids {
+            self.parts.entry(solid.part()).or_default().push(self.solids.insert(solid));
+        }
+        if !prop.sockets.is_empty() {
+            let reach = Bounds::of(prop.sockets().map(|socket| socket.position)).grown(CONTACT);
+            let place = DAffine3::from_scale_rotation_translation(reach.size(), DQuat::IDENTITY, reach.centre());
+            self.socket_keys.insert(prop.id(), self.sockets.insert(Solid::new(prop.id(), CUBE.clone(), place)));
+        }
+        self.props.insert(prop.id(), prop);
+    }
+
+    pub(super) fn part(&self, part: Id) -> impl Iterator<Item = &Solid<Id>> {
+        self.parts.get(&part).into_iter().flatten().filter_map(|&key| self.solids.get(key))
+    }
+}
+
+impl PropSet<u32> {
+    /// Carries a plan out. What it adds keeps the ids that the plan gave it, or else spare ones
+    /// if those have been taken since.
+    pub fn apply(&mut self, plan: &Plan<u32>) {
+        for step in &plan.steps {
+            if let Step::Remove(id) = step {
+                self.remove(*id);
+                self.names.remove(id);
+            }
+            for prop in step.results(self) {
+                let taken = matches!(step, Step::Add { .. }) && self.props.contains_key(&prop.id());
+                let prop = if taken { prop.renamed(self.spare_id(0)) } else { prop };
+                if let Step::Add { name: Some(name), .. } = step {
+                    self.set_name(prop.id(), name);
+                }
+                self.insert(prop);
+            }
+        }
+    }
+}
+
+impl<Id: Copy + Eq + Hash + Debug> Scene for PropSet<Id> {
+    type Id = Id;
+
+    fn cast_ray(&self, ray: &Ray, reach: f64, accept: &dyn Fn(&Solid<Id>) -> bool) -> Option<Hit<'_, Id>> {
+        self.solids.cast_ray(ray, reach, accept)
+    }
+
+    fn visit_solids<'a>(&'a self, region: &Bounds, visit: &mut dyn FnMut(&'a Solid<Id>)) {
+        self.solids.visit_solids(region, visit);
+    }
+
+    fn visit_sockets<'a>(&'a self, region: &Bounds, visit: &mut dyn FnMut(Socket<'a, Id>)) {
+        for prop in self.sockets.near(region).filter_map(|(_, reach)| self.props.get(&reach.prop())) {
+            prop.sockets().filter(|socket| region.distance_squared(socket.position) == 0.0).for_each(&mut *visit);
+        }
+    }
+}
+
+impl Level for PropSet<u32> {
+    fn props(&self) -> Vec<u32> {
+        let mut ids: Vec<u32> = self.parts.keys().copied().collect();
+        ids.sort_unstable();
+        ids
+    }
+
+    fn prop(&self, id: u32) -> Option<Prop<u32>> {
+        self.props.get(&id).cloned()
+    }
+
+    fn name(&self, id: u32) -> Option<&str> {
+        self.names.get(&id).map(String::as_str)
+    }
+
+    fn prefab(&self, name: &str) -> Option<Prop<u32>> {
+        self.prefabs.get(name).cloned()
+    }
+
+    fn visit_part<'a>(&'a self, part: u32, visit: &mut dyn FnMut(&'a Solid<u32>)) {
+        self.part(part).for_each(visit);
+    }
+
+    fn spare_id(&self, index: u32) -> u32 {
+        let mut ids = spare_indices((self.props.len() as u32).saturating_add(index));
+        ids.find(|id| !self.props.contains_key(id)).unwrap_or(u32::MAX)
+    }
+
+    fn known_bonds(&self) -> Option<&KnownBonds<u32>> {
+        Some(&self.bonds)
+    }
+}

@@ -1,0 +1,81 @@
+//! What is asked of a host.
+
+use super::{KnownBonds, Prop, Socket};
+use crate::geometry::{Bounds, Hit, Ray, Solid};
+use std::fmt::Debug;
+use std::hash::Hash;
+
+/// What the solver asks a host. Neither query may report what is being dragged.
+///
+/// [`SolidSet`](crate::SolidSet) is a ready implementation.
+pub trait Scene {
+    /// The host's name for an object.
+    type Id: Copy + Eq + Hash + Debug;
+
+    /// The nearest hit within `reach` on a solid that `accept` admits.
+    fn cast_ray(&self, ray: &Ray, reach: f64, accept: &dyn Fn(&Solid<Self::Id>) -> bool) -> Option<Hit<'_, Self::Id>>;
+
+    /// Visits at least every solid whose bounds meet `region`.
+    fn visit_solids<'a>(&'a self, region: &Bounds, visit: &mut dyn FnMut(&'a Solid<Self::Id>));
+
+    /// Visits at least every socket in `region`. A host with no sockets need not implement it.
+    fn visit_sockets<'a>(&'a self, _region: &Bounds, _visit: &mut dyn FnMut(Socket<'a, Self::Id>)) {}
+
+    /// Whether a collider is in the way whatever `targets` says, as a player's is when the aim passes through the player.
+    fn is_obstacle(&self, _solid: &Solid<Self::Id>) -> bool {
+        false
+    }
+}
+
+/// A scene that can also describe its props, so that plans can be made for it.
+///
+/// [`PropSet`] is a ready implementation, and a [`Draft`] is one too.
+pub trait Level: Scene {
+    /// Every prop that has a shape, each before those that are beneath it.
+    fn props(&self) -> Vec<Self::Id>;
+
+    /// One root, with all that moves with it and its profile.
+    fn prop(&self, id: Self::Id) -> Option<Prop<Self::Id>>;
+
+    /// What a prop is called. A recipe's patterns match this.
+    fn name(&self, _id: Self::Id) -> Option<&str> {
+        None
+    }
+
+    /// What an instance of a prefab would be, in its authored pose. Its root may have any id.
+    fn prefab(&self, _name: &str) -> Option<Prop<Self::Id>> {
+        None
+    }
+
+    /// Whether a prop is an instance of a prefab.
+    fn is_instance(&self, id: Self::Id, prefab: &str) -> bool {
+        self.prop(id).zip(self.prefab(prefab)).is_some_and(|(prop, prefab)| prop.is_like(&prefab))
+    }
+
+    /// The ids that move with a root: its own, and those of the parts and the props beneath it.
+    fn members(&self, id: Self::Id) -> Vec<Self::Id> {
+        vec![id]
+    }
+
+    /// Visits the solids whose [part](Solid::part) this is, collidable or not.
+    fn visit_part<'a>(&'a self, part: Self::Id, visit: &mut dyn FnMut(&'a Solid<Self::Id>));
+
+    /// Visits at least every prop with a shape in `region`, collidable or not, and any of them more than once.
+    fn visit_props(&self, region: &Bounds, visit: &mut dyn FnMut(Self::Id)) {
+        self.visit_solids(region, &mut |solid| visit(solid.prop()));
+    }
+
+    /// An id that nothing in the level has, and another for each `index`. Plans name what they add by these.
+    fn spare_id(&self, index: u32) -> Self::Id;
+
+    /// Where what holds each prop is kept from one question to the next.
+    #[doc(hidden)]
+    fn known_bonds(&self) -> Option<&KnownBonds<Self::Id>> {
+        None
+    }
+}
+
+/// A sequence that no other `first` shares, so that a search for a spare id need not count past the others.
+pub(super) fn spare_indices(first: u32) -> impl Iterator<Item = u32> {
+    (first..=u32::MAX).step_by(1 << 24)
+}

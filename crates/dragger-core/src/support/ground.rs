@@ -1,0 +1,49 @@
+//! The lie of the land beneath a prop.
+
+use crate::geometry::rotation::basis;
+use crate::geometry::{Ray, Solid};
+use crate::level::body::Side;
+use crate::level::{Contact, MeasuredProp, Scene, Target, World};
+use glam::{DQuat, DVec3};
+
+/// Whether a surface is one slope all round a contact, as a ramp or a hill is and a bevel or a heap is not.
+pub fn is_even<S: Scene>(&Contact { point, normal, target }: &Contact<S::Id>, width: f64, world: &World<S>) -> bool {
+    let (along, slack) = (basis(normal, DVec3::X), 0.1 * width);
+    let is_there = |eighths: &u8| {
+        let (x, y) = (f64::from(*eighths) * std::f64::consts::FRAC_PI_4).sin_cos();
+        let from = point + along * DVec3::new(x * 0.5 * width, y * 0.5 * width, slack);
+        let hit = world.cast_ray(&Ray::new(from, -normal), 2.0 * slack, |solid| target == Target::Prop(solid.prop()));
+        hit.is_some_and(|hit| hit.normal.dot(normal) > 0.95)
+    };
+    // At a ramp's edge, half are over nothing.
+    target == Target::Ground || (0..8).filter(is_there).count() >= 5
+}
+
+/// How far a bedded prop must sink for no daylight to show beneath its base. It is negative if it is deeper already.
+pub fn bed_depth<S: Scene>(
+    measured: &MeasuredProp<S::Id>,
+    side: Side,
+    rotation: DQuat,
+    pivot: DVec3,
+    on: Target<S::Id>,
+    world: &World<S>,
+) -> f64 {
+    const SAMPLES_ALONG_AN_EDGE: u32 = 8;
+    let (base, reach) = (measured.base(side), measured.body.widths(side).1);
+    // The next tile is ground too, but a crate beside it is not.
+    let is_ground = |solid: &Solid<S::Id>| {
+        on == Target::Prop(solid.prop()) || solid.bounds().size().with_y(f64::INFINITY).min_element() > reach
+    };
+    let gap = |point: DVec3| {
+        let point = pivot + rotation * point;
+        let cast = |way: DVec3| world.cast_ray(&Ray::new(point, way), reach, is_ground);
+        let buried = cast(DVec3::Y).filter(|hit| hit.from_behind).map(|hit| -hit.distance);
+        let plane = || world.ground().map(|height| point.y - height).filter(|gap| (0.0..=reach).contains(gap));
+        buried.or_else(|| cast(DVec3::NEG_Y).map(|hit| hit.distance)).or_else(plane)
+    };
+    let edges = base.iter().zip(base.iter().cycle().skip(1)).step_by(base.len().div_ceil(32).max(1));
+    let rim = edges.flat_map(|(from, to)| {
+        (0..SAMPLES_ALONG_AN_EDGE).map(|step| from.lerp(*to, f64::from(step) / f64::from(SAMPLES_ALONG_AN_EDGE)))
+    });
+    rim.filter_map(gap).reduce(f64::max).unwrap_or(0.0)
+}
