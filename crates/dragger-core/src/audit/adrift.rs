@@ -40,7 +40,7 @@ pub fn name_the_adrift<L: Level<Id = u32>>(supports: &Supports<L>, verdicts: &mu
             let verdict = &mut verdicts[prop as usize];
             let unheld = || with_case(supports, prop, |case| case.unheld());
             *verdict = verdict.take().or_else(|| {
-                unheld().filter(|verdict| verdict.moves.is_empty() || verdict.fix().length() > supports.tolerance)
+                unheld().filter(|verdict| verdict.remedy.is_none() || verdict.fix().length() > supports.tolerance)
             });
             spread(vec![prop], &mut reached);
         }

@@ -132,7 +132,9 @@ impl Inquiry {
 /// `work` for each number below `count`, in order. The threads end with it, because a hot reload
 /// unloads their code. With none to be had, as on the web, it is done on this one.
 fn in_parallel<T: Send>(count: usize, work: impl Fn(u32) -> T + Sync) -> Vec<T> {
-    let all = |pool: &rayon::ThreadPool| pool.install(|| (0..count as u32).into_par_iter().map(&work).collect());
+    // A few props take most of the time, and they are often side by side.
+    let numbers = || (0..count as u32).into_par_iter().with_max_len(4);
+    let all = |pool: &rayon::ThreadPool| pool.install(|| numbers().map(&work).collect());
     let pooled = rayon::ThreadPoolBuilder::new().build_scoped(|thread| thread.run(), all);
     pooled.unwrap_or_else(|_| (0..count as u32).map(&work).collect())
 }

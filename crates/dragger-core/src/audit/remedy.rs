@@ -32,24 +32,22 @@ pub fn remedy<L: Level<Id = u32>>(
         let left = after(level, &start.moved(by), &supports.settings, supports.tolerance, prop);
         let fall = match left {
             None => return Some(by),
-            Some(left) if left.look == Look::InTheAir && verdict.fault != Fault::Floating => {
-                left.moves.first().copied()?
-            }
-            Some(left) if left.look == Look::OffBalance => left.moves.first().copied()?,
+            Some(left) if left.look == Look::InTheAir && verdict.fault != Fault::Floating => left.remedy?,
+            Some(left) if left.look == Look::OffBalance => left.remedy?,
             Some(_) => return None,
         };
         after(level, &start.moved(by + fall), &supports.settings, supports.tolerance, prop)
             .is_none()
             .then_some(by + fall)
     };
-    let mut moves = verdict.moves.iter().copied().filter(is_allowed);
+    let detours = || with_case(supports, prop, |case| Some(case.detours(verdict))).unwrap_or_default();
+    let mut moves = verdict.remedy.into_iter().chain(std::iter::once_with(detours).flatten()).filter(is_allowed);
     // A prop that falls is better off on the floor, even if it is inside something there.
     let lands = |by: &DVec3| {
         after(level, &start.moved(*by), &supports.settings, supports.tolerance, prop)
             .is_none_or(|left| left.fault != Fault::Floating)
     };
-    let regardless =
-        || verdict.moves.first().copied().filter(|by| !cautious || (falls(by) && is_allowed(by) && lands(by)));
+    let regardless = || verdict.remedy.filter(|by| !cautious || (falls(by) && is_allowed(by) && lands(by)));
     let by = moves.find_map(|by| mends(by).filter(is_allowed)).or_else(regardless)?;
     (by.length() > GRAZE).then(|| start.moved(by))
 }
@@ -80,7 +78,7 @@ fn after<L: Level<Id = u32>>(
             fault: Fault::Overlapping,
             look: Look::PartlyIn,
             other: Some(bond.other),
-            moves: Vec::new(),
+            remedy: None,
         });
         intrusion.or_else(|| case.verdict())
     })

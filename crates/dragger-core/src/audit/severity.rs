@@ -94,7 +94,7 @@ pub struct Habits {
 }
 
 fn is_slight(verdict: &Verdict) -> bool {
-    !verdict.moves.is_empty()
+    verdict.remedy.is_some()
         && verdict.fix().length() < VISIBLE - 1e-5
         && !matches!(verdict.look, Look::Twin | Look::OffBalance)
 }
@@ -130,7 +130,7 @@ impl Habits {
     pub fn in_context(&self, verdict: Verdict) -> Verdict {
         match verdict.other {
             Some(Target::Ground) if self.ignores_the_plane && verdict.look != Look::OffBalance => {
-                Verdict { fault: Fault::Floating, other: None, moves: Vec::new(), ..verdict }
+                Verdict { fault: Fault::Floating, other: None, remedy: None, ..verdict }
             }
             _ => verdict,
         }

@@ -1,18 +1,21 @@
 //! What is wrong with one prop, by what it touches.
 
 use super::Fault;
+use crate::geometry::rotation::nearest_axis;
 use crate::geometry::tolerance::CONTACT;
 use crate::geometry::{Bounds, Ray, Solid};
 use crate::level::bonds::{Bonds, Tie};
 use crate::level::{Contact, Draft, Level, RestOn, Target, Turned, World};
 use crate::place::steadied;
-use crate::support::fall::Sweep;
+use crate::support::fall::{Exit, Sweep, level_ways};
 use crate::support::subject::Subject;
 use crate::support::{Judge, Supports};
 use glam::{DMat3, DVec3};
 
 /// A prop that stands on nothing else comes up, unless a level move is this many times shorter.
 const RISING_IS_BETTER: f64 = 4.0;
+/// A way out that is this many times longer than the shortest is of no use.
+const LONGEST_DETOUR: f64 = 4.0;
 /// A prop is buried if this share of its hull's corners is hidden.
 const BURIED: f64 = 0.95;
 /// No player sees a fault that is smaller than this, in metres.
@@ -43,13 +46,13 @@ pub struct Verdict {
     pub fault: Fault,
     pub look: Look,
     pub other: Option<Target<u32>>,
-    /// The moves that would mend it, the best first.
-    pub moves: Vec<DVec3>,
+    /// The shortest move that would mend it.
+    pub remedy: Option<DVec3>,
 }
 
 impl Verdict {
     pub fn fix(&self) -> DVec3 {
-        self.moves.first().copied().unwrap_or_default()
+        self.remedy.unwrap_or_default()
     }
 }
 
@@ -108,7 +111,7 @@ impl<L: Level<Id = u32>> Case<'_, L> {
             None if self.crossed().iter().any(|other| !is_twin(other)) && self.is_footed() => None,
             None => self.unheld(),
         };
-        verdict.filter(|verdict| verdict.moves.is_empty() || verdict.fix().length() > self.supports.tolerance)
+        verdict.filter(|verdict| verdict.remedy.is_none() || verdict.fix().length() > self.supports.tolerance)
     }
 
     /// The props that are inside it, and are at fault for that unless it is shown to be.
@@ -124,16 +127,33 @@ impl<L: Level<Id = u32>> Case<'_, L> {
             .filter(|verdict| verdict.fix().length() > self.supports.tolerance)
     }
 
-    /// Shapes that coincide need not cross, so the way out is the length of its box.
     fn twin(&self, twin: u32) -> Verdict {
+        let remedy = self.ways_past_a_twin().into_iter().min_by(|a, b| a.length().total_cmp(&b.length()));
+        Verdict { fault: Fault::Overlapping, look: Look::Twin, other: Some(Target::Prop(twin)), remedy }
+    }
+
+    /// Shapes that coincide need not cross, so each way out is the length of its box.
+    fn ways_past_a_twin(&self) -> Vec<DVec3> {
         let body = &self.subject.measured.body;
-        let level = (0..3)
-            .map(|axis| (body.axes.col(axis), body.own.size()[axis].max(VISIBLE)))
-            .filter(|(axis, _)| axis.y.abs() < 0.9);
-        let mut moves: Vec<DVec3> =
-            level.flat_map(|(axis, size)| [size, -size].map(|by| axis.with_y(0.0).normalize() * by)).collect();
+        let length = |way: DVec3| body.own.size()[nearest_axis(&body.axes, way)].max(VISIBLE);
+        level_ways(&[body.axes]).into_iter().map(|way| way * length(way)).collect()
+    }
+
+    /// The other level moves that would end an overlap, the shortest first.
+    pub fn detours(&self, verdict: &Verdict) -> Vec<DVec3> {
+        let mut moves = match (verdict.fault, verdict.look, verdict.other) {
+            (_, Look::Twin, _) => self.ways_past_a_twin(),
+            (Fault::Overlapping, _, Some(Target::Prop(other))) => {
+                let (partners, limit) = (self.partners(), LONGEST_DETOUR * verdict.fix().length() + VISIBLE);
+                let is_partner = |solid: &Solid<u32>| solid.prop() == other || partners.contains(&solid.prop());
+                let ways = self.ways_aside(other).into_iter();
+                ways.filter_map(|way| self.sweep.shortest_way_out(&[way], limit, is_partner)).collect()
+            }
+            _ => Vec::new(),
+        };
+        moves.retain(|by| by.distance(verdict.fix()) > CONTACT);
         moves.sort_by(|a, b| a.length().total_cmp(&b.length()));
-        Verdict { fault: Fault::Overlapping, look: Look::Twin, other: Some(Target::Prop(twin)), moves }
+        moves
     }
 
     /// The props that it is at fault for being inside of, by more than either one's profile allows.
@@ -173,20 +193,20 @@ impl<L: Level<Id = u32>> Case<'_, L> {
             }
             false => Look::InTheAir,
         };
-        let free = self.sweep.way_out(DVec3::Y, f64::INFINITY, is_partner);
-        let landing = self.sweep.landing(free, is_partner).filter(|(rise, _)| *rise > 0.0);
-        let (rise, on) = landing.unwrap_or((free, partners[0]));
-        let up = DVec3::Y * (rise - self.subject.measured.sink());
+        let Exit { distance: free, flush_with } = self.sweep.exit(0.0, DVec3::Y, f64::INFINITY, is_partner);
         let limit = match look {
-            _ if self.subject.measured.prop.is_kit() || self.sweep.passes_a_roof(rise) => f64::INFINITY,
-            _ if self.bonds.has(Tie::Beneath) && look != Look::Buried => rise - CONTACT,
-            _ => rise / RISING_IS_BETTER,
+            _ if self.subject.measured.prop.is_kit() || self.sweep.passes_a_roof(free) => f64::INFINITY,
+            _ if self.bonds.has(Tie::Beneath) && look != Look::Buried => free - CONTACT,
+            _ => free / RISING_IS_BETTER,
         };
-        let aside = self.aside(look, partners, limit);
-        if aside.moves.is_empty() {
-            return Verdict { fault: Fault::Sunk, other: Some(Target::Prop(on)), moves: vec![up], ..aside };
+        if let Some(aside) = self.sweep.shortest_way_out(&self.ways_aside(partners[0]), limit, is_partner) {
+            let other = Some(Target::Prop(partners[0]));
+            return Verdict { fault: Fault::Overlapping, look, other, remedy: Some(aside) };
         }
-        aside
+        let landing = || self.sweep.landing(free, is_partner).filter(|(rise, _)| *rise > 0.0);
+        let (rise, on) = flush_with.map(|on| (free, on)).or_else(landing).unwrap_or((free, partners[0]));
+        let up = DVec3::Y * (rise - self.subject.measured.sink());
+        Verdict { fault: Fault::Sunk, look, other: Some(Target::Prop(on)), remedy: Some(up) }
     }
 
     fn can_hang_on(&self, others: &[u32]) -> bool {
@@ -194,12 +214,10 @@ impl<L: Level<Id = u32>> Case<'_, L> {
         others.any(|other| self.subject.measured.can_hang_on(other.measured.body.own.size()))
     }
 
-    /// The level ways out, along its own axes or the first partner's.
-    fn aside(&self, look: Look, partners: &[u32], limit: f64) -> Verdict {
-        let axes = [self.subject.id(), partners[0]]
-            .map(|prop| self.supports.subject(prop).map_or(DMat3::IDENTITY, |subject| subject.measured.body.axes));
-        let moves = self.sweep.ways_aside(&axes, limit, |solid| partners.contains(&solid.prop()));
-        Verdict { fault: Fault::Overlapping, look, other: Some(Target::Prop(partners[0])), moves }
+    /// The level ways along its own axes and another prop's.
+    fn ways_aside(&self, other: u32) -> Vec<DVec3> {
+        let theirs = self.supports.subject(other).map_or(DMat3::IDENTITY, |other| other.measured.body.axes);
+        level_ways(&[self.subject.measured.body.axes, theirs])
     }
 
     /// Whether some of its base is on or in something.
@@ -247,11 +265,11 @@ impl<L: Level<Id = u32>> Case<'_, L> {
     /// The fault of a prop that is inside no other, and that nothing holds.
     pub fn unheld(&self) -> Option<Verdict> {
         let (measured, bounds) = (&self.subject.measured, self.sweep.bounds);
-        let verdict = |fault: Fault, look: Look, other: Option<Target<u32>>, fix: Option<DVec3>| Verdict {
+        let verdict = |fault: Fault, look: Look, other: Option<Target<u32>>, remedy: Option<DVec3>| Verdict {
             fault,
             look,
             other,
-            moves: fix.into_iter().collect(),
+            remedy,
         };
         if let Some(holder) =
             self.bonds.list.iter().find(|bond| bond.tie == Tie::Beneath).filter(|_| !self.bonds.stands())

@@ -6,7 +6,7 @@ use super::{Bounds, Placed, triangle};
 use glam::{DVec2, DVec3, Vec3};
 
 /// A larger prop is judged by an even sample of its triangles.
-const MOST_TRIANGLES: usize = 20_000;
+pub const MOST_TRIANGLES: usize = 20_000;
 
 /// The corners of the parts' triangles.
 pub fn vertices(parts: &[Placed]) -> Vec<DVec3> {

@@ -1,8 +1,8 @@
-use super::balance::ConvexHull;
+use super::balance::{ConvexHull, MOST_TRIANGLES};
 use super::tolerance::NOISE;
 use super::tree::Tree;
 use super::triangle::Triangle;
-use super::{Bounds, Ray, balance, triangle};
+use super::{Bounds, Ray, triangle};
 use glam::{DAffine3, DMat3, DVec3, Vec3, Vec3A};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -74,8 +74,13 @@ impl Mesh {
 
     /// Its convex hull, which is worked out once for all its instances.
     pub(crate) fn hull(&self) -> &ConvexHull {
-        self.hull
-            .get_or_init(|| ConvexHull::of(&balance::vertices(&[Placed { mesh: self, transform: DAffine3::IDENTITY }])))
+        self.hull.get_or_init(|| {
+            let mut is_used = vec![false; self.vertices.len()];
+            let sample = self.triangles.iter().step_by(self.triangles.len().div_ceil(MOST_TRIANGLES).max(1));
+            sample.flatten().for_each(|&index| is_used[index as usize] = true);
+            let used = self.vertices.iter().zip(is_used).filter(|(_, is_used)| *is_used);
+            ConvexHull::of(&used.map(|(vertex, _)| vertex.as_dvec3()).collect::<Vec<DVec3>>())
+        })
     }
 
     /// The corners of convex parts that make it up, which are worked out once too.

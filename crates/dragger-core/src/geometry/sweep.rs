@@ -4,7 +4,7 @@ use super::crossing::{crossings, first_crossing};
 use super::pairs::Search;
 use super::rotation::basis;
 use super::slab::Incline;
-use super::tolerance::{CONTACT, GRAZE, NOISE};
+use super::tolerance::{CONTACT, NOISE};
 use super::triangle::Triangle;
 use super::{Bounds, Effort, Placed, pairs, triangle};
 use glam::{DAffine3, DMat3, DVec3};
@@ -81,7 +81,7 @@ fn touchdown(fixed: &Placed, parts: &[Placed], best: Option<f64>, effort: &Effor
 pub enum Leap {
     /// After this far it is still well inside.
     Through(f64),
-    /// After this far it is only just inside.
+    /// After this far it only touches.
     Out(f64),
 }
 
@@ -97,7 +97,7 @@ pub fn leap(fixed: &Placed, part: &Placed, direction: DVec3, effort: &Effort) ->
     }
     let mut search = Landing { best: Some(-stride), found: None, holds: |_: &Triangle, _: &Triangle| true };
     pairs::search(&fixed, &part, &mut search, effort);
-    Leap::Out((stride + search.best.unwrap_or(0.0) - GRAZE).max(0.0))
+    Leap::Out(stride + search.best.unwrap_or(0.0))
 }
 
 #[derive(Clone, Copy, Debug)]

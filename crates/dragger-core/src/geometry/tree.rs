@@ -4,7 +4,7 @@
 //! first, and judging a dense surface needs a summary of each node, so meshes use this one.
 
 use super::Bounds;
-use glam::{DVec3, Vec3, Vec3A, Vec3Swizzles};
+use glam::{Mat3A, Vec3, Vec3A, Vec3Swizzles};
 use std::ops::Range;
 
 const LEAF_SIZE: usize = 4;
@@ -63,8 +63,8 @@ impl Tree {
     pub fn new(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Self {
         let nodes = Vec::with_capacity(2 * triangles.len().div_ceil(LEAF_SIZE));
         let tree = Tree { nodes, order: vec![0; triangles.len()] };
-        let mut builder = Builder { vertices, triangles, centres: Vec::new(), tree };
-        builder.centres = (0..triangles.len() as u32).map(|index| (builder.twice_centre(index), index)).collect();
+        let mut builder = Builder { vertices, triangles, items: Vec::new(), tree };
+        builder.items = (0..triangles.len() as u32).map(|index| builder.item(index)).collect();
         builder.finish()
     }
 
@@ -138,9 +138,40 @@ impl Tree {
 struct Builder<'a> {
     vertices: &'a [Vec3],
     triangles: &'a [[u32; 3]],
-    /// Each triangle's place and index.
-    centres: Vec<(Vec3, u32)>,
+    items: Vec<Item>,
     tree: Tree,
+}
+
+/// A triangle that is being sorted.
+#[derive(Clone, Copy)]
+struct Item {
+    twice_its_centre: Vec3,
+    index: u32,
+}
+
+/// The box round some triangles, and their number.
+#[derive(Clone, Copy)]
+struct Bin {
+    min: Vec3A,
+    max: Vec3A,
+    count: usize,
+}
+
+impl Bin {
+    const EMPTY: Self = Self { min: Vec3A::MAX, max: Vec3A::MIN, count: 0 };
+
+    fn of([a, b, c]: [Vec3A; 3]) -> Self {
+        Self { min: a.min(b).min(c), max: a.max(b).max(c), count: 1 }
+    }
+
+    fn with(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max), count: self.count + other.count }
+    }
+
+    fn cost(self) -> f32 {
+        let size = self.max - self.min;
+        size.dot(size.yzx()) * self.count as f32
+    }
 }
 
 impl Builder<'_> {
@@ -151,87 +182,112 @@ impl Builder<'_> {
         self.tree
     }
 
-    fn corners(&self, index: u32) -> [Vec3; 3] {
+    #[inline(always)]
+    fn corners(&self, index: u32) -> [Vec3A; 3] {
         let [a, b, c] = self.triangles[index as usize];
-        [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]]
+        [self.vertices[a as usize].into(), self.vertices[b as usize].into(), self.vertices[c as usize].into()]
     }
 
-    fn twice_centre(&self, index: u32) -> Vec3 {
-        let [a, b, c] = self.corners(index);
-        a.min(b).min(c) + a.max(b).max(c)
+    fn item(&self, index: u32) -> Item {
+        let Bin { min, max, .. } = Bin::of(self.corners(index));
+        Item { twice_its_centre: (min + max).into(), index }
     }
 
     fn node(&mut self, range: Range<usize>) -> Node {
-        let mut node = if range.len() <= LEAF_SIZE { self.leaf(range.clone()) } else { self.branch(range.clone()) };
-        node.count = range.len() as u32;
-        (node.slab_middle, node.slab_half) = (0.0, f32::INFINITY);
-        if range.len() <= LARGEST_SLAB {
-            let (centre, area) = (node.bounds().centre(), node.area.as_dvec3());
-            let corners = self.tree.order[range].iter().flat_map(|&index| self.corners(index));
-            let heights = Bounds::of(corners.map(|corner| DVec3::splat((corner.as_dvec3() - centre).dot(area))));
-            node.slab_middle = heights.centre().x as f32;
-            let half = heights.size().x * 0.5 + (heights.centre().x - f64::from(node.slab_middle)).abs();
-            node.slab_half = (half * (1.0 + 1e-6)) as f32;
+        let node = if range.len() <= LEAF_SIZE { self.leaf(range.clone()) } else { self.branch(range.clone()) };
+        let node = Node { count: range.len() as u32, slab_middle: 0.0, slab_half: f32::INFINITY, ..node };
+        if range.len() <= LARGEST_SLAB { self.with_slab(node, range) } else { node }
+    }
+
+    fn with_slab(&self, node: Node, range: Range<usize>) -> Node {
+        let ([min, max], area) = (node.corners(), Vec3A::from(node.area));
+        let (mut lowest, mut highest) = (Vec3A::MAX, Vec3A::MIN);
+        for &index in &self.tree.order[range] {
+            let [a, b, c] = self.corners(index);
+            let heights = Mat3A::from_cols(a - min, b - min, c - min).transpose() * area;
+            (lowest, highest) = (lowest.min(heights), highest.max(heights));
         }
-        node
+        let (lowest, highest) = (lowest.min_element(), highest.max_element());
+        let rounding = 4.0 * f32::EPSILON * (max - min).dot(area.abs());
+        let slab_middle = 0.5 * (lowest + highest - (max - min).dot(area));
+        Node { slab_middle, slab_half: 0.5 * (highest - lowest) + rounding, ..node }
     }
 
     fn leaf(&mut self, range: Range<usize>) -> Node {
-        let mut leaf = Node { min: Vec3::MAX, max: Vec3::MIN, first: range.start as u32, ..Node::default() };
-        for place in range {
-            self.tree.order[place] = self.centres[place].1;
+        let (mut all, mut area) = (Bin::EMPTY, Vec3A::ZERO);
+        for place in range.clone() {
+            self.tree.order[place] = self.items[place].index;
             let [a, b, c] = self.corners(self.tree.order[place]);
-            leaf.min = leaf.min.min(a).min(b).min(c);
-            leaf.max = leaf.max.max(a).max(b).max(c);
-            leaf.area += (b - a).cross(c - a) * 0.5;
+            all = all.with(Bin::of([a, b, c]));
+            area += (b - a).cross(c - a) * 0.5;
         }
-        leaf
+        Node {
+            min: all.min.into(),
+            max: all.max.into(),
+            area: area.into(),
+            first: range.start as u32,
+            ..Node::default()
+        }
+    }
+
+    /// The box round twice the centres of some triangles.
+    fn spread(&self, range: Range<usize>) -> Bin {
+        self.items[range].iter().fold(Bin::EMPTY, |all, item| all.with(Bin::of([item.twice_its_centre.into(); 3])))
     }
 
     /// Splits some triangles where the two boxes have the least area for their counts, and returns the first count.
     /// Game art has long triangles beside short ones, which halving leaves in boxes that overlap.
     fn split_tightly(&mut self, range: Range<usize>) -> Option<usize> {
-        type Bin = (Vec3, Vec3, usize);
-        const EMPTY: Bin = (Vec3::MAX, Vec3::MIN, 0);
-        let merge = |a: Bin, b: &Bin| (a.0.min(b.0), a.1.max(b.1), a.2 + b.2);
-        let centres = self.centres.get(range.clone())?;
-        let (low, high, _) = centres.iter().fold(EMPTY, |all, &(centre, _)| merge(all, &(centre, centre, 0)));
-        let bin = |centre: Vec3, axis: usize| {
-            (((centre - low) / (high - low))[axis] * BINS as f32).min(BINS as f32 - 1.0) as usize
+        let spread = self.spread(range.clone());
+        let scale = BINS as f32 / (spread.max - spread.min).max(Vec3A::splat(1e-20));
+        let bin_on_each_axis = |item: &Item| {
+            ((Vec3A::from(item.twice_its_centre) - spread.min) * scale).min(Vec3A::splat(BINS as f32 - 1.0)).as_ivec3()
         };
-        let mut bins = [[EMPTY; BINS]; 3];
-        for &(centre, index) in centres {
-            let [a, b, c] = self.corners(index);
-            for (axis, bins) in bins.iter_mut().enumerate() {
-                bins[bin(centre, axis)] = merge(bins[bin(centre, axis)], &(a.min(b).min(c), a.max(b).max(c), 1));
+        let mut bins = [[Bin::EMPTY; BINS]; 3];
+        for item in &self.items[range.clone()] {
+            let own = Bin::of(self.corners(item.index));
+            for (bins, place) in bins.iter_mut().zip(bin_on_each_axis(item).to_array()) {
+                bins[place as usize] = bins[place as usize].with(own);
             }
         }
-        let cost = |(min, max, count): Bin| (max - min).dot((max - min).yzx()) * count as f32;
-        let split = |(axis, at): (usize, usize)| {
-            let [left, right] = [&bins[axis][..at], &bins[axis][at..]].map(|bins| bins.iter().fold(EMPTY, merge));
-            // A lopsided tree could be too deep for the stack.
-            (left.2.min(right.2) * 16 >= range.len()).then(|| (cost(left) + cost(right), axis, at, left.2))
-        };
-        let splits = (0..3).flat_map(|axis| (1..BINS).map(move |at| (axis, at))).filter_map(split);
-        let (_, axis, at, count) = splits.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        self.centres[range].sort_by_key(|&(centre, _)| bin(centre, axis) >= at);
+        let (mut least_cost, mut split) = (f32::INFINITY, None);
+        for (axis, bins) in bins.iter().enumerate() {
+            let (mut left, mut from_here_on) = (Bin::EMPTY, *bins);
+            (1..BINS - 1).rev().for_each(|at| from_here_on[at] = bins[at].with(from_here_on[at + 1]));
+            for at in (1..BINS).filter(|at| bins[at - 1].count > 0) {
+                left = left.with(bins[at - 1]);
+                // A lopsided tree could be too deep for the stack.
+                let is_balanced = left.count.min(from_here_on[at].count) * 16 >= range.len();
+                let cost = left.cost() + from_here_on[at].cost();
+                if is_balanced && cost < least_cost {
+                    (least_cost, split) = (cost, Some((axis, at as i32)));
+                }
+            }
+        }
+        let ((axis, at), items, mut count) = (split?, &mut self.items[range], 0);
+        for place in 0..items.len() {
+            if bin_on_each_axis(&items[place])[axis] < at {
+                items.swap(place, count);
+                count += 1;
+            }
+        }
         Some(count)
+    }
+
+    fn halve(&mut self, range: Range<usize>) -> usize {
+        let (spread, half) = (self.spread(range.clone()), (range.len() / 2).next_multiple_of(LEAF_SIZE));
+        let axis = (spread.max - spread.min).max_position();
+        self.items[range]
+            .select_nth_unstable_by(half, |a, b| a.twice_its_centre[axis].total_cmp(&b.twice_its_centre[axis]));
+        half
     }
 
     fn branch(&mut self, range: Range<usize>) -> Node {
         let tight = (self.triangles.len() <= LARGEST_TIGHT).then(|| self.split_tightly(range.clone())).flatten();
-        let half = tight.unwrap_or((range.len() / 2).next_multiple_of(LEAF_SIZE));
-        if tight.is_none() {
-            let centres = &mut self.centres[range.clone()];
-            let (low, high) = centres
-                .iter()
-                .fold((Vec3::MAX, Vec3::MIN), |(low, high), (centre, _)| (low.min(*centre), high.max(*centre)));
-            let axis = (high - low).max_position();
-            centres.select_nth_unstable_by(half, |a, b| a.0[axis].total_cmp(&b.0[axis]));
-        }
+        let middle = range.start + tight.unwrap_or_else(|| self.halve(range.clone()));
         let first = self.tree.nodes.len();
         self.tree.nodes.extend([Node::default(); 2]);
-        let (a, b) = (self.node(range.start..range.start + half), self.node(range.start + half..range.end));
+        let (a, b) = (self.node(range.start..middle), self.node(middle..range.end));
         self.tree.nodes[first..first + 2].copy_from_slice(&[a, b]);
         Node { min: a.min.min(b.min), max: a.max.max(b.max), area: a.area + b.area, first: first as u32, ..a }
     }

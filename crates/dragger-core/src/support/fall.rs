@@ -1,6 +1,6 @@
 //! Dropping a prop straight down, or bringing it up out of what it is sunk in.
 
-use super::Probe;
+use super::probe::{Probe, SKIN};
 use crate::geometry::sweep::Leap;
 use crate::geometry::tolerance::{CONTACT, GRAZE, NOISE};
 use crate::geometry::{Bounds, Placed, Ray, Solid, sweep};
@@ -28,6 +28,13 @@ pub struct Sweep<'a, S: Scene> {
     probe: Probe<'a>,
     /// Its meshes in the world, a little narrower, so that it slides down a wall that it touches.
     slim: Vec<Placed<'a>>,
+}
+
+/// Where a prop comes free of what it is inside of.
+pub struct Exit<Id> {
+    pub distance: f64,
+    /// What it left last, unless it may have gone further than it had to.
+    pub flush_with: Option<Id>,
 }
 
 impl<'a, S: Scene> Sweep<'a, S> {
@@ -90,18 +97,23 @@ impl<'a, S: Scene> Sweep<'a, S> {
 
     /// How far along `direction` it is first free of the solids that `accept` admits. It gives up beyond `limit`.
     pub fn way_out(&self, direction: DVec3, limit: f64, accept: impl Fn(&Solid<S::Id>) -> bool) -> f64 {
-        self.way_out_from(0.0, direction, limit, accept)
+        self.exit(0.0, direction, limit, accept).distance
     }
 
-    fn way_out_from(&self, from: f64, direction: DVec3, limit: f64, accept: impl Fn(&Solid<S::Id>) -> bool) -> f64 {
+    /// The same, from some way along.
+    pub fn exit(&self, from: f64, direction: DVec3, limit: f64, accept: impl Fn(&Solid<S::Id>) -> bool) -> Exit<S::Id> {
+        let mut flush_with = None;
+        // A leap has just shown it to be out of this one, and to show that again costs as much.
+        let mut left: Option<&Solid<S::Id>> = None;
         let (mut distance, stride) = (from, (self.bounds.size().dot(direction.abs()) * 0.5).max(CONTACT));
-        let far_side = |bounds: Bounds| (bounds.min * direction).max(bounds.max * direction).element_sum();
+
         for pushes in 0..MOST_PUSHES {
             let pivot = self.pivot + direction * distance;
             let mut solids = self.world.solids(&self.probe.bounds.moved(pivot));
             solids.retain(|solid| distance <= limit && accept(solid) && !self.world.interlocks(solid));
+            solids.retain(|solid| left.is_none_or(|left| !std::ptr::eq(left, *solid)));
             // Leaving the one that reaches furthest mostly leaves the others too.
-            solids.sort_by_cached_key(|solid| (far_side(solid.bounds()) / -GRAZE) as i64);
+            solids.sort_by_cached_key(|solid| (far_side(solid.bounds(), direction) / -GRAZE) as i64);
             let Some(solid) = solids.into_iter().find(|solid| self.probe.overlaps(solid, pivot, self.world)) else {
                 break;
             };
@@ -109,52 +121,54 @@ impl<'a, S: Scene> Sweep<'a, S> {
             let push = |part: usize| self.push(&fixed, part, direction, pushes >= SHORT_PUSHES, limit - distance);
             // With no face crossed it is wholly inside, and feels its way.
             let enclosed = || stride.max(solid.bounds().size().dot(direction.abs()) / 16.0);
-            distance +=
-                (0..self.slim.len()).filter_map(push).reduce(f64::max).map_or_else(enclosed, |push| push.max(GRAZE))
-                    + NOISE;
+            let pushes: Vec<Leap> = (0..self.slim.len()).filter_map(push).collect();
+            let push = pushes.iter().map(|&(Leap::Through(by) | Leap::Out(by))| by).reduce(f64::max);
+            distance += push.map_or_else(enclosed, |push| push.max(GRAZE)) + NOISE;
+            flush_with = push.map(|_| solid.prop());
+            left = (self.slim.len() == 1 && matches!(pushes[..], [Leap::Out(_)])).then_some(solid);
         }
-        distance
+        Exit { distance, flush_with }
     }
 
     /// How far a part has to go at least, if it crosses a mesh. Past `limit`, any distance serves.
-    fn push(&self, fixed: &Placed, part: usize, direction: DVec3, must_leap: bool, limit: f64) -> Option<f64> {
+    fn push(&self, fixed: &Placed, part: usize, direction: DVec3, must_leap: bool, limit: f64) -> Option<Leap> {
         let effort = &self.world.effort;
-        let clearance =
-            |after: f64| sweep::clearance(&fixed.moved(-direction * after), &self.slim[part], direction, effort);
-        let (push, is_fine) = clearance(0.0)?;
-        let mut gone = push;
+        let (mut gone, is_fine) = sweep::clearance(fixed, &self.slim[part], direction, effort)?;
         for _ in (0..MOST_PUSHES).take_while(|_| is_fine || must_leap) {
             match sweep::leap(fixed, &self.probe.parts[part].moved(self.pivot + direction * gone), direction, effort) {
                 Leap::Through(stride) if gone + stride <= limit => gone += stride,
-                Leap::Through(stride) => return Some(gone + stride),
-                Leap::Out(distance) => {
-                    return Some(gone + distance + clearance(gone + distance).map_or(0.0, |(push, _)| push));
-                }
+                Leap::Through(stride) => return Some(Leap::Through(gone + stride)),
+                // The probe is that much smaller than the prop.
+                Leap::Out(distance) => return Some(Leap::Out(gone + distance + SKIN)),
             }
         }
-        Some(gone)
+        Some(Leap::Through(gone))
     }
 
-    /// The level moves, shorter than `limit`, that free it of the solids that `accept` admits. The shortest is first.
-    pub fn ways_aside(&self, axes: &[DMat3], limit: f64, accept: impl Fn(&Solid<S::Id>) -> bool) -> Vec<DVec3> {
-        let mut ways: Vec<DVec3> = Vec::new();
-        for axis in axes.iter().flat_map(|axes| [axes.x_axis, axes.y_axis, axes.z_axis]) {
-            let level = axis.with_y(0.0).try_normalize().filter(|_| axis.normalize().y.abs() < 0.9);
-            let new = level.filter(|level| ways.iter().all(|way| way.dot(*level) < 0.999));
-            ways.extend(new.into_iter().flat_map(|way| [way, -way]));
-        }
-        // Where it is still inside at the limit, a gap on the way would be too narrow to matter.
-        let (mut moves, mut limit) = (Vec::new(), limit);
+    /// The shortest move along one of some ways that frees it of the solids that `accept` admits, if that is under `limit`.
+    pub fn shortest_way_out(
+        &self,
+        ways: &[DVec3],
+        limit: f64,
+        accept: impl Fn(&Solid<S::Id>) -> bool,
+    ) -> Option<DVec3> {
+        let near = self.world.solids(&self.bounds).into_iter().filter(|solid| accept(solid));
+        let obstacle = near.fold(Bounds::EMPTY, |all, solid| all.union(&solid.bounds()));
+        // The way that the boxes favour is mostly the shortest, and then one test rules out each of the others.
+        let mut ways = ways.to_vec();
+        ways.sort_by_key(|way| ((far_side(obstacle, *way) + far_side(self.bounds, -*way)) / CONTACT).round() as i64);
+        let (mut shortest, mut limit) = (None, limit);
         for way in ways {
-            if !limit.is_finite() || self.inside(way * limit, &accept).next().is_none() {
-                let distance = self.way_out(way, limit, &accept);
-                moves.extend((distance < limit).then_some(way * distance));
-                // A way that is far longer than another is of no use.
-                limit = limit.min(4.0 * distance + 10.0 * CONTACT);
+            // Where it is still inside at the limit, a gap on the way would be too narrow to matter.
+            if limit.is_finite() && self.inside(way * limit, &accept).next().is_some() {
+                continue;
+            }
+            let distance = self.way_out(way, limit, &accept);
+            if distance < limit {
+                (shortest, limit) = (Some(way * distance), distance - GRAZE);
             }
         }
-        moves.sort_by(|a, b| a.length().total_cmp(&b.length()));
-        moves
+        shortest
     }
 
     /// The rise that brings it to rest, and what it then stands on.
@@ -166,7 +180,9 @@ impl<'a, S: Scene> Sweep<'a, S> {
             stands_over(&self.bounds, &other) && !carries_it
         };
         // What only pokes into a wall does not climb it.
-        let is_sunk = |rise: f64| rise <= CONTACT || self.ways_aside(&[self.axes], rise / POKING, sunk_in).is_empty();
+        let is_sunk = |rise: f64| {
+            rise <= CONTACT || self.shortest_way_out(&level_ways(&[self.axes]), rise / POKING, sunk_in).is_none()
+        };
         let risen = self.rest_from(0.0, sunk_in).filter(|&(rise, _)| !self.passes_a_roof(rise) && is_sunk(rise));
         risen.or_else(|| self.rest_from(0.0, |_| false)).or_else(|| self.rest_on_nothing())
     }
@@ -181,7 +197,7 @@ impl<'a, S: Scene> Sweep<'a, S> {
 
     /// Comes up out of the solids that `sunk_in` admits, and then falls.
     pub fn rest_from(&self, from: f64, sunk_in: impl Fn(&Solid<S::Id>) -> bool) -> Option<(f64, Target<S::Id>)> {
-        let free = self.way_out_from(from, DVec3::Y, f64::INFINITY, sunk_in);
+        let free = self.exit(from, DVec3::Y, f64::INFINITY, sunk_in).distance;
         // It passes a wall that it pokes into, but not the floor of that wall's own mesh.
         let down = Ray::new(self.bounds.centre().with_y(self.bounds.min.y + free), DVec3::NEG_Y);
         let mut poked: Vec<&Solid<S::Id>> = self.probe.inside(self.pivot + DVec3::Y * free, self.world).collect();
@@ -220,6 +236,21 @@ impl<'a, S: Scene> Sweep<'a, S> {
         let lowest = floor.reduce(f64::min).map(|height| height - bounds.min.y + 2.0 * CONTACT);
         lowest.and_then(|rise| self.rest_from(rise, |_| true)).or(on_ground)
     }
+}
+
+fn far_side(bounds: Bounds, direction: DVec3) -> f64 {
+    (bounds.min * direction).max(bounds.max * direction).element_sum()
+}
+
+/// Both ways along each of some axes, as seen from above.
+pub fn level_ways(axes: &[DMat3]) -> Vec<DVec3> {
+    let mut ways: Vec<DVec3> = Vec::new();
+    for axis in axes.iter().flat_map(|axes| [axes.x_axis, axes.y_axis, axes.z_axis]) {
+        let level = axis.with_y(0.0).try_normalize().filter(|_| axis.normalize().y.abs() < 0.9);
+        let new = level.filter(|level| ways.iter().all(|way| way.dot(*level) < 0.999));
+        ways.extend(new.into_iter().flat_map(|way| [way, -way]));
+    }
+    ways
 }
 
 /// Whether one box has its middle over another, or dips into its top.

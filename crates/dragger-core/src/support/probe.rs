@@ -11,7 +11,7 @@ use std::cell::LazyCell;
 
 /// Half the tolerance comes from shrinking the prop, which lets it fit a gap exactly. The other
 /// half comes from nudging it, which frees the inner faces that shrinking moves the wrong way.
-const SKIN: f64 = CONTACT * 0.5;
+pub const SKIN: f64 = CONTACT * 0.5;
 /// A solid that is this many metres across every way is a sky.
 const SKY: f64 = 50.0;
 /// Nothing that is thinner than this is a room.

@@ -6,7 +6,7 @@ use crate::geometry::triangle::Triangle;
 use crate::geometry::{Bounds, Ray, Solid};
 use crate::level::{Draft, Level, MeasuredProp, Pending, Settings, Turned, World};
 use crate::place::topple::RigidPose;
-use crate::support::fall::Sweep;
+use crate::support::fall::{Sweep, level_ways};
 use glam::{DVec3, I64Vec3};
 use rustc_hash::FxHashSet;
 use std::fmt::Debug;
@@ -95,7 +95,7 @@ impl<Id: Copy + Eq + Hash + Debug> Heap<Id> {
         let sunk = world.ground().filter(|_| meets_the_plane).map(|height| height - sweep.bounds.min.y);
         // What only pokes into a wall steps out of it, and does not climb it.
         let rise = sweep.way_out(DVec3::Y, f64::INFINITY, |_| true);
-        let aside = sweep.ways_aside(&[here.body.axes], 0.25 * rise, |_| true).first().copied();
+        let aside = sweep.shortest_way_out(&level_ways(&[here.body.axes]), 0.25 * rise, |_| true);
         pose.pivot += aside.unwrap_or(DVec3::Y * rise.max(buried.or(sunk).unwrap_or(0.0)));
         let meets_the_plane = meets_the_plane && buried.is_none();
         let body =
