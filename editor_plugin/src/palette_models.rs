@@ -97,8 +97,10 @@ impl PaletteModels {
             let edited = |mut own: CatalogueEntry| {
                 let mut entry = PaletteEntry::new("");
                 (entry.weight, entry.scale, entry.profile) = (own.weight, own.scale, own.profile);
+                (entry.variation, entry.favourite) = (own.variation, own.favourite);
                 let stays = !names.contains(&own.name) || edit(&mut entry);
                 (own.weight, own.scale, own.profile) = (entry.weight, entry.scale, entry.profile);
+                (own.variation, own.favourite) = (entry.variation, entry.favourite);
                 stays.then_some(own)
             };
             self.catalogue = self

@@ -67,9 +67,9 @@ pub use edit::revise::{Axis, Edge};
 pub use geometry::{Bounds, Hit, Mesh, Ray, Solid, SolidKind};
 pub use layout::path::Route;
 pub use level::{
-    Aim, Blocked, Contact, Draft, Flaw, Front, Grid, GridFrame, Level, Overlap, Pick, Placement, Plan, Pose, Preset,
-    Profile, Prop, PropSet, Refusal, RestOn, Scene, Settings, Skipped, Snap, SnapBy, Socket, SolidKey, SolidSet, Step,
-    Target, Targets,
+    Aim, Blocked, Contact, Description, Draft, Flaw, Foot, Front, Grid, GridFrame, Kind, Level, Overlap, Pick,
+    Placement, Plan, Pose, Preset, Profile, Prop, PropSet, Refusal, RestOn, Scene, Settings, Skipped, Snap, SnapBy,
+    Socket, SolidKey, SolidSet, Step, Target, Targets, Variation,
 };
 pub use place::Site;
 pub use support::{Strength, Supports, stands};
@@ -85,6 +85,7 @@ pub mod internal {
     pub use crate::edit::rebuild::{Aftermath, Put, Rebuild, Standing, Unfit};
     pub use crate::edit::revise::RESIZES;
     pub use crate::geometry::first_seen;
+    pub use crate::level::description::words;
     pub use crate::level::{Field, FieldError, FieldKind, KnownBonds, Value};
     pub use crate::support::structure::{Role, Structure, SupportNodes};
     pub use crate::support::{MOST_CARRIED, rests, touches};

@@ -50,7 +50,7 @@ pub mod internal {
     pub use crate::apply::prefab::scene_of;
     pub use crate::convert::*;
     pub use crate::dragger::Status;
-    pub use crate::files::{Document, Entry, ListLimit, remedy, suggestion, typed_path, write_atomically};
+    pub use crate::files::{Document, Entry, ListLimit, remedy, set_fields, suggestion, typed_path, write_atomically};
     pub use crate::input::{Keyboard, commands, inject_pad};
     pub use crate::preferences::{read_entries, read_preset};
     pub use crate::saving::{
@@ -58,11 +58,12 @@ pub mod internal {
     };
     pub use crate::scene::bodies::fit_new;
     pub use crate::scene::inherited::quietly;
-    pub use crate::scene::models::{follow_move, model_name, model_path};
+    pub use crate::scene::models::{follow_move, model_name, model_path, profile_for};
     pub use crate::scene::profile::own_profile;
     pub use crate::scene::props::{lineage, roots_of, subtree};
     pub use crate::scene::sockets::socket_name;
     pub use crate::scene::view::view_of;
+    pub use crate::show::ghost::likeness;
     pub use crate::show::ghosts::Ghosts;
-    pub use crate::show::overlay::{draw_box, draw_line};
+    pub use crate::show::overlay::{Outlines, draw_box, draw_line, draw_warning};
 }

@@ -5,7 +5,7 @@ use crate::geometry::rotation::nearest_axis;
 use crate::geometry::tolerance::CONTACT;
 use crate::geometry::{Bounds, Ray, Solid};
 use crate::level::bonds::{Bonds, Tie};
-use crate::level::{Contact, Draft, Level, RestOn, Target, Turned, World};
+use crate::level::{Contact, Draft, Kind, Level, RestOn, Target, Turned, World};
 use crate::place::steadied;
 use crate::support::fall::{Exit, Sweep, level_ways};
 use crate::support::subject::Subject;
@@ -186,9 +186,7 @@ impl<L: Level<Id = u32>> Case<'_, L> {
         let is_partner = |solid: &Solid<u32>| partners.contains(&solid.prop());
         let look = match self.hidden_share() >= BURIED {
             true => Look::Buried,
-            false
-                if self.is_footed() || (self.subject.measured.body.back().is_some() && self.can_hang_on(partners)) =>
-            {
+            false if self.is_footed() || (self.subject.measured.is(Kind::Hangs) && self.can_hang_on(partners)) => {
                 Look::PartlyIn
             }
             false => Look::InTheAir,

@@ -8,8 +8,7 @@ use glam::{DQuat, DVec3};
 pub struct Wish {
     /// On the surface, or over it.
     pub point: DVec3,
-    /// The point is its pivot's, and not its foot's.
-    pub by_pivot: bool,
+
     /// From its authored pose.
     pub rotation: DQuat,
     pub scale: f64,
@@ -28,7 +27,7 @@ impl Wish {
     pub fn at(point: DVec3) -> Self {
         Self {
             point,
-            by_pivot: false,
+
             rotation: DQuat::IDENTITY,
             scale: 1.0,
             stretch: DVec3::ONE,

@@ -1,4 +1,5 @@
 use super::balance::{ConvexHull, MOST_TRIANGLES};
+use super::proportions::KnownProportions;
 use super::tolerance::NOISE;
 use super::tree::Tree;
 use super::triangle::Triangle;
@@ -20,6 +21,7 @@ pub struct Mesh {
     promised: AtomicBool,
     serial: u64,
     hull: OnceLock<ConvexHull>,
+    pub(super) proportions: KnownProportions,
     convex_parts: OnceLock<Vec<Vec<DVec3>>>,
 }
 
@@ -52,9 +54,9 @@ impl Mesh {
         vertices.shrink_to_fit();
         triangles.shrink_to_fit();
         static MADE: AtomicU64 = AtomicU64::new(0);
-        let (tree, promised, hull, convex_parts) = Default::default();
+        let (tree, promised, hull, proportions, convex_parts) = Default::default();
         let serial = MADE.fetch_add(1, Ordering::Relaxed);
-        Self { vertices, triangles, bounds, closed, tree, promised, serial, hull, convex_parts }
+        Self { vertices, triangles, bounds, closed, tree, promised, serial, hull, proportions, convex_parts }
     }
 
     /// The box round the triangles.

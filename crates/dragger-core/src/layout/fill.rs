@@ -9,7 +9,7 @@ use crate::geometry::tolerance::{AGAINST, CONTACT};
 use crate::geometry::{Bounds, Solid};
 use crate::level::body::Side;
 use crate::level::surface_frame::round_to_grid;
-use crate::level::{Contact, Draft, Level, MeasuredProp, Pick, Placement, Plan, Refusal, Settings, World};
+use crate::level::{Contact, Draft, Kind, Level, MeasuredProp, Pick, Placement, Plan, Refusal, Settings, World};
 use crate::place::{Site, SurfaceFilter};
 use glam::{DMat3, DQuat, DVec2, DVec3, Vec3Swizzles};
 
@@ -20,7 +20,11 @@ pub const MOST_TILES: usize = 10_000;
 fn laid<Id: Copy>(model: &Model<Id>, axes: &DMat3, on_floor: bool, heading: f64) -> Wish {
     let body = &model.measured.body;
     let thinnest = Side { axis: body.own.size().min_position(), sign: 1.0 };
-    let side = if on_floor { model.measured.footing.side } else { body.back().unwrap_or(thinnest) };
+    let side = if on_floor {
+        model.measured.footing.side
+    } else {
+        model.measured.back().filter(|_| !model.measured.is(Kind::Tiles)).unwrap_or(thinnest)
+    };
     // Its own X runs across, unless that is the side that it lies on.
     let across = if side.axis == 0 { body.up(Side::BOTTOM).cross(body.up(side)) } else { body.axes.x_axis };
     let rotation =
@@ -46,10 +50,12 @@ pub fn fill<L: Level + ?Sized>(level: &L, picks: &[Pick], from: &Site, to: DVec3
     let (on_floor, axes) = (surface.up == DVec3::Y, surface_axes(&surface, is_kit));
     let flat = |point: DVec3| axes.transpose() * (point - surface.frame.origin);
     let shape = |model: &Model<L::Id>| laid(model, &axes, on_floor, from.heading).shape(model);
-    let size = |measured: MeasuredProp<L::Id>| {
-        Bounds::of(measured.body.corners().map(|corner| axes.transpose() * corner)).size()
-    };
-    let cell = stock.models.iter().map(|model| size(shape(model))).fold(DVec3::splat(AGAINST), DVec3::max);
+    let size = |measured: MeasuredProp<L::Id>| (axes.transpose() * measured.body.axes).abs() * measured.pitch();
+    let mut cell = stock.models.iter().map(|model| size(shape(model))).fold(DVec3::splat(AGAINST), DVec3::max);
+    // Hexagons lie in staggered rows, whose points are between each other.
+    let are_hexagons = on_floor && stock.models.iter().all(|model| model.measured.description.is_a_hexagon);
+    let pointed = are_hexagons.then(|| cell.xy().max_position());
+    pointed.into_iter().for_each(|axis| cell[axis] *= 0.75);
 
     let [start, end] = [from.point, to].map(|point| flat(point).xy());
     let is_in_plane =
@@ -73,11 +79,12 @@ pub fn fill<L: Level + ?Sized>(level: &L, picks: &[Pick], from: &Site, to: DVec3
         None => {
             // Kit pieces meet the grid by their pivots.
             let first = shape(&stock.models[0]);
-            let to_pivot = cell.xy() * 0.5 - (axes.transpose() * first.body.foot(first.footing.side)).xy();
+            let to_pivot = cell.xy() * 0.5 - (axes.transpose() * middle_of_its_cell(&first)).xy();
             let offset = if is_kit { to_pivot } else { DVec2::ZERO };
             (start + offset).map(snapped) - offset
         }
     };
+    let in_line = neighbour.as_ref().map_or(corner + 0.5 * cell.xy(), |tile| flat(tile.bounds().centre()).xy());
     let kit_height = neighbour.map_or_else(|| snapped(surface.start.point.y), |tile| tile.body.pivot.y);
     let (step, counts) = (cell.xy().copysign(end - corner), ((end - corner).abs() / cell.xy()).round().max(DVec2::ONE));
     let (depth, origin) = (flat(surface.start.point).z, surface.frame.origin);
@@ -85,11 +92,15 @@ pub fn fill<L: Level + ?Sized>(level: &L, picks: &[Pick], from: &Site, to: DVec3
         (stock.dice(settings), Placer::new("Fill", stock.title("Area"), surface.clone(), settings));
     let cells = (0..counts.y as u32).flat_map(|y| (0..counts.x as u32).map(move |x| DVec2::new(x.into(), y.into())));
     for place in cells.take(MOST_TILES) {
-        let middle = corner + step * (place + 0.5);
+        let mut middle = corner + step * (place + 0.5);
+        if let Some(axis) = pointed {
+            let row = ((middle - in_line)[axis] / cell[axis]).round();
+            middle[1 - axis] += 0.5 * cell[1 - axis] * row.rem_euclid(2.0);
+        }
         let model = stock.choose(&mut dice.with((middle / CONTACT).round().as_i64vec2().to_array()));
         let wish = Wish { point: origin + axes * middle.extend(depth), ..laid(model, &axes, on_floor, from.heading) };
         let measured = wish.shape(model);
-        let kit_pivot = (wish.point - measured.body.foot(measured.footing.side)).with_y(kit_height);
+        let kit_pivot = (wish.point - middle_of_its_cell(&measured)).with_y(kit_height);
         let centre = if is_kit && on_floor {
             kit_pivot + measured.body.aligned.centre()
         } else {
@@ -109,7 +120,8 @@ pub fn fill<L: Level + ?Sized>(level: &L, picks: &[Pick], from: &Site, to: DVec3
                 Placement { contact, ..measured.at(DQuat::IDENTITY, kit_pivot) },
             )
         } else {
-            placer.fit(level, model, &wish)
+            let off_centre = measured.foot(measured.footing.side) - measured.body.middle(measured.footing.side);
+            placer.fit(level, model, &Wish { point: wish.point + off_centre, ..wish })
         };
         placer.take(level, fit);
     }
@@ -117,6 +129,12 @@ pub fn fill<L: Level + ?Sized>(level: &L, picks: &[Pick], from: &Site, to: DVec3
         placer.take(level, Err(miss(Refusal::Limit(MOST_TILES), None)));
     }
     placer.plan
+}
+
+/// From a kit piece's pivot. One that overhangs its cell has its pivot in the middle of that.
+fn middle_of_its_cell<Id: Copy>(measured: &MeasuredProp<Id>) -> DVec3 {
+    let overhangs = measured.pitch().cmplt(measured.body.own.size());
+    measured.body.axes * DVec3::select(overhangs, DVec3::ZERO, measured.body.own.centre())
 }
 
 /// Across the surface, along it (upward on a wall), and out of it.

@@ -4,12 +4,12 @@
 use super::placer::{Placer, miss};
 use crate::edit::dice::Dice;
 use crate::edit::refused;
-use crate::edit::stock::{Stock, is_picked, unpicked};
+use crate::edit::stock::{Model, Stock, unpicked};
 use crate::edit::wish::Wish;
 use crate::geometry::Bounds;
 use crate::geometry::rotation::basis;
 use crate::geometry::tolerance::CONTACT;
-use crate::level::{Draft, Level, Pick, Plan, Refusal, Settings, World};
+use crate::level::{Draft, Level, Pick, Plan, Refusal, Settings, Variation, World};
 use crate::place::{Site, SurfaceFilter};
 use glam::{DMat3, DQuat, DVec2, DVec3, I64Vec2, I64Vec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -73,17 +73,18 @@ impl Pivots {
         self.cells.entry(self.cell(pivot)).or_default().push(pivot);
     }
 
-    /// Whether one is nearer than the spacing, as seen along `up`.
-    fn crowd(&self, point: DVec3, up: DVec3) -> bool {
-        let is_near = |other: &DVec3| (*other - point).reject_from_normalized(up).length() < self.spacing;
-        let corners = Bounds::around(point, DVec3::splat(self.spacing)).corners();
+    /// Whether one is nearer than both their spacing and another, as seen along `up`.
+    fn crowd(&self, point: DVec3, spacing: f64, up: DVec3) -> bool {
+        let spacing = spacing.min(self.spacing);
+        let is_near = |other: &DVec3| (*other - point).reject_from_normalized(up).length() < spacing;
+        let corners = Bounds::around(point, DVec3::splat(spacing)).corners();
         corners.iter().filter_map(|corner| self.cells.get(&self.cell(*corner))).flatten().any(is_near)
     }
 }
 
 pub struct Painter<Id> {
     pub placer: Placer<Id>,
-    picks: Vec<Pick>,
+
     stock: Stock<Id>,
     dice: Dice,
     /// From the world to the lattice's plane.
@@ -91,7 +92,8 @@ pub struct Painter<Id> {
     cell: f64,
     last: DVec3,
     tried: FxHashSet<I64Vec2>,
-    pivots: Pivots,
+    /// Of each model.
+    pivots: Vec<Pivots>,
     /// The level's props that have been looked at for their pivots.
     met: FxHashSet<Id>,
 }
@@ -103,24 +105,30 @@ impl<Id: Copy + Eq + Hash + Debug> Painter<Id> {
         site: &Site,
         settings: &Settings,
     ) -> Result<Self, Refusal<Id>> {
-        let (stock, draft) = (Stock::of(level, picks).ok_or(Refusal::Missing)?, Draft::new(level));
+        let (mut stock, draft) = (Stock::of(level, picks).ok_or(Refusal::Missing)?, Draft::new(level));
+        stock.models.iter_mut().for_each(|model| model.variation = model.variation.or_the_brushs(settings));
         let surface = SurfaceFilter::at(site.point, site.up, &World::bare(&draft, settings), unpicked(level, picks))
             .ok_or(Refusal::Unsupported)?;
-        let widths = stock.models.iter().map(|model| model.measured.body.widths(model.measured.footing.side));
-        let smallest =
-            widths.map(|(narrow, wide)| (narrow * wide).sqrt().max(0.25 * wide)).fold(f64::INFINITY, f64::min);
+        let spacing = |model: &Model<Id>| model.variation.spacing.unwrap_or_default();
+        let room = |model: &Model<Id>| {
+            let (narrow, wide) = model.measured.body.widths(model.measured.footing.side);
+            (narrow * wide).sqrt().max(0.25 * wide).max(spacing(model))
+        };
+        let smallest = stock.models.iter().map(room).fold(f64::INFINITY, f64::min);
         Ok(Self {
             dice: stock.dice(settings),
             flat: basis(surface.up, DVec3::X).transpose(),
-            cell: (CELL * smallest.max(settings.brush_spacing))
-                .max(2.0 * settings.brush_radius / MOST_CELLS)
-                .max(CONTACT),
+            cell: (CELL * smallest).max(2.0 * settings.brush_radius / MOST_CELLS).max(CONTACT),
             last: surface.start.point,
             tried: FxHashSet::default(),
-            pivots: Pivots { spacing: settings.brush_spacing, cells: FxHashMap::default() },
+            pivots: stock
+                .models
+                .iter()
+                .map(|model| Pivots { spacing: spacing(model), cells: FxHashMap::default() })
+                .collect(),
             met: FxHashSet::default(),
             placer: Placer::new("Paint", stock.title("Stroke"), surface, settings),
-            picks: picks.to_vec(),
+
             stock,
         })
     }
@@ -137,10 +145,11 @@ impl<Id: Copy + Eq + Hash + Debug> Painter<Id> {
     }
 
     fn dab<L: Level<Id = Id> + ?Sized>(&mut self, level: &L, centre: DVec3, radius: f64) {
-        let (draft, up) = (Draft::new(level), self.placer.surface.up);
+        let draft = Draft::new(level);
         let world = World::bare(&draft, &self.placer.settings);
         let centre = self.placer.surface.under(centre, f64::INFINITY, &world).map_or(centre, |ground| ground.point);
-        self.meet(level, Bounds::around(centre, DVec3::splat(radius + 2.0 * self.pivots.spacing)));
+        let widest = self.pivots.iter().map(|pivots| pivots.spacing).fold(0.0, f64::max);
+        self.meet(level, Bounds::around(centre, DVec3::splat(radius + 2.0 * widest)));
         let middle = self.flat * centre;
         let [low, high] = [-radius, radius].map(|by| ((middle.xy() + by) / self.cell).floor().as_i64vec2());
         let candidate = |cell: I64Vec2| {
@@ -163,7 +172,7 @@ impl<Id: Copy + Eq + Hash + Debug> Painter<Id> {
             let suits = |normal: DVec3| {
                 (brush_min_slope..=brush_max_slope).contains(&normal.angle_between(DVec3::Y).to_degrees())
             };
-            if let Some(ground) = ground.filter(|ground| suits(ground.normal) && !self.pivots.crowd(ground.point, up)) {
+            if let Some(ground) = ground.filter(|ground| suits(ground.normal)) {
                 self.plant(level, ground.point, dice);
             }
         }
@@ -172,29 +181,35 @@ impl<Id: Copy + Eq + Hash + Debug> Painter<Id> {
     /// Files the pivots of the picks' instances in a region.
     fn meet<L: Level<Id = Id> + ?Sized>(&mut self, level: &L, region: Bounds) {
         level.visit_props(&region, &mut |id| {
-            let prop = (self.met.insert(id) && is_picked(level, &self.picks, id)).then(|| level.prop(id)).flatten();
-            prop.into_iter().for_each(|prop| self.pivots.add(prop.roots[0].transform.translation));
+            let is_its_model = |model: &Model<Id>| level.is_instance(id, &model.name);
+            let place = self.met.insert(id).then(|| self.stock.models.iter().position(is_its_model)).flatten();
+            if let Some((place, prop)) = place.and_then(|place| Some((place, level.prop(id)?))) {
+                self.pivots[place].add(prop.roots[0].transform.translation);
+            }
         });
     }
 
     fn plant<L: Level<Id = Id> + ?Sized>(&mut self, level: &L, point: DVec3, mut dice: Dice) {
-        let (Settings { brush_spin, brush_scale, brush_tilt, hang_wall_props, .. }, up) =
-            (self.placer.settings, self.placer.surface.up);
-        let model = self.stock.choose(&mut dice);
-        let (spin, scale) = (dice.either_way(brush_spin), 1.0 + dice.either_way(brush_scale));
-        let (axis, tilt) =
-            (DQuat::from_rotation_y(dice.share() * std::f64::consts::TAU) * DVec3::X, dice.share().sqrt() * brush_tilt);
+        let (place, up) = (dice.choose(self.stock.models.iter().map(|model| model.weight)), self.placer.surface.up);
+        let (model, spacing) = (&self.stock.models[place], self.pivots[place].spacing);
+        let is_crowded = |point: DVec3| self.pivots.iter().any(|pivots| pivots.crowd(point, spacing, up));
+        if is_crowded(point) {
+            return;
+        }
+        let Variation { spin, size, tilt, .. } = model.variation;
+        let (spin, scale) =
+            (dice.either_way(spin.unwrap_or_default()), 1.0 + dice.either_way(size.unwrap_or_default()));
+        let axis = DQuat::from_rotation_y(dice.share() * std::f64::consts::TAU) * DVec3::X;
+        let tilt = dice.share().sqrt() * tilt.unwrap_or_default();
         // A spin would lean what hangs on a wall.
-        let hangs = up != DVec3::Y && hang_wall_props && model.measured.body.back().is_some();
-        let mut wish = Wish { by_pivot: true, scale, heading: Some(if hangs { 0.0 } else { spin }), ..Wish::at(point) };
+        let hangs = up != DVec3::Y && self.placer.settings.hang_wall_props && model.measured.back().is_some();
+        let mut wish = Wish { scale, heading: Some(if hangs { 0.0 } else { spin }), ..Wish::at(point) };
         if tilt > 0.0 && up == DVec3::Y {
             let rotation = DQuat::from_axis_angle(axis, tilt.to_radians()) * DQuat::from_rotation_y(spin.to_radians());
             wish = Wish { rotation, heading: None, bedded: true, ..wish };
         }
-        if let Some(fit) =
-            self.placer.fit(level, model, &wish).ok().filter(|fit| !self.pivots.crowd(fit.placement.pivot, up))
-        {
-            self.pivots.add(fit.placement.pivot);
+        if let Some(fit) = self.placer.fit(level, model, &wish).ok().filter(|fit| !is_crowded(fit.placement.pivot)) {
+            self.pivots[place].add(fit.placement.pivot);
             self.placer.take(level, Ok(fit));
         }
     }

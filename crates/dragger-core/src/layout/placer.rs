@@ -53,7 +53,7 @@ impl<Id: Copy + Eq + Hash + Debug> Placer<Id> {
         self.pending.is_occupied_by(id)
     }
 
-    /// Where a wish comes to rest on the turf.
+    /// Where a wish comes to rest on the surface.
     pub fn fit<L: Level<Id = Id> + ?Sized>(
         &self,
         level: &L,
@@ -70,10 +70,8 @@ impl<Id: Copy + Eq + Hash + Debug> Placer<Id> {
             ..self.settings
         };
         let heading = wish.heading.unwrap_or(0.0);
-        let foot = DQuat::from_axis_angle(surface.up, heading.to_radians()) * measured.body.foot(measured.footing.side);
-        let point = if wish.by_pivot && surface.up == DVec3::Y { wish.point + foot.with_y(0.0) } else { wish.point };
         let controls = Controls { laying_out: true, keep_orientation: wish.heading.is_none(), ..Controls::default() };
-        let placement = Site { heading, ..Site::on(point, surface.up) }
+        let placement = Site { heading, ..Site::on(wish.point, surface.up) }
             .rest(&measured, &controls, &settings, &Only(level, &|solid| surface.includes(solid)))
             .ok_or_else(|| miss(Refusal::Unsupported, None))?;
         if let Some(blocked) = placement.blocked {

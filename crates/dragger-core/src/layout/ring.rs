@@ -6,7 +6,7 @@ use crate::level::{Draft, Level, Pick, Plan, Refusal, Settings, World};
 use crate::place::{Site, SurfaceFilter};
 use glam::{DQuat, DVec3};
 
-/// Sets `ring_count` props round a centre, each with its front (+Z) to it. The first has its pivot at
+/// Sets `ring_count` props round a centre, each with its front to it. The first is at
 /// `first`, whose surface they all stand on and whose heading they all add.
 pub fn ring<L: Level + ?Sized>(
     level: &L,
@@ -26,10 +26,15 @@ pub fn ring<L: Level + ?Sized>(
     let mut placer = Placer::new("Ring", stock.title("Ring"), surface, settings);
     for place in 0..count as u32 {
         let spoke = DQuat::from_rotation_y(std::f64::consts::TAU * f64::from(place) / count) * spoke;
-        let heading = Some((-spoke.x).atan2(-spoke.z).to_degrees() + first.heading);
-        let point =
-            placer.surface.under(centre + spoke, f64::INFINITY, &world).map_or(centre + spoke, |ground| ground.point);
-        let fit = placer.fit(level, stock.choose(&mut dice), &Wish { by_pivot: true, heading, ..Wish::at(point) });
+        let (model, inward) = (stock.choose(&mut dice), -spoke.normalize_or_zero());
+        let (measured, heading_of) = (&model.measured, |way: DVec3| way.x.atan2(way.z));
+        let heading = heading_of(inward) - heading_of(measured.forward()) + first.heading.to_radians();
+        // Its pivot is as far from the centre as was asked, and its foot is on the spoke.
+        let to_foot = measured.foot(measured.footing.side)
+            - DVec3::ZERO.clamp(measured.body.aligned.min, measured.body.aligned.max);
+        let foot = centre + spoke + inward * inward.dot(DQuat::from_rotation_y(heading) * to_foot);
+        let point = placer.surface.under(foot, f64::INFINITY, &world).map_or(foot, |ground| ground.point);
+        let fit = placer.fit(level, model, &Wish { heading: Some(heading.to_degrees()), ..Wish::at(point) });
         placer.take(level, fit);
     }
     placer.plan

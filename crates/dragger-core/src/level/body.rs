@@ -1,6 +1,6 @@
 use super::Prop;
 use crate::geometry::rotation::unit_axes;
-use crate::geometry::tolerance::{AGAINST, AXIS_TIE};
+use crate::geometry::tolerance::AXIS_TIE;
 use crate::geometry::{Bounds, Placed};
 use glam::{DMat3, DVec3};
 
@@ -100,7 +100,7 @@ impl Body {
     }
 
     /// The centre of `side`.
-    pub fn foot(&self, side: Side) -> DVec3 {
+    pub fn middle(&self, side: Side) -> DVec3 {
         let mut centre = self.own.centre();
         centre[side.axis] = self.level(side) * side.sign;
         self.axes * centre
@@ -126,17 +126,6 @@ impl Body {
     pub fn corners(&self) -> [DVec3; 8] {
         self.own.corners().map(|corner| self.axes * corner)
     }
-
-    /// Whether it hangs from a ceiling: its pivot is in its top tenth.
-    pub fn has_hook(&self) -> bool {
-        self.own.size().y > 0.0 && self.own.max.y <= 0.1 * self.own.size().y
-    }
-
-    /// The side that goes against a wall: the one upright side with the pivot on it or behind it.
-    pub fn back(&self) -> Option<Side> {
-        let mut backs = Side::all().into_iter().filter(|&side| side.axis != 1 && self.level(side) >= -AGAINST);
-        backs.next().filter(|_| backs.next().is_none())
-    }
 }
 
 #[cfg(test)]
@@ -156,15 +145,6 @@ mod tests {
         let body = block(DVec3::ONE, DVec3::ZERO);
         let ups = body.sides().map(|side| body.up(side));
         assert_eq!(ups, [DVec3::Y, DVec3::X, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Z, DVec3::NEG_Y]);
-    }
-
-    #[test]
-    fn a_wall_prop_has_its_pivot_on_exactly_one_side() {
-        let back = |centre| block(DVec3::ONE, centre).back();
-        assert_eq!(back(dvec3(0.0, 0.0, 0.5)), Some(Side { axis: 2, sign: 1.0 }));
-        assert_eq!(back(dvec3(-0.8, 2.0, 0.0)), Some(Side { axis: 0, sign: -1.0 }));
-        assert_eq!(back(dvec3(0.5, 0.5, 0.5)), None);
-        assert_eq!(back(dvec3(0.0, 0.5, 0.0)), None);
     }
 
     #[test]

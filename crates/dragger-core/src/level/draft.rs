@@ -1,7 +1,7 @@
 use super::scene::spare_indices;
 use super::{KnownBonds, Level, Placement, Plan, Prop, PropSet, Refusal, Scene, Skipped, Socket, Step};
 use crate::geometry::{Bounds, Hit, Ray, Solid};
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
 
@@ -255,6 +255,10 @@ impl<L: Level + ?Sized> Level for Draft<'_, L> {
     fn is_instance(&self, id: L::Id, prefab: &str) -> bool {
         let is_added = |prop: &Prop<L::Id>| self.prefab(prefab).is_some_and(|prefab| prop.is_like(&prefab));
         self.level.is_instance(id, prefab) || self.pending.own.props.get(&id).is_some_and(is_added)
+    }
+
+    fn resizing(&self, id: L::Id) -> DVec3 {
+        self.level.resizing(id)
     }
 
     fn members(&self, id: L::Id) -> Vec<L::Id> {

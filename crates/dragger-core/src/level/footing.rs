@@ -18,7 +18,7 @@ pub struct Footing<Id> {
     pub frame: SurfaceFrame,
 }
 
-pub fn footing<S: Scene>(body: &Body, sink: f64, world: &World<S>) -> Footing<S::Id> {
+pub fn footing<S: Scene>(body: &Body, back: Option<Side>, sink: f64, world: &World<S>) -> Footing<S::Id> {
     let against = |side: Side, gap: f64| surface_under(body, side, sink, gap, world);
     let area = |side: Side| {
         let (narrow, wide) = body.widths(side);
@@ -27,7 +27,7 @@ pub fn footing<S: Scene>(body: &Body, sink: f64, world: &World<S>) -> Footing<S:
     let sides = body.sides();
     let largest = sides.map(area).into_iter().fold(0.0, f64::max);
     let hanging = || {
-        let back = body.back().filter(|&back| world.settings.hang_wall_props && is_wall(body.up(back)))?;
+        let back = back.filter(|&back| world.settings.hang_wall_props && is_wall(body.up(back)))?;
         against(sides[0], 0.0)
             .or_else(|| against(Side::BOTTOM, 0.0))
             .or_else(|| against(back, body.level(back).max(0.0)))
@@ -42,7 +42,7 @@ pub fn footing<S: Scene>(body: &Body, sink: f64, world: &World<S>) -> Footing<S:
 /// The surface that is parallel to `side` and touches it, or is at most `gap` behind it.
 fn surface_under<S: Scene>(body: &Body, side: Side, sink: f64, gap: f64, world: &World<S>) -> Option<Footing<S::Id>> {
     let up = body.up(side);
-    let foot = body.pivot + body.foot(side) + up * sink;
+    let foot = body.pivot + body.middle(side) + up * sink;
     let to_world = DAffine3::from_mat3_translation(basis(up, body.tangent(side)), foot);
     let to_side = to_world.inverse();
     // The rim is left out, so that a neighbour's top does not count from beside it.

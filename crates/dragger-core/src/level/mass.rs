@@ -48,7 +48,7 @@ impl Mass {
             let outermost = |within: f64| {
                 let low: Vec<DVec3> = lowest(&self.hull(prop, body).corners, body, side, within).collect();
                 let furthest = |way: DVec3| low.iter().copied().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)));
-                [x + y, x - y, -x - y, y - x].map(|way| furthest(way).unwrap_or(body.foot(side)))
+                [x + y, x - y, -x - y, y - x].map(|way| furthest(way).unwrap_or(body.middle(side)))
             };
             Toes { lowest: outermost(1e-4), low: outermost(LOW) }
         })

@@ -2,7 +2,7 @@ use super::body::{Body, Side};
 use super::footing::{Footing, footing};
 use super::mass::Mass;
 use super::surface_frame::SurfaceFrame;
-use super::{Placement, Prop, RestOn, Scene, Settings, Turned, World};
+use super::{Description, Foot, Kind, Placement, Profile, Prop, RestOn, Scene, Settings, Turned, World};
 use crate::geometry::Bounds;
 use crate::geometry::balance::ConvexHull;
 use crate::geometry::tolerance::CONTACT;
@@ -14,6 +14,8 @@ use std::sync::Arc;
 pub struct MeasuredProp<Id> {
     pub prop: Prop<Id>,
     pub body: Body,
+    /// What its first root is.
+    pub description: Description,
     pub footing: Footing<Id>,
     /// The grabbed point, from the pivot.
     pub point: DVec3,
@@ -26,24 +28,65 @@ impl<Id: Copy> MeasuredProp<Id> {
     /// A prop on the side that lies against something in the scene.
     pub fn resting<S: Scene<Id = Id>>(prop: Prop<Id>, world: &World<S>) -> Self {
         let measured = Self::standing(prop);
-        Self { footing: footing(&measured.body, measured.sink(), world), ..measured }
+        Self { footing: footing(&measured.body, measured.back(), measured.sink(), world), ..measured }
     }
 
     /// A prop on its lowest side, whatever is round it.
-    pub fn standing(prop: Prop<Id>) -> Self {
+    pub fn standing(mut prop: Prop<Id>) -> Self {
         let body = Body::measure(&prop);
+        let mut description = match prop.is_several() {
+            false => Description::of(&prop, &body),
+            true => Description::of(
+                &prop,
+                &Body::measure(&Prop { roots: prop.roots[..1].to_vec(), ..Prop::new(prop.id(), DAffine3::IDENTITY) }),
+            ),
+        };
+        if prop.is_several() {
+            description.foot = body.own.centre().with_y(body.own.min.y);
+        }
+        prop.profile.bedded = prop.profile.bedded.or((description.kind == Kind::Planted).then_some(true));
         let footing = Footing { side: body.sides()[0], on: None, frame: SurfaceFrame::WORLD };
-        let point = body.foot(footing.side);
-        Self { prop, body, footing, point, snap_point: DVec3::ZERO, mass: Arc::default() }
+        let zero = DVec3::ZERO;
+        let measured = Self { prop, body, description, footing, point: zero, snap_point: zero, mass: Arc::default() };
+        Self { point: measured.foot(footing.side), ..measured }
     }
 
     /// The same grab of a prop that has grown about its pivot.
     pub fn scaled(&self, scale: f64) -> Self {
         let offset = self.body.pivot * (1.0 - scale);
         let growth = DAffine3::from_scale_rotation_translation(DVec3::splat(scale), DQuat::IDENTITY, offset);
-        let (prop, point, snap_point) =
-            (self.prop.clone().shifted(&growth), self.point * scale, self.snap_point * scale);
-        Self { body: Body::measure(&prop), prop, footing: self.footing, point, snap_point, mass: Arc::default() }
+        let (point, snap_point) = (self.point * scale, self.snap_point * scale);
+        Self { footing: self.footing, point, snap_point, ..Self::standing(self.prop.clone().shifted(&growth)) }
+    }
+
+    /// The point of a side that is put where the aim is, from the pivot.
+    pub fn foot(&self, side: Side) -> DVec3 {
+        if side == Side::BOTTOM { self.body.axes * self.description.foot } else { self.body.middle(side) }
+    }
+
+    /// The way that its front faces, in the world.
+    pub fn forward(&self) -> DVec3 {
+        self.body.up(self.description.front.back())
+    }
+
+    /// The side that goes against a wall, if it has one.
+    pub fn back(&self) -> Option<Side> {
+        self.description.has_back.then(|| self.description.front.back())
+    }
+
+    /// How far apart its copies are along its own axes. Only kit pieces may overlap, so any other goes by its box.
+    pub fn pitch(&self) -> DVec3 {
+        let (size, module) = (self.body.own.size(), self.description.module);
+        if self.prop.is_kit() { DVec3::new(module.x, size.y, module.y) } else { size }
+    }
+
+    pub fn is(&self, kind: Kind) -> bool {
+        self.description.kind == kind
+    }
+
+    /// Whether it is made for a wall or a ceiling.
+    pub fn is_made_to_hang(&self) -> bool {
+        self.is(Kind::Hangs) || self.is(Kind::Dangles)
     }
 
     /// The prop exactly where it was.
@@ -93,8 +136,7 @@ impl<Id: Copy> MeasuredProp<Id> {
         let mut sides = size.to_array();
         sides.sort_by(f64::total_cmp);
         let bulk = sides[0].max(sides[1].min(self.body.longest())) * sides[1] * sides[2];
-        let is_made_to = (self.body.back().is_some() || self.body.has_hook())
-            && size.length() >= self.body.own.size().length() * 0.5;
+        let is_made_to = self.is_made_to_hang() && size.length() >= self.body.own.size().length() * 0.5;
         is_made_to || self.body.own.size().element_product() < 0.25 * bulk
     }
 
@@ -128,7 +170,9 @@ impl<Id: Copy> MeasuredProp<Id> {
 
     /// The moves out of a surface that its profile allows for: up, along its own up, and out of its bed.
     pub fn sinkings(&self) -> impl Iterator<Item = DVec3> + use<Id> {
-        let bed = DVec3::Y * if self.is_bedded() { self.body.widths(Side::BOTTOM).1 + self.sink() } else { 0.0 };
+        let most = if self.is(Kind::Planted) { 0.5 * self.body.own.size().y } else { f64::INFINITY };
+        let bed =
+            DVec3::Y * if self.is_bedded() { self.body.widths(Side::BOTTOM).1.min(most) + self.sink() } else { 0.0 };
         [DVec3::Y * self.sink(), self.body.axes.y_axis * self.sink(), bed]
             .into_iter()
             .filter(|offset| *offset != DVec3::ZERO)
@@ -141,7 +185,7 @@ impl<Id: Copy> MeasuredProp<Id> {
 
     /// Where the foot meets that surface, in the world.
     pub fn standing_point(&self) -> DVec3 {
-        self.body.pivot + self.body.foot(self.footing.side) + self.up() * self.sink()
+        self.body.pivot + self.foot(self.footing.side) + self.up() * self.sink()
     }
 
     /// The side that rests after `tips` presses of the tip key.
@@ -156,6 +200,33 @@ impl<Id: Copy> Prop<Id> {
     /// The least box round it along the world's axes.
     pub fn bounds(&self) -> Bounds {
         MeasuredProp::standing(self.clone()).bounds()
+    }
+
+    /// What its first root is.
+    pub fn description(&self) -> Description {
+        MeasuredProp::standing(self.clone()).description
+    }
+
+    /// Its profile, with the value in force in each field that is not set.
+    pub fn profile_in_force(&self, settings: &Settings) -> Profile {
+        let MeasuredProp { prop, description, .. } = MeasuredProp::standing(self.clone());
+        let Settings { surface_align, rest_on, snap_by, .. } = prop.profile.apply(settings);
+        prop.profile.or(&Profile {
+            kind: Some(description.kind),
+            front: Some(description.front),
+            foot: Some(Foot::Base),
+            module: Some(description.module.max_element()),
+            bedded: Some(false),
+            locked: Some(false),
+            collidable: Some(true),
+            surface_align: Some(surface_align),
+            rest_on: Some(rest_on),
+            snap_by: Some(snap_by),
+            sink: Some(0.0),
+            min_slope: Some(0.0),
+            max_slope: Some(180.0),
+            audit: Some(true),
+        })
     }
 
     /// Where it is, as a placement to start a step from.

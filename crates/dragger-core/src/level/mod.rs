@@ -2,6 +2,7 @@
 
 pub(crate) mod body;
 pub(crate) mod bonds;
+pub(crate) mod description;
 mod draft;
 pub(crate) mod field;
 mod footing;
@@ -26,12 +27,13 @@ mod turned;
 mod world;
 
 pub use bonds::KnownBonds;
+pub use description::{Description, Foot, Front, Kind};
 pub use draft::Draft;
 pub use field::{Field, FieldError, FieldKind, Value};
-pub use pick::Pick;
+pub use pick::{Pick, Variation};
 pub use placement::{Blocked, Contact, Flaw, Grid, Placement, Pose, Snap, Target};
 pub use plan::{Plan, Refusal, Skipped, Step};
-pub use profile::{Front, Profile};
+pub use profile::Profile;
 pub use prop::Prop;
 pub use prop_set::PropSet;
 pub use scene::{Level, Scene};

@@ -1,26 +1,23 @@
 use super::field::FieldKind::Flag;
-use super::field::{choice, fields, number};
-use super::{RestOn, Settings, SnapBy};
-use glam::DVec3;
-
-choice! {
-    /// The side of a model that faces its user.
-    Front {
-        /// Along its Z axis.
-        PlusZ,
-        /// Against its Z axis.
-        MinusZ,
-        /// Along its X axis.
-        PlusX,
-        /// Against its X axis.
-        MinusX,
-    }
-}
+use super::field::{fields, number};
+use super::{Foot, Front, Kind, RestOn, Settings, SnapBy};
 
 fields! {
     /// What one object wants done differently. A field that is `None` is left to the settings.
     #[derive(Default)]
     Profile {
+        "What It Is" {
+            /// How it is meant to be placed.
+            kind: Option<Kind> = "Kind", Kind::KIND;
+            /// The side that faces the room, or the middle of a ring. The opposite one goes against a wall.
+            front: Option<Front> = "Front", Front::KIND;
+            /// The point of its underside that is put where you aim, and that a replacement keeps.
+            foot: Option<Foot> = "Foot", Foot::KIND;
+            /// How far apart the copies of a kit piece are along its longer side, in metres.
+            module: Option<f64> = "Module", number(0.01, f64::INFINITY);
+            /// It stays upright on a slope, and sinks until no daylight shows beneath it. What is planted does.
+            bedded: Option<bool> = "Bedded", Flag;
+        }
         "Profile" {
             /// It cannot be dragged.
             locked: Option<bool> = "Locked", Flag;
@@ -40,11 +37,7 @@ fields! {
             max_slope: Option<f64> = "Max Slope", number(0.0, 180.0);
             /// When off, the audit does not list it.
             audit: Option<bool> = "Audit", Flag;
-            /// It stays upright on a slope, and sinks until no daylight shows beneath it, as a tree does.
-            bedded: Option<bool> = "Bedded", Flag;
-            /// The side that a recipe turns to the room. It is +Z if this is not set.
-            front: Option<Front> = "Front", Front::KIND;
-        }
+            }
     }
 }
 
@@ -57,16 +50,6 @@ impl Profile {
             }
         }
         self
-    }
-
-    /// The way that its front faces, in the model's own space.
-    pub(crate) fn forward(&self) -> DVec3 {
-        match self.front.unwrap_or(Front::PlusZ) {
-            Front::PlusZ => DVec3::Z,
-            Front::MinusZ => DVec3::NEG_Z,
-            Front::PlusX => DVec3::X,
-            Front::MinusX => DVec3::NEG_X,
-        }
     }
 
     /// The settings as they apply to an object with this profile.

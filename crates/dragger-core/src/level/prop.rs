@@ -1,3 +1,4 @@
+use super::description::Mentions;
 use super::socket::Mount;
 use super::{Pose, Profile, RestOn, Socket};
 use crate::geometry::{Mesh, Placed, Solid};
@@ -13,6 +14,7 @@ pub struct Prop<Id> {
     pub(crate) roots: Vec<Root<Id>>,
     pub(crate) sockets: Vec<Mount>,
     pub(crate) profile: Profile,
+    pub(crate) mentions: Mentions,
     pub(crate) dynamic: bool,
     pub(crate) has_body: bool,
     pub(crate) friction: Option<f64>,
@@ -53,6 +55,7 @@ impl<Id> Prop<Id> {
             roots: Vec::new(),
             sockets: Vec::new(),
             profile: Profile::default(),
+            mentions: Mentions::default(),
             dynamic: false,
             has_body: false,
             friction: None,
@@ -102,6 +105,11 @@ impl<Id> Prop<Id> {
         Self { profile, ..self }
     }
 
+    /// Says what its model is called. That breaks ties in its [description](Self::description).
+    pub fn with_model_name(self, name: &str) -> Self {
+        Self { mentions: Mentions::in_name(name), ..self }
+    }
+
     /// Says whether physics will move it. Such a prop rests on colliders as well as on meshes.
     pub fn with_dynamic(self, dynamic: bool) -> Self {
         Self { dynamic, ..self }
@@ -142,11 +150,12 @@ impl<Id> Prop<Id> {
     pub fn renamed<New: Copy>(self, id: New) -> Prop<New> {
         let root =
             |Root { transform, parent, meshes, is_load, .. }: Root<Id>| Root { id, transform, parent, meshes, is_load };
-        let Self { roots, sockets, profile, dynamic, two_dimensional, has_body, friction } = self;
+        let Self { roots, sockets, profile, mentions, dynamic, two_dimensional, has_body, friction } = self;
         Prop {
             roots: roots.into_iter().map(root).collect(),
             sockets,
             profile,
+            mentions,
             dynamic,
             two_dimensional,
             has_body,
@@ -165,6 +174,11 @@ impl<Id> Prop<Id> {
             mount.facing = mount.facing.and_then(|facing| shift.transform_vector3(facing).try_normalize());
         }
         self
+    }
+
+    /// Whether it has more roots than one, not counting its load.
+    pub(crate) fn is_several(&self) -> bool {
+        self.roots.iter().skip(1).any(|root| !root.is_load)
     }
 
     pub(crate) fn part_count(&self) -> usize {

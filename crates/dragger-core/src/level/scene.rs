@@ -2,6 +2,7 @@
 
 use super::{KnownBonds, Prop, Socket};
 use crate::geometry::{Bounds, Hit, Ray, Solid};
+use glam::{DMat3, DVec3};
 use std::fmt::Debug;
 use std::hash::Hash;
 
@@ -50,6 +51,12 @@ pub trait Level: Scene {
     /// Whether a prop is an instance of a prefab.
     fn is_instance(&self, id: Self::Id, prefab: &str) -> bool {
         self.prop(id).zip(self.prefab(prefab)).is_some_and(|(prop, prefab)| prop.is_like(&prefab))
+    }
+
+    /// How much a prop has been resized along its own axes, which a replacement keeps. By default, that is its scale.
+    fn resizing(&self, id: Self::Id) -> DVec3 {
+        let axes = self.prop(id).map_or(DMat3::IDENTITY, |prop| prop.roots[0].transform.matrix3);
+        DVec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length())
     }
 
     /// The ids that move with a root: its own, and those of the parts and the props beneath it.

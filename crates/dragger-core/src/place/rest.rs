@@ -65,7 +65,7 @@ impl<'a, S: Scene> Rest<'a, S> {
     /// Rests the prop after it has slid by `offset` from `start` on the plane. It rises or falls
     /// along `lift` only. `None` if its foot has left the surface that was aimed at.
     pub fn slide(&self, start: DVec3, offset: DVec3, lift: DVec3) -> Option<DVec3> {
-        let foot = self.underside(start + offset, self.body.foot(self.turned.side));
+        let foot = self.underside(start + offset, self.body.middle(self.turned.side));
         let height = match self.contact.target {
             Target::Prop(target) => foothold::height(self, target, foot, lift, offset.length())?,
             Target::Ground => 0.0,

@@ -98,7 +98,7 @@ pub fn up_from(normal: DVec3) -> DVec3 {
 /// Where a placement's foot is.
 pub fn foot<Id: Copy>(measured: &MeasuredProp<Id>, controls: &Controls, placement: &Placement<Id>) -> DVec3 {
     let on_wall = placement.contact.is_some_and(|contact| is_wall(contact.normal));
-    let hung_by = if on_wall { measured.body.back() } else { Some(Side::TOP) };
+    let hung_by = if on_wall { measured.back() } else { Some(Side::TOP) };
     let side = hung_by.filter(|_| placement.hanging).unwrap_or(measured.tipped_side(controls.tips));
-    placement.pivot + placement.rotation * measured.body.foot(side)
+    placement.pivot + placement.rotation * measured.foot(side)
 }

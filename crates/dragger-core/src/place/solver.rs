@@ -145,7 +145,7 @@ impl<S: Scene> Solver<'_, S> {
     /// Upright, with its foot over the hit and its pivot at the hit's height, on the grid.
     fn as_kit_piece(&self, surface: &Surface<S::Id>) -> Placement<S::Id> {
         let (measured, turn) = (self.measured, turn::in_the_air(self.measured, DVec3::Y, self.controls));
-        let anchor = if self.world.settings.aim == Aim::Foot { measured.body.foot(turn.side) } else { measured.point };
+        let anchor = if self.world.settings.aim == Aim::Foot { measured.foot(turn.side) } else { measured.point };
         let pivot = surface.contact.point - (turn.rotation * anchor).with_y(0.0);
         let placement = self.floating(turn, pivot, DVec3::ONE);
         let steps = [DVec3::X, DVec3::Z].map(|axis| axis * self.world.settings.grid_size);
@@ -156,7 +156,7 @@ impl<S: Scene> Solver<'_, S> {
     pub(super) fn on_plane(&self, rest: &Rest<S>) -> DVec3 {
         let measured = self.measured;
         rest.on_plane(if self.world.settings.aim == Aim::Foot {
-            measured.body.foot(rest.turned.side)
+            measured.foot(rest.turned.side)
         } else {
             measured.point
         })

@@ -6,7 +6,7 @@ use super::surface::Surface;
 use crate::geometry::rotation::{basis, between, is_wall, swing};
 use crate::geometry::tolerance::{AXIS_TIE, NOISE_ANGLE};
 use crate::level::body::Side;
-use crate::level::{MeasuredProp, Settings, Turn};
+use crate::level::{Kind, MeasuredProp, Settings, Turn};
 use glam::{DQuat, DVec3};
 use std::f64::consts::FRAC_PI_2;
 
@@ -18,13 +18,13 @@ pub fn on_surface<Id: Copy>(
 ) -> Turn {
     let (body, normal) = (&measured.body, surface.contact.normal);
     let tipped = controls.tips != 0;
-    let back = body.back().filter(|_| settings.hang_wall_props && !tipped && !controls.keep_orientation);
+    let back = measured.back().filter(|_| settings.hang_wall_props && !tipped && !controls.keep_orientation);
     if let Some(side) = back.filter(|_| is_wall(normal)) {
         let rotation = between(basis(body.up(side), body.up(Side::BOTTOM)), basis(normal, DVec3::Y));
         return Turn { hanging: true, ..spun(side, rotation, normal, controls) };
     }
 
-    let hooked = body.has_hook() && settings.hang_wall_props && !tipped && !controls.keep_orientation;
+    let hooked = measured.is(Kind::Dangles) && settings.hang_wall_props && !tipped && !controls.keep_orientation;
     if hooked && normal.y < 0.0 && !is_wall(normal) {
         let rotation = swing_side(measured, Side::BOTTOM, DVec3::Y);
         return Turn { hanging: true, ..spun(Side::TOP, rotation, DVec3::NEG_Y, controls) };

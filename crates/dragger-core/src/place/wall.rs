@@ -4,11 +4,12 @@ use super::rest::Rest;
 use super::search::Floor;
 use super::solver::Seat;
 use super::surface::Surface;
-use super::{Solver, turn};
+use super::{Controls, Solver, turn};
 use crate::geometry::Ray;
 use crate::geometry::rotation::is_wall;
 use crate::geometry::tolerance::{AGAINST, CONTACT};
-use crate::level::{Contact, RestOn, Scene, Target, Turned};
+use crate::level::body::Side;
+use crate::level::{Contact, RestOn, Scene, Target, Turn, Turned};
 use crate::support::Judge;
 use glam::DVec3;
 
@@ -36,11 +37,17 @@ impl<S: Scene> Solver<'_, S> {
             return level(target, point);
         }
 
-        let turned = Turned::new(self.measured, seat.turn);
-        let rest = Rest::new(self.world, &self.measured.body, &turned, surface.contact);
-        let (pivot, depth) = (self.on_plane(&rest), -turned.lowest(-out) - turned.lowest(out));
-        let is_furniture =
-            !self.controls.keep_orientation && Judge::new(self.measured, &turned, self.world).is_furniture(pivot);
+        // A spin leans a picture, but furniture keeps its back to the wall.
+        let unspun = Controls { spin: 0.0, heading: 0.0, ..*self.controls };
+        let backed =
+            seat.turn.hanging.then(|| turn::on_surface(self.measured, &surface, &unspun, &self.world.settings));
+        let pivot_of =
+            |turned: &Turned| self.on_plane(&Rest::new(self.world, &self.measured.body, turned, surface.contact));
+        let upright = Turned::new(self.measured, backed.unwrap_or(seat.turn));
+        let is_furniture = !self.controls.keep_orientation
+            && Judge::new(self.measured, &upright, self.world).is_furniture(pivot_of(&upright));
+        let turned = if is_furniture { upright } else { Turned::new(self.measured, seat.turn) };
+        let (pivot, depth) = (pivot_of(&turned), -turned.lowest(-out) - turned.lowest(out));
         let reach = if is_furniture {
             f64::INFINITY
         } else {
@@ -52,7 +59,9 @@ impl<S: Scene> Solver<'_, S> {
         if !is_furniture && (seat.turn.hanging || pivot.y + turned.lowest(DVec3::Y) >= floor.height - CONTACT) {
             return Seat { floor: Some(floor), ..seat };
         }
-        Seat { wall: Some(wall), against: Some(out), ..level(floor.target, point.with_y(floor.height)) }
+        let standing = level(floor.target, point.with_y(floor.height));
+        let turn = backed.map_or(standing.turn, |turn| Turn { side: Side::BOTTOM, hanging: false, ..turn });
+        Seat { wall: Some(wall), against: Some(out), turn, ..standing }
     }
 
     /// The floor below a point of a wall, for a prop that stands out from that by `depth`.

@@ -142,8 +142,7 @@ impl<'a, S: Scene> Judgement<'a, S> {
     /// Whether it is on an even slope that it does not lean with.
     pub(super) fn is_upright_on_a_slope(&self) -> bool {
         let Judge { measured, turned, world, .. } = *self.judge;
-        let (foot, (narrow, wide)) =
-            (turned.rotation * measured.body.foot(turned.side), measured.body.widths(turned.side));
+        let (foot, (narrow, wide)) = (turned.rotation * measured.foot(turned.side), measured.body.widths(turned.side));
         let down = Ray::new(self.pivot + foot + DVec3::Y * CONTACT, DVec3::NEG_Y);
         (turned.rotation * measured.body.up(turned.side)).y > 1.0 - NOISE
             && world.cast_ray(&down, wide, |_| true).is_some_and(|hit| {

@@ -73,7 +73,7 @@ impl<'a, L: Level + ?Sized> Supports<'a, L> {
     }
 
     /// The same level, where what physics has left hovering counts as being on what is beneath it.
-    pub(super) fn lenient(&self) -> Supports<'_, L> {
+    pub(crate) fn lenient(&self) -> Supports<'_, L> {
         Supports {
             tolerance: self.tolerance.max(GIVE),
             strict: Some(self),

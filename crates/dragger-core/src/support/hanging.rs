@@ -4,8 +4,8 @@ use super::judge::{GIVE, Judge, Judgement, Neighbour};
 use crate::geometry::rotation::is_wall;
 use crate::geometry::tolerance::{AGAINST_ANGLE, CONTACT};
 use crate::geometry::{Bounds, Ray};
-use crate::level::Scene;
 use crate::level::body::Side;
+use crate::level::{Kind, Scene};
 use glam::DVec3;
 
 /// An upright prop that is this deep and this tall is furniture, unless it is made to hang. In metres.
@@ -26,9 +26,9 @@ impl<S: Scene> Judge<'_, S> {
         let (depth, height) = (body.widths(Side::BOTTOM).0, body.own.size().y);
         let is_upright = (self.turned.rotation * body.up(Side::BOTTOM)).y >= AGAINST_ANGLE.cos();
         let is_a_shelf = depth >= 4.0 * height;
-        let is_bulky =
-            depth >= FURNITURE_DEPTH && height >= FURNITURE_HEIGHT && body.back().is_none() && !body.has_hook();
-        let is_a_cabinet = depth >= CABINET_DEPTH && (body.back().is_none() || self.measured.hull().fullness >= BOXY);
+        let is_bulky = depth >= FURNITURE_DEPTH && height >= FURNITURE_HEIGHT && !self.measured.is_made_to_hang();
+        let is_a_cabinet =
+            depth >= CABINET_DEPTH && (!self.measured.is(Kind::Hangs) || self.measured.hull().fullness >= BOXY);
         let is_near_a_floor = || {
             let (down, reach) =
                 (Ray::new(own.centre().with_y(own.min.y + CONTACT), DVec3::NEG_Y), NEAR_THE_FLOOR * height);
@@ -79,13 +79,13 @@ impl<'a, S: Scene> Judgement<'a, S> {
         let is_mounting = |side: &Side| {
             by_any_side
                 || *side == Side::BOTTOM
-                || body.back() == Some(*side)
+                || self.judge.measured.back() == Some(*side)
                 || 3.0 * body.own.size()[side.axis] <= body.widths(*side).0
         };
         let is_flat_on_it = |side: Side| {
             let (out, depth) = (rotation * body.up(side), body.own.size()[side.axis]);
             let [x, y] = side.across().map(|axis| rotation * body.axes.col(axis) * body.own.size()[axis] * 0.3);
-            let middle = self.pivot + rotation * body.foot(side) + out * 0.5 * depth;
+            let middle = self.pivot + rotation * body.middle(side) + out * 0.5 * depth;
             let meets_a_wall = |offset: DVec3| {
                 let hit = other
                     .solid

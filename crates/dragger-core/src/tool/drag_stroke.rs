@@ -175,8 +175,7 @@ impl<Id: Copy + Eq + Hash + Debug> DragStroke<Id> {
     /// Takes another new prop in hand, and keeps the keys' counters.
     pub(super) fn swap(&mut self, prop: Prop<Id>, view: &View) {
         self.in_hand = HeldProps::bare(vec![prop.clone()]);
-        self.drag.go_on_as(Drag::hold_new(prop, view));
-        self.drag.stamps.clear();
+        self.drag.swap(Drag::hold_new(prop, view));
     }
 
     /// Rests each root by itself, at its place in the group. One that is blocked blocks them all.

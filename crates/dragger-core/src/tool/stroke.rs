@@ -1,5 +1,5 @@
 use super::{Action, Frame, Label};
-use crate::level::{Level, Placement, Plan, Pose, Step};
+use crate::level::{Level, Pick, Placement, Plan, Pose, Step};
 use glam::{DVec2, DVec3};
 
 /// What the left button does. A host calls it at each press.
@@ -35,6 +35,11 @@ pub trait Stroke<Id>: Send + Sync {
 
     /// Hears of each step of such a plan that the host took, with the props that it added, if they are there yet.
     fn took(&mut self, _step: &Step<Id>, _added: Vec<Id>) {}
+
+    /// Goes on with other prefabs, as it is, and says whether it can.
+    fn choose(&mut self, _picks: &[Pick], _level: &dyn Level<Id = Id>) -> bool {
+        false
+    }
 
     /// Spins what is in hand by some degrees.
     fn spin(&mut self, _degrees: f64) {}

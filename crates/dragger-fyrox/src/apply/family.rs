@@ -47,3 +47,9 @@ pub fn relink(graph: &mut Graph, node: Id, parent: Id) {
     }
     graph.update_hierarchical_data_for_descendants(node);
 }
+
+/// Whether a node is as large along each of its axes, so that what is beneath it keeps its shape however it is turned.
+pub fn keeps_shapes(graph: &Graph, node: Id) -> bool {
+    let axes = crate::convert::affine(&graph[node].global_transform()).matrix3;
+    (axes.transpose() * axes / axes.x_axis.length_squared()).abs_diff_eq(glam::DMat3::IDENTITY, 1e-4)
+}

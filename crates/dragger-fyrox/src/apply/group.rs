@@ -10,7 +10,7 @@ use fyrox::graph::SceneGraph;
 use fyrox::scene::base::{BaseBuilder, Property, PropertyValue};
 use fyrox::scene::graph::Graph;
 use fyrox::scene::pivot::PivotBuilder;
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 
 /// Tells such a group from a designer's own, which is never removed for being empty.
 const MARK: &str = "dragger.stroke";
@@ -29,6 +29,21 @@ fn put(group: Id, parent: Id, at: DVec3, graph: &mut Graph) {
     graph.update_hierarchical_data_for_descendants(group);
 }
 
+/// A new node beneath a group that is stretched as a root's parent is, if the root is skewed by that. No node can skew itself.
+fn stretched_holder(root: Id, group: Id, graph: &mut Graph) -> Option<Id> {
+    let local = affine(&graph[group].global_transform()).inverse() * affine(&graph[root].global_transform());
+    let (scale, rotation, position) = local.to_scale_rotation_translation();
+    if DAffine3::from_scale_rotation_translation(scale, rotation.normalize(), position).abs_diff_eq(local, 1e-4) {
+        return None;
+    }
+    let parent = graph[root].parent();
+    let holder: Id = PivotBuilder::new(BaseBuilder::new().with_name(graph[parent].name())).build(graph).to_base();
+    graph.link_nodes(holder, parent);
+    graph.update_hierarchical_data_for_descendants(holder);
+    family::relink(graph, holder, group);
+    Some(holder)
+}
+
 /// Whether a node is such a group, with nothing left in it.
 pub fn is_spent(node: Id, graph: &Graph) -> bool {
     graph
@@ -38,9 +53,16 @@ pub fn is_spent(node: Id, graph: &Graph) -> bool {
 
 impl Change {
     /// Puts some roots under a new node at a point, which takes the first one's place and is selected.
-    pub(crate) fn group(graph: &mut Graph, roots: &[Id], at: DVec3, selection: &mut Vec<Id>) -> Option<Self> {
+    pub(crate) fn group(graph: &mut Graph, top: Id, roots: &[Id], at: DVec3, selection: &mut Vec<Id>) -> Option<Self> {
         let (mut change, first, name) = (Self::new("Group"), *roots.first()?, Names::of(graph).free("Group"));
+        // Beneath a stretched node, any prop that is turned would be skewed.
+        let is_stretched = |node: &Id| !family::keeps_shapes(graph, graph[*node].parent());
+        let have_one_parent = roots.iter().all(|&root| graph[root].parent() == graph[first].parent());
+        let ancestors =
+            std::iter::successors(Some(first), |&node| Some(graph[node].parent()).filter(|&above| above != top));
+        let first = ancestors.clone().find(|node| have_one_parent || !is_stretched(node)).or(ancestors.last())?;
         let parent = graph[first].parent();
+        change.note_family(graph, parent);
         roots.iter().for_each(|&root| change.note_family(graph, graph[root].parent()));
         let group: Id = PivotBuilder::new(BaseBuilder::new().with_name(name)).build(graph).to_base();
         put(group, parent, at, graph);
@@ -51,7 +73,9 @@ impl Change {
         let mut earlier = Earlier::default();
         for &root in roots {
             earlier.transforms.insert(root, graph[root].local_transform().clone());
-            family::relink(graph, root, group);
+            let holder = stretched_holder(root, group, graph);
+            holder.into_iter().for_each(|holder| change.note_family(graph, holder));
+            family::relink(graph, root, holder.unwrap_or(group));
         }
         hold.release(graph, false);
         roots.iter().for_each(|&root| fit(graph, root, DVec3::ONE, &mut earlier));

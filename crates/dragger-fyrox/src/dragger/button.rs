@@ -94,6 +94,11 @@ impl Dragger {
             }
             (State::Boxing { from }, _) => {
                 let inside = select::inside_box(&self.index, from, self.cursor(&context.view).unwrap_or(from), context);
+                let (count, inside) = (inside.len(), select::without_stray_tiles(inside, &self.index, context));
+                let left_out = count - inside.len();
+                self.notice = (left_out > 0).then(|| {
+                    format!("Floor tiles left out: {left_out}  |  Box the whole floor, or only tiles, to select them")
+                });
                 select::replace_or_add(inside, modifiers.shift, context.selection);
             }
             _ => return Response::default(),

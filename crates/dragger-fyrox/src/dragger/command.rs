@@ -114,7 +114,13 @@ impl Dragger {
                 return (!same.is_empty()).then(|| Change::select(context.selection, same));
             }
             Action::Group => {
-                let change = Change::group(context.graph, roots, self.foot(roots, context), context.selection);
+                let change = Change::group(
+                    context.graph,
+                    self.index.root(),
+                    roots,
+                    self.foot(roots, context),
+                    context.selection,
+                );
                 self.index_mut().refresh(context.graph);
                 return change;
             }

@@ -98,7 +98,7 @@ pub fn selected_roots(
     Some(roots)
 }
 
-fn is_locked(graph: &Graph, root: Handle<Node>, node: Handle<Node>) -> bool {
+pub fn is_locked(graph: &Graph, root: Handle<Node>, node: Handle<Node>) -> bool {
     effective_profile(graph, root, node, node).locked == Some(true)
 }
 
@@ -139,12 +139,14 @@ pub fn inside_box(index: &SceneIndex, from: DVec2, to: DVec2, context: &Context)
         let by_pivot = || is_bare(index, context.graph, handle) && holds(point(node.global_position()));
         props.get(&handle).copied().unwrap_or_else(by_pivot)
     };
-    let inside = subtree(context.graph, index.root()).skip(1).filter(is_inside).map(|(handle, _)| handle).collect();
-    if context.preferences.settings.guard_floors { without_stray_tiles(inside, index, context) } else { inside }
+    subtree(context.graph, index.root()).skip(1).filter(is_inside).map(|(handle, _)| handle).collect()
 }
 
 /// A box round furniture leaves out the tiles that happen to be in it. It takes a whole floor, or tiles alone.
-fn without_stray_tiles(inside: Vec<Handle<Node>>, index: &SceneIndex, context: &Context) -> Vec<Handle<Node>> {
+pub fn without_stray_tiles(inside: Vec<Handle<Node>>, index: &SceneIndex, context: &Context) -> Vec<Handle<Node>> {
+    if !context.preferences.settings.guard_floors {
+        return inside;
+    }
     let level = index.targets(context.graph);
     let supports = Supports::new(&level, &context.preferences.settings);
     let tiles: FxHashSet<Handle<Node>> = inside.iter().copied().filter(|&prop| supports.is_flooring(prop)).collect();

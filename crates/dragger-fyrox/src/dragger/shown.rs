@@ -1,9 +1,10 @@
 //! What the tool shows: the readout, the hints and the lines.
 
-use super::{Dragger, State};
+use super::{Dragger, State, hover, select};
 use crate::apply::MOST_COPIED_NODES;
 use crate::input::{Action, Keys};
 use crate::scene::Id;
+use crate::show::overlay::Outlines;
 use crate::show::{HudState, overlay};
 use dragger_core::internal::Offered;
 use dragger_core::{Label, Phase, Plan, ToolKind, View};
@@ -65,8 +66,37 @@ impl Dragger {
 
     /// Adds the hover outline, or the grid and the box of a drag, to a scene's debug lines.
     pub fn draw(&self, lines: &mut SceneDrawingContext, view: &View) {
-        self.hover.boxes.iter().for_each(|corners| overlay::draw_box(lines, corners, overlay::HOVER, view));
-        self.hover.load.iter().for_each(|corners| overlay::draw_box(lines, corners, overlay::LOAD, view));
+        self.draw_among(&mut Outlines::default(), lines, view);
+    }
+
+    /// Outlines a selection, for a host that does not.
+    #[doc(hidden)]
+    pub fn draw_selection(
+        &self,
+        selection: &[Id],
+        graph: &Graph,
+        outlines: &mut Outlines,
+        lines: &mut SceneDrawingContext,
+        view: &View,
+    ) {
+        // What is in hand is plain to see, and has a box of its own if it does not stand.
+        for &root in selection.iter().filter(|_| !self.is_dragging()) {
+            let is_locked = graph.is_valid_handle(root) && select::is_locked(graph, self.index.root(), root);
+            let Some(corners) = hover::outline(&self.index, root, graph) else { continue };
+            if is_locked {
+                outlines.draw_locked(lines, &corners, view);
+            } else {
+                outlines.draw(lines, &corners, overlay::SELECTED, view);
+            }
+        }
+    }
+
+    /// The same as [`draw`](Self::draw), but for the props that have an outline already.
+    #[doc(hidden)]
+    pub fn draw_among(&self, outlines: &mut Outlines, lines: &mut SceneDrawingContext, view: &View) {
+        self.hover.boxes.iter().for_each(|corners| outlines.draw(lines, corners, overlay::HOVER, view));
+        self.hover.locked.iter().for_each(|corners| outlines.draw_locked(lines, corners, view));
+        self.hover.load.iter().for_each(|corners| outlines.draw(lines, corners, overlay::LOAD, view));
         self.hover.sockets.iter().for_each(|&socket| overlay::draw_socket(lines, socket, view));
         if !self.is_away(view) {
             self.bench.draw(lines, view);

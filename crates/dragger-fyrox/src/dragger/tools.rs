@@ -33,11 +33,18 @@ impl Dragger {
         self.set_tool(tool.with(self.index.catalogue().picks(&self.chosen)));
     }
 
-    /// Chooses entries of the catalogue. Names that it lacks are left out.
+    /// Chooses entries of the catalogue. Names that it lacks are left out. The tool keeps its spin, height and corners.
     pub fn choose(&mut self, mut names: Vec<String>, context: &mut Context) {
         names.retain(|name| self.index.catalogue().entry(name).is_some());
         self.chosen = names;
-        if self.tool != ToolKind::Select {
+        let picks = self.index.catalogue().picks(&self.chosen);
+        if self.tool == ToolKind::Select {
+            return;
+        }
+        if !picks.is_empty() && self.bench.choose(&picks, &self.index.targets(context.graph)) {
+            self.bench.tool = self.tool.with(picks);
+            self.ghosts.clear(context.graph);
+        } else {
             self.use_tool(self.tool, context);
         }
     }

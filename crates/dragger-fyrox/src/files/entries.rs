@@ -1,5 +1,6 @@
-//! Reads a struct as names and unread values.
+//! A struct as names and unread values.
 
+use dragger_core::internal::Field;
 use ron::value::RawValue;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, Visitor};
 
@@ -16,6 +17,11 @@ impl Entry<'_> {
     pub fn is(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name)
     }
+}
+
+/// The fields that are set, each written after a comma.
+pub fn set_fields<T>(fields: &[Field<T>], owner: &T) -> String {
+    fields.iter().filter_map(|field| Some(format!(", {}: {}", field.name, field.get(owner)?))).collect()
 }
 
 pub struct Entries(pub &'static str);

@@ -11,7 +11,7 @@ mod path;
 mod store;
 
 pub use document::{Document, options};
-pub use entries::Entry;
+pub use entries::{Entry, set_fields};
 pub use error::{FileError, remedy, suggestion};
 pub use limits::ListLimit;
 pub use path::typed_path;

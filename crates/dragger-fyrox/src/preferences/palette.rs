@@ -1,9 +1,10 @@
 //! Named lists of models, for the tools that put them down.
 
-use crate::files::{Document, FileError, ListLimit, typed_path};
+use crate::files::{Document, Entry, FileError, ListLimit, set_fields, typed_path};
 use crate::scene::catalogue::{Catalogue, CatalogueEntry};
 use crate::scene::models::request_model;
-use dragger_core::Profile;
+use dragger_core::internal::{FieldKind, Value};
+use dragger_core::{Profile, Variation};
 use fyrox::asset::manager::ResourceManager;
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
@@ -12,13 +13,21 @@ use std::path::Path;
 const MOST_PALETTES: usize = 1000;
 
 /// A list of models under a name.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Palette {
     /// What the editor lists it as.
     pub name: String,
     /// Its models, at most [`MOST_ENTRIES`](Self::MOST_ENTRIES).
     pub entries: Vec<PaletteEntry>,
+    /// How wide the editor draws their thumbnails, in pixels.
+    pub thumbnail_size: f64,
+}
+
+impl Default for Palette {
+    fn default() -> Self {
+        Self { name: String::new(), entries: Vec::new(), thumbnail_size: 64.0 }
+    }
 }
 
 /// One model of a palette.
@@ -33,6 +42,10 @@ pub struct PaletteEntry {
     pub scale: f64,
     /// What is written on each instance.
     pub profile: Profile,
+    /// How the brush spaces and varies it.
+    pub variation: Variation,
+    /// Whether it is listed among the favourites.
+    pub favourite: bool,
 }
 
 impl PaletteEntry {
@@ -48,6 +61,8 @@ impl PaletteEntry {
             weight: 1.0,
             scale: 1.0,
             profile: Profile::default(),
+            variation: Variation::default(),
+            favourite: false,
         }
     }
 
@@ -57,31 +72,26 @@ impl PaletteEntry {
         }
         let mut own = Self::new("");
         for entry in document.entries(text, "Entry")? {
-            let number = |range: RangeInclusive<f64>| {
-                let refusal = || {
-                    format!(
-                        "`{}` cannot be {}. Use a number from {} to {}.",
-                        entry.name,
-                        entry.value,
-                        range.start(),
-                        range.end()
-                    )
-                };
-                document
-                    .parse(entry.value)
-                    .ok()
-                    .filter(|number| range.contains(number))
-                    .ok_or_else(|| document.error(entry.value, refusal()))
-            };
+            let number = |range: RangeInclusive<f64>| number_in(range, &entry, document);
             match entry.name.to_ascii_lowercase().as_str() {
                 "model" => own.model = Self::new(&document.parse::<String>(entry.value)?).model,
                 "weight" => own.weight = number(Self::WEIGHTS)?,
                 "scale" => own.scale = number(Self::SCALES)?,
+                "favourite" | "favorite" => {
+                    own.favourite = document.value(&entry, FieldKind::Flag)? == Value::Flag(true)
+                }
                 _ if document.set_field(Profile::FIELDS, &mut own.profile, &entry)? => {}
-                _ => warnings.push(document.unknown(
-                    &entry,
-                    Profile::FIELDS.iter().map(|field| field.name).chain(["model", "weight", "scale"]),
-                )),
+                _ if document.set_field(Variation::FIELDS, &mut own.variation, &entry)? => {}
+                _ => warnings.push(
+                    document.unknown(
+                        &entry,
+                        Profile::FIELDS
+                            .iter()
+                            .map(|field| field.name)
+                            .chain(Variation::FIELDS.iter().map(|field| field.name))
+                            .chain(["model", "weight", "scale", "favourite"]),
+                    ),
+                ),
             }
         }
         let missing =
@@ -90,13 +100,21 @@ impl PaletteEntry {
     }
 }
 
+fn number_in(range: RangeInclusive<f64>, entry: &Entry, document: &Document) -> Result<f64, FileError> {
+    let (Entry { name, value, .. }, least, most) = (entry, range.start(), range.end());
+    let refusal = || document.error(value, format!("`{name}` cannot be {value}. Use a number from {least} to {most}."));
+    document.parse(value).ok().filter(|number| range.contains(number)).ok_or_else(refusal)
+}
+
 impl Palette {
+    /// The sizes that its thumbnails can have.
+    pub const THUMBNAIL_SIZES: RangeInclusive<f64> = 48.0..=192.0;
     /// The most entries in one palette.
     pub const MOST_ENTRIES: usize = 2000;
 
     /// An empty palette.
     pub fn new(name: &str) -> Self {
-        Self { name: name.to_owned(), entries: Vec::new() }
+        Self { name: name.to_owned(), ..Self::default() }
     }
 
     /// Each entry's name: its file's without the ending, and with a count where several would have the same.
@@ -112,11 +130,16 @@ impl Palette {
 
     /// Starts to load the models, for [`Dragger::set_catalogue`](crate::Dragger::set_catalogue). A file of a type that is no model's is left out.
     pub fn catalogue(&self, resources: &ResourceManager) -> Catalogue {
-        let entry = |(&PaletteEntry { ref model, weight, scale, profile }, name): (&PaletteEntry, String)| {
+        let entry = |(&PaletteEntry { ref model, weight, scale, profile, variation, favourite }, name): (
+            &PaletteEntry,
+            String,
+        )| {
             Some(CatalogueEntry {
                 weight,
                 scale,
                 profile,
+                variation,
+                favourite,
                 ..CatalogueEntry::new(&name, request_model(resources, model)?)
             })
         };
@@ -132,12 +155,14 @@ impl Palette {
         for entry in document.entries(text, "Palette")? {
             if entry.is("name") {
                 palette.name = document.parse(entry.value)?;
+            } else if entry.is("thumbnail_size") {
+                palette.thumbnail_size = number_in(Self::THUMBNAIL_SIZES, &entry, document)?;
             } else if entry.is("entries") {
                 let items = document.items(entry.value)?.into_iter();
                 palette.entries =
                     items.map(|item| PaletteEntry::read(document, item, warnings)).collect::<Result<_, _>>()?;
             } else {
-                warnings.push(document.unknown(&entry, ["name", "entries"]));
+                warnings.push(document.unknown(&entry, ["name", "entries", "thumbnail_size"]));
             }
         }
         Ok(palette)
@@ -151,13 +176,25 @@ fn quoted(text: &str) -> Result<String, fmt::Error> {
 /// As it is written in the preferences.
 impl Display for Palette {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "(name: {}, entries: [", quoted(&self.name)?)?;
-        for PaletteEntry { model, weight, scale, profile } in &self.entries {
-            let numbers = [("weight", weight), ("scale", scale)].into_iter().filter(|(_, number)| **number != 1.0);
-            let numbers = numbers.map(|(name, number)| format!(", {name}: {number:?}"));
-            let fields =
-                Profile::FIELDS.iter().filter_map(|field| Some(format!(", {}: {}", field.name, field.get(profile)?)));
-            writeln!(f, "            (model: {}{}),", quoted(model)?, numbers.chain(fields).collect::<String>())?;
+        write!(f, "(name: {}, ", quoted(&self.name)?)?;
+        if self.thumbnail_size != Self::default().thumbnail_size {
+            write!(f, "thumbnail_size: {:?}, ", self.thumbnail_size)?;
+        }
+        writeln!(f, "entries: [")?;
+        for PaletteEntry { model, weight, scale, profile, variation, favourite } in &self.entries {
+            write!(f, "            (model: {}", quoted(model)?)?;
+            for (name, number) in
+                [("weight", weight), ("scale", scale)].into_iter().filter(|(_, number)| **number != 1.0)
+            {
+                write!(f, ", {name}: {number:?}")?;
+            }
+            let favourite = if *favourite { ", favourite: true" } else { "" };
+            writeln!(
+                f,
+                "{}{}{favourite}),",
+                set_fields(Variation::FIELDS, variation),
+                set_fields(Profile::FIELDS, profile)
+            )?;
         }
         write!(f, "        ])")
     }

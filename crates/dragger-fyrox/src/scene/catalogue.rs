@@ -1,7 +1,7 @@
 use super::Id;
 use super::bodies::fit_new;
 use super::profile::{own_profile, set_profile};
-use dragger_core::{Pick, Profile, Strength};
+use dragger_core::{Pick, Profile, Strength, Variation};
 use fyrox::core::reflect::Reflect;
 use fyrox::resource::model::{ModelResource, ModelResourceExtension};
 use fyrox::scene::base::Base;
@@ -26,6 +26,10 @@ pub struct CatalogueEntry {
     pub scale: f64,
     /// What is written on each instance.
     pub profile: Profile,
+    /// How the brush spaces and varies it.
+    pub variation: Variation,
+    /// Whether the palette lists it among the favourites.
+    pub favourite: bool,
     /// How far such pieces can be built from the ground, in a game that turns strength on.
     pub strength: Option<Strength>,
 }
@@ -33,7 +37,22 @@ pub struct CatalogueEntry {
 impl CatalogueEntry {
     /// A prefab as it was authored, with a weight of 1.
     pub fn new(name: &str, prefab: ModelResource) -> Self {
-        Self { name: name.to_owned(), prefab, weight: 1.0, scale: 1.0, profile: Profile::default(), strength: None }
+        Self {
+            name: name.to_owned(),
+            prefab,
+            weight: 1.0,
+            scale: 1.0,
+            profile: Profile::default(),
+            variation: Variation::default(),
+            favourite: false,
+            strength: None,
+        }
+    }
+
+    fn pick(&self) -> Pick {
+        let mut pick = Pick::new(&self.name, self.weight);
+        pick.variation = self.variation;
+        pick
     }
 
     /// Adds an instance, once the prefab has loaded.
@@ -89,13 +108,18 @@ impl Catalogue {
         self.entry(name).map(|entry| &entry.prefab).filter(|prefab| prefab.is_ok())
     }
 
+    /// The scale that instances of a model are given. One that is not listed may come from a kit that is, so it is
+    /// whichever of the entries' scales, or 1, is nearest to the scale that it has.
+    pub(crate) fn usual_scale(&self, model: &ModelResource, scale: f64) -> f64 {
+        let is_listed = self.0.iter().any(|entry| entry.prefab == *model);
+        let scales = self.0.iter().filter(|entry| !is_listed || entry.prefab == *model).map(|entry| entry.scale);
+        let distance = |other: &f64| (other / scale).ln().abs();
+        scales.chain((!is_listed).then_some(1.0)).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(1.0)
+    }
+
     /// Some entries with their weights, for a tool or an operation.
     pub fn picks(&self, names: &[String]) -> Vec<Pick> {
-        self.0
-            .iter()
-            .filter(|entry| names.contains(&entry.name))
-            .map(|entry| Pick::new(&entry.name, entry.weight))
-            .collect()
+        self.0.iter().filter(|entry| names.contains(&entry.name)).map(CatalogueEntry::pick).collect()
     }
 }
 

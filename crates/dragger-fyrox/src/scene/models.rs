@@ -2,12 +2,13 @@
 
 use super::Id;
 use super::props::{is_body, subtree};
-use crate::files::typed_path;
+use crate::files::{set_fields, typed_path};
 use dragger_core::Profile;
 use fyrox::asset::manager::ResourceManager;
 use fyrox::graph::SceneGraph;
 use fyrox::resource::model::ModelResource;
 use fyrox::scene::graph::Graph;
+use fyrox::scene::node::Node;
 use std::path::{Path, PathBuf};
 use wildmatch::WildMatch;
 
@@ -44,9 +45,7 @@ impl ModelProfile {
 /// As it is written in the preferences.
 impl std::fmt::Display for ModelProfile {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let fields =
-            Profile::FIELDS.iter().filter_map(|field| Some(format!(", {}: {}", field.name, field.get(&self.profile)?)));
-        write!(f, "(pattern: {:?}{})", self.pattern, fields.collect::<String>())
+        write!(f, "(pattern: {:?}{})", self.pattern, set_fields(Profile::FIELDS, &self.profile))
     }
 }
 
@@ -60,6 +59,23 @@ pub(crate) fn model_of(graph: &Graph, prop: Id) -> Option<ModelResource> {
     let node = graph.try_get_node(prop).ok()?;
     let inner = node.children().iter().filter(|_| is_body(node)).map(|&child| &graph[child]);
     [node].into_iter().chain(inner).find(|node| node.is_resource_instance_root())?.resource()
+}
+
+/// What the file that a prop came from is called, as far as a graph tells. A node's own name is anybody's choice.
+pub(crate) fn file_name_of(graph: &Graph, prop: Id) -> Option<String> {
+    const MOST_NODES: usize = 8;
+    let instances = || subtree(graph, prop).take(MOST_NODES).filter(|(_, node)| node.is_resource_instance_root());
+    // An imported model's root is named after its file, and a prefab's is not.
+    let imported = |(_, node): (Id, &Node)| {
+        let model = node.resource()?;
+        let data = model.data_ref();
+        let original = &data.as_loaded_ref()?.get_scene().graph;
+        Some(original[original.get_root()].name()).filter(|name| name.contains('.')).map(str::to_owned)
+    };
+    let saved = |(_, node): (Id, &Node)| node.resource()?.kind().is_external().then(|| node.name_owned());
+    // A group of instances is no model.
+    let is_whole = model_of(graph, prop).is_some();
+    is_whole.then(|| instances().find_map(imported).or_else(|| instances().find_map(saved))).flatten()
 }
 
 /// The model that a prop came from, in the project.

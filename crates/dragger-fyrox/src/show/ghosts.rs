@@ -1,6 +1,7 @@
-//! Translucent likenesses of what a stroke or a plan would move, add or remove.
+//! Likenesses of what a stroke or a plan would move, add or remove. Those that are not fine are tinted.
 
-use super::{ghost, tint};
+use super::ghost::Look;
+use super::tint::{self, Tint};
 use crate::convert::{affine, unit_quaternion, vector3};
 use crate::scene::Id;
 use crate::scene::index::SceneIndex;
@@ -12,7 +13,7 @@ use fyrox::material::MaterialResource;
 use fyrox::scene::base::BaseBuilder;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::mesh::Mesh;
-use fyrox::scene::mesh::surface::SurfaceResource;
+
 use fyrox::scene::pivot::PivotBuilder;
 use glam::{DAffine3, DMat3};
 
@@ -27,7 +28,8 @@ pub struct Ghosts {
     shown: Vec<(Ghost<Id>, Id)>,
     /// By the prefab's name, or else the root.
     originals: FxHashMap<(Option<String>, Id), Option<Original>>,
-    materials: [Option<MaterialResource>; 3],
+    /// By their colours.
+    materials: FxHashMap<u32, MaterialResource>,
 }
 
 #[derive(Debug)]
@@ -35,7 +37,7 @@ struct Original {
     place: DAffine3,
     parent: DMat3,
     /// Its meshes, in its own space.
-    meshes: Vec<(Vec<SurfaceResource>, DAffine3)>,
+    meshes: Vec<(Look, DAffine3)>,
 }
 
 impl Original {
@@ -47,12 +49,7 @@ impl Original {
             .map_or(DMat3::IDENTITY, |parent| affine(&parent.global_transform()).matrix3);
         let meshes =
             subtree(graph, root).filter(|(_, node)| is_shown(node)).filter_map(|(_, node)| node.cast::<Mesh>());
-        let shape = |mesh: &Mesh| {
-            (
-                mesh.surfaces().iter().map(|surface| surface.data()).collect(),
-                place.inverse() * affine(&mesh.global_transform()),
-            )
-        };
+        let shape = |mesh: &Mesh| (Look::of(mesh), place.inverse() * affine(&mesh.global_transform()));
         Some(Self { place, parent, meshes: meshes.map(shape).collect() })
     }
 
@@ -107,20 +104,24 @@ impl Ghosts {
                     .to_base();
             }
             if node.is_none() || (source(old), old.tone) != (source(ghost), ghost.tone) {
-                let (index, color) = match ghost.tone {
-                    Tone::Refused => (0, tint::BLOCKED),
-                    Tone::Unsteady => (1, tint::UNSTEADY),
-                    _ => (2, tint::ALLOWED),
-                };
-                let material = self.materials[index].get_or_insert_with(|| tint::material(color));
                 graph.remove_nodes(&[*node]);
                 *node = PivotBuilder::new(BaseBuilder::new().with_tag(GHOST.to_owned())).build(graph).to_base();
                 graph.link_nodes(*node, self.group);
-                for (surfaces, place) in original.iter().flat_map(|original| &original.meshes) {
-                    let mesh =
-                        ghost::mesh(graph, BaseBuilder::new().with_tag(GHOST.to_owned()), surfaces.clone(), material);
+                for (look, place) in original.iter().flat_map(|original| &original.meshes) {
+                    let mesh = look.clone().build(BaseBuilder::new().with_tag(GHOST.to_owned()), graph);
                     set_place(graph, mesh, place);
                     graph.link_nodes(mesh, *node);
+                }
+                let color = match ghost.tone {
+                    Tone::Refused => Some(tint::BLOCKED),
+                    Tone::Unsteady => Some(tint::UNSTEADY),
+                    // The likeness of a prop that is there has to be told from the prop.
+                    _ => ghost.prefab.is_none().then_some(tint::ALLOWED),
+                };
+                if let Some(color) = color {
+                    let material = self.materials.entry(color.into()).or_insert_with(|| tint::material(color));
+                    // It is never given its own materials back.
+                    _ = Tint::with_material(graph, &[*node], material);
                 }
             }
             original.iter().for_each(|original| set_place(graph, *node, &original.posed(&ghost.pose)));

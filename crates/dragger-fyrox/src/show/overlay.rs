@@ -1,13 +1,15 @@
 //! The lines that are drawn in the scene.
 
 use crate::convert::vector3;
-use dragger_core::{Grid, Placement, View};
+use dragger_core::{Bounds, Grid, Placement, View};
 use fyrox::core::color::Color;
 use fyrox::scene::debug::{Line, SceneDrawingContext};
 use glam::DVec3;
 
 pub const HOVER: Color = Color::opaque(20, 160, 255);
 pub const LOAD: Color = Color::opaque(120, 240, 220);
+pub const SELECTED: Color = Color::opaque(70, 255, 90);
+const LOCKED: Color = Color::opaque(170, 170, 180);
 const MEASURE: Color = Color::opaque(255, 110, 200);
 const SOCKET: Color = Color::opaque(255, 205, 60);
 const GRID: Color = Color::opaque(235, 245, 255);
@@ -41,6 +43,62 @@ pub fn draw_box(lines: &mut SceneDrawingContext, corners: &[DVec3; 8], color: Co
     }
 }
 
+/// Gives each prop one box: the first that it is asked for.
+#[derive(Default)]
+pub struct Outlines(Vec<Bounds>);
+
+impl Outlines {
+    /// Notes a box, and says whether it is the first there.
+    pub fn claim(&mut self, corners: &[DVec3; 8]) -> bool {
+        let own = Bounds::of(*corners);
+        let is_it =
+            |other: &Bounds| other.min.distance(own.min).max(other.max.distance(own.max)) <= 0.1 * own.size().length();
+        let is_first = !self.0.iter().any(is_it);
+        self.0.push(own);
+        is_first
+    }
+
+    /// A box, if it is the first there.
+    pub fn draw(&mut self, lines: &mut SceneDrawingContext, corners: &[DVec3; 8], color: Color, view: &View) {
+        if self.claim(corners) {
+            draw_box(lines, corners, color, view);
+        }
+    }
+
+    /// A grey box, with a padlock above it.
+    pub fn draw_locked(&mut self, lines: &mut SceneDrawingContext, corners: &[DVec3; 8], view: &View) {
+        // In pixels: round the body from the shackle's left foot, and then over the shackle.
+        const PADLOCK: [[f64; 2]; 11] = [
+            [-4.0, 16.0],
+            [7.0, 16.0],
+            [7.0, 6.0],
+            [-7.0, 6.0],
+            [-7.0, 16.0],
+            [-4.0, 16.0],
+            [-4.0, 21.0],
+            [-2.0, 24.0],
+            [2.0, 24.0],
+            [4.0, 21.0],
+            [4.0, 16.0],
+        ];
+        self.draw(lines, corners, LOCKED, view);
+        let bounds = Bounds::of(*corners);
+        let (top, right) = (bounds.centre().with_y(bounds.max.y), view.forward().cross(view.up()));
+        let points = PADLOCK.map(|[across, up]| top + (right * across + view.up() * up) * view.metres(1.0, top));
+        points.windows(2).for_each(|ends| draw_line(lines, ends[0], ends[1], Color::WHITE, view));
+    }
+}
+
+/// A box with its sides crossed out, which no colour is needed to tell from a selection.
+pub fn draw_warning(lines: &mut SceneDrawingContext, corners: &[DVec3; 8], color: Color, view: &View) {
+    draw_box(lines, corners, color, view);
+    for from in 0..8 {
+        for across in [3, 6].into_iter().filter(|across| from < from ^ across) {
+            draw_line(lines, corners[from], corners[from ^ across], color, view);
+        }
+    }
+}
+
 /// A line with a tick across each end.
 pub fn draw_measure(lines: &mut SceneDrawingContext, [from, to]: [DVec3; 2], view: &View) {
     let tick = (to - from).cross(view.forward()).normalize_or_zero() * view.metres(4.0, from);
@@ -51,12 +109,12 @@ pub fn draw_measure(lines: &mut SceneDrawingContext, [from, to]: [DVec3; 2], vie
 
 pub fn draw_socket(lines: &mut SceneDrawingContext, at: DVec3, view: &View) {
     let size = view.metres(4.0, at);
-    draw_box(lines, &dragger_core::Bounds::around(at, DVec3::splat(size)).corners(), SOCKET, view);
+    draw_box(lines, &Bounds::around(at, DVec3::splat(size)).corners(), SOCKET, view);
 }
 
 pub fn draw_placement<Id>(lines: &mut SceneDrawingContext, placement: &Placement<Id>, view: &View) {
     if let Some(color) = super::tint::warning(placement) {
-        draw_box(lines, &placement.corners, color.to_opaque(), view);
+        draw_warning(lines, &placement.corners, color.to_opaque(), view);
     }
     // A grid that is too fine to make out would only hide what is under it.
     if let Some(grid) = placement.grid.as_ref().filter(|grid| grid.steps[0].length() >= view.metres(8.0, grid.point)) {

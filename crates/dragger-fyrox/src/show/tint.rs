@@ -55,7 +55,10 @@ pub struct Tint(Vec<(Handle<Node>, RenderPath, Vec<MaterialResource>)>);
 
 impl Tint {
     pub fn apply(graph: &mut Graph, roots: &[Handle<Node>], color: Color) -> Self {
-        let material = material(color);
+        Self::with_material(graph, roots, &material(color))
+    }
+
+    pub fn with_material(graph: &mut Graph, roots: &[Handle<Node>], material: &MaterialResource) -> Self {
         let nodes: Vec<Handle<Node>> =
             roots.iter().flat_map(|&root| subtree(graph, root)).map(|(handle, _)| handle).collect();
         let tint = |handle: Handle<Node>| {

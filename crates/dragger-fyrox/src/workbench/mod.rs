@@ -8,7 +8,7 @@ use crate::input::{Action, Devices, Input, Keys, Motion, Order, PointerType};
 use crate::scene::Id;
 use crate::scene::index::Targets;
 use crate::show::{HudState, overlay, tags, tint};
-use dragger_core::{Command, Frame, Phase, Placement, Plan, Preview, Settings, Step, Stroke, Tool, View};
+use dragger_core::{Command, Frame, Phase, Pick, Placement, Plan, Preview, Settings, Step, Stroke, Tool, View};
 use fyrox::fxhash::FxHashSet;
 use fyrox::scene::debug::SceneDrawingContext;
 
@@ -201,6 +201,12 @@ impl Workbench {
             (Order::Nothing, _) => {}
         }
         None
+    }
+
+    /// Has the stroke go on with other prefabs, and says whether it does.
+    pub fn choose(&mut self, picks: &[Pick], level: &Targets) -> bool {
+        self.outdate();
+        self.stroke.as_mut().is_some_and(|stroke| stroke.choose(picks, level))
     }
 
     /// Tells the stroke of a step that the front has taken.

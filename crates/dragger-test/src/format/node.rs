@@ -1,5 +1,5 @@
 use super::{MOST_TERRAIN_SAMPLES, Triple, check_finite, numbers};
-use dragger_core::Strength;
+use dragger_core::{Strength, Variation};
 use dragger_fyrox::internal::Document;
 use dragger_fyrox::{FileError, PaletteEntry, Profile};
 use glam::{DQuat, DVec3};
@@ -26,6 +26,8 @@ pub struct NodeSpec {
     pub on_drag: Option<Listener>,
     /// Only an entry of a palette has one.
     pub weight: Option<f64>,
+    /// And this too.
+    pub variation: Variation,
     /// Only an entry of a catalogue has one.
     pub strength: Option<Strength>,
 }
@@ -113,6 +115,7 @@ impl NodeSpec {
             sockets: Vec::new(),
             on_drag: None,
             weight: None,
+            variation: Variation::default(),
             strength: None,
         };
         for entry in document.entries(text, "Node")? {
@@ -131,7 +134,12 @@ impl NodeSpec {
                 "on_drag" => node.on_drag = Some(document.parse(entry.value)?),
                 "strength" => node.strength = Some(document.parse(entry.value)?),
                 "weight" => node.weight = Some(document.parse(entry.value)?),
-                _ => return Err(document.unknown(&entry, FIELDS)),
+                _ if list == Some("palette")
+                    && document.set_field(Variation::FIELDS, &mut node.variation, &entry)? => {}
+                _ => {
+                    let brushs = Variation::FIELDS.iter().map(|field| field.name).filter(|_| list == Some("palette"));
+                    return Err(document.unknown(&entry, FIELDS.into_iter().chain(brushs)));
+                }
             }
         }
         node.name = name.ok_or_else(|| document.error(text, "This node has no `name`. Add one."))?;

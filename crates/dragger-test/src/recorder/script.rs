@@ -5,7 +5,9 @@ use crate::error::Error;
 use crate::format::{Camera, Expectation, Rotation, Step, VERSION};
 use crate::hosts::no_scene;
 use dragger_core::Lens;
+use dragger_core::Variation;
 use dragger_editor::internal::{copy_of_level, write_scene};
+use dragger_fyrox::internal::set_fields;
 use dragger_fyrox::internal::{SceneKind, point, write_atomically};
 use dragger_fyrox::{Action, CatalogueEntry, Dragger, Preferences, Profile, Settings, ToolKind, View};
 use fyrox::asset::manager::ResourceManager;
@@ -156,17 +158,13 @@ impl Script {
     }
 }
 
-fn palette_node(
-    CatalogueEntry { name, prefab, weight, scale, profile, .. }: &CatalogueEntry,
-    resources: &ResourceManager,
-) -> String {
-    let model = resources.resource_path(prefab).unwrap_or_default();
-    let fields = Profile::FIELDS.iter().filter_map(|field| Some(format!("{}: {}", field.name, field.get(profile)?)));
+fn palette_node(entry: &CatalogueEntry, resources: &ResourceManager) -> String {
+    let CatalogueEntry { name, prefab, weight, scale, profile, variation, .. } = entry;
+    let (name, model) = (one_line(name), one_line(&resources.resource_path(prefab).unwrap_or_default()));
+    let (variation, profile) = (set_fields(Variation::FIELDS, variation), set_fields(Profile::FIELDS, profile));
     format!(
-        "(name: {}, shape: Model({}), weight: {weight:?}, scale: ({scale:?}, {scale:?}, {scale:?}), profile: ({}))",
-        one_line(name),
-        one_line(&model),
-        fields.collect::<Vec<String>>().join(", ")
+        "(name: {name}, shape: Model({model}), weight: {weight:?}, scale: ({scale:?}, {scale:?}, {scale:?}){variation}, profile: ({}))",
+        profile.trim_start_matches(", ")
     )
 }
 

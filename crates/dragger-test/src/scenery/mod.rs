@@ -88,7 +88,7 @@ pub fn palette(scenario: &Scenario, resources: &ResourceManager) -> Result<Catal
             (entry.prefab, entry.scale) =
                 (resources.try_request::<Model>(sandbox::inside(&scenario.project, path).ok()?)?, scale);
         }
-        (entry.weight, entry.profile) = (node.weight.unwrap_or(1.0), node.profile);
+        (entry.weight, entry.profile, entry.variation) = (node.weight.unwrap_or(1.0), node.profile, node.variation);
         Some(entry)
     };
     Ok(scenario.palette.iter().filter_map(|node| entry(&node.value)).fold(Catalogue::default(), Catalogue::with_entry))

@@ -79,7 +79,7 @@ pub fn judged<Id: Copy + Eq + Hash + Debug>(
         contact,
         snap: if is_joined { Snap::Socket } else { Snap::Free },
         joined: joined(&measured.prop, &others),
-        hanging: bonds.has(Tie::Hanging) && (measured.body.back().is_some() || measured.body.has_hook()),
+        hanging: bonds.has(Tie::Hanging) && (measured.back().is_some() || measured.is_made_to_hang()),
         blocked: (!suits && !is_joined).then_some(Blocked::Slope(slope)),
         ..placement
     }

@@ -1,13 +1,12 @@
+use super::reshape::MOST_ROUNDS;
 use super::stance::{anchor, stance_in, whole};
 use crate::edit::lift_movable;
 use crate::geometry::Bounds;
+use crate::geometry::rotation::is_wall;
 use crate::geometry::tolerance::GRAZE;
 use crate::level::{Draft, Level, MeasuredProp, Plan, Prop, Refusal, Settings, Step};
 use glam::{DAffine3, DQuat, DVec3};
 use serde::{Deserialize, Serialize};
-
-/// It tries again with those that had no room left where they are, at most this many times.
-const MOST_ROUNDS: usize = 4;
 
 /// An axis of the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,13 +80,18 @@ fn slide<L: Level + ?Sized>(
     offsets: impl Fn(&[Bounds]) -> Vec<f64>,
 ) -> Plan<L::Id> {
     let mut stuck: Vec<(L::Id, Refusal<L::Id>)> = Vec::new();
+    // A locked prop stays where it is, and the others go by it.
+    let is_locked = |prop: &Prop<L::Id>| prop.profile.locked == Some(true);
+    let locked: Vec<Prop<L::Id>> = roots.iter().filter_map(|&root| level.prop(root)).filter(is_locked).collect();
+    let free: Vec<L::Id> =
+        roots.iter().copied().filter(|&root| level.prop(root).is_none_or(|prop| !is_locked(&prop))).collect();
     for round in 0.. {
         let mut draft = Draft::new(level);
-        let bodies = lift_movable(&mut draft, roots, settings);
-        let own_box = |body: &Prop<L::Id>| {
-            MeasuredProp::standing(Prop { roots: body.roots[..1].to_vec(), ..body.clone() }).bounds()
-        };
-        let offsets = offsets(&bodies.iter().map(own_box).collect::<Vec<Bounds>>());
+        let bodies = lift_movable(&mut draft, &free, settings);
+        let own_box = |body: &Prop<L::Id>| Prop { roots: body.roots[..1].to_vec(), ..body.clone() }.bounds();
+        let offsets = offsets(&bodies.iter().chain(&locked).map(own_box).collect::<Vec<Bounds>>());
+        let out_of_line = locked.iter().zip(&offsets[bodies.len()..]).filter(|(_, offset)| offset.abs() > GRAZE);
+        out_of_line.for_each(|(prop, _)| draft.skip(Some(prop.id()), Refusal::Locked));
         let moves =
             |(body, offset): &(Prop<L::Id>, f64)| offset.abs() > GRAZE && stuck.iter().all(|(id, _)| *id != body.id());
         let (moving, staying) = bodies.into_iter().zip(offsets).partition::<Vec<(Prop<L::Id>, f64)>, _>(moves);
@@ -95,16 +99,12 @@ fn slide<L: Level + ?Sized>(
         let known = stuck.len();
         for (body, offset) in moving {
             let stance = stance_in(level, body, settings);
-            // A move into its surface, or off it, is none.
-            let travel = Some(DVec3::AXES[axis as usize] * offset)
-                .filter(|_| stance.before.footing.on.is_none() || stance.before.up()[axis as usize].abs() < 0.9);
-            let rested = stance.rest(
-                &stance.before,
-                DQuat::IDENTITY,
-                anchor(&stance.before) + travel.unwrap_or_default(),
-                false,
-                &draft,
-            );
+            let travel = along_its_surface(&stance.before, axis as usize, offset);
+            let rest = |travel: DVec3| {
+                stance.rest(&stance.before, DQuat::IDENTITY, anchor(&stance.before) + travel, false, &draft)
+            };
+            // Past the foot of a ramp, its plane is under the floor.
+            let rested = rest(travel).or_else(|refusal| rest(travel.with_y(travel.y.max(0.0))).map_err(|_| refusal));
             match rested.and_then(|placement| whole(placement, &stance.before.prop, level, &draft, settings)) {
                 Ok(placement) => draft.push(Step::Move(placement)),
                 Err(refusal) => stuck.push((stance.before.prop.id(), refusal)),
@@ -119,4 +119,15 @@ fn slide<L: Level + ?Sized>(
         }
     }
     Plan::new(name, [])
+}
+
+/// The slide that takes a prop so far along an axis of the world. A move into its surface, or off it, is none.
+fn along_its_surface<Id: Copy>(measured: &MeasuredProp<Id>, axis: usize, offset: f64) -> DVec3 {
+    let (up, straight) = (measured.up(), DVec3::AXES[axis] * offset);
+    match measured.footing.on {
+        None => straight,
+        Some(_) if up[axis].abs() >= 0.9 => DVec3::ZERO,
+        Some(_) if axis != 1 && !is_wall(up) => straight.with_y(-straight.dot(up) / up.y),
+        Some(_) => straight.reject_from_normalized(up) / (1.0 - up[axis] * up[axis]),
+    }
 }

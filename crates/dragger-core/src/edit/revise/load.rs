@@ -1,122 +1,111 @@
-//! What stood on a prop rests again on its new shape.
+//! What stood on some props rests again on their new shapes.
 
 use super::stance::measure_in;
 use crate::geometry::Bounds;
 use crate::geometry::tolerance::CONTACT;
-use crate::level::{Draft, Level, MeasuredProp, Overlap, Placement, Prop, Refusal, Settings, Step, Target};
-use crate::place::{Controls, Site};
-use crate::support::{MOST_CARRIED, Supports};
-use glam::{DAffine3, DVec3};
+use crate::level::{Draft, Level, MeasuredProp, Overlap, Placement, Prop, Settings, Target, World};
+use crate::place::{Controls, Site, site};
+use crate::support::fall::Sweep;
+use crate::support::stands_clear;
+use glam::DVec3;
+use rustc_hash::FxHashMap;
+use std::hash::Hash;
 
-/// Each prop that is right on a holder, as one body with what is on it in turn.
-pub struct Load<Id> {
-    bodies: Vec<MeasuredProp<Id>>,
-}
-
-/// How a prop's shape has changed.
+/// How a prop's box has changed.
+#[derive(Clone, Copy)]
 pub struct Growth {
     pub from: Bounds,
     pub to: Bounds,
-    /// The load spreads with it, even where it could stay.
-    pub spreads: bool,
 }
 
-impl<Id: Copy + Eq + std::hash::Hash + std::fmt::Debug> Load<Id> {
-    /// Lifts what would not stand without a root, whatever `carry` says. `None` if that is too much.
-    pub fn lift<L: Level<Id = Id> + ?Sized>(draft: &mut Draft<L>, root: Id, settings: &Settings) -> Option<Self> {
-        let supports = Supports::new(draft, &Settings { carry: true, ..*settings });
-        let all = supports.carried(&[root])?;
-        let is_on_another = |&id: &Id| {
-            supports.holders(id).iter().all(|holder| matches!(holder, Target::Prop(holder) if all.contains(holder)))
-        };
-        let props: Vec<Prop<Id>> =
-            supports.laden(all.iter().filter(|id| !is_on_another(id)).filter_map(|&id| draft.prop(id)).collect())?;
-        props.iter().flat_map(|prop| &prop.roots).for_each(|root| draft.lift(root.id));
-        Some(Self { bodies: props.into_iter().map(|prop| measure_in(prop, settings, draft)).collect() })
-    }
-
-    pub fn put_back<L: Level<Id = Id> + ?Sized>(self, draft: &mut Draft<L>) {
-        self.bodies
-            .iter()
-            .flat_map(|body| &body.prop.roots)
-            .for_each(|root| draft.set_down(root.id, &DAffine3::IDENTITY));
-    }
-
-    /// Rests each on what is now in the place of its holder, whose parts are `holder`, or else on what is beneath that.
-    pub fn rest<L: Level<Id = Id> + ?Sized>(
-        self,
-        draft: &mut Draft<L>,
-        holder: &[Id],
-        Growth { from, to, spreads }: &Growth,
-        settings: &Settings,
-    ) {
-        let settings = Settings { square_to_surface: false, overlap: Overlap::Warn, ..*settings };
-        for body in self.bodies {
-            let (foot, up) = (body.standing_point(), body.up());
-            let mapped = to.min + (foot - from.min) / from.size().max(DVec3::splat(CONTACT)) * to.size();
-            let kept = foot + (mapped - foot).project_onto_normalized(up);
-            let points = [kept, kept.with_y(to.max.y), mapped, mapped.with_y(to.max.y)];
-            let rest = |point: &DVec3| {
-                Site::on(*point, up)
-                    .rest(&body, &Controls::default(), &settings, draft)
-                    .filter(|placement| placement.blocked.is_none())
-            };
-            let tries = || points[if *spreads { 2 } else { 0 }..].iter().filter_map(rest);
-            let is_held = |placement: &Placement<Id>| {
-                placement.flaw.is_none()
-                    && placement
-                        .contact
-                        .is_some_and(|contact| matches!(contact.target, Target::Prop(on) if holder.contains(&on)))
-            };
-            let found = tries().find(is_held).or_else(|| tries().min_by_key(|placement| placement.flaw.is_some()));
-            if found.as_ref().is_none_or(|placement| placement.flaw.is_some()) {
-                draft.skip(Some(body.prop.id()), Refusal::Unsteady);
-            }
-            match found {
-                Some(placement) => draft.push(Step::Move(placement)),
-                None => Self { bodies: vec![body] }.put_back(draft),
-            }
-        }
+impl Growth {
+    fn map(&self, point: DVec3) -> DVec3 {
+        self.to.min + (point - self.from.min) / self.from.size().max(DVec3::splat(CONTACT)) * self.to.size()
     }
 }
 
-/// Changes the shape or the turn of each of some roots by itself, and rests its load again.
-pub fn reshape<L: Level + ?Sized>(
-    draft: &mut Draft<L>,
-    roots: &[L::Id],
+/// The props that an edit has changed so far.
+pub struct Changes<Id> {
+    /// By their old ids.
+    growths: FxHashMap<Id, Growth>,
+    /// The ids of all that they are made of now.
+    pub parts: rustc_hash::FxHashSet<Id>,
+    /// What is on a prop spreads with it, even where it could stay.
     spreads: bool,
-    settings: &Settings,
-    change: impl Fn(Prop<L::Id>, &Draft<L>) -> Result<Vec<Step<L::Id>>, Refusal<L::Id>>,
-) {
-    for &root in roots {
-        let Some(prop) = draft.prop(root).filter(|prop| prop.profile.locked != Some(true)) else {
-            draft.skip(Some(root), draft.prop(root).map_or(Refusal::Missing, |_| Refusal::Locked));
-            continue;
+}
+
+impl<Id: Copy + Eq + Hash + std::fmt::Debug> Changes<Id> {
+    pub fn new(spreads: bool) -> Self {
+        Self { growths: FxHashMap::default(), parts: Default::default(), spreads }
+    }
+
+    pub fn note(&mut self, old: Vec<Id>, new: Vec<Id>, growth: Growth) {
+        self.growths.extend(old.into_iter().map(|id| (id, growth)));
+        self.parts.extend(new);
+    }
+
+    /// Whether any of some holders has changed.
+    pub fn reach(&self, holders: &[Id]) -> bool {
+        holders.iter().any(|holder| self.growths.contains_key(holder))
+    }
+
+    /// Where the foot of something that was on some holders may be now, the likeliest place first.
+    fn places(&self, foot: DVec3, up: DVec3, holders: &[Id]) -> Vec<DVec3> {
+        let growths: Vec<&Growth> = holders.iter().filter_map(|holder| self.growths.get(holder)).collect();
+        let Some(top) = growths.iter().map(|growth| growth.to.max.y).reduce(f64::max) else { return Vec::new() };
+        let mapped = growths.iter().map(|growth| growth.map(foot)).sum::<DVec3>() / growths.len() as f64;
+        let kept = foot + (mapped - foot).project_onto_normalized(up);
+        // What spans several holders stays where it is between them.
+        let spreads = self.spreads && holders.len() == 1;
+        let level = if spreads { vec![mapped] } else { vec![kept, mapped] };
+        level.into_iter().flat_map(|point| [point, point.with_y(top)]).collect()
+    }
+
+    /// Rests a body on what is now in the place of its holders, or else on what is beneath that.
+    pub fn rest<L: Level<Id = Id> + ?Sized>(
+        &self,
+        body: Prop<Id>,
+        holders: &[Id],
+        level: &L,
+        others: &Draft<L>,
+        settings: &Settings,
+    ) -> Option<Placement<Id>> {
+        let before = Draft::hiding(level, body.roots.iter().flat_map(|root| level.members(root.id)));
+        let body = measure_in(body, settings, &before);
+        let settings = &Settings { square_to_surface: false, overlap: Overlap::Warn, ..*settings };
+        let places = self.places(body.standing_point(), body.up(), holders);
+        let rest = |point: &DVec3| {
+            let placement = Site::on(*point, body.up()).rest(&body, &Controls::default(), settings, others);
+            placement.filter(|placement| placement.blocked.is_none())
         };
-        let Some(load) = Load::lift(draft, root, settings) else {
-            draft.skip(Some(root), Refusal::Overloaded(MOST_CARRIED));
-            continue;
+        let is_held = |placement: &Placement<Id>| {
+            let on = placement.contact.map(|contact| contact.target);
+            placement.flaw.is_none() && matches!(on, Some(Target::Prop(on)) if self.parts.contains(&on))
         };
-        let from = prop.bounds();
-        draft.lift(root);
-        let steps = change(prop, draft);
-        let result = steps.iter().flatten().next().and_then(|step| step.results(draft).pop());
-        match (steps, result) {
-            (Ok(steps), Some(result)) => {
-                steps.into_iter().for_each(|step| draft.push(step));
-                let holder = draft.members(result.id());
-                load.rest(
-                    draft,
-                    &holder,
-                    &Growth { from, to: MeasuredProp::standing(result).bounds(), spreads },
-                    settings,
-                );
-            }
-            (steps, _) => {
-                draft.skip(Some(root), steps.err().unwrap_or(Refusal::Missing));
-                draft.set_down(root, &DAffine3::IDENTITY);
-                load.put_back(draft);
-            }
+        let held =
+            |point: &DVec3| self.lowered(&body, *point, others, settings).or_else(|| rest(point).filter(is_held));
+        let anywhere = || places.iter().filter_map(rest).min_by_key(|placement| placement.flaw.is_some());
+        places.iter().find_map(held).or_else(anywhere)
+    }
+
+    /// The body straight above or below a point, if it stands there on a changed prop. No aim finds a plank's
+    /// trestles, because nothing is under its middle.
+    fn lowered<L: Level<Id = Id> + ?Sized>(
+        &self,
+        body: &MeasuredProp<Id>,
+        foot: DVec3,
+        others: &Draft<L>,
+        settings: &Settings,
+    ) -> Option<Placement<Id>> {
+        if site::up_from(body.up()) != DVec3::Y || body.is_planted() {
+            return None;
         }
+        let start = body.at_start().moved(foot - body.standing_point());
+        let (here, world) =
+            (MeasuredProp::standing(body.moved_to(&start)), World::by_shape(others, settings, &body.prop));
+        let (rise, on) = Sweep::new(&here, &world).rest_from(0.0, |solid| self.parts.contains(&solid.prop()))?;
+        let placement = start.moved(DVec3::Y * rise);
+        let stands = || stands_clear(&MeasuredProp::standing(body.moved_to(&placement)), &world);
+        (matches!(on, Target::Prop(on) if self.parts.contains(&on)) && stands()).then_some(placement)
     }
 }

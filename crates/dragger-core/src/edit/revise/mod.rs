@@ -4,6 +4,7 @@ mod arrange;
 mod load;
 mod mirror;
 mod replace;
+mod reshape;
 mod resize;
 mod stance;
 mod turn;

@@ -12,6 +12,8 @@ use glam::{DQuat, DVec3};
 /// How a prop stood.
 pub struct Stance<Id> {
     pub before: MeasuredProp<Id>,
+    /// How far its holder has taken it, earlier in the same edit.
+    pub travel: DVec3,
     settings: Settings,
     /// What its profile had set it in.
     bed: Vec<Id>,
@@ -42,7 +44,7 @@ impl<Id: Copy + PartialEq> Stance<Id> {
     pub fn of<S: Scene<Id = Id>>(prop: Prop<Id>, settings: &Settings, others: &S) -> Self {
         let (was_touching, before) = (touches(&prop, AGAINST, settings, others), measure_in(prop, settings, others));
         let bed = if before.is_planted() { inside(&before.prop, settings, others) } else { Vec::new() };
-        let stance = Self { before, settings: *settings, bed, was_touching, was_right: true };
+        let stance = Self { before, travel: DVec3::ZERO, settings: *settings, bed, was_touching, was_right: true };
         Self { was_right: stance.fault(&stance.before.prop, others).is_none(), ..stance }
     }
 
@@ -66,6 +68,7 @@ impl<Id: Copy + PartialEq> Stance<Id> {
         may_slide: bool,
         others: &S,
     ) -> Result<Placement<Id>, Refusal<Id>> {
+        let point = point + self.travel;
         let exact =
             Placement { held: true, ..shape.at(rotation, point + rotation * (shape.body.pivot - anchor(shape))) };
         let (moved, is_fixed) = (
@@ -81,9 +84,11 @@ impl<Id: Copy + PartialEq> Stance<Id> {
         let overlap = if may_slide { self.settings.overlap } else { Overlap::Allow };
         let settings = Settings { square_to_surface: false, overlap, ..self.settings };
         let controls = Controls { laying_out: !may_slide, ..Controls::default() };
-        let found = Site::beneath(&turned, point, turned.up())
-            .rest(&turned, &controls, &settings, others)
-            .ok_or(Refusal::Unsupported);
+        // A foot that was bedded is under the ground, where the first of these finds nothing.
+        let up = if shape.is_bedded() { DVec3::Y } else { turned.up() };
+        let sites = [Site::beneath(&turned, point, up), Site::on(point, up)];
+        let found =
+            sites.iter().find_map(|site| site.rest(&turned, &controls, &settings, others)).ok_or(Refusal::Unsupported);
         let found = found.and_then(|Placement { contact, blocked, flaw, pivot, rotation: more, hanging, .. }| {
             let placement = Placement { contact, hanging, ..shape.at((more * rotation).normalize(), pivot) };
             let refusal = match (blocked, flaw) {

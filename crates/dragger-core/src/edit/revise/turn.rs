@@ -1,4 +1,4 @@
-use super::load::reshape;
+use super::reshape::reshape;
 use super::stance::{Stance, anchor, whole};
 use crate::edit::lift_movable;
 use crate::geometry::rotation::swing;
@@ -46,9 +46,7 @@ pub fn turn<L: Level + ?Sized>(level: &L, roots: &[L::Id], degrees: f64, setting
 
 /// Rests each of some roots on its next side that stands.
 pub fn tip<L: Level + ?Sized>(level: &L, roots: &[L::Id], settings: &Settings) -> Plan<L::Id> {
-    let mut draft = Draft::new(level);
-    reshape(&mut draft, roots, false, settings, |prop, others| {
-        let stance = Stance::of(prop, settings, others);
+    reshape("Tip", level, roots, false, settings, |stance, others| {
         let (body, now) = (
             &stance.before.body,
             ROLL.iter().position(|&side| side == stance.before.footing.side.index()).unwrap_or(0),
@@ -67,8 +65,7 @@ pub fn tip<L: Level + ?Sized>(level: &L, roots: &[L::Id], settings: &Settings) -
         (2..ROLL.len())
             .fold(on(1), |found, later| found.or_else(|first| on(later).map_err(|_| first)))
             .map(|placement| vec![Step::Move(placement)])
-    });
-    draft.into_plan("Tip")
+    })
 }
 
 /// Leans each of some roots about a level axis, by so many degrees or until something stops it. One that is `bedded` sinks
@@ -80,10 +77,8 @@ pub fn tilt<L: Level + ?Sized>(
     degrees: f64,
     settings: &Settings,
 ) -> Plan<L::Id> {
-    let mut draft = Draft::new(level);
     let axis = axis.try_normalize().filter(|_| degrees.is_finite() && degrees != 0.0);
-    reshape(&mut draft, if axis.is_some() { roots } else { &[] }, false, settings, |prop, others| {
-        let stance = Stance::of(prop, settings, others);
+    reshape("Tilt", level, if axis.is_some() { roots } else { &[] }, false, settings, |stance, others| {
         let (before, controls) =
             (&stance.before, Controls { laying_out: true, keep_orientation: true, ..Controls::default() });
         let loose = Settings { overlap: Overlap::Allow, ..*settings };
@@ -92,7 +87,8 @@ pub fn tilt<L: Level + ?Sized>(
             let exact = before.at(rotation, anchor(before) + rotation * (before.body.pivot - anchor(before)));
             let mut turned = MeasuredProp::standing(before.moved_to(&exact));
             turned.footing.side = before.footing.side;
-            let found = Site::beneath(&turned, anchor(before), before.up()).rest(&turned, &controls, &loose, others)?;
+            let found = Site::beneath(&turned, anchor(before) + stance.travel, before.up())
+                .rest(&turned, &controls, &loose, others)?;
             Some(Placement { contact: found.contact, ..before.at(rotation, found.pivot) })
         };
         let is_free = |placement: &Placement<L::Id>| stance.blocker(&before.moved_to(placement), others).is_none();
@@ -113,6 +109,5 @@ pub fn tilt<L: Level + ?Sized>(
             &World::by_shape(others, settings, &before.prop),
         );
         Ok(vec![Step::Move(Placement { stands: Some(stands), flaw: (!stands).then_some(Flaw::Topples), ..placement })])
-    });
-    draft.into_plan("Tilt")
+    })
 }

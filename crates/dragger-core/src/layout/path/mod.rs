@@ -43,7 +43,12 @@ impl<'a, Id: Copy> Piece<'a, Id> {
         // Kit pieces are made to overlap where they meet.
         let thickness = if model.measured.prop.is_kit() { 0.0 } else { own[a + b - axis] };
         let ahead = body.axes.col(axis) * body.axes.col(axis).dot(ahead).signum();
-        Self { model, ahead, axis, size: Size::new(own[axis].max(AGAINST), own[side.axis], thickness) }
+        Self {
+            model,
+            ahead,
+            axis,
+            size: Size::new(model.measured.pitch()[axis].max(AGAINST), own[side.axis], thickness),
+        }
     }
 
     fn turned(&self, way: DVec3, up: DVec3) -> DQuat {

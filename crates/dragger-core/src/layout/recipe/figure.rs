@@ -1,14 +1,18 @@
 //! The measure of a prop that others are placed by.
 
 use super::faces::{self, Top};
+use super::walkways::STEP;
 use crate::geometry::balance::{outline, vertices};
 use crate::geometry::{Bounds, Placed, Solid};
-use crate::level::Prop;
+use crate::level::{Kind, Prop};
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 use std::cell::OnceCell;
 
 /// An outline that fills less of its box than this has no corners.
 const ROUND: f64 = 0.87;
+
+/// No table is this wide both ways, in metres.
+const ROOM: f64 = 3.0;
 
 pub struct Figure {
     pub solids: Vec<Solid<u32>>,
@@ -19,12 +23,19 @@ pub struct Figure {
     pub extent: Bounds,
     /// From above, counter-clockwise.
     pub outline: Vec<DVec2>,
+    /// Whether it is a floor however little headroom is under it, as the upper floors of a small kit are.
+    pub is_a_storey: bool,
     tops: OnceCell<Vec<Top>>,
 }
 
 impl Figure {
     pub fn new(prop: &Prop<u32>, heading: f64) -> Self {
-        Self::within(prop, heading, &vertices(&prop.roots[0].parts().collect::<Vec<Placed>>()))
+        let figure = Self::within(prop, heading, &vertices(&prop.roots[0].parts().collect::<Vec<Placed>>()));
+        let is_made_for_one = prop.is_kit() || prop.mentions.floor || figure.size().xz().min_element() >= ROOM;
+        Self {
+            is_a_storey: is_made_for_one && (prop.description().kind == Kind::Tiles || figure.size().y <= STEP),
+            ..figure
+        }
     }
 
     /// The same for a prop whose hull's corners are known.
@@ -36,6 +47,7 @@ impl Figure {
             frame,
             extent: Bounds::of(corners.iter().map(|&corner| frame.inverse() * corner)),
             outline: outline(corners.iter().map(|corner| corner.xz()).collect()),
+            is_a_storey: false,
             tops: OnceCell::new(),
         }
     }

@@ -6,7 +6,7 @@ use crate::edit::wish::Wish;
 use crate::geometry::Mesh;
 use crate::geometry::balance::{outline, overhang};
 use crate::geometry::tolerance::AGAINST;
-use crate::level::{MeasuredProp, Placement, Prop, PropSet, Settings};
+use crate::level::{MeasuredProp, Placement, Prop, PropSet, Settings, Variation};
 use crate::place::topple::{RigidPose, let_go};
 use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3Swizzles};
 use std::f64::consts::FRAC_PI_2;
@@ -69,9 +69,15 @@ impl Piece {
         let prefab =
             prefab.ok_or_else(|| RecipeError::new(format!("There is no model \"{name}\". Correct its path.")))?;
         let (profile, scale) = (item.profile().or(&prefab.profile), item.scale);
-        let (prefab, forward) = (prefab.with_profile(profile), profile.forward());
+
         let hangs = item.rules.iter().any(|rule| matches!(rule, Rule::Hang(..)));
-        let model = Model { name: name.to_owned(), weight: 1.0, measured: MeasuredProp::standing(prefab) };
+        let model = Model {
+            name: name.to_owned(),
+            weight: 1.0,
+            variation: Variation::default(),
+            measured: MeasuredProp::standing(prefab.with_profile(profile)),
+        };
+        let forward = model.measured.forward();
         if !model.measured.body.longest().is_normal() {
             return Err(RecipeError::new(format!("The model \"{name}\" has no shape. Use one with a mesh.")));
         }

@@ -150,8 +150,10 @@ impl<'a> Room<'a> {
         let known = self.figures.borrow().get(&id).cloned();
         known.or_else(|| {
             let prop = self.compiled.level.prop(id).filter(|prop| !prop.roots[0].meshes.is_empty())?;
-            let figure =
-                Rc::new(Figure::new(&prop, heading_of(prop.roots[0].transform.matrix3 * prop.profile.forward())));
+            let figure = Rc::new(Figure::new(
+                &prop,
+                heading_of(prop.roots[0].transform.matrix3 * prop.description().front.direction()),
+            ));
             self.figures.borrow_mut().insert(id, figure.clone());
             Some(figure)
         })
@@ -256,6 +258,7 @@ impl<'a> Room<'a> {
             lift < RAISED && size.x.min(size.z) >= SLAB * size.y.max(RAISED)
         };
         ground.is_terrain
+            || self.figure(prop).is_some_and(|figure| figure.is_a_storey)
             || self.doorways.iter().any(|doorway| doorway.is_on(height))
             || !beneath.map_or_else(over_the_plane, |hit| hit.distance >= RAISED)
             || self.figure(prop).is_some_and(is_a_slab)

@@ -4,6 +4,7 @@ use super::Drag;
 use crate::edit::nudge;
 use crate::geometry::Ray;
 use crate::geometry::tolerance::{AXIS_TIE, CONTACT};
+use crate::level::Kind;
 use crate::level::{Aim, Placement, RestOn, Scene, Settings, Turn};
 use crate::place::{Controls, HeldHeight, Site, Solver, site};
 use crate::tool::{Lens, View};
@@ -137,9 +138,7 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         let on_floor =
             measured.footing.on.is_some() && site::up_from(measured.up()) == DVec3::Y && own.rest_on == RestOn::Shape;
         let hangs = || {
-            own.hang_wall_props
-                && measured.body.back().is_some()
-                && solver.world.look(ray, f64::INFINITY, |_| true).is_some()
+            own.hang_wall_props && measured.is(Kind::Hangs) && solver.world.look(ray, f64::INFINITY, |_| true).is_some()
         };
         if !is_level || !on_floor || own.aim != Aim::Foot || hangs() {
             return None;

@@ -109,6 +109,17 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
         self.steady = None;
     }
 
+    /// The same for another model, whose foot stays at a held height.
+    pub(super) fn swap(&mut self, other: Self) {
+        let old_foot = self.measured.foot(self.measured.tipped_side(self.controls.tips));
+        self.go_on_as(other);
+        self.stamps.clear();
+        let foot = self.measured.foot(self.measured.tipped_side(self.controls.tips));
+        if let Some(held) = &mut self.controls.height {
+            held.offset += held.rotation * (old_foot - foot);
+        }
+    }
+
     /// Works out where the prop goes. If that is not finite, the last placement stands.
     pub fn update(&mut self, input: &Input, settings: &Settings, scene: &impl Scene<Id = Id>) -> &Placement<Id> {
         let (measured, view, settings) = (&self.measured, &input.view, &self.adjusted(settings));

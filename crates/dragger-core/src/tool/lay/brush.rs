@@ -162,6 +162,11 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Brush<Id> {
         self.preview.phase = if self.work.is_some() { Phase::Held } else { Phase::Waiting };
     }
 
+    fn choose(&mut self, picks: &[Pick], _: &dyn Level<Id = Id>) -> bool {
+        self.picks = picks.to_vec();
+        self.work.is_none()
+    }
+
     fn start_over(&mut self, _: bool) -> bool {
         *self = Self { growths: self.growths, ..Self::new(std::mem::take(&mut self.picks)) };
         true

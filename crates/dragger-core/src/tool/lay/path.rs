@@ -128,6 +128,11 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Path<Id> {
         }
     }
 
+    fn choose(&mut self, picks: &[Pick], _: &dyn Level<Id = Id>) -> bool {
+        self.picks = picks.to_vec();
+        true
+    }
+
     fn start_over(&mut self, _: bool) -> bool {
         *self = Self::new(std::mem::take(&mut self.picks));
         true

@@ -1,7 +1,7 @@
 use super::nothing;
 use crate::edit::dice::Dice;
 use crate::edit::stock::{Model, Stock};
-use crate::level::{Level, Placement, Plan, Prop, Step};
+use crate::level::{Level, Pick, Placement, Plan, Prop, Settings, Step};
 use crate::tool::{Action, DragStroke, Frame, Ghost, Label, Phase, Preview, Stroke};
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -48,6 +48,13 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Place<Id> {
         }
     }
 
+    /// What an action leaves. One copy is exactly what the ghost shows, so only a row varies.
+    fn copies(&mut self, action: Action, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Plan<Id>> {
+        let exact = Settings { stamp_spin: 0.0, stamp_scale: 0.0, ..*frame.settings };
+        let settings = if action == Action::Stamp { &exact } else { frame.settings };
+        self.hand.act(action, &Frame { settings, ..*frame }, level).map(|copies| self.instances(copies))
+    }
+
     /// The hand's copies, as instances.
     fn instances(&self, copies: Plan<Id>) -> Plan<Id> {
         let step = |step: Step<Id>| {
@@ -90,13 +97,19 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Place<Id> {
 
     fn act(&mut self, action: Action, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Plan<Id>> {
         self.shows_row |= action == Action::Stamp;
-        self.hand.act(action, frame, level).map(|copies| self.instances(copies))
+        self.copies(action, frame, level)
     }
 
     /// What it has put down is a target at once, so that the next goes on top of it and not into it.
     fn took(&mut self, step: &Step<Id>, _: Vec<Id>) {
         self.hand.took(step, Vec::new());
         self.takes_another = true;
+    }
+
+    fn choose(&mut self, picks: &[Pick], level: &dyn Level<Id = Id>) -> bool {
+        let Some(stock) = Stock::of(level, picks) else { return false };
+        (self.stock, self.takes_another) = (stock, true);
+        true
     }
 
     fn spin(&mut self, degrees: f64) {
@@ -108,7 +121,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Place<Id> {
     }
 
     fn release(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) {
-        self.plan = self.hand.act(Action::Stamp, frame, level).map_or_else(nothing, |copies| self.instances(copies));
+        self.plan = self.copies(Action::Stamp, frame, level).unwrap_or_else(nothing);
     }
 
     fn start_over(&mut self, confirmed: bool) -> bool {

@@ -100,6 +100,11 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Stretch<Id> {
         self.preview.phase = if self.from.is_some() { Phase::Held } else { Phase::Waiting };
     }
 
+    fn choose(&mut self, picks: &[Pick], _: &dyn Level<Id = Id>) -> bool {
+        self.picks = picks.to_vec();
+        true
+    }
+
     fn start_over(&mut self, _: bool) -> bool {
         *self = Self { heading: self.heading, ..Self::new(std::mem::take(&mut self.picks), self.is_ring) };
         true

@@ -5,12 +5,12 @@ use crate::build::world::Building;
 use crate::convert::{affine, point, vector3};
 use crate::scene::Id;
 use crate::scene::inherited::quietly;
-use crate::show::{ghost, tint};
+use crate::show::{ghost, tint::Tint};
 use dragger_core::internal::DragStroke;
 use dragger_core::{Level, Prop, View};
+use fyrox::core::color::Color;
 use fyrox::fxhash::FxHashMap;
 use fyrox::graph::SceneGraph;
-use fyrox::material::MaterialResource;
 use fyrox::resource::model::ModelResource;
 use fyrox::scene::base::Base;
 use fyrox::scene::graph::Graph;
@@ -22,7 +22,8 @@ const ARMS_LENGTH: f64 = 6.0;
 pub struct StandIns {
     pub ghosts: Vec<StandIn>,
     pub transaction: Transaction,
-    material: MaterialResource,
+    /// With none, they show their own materials.
+    tint: Option<(Color, Tint)>,
     /// The built pieces that are being moved are hidden and held still. What is on them stays there.
     originals: (Vec<Id>, Hold),
     places: FxHashMap<Id, usize>,
@@ -58,11 +59,10 @@ impl StandIns {
         };
         let prefabs: Vec<(Prop<Id>, ModelResource)> =
             wanted.iter().map(|wanted| describe(&wanted.prefab)).collect::<Result<_, _>>()?;
-        let (material, mut ghosts, mut originals, mut travel) =
-            (tint::material(tint::ALLOWED), Vec::new(), Vec::new(), None);
+        let (mut ghosts, mut originals, mut travel) = (Vec::new(), Vec::new(), None);
         for (Wanted { prefab, pose, moving }, (prop, model)) in wanted.iter().zip(prefabs) {
             let model = model.data_ref();
-            let root = ghost::likeness(graph, &model.get_scene().graph, model.get_scene().graph.get_root(), &material);
+            let root = ghost::likeness(graph, &model.get_scene().graph, model.get_scene().graph.get_root());
             let authored = affine(&graph[root].local_transform().matrix());
             let original = moving.and_then(|id| building.node(id)).filter(|&node| graph.is_valid_handle(node));
             pose.iter().for_each(|pose| pose.write(&mut graph[root]));
@@ -82,7 +82,7 @@ impl StandIns {
             DragStroke::holding(props, travel.filter(|_| !originals.is_empty()), view, &building.index.targets(graph));
         let (hold, places) =
             (Hold::in_place(graph, &originals), ghosts.iter().map(|ghost| ghost.prop.id()).zip(0..).collect());
-        Ok((Self { ghosts, transaction, material, originals: (originals, hold), places }, hand))
+        Ok((Self { ghosts, transaction, tint: None, originals: (originals, hold), places }, hand))
     }
 
     /// The built pieces that are being moved.
@@ -90,8 +90,12 @@ impl StandIns {
         self.ghosts.iter().filter_map(|ghost| ghost.moving)
     }
 
-    pub fn set_tint(&self, color: fyrox::core::color::Color) {
-        self.material.data_ref().set_property("tint", color);
+    pub fn set_tint(&mut self, color: Option<Color>, graph: &mut Graph) {
+        if self.tint.as_ref().map(|(color, _)| *color) != color {
+            self.tint.take().into_iter().for_each(|(_, tint)| tint.remove(graph));
+            let roots: Vec<Id> = self.ghosts.iter().map(|ghost| ghost.prop.id()).collect();
+            self.tint = color.map(|color| (color, Tint::apply(graph, &roots, color)));
+        }
     }
 
     pub fn put_away<D: Clone>(self, graph: &mut Graph, building: &mut Building<D>) {

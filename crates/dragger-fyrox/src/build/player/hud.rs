@@ -129,7 +129,8 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         let (building, material) = (self.building(), tint::material(tint::ALLOWED));
         let centre = building.index.bounds_of(graph, building.node(piece.0)?).centre();
         let prefab = building.catalogue().get(&building.piece(piece.0)?.prefab)?.data_ref();
-        let node = ghost::likeness(graph, &prefab.get_scene().graph, prefab.get_scene().graph.get_root(), &material);
+        let node = ghost::likeness(graph, &prefab.get_scene().graph, prefab.get_scene().graph.get_root());
+        _ = tint::Tint::with_material(graph, &[node], &material);
         piece.1.write(&mut graph[node]);
         let transform = graph[node].local_transform_mut();
         let (position, scale) = (centre.lerp(point(**transform.position()), HALO), **transform.scale() * HALO as f32);

@@ -375,10 +375,10 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
 
     fn show_ghosts(&mut self, graph: &mut Graph) {
         let Some(preview) = self.bench.preview() else { return };
-        if let Some(hand) = &self.hand {
+        if let Some(hand) = &mut self.hand {
             let warning = preview.placement.as_ref().and_then(tint::warning);
-            let color = self.strength_left.map(tint::of_strength).or(warning).unwrap_or(tint::ALLOWED);
-            return hand.set_tint(if self.refusal.is_some() { tint::BLOCKED } else { color });
+            let color = self.strength_left.map(tint::of_strength).or(warning);
+            return hand.set_tint(if self.refusal.is_some() { Some(tint::BLOCKED) } else { color }, graph);
         }
         let mut ghosts = preview.ghosts.clone();
         if let Some(placement) = preview.placement.clone().filter(|_| ghosts.is_empty()) {

@@ -4,7 +4,7 @@ use super::Building;
 use crate::build::protocol::{Piece, PieceId, PiecePose};
 use crate::convert::vector3;
 use crate::scene::Id;
-use crate::show::{ghost, tint};
+use crate::show::tint;
 use dragger_core::{Bounds, Level};
 use fyrox::core::algebra::Matrix4;
 use fyrox::core::color::Color;
@@ -12,7 +12,8 @@ use fyrox::graph::SceneGraph;
 use fyrox::material::MaterialResource;
 use fyrox::scene::base::BaseBuilder;
 use fyrox::scene::graph::Graph;
-use fyrox::scene::mesh::surface::{SurfaceData, SurfaceResource};
+use fyrox::scene::mesh::surface::{SurfaceBuilder, SurfaceData, SurfaceResource};
+use fyrox::scene::mesh::{MeshBuilder, RenderPath};
 use fyrox::scene::pivot::PivotBuilder;
 use glam::{DVec3, Vec3};
 use std::sync::LazyLock;
@@ -47,7 +48,10 @@ impl<D: Clone> Building<D> {
         let corners = self.boxes.get(&name).copied().filter(is_usable).unwrap_or(A_METRE);
         let [low, high]: [DVec3; 2] = corners.map(|corner| Vec3::from(corner).as_dvec3());
 
-        let cube = ghost::mesh(graph, BaseBuilder::new().with_name(&name), vec![CUBE.clone()], &GREY);
+        let cube = MeshBuilder::new(BaseBuilder::new().with_name(&name).with_cast_shadows(false))
+            .with_surfaces(vec![SurfaceBuilder::new(CUBE.clone()).with_material(GREY.clone()).build()])
+            .with_render_path(RenderPath::Forward)
+            .build(graph);
         graph[cube].local_transform_mut().set_position(vector3(low.midpoint(high))).set_scale(vector3(high - low));
         let node: Id = PivotBuilder::new(BaseBuilder::new().with_name(&name).with_child(cube)).build(graph).to_base();
         if graph.is_valid_handle(self.group) {

@@ -1,8 +1,11 @@
 //! The index as a level of props.
 
 use super::{Entry, Form, Targets};
+use crate::convert::{affine, point};
 use crate::scene::Id;
 use dragger_core::internal::KnownBonds;
+use fyrox::resource::model::ModelResource;
+use glam::{DMat3, DVec3};
 
 use crate::scene::models::model_of;
 use crate::scene::profile::profile_of;
@@ -51,6 +54,7 @@ impl Level for Targets<'_> {
         // A model's own graph need not have its world transforms worked out.
         let (entry, mut scratch) = (self.index.prefab_entry(name)?, Graph::new());
         let root = entry.instantiate(&mut scratch)?;
+        scratch[root].set_name(name);
         let own = subtree(&scratch, root).fold(Profile::default(), |profile, (_, node)| profile.or(&profile_of(node)));
         let profile = own.or(&self.index.model_profile(Some(entry.prefab.clone())));
         let prefab = self.index.describe(&scratch, &[root])?.with_profile(profile).renamed(Id::NONE);
@@ -61,6 +65,20 @@ impl Level for Targets<'_> {
     fn is_instance(&self, id: Id, prefab: &str) -> bool {
         let model = model_of(self.graph, id);
         model.is_some_and(|model| self.index.catalogue.get(prefab) == Some(&model))
+    }
+
+    fn resizing(&self, id: Id) -> DVec3 {
+        let lengths = |axes: DMat3| DVec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length());
+        let Ok(node) = self.graph.try_get_node(id) else { return DVec3::ONE };
+        let size = lengths(affine(&node.global_transform()).matrix3);
+        // The size that a palette or a prefab gives every instance is no resizing.
+        let resizing = |model: ModelResource| {
+            let data = model.data_ref();
+            let original = &data.as_loaded_ref()?.get_scene().graph;
+            let size = size / point(**original[original.get_root()].local_transform().scale()).abs();
+            Some(size / self.index.catalogue.usual_scale(&model, size.y))
+        };
+        node.resource().filter(|_| node.is_resource_instance_root()).and_then(resizing).unwrap_or(size)
     }
 
     fn members(&self, id: Id) -> Vec<Id> {

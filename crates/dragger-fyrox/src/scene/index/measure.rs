@@ -1,5 +1,6 @@
 use super::{Form, SceneIndex, shapes};
 use crate::convert::affine;
+use crate::scene::models::file_name_of;
 use crate::scene::props::{draws_anything, subtree};
 use crate::scene::sockets::socket_of;
 use dragger_core::{Mesh, Prop};
@@ -53,6 +54,7 @@ impl SceneIndex {
         // A light or a sound is part of a 2D scene if the scene has rectangles.
         let in_2d = flat || (!deep && self.rectangles > 0);
         let prop = prop?.with_dynamic(dynamic).with_two_dimensional(in_2d);
+        let prop = prop.with_model_name(&file_name_of(graph, roots[0]).unwrap_or_default());
         let prop = if has_body { prop.with_body(friction.filter(|_| dynamic).map(f64::from)) } else { prop };
         Some(sockets.iter().fold(prop, Prop::with_socket_like))
     }

@@ -65,6 +65,10 @@ fn beside(room: &Room, wanted: &Wanted, (id, table): &(u32, Rc<Figure>), edge: E
     let point = (table.centre() + edge.point + edge.out * away).with_y(table.extent.min.y);
     let (ground, is_floor) = floor(room, wanted, point, Some(*id))?;
     same_room(room, table, &ground)?;
+    // Past the edge of a deck, the next floor is a storey down.
+    if !ground.is_terrain && (ground.point.y - point.y).abs() > 0.5 * wanted.piece(room).size.y.min(table.size().y) {
+        return Err(Obstacle::NoSurface.into());
+    }
     let candidate = rest(room, wanted, ground, heading_of(-edge.out), &is_floor)?;
     judge(room, wanted, &Candidate { anchor: Some(*id), ..candidate })
 }

@@ -98,7 +98,12 @@ pub fn floor<'a>(
     };
     const TALLEST: f64 = 3.0;
     let ground = match on {
-        Some(_) => room.layers(point + DVec3::Y * TALLEST, 2.0 * TALLEST, is_support).first().copied(),
+        // The same kind of floor may be on the storeys above and below.
+        Some(_) => {
+            let off = |ground: &Ground| (ground.point.y - point.y).abs();
+            let layers = room.layers(point + DVec3::Y * TALLEST, 2.0 * TALLEST, is_support);
+            layers.into_iter().min_by(|a, b| off(a).total_cmp(&off(b)))
+        }
         // One ray may meet the groove between two tiles.
         None => room.floor_at(point, is_support).map(|middle| {
             let beside = [[1.0, 0.6], [-0.6, 1.0], [-1.0, -0.6]]
