@@ -1,6 +1,6 @@
 use dragger_fyrox::core::Bounds;
 use dragger_fyrox::glam::DVec3;
-use dragger_fyrox::internal::{draw_box, draw_line};
+use dragger_fyrox::internal::{Outlines, draw_box, draw_line, draw_warning, subtree};
 use dragger_fyrox::{Dragger, SceneIndex, View};
 use fyrox::core::TypeUuidProvider;
 use fyrox::core::algebra::Vector2;
@@ -8,9 +8,11 @@ use fyrox::core::color::Color;
 use fyrox::core::pool::Handle;
 use fyrox::core::uuid::Uuid;
 use fyrox::engine::Engine;
+use fyrox::graph::SceneGraph;
 use fyrox::gui::BuildContext;
 use fyrox::gui::button::Button;
 use fyrox::gui::utils::make_simple_tooltip;
+use fyrox::scene::Scene;
 use fyrox::scene::debug::SceneDrawingContext;
 use fyroxed_base::Editor;
 use fyroxed_base::interaction::move_mode::MoveInteractionMode;
@@ -23,6 +25,10 @@ use fyroxed_base::interaction::{InteractionMode, InteractionModeContainer};
 use fyroxed_base::scene::controller::SceneController;
 use fyroxed_base::scene::{GameScene, Selection};
 use fyroxed_base::settings::Settings;
+
+/// A selection that has more is left with the editor's boxes.
+const MOST_OUTLINED_NODES: usize = 1000;
+const EDGES: usize = 12;
 
 const TOOLTIP: &str = "Select and Drag - Shortcut: [1]\n\nClick to select; Shift adds and Ctrl toggles. Drag a prop to rest \
     it on what you point at. Drag from empty space, or with Ctrl, to select with a box.\n\nPress / for every command and its key.";
@@ -57,7 +63,7 @@ impl Marker {
         let bounds = Bounds::of(self.corners);
         let foot = bounds.centre().with_y(bounds.max.y);
         let head = foot + DVec3::Y * (self.rise + view.metres(24.0, foot));
-        draw_box(lines, &self.corners, self.color, view);
+        draw_warning(lines, &self.corners, self.color, view);
         draw_line(lines, foot, head, self.color, view);
         draw_box(lines, &Bounds::around(head, DVec3::splat(view.metres(3.0, head))).corners(), self.color, view);
     }
@@ -157,13 +163,30 @@ impl InteractionMode for DraggerMode {
     ) {
     }
 
-    /// The editor clears the debug lines just before this.
-    fn update(&mut self, _: &Selection, controller: &mut dyn SceneController, engine: &mut Engine, _: &Settings) {
-        if let (Some(scene), Some(view)) = (controller.downcast_ref::<GameScene>(), &self.view) {
-            let lines = &mut engine.scenes[scene.scene].drawing_context;
-            self.markers.iter().for_each(|marker| marker.draw(lines, view));
-            self.dragger.draw(lines, view);
+    /// The editor has just cleared the debug lines, and drawn its own.
+    fn update(
+        &mut self,
+        selection: &Selection,
+        controller: &mut dyn SceneController,
+        engine: &mut Engine,
+        _: &Settings,
+    ) {
+        let (Some(scene), Some(view)) = (controller.downcast_ref::<GameScene>(), &self.view) else { return };
+        let Scene { graph, drawing_context: lines, .. } = &mut engine.scenes[scene.scene];
+        let mut outlines = Outlines::default();
+        for marker in &self.markers {
+            outlines.claim(&marker.corners);
+            marker.draw(lines, view);
         }
+        let selected = selection.as_graph().map_or(&[][..], |selection| selection.nodes());
+        let live = || selected.iter().filter(|&&node| graph.is_valid_handle(node));
+        if live().flat_map(|&node| subtree(graph, node)).nth(MOST_OUTLINED_NODES).is_none() {
+            // The editor's come first, and are a cube of a metre round the pivot of any model.
+            let stock = lines.lines.iter().take(EDGES * live().count()).take_while(|line| line.color == Color::GREEN);
+            lines.lines.drain(..stock.count());
+            self.dragger.draw_selection(selected, graph, &mut outlines, lines, view);
+        }
+        self.dragger.draw_among(&mut outlines, lines, view);
     }
 
     fn make_button(&mut self, ctx: &mut BuildContext, selected: bool) -> Handle<Button> {

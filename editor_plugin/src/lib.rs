@@ -10,9 +10,11 @@
 mod asset_drop;
 mod commands;
 mod dialog;
+mod focus;
 mod input;
 mod interaction_mode;
 mod interruption;
+mod keyboard_layout;
 mod moved_assets;
 mod palette_models;
 mod panel;

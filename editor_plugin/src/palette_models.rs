@@ -91,8 +91,25 @@ impl PaletteModels {
         self.wanted.is_some()
     }
 
+    /// Edits some entries. Those of a catalogue that the caller gave name no model.
+    pub fn edit(&mut self, names: &[String], preferences: &mut Preferences, mut edit: impl FnMut(&mut PaletteEntry)) {
+        self.retain(names, preferences, |entry| {
+            edit(entry);
+            true
+        });
+    }
+
+    pub fn remove(&mut self, names: &[String], preferences: &mut Preferences) {
+        self.retain(names, preferences, |_| false);
+    }
+
     /// Edits some entries, and removes those for which the edit gives `false`.
-    pub fn edit(&mut self, names: &[String], preferences: &mut Preferences, edit: &dyn Fn(&mut PaletteEntry) -> bool) {
+    fn retain(
+        &mut self,
+        names: &[String],
+        preferences: &mut Preferences,
+        mut edit: impl FnMut(&mut PaletteEntry) -> bool,
+    ) {
         if self.fixed {
             let edited = |mut own: CatalogueEntry| {
                 let mut entry = PaletteEntry::new("");

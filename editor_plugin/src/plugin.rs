@@ -1,4 +1,5 @@
 use crate::asset_drop::{self, AssetDrop};
+use crate::focus::Focus;
 use crate::input::{self, Digits};
 use crate::interaction_mode::DraggerMode;
 use crate::interruption::{self, PanelGuard, UndoGuard};
@@ -12,7 +13,7 @@ use crate::wrap::Wrap;
 use crate::{previews, viewport};
 use dragger_fyrox::internal::{Status, fit_new, point};
 use dragger_fyrox::{
-    Action, Catalogue, Change, Command, Context, Dragger, Hud, HudState, Preferences, Response, ToolKind,
+    Action, Catalogue, Change, Command, Context, Dragger, Hud, HudState, Key, Preferences, Response, ToolKind,
 };
 use fyrox::core::pool::Handle;
 use fyrox::engine::ApplicationLoopController;
@@ -41,6 +42,7 @@ pub struct DraggerPlugin {
     panel_guard: PanelGuard,
     asset_drop: AssetDrop,
     digits: Digits,
+    focus: Focus,
     wrap: Wrap,
     upkeep: Upkeep,
     moved_assets: MovedAssets,
@@ -159,6 +161,10 @@ impl DraggerPlugin {
             response
         });
         if let Some((hud, panel)) = &mut self.widgets {
+            if self.focus.is_typing(editor.engine.user_interfaces.first()) {
+                state.hints.retain(|(key, _)| key.parse::<Key>().is_err() && key != "Arrows");
+            }
+            state.hints.iter_mut().for_each(|(key, _)| *key = panel.layout.relabel(key));
             hud.show(editor.engine.user_interfaces.first_mut(), state);
             asked.into_iter().for_each(|action| panel.answer(action, &self.preferences.current, editor));
         }
@@ -242,6 +248,7 @@ impl EditorPlugin for DraggerPlugin {
         {
             self.preferences.set(preferences);
         }
+        self.focus.follow(message, editor);
         if !DraggerMode::is_active_tool(editor) {
             return;
         }

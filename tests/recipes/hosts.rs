@@ -44,9 +44,8 @@ fn with_a_selection_only_that_is_laid() {
 
 #[test]
 fn the_editor_proposes_rolls_again_and_keeps_or_drops() -> Result<(), Error> {
-    use fyrox::gui::file_browser::{FileSelector, FileSelectorMessage};
     let project = demo();
-    let recipe = project.path().join("data/lay.ron");
+    std::fs::write(project.path().join("data/notes.ron"), "(title: \"No recipe\")").unwrap();
     Harness::new(Host::Editor, benches(project.path())).run(|driver| {
         let count = |driver: &mut dragger_test::Driver| driver.with_scene(|scene| scene.graph.linear_iter().count());
         let shows = |driver: &mut dragger_test::Driver, text: &str| -> Result<(), Error> {
@@ -58,11 +57,8 @@ fn the_editor_proposes_rolls_again_and_keeps_or_drops() -> Result<(), Error> {
         };
         let before = count(driver)?;
         driver.play(r#"Click("DraggerArrange"), Click("Furnish...")"#)?;
-        driver.with_ui(move |ui| {
-            let is_it = |node: &fyrox::gui::UiNode| node.cast::<FileSelector>().is_some() && node.name() == "Furnish from a Recipe";
-            let dialog = ui.nodes().pair_iter().find(|(_, node)| is_it(node)).unwrap().0;
-            ui.send(dialog, FileSelectorMessage::Commit(recipe));
-        })?;
+        assert!(driver.widget_pixel("data/notes.ron").is_err());
+        driver.play(r#"Click("data/lay.ron")"#)?;
         shows(driver, "Props 6  |  Seed 0")?;
         assert!(count(driver)? > before && driver.node("Wine").is_err());
         driver.play(r#"MoveTo(0, 0, 3), Tap("Escape"), Expect(undo_depth: 0)"#)?;

@@ -1,4 +1,4 @@
-//! The tools' icons, as lines and dots on a grid of 16.
+//! Icons, as lines and dots on a grid of 16.
 
 use dragger_fyrox::ToolKind;
 use fyrox::core::algebra::Vector2;
@@ -47,9 +47,27 @@ pub fn of_tool(ctx: &mut BuildContext, tool: ToolKind) -> Handle<UiNode> {
         ]
         .concat(),
     };
+    image(ctx, primitives, 16.0)
+}
+
+pub fn cross(ctx: &mut BuildContext) -> Handle<UiNode> {
+    image(ctx, [line(&[(0.0, 0.0), (7.0, 7.0)]), line(&[(7.0, 0.0), (0.0, 7.0)])].concat(), 7.0)
+}
+
+pub fn star(ctx: &mut BuildContext) -> Handle<UiNode> {
+    let corner = |step: i32| {
+        let (angle, radius) = (step as f32 * std::f32::consts::PI / 5.0, if step % 2 == 0 { 7.0 } else { 3.0 });
+        at((7.0 + radius * angle.sin(), 7.0 - radius * angle.cos()))
+    };
+    let fan = (0..10).map(|step| Primitive::Triangle { points: [at((7.0, 7.0)), corner(step), corner(step + 1)] });
+    image(ctx, fan.collect(), 14.0)
+}
+
+fn image(ctx: &mut BuildContext, primitives: Vec<Primitive>, size: f32) -> Handle<UiNode> {
     let widget = WidgetBuilder::new()
-        .with_width(16.0)
-        .with_height(16.0)
+        .with_hit_test_visibility(false)
+        .with_width(size)
+        .with_height(size)
         .with_horizontal_alignment(HorizontalAlignment::Center)
         .with_vertical_alignment(VerticalAlignment::Center)
         .with_foreground(ctx.style.property(Style::BRUSH_TEXT));

@@ -1,6 +1,7 @@
 //! The list of every command and its key, which can be searched. A click runs a command, and a key can be typed over.
 
 use super::widgets::{self, ROW_HEIGHT};
+use crate::keyboard_layout::KeyboardLayout;
 use dragger_fyrox::{Action, Command, Keys};
 use fyrox::core::log::Log;
 use fyrox::core::pool::Handle;
@@ -97,9 +98,18 @@ impl KeysPage {
         Self { root, search, lines, query: String::new() }
     }
 
-    pub fn show(&self, keys: &Keys, ui: &UserInterface) {
+    /// Greys the commands that are not among these.
+    pub fn enable(&self, startable: &[Action], ui: &UserInterface) {
         for line in &self.lines {
-            let key = line.action().map(|action| keys.get(action).to_string());
+            let action =
+                line.command.as_ref().map(Command::action).filter(|action| action.listing().runs_with(usize::MAX));
+            action.into_iter().for_each(|action| widgets::enable(line.name, startable.contains(&action), ui));
+        }
+    }
+
+    pub fn show(&self, keys: &Keys, layout: &KeyboardLayout, ui: &UserInterface) {
+        for line in &self.lines {
+            let key = line.action().map(|action| layout.relabel(&keys.get(action).to_string()));
             // One letter is in nearly every sentence, so it asks for a key.
             let has = |word: &str| {
                 key.as_ref().is_some_and(|key| key.to_lowercase().split('+').any(|part| part == word))
@@ -123,7 +133,7 @@ impl KeysPage {
     }
 
     /// Applies a message to the keys or to the search, and says whether it was this page's.
-    pub fn read(&mut self, message: &UiMessage, keys: &mut Keys) -> bool {
+    pub fn read(&mut self, message: &UiMessage, keys: &mut Keys, layout: &KeyboardLayout) -> bool {
         if let Some(SearchBarMessage::Text(text)) = message.data_from(self.search) {
             self.query = text.to_lowercase();
             return true;
@@ -132,7 +142,7 @@ impl KeysPage {
             let (Some(TextMessage::Text(name)), Some(action)) = (message.data_from(line.key), line.action()) else {
                 return false;
             };
-            match name.parse() {
+            match layout.on_a_us_keyboard(name).parse() {
                 Ok(key) => keys.set(action, key),
                 Err(_) if name.is_empty() => {}
                 Err(error) => Log::warn(format!("{error}")),

@@ -1,6 +1,7 @@
 //! The Arrange menu, on the toolbar and in the editor's Edit menu.
 
 use super::widgets::{self, ROW_HEIGHT};
+use crate::keyboard_layout::KeyboardLayout;
 use dragger_fyrox::{Action, Command, Keys};
 use fyrox::core::pool::Handle;
 use fyrox::gui::grid::{Column, GridBuilder, Row};
@@ -18,6 +19,7 @@ pub struct ArrangeMenu {
     /// For the toolbar.
     pub root: Handle<UiNode>,
     items: Vec<(Handle<MenuItem>, Command)>,
+    submenus: Vec<(Handle<MenuItem>, Action)>,
     /// The texts that show keys.
     keys: Vec<(Handle<UiNode>, Action)>,
 }
@@ -59,7 +61,9 @@ impl ArrangeMenu {
                 let forms = forms().into_iter().map(|command| self.build_item(ctx, command)).collect();
                 let label = widgets::label(ctx, listing.label);
                 let row = row(ctx, &[label]);
-                items.push(submenu(ctx, listing.label, row, forms));
+                let item = submenu(ctx, listing.label, row, forms);
+                self.submenus.push((item, action));
+                items.push(item);
             } else if listing.menu.is_some() {
                 let item = self.build_item(ctx, action.command());
                 if std::mem::replace(&mut section, listing.menu) != listing.menu {
@@ -81,8 +85,18 @@ impl ArrangeMenu {
         item
     }
 
-    pub fn show(&self, keys: &Keys, ui: &UserInterface) {
-        self.keys.iter().for_each(|&(text, action)| ui.send(text, TextMessage::Text(keys.get(action).to_string())));
+    pub fn show(&self, keys: &Keys, layout: &KeyboardLayout, ui: &UserInterface) {
+        for &(text, action) in &self.keys {
+            ui.send(text, TextMessage::Text(layout.relabel(&keys.get(action).to_string())));
+        }
+    }
+
+    /// Greys the commands that are not among these.
+    pub fn enable(&self, startable: &[Action], ui: &UserInterface) {
+        let items = self.items.iter().map(|(item, command)| (*item, command.action()));
+        for (item, action) in items.chain(self.submenus.iter().copied()) {
+            widgets::enable(item.to_base(), startable.contains(&action), ui);
+        }
     }
 
     pub fn read(&self, message: &UiMessage) -> Option<Command> {

@@ -1,6 +1,7 @@
 //! The toolbar and the settings window.
 
 mod audit;
+mod control;
 mod dock;
 mod form;
 mod icons;
@@ -9,6 +10,7 @@ mod menu;
 mod palette;
 mod prefab;
 mod profile;
+mod profile_form;
 mod recipe;
 mod replacing;
 mod settings;
@@ -20,6 +22,7 @@ mod window;
 pub use widgets::toggle;
 
 use crate::interaction_mode::DraggerMode;
+use crate::keyboard_layout::KeyboardLayout;
 use crate::palette_models::PaletteModels;
 use crate::viewport;
 use dragger_fyrox::{Action, Catalogue, Command, Preferences, ToolKind};
@@ -45,6 +48,9 @@ pub struct Panel {
     recipe: RecipeDialog,
     window: SettingsWindow,
     shown: Option<Shown>,
+    /// The commands that are not grey.
+    startable: Option<Vec<Action>>,
+    pub layout: KeyboardLayout,
     /// The latest that was clicked, until the recorder takes it.
     pub clicked: Option<Command>,
 }
@@ -75,6 +81,8 @@ impl Panel {
             recipe: RecipeDialog::default(),
             window,
             shown: None,
+            startable: None,
+            layout: KeyboardLayout::of_the_desktop(editor),
             clicked: None,
         }
     }
@@ -98,8 +106,8 @@ impl Panel {
             self.window.palette.show(preferences, shelf, kind, &chosen, editor);
             let ui = editor.engine.user_interfaces.first();
             self.toolbar.show(&preferences.settings, active, ui);
-            self.window.show(preferences, ui);
-            self.menu.show(&preferences.keys, ui);
+            self.window.show(preferences, &self.layout, ui);
+            self.menu.show(&preferences.keys, &self.layout, ui);
             let tool = active.then_some(kind);
             self.toolbar.tools.show(tool, ui);
             // The eyedropper takes up a tool too.
@@ -110,15 +118,24 @@ impl Panel {
             self.shown =
                 Some(Shown { preferences: preferences.clone(), catalogue: shelf.catalogue.clone(), tool, chosen });
         }
+        self.window.palette.update(editor);
+        self.window.profile.update(preferences, editor);
+        let selected = viewport::selected_nodes(editor).len();
+        let startable = DraggerMode::of(editor).map(|mode| mode.dragger.startable(selected)).unwrap_or_default();
+        if self.startable.as_ref() != Some(&startable) {
+            self.menu.enable(&startable, editor.engine.user_interfaces.first());
+            self.window.keys.enable(&startable, editor.engine.user_interfaces.first());
+            self.startable = Some(startable);
+        }
     }
 
     /// Whether it needs the editor to go on ticking.
     pub fn is_working(&self) -> bool {
-        self.window.audit.is_running()
+        self.window.audit.is_running() || self.window.palette.is_drawing()
     }
 
     pub fn sync_to_selection(&mut self, editor: &Editor) {
-        self.window.profile.show(editor);
+        self.window.profile.is_stale = true;
         self.window.audit.follow_selection();
         self.replacing.follow_selection(editor);
     }
@@ -150,12 +167,19 @@ impl Panel {
         shelf: &mut PaletteModels,
         editor: &mut Editor,
     ) -> Option<Preferences> {
-        self.window.palette.receive(message, editor.engine.user_interfaces.first());
+        if self.layout.learn(message, editor.engine.user_interfaces.first()) {
+            self.shown = None;
+        }
         self.replacing.handle_message(message, preferences, editor);
         self.prefab.handle_message(message, preferences, editor);
         self.recipe.handle_message(message, preferences, editor);
         if message.direction() != MessageDirection::FromWidget {
             return None;
+        }
+        self.window.give_back_focus(message, editor);
+        if let Some(ButtonMessage::Click) = message.data_from(self.toolbar.audit_button) {
+            self.window.reveal(Page::Audit, editor.engine.user_interfaces.first());
+            self.window.audit.start(false, preferences, editor);
         }
         let replace = self.window.palette.replace;
         if matches!(message.data_from(replace), Some(ButtonMessage::Click)) {
@@ -182,7 +206,7 @@ impl Panel {
         let mut edited = preferences.clone();
         let touched = self.toolbar.read(message, &mut edited.settings)
             || self.window.palette.handle_message(message, shelf, &tool_and_choice(editor).1, &mut edited, editor)
-            || self.window.handle_message(message, &mut edited, editor);
+            || self.window.handle_message(message, &mut edited, &self.layout, editor);
         self.replacing.awaits_model |=
             matches!(message.data_from(replace), Some(WidgetMessage::Drop(_))) && shelf.is_choosing();
         // Showing them again also takes back a value that was refused.

@@ -3,21 +3,29 @@
 use super::widgets;
 use crate::dialog;
 use crate::viewport;
-use dragger_fyrox::internal::{asset_folder, outside_the_assets};
+use dragger_fyrox::internal::{asset_folder, files_under, has_type, outside_the_assets, typed_path};
 use dragger_fyrox::recipe::{LoadedRecipe, RecipeFile};
 use dragger_fyrox::{FileError, Preferences};
 use fyrox::asset::manager::ResourceManager;
 use fyrox::core::futures::executor::block_on;
-use fyrox::core::make_relative_path;
+
 use fyrox::core::pool::Handle;
-use fyrox::gui::file_browser::{FileSelector, FileSelectorMessage};
+use fyrox::gui::UiNode;
+use fyrox::gui::button::{Button, ButtonMessage};
 use fyrox::gui::message::UiMessage;
+use fyrox::gui::scroll_viewer::ScrollViewerBuilder;
+use fyrox::gui::widget::WidgetBuilder;
+use fyrox::gui::window::{WindowAlignment, WindowBuilder, WindowMessage, WindowTitle};
 use fyroxed_base::Editor;
 use std::path::{Path, PathBuf};
 
+const TITLE: &str = "Furnish from a Recipe";
+const NO_RECIPES: &str = "The project has no recipe yet. A recipe is a .ron file that starts with `Recipe(`.";
+
 #[derive(Default)]
 pub struct RecipeDialog {
-    selector: Handle<FileSelector>,
+    window: Handle<UiNode>,
+    choices: Vec<(Handle<Button>, PathBuf)>,
     last: Option<PathBuf>,
 }
 
@@ -35,16 +43,37 @@ fn load(path: &Path, resources: &ResourceManager) -> Result<LoadedRecipe, FileEr
 }
 
 impl RecipeDialog {
+    /// Lists the project's recipes, wherever they are among its other `.ron` files.
     pub fn open(&mut self, editor: &mut Editor) {
-        let (ui, folder) =
-            (editor.engine.user_interfaces.first_mut(), editor.engine.resource_manager.registry_folder());
-        let selector = widgets::file_selector("Furnish from a Recipe", "Recipe", "ron").with_root("./".into());
-        self.selector = widgets::open_selector(selector.with_path(self.last.clone().unwrap_or(folder)), ui);
+        let ui = editor.engine.user_interfaces.first_mut();
+        let ctx = &mut ui.build_ctx();
+        let is_a_recipe = |path: &PathBuf| has_type(path, &["ron"]) && RecipeFile::is_one(path);
+        let choice = |path: PathBuf| {
+            let path = path.strip_prefix(".").unwrap_or(&path).to_owned();
+            let name = typed_path(&path.to_string_lossy());
+            (widgets::button(ctx, "", &name, "Shows the room that this recipe makes, before anything is kept."), path)
+        };
+        self.choices = files_under(Path::new(".")).filter(is_a_recipe).map(choice).collect();
+        let none = self.choices.is_empty().then(|| widgets::note(ctx, NO_RECIPES));
+        let list = widgets::stack(ctx, self.choices.iter().map(|(button, _)| button.to_base()).chain(none));
+        self.window = WindowBuilder::new(WidgetBuilder::new().with_name(TITLE).with_width(360.0).with_height(260.0))
+            .with_title(WindowTitle::text(TITLE))
+            .with_content(ScrollViewerBuilder::new(widgets::cell("")).with_content(list).build(ctx))
+            .open(false)
+            .with_remove_on_close(true)
+            .build(ctx)
+            .to_base();
+        ui.send(
+            self.window,
+            WindowMessage::Open { alignment: WindowAlignment::Center, modal: true, focus_content: true },
+        );
     }
 
     pub fn handle_message(&mut self, message: &UiMessage, preferences: &Preferences, editor: &mut Editor) {
-        if let Some(FileSelectorMessage::Commit(path)) = message.data_for(self.selector) {
-            self.last = Some(make_relative_path(path).unwrap_or_else(|_| path.clone()));
+        let is_clicked = |button: Handle<Button>| matches!(message.data_from(button), Some(ButtonMessage::Click));
+        if let Some((_, path)) = self.choices.iter().find(|(button, _)| is_clicked(*button)) {
+            self.last = Some(path.clone());
+            editor.engine.user_interfaces.first().send(self.window, WindowMessage::Close);
             self.run(preferences, editor);
         }
     }

@@ -18,6 +18,7 @@ use fyroxed_base::Editor;
 pub struct Toolbar {
     pub root: Handle<UiNode>,
     pub settings_button: Handle<Button>,
+    pub audit_button: Handle<Button>,
     pub tools: ToolButtons,
     toggles: [Handle<ToggleButton>; 3],
     grid_size: Handle<NumericUpDown<f64>>,
@@ -48,12 +49,15 @@ impl Toolbar {
         let grid_size = widgets::number(ctx, size, 0.0, f64::INFINITY);
         let settings_button =
             widgets::button(ctx, "DraggerSettings", "Settings...", "All of the dragger's settings, keys and profiles.");
+        let audit_button =
+            widgets::button(ctx, "DraggerAuditButton", "Audit", "Lists the props that float, are sunk or overlap.");
         let children = [
             toggles[0].to_base(),
             grid_size.to_base(),
             toggles[1].to_base(),
             toggles[2].to_base(),
             menu,
+            audit_button.to_base(),
             settings_button.to_base(),
         ];
         let tools = ToolButtons::new(ctx);
@@ -71,7 +75,7 @@ impl Toolbar {
             ui.send(viewer, GridMessage::Rows(rows));
             ui.send_many(root, [WidgetMessage::Row(1), WidgetMessage::LinkWith(viewer)]);
         }
-        Self { root, settings_button, tools, toggles, grid_size }
+        Self { root, settings_button, audit_button, tools, toggles, grid_size }
     }
 
     pub fn show(&self, settings: &Settings, active: bool, ui: &UserInterface) {

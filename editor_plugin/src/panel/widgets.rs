@@ -3,20 +3,24 @@
 use fyrox::core::pool::Handle;
 use fyrox::gui::border::BorderBuilder;
 use fyrox::gui::button::{Button, ButtonBuilder};
+use fyrox::gui::dropdown_list::DropdownListBuilder;
 use fyrox::gui::file_browser::{FileSelector, FileSelectorBuilder, FileType, PathFilter};
 use fyrox::gui::formatted_text::WrapMode;
 use fyrox::gui::grid::{Column, GridBuilder, Row};
 use fyrox::gui::numeric::{NumericUpDown, NumericUpDownBuilder};
+use fyrox::gui::scroll_bar::ScrollBarBuilder;
 use fyrox::gui::searchbar::SearchBarBuilder;
+use fyrox::gui::stack_panel::StackPanelBuilder;
 use fyrox::gui::style::Style;
 use fyrox::gui::style::resource::StyleResourceExt;
 use fyrox::gui::text::TextBuilder;
 use fyrox::gui::text_box::EmptyTextPlaceholder;
 use fyrox::gui::toggle::{ToggleButton, ToggleButtonBuilder};
-use fyrox::gui::utils::make_simple_tooltip;
-use fyrox::gui::widget::WidgetBuilder;
+use fyrox::gui::utils::{make_dropdown_list_option_with_height, make_simple_tooltip};
+use fyrox::gui::widget::{WidgetBuilder, WidgetMessage};
 use fyrox::gui::window::{WindowAlignment, WindowBuilder, WindowMessage, WindowTitle};
 use fyrox::gui::{BuildContext, HorizontalAlignment, Thickness, UiNode, UserInterface, VerticalAlignment};
+use std::ops::RangeInclusive;
 
 pub const ROW_HEIGHT: f32 = 24.0;
 
@@ -57,6 +61,28 @@ pub fn search(ctx: &mut BuildContext, name: &str, placeholder: &str) -> Handle<U
         .to_base()
 }
 
+pub fn options(ctx: &mut BuildContext, labels: impl IntoIterator<Item: AsRef<str>>) -> Vec<Handle<UiNode>> {
+    labels.into_iter().map(|label| make_dropdown_list_option_with_height(ctx, label.as_ref(), 20.0)).collect()
+}
+
+pub fn dropdown(ctx: &mut BuildContext, name: &str, labels: impl IntoIterator<Item: AsRef<str>>) -> Handle<UiNode> {
+    DropdownListBuilder::new(cell(name))
+        .with_items(options(ctx, labels))
+        .with_close_on_selection(true)
+        .build(ctx)
+        .to_base()
+}
+
+/// Widgets one above another.
+pub fn stack(ctx: &mut BuildContext, rows: impl IntoIterator<Item = Handle<UiNode>>) -> Handle<UiNode> {
+    StackPanelBuilder::new(WidgetBuilder::new().with_children(rows)).build(ctx).to_base()
+}
+
+/// A widget that is off is grey, and takes no clicks.
+pub fn enable(widget: Handle<UiNode>, is_enabled: bool, ui: &UserInterface) {
+    ui.send_many(widget, [WidgetMessage::Enabled(is_enabled), WidgetMessage::Opacity((!is_enabled).then_some(0.4))]);
+}
+
 /// A toolbar toggle.
 pub fn toggle(ctx: &mut BuildContext, name: &str, text: &str, help: &str) -> Handle<ToggleButton> {
     let (content, tooltip) = (label(ctx, text), make_simple_tooltip(ctx, help));
@@ -84,14 +110,21 @@ pub fn number(ctx: &mut BuildContext, widget: WidgetBuilder, min: f64, max: f64)
     builder.with_step(step).with_precision(precision).build(ctx)
 }
 
+pub fn slider(ctx: &mut BuildContext, name: &str, help: &str, range: RangeInclusive<f64>) -> Handle<UiNode> {
+    let (least, most) = (*range.start() as f32, *range.end() as f32);
+    let widget = cell(name).with_margin(Thickness::uniform(4.0)).with_tooltip(make_simple_tooltip(ctx, help));
+    let slider = ScrollBarBuilder::new(widget).with_min(least).with_max(most).with_value(least);
+    slider.with_step((most - least) / 9.0).build(ctx).to_base()
+}
+
 /// A name on the left and its editor on the right, as in the inspector.
 pub fn row(ctx: &mut BuildContext, text: &str, help: &str, editor: Handle<UiNode>) -> Handle<UiNode> {
-    named(ctx, text, help, editor, 150.0)
+    named(ctx, text, help, editor, 130.0)
 }
 
 /// The same, for two to a row.
 pub fn half_row(ctx: &mut BuildContext, text: &str, help: &str, editor: Handle<UiNode>) -> Handle<UiNode> {
-    named(ctx, text, help, editor, 78.0)
+    named(ctx, text, help, editor, 68.0)
 }
 
 /// Widgets in rows of two.
@@ -109,7 +142,7 @@ pub fn strip(ctx: &mut BuildContext, cells: &[Handle<UiNode>]) -> Handle<UiNode>
     cells.iter().enumerate().for_each(|(column, &cell)| _ = ctx[cell].set_column(column));
     let columns = (0..cells.len()).map(|column| if column == 0 { Column::stretch() } else { Column::auto() });
     let grid = GridBuilder::new(WidgetBuilder::new().with_children(cells.iter().copied()));
-    grid.add_row(Row::strict(ROW_HEIGHT + 2.0)).add_columns(columns.collect()).build(ctx).to_base()
+    grid.add_row(Row::strict(ROW_HEIGHT)).add_columns(columns.collect()).build(ctx).to_base()
 }
 
 fn named(ctx: &mut BuildContext, text: &str, help: &str, editor: Handle<UiNode>, width: f32) -> Handle<UiNode> {

@@ -4,6 +4,8 @@ use super::palette::PalettePage;
 use super::profile::ProfilePage;
 use super::settings::SettingsPage;
 use super::{dock, widgets};
+use crate::keyboard_layout::KeyboardLayout;
+use crate::viewport;
 use dragger_fyrox::Preferences;
 use fyrox::core::pool::Handle;
 use fyrox::core::uuid::{Uuid, uuid};
@@ -14,7 +16,7 @@ use fyrox::gui::menu::{MenuItem, MenuItemMessage};
 use fyrox::gui::message::UiMessage;
 use fyrox::gui::scroll_viewer::ScrollViewerBuilder;
 use fyrox::gui::tab_control::{TabControlBuilder, TabControlMessage, TabDefinition};
-use fyrox::gui::widget::{WidgetBuilder, WidgetMessage};
+use fyrox::gui::widget::WidgetBuilder;
 use fyrox::gui::window::{Window, WindowBuilder, WindowTitle};
 use fyrox::gui::{BuildContext, Thickness, UiNode, UserInterface};
 use fyroxed_base::Editor;
@@ -27,6 +29,7 @@ pub enum Page {
     Palette,
     Settings,
     Keys = 3,
+    Audit,
 }
 
 /// The palette, every setting, the presets, the keys, the selection's profile and the audit.
@@ -64,7 +67,7 @@ impl SettingsWindow {
         let settings = SettingsPage::new(ctx);
         let (keys, profile, audit) = (KeysPage::new(ctx), ProfilePage::new(ctx), AuditPage::new(ctx));
 
-        let palette = PalettePage::new(ctx);
+        let palette = PalettePage::new(ctx, &editor.engine.resource_manager);
         let tabs = [
             tab(ctx, "Palette", palette.root),
             scrolling_tab(ctx, "Settings", settings.root),
@@ -96,32 +99,41 @@ impl SettingsWindow {
         ui.send(self.tabs, TabControlMessage::ActiveTab(Some(self.pages[page as usize])));
     }
 
-    pub fn show(&self, preferences: &Preferences, ui: &UserInterface) {
+    /// A list that has closed keeps the focus, and no hotkey works while a hidden widget has it.
+    pub fn give_back_focus(&self, message: &UiMessage, editor: &Editor) {
+        if matches!(message.data(), Some(DropdownListMessage::Selection(_)))
+            && editor.engine.user_interfaces.first().is_node_child_of(message.destination(), self.window)
+        {
+            viewport::focus(editor);
+        }
+    }
+
+    pub fn show(&mut self, preferences: &Preferences, layout: &KeyboardLayout, ui: &UserInterface) {
+        self.profile.is_stale = true;
         self.settings.show(&preferences.settings, ui);
-        self.keys.show(&preferences.keys, ui);
+        self.keys.show(&preferences.keys, layout, ui);
     }
 
     /// Acts on a message, and says whether it was an edit of the preferences.
-    pub fn handle_message(&mut self, message: &UiMessage, preferences: &mut Preferences, editor: &mut Editor) -> bool {
+    pub fn handle_message(
+        &mut self,
+        message: &UiMessage,
+        preferences: &mut Preferences,
+        layout: &KeyboardLayout,
+        editor: &mut Editor,
+    ) -> bool {
         let asked = matches!(message.data_from(self.opener), Some(ButtonMessage::Click))
             || matches!(message.data_from(self.menu_item), Some(MenuItemMessage::Click));
         if asked {
             self.reveal(Page::Settings, editor.engine.user_interfaces.first());
         }
-        self.profile.handle_message(message, editor);
+
         if self.audit.handle_message(message, preferences, editor)
-            || self.profile.share(message, &mut preferences.models, editor)
+            || self.profile.handle_message(message, &mut preferences.models, editor)
         {
             return true;
         }
-        // A list that has closed keeps the focus, and no hotkey works while a hidden widget has it.
         let ui = editor.engine.user_interfaces.first();
-        if matches!(message.data(), Some(DropdownListMessage::Selection(_)))
-            && ui.is_node_child_of(message.destination(), self.window)
-        {
-            ui.send(editor.scene_viewer.frame(), WidgetMessage::Focus);
-        }
-
-        self.settings.read(message, preferences) || self.keys.read(message, &mut preferences.keys)
+        self.settings.read(message, preferences, ui) || self.keys.read(message, &mut preferences.keys, layout)
     }
 }

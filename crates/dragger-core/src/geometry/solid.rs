@@ -135,7 +135,7 @@ impl<Id: Copy> Solid<Id> {
         self.cast(ray, reach, true)
     }
 
-    fn cast(&self, ray: &Ray, reach: f64, backs_too: bool) -> Option<Hit<'_, Id>> {
+    pub(crate) fn cast(&self, ray: &Ray, reach: f64, backs_too: bool) -> Option<Hit<'_, Id>> {
         let inverse = self.hittable.then(|| thickened(&self.transform.matrix3).inverse())?;
         let local = Ray::new(inverse * (ray.origin - self.transform.translation), inverse * ray.direction);
         let (index, distance) = self.mesh.cast_ray_where(&local, reach, |face| {

@@ -1,6 +1,6 @@
 use super::field::FieldKind::Flag;
 use super::field::{fields, number};
-use super::{Foot, Front, Kind, RestOn, Settings, SnapBy};
+use super::{Field, Foot, Front, Kind, RestOn, Settings, SnapBy};
 
 fields! {
     /// What one object wants done differently. A field that is `None` is left to the settings.
@@ -15,10 +15,10 @@ fields! {
             foot: Option<Foot> = "Foot", Foot::KIND;
             /// How far apart the copies of a kit piece are along its longer side, in metres.
             module: Option<f64> = "Module", number(0.01, f64::INFINITY);
+        }
+        "How It Is Placed" {
             /// It stays upright on a slope, and sinks until no daylight shows beneath it. What is planted does.
             bedded: Option<bool> = "Bedded", Flag;
-        }
-        "Profile" {
             /// It cannot be dragged.
             locked: Option<bool> = "Locked", Flag;
             /// When off, nothing rests on it or snaps to it.
@@ -37,7 +37,14 @@ fields! {
             max_slope: Option<f64> = "Max Slope", number(0.0, 180.0);
             /// When off, the audit does not list it.
             audit: Option<bool> = "Audit", Flag;
-            }
+        }
+    }
+}
+
+impl Field<Profile> {
+    /// Whether it says what a model is, and so holds for every instance.
+    pub fn describes_a_model(&self) -> bool {
+        self.group == Profile::FIELDS[0].group
     }
 }
 

@@ -185,9 +185,7 @@ fields! {
             /// The same seed gives the same variation at the same place, in every tool.
             vary_seed: f64 = "Seed", number(0.0, 1e9);
         }
-        "Brush" {
-            /// The brush's radius in metres.
-            brush_radius: f64 = "Radius", number(0.0, f64::INFINITY);
+        "Brush, Where an Entry Does Not Say" {
             /// The least distance between painted pivots, in metres. 0 leaves it to the shapes.
             brush_spacing: f64 = "Spacing", number(0.0, f64::INFINITY);
             /// Spin each painted prop by up to this many degrees, either way.
@@ -196,6 +194,10 @@ fields! {
             brush_scale: f64 = "Vary Scale", number(0.0, 0.9);
             /// Lean each painted prop by up to this many degrees, and bed it in.
             brush_tilt: f64 = "Vary Tilt", number(0.0, 45.0);
+        }
+        "Brush" {
+            /// The brush's radius in metres.
+            brush_radius: f64 = "Radius", number(0.0, f64::INFINITY);
             /// How many props a click of the brush pours. With 0 it paints.
             pour_count: f64 = "Pour", number(0.0, 1000.0);
             /// The gentlest slope that the brush paints, in degrees. A wall is 90.

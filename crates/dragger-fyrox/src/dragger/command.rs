@@ -67,6 +67,13 @@ impl Dragger {
         self.asked.take()
     }
 
+    /// The actions that a menu can start while so many props are selected.
+    #[doc(hidden)]
+    pub fn startable(&self, selected: usize) -> Vec<Action> {
+        let can_start = |action: &Action| action.listing().runs_with(selected) || self.bench.takes(*action);
+        Action::ALL.iter().copied().filter(can_start).collect()
+    }
+
     /// The actions that the tool itself takes now. A stroke adds its own.
     pub(super) fn offered(&self, selected: usize) -> impl Fn(Action) -> bool + use<> {
         let (is_idle, has_tool) = (!self.is_active(), self.tool != ToolKind::Select);

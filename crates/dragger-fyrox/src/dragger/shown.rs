@@ -2,15 +2,17 @@
 
 use super::{Dragger, State, hover, select};
 use crate::apply::MOST_COPIED_NODES;
+use crate::convert::point;
 use crate::input::{Action, Keys};
 use crate::scene::Id;
 use crate::show::overlay::Outlines;
 use crate::show::{HudState, overlay};
 use dragger_core::internal::Offered;
-use dragger_core::{Label, Phase, Plan, ToolKind, View};
+use dragger_core::{Bounds, Label, Phase, Plan, ToolKind, View};
 use fyrox::graph::SceneGraph;
 use fyrox::scene::debug::SceneDrawingContext;
 use fyrox::scene::graph::Graph;
+use glam::DVec3;
 
 /// A stroke with no more actions than this, and gestures of its own, shows them all on one page.
 const FEW_ACTIONS: usize = 6;
@@ -81,9 +83,10 @@ impl Dragger {
     ) {
         // What is in hand is plain to see, and has a box of its own if it does not stand.
         for &root in selection.iter().filter(|_| !self.is_dragging()) {
-            let is_locked = graph.is_valid_handle(root) && select::is_locked(graph, self.index.root(), root);
-            let Some(corners) = hover::outline(&self.index, root, graph) else { continue };
-            if is_locked {
+            let Ok(node) = graph.try_get_node(root) else { continue };
+            let bare = || Bounds::around(point(node.global_position()), DVec3::splat(0.5)).corners();
+            let corners = hover::outline(&self.index, root, graph).unwrap_or_else(bare);
+            if select::is_locked(graph, self.index.root(), root) {
                 outlines.draw_locked(lines, &corners, view);
             } else {
                 outlines.draw(lines, &corners, overlay::SELECTED, view);

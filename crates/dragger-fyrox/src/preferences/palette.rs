@@ -3,7 +3,7 @@
 use crate::files::{Document, Entry, FileError, ListLimit, set_fields, typed_path};
 use crate::scene::catalogue::{Catalogue, CatalogueEntry};
 use crate::scene::models::request_model;
-use dragger_core::internal::{FieldKind, Value};
+
 use dragger_core::{Profile, Variation};
 use fyrox::asset::manager::ResourceManager;
 use std::fmt::{self, Display};
@@ -77,9 +77,7 @@ impl PaletteEntry {
                 "model" => own.model = Self::new(&document.parse::<String>(entry.value)?).model,
                 "weight" => own.weight = number(Self::WEIGHTS)?,
                 "scale" => own.scale = number(Self::SCALES)?,
-                "favourite" | "favorite" => {
-                    own.favourite = document.value(&entry, FieldKind::Flag)? == Value::Flag(true)
-                }
+                "favourite" | "favorite" => own.favourite = document.flag(&entry)?,
                 _ if document.set_field(Profile::FIELDS, &mut own.profile, &entry)? => {}
                 _ if document.set_field(Variation::FIELDS, &mut own.variation, &entry)? => {}
                 _ => warnings.push(

@@ -38,6 +38,18 @@ impl RecipeFile {
         Self::of(&Document::new(Path::new("recipe"), text))
     }
 
+    /// Whether a file is meant as a recipe, even if it has a mistake.
+    #[doc(hidden)]
+    pub fn is_one(path: &Path) -> bool {
+        let Ok(document) = Document::read(path) else { return false };
+        let has_items = |entries: Vec<Entry>| entries.iter().any(|entry| entry.is("items"));
+        let is_headed = |line: &str| {
+            line.trim_start().strip_prefix("Recipe").is_some_and(|rest| rest.trim_start().starts_with('('))
+        };
+        document.text().lines().any(is_headed)
+            || (document.check_limits(&[]).is_ok() && document.entries(document.text(), "Recipe").is_ok_and(has_items))
+    }
+
     /// What it says.
     pub fn recipe(&self) -> &Recipe {
         &self.recipe

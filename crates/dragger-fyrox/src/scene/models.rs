@@ -103,6 +103,19 @@ pub fn profile_for(models: &[ModelProfile], path: &Path) -> Profile {
         .fold(Profile::default(), |earlier, model| model.profile.or(&earlier))
 }
 
+/// What the list says of one file alone.
+pub fn own_profile_of_file(models: &[ModelProfile], path: &Path) -> Profile {
+    let pattern = ModelProfile::of_file(path, Profile::default()).pattern;
+    models.iter().rfind(|model| model.pattern == pattern).map(|model| model.profile).unwrap_or_default()
+}
+
+/// Replaces that. It goes last, where it overrides any pattern.
+pub fn set_profile_of_file(models: &mut Vec<ModelProfile>, path: &Path, profile: Profile) {
+    let new = ModelProfile::of_file(path, profile);
+    models.retain(|model| model.pattern != new.pattern);
+    models.extend((profile != Profile::default()).then_some(new));
+}
+
 /// Keeps a model's profile when its file is moved or renamed.
 pub fn follow_move(models: &mut Vec<ModelProfile>, from: &Path, to: &Path) {
     let profile = profile_for(models, from);

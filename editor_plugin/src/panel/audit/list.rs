@@ -2,7 +2,7 @@
 
 use super::Id;
 use crate::interaction_mode::{DraggerMode, Marker};
-use crate::panel::{form, widgets};
+use crate::panel::widgets;
 use crate::viewport;
 use dragger_fyrox::core::{Fault, Finding, Level, Severity, Target};
 use dragger_fyrox::internal::{model_name, subtree};
@@ -69,7 +69,7 @@ pub struct List {
 impl List {
     pub fn new(ctx: &mut BuildContext) -> Self {
         let search = SearchBarBuilder::new(widgets::cell("DraggerAuditSearch")).build(ctx);
-        let kinds = form::dropdown(ctx, "DraggerAuditKind", KINDS.map(|(name, _)| name));
+        let kinds = widgets::dropdown(ctx, "DraggerAuditKind", KINDS.map(|(name, _)| name));
         let toggles = [
             (
                 widgets::toggle(

@@ -116,7 +116,8 @@ impl AuditPage {
         ignores
     }
 
-    fn start(&mut self, with_plan: bool, preferences: &Preferences, editor: &mut Editor) {
+    /// With `with_plan` it goes on to propose the fixes.
+    pub fn start(&mut self, with_plan: bool, preferences: &Preferences, editor: &mut Editor) {
         viewport::edit(editor, preferences, |dragger, context| {
             dragger.index_mut().refresh(context.graph);
             self.revision = dragger.index().revision();

@@ -1,94 +1,146 @@
-//! The weight, the scale and the profile of the entries that are chosen.
+//! The name and the values of the entries that are chosen.
 
-use crate::panel::form::{self, Form};
-use crate::panel::widgets;
-use dragger_fyrox::{CatalogueEntry, PaletteEntry, Profile};
+use crate::palette_models::PaletteModels;
+use crate::panel::control::{Control, Reading};
+use crate::panel::form::{Form, Layout, Subject};
+use crate::panel::profile_form::{ProfileForm, with_the_files};
+use crate::panel::{icons, widgets};
+use crate::viewport;
+use dragger_core::internal::{FieldKind, Value};
+use dragger_core::{Level, Variation};
+use dragger_fyrox::{CatalogueEntry, PaletteEntry, Preferences, Profile, Response, ToolKind};
 use fyrox::core::pool::Handle;
-use fyrox::gui::check_box::CheckBoxMessage;
 use fyrox::gui::message::UiMessage;
-use fyrox::gui::numeric::{NumericUpDown, NumericUpDownMessage};
-use fyrox::gui::scroll_viewer::ScrollViewerBuilder;
-use fyrox::gui::toggle::{ToggleButton, ToggleButtonMessage};
-use fyrox::gui::widget::{WidgetBuilder, WidgetMessage};
+use fyrox::gui::text::TextMessage;
+use fyrox::gui::toggle::{ToggleButton, ToggleButtonBuilder, ToggleButtonMessage};
+use fyrox::gui::utils::make_simple_tooltip;
+use fyrox::gui::widget::WidgetMessage;
 use fyrox::gui::{BuildContext, UiNode, UserInterface};
+use fyroxed_base::Editor;
+use std::ops::RangeInclusive;
+use std::path::Path;
 
 pub struct EntryForm {
     pub root: Handle<UiNode>,
-    /// The whole profile, which takes the thumbnails' place while it is open.
-    pub sheet: Handle<UiNode>,
-    weight: Handle<NumericUpDown<f64>>,
-    scale: Handle<NumericUpDown<f64>>,
-    bedded: Handle<UiNode>,
+    name: Handle<UiNode>,
+    favourite: Handle<ToggleButton>,
     opener: Handle<ToggleButton>,
-    profile: Form<Profile>,
+    weight: Control,
+    scale: Control,
+    variation: Form<Variation>,
+    profile: ProfileForm,
 }
 
-pub type Edit = Box<dyn Fn(&mut PaletteEntry)>;
+fn toggled(button: Handle<ToggleButton>, message: &UiMessage) -> Option<bool> {
+    if let &ToggleButtonMessage::Toggled(on) = message.data_from(button)? { Some(on) } else { None }
+}
 
 impl EntryForm {
     pub fn new(ctx: &mut BuildContext) -> Self {
-        let [weight, scale] = ["weight", "scale"]
-            .map(|name| widgets::number(ctx, widgets::cell(&format!("DraggerEntry.{name}")), 0.0, f64::INFINITY));
-        let bedded = form::check_box(ctx, "DraggerEntry.bedded");
-        let opener = widgets::toggle(
-            ctx,
-            "DraggerEntry.profile",
-            "Profile...",
-            "What is written on each instance of the chosen entries.",
-        );
-        let cells = [
-            widgets::half_row(ctx, "Weight", "How often the chosen entries come up beside others.", weight.to_base()),
-            widgets::half_row(ctx, "Scale", "What their size is multiplied by.", scale.to_base()),
-            widgets::half_row(
+        let [weight, scale] = ["weight", "scale"].map(|name| {
+            Control::new(
                 ctx,
-                "Bedded",
-                "Upright on slopes, and sunk until no daylight shows beneath: for trees, graves and fences.",
-                bedded,
-            ),
-            opener.to_base(),
+                FieldKind::Number { min: 0.0, max: f64::INFINITY },
+                &format!("DraggerEntry.{name}"),
+                false,
+            )
+        });
+        let name = widgets::label(ctx, "");
+        let help = make_simple_tooltip(ctx, "Lists the chosen entries among the favourites.");
+        let favourite = widgets::cell("DraggerEntry.favourite").with_width(widgets::ROW_HEIGHT).with_tooltip(help);
+        let favourite = ToggleButtonBuilder::new(favourite).with_content(icons::star(ctx)).build(ctx);
+        let help = "Shows the rest of the profile, which is written on each instance of the chosen entries.";
+        let opener = widgets::toggle(ctx, "DraggerEntry.profile", "Profile...", help);
+        let numbers = [
+            widgets::half_row(ctx, "Weight", "How often the chosen entries come up beside others.", weight.root),
+            widgets::half_row(ctx, "Scale", "What their size is multiplied by.", scale.root),
         ];
-        let profile = Form::new(ctx, Profile::FIELDS, "DraggerEntryProfile", true);
-        let sheet = ScrollViewerBuilder::new(WidgetBuilder::new().with_visibility(false))
-            .with_content(profile.root)
-            .build(ctx)
-            .to_base();
-        Self { root: widgets::pairs(ctx, &cells), sheet, weight, scale, bedded, opener, profile }
+        let variation = Form::new(ctx, Variation::FIELDS, "DraggerEntry", Layout::TwoToARow, true);
+        let profile = ProfileForm::new(ctx, "DraggerEntry");
+        ctx[profile.rest()].set_visibility(false);
+        let rows = [
+            widgets::strip(ctx, &[name, favourite.to_base(), opener.to_base()]),
+            profile.description(),
+            widgets::pairs(ctx, &numbers),
+            variation.root,
+            profile.rest(),
+        ];
+        Self { root: widgets::stack(ctx, rows), name, favourite, opener, weight, scale, variation, profile }
     }
 
-    pub fn show(&self, entry: Option<&CatalogueEntry>, ui: &UserInterface) {
-        ui.send(self.root, WidgetMessage::Visibility(entry.is_some()));
-        let Some(entry) = entry else { return ui.send(self.opener, ToggleButtonMessage::Toggled(false)) };
-        ui.send_sync(self.weight, NumericUpDownMessage::Value(entry.weight));
-        ui.send_sync(self.scale, NumericUpDownMessage::Value(entry.scale));
-        ui.send_sync(self.bedded, CheckBoxMessage::Check(Some(entry.profile.bedded == Some(true))));
-        self.profile.show(&entry.profile, ui);
+    pub fn show(&self, entries: &[&CatalogueEntry], tool: ToolKind, preferences: &Preferences, editor: &mut Editor) {
+        let profiles = profiles(entries, preferences, editor);
+        let ui = editor.engine.user_interfaces.first();
+        let name = match entries {
+            [] => return ui.send(self.opener, ToggleButtonMessage::Toggled(false)),
+            [only] => only.name.clone(),
+            _ => format!("{} entries", entries.len()),
+        };
+        ui.send(self.name, TextMessage::Text(name));
+        ui.send_sync(self.favourite, ToggleButtonMessage::Toggled(entries.iter().all(|entry| entry.favourite)));
+        self.weight.show(Reading::of(entries.iter().map(|entry| Value::Number(entry.weight))), false, ui);
+        self.scale.show(Reading::of(entries.iter().map(|entry| Value::Number(entry.scale))), false, ui);
+        let variation = |entry: &&CatalogueEntry| Subject {
+            own: entry.variation,
+            in_force: entry.variation.or_the_brushs(&preferences.settings),
+        };
+        self.variation.show_all(&entries.iter().map(variation).collect::<Vec<Subject<Variation>>>(), ui);
+        ui.send(self.variation.root, WidgetMessage::Visibility(tool == ToolKind::Brush));
+        self.profile.show(&profiles, ui);
     }
 
-    /// Whether the sheet is to be open, if the message says.
-    pub fn opens(&self, message: &UiMessage) -> Option<bool> {
-        message
-            .data_from(self.opener)
-            .and_then(|message| if let &ToggleButtonMessage::Toggled(open) = message { Some(open) } else { None })
+    /// Opens or closes the rest of the profile if the message asks for that, and says which.
+    pub fn opens(&self, message: &UiMessage, ui: &UserInterface) -> Option<bool> {
+        toggled(self.opener, message).inspect(|&open| ui.send(self.profile.rest(), WidgetMessage::Visibility(open)))
     }
 
-    pub fn read(&self, message: &UiMessage) -> Option<Edit> {
-        let number =
-            |field: Handle<NumericUpDown<f64>>, range: std::ops::RangeInclusive<f64>| match message.data_from(field) {
-                Some(&NumericUpDownMessage::<f64>::Value(value)) if !value.is_nan() => {
-                    Some(value.clamp(*range.start(), *range.end()))
-                }
-                _ => None,
-            };
-        if let Some(weight) = number(self.weight, PaletteEntry::WEIGHTS) {
-            return Some(Box::new(move |entry| entry.weight = weight));
+    /// Applies a message to the chosen entries, and says whether it was this form's.
+    pub fn read(
+        &self,
+        message: &UiMessage,
+        shelf: &mut PaletteModels,
+        chosen: &[String],
+        preferences: &mut Preferences,
+        ui: &UserInterface,
+    ) -> bool {
+        let number = |control: &Control, range: RangeInclusive<f64>| match control.read(message, ui)? {
+            Some(Value::Number(value)) if !value.is_nan() => Some(value.clamp(*range.start(), *range.end())),
+            _ => None,
+        };
+        if let Some(weight) = number(&self.weight, PaletteEntry::WEIGHTS) {
+            shelf.edit(chosen, preferences, |entry| entry.weight = weight);
+        } else if let Some(scale) = number(&self.scale, PaletteEntry::SCALES) {
+            shelf.edit(chosen, preferences, |entry| entry.scale = scale);
+        } else if let Some(favourite) = toggled(self.favourite, message) {
+            shelf.edit(chosen, preferences, |entry| entry.favourite = favourite);
+        } else if let Some(edit) = self.variation.read(message, ui) {
+            shelf.edit(chosen, preferences, |entry| edit.apply(&mut entry.variation));
+        } else if let Some(edit) = self.profile.read(message, ui) {
+            let mut models = std::mem::take(&mut preferences.models);
+            shelf.edit(chosen, preferences, |entry| {
+                let file = (!entry.model.is_empty()).then(|| Path::new(&entry.model));
+                edit.apply_to_either(&mut entry.profile, file, &mut models);
+            });
+            preferences.models = models;
+        } else {
+            return false;
         }
-        if let Some(scale) = number(self.scale, PaletteEntry::SCALES) {
-            return Some(Box::new(move |entry| entry.scale = scale));
-        }
-        if let Some(&CheckBoxMessage::Check(checked)) = message.data_from(self.bedded) {
-            return Some(Box::new(move |entry| entry.profile.bedded = checked.filter(|&bedded| bedded)));
-        }
-        let (field, value) = self.profile.read(message)?;
-        Some(Box::new(move |entry| form::apply(field, &mut entry.profile, value)))
+        true
     }
+}
+
+fn profiles(entries: &[&CatalogueEntry], preferences: &Preferences, editor: &mut Editor) -> Vec<Subject<Profile>> {
+    let (mut subjects, resources) = (Vec::new(), editor.engine.resource_manager.clone());
+    viewport::with_tool(editor, preferences, |dragger, context| {
+        let level = dragger.index().targets(context.graph);
+        let subject = |entry: &&CatalogueEntry| Subject {
+            own: with_the_files(entry.profile, resources.resource_path(&entry.prefab).as_deref(), &preferences.models),
+            in_force: level
+                .prefab(&entry.name)
+                .map_or(entry.profile, |prop| prop.profile_in_force(&preferences.settings)),
+        };
+        subjects = entries.iter().map(subject).collect();
+        Response::default()
+    });
+    subjects
 }

@@ -1,33 +1,40 @@
 //! The page of thumbnails, with the chosen entries' values and the tool's own settings beneath them.
 
+mod categories;
 mod entry;
 mod names;
+mod thumbnail;
+mod tile;
 mod tiles;
 
-use super::form::{self, Form};
+use super::form::{Form, Layout};
 use super::widgets;
 use crate::palette_models::PaletteModels;
 use crate::viewport;
 use dragger_fyrox::core::internal::Field;
-use dragger_fyrox::{Preferences, Settings, ToolKind};
+use dragger_fyrox::{CatalogueEntry, Palette, Preferences, Settings, ToolKind};
 use entry::EntryForm;
+use fyrox::asset::manager::ResourceManager;
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
 use fyrox::gui::border::BorderBuilder;
 use fyrox::gui::button::{Button, ButtonMessage};
-use fyrox::gui::grid::{Column, GridBuilder, Row};
+use fyrox::gui::grid::{Column, GridBuilder, GridMessage, Row};
 use fyrox::gui::message::UiMessage;
+use fyrox::gui::scroll_bar::ScrollBarMessage;
 use fyrox::gui::scroll_viewer::ScrollViewerBuilder;
 use fyrox::gui::searchbar::SearchBarMessage;
-use fyrox::gui::stack_panel::StackPanelBuilder;
 use fyrox::gui::style::Style;
 use fyrox::gui::style::resource::StyleResourceExt;
 use fyrox::gui::widget::{WidgetBuilder, WidgetMessage};
-use fyrox::gui::{BuildContext, Thickness, UiNode, UserInterface};
+use fyrox::gui::{BuildContext, Thickness, UiNode};
 use fyroxed_base::Editor;
 use fyroxed_base::asset::item::AssetItem;
 use names::Names;
 use tiles::Tiles;
+
+/// What the entries' values need. A page that is twice as wide has them to the right.
+const DETAILS_WIDTH: f32 = 300.0;
 
 const EMPTY: &str = "Drop models or a folder here from the asset browser, or point at a prop in the level and press I.";
 
@@ -48,12 +55,27 @@ pub struct PalettePage {
     tiles: Tiles,
     entry: EntryForm,
     forms: Vec<(ToolKind, Form<Settings>)>,
+    size: Handle<UiNode>,
+    /// It holds the shelf, and the chosen entries' values beneath it or to its right.
+    split: Handle<UiNode>,
+    details: Handle<UiNode>,
+    is_profile_open: bool,
+    arranged: Option<Arrangement>,
+}
+
+/// Where the chosen entries' values are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Arrangement {
+    Beneath,
+    /// With the whole profile, in half of the height.
+    HalfAndHalf,
+    ToTheRight,
 }
 
 impl PalettePage {
-    pub fn new(ctx: &mut BuildContext) -> Self {
+    pub fn new(ctx: &mut BuildContext, resources: &ResourceManager) -> Self {
         let (names, tiles, entry, empty) =
-            (Names::new(ctx), Tiles::new(ctx), EntryForm::new(ctx), widgets::note(ctx, EMPTY));
+            (Names::new(ctx), Tiles::new(ctx, resources), EntryForm::new(ctx), widgets::note(ctx, EMPTY));
         let search = widgets::search(ctx, "DraggerPaletteSearch", "Search");
         let replace = widgets::button(
             ctx,
@@ -68,24 +90,51 @@ impl PalettePage {
             "Remove",
             "Takes the chosen entries out of the palette. The level keeps its props.",
         );
-        let content = StackPanelBuilder::new(WidgetBuilder::new().with_children([empty, tiles.root])).build(ctx);
+        let content = widgets::stack(ctx, [empty, tiles.root]);
         let shelf =
             ScrollViewerBuilder::new(widgets::cell("DraggerPalette")).with_content(content).build(ctx).to_base();
-        let form = |&tool: &ToolKind| (tool, Form::compact(ctx, settings_of(tool), &format!("Dragger{tool:?}")));
+        let details = widgets::cell("").with_visibility(false).with_background(ctx.style.property(Style::BRUSH_DARK));
+        let details = ScrollViewerBuilder::new(details).with_content(entry.root).build(ctx).to_base();
+        let split = GridBuilder::new(WidgetBuilder::new().with_children([shelf, details])).build(ctx).to_base();
+        let size =
+            widgets::slider(ctx, "DraggerThumbnailSize", "The size of the thumbnails.", Palette::THUMBNAIL_SIZES);
+        let form = |&tool: &ToolKind| {
+            (tool, Form::new(ctx, settings_of(tool), &format!("Dragger{tool:?}"), Layout::TwoToARow, false))
+        };
         let forms: Vec<(ToolKind, Form<Settings>)> = ToolKind::ALL.iter().map(form).collect();
-        let tool = StackPanelBuilder::new(WidgetBuilder::new().with_children(forms.iter().map(|(_, form)| form.root)))
-            .build(ctx);
+        let tool = widgets::stack(ctx, forms.iter().map(|(_, form)| form.root));
         let tool = WidgetBuilder::new().with_background(ctx.style.property(Style::BRUSH_DARK)).with_child(tool);
         let tool = BorderBuilder::new(tool).with_stroke_thickness(Thickness::zero().into()).build(ctx).to_base();
-        let rows =
-            [names.root, widgets::strip(ctx, &[search, replace.to_base(), remove.to_base()]), shelf, entry.root, tool];
+        let rows = [
+            names.root,
+            widgets::strip(ctx, &[search, replace.to_base(), remove.to_base()]),
+            widgets::columns(ctx, &[tiles.categories.root, size]),
+            split,
+            tool,
+        ];
         rows.iter().enumerate().for_each(|(row, &widget)| _ = ctx[widget].set_row(row));
-        ctx[entry.sheet].set_row(2);
-        let root =
-            GridBuilder::new(WidgetBuilder::new().with_allow_drop(true).with_children(rows).with_child(entry.sheet))
-                .add_rows(vec![Row::auto(), Row::auto(), Row::stretch(), Row::auto(), Row::auto()])
-                .add_column(Column::stretch());
-        Self { root: root.build(ctx).to_base(), names, search, replace, remove, shelf, empty, tiles, entry, forms }
+        let root = GridBuilder::new(WidgetBuilder::new().with_allow_drop(true).with_children(rows))
+            .add_rows(vec![Row::auto(), Row::auto(), Row::auto(), Row::stretch(), Row::auto()])
+            .add_column(Column::stretch())
+            .build(ctx)
+            .to_base();
+        Self {
+            root,
+            names,
+            search,
+            replace,
+            remove,
+            shelf,
+            empty,
+            tiles,
+            entry,
+            forms,
+            size,
+            split,
+            details,
+            is_profile_open: false,
+            arranged: None,
+        }
     }
 
     pub fn show(
@@ -96,10 +145,14 @@ impl PalettePage {
         chosen: &[String],
         editor: &mut Editor,
     ) {
-        self.tiles.show(&shelf.catalogue, chosen, editor);
+        let size = preferences.palettes.get(shelf.open).unwrap_or(&Palette::default()).thumbnail_size as f32;
+        self.tiles.show(&shelf.catalogue, chosen, size, editor);
+        let entries: Vec<&CatalogueEntry> = chosen.iter().filter_map(|name| shelf.catalogue.entry(name)).collect();
+        self.entry.show(&entries, tool, preferences, editor);
         let ui = editor.engine.user_interfaces.first_mut();
         self.names.show(&preferences.palettes, shelf.open, ui);
-        self.entry.show(chosen.last().and_then(|name| shelf.catalogue.entry(name)), ui);
+        ui.send_sync(self.size, ScrollBarMessage::Value(size));
+        ui.send(self.details, WidgetMessage::Visibility(!entries.is_empty()));
         ui.send(self.empty, WidgetMessage::Visibility(shelf.catalogue.entries().is_empty()));
         ui.send(self.remove, WidgetMessage::Enabled(!chosen.is_empty()));
         for (own, form) in &self.forms {
@@ -108,9 +161,32 @@ impl PalettePage {
         }
     }
 
-    /// Takes a message that is on its way to a widget.
-    pub fn receive(&self, message: &UiMessage, ui: &UserInterface) {
-        self.tiles.receive(message, ui);
+    /// Draws thumbnails, and follows the page's width.
+    pub fn update(&mut self, editor: &mut Editor) {
+        self.tiles.draw(self.shelf, editor);
+        let ui = editor.engine.user_interfaces.first();
+        let arrangement = match (ui[self.root].actual_local_size().x >= 2.0 * DETAILS_WIDTH, self.is_profile_open) {
+            (true, _) => Arrangement::ToTheRight,
+            (false, true) => Arrangement::HalfAndHalf,
+            (false, false) => Arrangement::Beneath,
+        };
+        if self.arranged.replace(arrangement) == Some(arrangement) {
+            return;
+        }
+        let is_right = arrangement == Arrangement::ToTheRight;
+        let lower = if arrangement == Arrangement::HalfAndHalf { Row::stretch() } else { Row::auto() };
+        ui.send(self.split, GridMessage::Rows(vec![Row::stretch(), lower]));
+        ui.send(self.split, GridMessage::Columns(vec![Column::stretch(), Column::auto()]));
+        let width = if is_right { DETAILS_WIDTH } else { f32::NAN };
+        let [row, column] = [!is_right, is_right].map(usize::from);
+        ui.send_many(
+            self.details,
+            [WidgetMessage::Row(row), WidgetMessage::Column(column), WidgetMessage::Width(width)],
+        );
+    }
+
+    pub fn is_drawing(&self) -> bool {
+        self.tiles.is_drawing
     }
 
     /// Acts on a message, and says whether it was an edit of the preferences or of the shelf.
@@ -125,9 +201,14 @@ impl PalettePage {
         let ui = editor.engine.user_interfaces.first();
         if let Some(SearchBarMessage::Text(text)) = message.data_from(self.search) {
             self.tiles.search(text, ui);
-        } else if let Some(open) = self.entry.opens(message) {
-            ui.send(self.entry.sheet, WidgetMessage::Visibility(open));
-            ui.send(self.shelf, WidgetMessage::Visibility(!open));
+        } else if self.tiles.categories.read(message) {
+            self.tiles.filter(ui);
+        } else if let Some(open) = self.entry.opens(message, ui) {
+            self.is_profile_open = open;
+        } else if let Some(&ScrollBarMessage::Value(size)) = message.data_from(self.size) {
+            let sizes = Palette::THUMBNAIL_SIZES;
+            shelf.palette(preferences).thumbnail_size = f64::from(size.round()).clamp(*sizes.start(), *sizes.end());
+            return true;
         } else if let Some(names) = self.tiles.click(message, chosen, ui) {
             viewport::take_over(editor);
             shelf.choose(names, true, preferences, editor);
@@ -137,19 +218,14 @@ impl PalettePage {
             ui.try_get_of_type::<AssetItem>(item).into_iter().for_each(|item| shelf.add(&item.path, preferences));
             return true;
         } else if let Some(ButtonMessage::Click) = message.data_from(self.remove) {
-            shelf.edit(chosen, preferences, &|_| false);
+            shelf.remove(chosen, preferences);
             return true;
-        } else if let Some(edit) = self.entry.read(message) {
-            shelf.edit(chosen, preferences, &|entry| {
-                edit(entry);
-                true
-            });
-            return true;
-        } else if let Some((field, value)) = self.forms.iter().find_map(|(_, form)| form.read(message)) {
-            form::apply(field, &mut preferences.settings, value);
+        } else if let Some(edit) = self.forms.iter().find_map(|(_, form)| form.read(message, ui)) {
+            edit.apply(&mut preferences.settings);
             return true;
         } else {
-            return self.names.read(message, shelf, preferences, ui);
+            return self.entry.read(message, shelf, chosen, preferences, ui)
+                || self.names.read(message, shelf, preferences, ui);
         }
         false
     }

@@ -1,7 +1,7 @@
 //! The row that opens, names, adds and deletes palettes.
 
 use crate::palette_models::PaletteModels;
-use crate::panel::{form, widgets};
+use crate::panel::widgets;
 use dragger_fyrox::{Palette, Preferences};
 use fyrox::core::pool::Handle;
 use fyrox::gui::button::{Button, ButtonMessage};
@@ -9,7 +9,7 @@ use fyrox::gui::dropdown_list::DropdownListMessage;
 use fyrox::gui::message::UiMessage;
 use fyrox::gui::text::TextMessage;
 use fyrox::gui::text_box::{TextBoxBuilder, TextCommitMode};
-use fyrox::gui::utils::make_dropdown_list_option_with_height;
+
 use fyrox::gui::widget::WidgetMessage;
 use fyrox::gui::{BuildContext, UiNode, UserInterface, VerticalAlignment};
 
@@ -26,7 +26,7 @@ pub struct Names {
 
 impl Names {
     pub fn new(ctx: &mut BuildContext) -> Self {
-        let list = form::dropdown(ctx, "DraggerPalettes", []);
+        let list = widgets::dropdown(ctx, "DraggerPalettes", [""; 0]);
         let field = TextBoxBuilder::new(widgets::cell("DraggerPaletteName").with_visibility(false))
             .with_text_commit_mode(TextCommitMode::LostFocusPlusEnter)
             .with_vertical_text_alignment(VerticalAlignment::Center)
@@ -53,11 +53,7 @@ impl Names {
     pub fn show(&mut self, palettes: &[Palette], open: usize, ui: &mut UserInterface) {
         let names: Vec<String> = palettes.iter().map(|palette| palette.name.clone()).collect();
         if std::mem::replace(&mut self.shown, names) != self.shown {
-            let items = self
-                .shown
-                .iter()
-                .map(|name| make_dropdown_list_option_with_height(&mut ui.build_ctx(), name, 20.0))
-                .collect();
+            let items = widgets::options(&mut ui.build_ctx(), &self.shown);
             ui.send_sync(self.list, DropdownListMessage::Items(items));
             ui.send_sync(self.list, DropdownListMessage::Selection(None));
         }

@@ -1,106 +1,115 @@
-//! The palette's thumbnails.
+//! The palette's thumbnails: which are shown, which are chosen, and which is drawn next.
 
-use crate::panel::widgets;
+use super::categories::{Categories, Category};
+use super::thumbnail;
+use super::tile::{Shot, Tile};
+use crate::interaction_mode::DraggerMode;
+use crate::viewport;
+use dragger_core::Level;
 use dragger_fyrox::{Catalogue, CatalogueEntry};
-use fyrox::core::color::Color;
+use fyrox::asset::event::ResourceEvent;
+use fyrox::asset::manager::ResourceManager;
 use fyrox::core::pool::Handle;
-use fyrox::graph::SceneGraph;
-use fyrox::gui::border::BorderBuilder;
-use fyrox::gui::brush::Brush;
-use fyrox::gui::formatted_text::WrapMode;
-use fyrox::gui::image::{ImageBuilder, ImageMessage};
+use fyrox::engine::GraphicsContext;
+use fyrox::fxhash::{FxHashMap, FxHashSet};
 use fyrox::gui::message::{MouseButton, UiMessage};
-use fyrox::gui::stack_panel::StackPanelBuilder;
-use fyrox::gui::style::Style;
-use fyrox::gui::style::resource::StyleResourceExt;
-use fyrox::gui::text::TextBuilder;
-use fyrox::gui::utils::make_simple_tooltip;
 use fyrox::gui::widget::{WidgetBuilder, WidgetMessage};
 use fyrox::gui::wrap_panel::WrapPanelBuilder;
-use fyrox::gui::{BuildContext, HorizontalAlignment, Orientation, Thickness, UiNode, UserInterface, VerticalAlignment};
-use fyrox::resource::model::ModelResource;
+use fyrox::gui::{BuildContext, Orientation, UiNode, UserInterface, VerticalAlignment};
 use fyroxed_base::Editor;
-use fyroxed_base::asset::item::AssetItemMessage;
-use fyroxed_base::asset::preview::cache::IconRequest;
+use glam::DVec3;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
 
-const WIDTH: f32 = 66.0;
-const PICTURE: f32 = 48.0;
-const CAPTION: f32 = 24.0;
-
-struct Tile {
-    name: String,
-    prefab: ModelResource,
-    frame: Handle<UiNode>,
-    picture: Handle<UiNode>,
-}
+/// No more thumbnails are begun in a frame after this long.
+const TIME_TO_DRAW: Duration = Duration::from_millis(8);
 
 pub struct Tiles {
     pub root: Handle<UiNode>,
+    pub categories: Categories,
     tiles: Vec<Tile>,
+    /// By the entries' names.
+    files: FxHashMap<String, PathBuf>,
     /// In lower case.
     search: String,
-}
-
-impl Tile {
-    fn new(ctx: &mut BuildContext, entry: &CatalogueEntry) -> Self {
-        let passive = || WidgetBuilder::new().with_hit_test_visibility(false);
-        let picture = ImageBuilder::new(
-            passive().with_width(PICTURE).with_height(PICTURE).with_background(Brush::Solid(Color::TRANSPARENT).into()),
-        )
-        .build(ctx)
-        .to_base();
-        let caption = TextBuilder::new(passive().with_height(CAPTION))
-            .with_text(entry.name.replace('_', " "))
-            .with_font_size(10.0.into())
-            .with_wrap(WrapMode::Word)
-            .with_horizontal_text_alignment(HorizontalAlignment::Center)
-            .build(ctx);
-        let content = StackPanelBuilder::new(
-            passive().with_margin(Thickness::uniform(2.0)).with_child(picture).with_child(caption),
-        )
-        .build(ctx);
-        let frame = widgets::cell(&format!("DraggerPalette.{}", entry.name))
-            .with_width(WIDTH)
-            .with_tooltip(make_simple_tooltip(ctx, &entry.name))
-            .with_child(content);
-        let frame = BorderBuilder::new(frame)
-            .with_stroke_thickness(Thickness::zero().into())
-            .with_corner_radius(4.0.into())
-            .with_pad_by_corner_radius(false);
-        Self { name: entry.name.clone(), prefab: entry.prefab.clone(), frame: frame.build(ctx).to_base(), picture }
-    }
+    size: f32,
+    reloads: Receiver<ResourceEvent>,
+    /// A tile in sight has no picture yet.
+    pub is_drawing: bool,
 }
 
 impl Tiles {
-    pub fn new(ctx: &mut BuildContext) -> Self {
+    pub fn new(ctx: &mut BuildContext, resources: &ResourceManager) -> Self {
         let root = WrapPanelBuilder::new(WidgetBuilder::new().with_vertical_alignment(VerticalAlignment::Top))
             .with_orientation(Orientation::Horizontal);
-        Self { root: root.build(ctx).to_base(), tiles: Vec::new(), search: String::new() }
+        let (sender, reloads) = mpsc::channel();
+        resources.state().event_broadcaster.add(sender);
+        Self {
+            root: root.build(ctx).to_base(),
+            categories: Categories::new(ctx),
+            tiles: Vec::new(),
+            files: FxHashMap::default(),
+            search: String::new(),
+            size: 0.0,
+            reloads,
+            is_drawing: false,
+        }
     }
 
-    pub fn show(&mut self, catalogue: &Catalogue, chosen: &[String], editor: &mut Editor) {
-        let ui = editor.engine.user_interfaces.first_mut();
-        if !self
-            .tiles
-            .iter()
-            .map(|tile| (&tile.name, &tile.prefab))
-            .eq(catalogue.entries().iter().map(|entry| (&entry.name, &entry.prefab)))
-        {
-            self.tiles = catalogue.entries().iter().map(|entry| Tile::new(&mut ui.build_ctx(), entry)).collect();
+    pub fn show(&mut self, catalogue: &Catalogue, chosen: &[String], size: f32, editor: &mut Editor) {
+        let (ui, entries) = (editor.engine.user_interfaces.first_mut(), catalogue.entries());
+        let is_it = |tile: &Tile, entry: &CatalogueEntry| tile.name == entry.name && tile.prefab == entry.prefab;
+        let is_new = self.tiles.len() != entries.len()
+            || !self.tiles.iter().zip(entries).all(|(tile, entry)| is_it(tile, entry));
+        if is_new || self.size == 0.0 {
+            self.tiles = entries.iter().map(|entry| Tile::new(&mut ui.build_ctx(), entry)).collect();
             ui.send(self.root, WidgetMessage::ReplaceChildren(self.tiles.iter().map(|tile| tile.frame).collect()));
-            // The editor draws the latest request first.
-            for tile in self.tiles.iter().rev() {
-                _ = editor.asset_browser.preview_sender.send(IconRequest::new(
-                    tile.picture,
-                    tile.prefab.clone().into_untyped(),
-                    false,
-                ));
-            }
-            self.filter(ui);
+            let file =
+                |tile: &Tile| Some((tile.name.clone(), editor.engine.resource_manager.resource_path(&tile.prefab)?));
+            self.files = self.tiles.iter().filter_map(file).collect();
+            self.categories.list(self.files.values().map(PathBuf::as_path), ui);
         }
-        for tile in &self.tiles {
-            let brush = if chosen.contains(&tile.name) { Style::BRUSH_DIM_BLUE } else { Style::BRUSH_DARK };
-            ui.send(tile.frame, WidgetMessage::Background(ui.style.property(brush)));
+        if std::mem::replace(&mut self.size, size) != size || is_new {
+            self.tiles.iter().for_each(|tile| tile.resize(size, ui));
+        }
+        let chosen: FxHashSet<&String> = chosen.iter().collect();
+        self.tiles.iter_mut().zip(entries).for_each(|(tile, entry)| tile.show(entry, chosen.contains(&entry.name), ui));
+        self.filter(ui);
+    }
+
+    /// Draws a few of the thumbnails that are in sight within `window`, and are missing or out of date.
+    pub fn draw(&mut self, window: Handle<UiNode>, editor: &mut Editor) {
+        // A texture or a prefab may be part of any of them.
+        if self.reloads.try_iter().filter(|event| matches!(event, ResourceEvent::Reloaded(_))).count() > 0 {
+            self.tiles.iter_mut().for_each(|tile| tile.drawn = None);
+        }
+        self.is_drawing = false;
+        let window = &editor.engine.user_interfaces.first()[window];
+        if !window.is_globally_visible() || matches!(editor.engine.graphics_context, GraphicsContext::Uninitialized(_))
+        {
+            return;
+        }
+        // Twice the size, for smooth edges.
+        let pixels = ((2.0 * self.size * window.visual_transform()[0]) as u32).next_multiple_of(32).clamp(32, 512);
+        let (sight, start) = (window.screen_bounds(), Instant::now());
+        let is_loading = editor.engine.resource_manager.state().count_pending_resources() > 0;
+        for tile in &mut self.tiles {
+            let frame = &editor.engine.user_interfaces.first()[tile.frame];
+            let is_fresh = tile.is_checked && tile.drawn.is_some_and(|shot| shot.pixels == pixels);
+            if is_fresh || !frame.visibility() || !frame.screen_bounds().intersects(sight) {
+                continue;
+            }
+            if is_loading || start.elapsed() > TIME_TO_DRAW {
+                self.is_drawing = true;
+                break;
+            }
+            let shot = Shot { front: front_of(&tile.name, editor).unwrap_or(DVec3::Z), pixels };
+            tile.is_checked = true;
+            if tile.drawn.replace(shot) != Some(shot) {
+                let picture = thumbnail::draw(&tile.prefab, shot.front, pixels, &mut editor.engine);
+                tile.set_picture(picture, editor.engine.user_interfaces.first());
+            }
         }
     }
 
@@ -110,22 +119,16 @@ impl Tiles {
     }
 
     fn is_found(&self, tile: &Tile) -> bool {
-        self.search.split_whitespace().all(|word| tile.name.to_lowercase().contains(word))
+        let is_listed = match &self.categories.chosen {
+            Category::All => true,
+            Category::Favourites => tile.is_a_favourite,
+            Category::Folder(folder) => self.files.get(&tile.name).is_some_and(|file| file.starts_with(folder)),
+        };
+        is_listed && self.search.split_whitespace().all(|word| tile.name.to_lowercase().contains(word))
     }
 
-    fn filter(&self, ui: &UserInterface) {
+    pub fn filter(&self, ui: &UserInterface) {
         self.tiles.iter().for_each(|tile| ui.send(tile.frame, WidgetMessage::Visibility(self.is_found(tile))));
-    }
-
-    /// Shows a thumbnail that the editor has drawn.
-    pub fn receive(&self, message: &UiMessage, ui: &UserInterface) {
-        if let Some(AssetItemMessage::Icon { texture, flip_y, color }) = message.data()
-            && let Some(tile) =
-                self.tiles.iter().find(|tile| tile.picture == message.destination() && ui.is_valid_handle(tile.picture))
-        {
-            ui.send_many(tile.picture, [ImageMessage::Texture(texture.clone()), ImageMessage::Flip(*flip_y)]);
-            ui.send(tile.picture, WidgetMessage::Background(Brush::Solid(*color).into()));
-        }
     }
 
     /// What is chosen after a click: with Ctrl one more or fewer, and with Shift all from the last one to it.
@@ -140,4 +143,9 @@ impl Tiles {
         let kept = chosen.iter().filter(|other| adds && (modifiers.shift || *other != name));
         Some(kept.chain(range.filter(|other| !adds || !chosen.contains(other))).cloned().collect())
     }
+}
+
+fn front_of(name: &str, editor: &Editor) -> Option<DVec3> {
+    let graph = &editor.engine.scenes[viewport::scene(editor)?].graph;
+    Some(DraggerMode::of(editor)?.dragger.index().targets(graph).prefab(name)?.description().front.direction())
 }

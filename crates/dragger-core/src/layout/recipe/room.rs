@@ -212,11 +212,11 @@ impl<'a> Room<'a> {
             else {
                 break;
             };
-            // A prop's underside and the floor beneath it are at one height, and the ray meets either first.
+            // An underside may be level with the floor beneath, or with its own top, and the ray meets either first.
             let beneath = || {
                 let ray = Ray::new(hit.point + DVec3::Y * 0.01, DVec3::NEG_Y);
-                let floor = world.cast_ray(&ray, 0.02, |solid| !std::ptr::eq(solid, hit.solid) && accept(solid));
-                floor.filter(|floor| !floor.from_behind)
+                let mut tops = world.solids(&Bounds::around(hit.point, DVec3::splat(0.01))).into_iter();
+                tops.find_map(|solid| solid.cast(&ray, 0.02, false).filter(|_| accept(solid)))
             };
             layers.extend(if hit.from_behind { beneath() } else { Some(hit) }.as_ref().map(Ground::of));
             height = hit.point.y - 0.01;

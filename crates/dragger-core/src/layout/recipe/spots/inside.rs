@@ -6,6 +6,7 @@ use crate::edit::dice::Dice;
 use crate::geometry::Ray;
 use crate::geometry::balance::overhang;
 use crate::geometry::tolerance::AGAINST;
+use crate::geometry::tolerance::CONTACT;
 use crate::layout::recipe::faces::Top;
 use crate::layout::recipe::figure::Figure;
 use crate::layout::recipe::outcome::Obstacle;
@@ -53,7 +54,7 @@ impl Scout {
         let container = candidate.ground.prop.and_then(|id| room.figure(id)).ok_or(Obstacle::NoSurface)?;
         let bounds = candidate.spot.of(&piece.measured).bounds();
         let is_within = overhang(&container.outline, bounds.centre().xz()) == Some(DVec2::ZERO);
-        let is_deep = (container.extent.min.y..deepest(&container)).contains(&bounds.min.y);
+        let is_deep = (container.extent.min.y - CONTACT..deepest(&container)).contains(&bounds.min.y);
         (is_within && is_deep)
             .then_some(Candidate { anchor: candidate.ground.prop, ..candidate })
             .ok_or(Obstacle::NoRoom.into())
@@ -68,7 +69,9 @@ fn packed(room: &Room, wanted: &Wanted, attempt: usize, dice: &mut Dice) -> Opti
         wanted.bound_by(line.placing).or_else(only).filter(|_| wanted.care == Care::Neat && attempt < PACKING_TRIES)?;
     let container = room.figure(id)?;
     let bottom = *room
-        .layers(container.centre().with_y(container.extent.max.y), container.size().y, |solid| solid.prop() == id)
+        .layers(container.centre().with_y(container.extent.max.y), container.size().y + CONTACT, |solid| {
+            solid.prop() == id
+        })
         .first()?;
     let from = bottom.point + DVec3::Y * 0.5 * size.y.min(container.extent.max.y - bottom.point.y);
     let reach = |way: DVec3| {
