@@ -170,7 +170,8 @@ fn hovering_outlines_what_a_press_would_grab() {
         let (low, high) = lines_at("MoveTo(4, 0.5, 0)")?;
         assert!((low - 2.0).abs() < 0.1 && (high - 6.0).abs() < 0.1);
         assert!(lines_at(r#"Select(["Slab", "Crate"])"#)?.0 < -0.4);
-        assert_eq!(lines_at(r#"Tap("L"), MoveBy(1, 0)"#)?.0, f32::MAX);
+        // Once both are locked, only the one under the pointer is outlined.
+        assert!(lines_at(r#"Tap("L"), MoveBy(1, 0)"#)?.0 > 1.9);
         Ok(())
     });
 }

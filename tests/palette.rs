@@ -34,6 +34,67 @@ fn the_sample_loads_whole_and_a_save_keeps_any_name() {
 }
 
 #[test]
+fn entries_keep_their_variation_and_models_their_description() {
+    use dragger_fyrox::core::{Foot, Front, Kind};
+    let folder = tempfile::tempdir().unwrap();
+    let file = PreferencesFile::in_project(folder.path());
+    std::fs::copy(repository().join("tests/samples/palettes-v2.ron"), file.path()).unwrap();
+    let (preferences, warnings) = file.load().unwrap();
+    let (palette, mirror) = (&preferences.palettes[0], preferences.models[0].profile);
+    let (pine, varied) = (&palette.entries[0], palette.entries[0].variation);
+    assert_eq!((warnings, palette.thumbnail_size, pine.favourite), (vec![], 96.0, true));
+    assert_eq!([varied.spacing, varied.spin, varied.size, varied.tilt], [2.5, 180.0, 0.2, 4.0].map(Some));
+    assert_eq!((mirror.kind, mirror.front), (Some(Kind::Hangs), Some(Front::MinusX)));
+    assert_eq!((mirror.foot, mirror.module), (Some(Foot::Pivot), Some(1.5)));
+
+    std::fs::remove_file(file.path()).unwrap();
+    file.save(&preferences).unwrap();
+    assert_eq!(file.load().unwrap().0, preferences);
+}
+
+#[test]
+fn a_mixed_choice_shows_as_mixed_and_favourites_are_a_category() -> Result<(), Error> {
+    let palette = r#"palette: [(name: "Crate", shape: Box(1, 1, 1), weight: 3), (name: "Ball", shape: Sphere(0.5))]"#;
+    Harness::new(Host::Editor, stage("", palette)).run(|driver| {
+        driver.play(r#"Click("DraggerTool.Place"), Click("DraggerPalette.Crate"), Click("DraggerEntry.favourite")"#)?;
+        assert!(driver.widget_pixel("DraggerEntry.weight.mixed").is_err());
+        driver.play(r#"Choose(["Crate", "Ball"]), Wait(0.1)"#)?;
+        assert!(driver.widget_pixel("DraggerEntry.scale.mixed").is_err());
+        driver
+            .play(r#"Click("DraggerEntry.weight.mixed"), Click("DraggerEntry.weight"), Tap("Ctrl+A"), Type("2\n")"#)?;
+        let weights = driver.with_editor(|editor| {
+            let entries = DraggerPlugin::dragger(editor).unwrap().index().catalogue().entries();
+            entries.iter().map(|entry| entry.weight).collect::<Vec<f64>>()
+        })?;
+        assert_eq!(weights, [2.0, 2.0]);
+
+        driver.play(r#"Click("DraggerCategories"), Click("Favourites")"#)?;
+        assert!(
+            driver.widget_pixel("DraggerPalette.Crate").is_ok() && driver.widget_pixel("DraggerPalette.Ball").is_err()
+        );
+        Ok(())
+    })
+}
+
+#[test]
+fn a_guess_is_corrected_for_the_model_and_can_be_taken_back() -> Result<(), Error> {
+    let nodes = r#"(name: "barrel", shape: Model("data/props/barrel.rgs"))"#;
+    Harness::new(Host::Editor, stage(nodes, &format!("project: {:?}", repository().join("assets")))).run(|driver| {
+        let models = |driver: &mut dragger_test::Driver| {
+            driver.with_editor(|editor| editor.plugins.get::<DraggerPlugin>().preferences().models.clone())
+        };
+        driver.play(r#"MoveTo(0, 0.5, 0), Tap("I"), Wait(0.1), Click("DraggerEntry.kind"), Click("Planted")"#)?;
+        let said = models(driver)?;
+        assert_eq!(said[0].pattern, "./data/props/barrel.rgs");
+        assert_eq!(said[0].profile.kind, Some(dragger_fyrox::core::Kind::Planted));
+
+        driver.play(r#"Tap("Escape"), Select(["barrel"]), Click("Profile"), Click("DraggerProfile.kind.reset")"#)?;
+        assert_eq!(models(driver)?, []);
+        Ok(())
+    })
+}
+
+#[test]
 fn a_bad_entry_is_refused_with_the_cause() {
     let refusal = |entries: &str| load(&format!("(palettes: [(name: \"A\", entries: [{entries}])])")).unwrap_err();
     assert!(refusal("(model: \"a.glb\", weight: -1)").contains("`weight` cannot be -1. Use a number from 0"));

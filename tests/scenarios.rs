@@ -72,6 +72,16 @@ fn shared_keeping() {
 
 #[test]
 #[ignore = "needs ../shared"]
+fn shared_revising() {
+    for host in ["game", "editor"] {
+        for case in ["recipe-in-a-raised-carton", "seats-keep-to-their-storey"] {
+            run(shared(&format!("cases/revising/{case}.ron")), &["--host", host]).succeeded();
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
 fn on_art() {
     passes_and_agrees(&repository().join("tests/on_art"));
 }

@@ -45,7 +45,7 @@ fn with_a_selection_only_that_is_laid() {
 #[test]
 fn the_editor_proposes_rolls_again_and_keeps_or_drops() -> Result<(), Error> {
     let project = demo();
-    std::fs::write(project.path().join("data/notes.ron"), "(title: \"No recipe\")").unwrap();
+
     Harness::new(Host::Editor, benches(project.path())).run(|driver| {
         let count = |driver: &mut dragger_test::Driver| driver.with_scene(|scene| scene.graph.linear_iter().count());
         let shows = |driver: &mut dragger_test::Driver, text: &str| -> Result<(), Error> {
@@ -55,8 +55,10 @@ fn the_editor_proposes_rolls_again_and_keeps_or_drops() -> Result<(), Error> {
             }
             Ok(())
         };
-        let before = count(driver)?;
-        driver.play(r#"Click("DraggerArrange"), Click("Furnish...")"#)?;
+        // The editor runs in a copy of the project, which has only its assets.
+        std::fs::write("data/lay.ron", LAY).unwrap();
+        std::fs::write("data/notes.ron", "(title: \"No recipe\")").unwrap();
+        let before = count(driver)?; driver.play(r#"Click("DraggerArrange"), Click("Furnish...")"#)?;
         assert!(driver.widget_pixel("data/notes.ron").is_err());
         driver.play(r#"Click("data/lay.ron")"#)?;
         shows(driver, "Props 6  |  Seed 0")?;

@@ -45,7 +45,7 @@ impl ArrangeMenu {
         let (ui, mut menu) = (editor.engine.user_interfaces.first_mut(), Self::default());
         let ctx = &mut ui.build_ctx();
         let [on_the_toolbar, in_edit] = [(); 2].map(|()| menu.build_items(ctx));
-        let title = MenuItemContent::Node(widgets::label(ctx, TITLE));
+        let title = MenuItemContent::Node(widgets::small_label(ctx, TITLE));
         let items = vec![submenu(ctx, "DraggerArrange", title, on_the_toolbar)];
         menu.root = MenuBuilder::new(widgets::cell("")).with_items(items).build(ctx).to_base();
         let in_edit = submenu(ctx, TITLE, MenuItemContent::text(TITLE), in_edit);

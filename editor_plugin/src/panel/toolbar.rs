@@ -49,8 +49,7 @@ impl Toolbar {
         let grid_size = widgets::number(ctx, size, 0.0, f64::INFINITY);
         let settings_button =
             widgets::button(ctx, "DraggerSettings", "Settings...", "All of the dragger's settings, keys and profiles.");
-        let audit_button =
-            widgets::button(ctx, "DraggerAuditButton", "Audit", "Lists the props that float, are sunk or overlap.");
+        let audit_button = widgets::button(ctx, "Audit", "Audit", "Lists the props that float, are sunk or overlap.");
         let children = [
             toggles[0].to_base(),
             grid_size.to_base(),

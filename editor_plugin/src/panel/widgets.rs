@@ -35,6 +35,13 @@ pub fn label(ctx: &mut BuildContext, text: &str) -> Handle<UiNode> {
     builder.with_text(text).build(ctx).to_base()
 }
 
+/// For the toolbar and for forms, which have to fit a window of 1280 by 720.
+pub fn small_label(ctx: &mut BuildContext, text: &str) -> Handle<UiNode> {
+    let margin = Thickness { left: 5.0, right: 4.0, top: 0.0, bottom: 0.0 };
+    let builder = TextBuilder::new(WidgetBuilder::new().with_margin(margin)).with_font_size(12.0.into());
+    builder.with_vertical_text_alignment(VerticalAlignment::Center).with_text(text).build(ctx).to_base()
+}
+
 /// A line or two of explanation.
 pub fn note(ctx: &mut BuildContext, text: &str) -> Handle<UiNode> {
     TextBuilder::new(WidgetBuilder::new().with_margin(Thickness::uniform(6.0)))
@@ -85,14 +92,14 @@ pub fn enable(widget: Handle<UiNode>, is_enabled: bool, ui: &UserInterface) {
 
 /// A toolbar toggle.
 pub fn toggle(ctx: &mut BuildContext, name: &str, text: &str, help: &str) -> Handle<ToggleButton> {
-    let (content, tooltip) = (label(ctx, text), make_simple_tooltip(ctx, help));
+    let (content, tooltip) = (small_label(ctx, text), make_simple_tooltip(ctx, help));
     ToggleButtonBuilder::new(cell(name).with_height(ROW_HEIGHT - 2.0).with_tooltip(tooltip))
         .with_content(content)
         .build(ctx)
 }
 
 pub fn button(ctx: &mut BuildContext, name: &str, text: &str, help: &str) -> Handle<Button> {
-    let (content, tooltip) = (label(ctx, text), make_simple_tooltip(ctx, help));
+    let (content, tooltip) = (small_label(ctx, text), make_simple_tooltip(ctx, help));
     ctx[content].set_horizontal_alignment(HorizontalAlignment::Center);
     ButtonBuilder::new(cell(name).with_tooltip(tooltip)).with_content(content).build(ctx)
 }
@@ -124,7 +131,7 @@ pub fn row(ctx: &mut BuildContext, text: &str, help: &str, editor: Handle<UiNode
 
 /// The same, for two to a row.
 pub fn half_row(ctx: &mut BuildContext, text: &str, help: &str, editor: Handle<UiNode>) -> Handle<UiNode> {
-    named(ctx, text, help, editor, 68.0)
+    named(ctx, text, help, editor, 74.0)
 }
 
 /// Widgets in rows of two.
@@ -146,7 +153,7 @@ pub fn strip(ctx: &mut BuildContext, cells: &[Handle<UiNode>]) -> Handle<UiNode>
 }
 
 fn named(ctx: &mut BuildContext, text: &str, help: &str, editor: Handle<UiNode>, width: f32) -> Handle<UiNode> {
-    let (name, tooltip) = (label(ctx, text), make_simple_tooltip(ctx, help));
+    let (name, tooltip) = (small_label(ctx, text), make_simple_tooltip(ctx, help));
     ctx[name].set_tooltip(Some(tooltip));
     ctx[editor].set_column(1);
     GridBuilder::new(WidgetBuilder::new().with_children([name, editor]))

@@ -58,7 +58,9 @@ impl Evidence {
                 verdict.look
             }
         };
-        let look = verdict.map(seen).or(supports.bonds(prop)?.has(Tie::Crossed).then_some(Look::PartlyIn));
+        let bonds = supports.bonds(prop)?;
+        let is_partly_in = bonds.has(Tie::Crossed) || (subject.measured.is_bedded() && bonds.has(Tie::SetIn));
+        let look = verdict.map(seen).or(is_partly_in.then_some(Look::PartlyIn));
         let hidden =
             (look == Some(Look::PartlyIn)).then(|| with_case(supports, prop, |case| Some(case.hidden_share())));
         Some(Self {
@@ -69,7 +71,7 @@ impl Evidence {
             on_grid,
             is_a_platform: verdict.is_some_and(|verdict| is_far(&subject, verdict))
                 && is_a_block(&subject)
-                && !supports.bonds(prop)?.has(Tie::Crossed),
+                && !bonds.has(Tie::Crossed),
             is_underground: subject.measured.bounds().centre().y < supports.settings.ground_height - UNDERGROUND,
         })
     }

@@ -2,6 +2,7 @@
 
 use crate::convert::{affine, point, quat, unit_quaternion, vector3};
 use crate::scene::Id;
+use crate::scene::props::{is_body, subtree};
 use dragger_core::Pose;
 use fyrox::core::algebra::Vector3;
 use fyrox::graph::SceneGraph;
@@ -12,6 +13,9 @@ use glam::{DAffine3, DQuat, DVec3};
 
 /// A root that ends up this close to where it began has not moved, in metres.
 const UNMOVED: f64 = 1e-5;
+
+/// Fyrox gives a body that is turned by exactly half a turn no turn at all. This is 0.2 mm at 2 m.
+const OFF_A_HALF_TURN: f64 = 5e-5;
 
 /// Where a root was at the grab.
 #[derive(Clone)]
@@ -63,7 +67,13 @@ impl Poser {
         if turned {
             // The pre-rotation comes between the parent and the rotation that can be set.
             let before = quat(transform.pre_rotation());
-            transform.set_rotation(unit_quaternion(before.inverse() * pose.turn * before * quat(transform.rotation())));
+            let mut rotation = pose.turn * before * quat(transform.rotation());
+            let above = self.parent.1.to_scale_rotation_translation().1.inverse();
+            if (above * rotation).w.abs() < OFF_A_HALF_TURN && subtree(graph, node).any(|(_, part)| is_body(part)) {
+                let world = above * rotation;
+                rotation = above.inverse() * DQuat::from_xyzw(world.x, world.y, world.z, OFF_A_HALF_TURN);
+            }
+            transform.set_rotation(unit_quaternion(before.inverse() * rotation));
         }
         if moved {
             let mut local = self.parent.1.transform_point3(pose.position);

@@ -262,7 +262,7 @@ impl Transaction {
         let name = names.for_instance(name, graph, root);
         graph[root].set_name(name);
         if let Some((name, group)) = self.group.as_mut().filter(|(_, group)| group.is_none()) {
-            *group = group::add(&names.free(name), index.root(), near.round(), graph);
+            *group = group::add(&names.free(name), index.root(), (near + 0.01).round(), graph);
             self.added.push(*group);
         }
         graph.link_nodes(root, self.group.as_ref().map_or(index.root(), |(_, group)| *group));

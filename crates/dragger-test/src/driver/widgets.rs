@@ -80,8 +80,8 @@ fn gather(ui: &UserInterface, handle: Handle<UiNode>, label: &str, all: &mut Vec
         // A label may let the click through to the button round it, but not to the whole window.
         let hit = ui.hit_test(centre);
         let related =
-            ui.has_descendant_or_equal(hit, handle) || (ui.has_descendant_or_equal(handle, hit) && hit != ui.root());
-        hit.is_some() && related && ui.is_node_enabled(handle) && widget.clip_bounds().contains(centre)
+            || ui.has_descendant_or_equal(hit, handle) || (ui.has_descendant_or_equal(handle, hit) && hit != ui.root());
+        hit.is_some() && related() && ui.is_node_enabled(handle) && widget.clip_bounds().contains(centre)
     };
     all.push(Candidate { name: widget.name().to_owned(), text, centre: pixel(centre), reachable });
     widget.children().iter().for_each(|&child| gather(ui, child, label, all));

@@ -2,7 +2,8 @@
 
 use crate::panel::widgets;
 use fyrox::core::pool::Handle;
-use fyrox::gui::dropdown_list::DropdownListMessage;
+use fyrox::graph::SceneGraph;
+use fyrox::gui::dropdown_list::{DropdownList, DropdownListMessage};
 use fyrox::gui::message::UiMessage;
 use fyrox::gui::{BuildContext, UiNode, UserInterface};
 use std::collections::BTreeSet;
@@ -44,12 +45,16 @@ impl Categories {
             Category::Folder(folder) => folder.strip_prefix(shared).unwrap_or(folder).display().to_string(),
         };
         let items = widgets::options(&mut ui.build_ctx(), self.listed.iter().map(label));
-        ui.send_sync(self.root, DropdownListMessage::Items(items));
         ui.send_sync(self.root, DropdownListMessage::Selection(None));
-        ui.send_sync(
-            self.root,
-            DropdownListMessage::Selection(self.listed.iter().position(|other| *other == self.chosen)),
-        );
+        ui.send_sync(self.root, DropdownListMessage::Items(items));
+    }
+
+    /// A list forgets its choice some time after it is given new items.
+    pub fn show_choice(&self, ui: &UserInterface) {
+        let place = self.listed.iter().position(|other| *other == self.chosen);
+        if ui.try_get_of_type::<DropdownList>(self.root).is_ok_and(|list| *list.selection != place) {
+            ui.send_sync(self.root, DropdownListMessage::Selection(place));
+        }
     }
 
     /// Says whether the message chooses another.

@@ -93,7 +93,7 @@ impl PalettePage {
         let content = widgets::stack(ctx, [empty, tiles.root]);
         let shelf =
             ScrollViewerBuilder::new(widgets::cell("DraggerPalette")).with_content(content).build(ctx).to_base();
-        let details = widgets::cell("").with_visibility(false).with_background(ctx.style.property(Style::BRUSH_DARK));
+        let details = widgets::cell("").with_visibility(false);
         let details = ScrollViewerBuilder::new(details).with_content(entry.root).build(ctx).to_base();
         let split = GridBuilder::new(WidgetBuilder::new().with_children([shelf, details])).build(ctx).to_base();
         let size =
@@ -103,8 +103,12 @@ impl PalettePage {
         };
         let forms: Vec<(ToolKind, Form<Settings>)> = ToolKind::ALL.iter().map(form).collect();
         let tool = widgets::stack(ctx, forms.iter().map(|(_, form)| form.root));
+        ctx[tool].set_margin(Thickness::top(3.0));
         let tool = WidgetBuilder::new().with_background(ctx.style.property(Style::BRUSH_DARK)).with_child(tool);
-        let tool = BorderBuilder::new(tool).with_stroke_thickness(Thickness::zero().into()).build(ctx).to_base();
+        let tool = BorderBuilder::new(tool.with_foreground(ctx.style.property(Style::BRUSH_LIGHTEST)))
+            .with_stroke_thickness(Thickness::top(1.0).into())
+            .build(ctx)
+            .to_base();
         let rows = [
             names.root,
             widgets::strip(ctx, &[search, replace.to_base(), remove.to_base()]),
@@ -165,6 +169,7 @@ impl PalettePage {
     pub fn update(&mut self, editor: &mut Editor) {
         self.tiles.draw(self.shelf, editor);
         let ui = editor.engine.user_interfaces.first();
+        self.tiles.categories.show_choice(ui);
         let arrangement = match (ui[self.root].actual_local_size().x >= 2.0 * DETAILS_WIDTH, self.is_profile_open) {
             (true, _) => Arrangement::ToTheRight,
             (false, true) => Arrangement::HalfAndHalf,

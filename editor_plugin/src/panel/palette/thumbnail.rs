@@ -8,6 +8,7 @@ use fyrox::core::color::Color;
 use fyrox::core::pool::Handle;
 use fyrox::core::uuid::Uuid;
 use fyrox::engine::{Engine, GraphicsContext};
+use fyrox::renderer::SceneRenderData;
 
 use fyrox::graphics::framebuffer::ReadTarget;
 use fyrox::resource::model::ModelResource;
@@ -32,19 +33,32 @@ const ABOVE: f64 = 0.45;
 /// The picture is this much wider than the model.
 const MARGIN: f64 = 1.1;
 
-/// A square picture, upside down. `front` is along the model's own axes. `None` if it has not loaded, or with no window.
-pub fn draw(model: &ModelResource, front: DVec3, pixels: u32, engine: &mut Engine) -> Option<TextureResource> {
-    let (mut scene, time) = (stage(model, front)?, engine.elapsed_time());
-    let GraphicsContext::Initialized(context) = &mut engine.graphics_context else { return None };
-    scene.rendering_options.render_target = Some(TextureResource::new_render_target(pixels, pixels));
-    scene.update(Vector2::repeat(pixels as f32), 0.0, Default::default());
+/// The renderer's buffers, which it would otherwise make again for each picture, and say so in the log.
+#[derive(Default)]
+pub struct Studio(Option<SceneRenderData>);
 
-    let spare = Handle::new(u32::MAX - 1, 1);
-    let drawn = context.renderer.render_scene(spare, &scene, time, 0.0, &engine.resource_manager).ok();
-    let bytes = drawn.and_then(|drawn| drawn.scene_data.ldr_scene_framebuffer.read_pixels(ReadTarget::Color(0)));
-    context.renderer.scene_data_map.remove(&spare);
-    let kind = TextureKind::Rectangle { width: pixels, height: pixels };
-    TextureResource::from_bytes(Uuid::new_v4(), kind, TexturePixelKind::RGBA8, bytes?, ResourceKind::Embedded)
+impl Studio {
+    /// A square picture, upside down. `front` is along the model's own axes. `None` if it has not loaded, or with no window.
+    pub fn draw(
+        &mut self,
+        model: &ModelResource,
+        front: DVec3,
+        pixels: u32,
+        engine: &mut Engine,
+    ) -> Option<TextureResource> {
+        let (mut scene, time) = (stage(model, front)?, engine.elapsed_time());
+        let GraphicsContext::Initialized(context) = &mut engine.graphics_context else { return None };
+        scene.rendering_options.render_target = Some(TextureResource::new_render_target(pixels, pixels));
+        scene.update(Vector2::repeat(pixels as f32), 0.0, Default::default());
+
+        let spare = Handle::new(u32::MAX - 1, 1);
+        context.renderer.scene_data_map.extend(self.0.take().map(|buffers| (spare, buffers)));
+        let drawn = context.renderer.render_scene(spare, &scene, time, 0.0, &engine.resource_manager).ok();
+        let bytes = drawn.and_then(|drawn| drawn.scene_data.ldr_scene_framebuffer.read_pixels(ReadTarget::Color(0)));
+        self.0 = context.renderer.scene_data_map.remove(&spare);
+        let kind = TextureKind::Rectangle { width: pixels, height: pixels };
+        TextureResource::from_bytes(Uuid::new_v4(), kind, TexturePixelKind::RGBA8, bytes?, ResourceKind::Embedded)
+    }
 }
 
 /// The model is turned and sized to fill a cube of side 2, so that one camera and one light suit all.

@@ -1,7 +1,7 @@
 //! The palette's thumbnails: which are shown, which are chosen, and which is drawn next.
 
 use super::categories::{Categories, Category};
-use super::thumbnail;
+use super::thumbnail::Studio;
 use super::tile::{Shot, Tile};
 use crate::interaction_mode::DraggerMode;
 use crate::viewport;
@@ -22,8 +22,9 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-/// No more thumbnails are begun in a frame after this long.
-const TIME_TO_DRAW: Duration = Duration::from_millis(8);
+/// Thumbnails get half as long as the rest of a frame took, within these limits.
+const LEAST_TIME: Duration = Duration::from_millis(8);
+const MOST_TIME: Duration = Duration::from_millis(200);
 
 pub struct Tiles {
     pub root: Handle<UiNode>,
@@ -34,6 +35,8 @@ pub struct Tiles {
     /// In lower case.
     search: String,
     size: f32,
+    studio: Studio,
+    last_drawn: Instant,
     reloads: Receiver<ResourceEvent>,
     /// A tile in sight has no picture yet.
     pub is_drawing: bool,
@@ -52,6 +55,8 @@ impl Tiles {
             files: FxHashMap::default(),
             search: String::new(),
             size: 0.0,
+            studio: Studio::default(),
+            last_drawn: Instant::now(),
             reloads,
             is_drawing: false,
         }
@@ -84,7 +89,7 @@ impl Tiles {
         if self.reloads.try_iter().filter(|event| matches!(event, ResourceEvent::Reloaded(_))).count() > 0 {
             self.tiles.iter_mut().for_each(|tile| tile.drawn = None);
         }
-        self.is_drawing = false;
+        let was_drawing = std::mem::take(&mut self.is_drawing);
         let window = &editor.engine.user_interfaces.first()[window];
         if !window.is_globally_visible() || matches!(editor.engine.graphics_context, GraphicsContext::Uninitialized(_))
         {
@@ -93,6 +98,7 @@ impl Tiles {
         // Twice the size, for smooth edges.
         let pixels = ((2.0 * self.size * window.visual_transform()[0]) as u32).next_multiple_of(32).clamp(32, 512);
         let (sight, start) = (window.screen_bounds(), Instant::now());
+        let time = if was_drawing { (self.last_drawn.elapsed() / 2).clamp(LEAST_TIME, MOST_TIME) } else { LEAST_TIME };
         let is_loading = editor.engine.resource_manager.state().count_pending_resources() > 0;
         for tile in &mut self.tiles {
             let frame = &editor.engine.user_interfaces.first()[tile.frame];
@@ -100,14 +106,14 @@ impl Tiles {
             if is_fresh || !frame.visibility() || !frame.screen_bounds().intersects(sight) {
                 continue;
             }
-            if is_loading || start.elapsed() > TIME_TO_DRAW {
-                self.is_drawing = true;
+            if is_loading || start.elapsed() > time {
+                (self.is_drawing, self.last_drawn) = (true, Instant::now());
                 break;
             }
             let shot = Shot { front: front_of(&tile.name, editor).unwrap_or(DVec3::Z), pixels };
             tile.is_checked = true;
             if tile.drawn.replace(shot) != Some(shot) {
-                let picture = thumbnail::draw(&tile.prefab, shot.front, pixels, &mut editor.engine);
+                let picture = self.studio.draw(&tile.prefab, shot.front, pixels, &mut editor.engine);
                 tile.set_picture(picture, editor.engine.user_interfaces.first());
             }
         }

@@ -14,6 +14,7 @@ const FLAT: f64 = 0.13;
 const FENCE_LENGTH: f64 = 1.5;
 /// With no name to say so, what is shorter than this is no tree.
 const TREE_HEIGHT: f64 = 0.9;
+const POST_HEIGHT: f64 = 1.5;
 /// A hexagon's corners are this much further apart than its sides.
 const HEXAGON: f64 = 1.154_700_5;
 
@@ -40,7 +41,7 @@ impl Evidence<'_> {
         } else if ceiling || (self.size().y > 0.0 && self.own.max.y <= 0.1 * self.size().y) {
             Kind::Dangles
         } else if !stand && self.cannot_stand() && (self.is_a_board() || self.flat_back().is_some()) {
-            Kind::Hangs
+            if self.is_a_post() { Kind::Planted } else { Kind::Hangs }
         } else {
             Kind::Stands
         }
@@ -143,7 +144,7 @@ impl Evidence<'_> {
 
     fn is_a_run(&self) -> bool {
         let (narrow, long) = (self.size().xz().min_element(), self.size().xz().max_element());
-        let is_long = long >= FENCE_LENGTH && narrow <= 0.4 * long;
+        let is_long = long >= FENCE_LENGTH && narrow <= 0.4 * long && self.size().y <= 1.6 * long;
         let is_a_post = self.size().y > 3.0 * long;
         (self.has_ends() && is_long && !self.mentions.plant) || (self.mentions.barrier && !is_a_post)
     }
@@ -156,6 +157,12 @@ impl Evidence<'_> {
 
         let is_a_tree = has_a_trunk && has_a_crown && size.y >= TREE_HEIGHT && !self.mentions.fitting;
         (is_a_tree || self.mentions.plant) && !self.mentions.stand && shape.cover(End::TOP) < 0.5
+    }
+
+    /// Whether it is as tall as a person and on one thin leg, as a signpost is.
+    fn is_a_post(&self) -> bool {
+        let leg = (self.shape.rim(End::BOTTOM).size() * self.size()).xz().max_element();
+        self.size().y >= POST_HEIGHT && leg <= 0.15 * self.size().y && self.has_its_pivot_low()
     }
 
     /// Whether its base is too narrow, or too far to one side, to keep it up for long.
