@@ -43,6 +43,11 @@ impl Inquiry {
         for _ in 0..MOST_ROUNDS {
             let mut errors = self.findings(&draft, &|prop| wanted(prop) && !moved.contains(&prop));
             errors.retain(|finding| finding.fixable);
+            // Those whose fault is only that they have left their grid. An earlier move may mend any other.
+            let supports = self.supports(&draft, Targets::Both);
+            let has_strayed = |prop: &u32| with_case(&supports, *prop, |case| case.verdict()).is_none();
+            let strayed: FxHashSet<u32> = errors.iter().map(|finding| finding.prop).filter(has_strayed).collect();
+            drop(supports);
             let height = |draft: &Draft<Snapshot>, prop: u32| {
                 draft.prop(prop).map_or(0.0, |prop| MeasuredProp::standing(prop).bounds().min.y)
             };
@@ -51,7 +56,7 @@ impl Inquiry {
             props.sort_by(|a, b| a.0.total_cmp(&b.0));
             let mut is_done = true;
             for (bottom, prop) in props {
-                let has_moved = self.mend(&mut draft, prop, true);
+                let has_moved = self.mend(&mut draft, prop, true, strayed.contains(&prop));
                 is_done &= !has_moved;
                 // Only a fall leaves it with its whole allowance.
                 moved.extend((has_moved && height(&draft, prop) >= bottom - self.tolerance).then_some(prop));
@@ -65,7 +70,7 @@ impl Inquiry {
 
     pub fn fix_one(&self, prop: u32) -> Vec<Step<u32>> {
         let mut draft = Draft::new(&self.level);
-        self.mend(&mut draft, prop, false);
+        self.mend(&mut draft, prop, false, true);
         draft.into_plan("").steps
     }
 
@@ -73,7 +78,7 @@ impl Inquiry {
         Supports::new(level, &Settings { targets, ..self.settings }).within(self.tolerance)
     }
 
-    fn mend(&self, draft: &mut Draft<Snapshot>, prop: u32, cautious: bool) -> bool {
+    fn mend(&self, draft: &mut Draft<Snapshot>, prop: u32, cautious: bool, has_strayed: bool) -> bool {
         let supports = self.supports(draft, Targets::Both);
         let adrift =
             || (!supports.is_grounded(prop)).then(|| with_case(&supports, prop, |case| case.unheld())).flatten();
@@ -81,7 +86,8 @@ impl Inquiry {
         let is_in_a_ring = || {
             supports.holders(prop).into_iter().all(|holder| matches!(holder, Target::Prop(holder) if supports.holders(holder).contains(&Target::Prop(prop))))
         };
-        let verdict = verdict.or_else(|| is_in_a_ring().then(adrift).flatten());
+        let strayed = || with_case(&supports, prop, |case| case.as_guest()).filter(|_| has_strayed);
+        let verdict = verdict.or_else(strayed).or_else(|| is_in_a_ring().then(adrift).flatten());
         let placement = verdict.and_then(|verdict| remedy(&supports, prop, &verdict, cautious));
         placement.map(|placement| draft.push(Step::Move(placement))).is_some()
     }

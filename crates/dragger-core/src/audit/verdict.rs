@@ -192,7 +192,10 @@ impl<L: Level<Id = u32>> Case<'_, L> {
             false => Look::InTheAir,
         };
         let Exit { distance: free, flush_with } = self.sweep.exit(0.0, DVec3::Y, f64::INFINITY, is_partner);
+        let is_planted = |prop: &u32| self.supports.subject(*prop).is_some_and(|prop| prop.measured.is(Kind::Planted));
         let limit = match look {
+            // Nothing is meant to stand on a plant.
+            _ if partners.iter().all(is_planted) => f64::INFINITY,
             _ if self.subject.measured.prop.is_kit() || self.sweep.passes_a_roof(free) => f64::INFINITY,
             _ if self.bonds.has(Tie::Beneath) && look != Look::Buried => free - CONTACT,
             _ => free / RISING_IS_BETTER,
