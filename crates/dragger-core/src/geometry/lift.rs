@@ -33,12 +33,16 @@ pub struct Lift {
 /// Each part of the prop comes with its box.
 pub fn lift(supports: &[Placed], prop: &[(Placed, Bounds)], limits: Limits, effort: &Effort) -> Lift {
     let mut search = Highest { limits, lift: Lift { height: None, on_steep: false, met_ceiling: false } };
-    for support in supports {
-        let bounds = support.bounds();
-        for (part, part_bounds) in prop {
-            if search.promise(&bounds, part_bounds) > search.threshold() {
-                pairs::search(support, part, &mut search, effort);
-            }
+    let pairs = supports.iter().flat_map(|support| {
+        let (bounds, search) = (support.bounds(), &search);
+        prop.iter().map(move |(part, own)| (search.promise(&bounds, own), support, part))
+    });
+    // The highest mostly rules the others out.
+    let mut pairs: Vec<(f64, &Placed, &Placed)> = pairs.filter(|pair| pair.0 > f64::NEG_INFINITY).collect();
+    pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
+    for (promise, support, part) in pairs {
+        if promise > search.threshold() {
+            pairs::search(support, part, &mut search, effort);
         }
     }
     search.lift

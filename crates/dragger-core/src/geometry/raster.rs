@@ -5,7 +5,7 @@ use super::{Bounds, Effort, Mesh, Placed};
 use glam::{DVec3, IVec2, Mat3A, Vec2, Vec3A, Vec3Swizzles};
 
 /// A part of a mesh that is no more cells across than this is drawn as its box.
-const SPECK: f32 = 1.1;
+const SPECK: f32 = 1.6;
 /// A triangle that reaches no further than this into a cell is not in it.
 const EDGE: f32 = 1e-3;
 
