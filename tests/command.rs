@@ -149,7 +149,7 @@ fn the_report_has_the_fields_of_the_format() {
         stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect::<Vec<_>>().try_into().unwrap();
     let world = [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 4.0, 0.5, 1.0, 1.0];
     let expected = serde_json::json!({"file": "a.ron", "host": "game", "label": "end", "dragging": false, "readout": null,
-        "selection": ["Crate"], "undo_depth": 1, "nodes": [{"name": "Crate", "parent": null, "world": world}]});
+        "selection": ["Crate"], "undo_depth": 1, "props": 1, "nodes": [{"name": "Crate", "parent": null, "world": world}]});
     assert_eq!(end, expected);
     assert_eq!(held["readout"], "Drag  |  Snap: Grid  |  X 4.000  Y 0.500  Z 1.000  |  Moved 4.123 m");
     let placement = &held["placement"];

@@ -23,6 +23,7 @@ mod interface;
 mod judged;
 mod kits;
 mod large_levels;
+mod layouts;
 mod limits;
 mod loading;
 mod monkey;

@@ -164,7 +164,10 @@ fn play(host: Host, fields: &str, events: usize) -> Result<(), Error> {
                 driver.play(r#"KeyUp("Shift"), KeyUp("Alt"), Release, Tap("1")"#)?;
                 driver.play(if building { r#"LoseFocus, Tap("Escape"), Wait(3)"# } else { "Tool(Select)" })?;
                 let report = check(driver, host)?;
-                assert!(!report.dragging && report.readout.is_none(), "round {round}: {report:?}");
+                assert!(
+                    !report.dragging && report.readout.as_ref().is_none_or(|note| note.starts_with("This layout is")),
+                    "round {round}: {report:?}"
+                );
                 edited += usize::from(scene(driver)? != start);
                 (0..report.undo_depth).try_for_each(|_| driver.play("Undo"))?;
                 assert_eq!(scene(driver)?, start, "round {round}");

@@ -60,8 +60,7 @@ fn a_mixed_choice_shows_as_mixed_and_favourites_are_a_category() -> Result<(), E
         assert!(driver.widget_pixel("DraggerEntry.weight.mixed").is_err());
         driver.play(r#"Choose(["Crate", "Ball"]), Wait(0.1)"#)?;
         assert!(driver.widget_pixel("DraggerEntry.scale.mixed").is_err());
-        driver
-            .play(r#"Click("DraggerEntry.weight.mixed"), Click("DraggerEntry.weight"), Tap("Ctrl+A"), Type("2\n")"#)?;
+        driver.play(r#"Click("DraggerEntry.weight.mixed"), Type("2\n")"#)?;
         let weights = driver.with_editor(|editor| {
             let entries = DraggerPlugin::dragger(editor).unwrap().index().catalogue().entries();
             entries.iter().map(|entry| entry.weight).collect::<Vec<f64>>()
@@ -109,7 +108,7 @@ fn the_panel_chooses_searches_and_edits_entries() -> Result<(), Error> {
         driver.play(r#"Click("DraggerTool.Ring"), Click("DraggerPalette.Crate"), Click("DraggerRing.ring_count"), Tap("Ctrl+A"), Type("3\n")"#)?;
         driver.play(r#"Click("DraggerEntry.scale"), Tap("Ctrl+A"), Type("0.5\n"), Press(0, 0, 0), MoveTo(2, 0, 0), Release"#)?;
         driver.play(r#"Expect(node: "Crate", position: (2, 0.25, 0), scale: (0.5, 0.5, 0.5), node_count: 4), Tap("Escape")"#)?;
-        driver.play(r#"Click("DraggerPaletteSearch"), Type("BAL")"#)?;
+        driver.play(r#"Click("Palette"), Click("DraggerPaletteSearch"), Type("BAL")"#)?;
         assert!(driver.widget_pixel("DraggerPalette.Crate").is_err());
         driver.play(r#"Click("DraggerPalette.Ball"), Press(5, 0, 0), Release, Expect(node: "Ball", position: (5, 0.5, 0))"#)
     })

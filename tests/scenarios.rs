@@ -35,8 +35,8 @@ macro_rules! folders {
 }
 
 folders!(
-    judging, basics, classic, geometry, selecting, placing, dressing, standing, support, rows, laying, revising,
-    odd_input
+    judging, basics, classic, geometry, selecting, placing, dressing, standing, support, rows, laying, layouts,
+    revising, odd_input
 );
 
 #[test]

@@ -216,14 +216,14 @@ fn a_recorded_drag_replays_headless_to_the_same_pose() {
         // In a slow frame, later input would be read before the button's own message.
         session.wait("the toggle", |shot| is_on(shot) != was_on);
     };
-    toolbar(546.0);
-    toolbar(164.0);
+    toolbar(572.0);
+    toolbar(190.0);
     session.desktop.move_to(session.pixel(TARGET));
     session.desktop.xdotool("click 5");
     session.drag(DVec3::ZERO, dvec3(4.3, 0.5, 0.6));
     session.desktop.xdotool("key r");
     session.end_with("mouseup 1");
-    toolbar(546.0);
+    toolbar(572.0);
     let recording = session.project.join("recordings/recording-1.ron");
     wait_for("the recording", || recording.exists().then_some(()));
 
@@ -296,7 +296,7 @@ fn a_model_is_dragged_in_from_the_asset_browser_and_the_audit_panel_lowers_it() 
     let height = || matrix(&session.save_and_reopen(), "barrel").unwrap().w_axis.truncate();
     assert_eq!(height(), Vec3::new(4.0, 2.5, 1.0));
 
-    click(at(497.0, -39.0), "the settings", at(640.0, -95.0));
+    click(at(523.0, -39.0), "the settings", at(640.0, -95.0));
     click(at(863.0, -43.0), "the audit's page", at(846.0, -50.0));
     click(at(760.0, -14.0), "a finding", at(885.0, 124.0));
     session.desktop.keep_screenshot("audit");

@@ -12,6 +12,8 @@ struct ChangeCommand {
     selection: Option<Selection>,
     /// The change is in the scene before the command first runs.
     fresh: bool,
+    /// The editor's own command that it follows from, and shares its step with.
+    cause: Option<Command>,
 }
 
 /// Adds a change that is in the current scene already to that scene's history.
@@ -22,8 +24,21 @@ pub fn commit(editor: &mut Editor, change: Change, selection_before: Option<Sele
     fold_new_nodes(&change, editor);
     let entry = editor.scenes.current_scene_entry_mut();
     entry.has_unsaved_changes |= change.edits_scene();
-    let command = Command::new(ChangeCommand { change, selection: selection_before, fresh: true });
+    let command = Command::new(ChangeCommand { change, selection: selection_before, fresh: true, cause: None });
     entry.controller.do_command(&mut entry.command_stack, command, &mut entry.selection, &mut editor.engine);
+    editor.message_sender.send(Message::ForceSync);
+}
+
+/// The same for what layouts have done about the latest command, which it joins.
+pub fn append(editor: &mut Editor, change: Change, selection_before: Option<Selection>) {
+    let entry = editor.scenes.current_scene_entry_mut();
+    let stack = &mut entry.command_stack;
+    let Some(top) = stack.top.filter(|&top| top + 1 == stack.commands.len()) else {
+        return commit(editor, change, selection_before);
+    };
+    let cause = Some(stack.commands.remove(top));
+    stack.commands.push(Command::new(ChangeCommand { change, selection: selection_before, fresh: false, cause }));
+    entry.has_unsaved_changes = true;
     editor.message_sender.send(Message::ForceSync);
 }
 
@@ -51,12 +66,13 @@ impl CommandTrait for ChangeCommand {
         self.change.edits_scene()
     }
 
-    fn name(&mut self, _context: &dyn CommandContext) -> String {
-        self.change.name().to_owned()
+    fn name(&mut self, context: &dyn CommandContext) -> String {
+        self.cause.as_mut().map_or_else(|| self.change.name().to_owned(), |cause| cause.name(context))
     }
 
     fn execute(&mut self, context: &mut dyn CommandContext) {
         if !std::mem::take(&mut self.fresh) {
+            self.cause.iter_mut().for_each(|cause| cause.execute(context));
             let context = context.get_mut::<GameSceneContext>();
             self.change.redo(&mut context.scene.graph, &mut Vec::new());
             self.swap_selection(context);
@@ -64,12 +80,14 @@ impl CommandTrait for ChangeCommand {
     }
 
     fn revert(&mut self, context: &mut dyn CommandContext) {
-        let context = context.get_mut::<GameSceneContext>();
-        self.change.undo(&mut context.scene.graph, &mut Vec::new());
-        self.swap_selection(context);
+        let scene = context.get_mut::<GameSceneContext>();
+        self.change.undo(&mut scene.scene.graph, &mut Vec::new());
+        self.swap_selection(scene);
+        self.cause.iter_mut().for_each(|cause| cause.revert(context));
     }
 
     fn finalize(&mut self, context: &mut dyn CommandContext) {
         self.change.discard(&mut context.get_mut::<GameSceneContext>().scene.graph);
+        self.cause.iter_mut().for_each(|cause| cause.finalize(context));
     }
 }

@@ -44,7 +44,7 @@ pub struct DraggerMode {
     /// The scene has been edited since the index was refreshed.
     pub stale: bool,
     /// The model profiles that the tool was last given.
-    pub models: Vec<dragger_fyrox::ModelProfile>,
+    pub models: Option<Vec<dragger_fyrox::ModelProfile>>,
     pub markers: Vec<Marker>,
     stock: Box<SelectInteractionMode>,
 }
@@ -92,7 +92,7 @@ impl DraggerMode {
             view: None,
             selection_before: None,
             stale: true,
-            models: Vec::new(),
+            models: None,
             markers: Vec::new(),
             stock,
         });

@@ -17,6 +17,7 @@ pub struct KeyboardLayout {
     letters: BTreeMap<char, char>,
     /// The interface sends a key first, and its text after it.
     pressed: Option<KeyCode>,
+    has_asked: bool,
 }
 
 fn only_letter(text: &str) -> Option<char> {
@@ -34,13 +35,12 @@ fn capital(letter: char) -> char {
 }
 
 impl KeyboardLayout {
-    /// X11 can be asked. Elsewhere each key is learnt when it is first typed.
-    pub fn of_the_desktop(editor: &Editor) -> Self {
-        let mut layout = Self::default();
-        if matches!(editor.engine.graphics_context, GraphicsContext::Initialized(_)) {
-            x11_letters().into_iter().flatten().for_each(|(us, own)| _ = layout.set(us, own));
-        }
-        layout
+    /// X11 is asked once the window is open. Elsewhere each key is learnt when it is first typed. Says whether it has asked now.
+    pub fn ask_the_desktop(&mut self, editor: &Editor) -> bool {
+        let has_a_window = matches!(editor.engine.graphics_context, GraphicsContext::Initialized(_));
+        let asks = has_a_window && !std::mem::replace(&mut self.has_asked, true);
+        asks.then(x11_letters).flatten().into_iter().flatten().for_each(|(us, own)| _ = self.set(us, own));
+        asks
     }
 
     /// Says whether that is news. Keyboards for other scripts than Latin have the US letters on them too.

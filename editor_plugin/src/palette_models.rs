@@ -58,6 +58,12 @@ impl PaletteModels {
         &mut preferences.palettes[self.open]
     }
 
+    /// Opens one of the palettes. A brush's entries are all chosen.
+    pub fn open_palette(&mut self, place: usize, preferences: &Preferences) {
+        self.open = place;
+        self.wanted = preferences.palettes.get(place).filter(|palette| palette.brush).map(Palette::names);
+    }
+
     /// Adds a model, or those in a folder and beneath it. A single one is chosen.
     pub fn add(&mut self, path: &Path, preferences: &mut Preferences) {
         let is_model = |path: &PathBuf| {
@@ -115,9 +121,11 @@ impl PaletteModels {
                 let mut entry = PaletteEntry::new("");
                 (entry.weight, entry.scale, entry.profile) = (own.weight, own.scale, own.profile);
                 (entry.variation, entry.favourite) = (own.variation, own.favourite);
+                (entry.near, entry.clear_of) = (own.near, own.clear_of);
                 let stays = !names.contains(&own.name) || edit(&mut entry);
                 (own.weight, own.scale, own.profile) = (entry.weight, entry.scale, entry.profile);
                 (own.variation, own.favourite) = (entry.variation, entry.favourite);
+                (own.near, own.clear_of) = (entry.near, entry.clear_of);
                 stays.then_some(own)
             };
             self.catalogue = self
@@ -138,7 +146,11 @@ impl PaletteModels {
     pub fn choose(&self, names: Vec<String>, to_place: bool, preferences: &Preferences, editor: &mut Editor) {
         let failure = |name: &String| {
             let error = block_on(self.catalogue.entry(name)?.prefab.clone()).err()?;
-            Some(format!("The palette's \"{name}\" cannot be used: {error}. Mend that, or remove the entry."))
+            let palette = self.source.as_ref().filter(|_| !self.fixed);
+            let file =
+                palette.and_then(|palette| palette.entries.get(palette.names().iter().position(|own| own == name)?));
+            let file = file.map_or(name, |entry| &entry.model);
+            Some(format!("The palette's \"{file}\" cannot be used: {error}. Mend that, or remove the entry."))
         };
         let failures: Vec<String> = names.iter().filter_map(failure).collect();
         if let Some(first) = failures.first() {

@@ -300,6 +300,7 @@ impl EditorPlugin for DraggerPlugin {
 
     fn on_message(&mut self, message: &Message, editor: &mut Editor) {
         self.undo_guard.restore_history(editor);
+        self.upkeep.hear(message);
         self.project_changed |= matches!(message, Message::Configure { .. });
         if matches!(message, Message::SelectionChanged { .. }) {
             previews::leave_camera(editor);
@@ -322,8 +323,9 @@ impl EditorPlugin for DraggerPlugin {
     }
 
     fn is_in_preview_mode(&self, editor: &Editor) -> bool {
-        let is_opening = DraggerMode::is_active_tool(editor) && upkeep::is_opening(editor);
-        Self::is_busy(editor) || is_opening || self.widgets.as_ref().is_some_and(|(_, panel)| panel.is_working())
+        Self::is_busy(editor)
+            || upkeep::is_opening(editor)
+            || self.widgets.as_ref().is_some_and(|(_, panel)| panel.is_working())
     }
 
     fn on_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
@@ -345,10 +347,9 @@ impl EditorPlugin for DraggerPlugin {
             panel.sync(&self.preferences.current, &self.shelf, active, editor);
         }
         self.wrap.follow(active && Self::status(editor).is_endless, editor);
-        if active {
-            let catch_up = upkeep::in_each_frame(editor);
-            self.tell(editor, |dragger, context| catch_up(dragger, context.graph));
-        }
+        self.upkeep.follow_command(&self.preferences.current, editor);
+        let catch_up = upkeep::in_each_frame(editor);
+        self.tell(editor, |dragger, context| catch_up(dragger, context.graph));
         if !active || !editor.focused {
             return self.tell(editor, Dragger::lose_focus);
         }

@@ -78,6 +78,24 @@ pub fn with_tool(
     preferences: &Preferences,
     call: impl FnOnce(&mut Dragger, &mut Context) -> Response,
 ) -> bool {
+    with_tool_and(editor, preferences, commands::commit, call)
+}
+
+/// Has layouts follow the editor's latest command, in its undo step.
+pub fn follow_command(editor: &mut Editor, preferences: &Preferences) {
+    with_tool_and(editor, preferences, commands::append, |dragger, context| {
+        let mut response = Response::default();
+        response.change = dragger.follow_edits(context);
+        response
+    });
+}
+
+fn with_tool_and(
+    editor: &mut Editor,
+    preferences: &Preferences,
+    commit: fn(&mut Editor, Change, Option<Selection>),
+    call: impl FnOnce(&mut Dragger, &mut Context) -> Response,
+) -> bool {
     let (Some(view), time, mut selection) = (view(editor), clock(editor), selected_nodes(editor).to_vec()) else {
         return false;
     };
@@ -89,11 +107,11 @@ pub fn with_tool(
     };
     let graph = &mut editor.engine.scenes[scene.scene].graph;
     if mode.dragger.index().root() != scene.scene_content_root {
-        (mode.dragger, mode.models) = (Dragger::with_index(SceneIndex::unread(scene.scene_content_root)), Vec::new());
+        (mode.dragger, mode.models) = (Dragger::with_index(SceneIndex::unread(scene.scene_content_root)), None);
     }
-    if mode.models != preferences.models {
-        mode.models.clone_from(&preferences.models);
-        mode.dragger.index_mut().set_model_profiles(graph, &mode.models, &editor.engine.resource_manager);
+    if mode.models.as_ref() != Some(&preferences.models) {
+        let models = mode.models.insert(preferences.models.clone());
+        mode.dragger.index_mut().set_model_profiles(graph, models, &editor.engine.resource_manager);
     }
     let was_dragging = mode.dragger.is_dragging();
     let response = call(&mut mode.dragger, &mut Context::new(graph, &mut selection, view, preferences, time));
@@ -111,7 +129,7 @@ pub fn with_tool(
         before.get_or_insert(old);
     }
     match response.change {
-        Some(change) => commands::commit(editor, change, before),
+        Some(change) => commit(editor, change, before),
         None => {
             let modes = &mut editor.scenes.current_scene_entry_mut().interaction_modes;
             modes.of_type_mut::<DraggerMode>().into_iter().for_each(|mode| mode.selection_before = before.take());

@@ -40,6 +40,8 @@ pub struct Line {
     pub audit: Option<f64>,
     pub load: Option<f64>,
     pub paint: Option<f64>,
+    pub corner: Option<f64>,
+    pub corner_max: Option<f64>,
     pub settle: Option<f64>,
     pub engine_settle: Option<f64>,
 }

@@ -1,6 +1,7 @@
 //! `dragger bench`.
 
 mod building;
+mod corner;
 mod course;
 mod drag;
 mod heap;
@@ -28,11 +29,13 @@ use std::path::PathBuf;
 const ROUNDS: usize = 5;
 const AIMS: usize = 2000;
 const PAINTED: usize = 10_000;
+const TREES: usize = 2000;
+const CORNER_MOVES: usize = 200;
 const SETTLED: usize = 200;
 /// With `--tiny`, there is this many times less of everything.
 const TINY: usize = 100;
 /// The scenes that `--quick` leaves out.
-const SLOW: [&str; 5] = ["props-10k", "props-100k", "mesh-1m", "terrain", "heap"];
+const SLOW: [&str; 6] = ["props-10k", "props-100k", "mesh-1m", "terrain", "heap", "wood"];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -142,6 +145,10 @@ fn measure(scene: &'static str, Extent { rounds, shrink, only_drags }: Extent) -
             engine.settle(&mut theirs)?;
         }
         (line.props, line.settle, line.engine_settle) = (props.len(), Some(ours.median()), Some(theirs.median()));
+    }
+    if scene == "wood" && !only_drags {
+        let samples = corner::measure(level, TREES / shrink, CORNER_MOVES / shrink.isqrt())?;
+        (line.props, line.corner, line.corner_max) = (TREES / shrink, Some(samples.median()), Some(samples.max()));
     }
     line.paint = (scene == "terrain" && !only_drags).then(|| paint::measure(level, PAINTED / shrink)).transpose()?;
     rivals::add_colliders(level);

@@ -17,7 +17,7 @@ use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 use std::f64::consts::{PI, TAU};
 
-pub const NAMES: [&str; 10] = [
+pub const NAMES: [&str; 11] = [
     "props-100",
     "props-1k",
     "props-10k",
@@ -28,6 +28,7 @@ pub const NAMES: [&str; 10] = [
     "selection-1k",
     "heap",
     "room",
+    "wood",
 ];
 /// From one prop to the next, in metres.
 const SPACING: f64 = 3.0;
@@ -119,13 +120,14 @@ pub fn build(name: &str, shrink: usize) -> Testbed {
         "props-100" => 100,
         "props-10k" => 10_000,
         "props-100k" => 100_000,
-        "mesh-1m" | "terrain" | "heap" => 0,
+        "mesh-1m" | "terrain" | "heap" | "wood" => 0,
         _ => 1000,
     } / shrink;
     let side = (count as f64).sqrt().ceil();
     let floor = match name {
         "mesh-1m" => sheet(cells(708), hills),
         "terrain" => sheet(cells(1024), hills),
+        "wood" => sheet(128, hills),
         _ => sheet(1, |u, v| dvec3(u - 0.5, 0.0, v - 0.5) * ((side + 1.0) * SPACING).max(LAND)),
     };
     let mut graph = Graph::new();

@@ -30,6 +30,7 @@ pub const TABLES: [&[Column]; 3] = [
         ("request", |line| line.request),
         ("remove", |line| line.remove),
         ("paint", |line| line.paint),
+        ("corner ms", |line| Some(line.corner? / 1e3)),
         ("audit ms", |line| Some(line.audit? / 1e3)),
         ("load ms", |line| Some(line.load? / 1e3)),
         ("settle ms", |line| Some(line.settle? / 1e3)),

@@ -65,11 +65,11 @@ pub use glam;
 pub use audit::{Audit, Fault, Finding, Reason, Severity};
 pub use edit::revise::{Axis, Edge};
 pub use geometry::{Bounds, Hit, Mesh, Ray, Solid, SolidKind};
-pub use layout::path::Route;
+
 pub use level::{
-    Aim, Blocked, Contact, Description, Draft, Flaw, Foot, Front, Grid, GridFrame, Kind, Level, Overlap, Pick,
-    Placement, Plan, Pose, Preset, Profile, Prop, PropSet, Refusal, RestOn, Scene, Settings, Skipped, Snap, SnapBy,
-    Socket, SolidKey, SolidSet, Step, Target, Targets, Variation,
+    Aim, Blocked, Contact, Description, Draft, Flaw, Foot, Front, Grid, GridFrame, Kind, Layout, Level, Overlap, Pick,
+    Placement, Plan, Pose, Preset, Profile, Prop, PropSet, Proximity, Refusal, RestOn, Route, Scene, Settings, Sides,
+    Skipped, Snap, SnapBy, Socket, SolidKey, SolidSet, Step, Target, Targets, Variation,
 };
 pub use place::Site;
 pub use support::{Strength, Supports, stands};
@@ -78,19 +78,28 @@ pub use tool::{
     ToolKind, View,
 };
 
+/// The parts of a [`Layout`], and what a host stores of one.
+pub mod layouts {
+    pub use crate::level::{
+        Entry, Given, Key, Laid, Mark, Member, Record, Region, Revision, Ring, Room, Shape, Tiling,
+    };
+}
+
 /// Shared with the other Dragger crates. It is no part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::audit::Copying;
+    pub use crate::edit::dice::digest;
     pub use crate::edit::rebuild::{Aftermath, Put, Rebuild, Standing, Unfit};
     pub use crate::edit::revise::RESIZES;
     pub use crate::geometry::first_seen;
+    pub use crate::layout::outline::Outline;
     pub use crate::level::description::words;
     pub use crate::level::{Field, FieldError, FieldKind, KnownBonds, Value};
     pub use crate::support::structure::{Role, Structure, SupportNodes};
     pub use crate::support::{MOST_CARRIED, rests, touches};
     pub use crate::tool::{
-        Amount, Button, Captures, Clicks, DragEvent, DragKind, DragStroke, FurnishStroke, InGames, Listing, Offered,
-        Release,
+        Amount, Button, Captures, Clicks, DragEvent, DragKind, DragStroke, FurnishStroke, Handle, InGames,
+        LayoutStroke, Listing, Liveness, Offered, Release,
     };
 }

@@ -7,6 +7,8 @@ pub use crate::edit::revise::{align, distribute, mirror, replace, resize, tilt, 
 pub use crate::edit::settle::{pour, settle};
 pub use crate::layout::erase::erase;
 pub use crate::layout::fill::fill;
-pub use crate::layout::paint::paint;
+pub use crate::layout::paint::{area, paint};
 pub use crate::layout::path::path;
+pub use crate::layout::relay::{follow, lay};
+pub use crate::layout::revise::{delete, unpack};
 pub use crate::layout::ring::ring;

@@ -22,5 +22,5 @@
 //! # Ok::<(), dragger_core::recipe::RecipeError>(())
 //! ```
 
-pub use crate::layout::recipe::rules::{Item, Recipe, RecipeError, Rule};
 pub use crate::layout::recipe::{Furnisher, Furnishing, Furniture, Obstacle, Shortfall};
+pub use crate::level::recipe::{Item, Recipe, RecipeError, Rule};

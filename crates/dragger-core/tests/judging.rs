@@ -192,7 +192,9 @@ proptest! {
             let id = if let Step::Add { ids, .. } = step { ids[0] } else { step.subject().unwrap() };
             let (prop, mut without) = (level.prop(id).unwrap(), level.clone());
             without.remove(id);
-            let others = boxes.iter().filter(|(other, _)| *other != id).map(|(_, shape)| shape as &dyn Shape);
+            // Paving overlaps on a bend, to close the wedge.
+            let is_lapped = |id: u32| level.prop(id).unwrap().profile().rest_on == Some(RestOn::Grid);
+            let others = boxes.iter().filter(|(other, _)| *other != id && !is_lapped(id) && !is_lapped(*other)).map(|(_, shape)| shape as &dyn Shape);
             let others: Vec<&dyn Shape> = [&land as &dyn Shape].into_iter().chain(others).collect();
             let corners = prop.placement().corners;
             // What was aimed at a wall is fixed to that.

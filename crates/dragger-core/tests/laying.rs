@@ -106,8 +106,10 @@ proptest! {
         (settings.vary_seed, settings.brush_spacing, settings.brush_spin, settings.brush_scale, settings.brush_tilt) = (f64::from(seed), spacing, 180.0, 0.3, tilt);
         let line = [Site::at(dvec3(0.0, 9.0, 0.0)), Site::at(dvec3(3.0, 9.0, 2.0))];
         let plan = ops::paint(&level, &picks(&["stone"]), &line, &settings);
+        // A stone's pivot is in its middle, and leans away from its foot.
+        let least = spacing - 2.0 * 0.13 * tilt.to_radians().sin();
         let pivots: Vec<DVec3> = plan.steps.iter().map(|step| step.placement().unwrap().pivot).collect();
-        prop_assert!(pivots.len() > 20 && pivots.iter().enumerate().all(|(at, own)| pivots[..at].iter().all(|other| own.distance(*other) >= spacing)));
+        prop_assert!(pivots.len() > 20 && pivots.iter().enumerate().all(|(at, own)| pivots[..at].iter().all(|other| own.distance(*other) >= least)));
         assert_apart_and_grounded(&plan, &land);
         prop_assert_eq!(&plan, &ops::paint(&level, &picks(&["stone"]), &line, &settings));
         prop_assert_eq!(findings(level, &plan), []);

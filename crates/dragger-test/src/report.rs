@@ -18,6 +18,9 @@ pub struct Report {
     pub selection: Vec<String>,
     /// How many steps Undo can take back.
     pub undo_depth: usize,
+    /// How many props the scene has. Terrain is not one.
+    #[serde(default)]
+    pub props: usize,
     /// The scene's nodes, depth first, without what a declared node builds inside itself.
     pub nodes: Vec<NodeReport>,
     /// Why the prop is where it is, during a drag.

@@ -8,10 +8,13 @@ use fyrox::gui::check_box::{CheckBoxBuilder, CheckBoxMessage};
 use fyrox::gui::dropdown_list::DropdownListMessage;
 use fyrox::gui::message::UiMessage;
 use fyrox::gui::numeric::NumericUpDownMessage;
+use fyrox::gui::text::TextMessage;
 use fyrox::gui::utils::make_simple_tooltip;
 use fyrox::gui::widget::WidgetMessage;
 use fyrox::gui::{BuildContext, HorizontalAlignment, UiNode, UserInterface, VerticalAlignment};
 use std::cell::Cell;
+
+const MIXED: &str = "Mixed";
 
 /// What the things that a control shows have for a value.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,8 +38,8 @@ pub struct Control {
     pub root: Handle<UiNode>,
     editor: Handle<UiNode>,
     form: Form,
-    /// It takes the editor's place while the values differ, until it is clicked.
-    mixed: Handle<Button>,
+    /// While the values differ, a number's place is taken by a box to type one in, and a list has a word over it.
+    mixed: Handle<UiNode>,
     reset: Handle<Button>,
     shown: Cell<Reading>,
 }
@@ -73,9 +76,11 @@ impl Control {
                 (CheckBoxBuilder::new(widget).checked(Some(false)).build(ctx).to_base(), Form::Check)
             }
         };
-        let mixed =
-            widgets::button(ctx, &format!("{name}.mixed"), "Mixed", "They differ. Click to give them one value.");
-        ctx[mixed].set_visibility(false);
+        let mixed = match form {
+            Form::Number => widgets::text_box(ctx, widgets::cell(&format!("{name}.mixed")), MIXED),
+            _ => widgets::small_label(ctx, MIXED),
+        };
+        ctx[mixed].set_visibility(false).hit_test_visibility.set_value_and_mark_modified(matches!(form, Form::Number));
         let help = make_simple_tooltip(ctx, "This has been set. Click to go back to the guess or the default.");
         let reset = widgets::cell(&format!("{name}.reset")).with_width(16.0).with_visibility(false).with_tooltip(help);
         let reset = ButtonBuilder::new(reset).with_content(icons::cross(ctx)).build(ctx);
@@ -86,7 +91,11 @@ impl Control {
 
     pub fn show(&self, reading: Reading, is_set: bool, ui: &UserInterface) {
         self.shown.set(reading);
-        self.cover(reading == Reading::Mixed, ui);
+        ui.send(self.mixed, WidgetMessage::Visibility(reading == Reading::Mixed));
+        ui.send(
+            self.editor,
+            WidgetMessage::Visibility(reading != Reading::Mixed || matches!(self.form, Form::List(_))),
+        );
         ui.send(self.reset, WidgetMessage::Visibility(is_set));
         let value = if let Reading::Same(value) = reading { Some(value) } else { None };
         match &self.form {
@@ -102,18 +111,15 @@ impl Control {
         }
     }
 
-    fn cover(&self, is_covered: bool, ui: &UserInterface) {
-        ui.send(self.mixed, WidgetMessage::Visibility(is_covered));
-        ui.send(self.editor, WidgetMessage::Visibility(!is_covered));
-    }
-
     /// The value that a message sets. `Some(None)` unsets it.
     pub fn read(&self, message: &UiMessage, ui: &UserInterface) -> Option<Option<Value>> {
         if let Some(ButtonMessage::Click) = message.data_from(self.reset) {
             return Some(None);
         }
-        if let Some(ButtonMessage::Click) = message.data_from(self.mixed) {
-            self.cover(false, ui);
+        if let Some(TextMessage::Text(text)) = message.data_from(self.mixed) {
+            let number = text.trim().replace(',', ".").parse().ok()?;
+            ui.send_sync(self.mixed, TextMessage::Text(String::new()));
+            return Some(Some(Value::Number(number)));
         }
         let value = match &self.form {
             Form::Check => {

@@ -36,6 +36,10 @@ pub fn of_tool(ctx: &mut BuildContext, tool: ToolKind) -> Handle<UiNode> {
             [dots(&[(4.0, 4.0), (11.0, 11.0)], 2.8), dots(&[(12.0, 3.0), (3.0, 12.0), (15.0, 7.0), (7.0, 15.0)], 1.5)]
                 .concat()
         }
+        ToolKind::Area => {
+            let outline = [(1.0, 4.0), (9.0, 0.5), (15.5, 6.0), (12.0, 15.0), (2.0, 13.5), (1.0, 4.0)];
+            [line(&outline), dots(&[(5.5, 6.0), (10.5, 7.0), (7.5, 11.0)], 1.5)].concat()
+        }
         ToolKind::Path => [line(&BENDS), dots(&BENDS, 2.0)].concat(),
         ToolKind::Ring => dots(&[(8.0, 2.0), (13.2, 5.0), (13.2, 11.0), (8.0, 14.0), (2.8, 11.0), (2.8, 5.0)], 2.0),
         ToolKind::Fill => {

@@ -6,6 +6,7 @@ mod dock;
 mod form;
 mod icons;
 mod keys;
+mod layout;
 mod menu;
 mod palette;
 mod prefab;
@@ -13,7 +14,9 @@ mod profile;
 mod profile_form;
 mod recipe;
 mod replacing;
+mod rules_form;
 mod settings;
+mod slider;
 mod toolbar;
 mod tools;
 mod widgets;
@@ -32,6 +35,7 @@ use fyrox::gui::UserInterface;
 use fyrox::gui::button::ButtonMessage;
 use fyrox::gui::message::{MessageDirection, UiMessage};
 use fyrox::gui::widget::WidgetMessage;
+use fyrox::scene::node::Node;
 use fyroxed_base::Editor;
 use menu::ArrangeMenu;
 use prefab::PrefabDialog;
@@ -50,6 +54,8 @@ pub struct Panel {
     shown: Option<Shown>,
     /// The commands that are not grey.
     startable: Option<Vec<Action>>,
+    /// The layout that its page was last brought forward for.
+    revealed: Option<Handle<Node>>,
     pub layout: KeyboardLayout,
     /// The latest that was clicked, until the recorder takes it.
     pub clicked: Option<Command>,
@@ -82,7 +88,8 @@ impl Panel {
             window,
             shown: None,
             startable: None,
-            layout: KeyboardLayout::of_the_desktop(editor),
+            revealed: None,
+            layout: KeyboardLayout::default(),
             clicked: None,
         }
     }
@@ -92,6 +99,9 @@ impl Panel {
     }
 
     pub fn sync(&mut self, preferences: &Preferences, shelf: &PaletteModels, active: bool, editor: &mut Editor) {
+        if self.layout.ask_the_desktop(editor) {
+            self.shown = None;
+        }
         self.window.audit.update(preferences, editor);
         if !shelf.is_choosing() && std::mem::take(&mut self.replacing.awaits_model) {
             self.replacing.ask(preferences, editor);
@@ -104,6 +114,7 @@ impl Panel {
             .is_none_or(|shown| (&shown.preferences, &shown.catalogue, shown.tool, &shown.chosen) != now)
         {
             self.window.palette.show(preferences, shelf, kind, &chosen, editor);
+            self.window.layout.outdate();
             let ui = editor.engine.user_interfaces.first();
             self.toolbar.show(&preferences.settings, active, ui);
             self.window.show(preferences, &self.layout, ui);
@@ -118,6 +129,7 @@ impl Panel {
             self.shown =
                 Some(Shown { preferences: preferences.clone(), catalogue: shelf.catalogue.clone(), tool, chosen });
         }
+        self.sync_layout(preferences, shelf, editor);
         self.window.palette.update(editor);
         self.window.profile.update(preferences, editor);
         let selected = viewport::selected_nodes(editor).len();
@@ -129,6 +141,26 @@ impl Panel {
         }
     }
 
+    fn sync_layout(&mut self, preferences: &Preferences, shelf: &PaletteModels, editor: &mut Editor) {
+        if let Some(command) = self.window.layout.update(preferences, shelf, editor) {
+            self.start(command, preferences, editor);
+        }
+        // While a tool is in use, the palette stays.
+        let is_selected = |id: &Handle<Node>| viewport::selected_nodes(editor) == [*id];
+        let is_selecting = self.shown.as_ref().is_some_and(|shown| shown.tool == Some(ToolKind::Select));
+        let selected = self.window.layout.subject().filter(|id| is_selecting && is_selected(id));
+        if std::mem::replace(&mut self.revealed, selected) != selected && selected.is_some() {
+            self.window.reveal(Page::Layout, editor.engine.user_interfaces.first());
+        }
+    }
+
+    /// Does what a click on a command does.
+    fn start(&mut self, command: Command, preferences: &Preferences, editor: &mut Editor) {
+        viewport::take_over(editor);
+        viewport::edit(editor, preferences, |dragger, context| dragger.start(&command, context));
+        self.clicked = Some(command);
+    }
+
     /// Whether it needs the editor to go on ticking.
     pub fn is_working(&self) -> bool {
         self.window.audit.is_running() || self.window.palette.is_drawing()
@@ -136,6 +168,7 @@ impl Panel {
 
     pub fn sync_to_selection(&mut self, editor: &Editor) {
         self.window.profile.is_stale = true;
+        self.window.layout.outdate();
         self.window.audit.follow_selection();
         self.replacing.follow_selection(editor);
     }
@@ -186,10 +219,10 @@ impl Panel {
             // The selection may be an asset's by now, and the nodes that were selected before it are meant.
             self.answer(Action::Replace, preferences, editor);
         }
-        if let Some(command) = self.menu.read(message).or_else(|| self.window.keys.command(message)) {
-            viewport::take_over(editor);
-            viewport::edit(editor, preferences, |dragger, context| dragger.start(&command, context));
-            self.clicked = Some(command);
+        let clicked = self.menu.read(message).or_else(|| self.window.keys.command(message));
+        if let Some(command) = clicked.or_else(|| self.window.layout.read(message, editor)) {
+            self.start(command, preferences, editor);
+            self.window.layout.outdate();
         }
 
         if let Some(tool) = self.toolbar.tools.read(message) {
@@ -204,7 +237,13 @@ impl Panel {
             self.shown = None;
         }
         let mut edited = preferences.clone();
-        let touched = self.toolbar.read(message, &mut edited.settings)
+        let saves = self.window.layout.saves(message, &mut edited, editor);
+        if saves {
+            shelf.open_palette(edited.palettes.len() - 1, &edited);
+            self.window.reveal(Page::Palette, editor.engine.user_interfaces.first());
+        }
+        let touched = saves
+            || self.toolbar.read(message, &mut edited.settings)
             || self.window.palette.handle_message(message, shelf, &tool_and_choice(editor).1, &mut edited, editor)
             || self.window.handle_message(message, &mut edited, &self.layout, editor);
         self.replacing.awaits_model |=

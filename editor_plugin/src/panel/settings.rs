@@ -23,9 +23,9 @@ impl SettingsPage {
         let (mut rows, mut forms) =
             (vec![widgets::row(ctx, "Preset", "Sets everything at once.", presets)], Vec::new());
         for fields in Settings::FIELDS.chunk_by(|a, b| a.group == b.group) {
-            let group = Some(fields[0].group);
+            let group = fields[0].group;
             // Place shares its settings with stamps, which need no tool.
-            if ToolKind::ALL.iter().all(|&tool| tool == ToolKind::Place || tool.settings_group() != group) {
+            if ToolKind::ALL.iter().all(|&tool| tool == ToolKind::Place || !tool.settings_groups().contains(&group)) {
                 let form = Form::new(ctx, fields, "DraggerSettings", Layout::Rows, false);
                 rows.extend([widgets::heading(ctx, fields[0].group), form.root]);
                 forms.push(form);

@@ -15,6 +15,7 @@ fn help(tool: ToolKind) -> &'static str {
     match tool {
         ToolKind::Place => "Click to put the palette's choice down, again and again.",
         ToolKind::Brush => "Drag to paint the palette's choice, and with Shift to erase it. It can also pour.",
+        ToolKind::Area => "Click the corners of an outline, and press Enter. The palette's choice is scattered in it.",
         ToolKind::Path => "Click corners, and press Enter or click the first again. Pieces meet end to end.",
         ToolKind::Ring => "Drag from a centre out. The props face the centre.",
         ToolKind::Fill => "Drag from corner to corner, to tile a floor or a wall.",

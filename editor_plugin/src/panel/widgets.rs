@@ -8,19 +8,18 @@ use fyrox::gui::file_browser::{FileSelector, FileSelectorBuilder, FileType, Path
 use fyrox::gui::formatted_text::WrapMode;
 use fyrox::gui::grid::{Column, GridBuilder, Row};
 use fyrox::gui::numeric::{NumericUpDown, NumericUpDownBuilder};
-use fyrox::gui::scroll_bar::ScrollBarBuilder;
+
 use fyrox::gui::searchbar::SearchBarBuilder;
 use fyrox::gui::stack_panel::StackPanelBuilder;
 use fyrox::gui::style::Style;
 use fyrox::gui::style::resource::StyleResourceExt;
 use fyrox::gui::text::TextBuilder;
-use fyrox::gui::text_box::EmptyTextPlaceholder;
+use fyrox::gui::text_box::{EmptyTextPlaceholder, TextBoxBuilder, TextCommitMode};
 use fyrox::gui::toggle::{ToggleButton, ToggleButtonBuilder};
 use fyrox::gui::utils::{make_dropdown_list_option_with_height, make_simple_tooltip};
 use fyrox::gui::widget::{WidgetBuilder, WidgetMessage};
 use fyrox::gui::window::{WindowAlignment, WindowBuilder, WindowMessage, WindowTitle};
 use fyrox::gui::{BuildContext, HorizontalAlignment, Thickness, UiNode, UserInterface, VerticalAlignment};
-use std::ops::RangeInclusive;
 
 pub const ROW_HEIGHT: f32 = 24.0;
 
@@ -63,6 +62,16 @@ pub fn heading(ctx: &mut BuildContext, text: &str) -> Handle<UiNode> {
 
 pub fn search(ctx: &mut BuildContext, name: &str, placeholder: &str) -> Handle<UiNode> {
     SearchBarBuilder::new(cell(name))
+        .with_empty_text_placeholder(EmptyTextPlaceholder::Text(placeholder))
+        .build(ctx)
+        .to_base()
+}
+
+/// A line to type in, which takes effect on Enter or when it is left.
+pub fn text_box(ctx: &mut BuildContext, widget: WidgetBuilder, placeholder: &str) -> Handle<UiNode> {
+    TextBoxBuilder::new(widget)
+        .with_text_commit_mode(TextCommitMode::LostFocusPlusEnter)
+        .with_vertical_text_alignment(VerticalAlignment::Center)
         .with_empty_text_placeholder(EmptyTextPlaceholder::Text(placeholder))
         .build(ctx)
         .to_base()
@@ -115,13 +124,6 @@ pub fn number(ctx: &mut BuildContext, widget: WidgetBuilder, min: f64, max: f64)
     };
     let builder = NumericUpDownBuilder::new(widget).with_min_value(min.max(f64::MIN)).with_max_value(max.min(f64::MAX));
     builder.with_step(step).with_precision(precision).build(ctx)
-}
-
-pub fn slider(ctx: &mut BuildContext, name: &str, help: &str, range: RangeInclusive<f64>) -> Handle<UiNode> {
-    let (least, most) = (*range.start() as f32, *range.end() as f32);
-    let widget = cell(name).with_margin(Thickness::uniform(4.0)).with_tooltip(make_simple_tooltip(ctx, help));
-    let slider = ScrollBarBuilder::new(widget).with_min(least).with_max(most).with_value(least);
-    slider.with_step((most - least) / 9.0).build(ctx).to_base()
 }
 
 /// A name on the left and its editor on the right, as in the inspector.

@@ -1,5 +1,6 @@
 use super::audit::AuditPage;
 use super::keys::KeysPage;
+use super::layout::LayoutPage;
 use super::palette::PalettePage;
 use super::profile::ProfilePage;
 use super::settings::SettingsPage;
@@ -27,8 +28,9 @@ const MENU_ITEM: Uuid = uuid!("6f0d6f0e-5a53-4a0e-9d55-3c7c1b0de2a1");
 #[derive(Clone, Copy)]
 pub enum Page {
     Palette,
+    Layout,
     Settings,
-    Keys = 3,
+    Keys = 4,
     Audit,
 }
 
@@ -43,12 +45,13 @@ pub struct SettingsWindow {
     settings: SettingsPage,
     pub keys: KeysPage,
     pub palette: PalettePage,
+    pub layout: LayoutPage,
     pub profile: ProfilePage,
     pub audit: AuditPage,
 }
 
 fn tab(ctx: &mut BuildContext, title: &str, content: Handle<UiNode>) -> TabDefinition {
-    let header = widgets::label(ctx, title);
+    let header = widgets::small_label(ctx, title);
     ctx[header].set_margin(Thickness { left: 4.0, right: 4.0, top: 3.0, bottom: 3.0 });
     TabDefinition { uuid: Uuid::new_v4(), header, content, can_be_closed: false, user_data: None }
 }
@@ -68,8 +71,10 @@ impl SettingsWindow {
         let (keys, profile, audit) = (KeysPage::new(ctx), ProfilePage::new(ctx), AuditPage::new(ctx));
 
         let palette = PalettePage::new(ctx, &editor.engine.resource_manager);
+        let layout = LayoutPage::new(ctx);
         let tabs = [
             tab(ctx, "Palette", palette.root),
+            scrolling_tab(ctx, "Layout", layout.root),
             scrolling_tab(ctx, "Settings", settings.root),
             scrolling_tab(ctx, "Profile", profile.root),
             tab(ctx, "Keys", keys.root),
@@ -91,7 +96,7 @@ impl SettingsWindow {
         let menu_item = create_menu_item("Dragger", MENU_ITEM, Vec::new(), ctx);
         ui.send(editor.menu.view_menu.menu, MenuItemMessage::AddItem(menu_item));
         ui.send(editor.docking_manager, DockingManagerMessage::AddFloatingWindow(window));
-        Self { window, menu_item, opener, tabs, pages, settings, keys, palette, profile, audit }
+        Self { window, menu_item, opener, tabs, pages, settings, keys, palette, layout, profile, audit }
     }
 
     pub fn reveal(&self, page: Page, ui: &UserInterface) {

@@ -47,7 +47,7 @@ pub fn remedy<L: Level<Id = u32>>(
         after(level, &start.moved(*by), &supports.settings, supports.tolerance, prop)
             .is_none_or(|left| left.fault != Fault::Floating)
     };
-    let regardless = || verdict.remedy.filter(|by| !cautious || (falls(by) && is_allowed(by) && lands(by)));
+    let regardless = || verdict.remedy.filter(|by| falls(by) && is_allowed(by) && lands(by));
     let by = moves.find_map(|by| mends(by).filter(is_allowed)).or_else(regardless)?;
     (by.length() > GRAZE).then(|| start.moved(by))
 }

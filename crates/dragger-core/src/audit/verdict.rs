@@ -6,7 +6,9 @@ use crate::geometry::tolerance::CONTACT;
 use crate::geometry::{Bounds, Ray, Solid};
 use crate::level::bonds::{Bonds, Tie};
 use crate::level::{Contact, Draft, Kind, Level, RestOn, Target, Turned, World};
+
 use crate::place::steadied;
+use crate::support::Probe;
 use crate::support::fall::{Exit, Sweep, level_ways};
 use crate::support::subject::Subject;
 use crate::support::{Judge, Supports};
@@ -174,7 +176,18 @@ impl<L: Level<Id = u32>> Case<'_, L> {
             let mut offsets = allowances(own).chain(allowances(other).map(|offset| -offset));
             let is_deeper =
                 offsets.all(|offset| self.sweep.inside(offset, |solid| solid.prop() == other.id()).next().is_some());
-            is_guest && (own.is_twin_of(other) || (is_deeper && own.measured.prop.profile.collidable != Some(false)))
+            // A tool asks only whether the later of two is inside the earlier, and at a graze the two answers can differ.
+            let is_mutual = || {
+                let (body, turned) = (&other.measured.body, Turned::still(&other.measured));
+                let (probe, world) =
+                    (Probe::new(body, &turned), World::bare(self.supports.level, &self.supports.settings));
+                other.is_fixed()
+                    || !is_equal
+                    || own.measured.prop.solids().any(|solid| probe.overlaps(&solid, body.pivot, &world))
+            };
+            is_guest
+                && (own.is_twin_of(other)
+                    || (is_deeper && is_mutual() && own.measured.prop.profile.collidable != Some(false)))
         };
         let overlaps = self.bonds.list.iter().filter(|bond| bond.overlaps());
         let others = overlaps.filter_map(|bond| Some((self.supports.subject(bond.prop()?)?, bond.tie)));

@@ -21,6 +21,11 @@ impl Dice {
         Self(parts.into_iter().fold(self.0, |state, part| mix(state ^ part.cast_unsigned())))
     }
 
+    /// A short number that stands for all that they depend on.
+    pub fn digest(self) -> u64 {
+        self.0 >> 12
+    }
+
     /// From 0 up to 1.
     pub fn share(&mut self) -> f64 {
         self.0 = mix(self.0);
@@ -48,4 +53,9 @@ impl Dice {
             })
             .unwrap_or(0)
     }
+}
+
+/// A short number that stands for some others, in every release.
+pub fn digest(parts: impl IntoIterator<Item = i64>) -> u64 {
+    Dice::new(0).with(parts).digest()
 }

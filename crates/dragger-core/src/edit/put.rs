@@ -1,5 +1,7 @@
 use super::lift_movable;
-use crate::level::{Draft, Level, MeasuredProp, Placement, Plan, Prop, Refusal, Scene, Settings, Step, World};
+use crate::geometry::Ray;
+use crate::level::undergrowth::undergrowth;
+use crate::level::{Draft, Level, MeasuredProp, Placement, Plan, Prop, Refusal, Settings, Step, World};
 use crate::place::{Controls, Site};
 
 /// Rests some roots at a site, as one body, by the rules of a drag.
@@ -26,12 +28,13 @@ pub fn add<L: Level + ?Sized>(level: &L, prefab: &str, site: &Site, settings: &S
     draft.into_plan("Add")
 }
 
-fn rest<S: Scene>(
-    measured: &MeasuredProp<S::Id>,
+fn rest<L: Level>(
+    measured: &MeasuredProp<L::Id>,
     site: &Site,
     settings: &Settings,
-    scene: &S,
-) -> Result<Placement<S::Id>, Refusal<S::Id>> {
+    level: &L,
+) -> Result<Placement<L::Id>, Refusal<L::Id>> {
+    let scene = &Draft::hiding(level, undergrowth(level, measured, &Ray::new(site.point, -site.up), f64::INFINITY));
     let placement = site.rest(measured, &Controls::default(), settings, scene).ok_or(Refusal::Unsupported)?;
     placement.blocked.map_or(Ok(placement), |blocked| Err(Refusal::Blocked(blocked)))
 }

@@ -2,13 +2,13 @@
 
 use super::dice::Dice;
 use crate::geometry::Solid;
-use crate::level::{Level, MeasuredProp, Pick, Settings, Variation};
+use crate::level::{Level, MeasuredProp, Pick, Settings};
 
 #[derive(Clone, Debug)]
 pub struct Model<Id> {
     pub name: String,
     pub weight: f64,
-    pub variation: Variation,
+
     pub measured: MeasuredProp<Id>,
 }
 
@@ -21,9 +21,9 @@ pub struct Stock<Id> {
 impl<Id: Copy> Stock<Id> {
     /// Those picks that the level has and that have a weight, if any do.
     pub fn of<L: Level<Id = Id> + ?Sized>(level: &L, picks: &[Pick]) -> Option<Self> {
-        let model = |Pick { prefab, weight, variation }: &Pick| {
+        let model = |Pick { prefab, weight, .. }: &Pick| {
             let measured = MeasuredProp::standing(level.prefab(prefab)?.renamed(level.spare_id(0)));
-            Some(Model { name: prefab.clone(), weight: *weight, variation: *variation, measured })
+            Some(Model { name: prefab.clone(), weight: *weight, measured })
         };
         let models: Vec<Model<Id>> =
             picks.iter().filter(|pick| pick.weight.is_normal() && pick.weight > 0.0).filter_map(model).collect();

@@ -1,3 +1,4 @@
+use super::dice::Dice;
 use super::stock::Model;
 use crate::level::body::Side;
 use crate::level::{MeasuredProp, Placement, Pose, Profile, Prop};
@@ -21,6 +22,10 @@ pub struct Wish {
     pub bedded: bool,
     /// It may tip, if it would not stand otherwise.
     pub may_tip: bool,
+    /// `point` is its pivot, and it does not come to rest.
+    pub is_exact: bool,
+    /// It may overlap others that may, as kit pieces do.
+    pub may_overlap: bool,
 }
 
 impl Wish {
@@ -35,7 +40,38 @@ impl Wish {
             side: None,
             bedded: false,
             may_tip: true,
+            is_exact: false,
+            may_overlap: false,
         }
+    }
+
+    /// A number that is the same for the same wish of the same model, to a tenth of a millimetre.
+    pub fn stamp(&self, model: &str) -> u64 {
+        let Self { point, rotation, scale, stretch, heading, side, bedded, may_tip, is_exact, may_overlap } = *self;
+        let numbers = [point.to_array(), stretch.to_array()]
+            .into_iter()
+            .flatten()
+            .chain(rotation.to_array())
+            .chain([scale, heading.unwrap_or(1e6)]);
+        let flags = [bedded, may_tip, is_exact, may_overlap]
+            .map(i64::from)
+            .into_iter()
+            .chain(side.map(|side| side.index() as i64));
+        Dice::new(0)
+            .with(
+                numbers
+                    .map(|number| (number * 1e4 + 0.123).floor() as i64)
+                    .chain(flags)
+                    .chain(model.bytes().map(i64::from)),
+            )
+            .digest()
+    }
+
+    /// The same piece, less some metres at its start and at its end. It is `length` long along `way`, which is its own `axis`.
+    pub fn shortened(mut self, way: DVec3, axis: usize, length: f64, [start, end]: [f64; 2]) -> Self {
+        self.point += way * (start - end) * 0.5;
+        self.stretch[axis] *= (length - start - end) / length;
+        self
     }
 
     /// The model in the wish's shape and turn, with its pivot where it was authored.

@@ -1,66 +1,119 @@
-//! Puts new props down one after another, so that each stands and none is inside anything.
+//! Where a wish comes to rest on a layout's surface. Nothing else in the level has a say in that.
 
 use crate::edit::stock::Model;
 use crate::edit::wish::Wish;
 use crate::geometry::Solid;
 use crate::geometry::tolerance::CONTACT;
 use crate::level::{
-    Blocked, Draft, Level, MeasuredProp, Only, Overlap, Pending, Placement, Plan, Profile, Prop, Refusal, RestOn,
-    Settings, Skipped, Step, Turned, World,
+    Blocked, Contact, Draft, Identity, Level, MeasuredProp, Only, Overlap, Placement, Profile, Prop, Refusal, RestOn,
+    Scene, Settings, Skipped, Turned, World,
 };
 use crate::place::topple::{RigidPose, let_go};
-use crate::support::{Probe, stands_clear};
-
 use crate::place::{Controls, Site, SurfaceFilter};
+use crate::support::{Probe, stands_clear};
 use glam::{DQuat, DVec3};
-use std::fmt::Debug;
-use std::hash::Hash;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
-/// A prop that has found its place, and is not yet in the plan.
+/// A prop that has found its pose.
+#[derive(Clone, Debug)]
 pub struct Fit<Id> {
-    prefab: String,
     pub placement: Placement<Id>,
-    prop: Prop<Id>,
-    profile: Profile,
+    /// As it is there.
+    pub measured: MeasuredProp<Id>,
+    /// What is to be written on it.
+    pub profile: Profile,
 }
 
 pub type Miss<Id> = Box<Skipped<Id>>;
+pub type Outcome<Id> = Result<Arc<Fit<Id>>, Miss<Id>>;
 
 pub fn miss<Id>(refusal: Refusal<Id>, corners: Option<[DVec3; 8]>) -> Miss<Id> {
     Box::new(Skipped { prop: None, refusal, corners })
 }
 
-/// A plan in the making. It borrows no level, so a stroke can keep it.
 #[derive(Clone, Debug)]
 pub struct Placer<Id> {
     pub surface: SurfaceFilter<Id>,
     pub settings: Settings,
-    pub plan: Plan<Id>,
-    pending: Pending<Id>,
+    /// One for each of the layout's entries.
+    pub models: Vec<Model<Id>>,
 }
 
-impl<Id: Copy + Eq + Hash + Debug> Placer<Id> {
-    pub fn new(name: &str, group: String, surface: SurfaceFilter<Id>, settings: &Settings) -> Self {
-        Self {
-            surface,
-            settings: *settings,
-            plan: Plan { group: Some(group), ..Plan::new(name, []) },
-            pending: Pending::default(),
+/// The poses that have been worked out. They hold for as long as the surfaces stay as they are.
+pub struct Poses<Id> {
+    known: FxHashMap<u64, Outcome<Id>>,
+    /// So many more may be worked out at once. Any others wait.
+    allowance: usize,
+    waiting: Vec<(Arc<Placer<Id>>, usize, Wish)>,
+}
+
+impl<Id> Default for Poses<Id> {
+    fn default() -> Self {
+        Self { known: FxHashMap::default(), allowance: usize::MAX, waiting: Vec::new() }
+    }
+}
+
+impl<Id: Identity> Poses<Id> {
+    /// A long drag would otherwise keep every pose that it has passed.
+    const MOST_KEPT: usize = 60_000;
+
+    /// `None` if it has to wait.
+    pub fn get(
+        &mut self,
+        placer: &Arc<Placer<Id>>,
+        level: &dyn Level<Id = Id>,
+        entry: usize,
+        wish: &Wish,
+    ) -> Option<Outcome<Id>> {
+        let stamp = wish.stamp(&placer.models[entry].name);
+        if !self.known.contains_key(&stamp) {
+            let Some(left) = self.allowance.checked_sub(1) else {
+                self.waiting.push((placer.clone(), entry, *wish));
+                return None;
+            };
+            self.allowance = left;
+            self.known.insert(stamp, placer.pose(level, &placer.models[entry], wish).map(Arc::new));
+        }
+        self.known.get(&stamp).cloned()
+    }
+
+    pub fn waiting(&self) -> usize {
+        self.waiting.len()
+    }
+
+    /// Works out some of those that wait.
+    pub fn work(&mut self, level: &dyn Level<Id = Id>, count: usize) {
+        self.allowance = usize::MAX;
+        for (placer, entry, wish) in self.waiting.split_off(self.waiting.len().saturating_sub(count)) {
+            self.get(&placer, level, entry, &wish);
         }
     }
 
-    pub fn has_added(&self, id: Id) -> bool {
-        self.pending.is_occupied_by(id)
+    /// Forgets those that wait, and allows so many more.
+    pub fn allow(&mut self, count: usize) {
+        if self.known.len() > Self::MOST_KEPT {
+            self.known.clear();
+        }
+        (self.waiting, self.allowance) = (Vec::new(), count);
     }
+}
 
-    /// Where a wish comes to rest on the surface.
-    pub fn fit<L: Level<Id = Id> + ?Sized>(
-        &self,
-        level: &L,
-        model: &Model<Id>,
-        wish: &Wish,
-    ) -> Result<Fit<Id>, Miss<Id>> {
+impl<Id: Identity> Placer<Id> {
+    fn pose(&self, level: &dyn Level<Id = Id>, model: &Model<Id>, wish: &Wish) -> Result<Fit<Id>, Miss<Id>> {
         let (measured, surface) = (wish.shape(model), &self.surface);
+        let includes = |solid: &Solid<Id>| surface.includes(solid);
+        let ground = Only(level, &includes);
+        if wish.is_exact {
+            let contact = Some(Contact { point: wish.point, ..surface.start });
+            return Ok(self.fit(
+                level,
+                model,
+                wish,
+                &measured,
+                Placement { contact, ..measured.at(DQuat::IDENTITY, wish.point) },
+            ));
+        }
         let settings = Settings {
             use_ground: surface.is_the_plane(),
             square_to_surface: self.settings.square_to_surface && surface.up != DVec3::Y,
@@ -72,18 +125,16 @@ impl<Id: Copy + Eq + Hash + Debug> Placer<Id> {
         let heading = wish.heading.unwrap_or(0.0);
         let controls = Controls { laying_out: true, keep_orientation: wish.heading.is_none(), ..Controls::default() };
         let placement = Site { heading, ..Site::on(wish.point, surface.up) }
-            .rest(&measured, &controls, &settings, &Only(level, &|solid| surface.includes(solid)))
+            .rest(&measured, &controls, &settings, &ground)
             .ok_or_else(|| miss(Refusal::Unsupported, None))?;
         if let Some(blocked) = placement.blocked {
             return Err(miss(Refusal::Blocked(blocked), Some(placement.corners)));
         }
-        let (draft, mut fit) =
-            (Draft::resume(level, &self.pending), self.clear(level, model, wish, &measured, placement)?);
+        let fit = self.fit(level, model, wish, &measured, placement);
         let is_judged = measured.prop.profile.apply(&settings).rest_on == RestOn::Shape
             && !measured.is_planted()
             && measured.body.longest() > 0.0;
-        let world = World::by_shape(&draft, &self.settings, &fit.prop);
-        if !is_judged || stands_clear(&MeasuredProp::standing(fit.prop.clone()), &world) {
+        if !is_judged || stands_clear(&fit.measured, &World::by_shape(&ground, &settings, &measured.prop)) {
             return Ok(fit);
         }
         // A tree that would fall if it leaned with the hill stands upright, as it does in a drag.
@@ -91,69 +142,68 @@ impl<Id: Copy + Eq + Hash + Debug> Placer<Id> {
             measured.body.own.size()[measured.footing.side.axis] > measured.body.widths(measured.footing.side).1;
         if is_tall && wish.heading.is_some() && surface.up == DVec3::Y {
             let rotation = DQuat::from_rotation_y(heading.to_radians()) * wish.rotation;
-            if let Ok(upright) = self.fit(level, model, &Wish { rotation, heading: None, may_tip: false, ..*wish }) {
+            if let Ok(upright) = self.pose(level, model, &Wish { rotation, heading: None, may_tip: false, ..*wish }) {
                 return Ok(upright);
             }
         }
         let from = RigidPose { rotation: fit.placement.rotation * wish.rotation.inverse(), pivot: fit.placement.pivot };
         let pose =
-            (wish.may_tip && surface.up == DVec3::Y).then(|| let_go(&measured, from, &self.settings, &draft)).flatten();
+            (wish.may_tip && surface.up == DVec3::Y).then(|| let_go(&measured, from, &settings, &ground)).flatten();
         let pose = pose.filter(|pose| pose.pivot.distance(from.pivot) <= measured.body.longest());
         let pose = pose.ok_or_else(|| miss(Refusal::Unsupported, Some(fit.placement.corners)))?;
-        let placement =
-            Placement { contact: fit.placement.contact, stands: Some(true), ..measured.at(pose.rotation, pose.pivot) };
-        (fit.prop, fit.placement) = (measured.moved_to(&placement), wish.of_model(placement));
-        Ok(fit)
+        let tipped = Placement { contact: fit.placement.contact, ..measured.at(pose.rotation, pose.pivot) };
+        Ok(self.fit(level, model, wish, &measured, tipped))
     }
 
-    /// A wish's shape at a placement, unless it is inside something there.
-    pub fn clear<L: Level<Id = Id> + ?Sized>(
+    fn fit(
         &self,
-        level: &L,
+        level: &dyn Level<Id = Id>,
         model: &Model<Id>,
         wish: &Wish,
-        measured: &MeasuredProp<Id>,
+        shape: &MeasuredProp<Id>,
         placement: Placement<Id>,
-    ) -> Result<Fit<Id>, Miss<Id>> {
-        let (here, draft) =
-            (MeasuredProp::standing(measured.moved_to(&placement)), Draft::resume(level, &self.pending));
-        let (world, turned) = (World::new(&draft, &self.settings, &here.prop), Turned::still(&here));
-        let probe = Probe::new(&here.body, &turned);
-        let is_its_bed = |solid: &Solid<Id>| !self.has_added(solid.prop()) && self.surface.includes(solid);
-        if let Some(other) =
-            probe.inside_where(here.body.pivot, &world, |solid| !(measured.is_planted() && is_its_bed(solid))).next()
-        {
-            return Err(miss(Refusal::Blocked(Blocked::By(other.prop())), Some(placement.corners)));
-        }
+    ) -> Fit<Id> {
+        let mut profile = Profile { rest_on: wish.may_overlap.then_some(RestOn::Grid), ..Profile::default() };
+        let prop: Prop<Id> = shape.moved_to(&placement);
+        let measured = MeasuredProp::standing(Prop { profile: profile.or(&prop.profile), ..prop });
         // Only a prop that has really sunk says so in its profile.
         let is_sunk = || {
-            probe.inside(here.body.pivot, &world).next().is_some()
-                || (self.surface.is_the_plane() && here.bounds().min.y < self.surface.start.point.y - CONTACT)
+            let (draft, turned) = (Draft::new(level), Turned::still(&measured));
+            let (probe, world) =
+                (Probe::new(&measured.body, &turned), World::new(&draft, &self.settings, &measured.prop));
+            probe.inside_where(measured.body.pivot, &world, |solid| self.surface.includes(solid)).next().is_some()
+                || (self.surface.is_the_plane() && measured.bounds().min.y < self.surface.start.point.y - CONTACT)
         };
-        let profile = Profile {
-            bedded: (wish.bedded && !model.measured.is_bedded() && is_sunk()).then_some(true),
-            ..Profile::default()
-        };
-        let placement = wish.of_model(Placement { stands: Some(true), ..placement });
-        Ok(Fit { prefab: model.name.clone(), placement, prop: here.prop.clone(), profile })
+        profile.bedded = (wish.bedded && !model.measured.is_bedded() && is_sunk()).then_some(true);
+        Fit { placement: wish.of_model(Placement { stands: Some(true), ..placement }), measured, profile }
     }
 
-    /// Adds a prop to the plan, or notes why it is left out.
-    pub fn take<L: Level<Id = Id> + ?Sized>(&mut self, level: &L, fit: Result<Fit<Id>, Miss<Id>>) {
-        match fit {
-            Ok(Fit { prefab, placement, prop, profile }) => {
-                let id = level.spare_id(self.plan.steps.len() as u32);
-                self.pending.occupy(prop.renamed(id));
-                self.plan.steps.push(Step::Add {
-                    prefab: Some(prefab),
-                    placement,
-                    ids: vec![id],
-                    profile: profile.into(),
-                    replaces: None,
-                    name: None,
-                });
-            }
-            Err(miss) => self.plan.skipped.push(*miss),
-        }
+    /// The same fit, unless it is inside something. `is_a_fellow` admits the layout's own props.
+    pub fn clear(
+        &self,
+        fit: Arc<Fit<Id>>,
+        around: &impl Scene<Id = Id>,
+        is_a_fellow: impl Fn(Id) -> bool,
+    ) -> Outcome<Id> {
+        let (here, own) = (&fit.measured, fit.measured.bounds());
+        let is_flat = own.size().y < 0.25 * own.size().x.min(own.size().z);
+        let is_in_the_way = |solid: &Solid<Id>| {
+            let is_its_bed = here.is_planted() && self.surface.includes(solid);
+            let is_on_it = is_flat && solid.bounds().min.y > own.centre().y && self.is_set_in(solid, own.max.y);
+            is_a_fellow(solid.prop()) || !(is_its_bed || is_on_it)
+        };
+        let (world, turned) = (World::new(around, &self.settings, &here.prop), Turned::still(here));
+        let other = Probe::new(&here.body, &turned)
+            .inside_where(here.body.pivot, &world, is_in_the_way)
+            .next()
+            .map(Solid::prop);
+        other.map_or(Ok(fit.clone()), |other| {
+            Err(miss(Refusal::Blocked(Blocked::By(other)), Some(fit.placement.corners)))
+        })
+    }
+
+    /// Whether something reaches no more than a finger's breadth below the top of a tile.
+    fn is_set_in(&self, solid: &Solid<Id>, top: f64) -> bool {
+        !solid.is_terrain() && solid.bounds().min.y > top - crate::support::judge::GIVE
     }
 }

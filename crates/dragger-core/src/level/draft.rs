@@ -1,5 +1,7 @@
 use super::scene::spare_indices;
-use super::{KnownBonds, Level, Placement, Plan, Prop, PropSet, Refusal, Scene, Skipped, Socket, Step};
+use super::{
+    KnownBonds, Laid, Level, Member, Pick, Placement, Plan, Prop, PropSet, Refusal, Scene, Skipped, Socket, Step,
+};
 use crate::geometry::{Bounds, Hit, Ray, Solid};
 use glam::{DAffine3, DVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -39,10 +41,6 @@ impl<Id: Copy + Eq + std::hash::Hash> Pending<Id> {
     pub fn occupy(&mut self, prop: Prop<Id>) {
         self.own.insert_with(prop.solids().collect(), prop);
     }
-
-    pub fn is_occupied_by(&self, id: Id) -> bool {
-        self.own.props.contains_key(&id)
-    }
 }
 
 impl<'a, L: Scene + ?Sized> Draft<'a, L> {
@@ -79,6 +77,20 @@ impl<'a, L: Scene + ?Sized> Draft<'a, L> {
         draft
     }
 
+    /// Shows again what [`hiding`](Self::hiding) has hidden.
+    pub(crate) fn reveal(&mut self, id: L::Id) {
+        self.pending.to_mut().hidden.remove(&id);
+    }
+
+    /// Whether a step has put something in a region.
+    pub(crate) fn has_changed_in(&self, region: &Bounds) -> bool {
+        let mut found = false;
+        if !self.pending.own.props.is_empty() {
+            self.pending.own.visit_solids(region, &mut |solid| found |= solid.bounds().intersects(region));
+        }
+        found
+    }
+
     pub(crate) fn occupy(&mut self, prop: Prop<L::Id>) {
         self.pending.to_mut().occupy(prop);
     }
@@ -94,6 +106,15 @@ impl<'a, L: Scene + ?Sized> Draft<'a, L> {
 }
 
 impl<L: Level + ?Sized> Draft<'_, L> {
+    /// Whether a prop belongs to scatter, which makes room for everything else.
+    pub(crate) fn is_scattered(&self, id: L::Id) -> bool {
+        self.layout_of(id).and_then(|layout| self.layout(layout)).is_some_and(|laid| laid.stored().is_scatter())
+    }
+
+    fn is_removed(&self, id: L::Id) -> bool {
+        matches!(self.pending.described.get(&id), Some(None))
+    }
+
     /// Takes a root out of every query, until a step puts it somewhere.
     pub fn lift(&mut self, id: L::Id) {
         let (members, pending) = (self.members(id), self.pending.to_mut());
@@ -127,6 +148,14 @@ impl<L: Level + ?Sized> Draft<'_, L> {
                     self.occupy(prop);
                 }
             }
+            Step::Amend(..) => {
+                for prop in step.results(self) {
+                    self.lift(prop.id());
+                    self.pending.to_mut().shifts.remove(&prop.id());
+                    self.pending.to_mut().described.remove(&prop.id());
+                    self.occupy(prop);
+                }
+            }
             &Step::Remove(id) => {
                 self.lift(id);
                 let members = self.members(id);
@@ -154,6 +183,7 @@ impl<L: Level + ?Sized> Draft<'_, L> {
     pub fn follow(&mut self, plan: Plan<L::Id>) {
         plan.steps.into_iter().for_each(|step| self.push(step));
         self.plan.skipped.extend(plan.skipped);
+        self.plan.layouts.extend(plan.layouts);
     }
 
     /// Plans an instance of a prefab, or else copies of the placement's roots. Returns their ids.
@@ -228,7 +258,7 @@ impl<L: Scene + ?Sized> Scene for Draft<'_, L> {
 impl<L: Level + ?Sized> Level for Draft<'_, L> {
     fn props(&self) -> Vec<L::Id> {
         let all = self.level.props().into_iter().chain(self.pending.added.iter().copied());
-        all.filter(|id| !matches!(self.pending.described.get(id), Some(None))).collect()
+        all.filter(|&id| !self.is_removed(id)).collect()
     }
 
     fn prop(&self, id: L::Id) -> Option<Prop<L::Id>> {
@@ -255,6 +285,47 @@ impl<L: Level + ?Sized> Level for Draft<'_, L> {
     fn is_instance(&self, id: L::Id, prefab: &str) -> bool {
         let is_added = |prop: &Prop<L::Id>| self.prefab(prefab).is_some_and(|prefab| prop.is_like(&prefab));
         self.level.is_instance(id, prefab) || self.pending.own.props.get(&id).is_some_and(is_added)
+    }
+
+    fn pick(&self, prefab: &str) -> Pick {
+        self.level.pick(prefab)
+    }
+
+    fn bare_prop(&self, id: L::Id) -> Option<Prop<L::Id>> {
+        if self.pending.hidden.contains(&id) { self.prop(id) } else { self.level.bare_prop(id) }
+    }
+
+    fn top_layer(&self, terrain: L::Id, point: DVec3) -> Option<usize> {
+        self.level.top_layer(terrain, point)
+    }
+
+    fn layouts(&self) -> Vec<L::Id> {
+        self.level.layouts()
+    }
+
+    /// One that the plan has laid already is plain props for the rest of it.
+    fn layout(&self, id: L::Id) -> Option<Laid> {
+        self.level.layout(id).filter(|_| !self.is_removed(id) && self.plan.layouts.iter().all(|record| record.id != id))
+    }
+
+    fn layout_fault(&self, id: L::Id) -> Option<String> {
+        self.level.layout_fault(id)
+    }
+
+    fn layout_member(&self, id: L::Id) -> Option<Member<L::Id>> {
+        let member = self.level.layout_member(id).filter(|_| !self.is_removed(id))?;
+        Some(Member { is_edited: member.is_edited || self.pending.shifts.contains_key(&id), ..member })
+    }
+
+    fn layout_members(&self, id: L::Id) -> Vec<Member<L::Id>> {
+        let mut members = self.level.layout_members(id);
+        members.retain(|member| !self.is_removed(member.id));
+        members.iter_mut().for_each(|member| member.is_edited |= self.pending.shifts.contains_key(&member.id));
+        members
+    }
+
+    fn layout_of(&self, id: L::Id) -> Option<L::Id> {
+        self.level.layout_of(id)
     }
 
     fn resizing(&self, id: L::Id) -> DVec3 {

@@ -1,27 +1,87 @@
 use super::Settings;
-use super::field::{fields, number};
+use super::field::{choice, fields, number};
+use serde::{Deserialize, Serialize};
 
 /// A prefab that a tool may put down.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Pick {
     /// Its name in the level.
     pub prefab: String,
     /// How often it comes up beside the others. With 0 it never does.
     pub weight: f64,
-    /// How the brush spaces and varies it.
+    /// How a layout spaces and varies it.
+    #[serde(default)]
     pub variation: Variation,
+    /// In a layout, it is only where it has such a prop that near.
+    #[serde(default)]
+    pub near: Option<Proximity>,
+    /// And only where it has none.
+    #[serde(default)]
+    pub clear_of: Option<Proximity>,
+    /// A name by which the level finds this very prefab, whatever `prefab` comes to mean later.
+    #[serde(default)]
+    pub source: Option<String>,
+}
+
+/// Some props, and a distance from their pivots. Files have it as `("Pine*", 1.5)`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "(String, f64)", into = "(String, f64)")]
+pub struct Proximity {
+    /// Their names. `*` stands for any text and `?` for one letter, in any case.
+    pub pattern: String,
+    /// The distance.
+    pub metres: f64,
+}
+
+impl Proximity {
+    /// The greatest distance.
+    pub const MOST_METRES: f64 = 1000.0;
+}
+
+impl From<(String, f64)> for Proximity {
+    fn from((pattern, metres): (String, f64)) -> Self {
+        Self { pattern, metres }
+    }
+}
+
+impl From<Proximity> for (String, f64) {
+    fn from(rule: Proximity) -> Self {
+        (rule.pattern, rule.metres)
+    }
 }
 
 impl Pick {
     /// A prefab with this weight.
     pub fn new(prefab: &str, weight: f64) -> Self {
-        Self { prefab: prefab.to_owned(), weight, variation: Variation::default() }
+        Self {
+            prefab: prefab.to_owned(),
+            weight,
+            variation: Variation::default(),
+            near: None,
+            clear_of: None,
+            source: None,
+        }
     }
 }
 
+choice! {
+    /// The sides of a path that a lane is on, as seen from its first corner.
+    Sides {
+        /// Left and right.
+        Both,
+        /// The left alone.
+        Left,
+        /// The right alone.
+        Right,
+    }
+}
+
+/// No hill is this many metres high.
+const HIGHEST: f64 = 10_000.0;
+
 fields! {
-    /// How the brush spaces and varies one model. A field that is `None` is left to the brush's settings.
+    /// How a layout spaces and varies one model. A field that is `None` is left to the tool's settings.
     #[derive(Default)]
     Variation {
         "Brush" {
@@ -34,17 +94,51 @@ fields! {
             /// The most that each leans from upright, in degrees. One that leans is bedded in.
             tilt: Option<f64> = "Tilt", number(0.0, 45.0);
         }
+        "Where" {
+            /// The share of its places that it keeps.
+            density: Option<f64> = "Density", number(0.0, 1.0);
+            /// It grows in clumps that are about this many metres across. With 0 it is even.
+            clumps: Option<f64> = "Clumps", number(0.0, f64::INFINITY);
+            /// The gentlest slope that it grows on, in degrees.
+            slope_from: Option<f64> = "Slope From", number(0.0, 180.0);
+            /// The steepest slope that it grows on, in degrees.
+            slope_to: Option<f64> = "Slope To", number(0.0, 180.0);
+            /// The least height that it grows at, in metres.
+            height_from: Option<f64> = "Lowest", number(f64::NEG_INFINITY, f64::INFINITY);
+            /// The greatest height that it grows at, in metres.
+            height_to: Option<f64> = "Highest", number(f64::NEG_INFINITY, f64::INFINITY);
+            /// It grows only where a terrain shows this layer, counted from 1. With 0 it grows on any.
+            layer: Option<f64> = "Layer", number(0.0, 255.0);
+        }
+        "Path" {
+            /// How far its lane is from the middle of a path, in metres.
+            offset: Option<f64> = "Offset", number(0.0, f64::INFINITY);
+            /// The sides that have that lane.
+            sides: Option<Sides> = "Sides", Sides::KIND;
+            /// From each to the next along a path, in metres. 0 puts them end to end.
+            every: Option<f64> = "Every", number(0.0, f64::INFINITY);
+        }
     }
 }
 
 impl Variation {
-    /// The same, with the brush's values in the fields that it leaves unset.
-    pub fn or_the_brushs(self, settings: &Settings) -> Self {
+    /// The same, with the tools' values in the fields that it leaves unset.
+    pub fn or_the_tools(self, settings: &Settings) -> Self {
         Self {
             spacing: self.spacing.or(Some(settings.brush_spacing)),
             spin: self.spin.or(Some(settings.brush_spin)),
             size: self.size.or(Some(settings.brush_scale)),
             tilt: self.tilt.or(Some(settings.brush_tilt)),
+            density: self.density.or(Some(1.0)),
+            clumps: self.clumps.or(Some(0.0)),
+            slope_from: self.slope_from.or(Some(settings.brush_min_slope)),
+            slope_to: self.slope_to.or(Some(settings.brush_max_slope)),
+            height_from: self.height_from.or(Some(-HIGHEST)),
+            height_to: self.height_to.or(Some(HIGHEST)),
+            layer: self.layer.or(Some(0.0)),
+            offset: self.offset.or(Some(0.0)),
+            sides: self.sides.or(Some(Sides::Both)),
+            every: self.every.or(Some(settings.path_spacing)),
         }
     }
 }

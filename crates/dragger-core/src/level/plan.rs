@@ -1,4 +1,4 @@
-use super::{Blocked, Level, Placement, Pose, Profile, Prop, Target};
+use super::{Blocked, Level, Placement, Pose, Profile, Prop, Record, Target};
 use glam::DVec3;
 use rustc_hash::FxHashSet;
 use std::hash::Hash;
@@ -20,6 +20,10 @@ pub struct Plan<Id> {
     pub group: Option<String>,
     /// The friction that its poses rely on, for the bodies that have none of their own.
     pub friction: Option<f64>,
+    /// The layouts that are to be stored with it.
+    pub layouts: Vec<Record<Id>>,
+    /// Whether it has what layouts do about it already, so that [`ops::follow`](crate::ops::follow) would add nothing.
+    pub has_made_room: bool,
 }
 
 impl<Id> Plan<Id> {
@@ -31,7 +35,14 @@ impl<Id> Plan<Id> {
             skipped: Vec::new(),
             group: None,
             friction: None,
+            layouts: Vec::new(),
+            has_made_room: false,
         }
+    }
+
+    /// The same under another name.
+    pub fn named(self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self }
     }
 }
 
@@ -53,7 +64,7 @@ impl<Id: Copy + Eq + Hash> Plan<Id> {
             match &step {
                 Step::Move(placement) => absent.extend(placement.poses.iter().map(|pose| pose.id)),
                 Step::Add { ids, .. } => absent.extend(ids),
-                Step::Remove(_) => {}
+                Step::Remove(_) | Step::Amend(..) => {}
             }
             self.skipped.push(Skipped::of(&step, refusal));
         }
@@ -85,6 +96,8 @@ pub enum Step<Id> {
     },
     /// Takes a root away, with all that is beneath it.
     Remove(Id),
+    /// Adds to a root's profile.
+    Amend(Id, Box<Profile>),
 }
 
 impl<Id: Copy> Step<Id> {
@@ -92,7 +105,7 @@ impl<Id: Copy> Step<Id> {
     pub fn placement(&self) -> Option<&Placement<Id>> {
         match self {
             Self::Move(placement) | Self::Add { placement, .. } => Some(placement),
-            Self::Remove(_) => None,
+            Self::Remove(_) | Self::Amend(..) => None,
         }
     }
 
@@ -100,13 +113,20 @@ impl<Id: Copy> Step<Id> {
     pub fn subject(&self) -> Option<Id> {
         match self {
             Self::Add { prefab: Some(_), .. } => None,
-            Self::Remove(id) => Some(*id),
+            Self::Remove(id) | Self::Amend(id, _) => Some(*id),
             _ => Some(self.placement()?.poses.first()?.id),
         }
     }
 
     /// Each root that it moves or adds, as it would be afterwards.
     pub fn results(&self, level: &(impl Level<Id = Id> + ?Sized)) -> Vec<Prop<Id>> {
+        if let Self::Amend(id, profile) = self {
+            return level
+                .prop(*id)
+                .map(|prop| Prop { profile: profile.or(&prop.profile), ..prop })
+                .into_iter()
+                .collect();
+        }
         let result = |(index, pose): (usize, &Pose<Id>)| match self {
             Self::Add { prefab, ids, profile, .. } => {
                 let source = prefab.as_ref().map_or_else(|| level.prop(pose.id), |name| level.prefab(name))?;

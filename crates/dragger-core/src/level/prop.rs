@@ -215,6 +215,27 @@ impl<Id: Copy> Prop<Id> {
         self.shifted(&shift)
     }
 
+    /// The pose that puts its first root where another's is, unless it is there.
+    pub(crate) fn pose_like(&self, other: &Self) -> Option<Pose<Id>> {
+        // A host may keep a rotation that far from what it was given.
+        const TURNED: f64 = 2e-4;
+        const MOVED: f64 = 2e-5;
+        let (own, wanted) = (&self.roots[0], other.roots[0].transform);
+        let [(old_scale, old), (new_scale, new)] = [own.transform, wanted].map(|place| {
+            let (scale, rotation, _) =
+                DAffine3::from_mat3(own.parent.inverse() * place.matrix3).to_scale_rotation_translation();
+            (scale, rotation.normalize())
+        });
+        let turn = Some(new * old.inverse()).filter(|turn| turn.xyz().length() > 0.5 * TURNED).unwrap_or_default();
+        let stretch =
+            Some(new_scale / old_scale).filter(|stretch| !stretch.abs_diff_eq(DVec3::ONE, 1e-5)).unwrap_or(DVec3::ONE);
+        let is_there = own.transform.translation.distance(wanted.translation)
+            <= MOVED * (1.0 + 0.02 * wanted.translation.length());
+        let pose = Pose { id: own.id, position: wanted.translation, turn, scale: 1.0, stretch };
+        (!(is_there && turn == DQuat::IDENTITY && stretch == DVec3::ONE) && turn.is_finite() && stretch.is_finite())
+            .then_some(pose)
+    }
+
     /// Whether it is made of the same meshes as another.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
         let meshes =

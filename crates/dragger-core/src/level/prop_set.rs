@@ -1,5 +1,6 @@
 use super::scene::spare_indices;
-use super::{KnownBonds, Level, Plan, Prop, Scene, Socket, SolidKey, SolidSet, Step};
+use super::stored_layouts::StoredLayouts;
+use super::{KnownBonds, Laid, Level, Member, Plan, Prop, Scene, Socket, SolidKey, SolidSet, Step};
 use crate::geometry::tolerance::CONTACT;
 use crate::geometry::{Bounds, Hit, Mesh, Ray, Solid};
 use glam::{DAffine3, DQuat, DVec3};
@@ -22,12 +23,13 @@ pub struct PropSet<Id> {
     sockets: SolidSet<Id>,
     socket_keys: FxHashMap<Id, SolidKey>,
     bonds: KnownBonds<Id>,
+    layouts: StoredLayouts,
 }
 
 impl<Id> Default for PropSet<Id> {
     fn default() -> Self {
-        let (props, names, prefabs, solids, parts, sockets, socket_keys, bonds) = Default::default();
-        Self { props, names, prefabs, solids, parts, sockets, socket_keys, bonds }
+        let (props, names, prefabs, solids, parts, sockets, socket_keys, bonds, layouts) = Default::default();
+        Self { props, names, prefabs, solids, parts, sockets, socket_keys, bonds, layouts }
     }
 }
 
@@ -76,20 +78,28 @@ impl PropSet<u32> {
     /// Carries a plan out. What it adds keeps the ids that the plan gave it, or else spare ones
     /// if those have been taken since.
     pub fn apply(&mut self, plan: &Plan<u32>) {
+        let mut given: FxHashMap<u32, u32> = FxHashMap::default();
         for step in &plan.steps {
-            if let Step::Remove(id) = step {
-                self.remove(*id);
-                self.names.remove(id);
+            for id in if let Step::Remove(id) = step { self.members(*id) } else { Vec::new() } {
+                self.remove(id);
+                self.names.remove(&id);
+                self.layouts.forget(id);
             }
             for prop in step.results(self) {
-                let taken = matches!(step, Step::Add { .. }) && self.props.contains_key(&prop.id());
+                let (planned, taken) =
+                    (prop.id(), matches!(step, Step::Add { .. }) && self.props.contains_key(&prop.id()));
                 let prop = if taken { prop.renamed(self.spare_id(0)) } else { prop };
-                if let Step::Add { name: Some(name), .. } = step {
-                    self.set_name(prop.id(), name);
+                if let Step::Add { name, replaces, .. } = step {
+                    name.iter().for_each(|name| self.set_name(prop.id(), name));
+                    replaces.iter().for_each(|&old| self.layouts.replace(old, prop.id()));
+                    given.insert(planned, prop.id());
                 }
                 self.insert(prop);
             }
         }
+        let placed =
+            |id: u32| self.props.get(given.get(&id).unwrap_or(&id)).map(|prop| (prop.id(), prop.roots[0].transform));
+        plan.layouts.iter().for_each(|record| self.layouts.record(record, placed));
     }
 }
 
@@ -136,7 +146,28 @@ impl Level for PropSet<u32> {
 
     fn spare_id(&self, index: u32) -> u32 {
         let mut ids = spare_indices((self.props.len() as u32).saturating_add(index));
-        ids.find(|id| !self.props.contains_key(id)).unwrap_or(u32::MAX)
+        ids.find(|id| !self.props.contains_key(id) && self.layouts.layout_of(*id).is_none()).unwrap_or(u32::MAX)
+    }
+
+    fn members(&self, id: u32) -> Vec<u32> {
+        let beneath = self.layout(id).map_or(Vec::new(), |_| self.layout_members(id));
+        [id].into_iter().chain(beneath.into_iter().map(|member| member.id)).collect()
+    }
+
+    fn layouts(&self) -> Vec<u32> {
+        self.layouts.ids()
+    }
+
+    fn layout(&self, id: u32) -> Option<Laid> {
+        self.layouts.get(id)
+    }
+
+    fn layout_members(&self, id: u32) -> Vec<Member<u32>> {
+        self.layouts.members(id, |member| self.props.get(&member))
+    }
+
+    fn layout_of(&self, id: u32) -> Option<u32> {
+        self.layouts.layout_of(id)
     }
 
     fn known_bonds(&self) -> Option<&KnownBonds<u32>> {

@@ -1,10 +1,15 @@
 //! What is asked of a host.
 
-use super::{KnownBonds, Prop, Socket};
+use super::{KnownBonds, Laid, Member, Pick, Prop, Socket};
 use crate::geometry::{Bounds, Hit, Ray, Solid};
 use glam::{DMat3, DVec3};
 use std::fmt::Debug;
 use std::hash::Hash;
+
+/// What a host's ids are.
+pub trait Identity: Copy + Eq + Hash + Debug {}
+
+impl<Id: Copy + Eq + Hash + Debug> Identity for Id {}
 
 /// What the solver asks a host. Neither query may report what is being dragged.
 ///
@@ -48,6 +53,11 @@ pub trait Level: Scene {
         None
     }
 
+    /// A prefab with the weight, the rules and the [source](Pick::source) that the level has for it.
+    fn pick(&self, prefab: &str) -> Pick {
+        Pick::new(prefab, 1.0)
+    }
+
     /// Whether a prop is an instance of a prefab.
     fn is_instance(&self, id: Self::Id, prefab: &str) -> bool {
         self.prop(id).zip(self.prefab(prefab)).is_some_and(|(prop, prefab)| prop.is_like(&prefab))
@@ -70,6 +80,56 @@ pub trait Level: Scene {
     /// Visits at least every prop with a shape in `region`, collidable or not, and any of them more than once.
     fn visit_props(&self, region: &Bounds, visit: &mut dyn FnMut(Self::Id)) {
         self.visit_solids(region, &mut |solid| visit(solid.prop()));
+    }
+
+    /// A box round a root and all that moves with it.
+    fn bounds(&self, id: Self::Id) -> Bounds {
+        let mut bounds = Bounds::EMPTY;
+        self.members(id)
+            .into_iter()
+            .for_each(|part| self.visit_part(part, &mut |solid| bounds = bounds.union(&solid.bounds())));
+        bounds
+    }
+
+    /// A root without its shapes, which is quicker to describe if it has many.
+    #[doc(hidden)]
+    fn bare_prop(&self, id: Self::Id) -> Option<Prop<Self::Id>> {
+        self.prop(id)
+    }
+
+    /// The layer of a terrain that shows most at a point, counted from 0.
+    fn top_layer(&self, _terrain: Self::Id, _point: DVec3) -> Option<usize> {
+        None
+    }
+
+    /// The nodes that have layouts. A host that stores no [`Record`](super::Record)s has none, and gets plain props.
+    fn layouts(&self) -> Vec<Self::Id> {
+        Vec::new()
+    }
+
+    /// The layout that a node has, if it can be laid again.
+    fn layout(&self, _id: Self::Id) -> Option<Laid> {
+        None
+    }
+
+    /// Why it cannot, with the remedy.
+    fn layout_fault(&self, _id: Self::Id) -> Option<String> {
+        None
+    }
+
+    /// The props of a layout.
+    fn layout_members(&self, _id: Self::Id) -> Vec<Member<Self::Id>> {
+        Vec::new()
+    }
+
+    /// One such prop, if a prop is one.
+    fn layout_member(&self, id: Self::Id) -> Option<Member<Self::Id>> {
+        self.layout_members(self.layout_of(id)?).into_iter().find(|member| member.id == id)
+    }
+
+    /// The layout that a node has or is beneath.
+    fn layout_of(&self, _id: Self::Id) -> Option<Self::Id> {
+        None
     }
 
     /// An id that nothing in the level has, and another for each `index`. Plans name what they add by these.

@@ -200,6 +200,10 @@ fields! {
             brush_radius: f64 = "Radius", number(0.0, f64::INFINITY);
             /// How many props a click of the brush pours. With 0 it paints.
             pour_count: f64 = "Pour", number(0.0, 1000.0);
+        }
+        "Scatter" {
+            /// Scatter thins out over this many metres toward its edge.
+            brush_soft_edge: f64 = "Soft Edge", number(0.0, f64::INFINITY);
             /// The gentlest slope that the brush paints, in degrees. A wall is 90.
             brush_min_slope: f64 = "Min Slope", number(0.0, 180.0);
             /// The steepest slope that the brush paints, in degrees.
@@ -251,6 +255,7 @@ impl Default for Settings {
             stamp_scale: 0.0,
             stamp_spacing: 0.0,
             vary_seed: 0.0,
+            brush_soft_edge: 0.0,
             brush_radius: 2.0,
             brush_spacing: 1.0,
             brush_spin: 0.0,

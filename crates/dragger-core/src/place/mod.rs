@@ -20,7 +20,7 @@ mod soft;
 mod solver;
 mod stand;
 mod surface;
-mod surface_filter;
+pub(crate) mod surface_filter;
 pub(crate) mod target;
 pub(crate) mod topple;
 mod turn;

@@ -39,7 +39,7 @@ pub fn bed_depth<S: Scene>(
         let cast = |way: DVec3| world.cast_ray(&Ray::new(point, way), reach, is_ground);
         let buried = cast(DVec3::Y).filter(|hit| hit.from_behind).map(|hit| -hit.distance);
         let plane = || world.ground().map(|height| point.y - height).filter(|gap| (0.0..=reach).contains(gap));
-        buried.or_else(|| cast(DVec3::NEG_Y).map(|hit| hit.distance)).or_else(plane)
+        buried.or_else(|| cast(DVec3::NEG_Y).filter(|hit| !hit.from_behind).map(|hit| hit.distance)).or_else(plane)
     };
     let edges = base.iter().zip(base.iter().cycle().skip(1)).step_by(base.len().div_ceil(32).max(1));
     let rim = edges.flat_map(|(from, to)| {

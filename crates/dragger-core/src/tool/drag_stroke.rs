@@ -1,6 +1,7 @@
 use super::held_props::HeldProps;
 use super::{Action, Amount, Drag, Frame, Label, Preview, Stroke, View};
 use crate::geometry::tolerance::CONTACT;
+use crate::level::undergrowth::undergrowth;
 use crate::level::{Draft, Level, Overlap, Pending, Placement, Plan, Prop, Settings, Step};
 use crate::place::gaps::Gap;
 use glam::{DQuat, DVec3};
@@ -174,6 +175,8 @@ impl<Id: Copy + Eq + Hash + Debug> DragStroke<Id> {
 
     /// Takes another new prop in hand, and keeps the keys' counters.
     pub(super) fn swap(&mut self, prop: Prop<Id>, view: &View) {
+        // What gave way to the last one may hold this one.
+        self.held.hidden.retain(|&id| id == prop.id());
         self.in_hand = HeldProps::bare(vec![prop.clone()]);
         self.drag.swap(Drag::hold_new(prop, view));
     }
@@ -249,6 +252,9 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for DragStroke<Id> {
         if let Some(Amount::Degrees(degrees)) = frame.typed {
             self.drag.controls.spin = degrees.rem_euclid(360.0);
         }
+        let aim = input.view.ray(input.cursor + self.drag.aim_offset());
+        let passed = undergrowth(&Draft::resume(level, &self.held), &self.drag.measured, &aim, input.view.reach(&aim));
+        self.held.hidden.extend(passed);
         self.drag.update(&input, &as_one, &Draft::resume(level, &self.held));
         let measure = self.measure(frame, level);
         let mut placement = if self.scattering { self.scatter(frame, level) } else { self.drag.placement().clone() };

@@ -1,6 +1,7 @@
 use super::{Amount, View};
-use crate::geometry::Solid;
-use crate::level::{Draft, Scene, Settings, World};
+use crate::geometry::{Ray, Solid};
+use crate::level::surface_frame::round_to_grid;
+use crate::level::{Draft, Identity, Scene, Settings, World};
 use crate::place::target::Landing;
 use crate::place::{Site, SurfaceFilter, target};
 use glam::{DVec2, DVec3};
@@ -57,16 +58,51 @@ impl<'a, Id: Copy> Frame<'a, Id> {
         self.site_among(scene, |_| true)
     }
 
-    /// The point under the pointer on some turf, or else on the plane that it began in.
+    /// The point under the pointer on a surface, or else on the plane that it began in.
     pub(super) fn point_on<S: Scene<Id = Id> + ?Sized>(&self, scene: &S, surface: &SurfaceFilter<Id>) -> Option<DVec3>
     where
-        Id: PartialEq,
+        Id: Identity,
+    {
+        self.point_over(scene, surface, DVec3::ZERO)
+    }
+
+    /// The point of a surface that has the pointer at an offset from it.
+    pub(super) fn point_over<S: Scene<Id = Id> + ?Sized>(
+        &self,
+        scene: &S,
+        surface: &SurfaceFilter<Id>,
+        offset: DVec3,
+    ) -> Option<DVec3>
+    where
+        Id: Identity,
     {
         let (scene, ray) = (Draft::new(scene), self.input.view.ray(self.input.cursor));
-        let reach = self.input.view.reach(&ray);
+        let (reach, ray) = (self.input.view.reach(&ray), Ray::new(ray.origin - offset, ray.direction));
         let hit = World::bare(&scene, self.settings).look(&ray, reach, |solid| surface.includes(solid));
         let in_plane = || ray.distance_to_plane(surface.start.point, surface.up).filter(|&distance| distance <= reach);
         hit.map(|hit| hit.distance).or_else(in_plane).map(|distance| ray.at(distance)).filter(|point| point.is_finite())
+    }
+
+    /// A corner that is aimed at a point of a surface, on the grid if that is on.
+    pub(super) fn snapped_on<S: Scene<Id = Id> + ?Sized>(
+        &self,
+        scene: &S,
+        surface: &SurfaceFilter<Id>,
+        aimed: DVec3,
+    ) -> DVec3
+    where
+        Id: Identity,
+    {
+        let on_the_grid = aimed.map(|value| round_to_grid(value, self.settings.grid_size));
+        let point = if self.snaps() { aimed + (on_the_grid - aimed).reject_from_normalized(surface.up) } else { aimed };
+        surface
+            .under(point, f64::INFINITY, &World::bare(&Draft::new(scene), self.settings))
+            .map_or(point, |ground| ground.point)
+    }
+
+    pub(super) fn prop_under_the_pointer<S: Scene<Id = Id> + ?Sized>(&self, scene: &S) -> Option<Id> {
+        let (scene, ray) = (Draft::new(scene), self.input.view.ray(self.input.cursor));
+        World::bare(&scene, self.settings).look(&ray, self.input.view.reach(&ray), |_| true).map(|hit| hit.solid.prop())
     }
 
     /// Whether the grid is on at the moment.

@@ -1,7 +1,7 @@
 use super::{Action, Frame, Label, Phase, Preview, Stroke};
-use crate::layout::recipe::{Furnisher, Furnishing};
-use crate::level::{Level, Plan, Refusal, Skipped};
-use std::hash::Hash;
+use crate::layout::recipe::{Furnisher, Furnishing, Shortfall};
+use crate::level::{Identity, Level, Plan, Refusal, Skipped};
+
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -19,7 +19,7 @@ pub struct FurnishStroke<Id> {
     preview: Preview<Id>,
 }
 
-impl<Id: Copy + Eq + Hash + Send + Sync + 'static> FurnishStroke<Id> {
+impl<Id: Identity + Send + Sync + 'static> FurnishStroke<Id> {
     /// Begins to work out the room that a seed gives.
     pub fn new(furnisher: Furnisher<Id>, seed: u64) -> Self {
         let preview = Preview {
@@ -64,15 +64,15 @@ impl<Id: Copy + Eq + Hash + Send + Sync + 'static> FurnishStroke<Id> {
         let notes = [format!("Seed {}", self.seed)].into_iter().chain(shown).chain(more);
         self.preview.labels.extend(notes.map(|note| Label::Text(note.into())));
         // The host says what a plan has skipped, when the room is kept.
-        let reasons: Vec<String> = shortfalls.iter().map(ToString::to_string).collect();
-        if !reasons.is_empty() {
-            plan.skipped = vec![Skipped { prop: None, refusal: Refusal::Rule(reasons.join("  |  ")), corners: None }];
-        }
+        let skipped = |shortfall: &Shortfall| {
+            vec![Skipped { prop: None, refusal: Refusal::Rule(shortfall.to_string()), corners: None }; shortfall.count]
+        };
+        plan.skipped = shortfalls.iter().flat_map(skipped).collect();
         (self.plan, self.preview.phase) = (plan, Phase::Open);
     }
 }
 
-impl<Id: Copy + Eq + Hash + Send + Sync + 'static> Stroke<Id> for FurnishStroke<Id> {
+impl<Id: Identity + Send + Sync + 'static> Stroke<Id> for FurnishStroke<Id> {
     fn update(&mut self, _: &Frame<Id>, _: &dyn Level<Id = Id>) {
         match &self.work {
             Some((thread, _)) if thread.is_finished() => self.wait(),

@@ -36,7 +36,12 @@ impl<Id: Copy> Label<Id> {
         let limit = plan.skipped.iter().find(|skipped| matches!(skipped.refusal, Refusal::Limit(_)));
         let reason = discriminant(&limit.or(plan.skipped.first())?.refusal);
         let alike = plan.skipped.iter().filter(|skipped| discriminant(&skipped.refusal) == reason);
-        Some(Self::Skipped(plan.skipped.len(), alike.take(MOST_NAMED).cloned().collect()))
+        let mut named: Vec<Skipped<Id>> = alike.cloned().collect();
+        named.dedup_by(|a, b| {
+            a.prop.is_none() && matches!((&a.refusal, &b.refusal), (Refusal::Rule(a), Refusal::Rule(b)) if a == b)
+        });
+        named.truncate(MOST_NAMED);
+        Some(Self::Skipped(plan.skipped.len(), named))
     }
 
     /// Some labels as one line. `name` names an object that is in the way.
@@ -75,6 +80,10 @@ fn skipped<Id: Copy>(count: usize, first: &[Skipped<Id>], name: impl Fn(Id) -> S
             format!("{}: {}, and {} more", reason.describe(name), names.join(", "), count - names.len())
         }
         Some(Refusal::Unsupported) | None => format!("{count} left out: Nothing to stand on"),
+        Some(Refusal::Rule(_)) => {
+            let reasons: Vec<String> = first.iter().map(|skipped| skipped.refusal.describe(&name)).collect();
+            format!("{count} left out: {}", reasons.join("  |  "))
+        }
         // What a plan adds has no name yet.
         Some(reason) => format!(
             "{count} left out: {}",

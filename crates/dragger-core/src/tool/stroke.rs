@@ -73,6 +73,17 @@ pub enum Phase {
     Done,
 }
 
+/// How much of a stroke's plan a host puts into the level while it goes on. It takes that back before each update.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Liveness {
+    /// None of it.
+    Ghosts,
+    /// All of it.
+    Plan,
+    /// And what layouts do about it.
+    PlanAndLayouts,
+}
+
 /// What a ghost's colour says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -142,6 +153,10 @@ pub struct Preview<Id> {
     pub takes_number: bool,
     /// Whether it goes by how far the pointer moves sideways, so that the pointer should not stop at an edge.
     pub is_endless: bool,
+    /// Whether it is only working, and will confirm itself when it is done.
+    pub is_working: bool,
+    #[doc(hidden)]
+    pub liveness: Liveness,
 }
 
 impl<Id> Default for Preview<Id> {
@@ -160,6 +175,8 @@ impl<Id> Default for Preview<Id> {
             measures: Vec::new(),
             takes_number: false,
             is_endless: false,
+            is_working: false,
+            liveness: Liveness::Ghosts,
         }
     }
 }

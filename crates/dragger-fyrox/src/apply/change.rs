@@ -1,10 +1,12 @@
 use super::family;
 use super::hold::Hold;
 use crate::scene::bodies::{self, Earlier};
+use crate::scene::index::SceneIndex;
 use crate::scene::profile::set_profile;
 use dragger_core::Profile;
 use fyrox::core::pool::Handle;
 use fyrox::core::variable::InheritableVariable;
+use fyrox::fxhash::FxHashSet;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::base::Property;
 use fyrox::scene::graph::{Graph, SubGraph};
@@ -29,6 +31,10 @@ pub struct Change {
     nodes: Vec<(Handle<Node>, Option<SubGraph>)>,
     /// Parents, each with the children that it has on the other side, in order.
     families: Vec<(Handle<Node>, Vec<Handle<Node>>)>,
+    /// The layouts that it was asked to lay.
+    pub(crate) laid: Vec<Handle<Node>>,
+    /// What layouts did about it.
+    sequel: Option<Box<Change>>,
 }
 
 impl Change {
@@ -42,6 +48,8 @@ impl Change {
             colliders: Vec::new(),
             nodes: Vec::new(),
             families: Vec::new(),
+            laid: Vec::new(),
+            sequel: None,
         }
     }
 
@@ -92,11 +100,16 @@ impl Change {
         !(self.transforms.is_empty()
             && self.properties.is_empty()
             && self.colliders.is_empty()
-            && self.nodes.is_empty())
+            && self.nodes.is_empty()
+            && self.sequel.is_none())
     }
 
     /// The nodes that it moves, edits, adds or removes.
     pub fn nodes(&self) -> impl Iterator<Item = Handle<Node>> + '_ {
+        self.own_nodes().chain(self.sequel.iter().flat_map(|sequel| sequel.own_nodes()))
+    }
+
+    fn own_nodes(&self) -> impl Iterator<Item = Handle<Node>> + '_ {
         let (moved, edited) =
             (self.transforms.iter().map(|entry| entry.0), self.properties.iter().map(|entry| entry.0));
         moved
@@ -113,6 +126,7 @@ impl Change {
     /// Takes it back, unless it is undone already.
     pub fn undo(&mut self, graph: &mut Graph, selection: &mut Vec<Handle<Node>>) {
         if self.done {
+            self.sequel.iter_mut().for_each(|sequel| sequel.undo(graph, selection));
             self.flip(graph, selection);
         }
     }
@@ -121,12 +135,37 @@ impl Change {
     pub fn redo(&mut self, graph: &mut Graph, selection: &mut Vec<Handle<Node>>) {
         if !self.done {
             self.flip(graph, selection);
+            self.sequel.iter_mut().for_each(|sequel| sequel.redo(graph, selection));
         }
     }
 
     /// Frees the nodes that only this change still holds.
     pub fn discard(&mut self, graph: &mut Graph) {
+        self.sequel.iter_mut().for_each(|sequel| sequel.discard(graph));
         self.nodes.drain(..).filter_map(|(_, parked)| parked).for_each(|parked| graph.forget_sub_graph(parked));
+    }
+
+    /// The same with a later change, as one undo step.
+    pub(crate) fn then(mut self, sequel: Option<Self>) -> Self {
+        self.sequel = sequel.map(Box::new);
+        self
+    }
+
+    /// Undoes it for good, and keeps an index up to date.
+    pub(crate) fn take_back(mut self, graph: &mut Graph, index: &mut SceneIndex) {
+        self.sequel.take().into_iter().for_each(|sequel| sequel.take_back(graph, index));
+        self.added().for_each(|node| index.remove_node(graph, node));
+        self.undo(graph, &mut Vec::new());
+        let moved: FxHashSet<Handle<Node>> = self.transforms.iter().map(|(node, _)| *node).collect();
+        for node in self.own_nodes() {
+            // A layout's properties say nothing of the shapes beneath it.
+            if !moved.contains(&node) && index.layout(graph, node).is_some() {
+                index.read_layout(graph, node);
+            } else {
+                index.refresh_node(graph, node);
+            }
+        }
+        self.discard(graph);
     }
 
     pub(crate) fn selected(mut self, before: Vec<Handle<Node>>, now: &[Handle<Node>]) -> Self {
@@ -160,7 +199,7 @@ impl Change {
         if let Ok(node) = graph.try_get_node_mut(handle) {
             let before = node.properties.clone();
             edit(node);
-            if *before != *node.properties && self.properties.iter().all(|(other, _)| *other != handle) {
+            if *before != *node.properties {
                 self.properties.push((handle, before));
             }
         }
@@ -208,6 +247,8 @@ impl Change {
         for (handle, other) in &mut self.colliders {
             graph.try_get_node_mut(*handle).into_iter().for_each(|node| bodies::swap_values(node, other));
         }
+        // A node may have been edited twice.
+        self.properties.reverse();
         for (handle, other) in &mut self.properties {
             graph.try_get_node_mut(*handle).into_iter().for_each(|node| std::mem::swap(&mut node.properties, other));
         }

@@ -29,9 +29,8 @@ pub fn put_before(graph: &mut Graph, node: Id, sibling: Id) {
 
 /// Makes a node another's last child, and keeps it where it is in the world.
 pub fn relink(graph: &mut Graph, node: Id, parent: Id) {
-    let linear = |node: Id| graph[node].global_transform().fixed_view::<3, 3>(0, 0).into_owned();
     let (old, world) = (graph[node].parent(), graph[node].global_position());
-    if linear(old) != linear(parent) {
+    if !are_alike(graph, old, parent) {
         graph.link_nodes_keep_global_transform(node, parent);
     } else {
         // Only its position changes, so its turn and its scale stay to the last bit.
@@ -52,4 +51,10 @@ pub fn relink(graph: &mut Graph, node: Id, parent: Id) {
 pub fn keeps_shapes(graph: &Graph, node: Id) -> bool {
     let axes = crate::convert::affine(&graph[node].global_transform()).matrix3;
     (axes.transpose() * axes / axes.x_axis.length_squared()).abs_diff_eq(glam::DMat3::IDENTITY, 1e-4)
+}
+
+/// Whether two nodes have the same turn and size in the world.
+pub fn are_alike(graph: &Graph, one: Id, other: Id) -> bool {
+    let linear = |node: Id| graph[node].global_transform().fixed_view::<3, 3>(0, 0).into_owned();
+    linear(one) == linear(other)
 }

@@ -9,6 +9,7 @@ use crate::scene::bodies::{Earlier, fit};
 use fyrox::graph::SceneGraph;
 use fyrox::scene::base::{BaseBuilder, Property, PropertyValue};
 use fyrox::scene::graph::Graph;
+use fyrox::scene::node::Node;
 use fyrox::scene::pivot::PivotBuilder;
 use glam::{DAffine3, DVec3};
 
@@ -17,9 +18,13 @@ const MARK: &str = "dragger.stroke";
 
 pub fn add(name: &str, parent: Id, at: DVec3, graph: &mut Graph) -> Id {
     let group: Id = PivotBuilder::new(BaseBuilder::new().with_name(name)).build(graph).to_base();
-    graph[group].set_properties(vec![Property { name: MARK.to_owned(), value: PropertyValue::U8(1) }]);
     put(group, parent, at, graph);
     group
+}
+
+/// Makes a new group one that goes with the last of its props.
+pub fn mark(group: &mut Node) {
+    group.set_properties(vec![Property { name: MARK.to_owned(), value: PropertyValue::U8(1) }]);
 }
 
 fn put(group: Id, parent: Id, at: DVec3, graph: &mut Graph) {
@@ -64,8 +69,7 @@ impl Change {
         let parent = graph[first].parent();
         change.note_family(graph, parent);
         roots.iter().for_each(|&root| change.note_family(graph, graph[root].parent()));
-        let group: Id = PivotBuilder::new(BaseBuilder::new().with_name(name)).build(graph).to_base();
-        put(group, parent, at, graph);
+        let group = add(&name, parent, at, graph);
         family::put_before(graph, group, first);
         change.note_family(graph, group);
         change.note_added(group);

@@ -1,6 +1,7 @@
 //! Whole, independent copies of nodes.
 
 use crate::scene::catalogue::set_private;
+use crate::scene::layouts::mark;
 use crate::scene::props::subtree;
 use fyrox::asset::untyped::UntypedResource;
 use fyrox::core::pool::Handle;
@@ -34,6 +35,8 @@ pub fn copy(graph: &mut Graph, roots: &[Handle<Node>], names: &mut Names) -> Vec
     }
     let copies: Vec<Handle<Node>> = roots.iter().filter_map(|root| map.inner().get(root).copied()).collect();
     for &copy in &copies {
+        // A copy of a layout's member is a plain prop.
+        mark::remove(&mut graph[copy]);
         if !is_found_by_name(&graph[copy]) {
             let name = names.next(graph[copy].name());
             graph[copy].set_name(name);

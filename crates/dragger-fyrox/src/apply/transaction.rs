@@ -2,13 +2,16 @@ use super::hold::Hold;
 use super::pose::{Poser, Start};
 use super::stamp::{self, Names};
 use super::{Change, family, group};
+use crate::convert::affine;
 use crate::convert::point;
 use crate::scene::Id;
 use crate::scene::bodies::{self, Earlier, fit, fit_new, give_friction};
 use crate::scene::index::SceneIndex;
+use crate::scene::layouts::{mark, text};
 use crate::scene::profile::{own_profile, set_profile};
 use crate::scene::props::subtree;
-use dragger_core::{Plan, Pose, Step};
+use dragger_core::layouts::Record;
+use dragger_core::{Bounds, Plan, Pose, Step, ops};
 use fyrox::fxhash::FxHashMap;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
@@ -33,16 +36,21 @@ pub struct Transaction {
     added: Vec<Id>,
     /// The nodes that plans' spare ids stand for.
     made: FxHashMap<Id, Id>,
-    removed: Option<Change>,
+    /// What has been removed, and the properties that have been written.
+    so_far: Option<Change>,
+    /// The layout that each of a plan's new props belongs to.
+    homes: FxHashMap<Id, Id>,
     names: Option<Names>,
     /// The group that new instances go under: its name, and its node once there is one.
     group: Option<(String, Id)>,
+    /// The groups and the layouts that have been added.
+    groups: Vec<Id>,
     /// How many nodes the copies that were asked for have.
     copied_nodes: usize,
 }
 
 impl Change {
-    /// Carries a plan out, and keeps the index up to date. Steps about nodes that have gone are left out.
+    /// Carries a plan out, and keeps the index up to date. Layouts make room for it. Steps about nodes that have gone are left out.
     ///
     /// ```
     /// use dragger_fyrox::core::{Site, ops};
@@ -63,7 +71,21 @@ impl Change {
     /// ```
     pub fn apply(plan: &Plan<Id>, graph: &mut Graph, index: &mut SceneIndex) -> Self {
         super::add_ballast(graph);
-        Transaction::default().commit(plan, graph, index)
+        index.track_changes();
+        Transaction::default().commit(plan, graph, index).with_room_made(plan, graph, index)
+    }
+
+    /// Adds what layouts do about a plan that has been carried out, while the index was tracking changes.
+    pub(crate) fn with_room_made(self, plan: &Plan<Id>, graph: &mut Graph, index: &mut SceneIndex) -> Self {
+        let changes = index.stop_tracking();
+        let needs_room = !plan.has_made_room && self.edits_scene();
+        self.then(needs_room.then(|| Self::of_layouts(&changes, graph, index)).flatten())
+    }
+
+    /// Has layouts follow changes in some boxes.
+    pub(crate) fn of_layouts(changes: &[Bounds], graph: &mut Graph, index: &mut SceneIndex) -> Option<Self> {
+        let plan = index.has_layouts().then(|| ops::follow(&index.targets(graph), changes))?;
+        Transaction::default().commit(&plan, graph, index).if_any()
     }
 }
 
@@ -134,31 +156,37 @@ impl Transaction {
             Step::Add { prefab, ids, profile, replaces, name, .. } => {
                 let replaced = replaces.map(|old| self.real(old)).filter(|&old| graph.is_valid_handle(old));
                 if let Some(old) = replaced {
-                    self.removed.get_or_insert_with(|| Change::new("")).note_family(graph, graph[old].parent());
+                    self.so_far().note_family(graph, graph[old].parent());
                 }
+                let pivot = step.placement()?.pivot;
+                let home = prefab.as_ref().zip(ids.first()).and_then(|(_, &id)| self.home(id, pivot, graph, index));
+                // A prefab's pose is worked out for a parent that is turned as the level is.
+                let parent = home.filter(|&home| family::are_alike(graph, home, index.root())).unwrap_or(index.root());
                 let made = match prefab {
-                    Some(prefab) => vec![self.add_instance(
-                        prefab,
-                        name.as_ref().unwrap_or(prefab),
-                        step.placement()?.pivot,
-                        graph,
-                        index,
-                    )?],
+                    Some(prefab) => {
+                        vec![self.add_instance(prefab, name.as_ref().unwrap_or(prefab), parent, graph, index)?]
+                    }
                     None => self.copy(&roots, graph)?,
                 };
                 for (((root, start), pose), &id) in made.iter().zip(poses).zip(ids) {
                     let profile = profile.or(&own_profile(&graph[*root]));
                     set_profile(&mut graph[*root], &profile);
                     put(*root, pose, start.clone(), graph, index, &mut Earlier::default());
-                    if let Some(old) = replaced {
-                        family::put_before(graph, *root, old);
+                    let home = home.filter(|&home| home != parent);
+                    match (replaced, home) {
+                        (Some(old), _) => {
+                            family::put_before(graph, *root, old);
+                            mark::hand_over(graph, old, *root);
+                        }
+                        (None, Some(home)) => family::relink(graph, *root, home),
+                        (None, None) => {}
+                    }
+                    if replaced.or(home).is_some() {
                         fit_new(graph, *root, DVec3::ONE);
                         index.refresh_node(graph, *root);
                     }
-                    // A group takes what is in it along.
-                    self.added.extend(
-                        self.group.as_ref().is_none_or(|(_, group)| *group != graph[*root].parent()).then_some(*root),
-                    );
+                    // A new group takes what is in it along.
+                    self.added.extend((!self.groups.contains(&graph[*root].parent())).then_some(*root));
                     self.made.insert(id, *root);
                 }
                 let parts = made.iter().flat_map(|(root, _)| subtree(graph, *root));
@@ -171,11 +199,16 @@ impl Transaction {
                 index.remove_node(graph, root);
                 match self.added.iter().position(|added| *added == root) {
                     Some(place) => graph.remove_node(self.added.remove(place)),
-                    None => self.removed.get_or_insert_with(|| Change::new("")).park(graph, root),
+                    None => self.so_far().park(graph, root),
                 }
                 if group::is_spent(parent, graph) {
                     self.take(&Step::Remove(parent), graph, index);
                 }
+            }
+            Step::Amend(id, profile) => {
+                let root = self.real(*id);
+                self.so_far().edit_properties(graph, root, |node| set_profile(node, &profile.or(&own_profile(node))));
+                index.refresh_node(graph, root);
             }
             _ => return None,
         }
@@ -185,7 +218,9 @@ impl Transaction {
     /// Takes a last plan's steps, and makes one undo step of it all, with that plan's name.
     pub fn commit(mut self, plan: &Plan<Id>, graph: &mut Graph, index: &mut SceneIndex) -> Change {
         self.group = plan.group.clone().map(|name| (name, Id::NONE));
+        plan.layouts.iter().for_each(|record| self.open(record, graph, index));
         plan.steps.iter().for_each(|step| _ = self.take(step, graph, index));
+        plan.layouts.iter().for_each(|record| self.store(record, graph, index));
         let is_moved = |(_, start): &(&Id, &Start)| start.moved;
         let has_changed = self.held.iter().any(|held| is_moved(&held)) || !self.added.is_empty();
         std::mem::take(&mut self.hold).release(graph, has_changed);
@@ -212,7 +247,7 @@ impl Transaction {
                 }
             }
         }
-        let mut change = self.removed.unwrap_or_else(|| Change::new(""));
+        let mut change = self.so_far.unwrap_or_else(|| Change::new(""));
         change.name.clone_from(&plan.name);
         change.note_earlier(self.earlier);
         self.added.iter().for_each(|&node| change.note_added(node));
@@ -222,8 +257,8 @@ impl Transaction {
 
     /// Puts everything back, bit for bit.
     pub fn cancel(mut self, graph: &mut Graph, index: &mut SceneIndex) {
-        self.removed.iter_mut().for_each(|removed| removed.undo(graph, &mut Vec::new()));
-        let mut touched: Vec<Id> = self.removed.iter().flat_map(Change::nodes).collect();
+        self.so_far.iter_mut().for_each(|removed| removed.undo(graph, &mut Vec::new()));
+        let mut touched: Vec<Id> = self.so_far.iter().flat_map(Change::nodes).collect();
         for (node, mut other) in self.earlier.colliders {
             graph.try_get_node_mut(node).into_iter().for_each(|collider| bodies::swap_values(collider, &mut other));
         }
@@ -249,11 +284,70 @@ impl Transaction {
         self.held.get(&root).cloned().or_else(|| graph.try_get_node(root).ok().map(Start::of))
     }
 
+    fn so_far(&mut self) -> &mut Change {
+        self.so_far.get_or_insert_with(|| Change::new(""))
+    }
+
+    fn add_group(&mut self, name: &str, at: DVec3, graph: &mut Graph, index: &SceneIndex) -> Id {
+        let name = self.names.get_or_insert_with(|| Names::of(graph)).free(name);
+        let group = group::add(&name, index.root(), at, graph);
+        self.added.push(group);
+        self.groups.push(group);
+        group
+    }
+
+    /// The layout or the group that a new instance goes beneath, if any.
+    fn home(&mut self, id: Id, near: DVec3, graph: &mut Graph, index: &SceneIndex) -> Option<Id> {
+        if let Some(&layout) = self.homes.get(&id) {
+            return Some(layout);
+        }
+        let (name, mut group) = self.group.clone()?;
+        if group.is_none() {
+            group = self.add_group(&name, (near + 0.01).round(), graph, index);
+            group::mark(&mut graph[group]);
+            self.group = Some((name, group));
+        }
+        Some(group)
+    }
+
+    /// Gives a layout a node, if it is new, before its props are added.
+    fn open(&mut self, record: &Record<Id>, graph: &mut Graph, index: &SceneIndex) {
+        if let Some(name) = &record.name {
+            let node = self.add_group(name, record.position(), graph, index);
+            self.made.insert(record.id, node);
+        }
+        let node = self.real(record.id);
+        self.homes.extend(record.marks.iter().filter(|_| graph.is_valid_handle(node)).map(|(id, _)| (*id, node)));
+    }
+
+    /// Writes a layout and its members' marks, once they are in place.
+    fn store(&mut self, record: &Record<Id>, graph: &mut Graph, index: &mut SceneIndex) {
+        let id = self.real(record.id);
+        let Ok(node) = graph.try_get_node(id) else { return };
+        let layout = record.to_store(affine(&node.global_transform()));
+        self.so_far().edit_properties(graph, id, |node| text::write(node, layout.as_deref()));
+        let Some(layout) = layout else {
+            mark::members(graph, id)
+                .into_iter()
+                .for_each(|member| self.so_far().edit_properties(graph, member.id, mark::remove));
+            return index.read_layout(graph, id);
+        };
+        for &(member, own) in &record.marks {
+            match self.made.get(&member) {
+                // Undo takes a new one away whole.
+                Some(&new) => graph.try_get_node_mut(new).into_iter().for_each(|node| mark::write(node, own)),
+                None => self.so_far().edit_properties(graph, member, |node| mark::write(node, own)),
+            }
+        }
+        index.note_layout(graph, id, layout);
+        self.so_far().laid.extend(record.is_the_subject.then_some(id));
+    }
+
     fn add_instance(
         &mut self,
         prefab: &str,
         name: &str,
-        near: DVec3,
+        parent: Id,
         graph: &mut Graph,
         index: &SceneIndex,
     ) -> Option<(Id, Start)> {
@@ -261,11 +355,7 @@ impl Transaction {
         let root = index.prefab_entry(prefab)?.instantiate(graph)?;
         let name = names.for_instance(name, graph, root);
         graph[root].set_name(name);
-        if let Some((name, group)) = self.group.as_mut().filter(|(_, group)| group.is_none()) {
-            *group = group::add(&names.free(name), index.root(), (near + 0.01).round(), graph);
-            self.added.push(*group);
-        }
-        graph.link_nodes(root, self.group.as_ref().map_or(index.root(), |(_, group)| *group));
+        graph.link_nodes(root, parent);
         fit_new(graph, root, DVec3::ONE);
         Some((root, Start::of(&graph[root])))
     }

@@ -26,16 +26,17 @@ impl Dragger {
             }
             return Response::consumed(None);
         }
-        let picked = select::pick(&self.index, cursor, context);
+        self.follow_handles(context);
+        let (picked, grip) = (select::pick(&self.index, cursor, context), self.handles.pointed());
         let with_ctrl = commands(self.bench.devices.keyboard.modifiers);
         let boxes = with_ctrl || picked.is_none_or(|picked| !select::is_draggable(&self.index, &picked, context));
         self.captures.press(
             Button::Primary,
-            Pressed { at: cursor, picked, view: context.view, boxes },
+            Pressed { at: cursor, picked, view: context.view, boxes, grip },
             context.threshold(),
             false,
         );
-        self.state = State::Pressed { on_prop: !boxes };
+        self.state = State::Pressed { on_prop: !boxes || grip.is_some() };
         Response::consumed(None)
     }
 
@@ -63,10 +64,16 @@ impl Dragger {
         matches!(self.bench.phase(), Some(Phase::Open | Phase::Playing)) || (self.is_dragging() && !self.is_pressed)
     }
 
-    pub(super) fn cross_threshold(&mut self, Pressed { at, picked, view, boxes }: Pressed, context: &mut Context) {
+    pub(super) fn cross_threshold(
+        &mut self,
+        Pressed { at, picked, view, boxes, grip }: Pressed,
+        context: &mut Context,
+    ) {
         let picked = picked.filter(|_| !boxes);
         (self.clicks, self.hover) = Default::default();
-        if picked.and_then(|picked| self.grab(&picked, view, context)).is_none() {
+        let adds = commands(self.bench.devices.keyboard.modifiers);
+        let by_a_handle = grip.and_then(|grip| self.grab_handle(grip, at, adds, context));
+        if by_a_handle.or_else(|| self.grab(&picked?, view, context)).is_none() {
             self.state = State::Boxing { from: at };
         }
     }
@@ -80,7 +87,10 @@ impl Dragger {
         let before = context.selection.clone();
         let modifiers = self.bench.devices.keyboard.modifiers;
         match (std::mem::take(&mut self.state), self.captures.release(Button::Primary)) {
-            (State::Pressed { .. }, Some(Release::Click(Pressed { at, picked, .. }))) => {
+            (State::Pressed { .. }, Some(Release::Click(Pressed { at, picked, grip, .. }))) => {
+                if let Some(change) = grip.and_then(|grip| self.click_handle(grip, commands(modifiers), context)) {
+                    return Response::consumed(change);
+                }
                 let double = self.clicks.click(at, context.time, context.threshold())
                     && !modifiers.shift
                     && !commands(modifiers);

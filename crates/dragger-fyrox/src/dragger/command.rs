@@ -7,7 +7,7 @@ use crate::scene::Id;
 use crate::scene::props::roots_of;
 use dragger_core::Refusal;
 use dragger_core::internal::MOST_CARRIED;
-use dragger_core::internal::{Button, DragStroke, Release};
+use dragger_core::internal::{Button, DragStroke, Listing, Release};
 use dragger_core::{Action, Bounds, Command, Effect, Level, Plan, Step, Supports, ToolKind};
 use fyrox::graph::SceneGraph;
 use fyrox::scene::Scene;
@@ -70,7 +70,10 @@ impl Dragger {
     /// The actions that a menu can start while so many props are selected.
     #[doc(hidden)]
     pub fn startable(&self, selected: usize) -> Vec<Action> {
-        let can_start = |action: &Action| action.listing().runs_with(selected) || self.bench.takes(*action);
+        let runs = |listing: Listing| {
+            listing.runs_with(selected) && (self.handles.is_in_a_layout || !listing.is_about_layouts)
+        };
+        let can_start = |action: &Action| runs(action.listing()) || self.bench.takes(*action);
         Action::ALL.iter().copied().filter(can_start).collect()
     }
 
@@ -139,27 +142,33 @@ impl Dragger {
     /// What takes the place of removed props is selected in their stead.
     fn carry_out(&mut self, mut plan: Plan<Id>, action: Action, roots: &[Id], context: &mut Context) -> Option<Change> {
         if !action.listing().runs_with(0) {
-            plan.name = format!("{} {}", plan.name, super::stroke::subject(roots, context.graph));
+            let level = self.index.targets(context.graph);
+            let owner =
+                |&root: &Id| level.layout_of(root).filter(|_| action.listing().is_about_layouts).unwrap_or(root);
+            let named = roots_of(context.graph, Id::NONE, &roots.iter().map(owner).collect::<Vec<Id>>());
+            plan.name = format!("{} {}", plan.name, super::stroke::subject(&named, context.graph));
         }
         self.report(&plan, context.graph);
+        let selected = context.selection.clone();
         let Some(change) = self.apply(&plan, context) else {
             let why = "Only places and headings are mirrored: Fyrox would draw a mirrored model inside out, or misplace its collider";
             return if action == Action::Mirror && self.notice.is_none() { self.decline(why) } else { None };
         };
-        if !plan.steps.iter().any(|step| matches!(step, Step::Remove(_))) {
-            return Some(change);
+        if plan.layouts.is_empty() && plan.steps.iter().any(|step| matches!(step, Step::Remove(_))) {
+            context.selection.extend(change.added());
+            *context.selection = roots_of(context.graph, self.index.root(), context.selection);
+        } else if context.selection.is_empty() {
+            context.selection.extend(&change.laid);
         }
-        let before = context.selection.clone();
-        context.selection.retain(|&node| context.graph.is_valid_handle(node));
-        context.selection.extend(change.added());
-        *context.selection = roots_of(context.graph, self.index.root(), context.selection);
-        Some(change.selected(before, context.selection))
+        Some(change.selected(selected, context.selection))
     }
 
     /// Carries out a plan that was made on this tool's index, as one undo step.
     pub fn apply(&mut self, plan: &Plan<Id>, context: &mut Context) -> Option<Change> {
         self.cancel(context);
-        Change::apply(plan, context.graph, self.index_mut()).if_any()
+        let (change, before) = (Change::apply(plan, context.graph, self.index_mut()), context.selection.clone());
+        context.selection.retain(|&node| context.graph.is_valid_handle(node));
+        change.selected(before, context.selection).if_any()
     }
 
     /// What [`Command::Replace`] would lose, as a sentence to ask the user with, if anything.

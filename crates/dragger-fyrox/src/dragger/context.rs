@@ -75,6 +75,8 @@ pub struct Status {
     pub is_endless: bool,
     /// It plays by itself.
     pub is_playing: bool,
+    /// It is only working, and will confirm itself.
+    pub is_working: bool,
     /// A digit would be typed into it.
     pub takes_number: bool,
     /// A number has been begun.

@@ -4,6 +4,8 @@ use super::{Context, Dragger};
 use crate::apply::Change;
 use crate::files::FileError;
 use crate::recipe::LoadedRecipe;
+use crate::scene::Id;
+use crate::scene::layouts::text;
 use dragger_core::internal::FurnishStroke;
 
 impl Dragger {
@@ -19,7 +21,12 @@ impl Dragger {
         self.cancel(context);
         self.notice = None;
         let roots = self.fresh_roots(context);
-        let furnisher = recipe.prepare(context.graph, self.index_mut(), &roots, &context.preferences.settings)?;
+        let mut prepare =
+            |roots: &[Id]| recipe.prepare(context.graph, &mut self.index, roots, &context.preferences.settings);
+        // What has just been laid is selected, and need not be what the recipe is for.
+        let is_a_layout = |&root: &Id| text::of(&context.graph[root]).is_some();
+        let furnisher =
+            prepare(&roots).or_else(|error| if roots.iter().all(is_a_layout) { prepare(&[]) } else { Err(error) })?;
         self.bench.begin(Box::new(FurnishStroke::new(furnisher, recipe.file().recipe().seed)), &[]);
         self.begin(Vec::new(), &[], None, context);
         Ok(())

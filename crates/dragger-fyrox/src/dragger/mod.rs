@@ -5,6 +5,7 @@ mod command;
 mod context;
 mod furnish;
 mod hover;
+mod layouts;
 mod same;
 mod select;
 mod shown;
@@ -31,6 +32,7 @@ use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 use glam::DVec2;
 use hover::Hover;
+use layouts::{Grip, Handles};
 use select::Picked;
 
 /// Selects and drags the nodes of one scene.
@@ -80,6 +82,7 @@ pub struct Dragger {
     is_pressed: bool,
     right_press: Option<DVec2>,
     hover: Hover,
+    handles: Handles,
     ghosts: Ghosts,
     tool: ToolKind,
     chosen: Vec<String>,
@@ -114,6 +117,8 @@ struct Pressed {
     view: View,
     /// A move would draw a box, and not drag.
     boxes: bool,
+    /// The handle of a selected layout, which comes before anything else.
+    grip: Option<Grip>,
 }
 
 /// What a stroke has done to the scene so far.
@@ -125,6 +130,8 @@ struct Dragging {
     verb: Option<&'static str>,
     /// On the roots in hand, while they are blocked or do not stand.
     tint: Option<(fyrox::core::color::Color, Tint)>,
+    /// The stroke's plan, if that is shown in the scene itself.
+    live: Option<Change>,
 }
 
 impl Dragger {
@@ -146,6 +153,7 @@ impl Dragger {
             is_pressed: false,
             right_press: None,
             hover: Hover::default(),
+            handles: Handles::default(),
             ghosts: Ghosts::default(),
             tool: ToolKind::Select,
             chosen: Vec::new(),
@@ -192,6 +200,7 @@ impl Dragger {
             holds_new: matches!(&self.state, State::Dragging(dragging) if dragging.transaction.is_new()),
             is_endless: preview.is_some_and(|preview| preview.is_endless),
             is_playing: self.bench.phase() == Some(Phase::Playing),
+            is_working: preview.is_some_and(|preview| preview.is_working),
             takes_number: self.takes_number(),
             is_typing: self.bench.is_typing(),
             aim_offset: preview.map(|preview| preview.aim_offset),
@@ -267,6 +276,7 @@ impl Dragger {
         self.cancel(context);
         self.index_mut().refresh(context.graph);
         let plan = ops::fix(&self.index.targets(context.graph), only, tolerance, &context.preferences.settings);
+        self.notice = plan.steps.is_empty().then(|| "No move would mend it without making another fault".to_owned());
         self.apply(&plan, context)
     }
 
@@ -309,6 +319,16 @@ impl Dragger {
             (State::Idle, Some(cursor)) if self.bench.tool.is_none() => self.hover.follow(&self.index, cursor, context),
             (State::Pressed { .. }, _) => {}
             _ => self.hover = Hover::default(),
+        }
+        self.follow_handles(context);
+    }
+
+    fn follow_handles(&mut self, context: &Context) {
+        let can_grab = self.bench.tool.is_none() && matches!(self.state, State::Idle | State::Pressed { .. });
+        let cursor = self.cursor(&context.view).filter(|_| can_grab);
+        self.handles.follow(&self.index, cursor, context);
+        if self.handles.pointed().is_some() {
+            self.hover = Hover::default();
         }
     }
 

@@ -36,7 +36,7 @@ impl Dragger {
             .chain(reading)
             .chain(asks)
             .chain(self.bench.typed_note())
-            .chain(self.notice.clone())
+            .chain(self.notice.clone().or_else(|| self.handles.fault.clone()))
             .map(|text| Label::Text(text.into()))
             .collect();
         line(self.bench.preview().into_iter().flat_map(|preview| &preview.labels).chain(&notes), graph)
@@ -82,7 +82,7 @@ impl Dragger {
         view: &View,
     ) {
         // What is in hand is plain to see, and has a box of its own if it does not stand.
-        for &root in selection.iter().filter(|_| !self.is_dragging()) {
+        for &root in selection.iter().filter(|&&root| !self.is_dragging() && !self.handles.has_outline(root)) {
             let Ok(node) = graph.try_get_node(root) else { continue };
             let bare = || Bounds::around(point(node.global_position()), DVec3::splat(0.5)).corners();
             let corners = hover::outline(&self.index, root, graph).unwrap_or_else(bare);
@@ -97,6 +97,7 @@ impl Dragger {
     /// The same as [`draw`](Self::draw), but for the props that have an outline already.
     #[doc(hidden)]
     pub fn draw_among(&self, outlines: &mut Outlines, lines: &mut SceneDrawingContext, view: &View) {
+        self.handles.draw(lines, view);
         self.hover.boxes.iter().for_each(|corners| outlines.draw(lines, corners, overlay::HOVER, view));
         self.hover.locked.iter().for_each(|corners| outlines.draw_locked(lines, corners, view));
         self.hover.load.iter().for_each(|corners| outlines.draw(lines, corners, overlay::LOAD, view));
@@ -108,13 +109,19 @@ impl Dragger {
 
     fn idle_hints(&self, keys: &Keys) -> Vec<(String, String)> {
         let fixed = |[key, label]: [&str; 2]| (key.to_owned(), label.to_owned());
-        let selected = usize::from(self.hover.has_selection());
+        let selected = usize::from(self.hover.has_selection() || self.handles.is_in_a_layout);
         let mut hints =
             if selected == 0 { vec![fixed(["Click", "Select"]), fixed(["Drag", "Move"])] } else { Vec::new() };
-        hints.extend([["Shift+Click", "Add"], ["Ctrl+Drag", "Box"]].map(fixed));
+        hints.extend(
+            self.handles.hints().unwrap_or(&[["Shift+Click", "Add"], ["Ctrl+Drag", "Box"]]).iter().copied().map(fixed),
+        );
         let listed = Action::ALL.iter().filter(|action| action.listing().offered == Offered::WithSelected(selected));
-        let labelled = listed.filter_map(|&action| Some((action, action.listing().idle_hint?)));
-        for (action, label) in labelled.chain([(Action::MoreKeys, "All Keys")]) {
+        let labelled = listed
+            .filter(|_| !self.handles.has_outlines())
+            .filter_map(|&action| Some((action, action.listing().idle_hint?)));
+        for (action, label) in
+            self.handles.keys().iter().copied().chain(labelled).chain([(Action::MoreKeys, "All Keys")])
+        {
             if self.bench.is_enabled(action) {
                 hints.push((keys.cap(action), label.to_owned()));
             }

@@ -6,9 +6,10 @@ use crate::apply::stamp::{self, Names};
 use crate::apply::{Change, MOST_COPIED_NODES, Transaction};
 use crate::input::Order;
 use crate::scene::Id;
+use crate::scene::index::SceneIndex;
 use crate::scene::props::subtree;
 use crate::show::tint::{self, Tint};
-use dragger_core::internal::DragStroke;
+use dragger_core::internal::{DragStroke, LayoutStroke};
 use dragger_core::{Level, Plan, Prop, View};
 use fyrox::core::color::Color;
 use fyrox::graph::SceneGraph;
@@ -48,6 +49,12 @@ impl Dragger {
         let (graph, mut now) = (&*context.graph, context.situation(&self.index, &[]));
         let selected = select::selected_roots(graph, self.index.root(), picked, context.selection);
         let roots = selected.clone().unwrap_or_else(|| vec![picked.prop]);
+        if let [only] = roots[..]
+            && let Some(stroke) = LayoutStroke::of_whole(only, picked.point, &now.level)
+        {
+            self.begin_on_layout(only, stroke, context);
+            return Some(());
+        }
         let prop = |&root: &Id| {
             // A group has its own profile, not that of whichever member was pressed.
             let profile = self.index.profile(graph, if root == picked.prop { picked.node } else { root }, root);
@@ -89,6 +96,7 @@ impl Dragger {
     /// Takes the roots that a stroke moves in hand. With a verb, they were `made` for it. Its undo step is called after `named`.
     pub(super) fn begin(&mut self, moving: Vec<Id>, named: &[Id], made: Option<&'static str>, context: &mut Context) {
         crate::apply::add_ballast(context.graph);
+        self.index.track_changes();
         let transaction = Transaction::holding(moving, made.is_some(), context.graph, &mut self.index);
         self.state = State::Dragging(Box::new(Dragging {
             transaction,
@@ -96,11 +104,18 @@ impl Dragger {
             subject: (!named.is_empty()).then(|| subject(named, context.graph)),
             verb: made,
             tint: None,
+            live: None,
         }));
     }
 
     /// Updates the stroke, and shows it.
     pub(super) fn follow(&mut self, context: &mut Context) {
+        if let State::Dragging(dragging) = &mut self.state
+            && dragging.live.is_some()
+            && self.bench.is_stale(&context.situation(&self.index, context.selection))
+        {
+            dragging.take_back(&mut self.index, context);
+        }
         let Some(preview) = self
             .bench
             .update(&context.situation(&self.index, context.selection))
@@ -114,6 +129,7 @@ impl Dragger {
             dragging.transaction.show(&placement.poses, context.graph);
             dragging.set_tint(tint::warning(placement), context);
         }
+        self.show_live(context);
     }
 
     /// Passes an order to the stroke, and takes the steps that come of it. Those of one that is only waiting are an undo step of their own.
@@ -147,23 +163,30 @@ impl Dragger {
     ) -> Option<Change> {
         self.ghosts.clear(context.graph);
         dragging.set_tint(None, context);
+        dragging.take_back(&mut self.index, context);
         plan.iter().for_each(|plan| self.report(plan, context.graph));
         let Dragging { mut transaction, selection_before, subject, verb, .. } = dragging;
         let plan = plan.filter(|_| transaction.is_intact(context.graph)).map(|plan| plan.allowed(|_| None));
-        let change = match plan.filter(|plan| plan.skipped.is_empty() || !plan.steps.is_empty()) {
-            Some(mut plan) => {
-                let parts = [verb.map(str::to_owned).or(Some(plan.name)), subject];
-                plan.name = parts.into_iter().flatten().collect::<Vec<String>>().join(" ");
-                // What has fallen and is put back has no step.
-                transaction.put_back(context.graph);
-                Some(transaction.commit(&plan, context.graph, &mut self.index))
-            }
-            None => {
-                transaction.cancel(context.graph, &mut self.index);
-                context.selection.clone_from(&selection_before);
-                None
-            }
-        };
+        let change =
+            match plan.filter(|plan| plan.skipped.is_empty() || !plan.steps.is_empty() || !plan.layouts.is_empty()) {
+                Some(mut plan) => {
+                    let parts = [verb.map(str::to_owned).or(Some(plan.name)), subject];
+                    plan.name = parts.into_iter().flatten().collect::<Vec<String>>().join(" ");
+                    // What has fallen and is put back has no step.
+                    transaction.put_back(context.graph);
+                    let change = transaction.commit(&plan, context.graph, &mut self.index);
+                    if !change.laid.is_empty() {
+                        context.selection.clone_from(&change.laid);
+                    }
+                    Some(change.with_room_made(&plan, context.graph, &mut self.index))
+                }
+                None => {
+                    self.index.stop_tracking();
+                    transaction.cancel(context.graph, &mut self.index);
+                    context.selection.clone_from(&selection_before);
+                    None
+                }
+            };
         self.bench.start_over(change.is_some());
         context.selection.retain(|&node| context.graph.is_valid_handle(node));
         change.map(|change| change.selected(selection_before, context.selection))
@@ -171,6 +194,13 @@ impl Dragger {
 }
 
 impl Dragging {
+    fn take_back(&mut self, index: &mut SceneIndex, context: &mut Context) {
+        if let Some(live) = self.live.take() {
+            live.take_back(context.graph, index);
+            index.track_changes();
+        }
+    }
+
     fn set_tint(&mut self, color: Option<Color>, context: &mut Context) {
         if self.tint.as_ref().map(|(shown, _)| *shown) != color {
             self.tint.take().into_iter().for_each(|(_, tint)| tint.remove(context.graph));

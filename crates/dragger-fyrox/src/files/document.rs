@@ -3,6 +3,7 @@ use super::error::{FileError, explain, remedy};
 use super::lenient::Lenient;
 use super::limits::DEEPEST;
 use super::store;
+use dragger_core::Proximity;
 use dragger_core::internal::{Field, FieldKind, Value};
 use ron::extensions::Extensions;
 use ron::value::RawValue;
@@ -147,6 +148,14 @@ impl Document {
 
     pub fn flag(&self, entry: &Entry) -> Result<bool, FileError> {
         Ok(self.value(entry, FieldKind::Flag)? == Value::Flag(true))
+    }
+
+    /// A rule such as `("Pine*", 1.5)`.
+    pub fn proximity(&self, entry: &Entry) -> Result<Proximity, FileError> {
+        let (text, most) = (unwrapped(entry.value), Proximity::MOST_METRES);
+        let rule = self.parse::<Proximity>(text).ok().filter(|rule| (0.0..=most).contains(&rule.metres));
+        let remedy = format!("Use a name and up to {most} metres, like `(\"Pine*\", 1.5)`.");
+        rule.ok_or_else(|| self.error(text, format!("`{}` cannot be {text}. {remedy}", entry.name)))
     }
 
     /// Sets every field that a struct gives. An unknown one is an error.

@@ -4,7 +4,7 @@ use crate::files::{Document, Entry, FileError, ListLimit, set_fields, typed_path
 use crate::scene::catalogue::{Catalogue, CatalogueEntry};
 use crate::scene::models::request_model;
 
-use dragger_core::{Profile, Variation};
+use dragger_core::{Profile, Proximity, Variation};
 use fyrox::asset::manager::ResourceManager;
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
@@ -22,11 +22,13 @@ pub struct Palette {
     pub entries: Vec<PaletteEntry>,
     /// How wide the editor draws their thumbnails, in pixels.
     pub thumbnail_size: f64,
+    /// Whether it is a saved brush, whose entries are all chosen along with it.
+    pub brush: bool,
 }
 
 impl Default for Palette {
     fn default() -> Self {
-        Self { name: String::new(), entries: Vec::new(), thumbnail_size: 64.0 }
+        Self { name: String::new(), entries: Vec::new(), thumbnail_size: 64.0, brush: false }
     }
 }
 
@@ -42,8 +44,12 @@ pub struct PaletteEntry {
     pub scale: f64,
     /// What is written on each instance.
     pub profile: Profile,
-    /// How the brush spaces and varies it.
+    /// How a layout spaces and varies it.
     pub variation: Variation,
+    /// In a layout, it is only where it has such a prop that near.
+    pub near: Option<Proximity>,
+    /// And only where it has none.
+    pub clear_of: Option<Proximity>,
     /// Whether it is listed among the favourites.
     pub favourite: bool,
 }
@@ -52,7 +58,7 @@ impl PaletteEntry {
     /// The weights that an entry can have.
     pub const WEIGHTS: RangeInclusive<f64> = 0.0..=1e6;
     /// The scales that it can have.
-    pub const SCALES: RangeInclusive<f64> = 1e-3..=1e3;
+    pub const SCALES: RangeInclusive<f64> = CatalogueEntry::SCALES;
 
     /// A model as it was authored, with a weight of 1.
     pub fn new(model: &str) -> Self {
@@ -62,6 +68,8 @@ impl PaletteEntry {
             scale: 1.0,
             profile: Profile::default(),
             variation: Variation::default(),
+            near: None,
+            clear_of: None,
             favourite: false,
         }
     }
@@ -77,6 +85,8 @@ impl PaletteEntry {
                 "model" => own.model = Self::new(&document.parse::<String>(entry.value)?).model,
                 "weight" => own.weight = number(Self::WEIGHTS)?,
                 "scale" => own.scale = number(Self::SCALES)?,
+                "near" => own.near = Some(document.proximity(&entry)?),
+                "clear_of" => own.clear_of = Some(document.proximity(&entry)?),
                 "favourite" | "favorite" => own.favourite = document.flag(&entry)?,
                 _ if document.set_field(Profile::FIELDS, &mut own.profile, &entry)? => {}
                 _ if document.set_field(Variation::FIELDS, &mut own.variation, &entry)? => {}
@@ -87,7 +97,7 @@ impl PaletteEntry {
                             .iter()
                             .map(|field| field.name)
                             .chain(Variation::FIELDS.iter().map(|field| field.name))
-                            .chain(["model", "weight", "scale", "favourite"]),
+                            .chain(["model", "weight", "scale", "near", "clear_of", "favourite"]),
                     ),
                 ),
             }
@@ -119,7 +129,9 @@ impl Palette {
     pub fn names(&self) -> Vec<String> {
         let mut counts: fyrox::fxhash::FxHashMap<String, usize> = Default::default();
         let name = |entry: &PaletteEntry| {
-            let stem = Path::new(&entry.model).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            // Some kits' files end in both `.gltf` and `.glb`.
+            let stem = Path::new(&entry.model).file_stem().unwrap_or_default().to_string_lossy();
+            let stem = stem.trim_end_matches(".gltf").to_owned();
             let count = counts.entry(stem.clone()).and_modify(|count| *count += 1).or_insert(1);
             if *count == 1 { stem } else { format!("{stem} ({count})") }
         };
@@ -128,18 +140,10 @@ impl Palette {
 
     /// Starts to load the models, for [`Dragger::set_catalogue`](crate::Dragger::set_catalogue). A file of a type that is no model's is left out.
     pub fn catalogue(&self, resources: &ResourceManager) -> Catalogue {
-        let entry = |(&PaletteEntry { ref model, weight, scale, profile, variation, favourite }, name): (
-            &PaletteEntry,
-            String,
-        )| {
-            Some(CatalogueEntry {
-                weight,
-                scale,
-                profile,
-                variation,
-                favourite,
-                ..CatalogueEntry::new(&name, request_model(resources, model)?)
-            })
+        let entry = |(entry, name): (&PaletteEntry, String)| {
+            let PaletteEntry { model, weight, scale, profile, variation, near, clear_of, favourite } = entry.clone();
+            let plain = CatalogueEntry::new(&name, request_model(resources, model)?);
+            Some(CatalogueEntry { weight, scale, profile, variation, near, clear_of, favourite, ..plain })
         };
         self.entries.iter().zip(self.names()).filter_map(entry).fold(Catalogue::default(), Catalogue::with_entry)
     }
@@ -155,12 +159,14 @@ impl Palette {
                 palette.name = document.parse(entry.value)?;
             } else if entry.is("thumbnail_size") {
                 palette.thumbnail_size = number_in(Self::THUMBNAIL_SIZES, &entry, document)?;
+            } else if entry.is("brush") {
+                palette.brush = document.flag(&entry)?;
             } else if entry.is("entries") {
                 let items = document.items(entry.value)?.into_iter();
                 palette.entries =
                     items.map(|item| PaletteEntry::read(document, item, warnings)).collect::<Result<_, _>>()?;
             } else {
-                warnings.push(document.unknown(&entry, ["name", "entries", "thumbnail_size"]));
+                warnings.push(document.unknown(&entry, ["name", "entries", "thumbnail_size", "brush"]));
             }
         }
         Ok(palette)
@@ -178,13 +184,18 @@ impl Display for Palette {
         if self.thumbnail_size != Self::default().thumbnail_size {
             write!(f, "thumbnail_size: {:?}, ", self.thumbnail_size)?;
         }
-        writeln!(f, "entries: [")?;
-        for PaletteEntry { model, weight, scale, profile, variation, favourite } in &self.entries {
+        writeln!(f, "{}entries: [", if self.brush { "brush: true, " } else { "" })?;
+        for PaletteEntry { model, weight, scale, profile, variation, near, clear_of, favourite } in &self.entries {
             write!(f, "            (model: {}", quoted(model)?)?;
             for (name, number) in
                 [("weight", weight), ("scale", scale)].into_iter().filter(|(_, number)| **number != 1.0)
             {
                 write!(f, ", {name}: {number:?}")?;
+            }
+            for (name, rule) in [("near", near), ("clear_of", clear_of)] {
+                if let Some(Proximity { pattern, metres }) = rule {
+                    write!(f, ", {name}: ({}, {metres:?})", quoted(pattern)?)?;
+                }
             }
             let favourite = if *favourite { ", favourite: true" } else { "" };
             writeln!(

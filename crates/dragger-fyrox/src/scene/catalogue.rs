@@ -1,12 +1,13 @@
 use super::Id;
 use super::bodies::fit_new;
 use super::profile::{own_profile, set_profile};
-use dragger_core::{Pick, Profile, Strength, Variation};
+use dragger_core::{Pick, Profile, Proximity, Strength, Variation};
 use fyrox::core::reflect::Reflect;
 use fyrox::resource::model::{ModelResource, ModelResourceExtension};
 use fyrox::scene::base::Base;
 use fyrox::scene::graph::Graph;
 use glam::DVec3;
+use std::ops::RangeInclusive;
 
 /// The prefabs that can be built or put down, each under a name that plans, saves and edits refer to it by.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,8 +27,12 @@ pub struct CatalogueEntry {
     pub scale: f64,
     /// What is written on each instance.
     pub profile: Profile,
-    /// How the brush spaces and varies it.
+    /// How a layout spaces and varies it.
     pub variation: Variation,
+    /// In a layout, it is only where it has such a prop that near.
+    pub near: Option<Proximity>,
+    /// And only where it has none.
+    pub clear_of: Option<Proximity>,
     /// Whether the palette lists it among the favourites.
     pub favourite: bool,
     /// How far such pieces can be built from the ground, in a game that turns strength on.
@@ -35,6 +40,8 @@ pub struct CatalogueEntry {
 }
 
 impl CatalogueEntry {
+    pub(crate) const SCALES: RangeInclusive<f64> = 1e-3..=1e3;
+
     /// A prefab as it was authored, with a weight of 1.
     pub fn new(name: &str, prefab: ModelResource) -> Self {
         Self {
@@ -44,14 +51,18 @@ impl CatalogueEntry {
             scale: 1.0,
             profile: Profile::default(),
             variation: Variation::default(),
+            near: None,
+            clear_of: None,
             favourite: false,
             strength: None,
         }
     }
 
-    fn pick(&self) -> Pick {
+    /// It with its weight and its rules, for a tool or an operation.
+    pub fn pick(&self) -> Pick {
         let mut pick = Pick::new(&self.name, self.weight);
-        pick.variation = self.variation;
+        (pick.variation, pick.source) = (self.variation, super::layouts::source::of(self));
+        (pick.near, pick.clear_of) = (self.near.clone(), self.clear_of.clone());
         pick
     }
 

@@ -5,6 +5,7 @@ pub mod catalogue;
 mod detail;
 pub mod index;
 pub mod inherited;
+pub mod layouts;
 pub mod models;
 pub mod profile;
 pub mod props;

@@ -1,5 +1,7 @@
 //! Which nodes a designer thinks of as one object.
 
+use super::index::Form;
+use super::layouts::text;
 use fyrox::core::pool::Handle;
 use fyrox::fxhash::FxHashSet;
 use fyrox::graph::SceneGraph;
@@ -19,13 +21,23 @@ pub(crate) const GHOST: &str = "dragger: ghost";
 /// That is the outermost model instance that the node came in with, or else the node; then the
 /// owner of the levels of detail that this is one of; and then its parent, if that is a rigid body with no other visible geometry.
 pub fn prop_of(graph: &Graph, root: Handle<Node>, node: Handle<Node>) -> Handle<Node> {
-    let whole = |node: Handle<Node>| instance_of(graph, root, node).unwrap_or(node);
+    let whole = |node: Handle<Node>| {
+        let instance = instance_of(graph, root, node).unwrap_or(node);
+        member_of(graph, instance, node).unwrap_or(instance)
+    };
     let object = whole(node);
     let object = super::detail::owner(graph, root, object).map_or(object, whole);
     match lineage(graph, root, object).nth(1) {
         Some((handle, parent)) if is_body(parent) && !draws_anything(graph, handle, object) => handle,
         _ => object,
     }
+}
+
+/// The props of a prefab that is nothing but a layout are separate props.
+fn member_of(graph: &Graph, instance: Handle<Node>, node: Handle<Node>) -> Option<Handle<Node>> {
+    let &[layout] = graph.try_get_node(instance).ok()?.children() else { return None };
+    text::of(graph.try_get_node(layout).ok()?)?;
+    lineage(graph, instance, node).find(|(_, node)| node.parent() == layout).map(|(member, _)| member)
 }
 
 fn instance_of(graph: &Graph, root: Handle<Node>, node: Handle<Node>) -> Option<Handle<Node>> {
@@ -100,4 +112,18 @@ pub(crate) fn draws_anything(graph: &Graph, top: Handle<Node>, except: Handle<No
             is_shown(node)
                 && (has_geometry(node) || node.children().iter().any(|&child| draws_anything(graph, child, except)))
         })
+}
+
+/// How many props beneath `root` are drawn or collide. Terrain and a preview's ghosts are not counted.
+pub fn count_props(graph: &Graph, root: Handle<Node>) -> usize {
+    let owner = |(handle, node): (Handle<Node>, &Node)| match Form::of(graph, node).filter(|_| node.tag() != GHOST)? {
+        Form::Terrain => None,
+        Form::Collider => Some(node.parent()).filter(|&body| !draws_anything(graph, body, Handle::NONE)),
+        form => form.is_drawn().then_some(handle),
+    };
+    subtree(graph, root)
+        .filter_map(owner)
+        .map(|node| prop_of(graph, root, node))
+        .collect::<FxHashSet<Handle<Node>>>()
+        .len()
 }

@@ -13,6 +13,10 @@ const LOCKED: Color = Color::opaque(170, 170, 180);
 const MEASURE: Color = Color::opaque(255, 110, 200);
 const SOCKET: Color = Color::opaque(255, 205, 60);
 const GRID: Color = Color::opaque(235, 245, 255);
+/// In metres from where a ray through a pixel starts.
+const IN_FRONT: f64 = 0.2;
+/// From the middle of a handle to its edge.
+const HANDLE_PX: i32 = 4;
 /// The grid reaches this many cells beyond the prop, and no more than `MOST_CELLS` in all.
 const SPARE_CELLS: f64 = 1.5;
 const MOST_CELLS: f64 = 12.0;
@@ -31,6 +35,25 @@ pub fn draw_bold_line(lines: &mut SceneDrawingContext, [from, to]: [DVec3; 2], c
     let pixel = view.metres(0.9, from);
     for shift in [DVec3::ZERO, view.up() * pixel, view.up().cross(view.forward()) * pixel] {
         draw_line(lines, from + shift, to + shift, color, view);
+    }
+}
+
+/// A bold line that shows through whatever is before it, as a handle must in a wood.
+pub fn draw_line_in_front(lines: &mut SceneDrawingContext, ends: [DVec3; 2], color: Color, view: &View) {
+    // The same pixels, just beyond the camera's near plane.
+    let near = |point: DVec3| Some(view.ray(view.project(point)?).at(IN_FRONT));
+    match ends.map(near) {
+        [Some(from), Some(to)] => draw_bold_line(lines, [from, to], color, view),
+        _ => draw_bold_line(lines, ends, color, view),
+    }
+}
+
+/// A solid square that can be dragged.
+pub fn draw_handle(lines: &mut SceneDrawingContext, at: DVec3, color: Color, view: &View) {
+    let (up, right) = (view.up() * view.metres(1.0, at), view.forward().cross(view.up()) * view.metres(1.0, at));
+    for row in (-HANDLE_PX..=HANDLE_PX).map(f64::from) {
+        let ends = [-1.0, 1.0].map(|side| at + up * row + right * side * f64::from(HANDLE_PX));
+        draw_line_in_front(lines, ends, color, view);
     }
 }
 

@@ -158,11 +158,15 @@ impl Workbench {
         self.solved = None;
     }
 
+    /// Whether the preview is out of date.
+    pub fn is_stale(&self, now: &Situation) -> bool {
+        self.solved != Some((self.frame(now).input, *now.settings)) || self.phase() == Some(Phase::Playing)
+    }
+
     /// Brings the preview up to date, and says whether it had to.
     pub fn update(&mut self, now: &Situation) -> bool {
-        let frame = self.frame(now);
-        let stale = self.solved.replace((frame.input, *now.settings)) != Some((frame.input, *now.settings))
-            || self.phase() == Some(Phase::Playing);
+        let (frame, stale) = (self.frame(now), self.is_stale(now));
+        self.solved = Some((frame.input, *now.settings));
         self.is_drawn &= !stale;
         self.stroke.as_mut().filter(|_| stale).map(|stroke| stroke.update(&frame, &now.level)).is_some()
     }

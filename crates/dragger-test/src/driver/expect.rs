@@ -114,6 +114,7 @@ pub fn check(running: &dyn RunningHost, expected: &Expectation) -> Result<Vec<St
         }
     }
     faults.equal("node_count", expected.node_count, || nodes.listed().len());
+    faults.equal("props", expected.props, || observe::props(&nodes));
     faults.equal("undo_depth", expected.undo_depth, || running.undo_depth().unwrap_or(0));
     Ok(faults.0)
 }

@@ -74,9 +74,9 @@ impl Driver<'_> {
             let recipe = block_on(LoadedRecipe::new(file, &resources))?;
             let graph = &mut running.scene_mut().ok_or_else(no_scene)?.graph;
             let room = recipe.prepare(graph, &mut index, &[], &settings)?.run(seed);
-            let Furnished { furniture, shortfalls, .. } = Furnished::apply(room, graph, &mut index);
+            let Furnished { furniture, shortfalls, change, .. } = Furnished::apply(room, graph, &mut index);
             if let Some(out) = &out {
-                let nodes: Vec<Handle<Node>> = furniture.iter().map(|prop| prop.id).collect();
+                let nodes: Vec<Handle<Node>> = change.added().collect();
                 let scene =
                     scene_of(graph, &nodes, DVec3::ZERO, &out.file_stem().unwrap_or_default().to_string_lossy());
                 saving::write(running, scene, SceneKind::Furnishing, &project, out)?;

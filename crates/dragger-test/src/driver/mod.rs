@@ -218,6 +218,10 @@ impl<'a> Driver<'a> {
 
     fn settle(&mut self) -> Result<(), Error> {
         self.tick(SETTLE_TICKS);
+        // A large layout is laid over many frames.
+        while self.link.call(|running| Ok(running.dragger().is_some_and(|dragger| dragger.status().is_working)))? {
+            self.tick(SETTLE_TICKS);
+        }
         let placement = self.link.call(|running| Ok(observe::held(running).zip(observe::placement(running))))?;
         self.placement = placement.or(self.placement.take());
         Ok(())

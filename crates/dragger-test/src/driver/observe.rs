@@ -3,10 +3,12 @@
 use crate::error::Error;
 use crate::hosts::Host;
 use crate::hosts::RunningHost;
+use crate::nodes::Nodes;
 use crate::report::{NodeReport, PlacementReport, Report};
 use dragger_core::{Blocked, Placement, Target};
 use dragger_fyrox::HudState;
 use dragger_fyrox::build::BuildMode;
+use dragger_fyrox::internal::count_props;
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::node::Node;
@@ -30,8 +32,14 @@ pub fn report(running: &dyn RunningHost, file: String, host: Host) -> Result<Rep
         selection: running.selection().into_iter().map(|node| nodes.name(node).to_owned()).collect(),
         undo_depth: running.undo_depth().unwrap_or(0),
         nodes: nodes.listed().into_iter().map(node_report).collect(),
+        props: props(&nodes),
         placement,
     })
+}
+
+/// Terrain is no prop, and nor is a preview's ghost.
+pub fn props(nodes: &Nodes) -> usize {
+    count_props(nodes.graph, nodes.root)
 }
 
 pub fn is_dragging(running: &dyn RunningHost) -> bool {

@@ -5,7 +5,8 @@ use crate::error::Error;
 use crate::format::{Camera, Expectation, Located, Step, read_settings};
 use crate::hosts::{RunningHost, screenshot};
 use crate::sandbox;
-use dragger_core::{Action, Aim, Ray};
+use dragger_core::layouts::Revision;
+use dragger_core::{Action, Aim, Level, Ray};
 use dragger_fyrox::internal::{Document, suggestion};
 use dragger_fyrox::pointer::Input;
 use dragger_fyrox::{Change, Command, Context, Dragger};
@@ -117,7 +118,10 @@ impl Driver<'_> {
         match &command {
             Command::Furnish(path) => return self.furnish(path),
             _ if self.scenario.build.is_some() => return self.run_in_build_mode(command),
-            Command::Replace(name) => self.check_entries(vec![name.clone()])?,
+            Command::Change(revision) => self.check_revision(revision.clone())?,
+            Command::Replace(name) | Command::Swap(_, name) | Command::AddEntry(name) => {
+                self.check_entries(vec![name.clone()])?
+            }
             _ => {}
         }
         let remedy = match command.action() {
@@ -162,6 +166,19 @@ impl Driver<'_> {
             unknown.map_or(Ok(()), |name| {
                 Err(Error::unusable(format!("The palette has no entry called \"{name}\". {}", remedy(name))))
             })
+        })
+    }
+
+    /// An error, if the selected layout would refuse a change.
+    fn check_revision(&self, revision: Revision) -> Result<(), Error> {
+        self.link.call(move |running| {
+            let (graph, selection) = (running.nodes()?.graph, running.selection());
+            let level = running.dragger().map(|dragger| dragger.index().targets(graph));
+            let id = level.zip(selection.first()).and_then(|(level, &node)| Some((level, level.layout_of(node)?)));
+            let (level, id) =
+                id.ok_or_else(|| Error::failed("No layout is selected. Select one, or one of its props."))?;
+            let revised = level.layout(id).map(|laid| (*laid.layout()).clone().revised(&revision));
+            revised.transpose().map(drop).map_err(|problem| Error::unusable(format!("{problem}.")))
         })
     }
 

@@ -1,5 +1,5 @@
 use super::{MOST_TERRAIN_SAMPLES, Triple, check_finite, numbers};
-use dragger_core::{Strength, Variation};
+use dragger_core::{Proximity, Strength, Variation};
 use dragger_fyrox::internal::Document;
 use dragger_fyrox::{FileError, PaletteEntry, Profile};
 use glam::{DQuat, DVec3};
@@ -26,8 +26,10 @@ pub struct NodeSpec {
     pub on_drag: Option<Listener>,
     /// Only an entry of a palette has one.
     pub weight: Option<f64>,
-    /// And this too.
+    /// And these too.
     pub variation: Variation,
+    pub near: Option<Proximity>,
+    pub clear_of: Option<Proximity>,
     /// Only an entry of a catalogue has one.
     pub strength: Option<Strength>,
 }
@@ -116,6 +118,8 @@ impl NodeSpec {
             on_drag: None,
             weight: None,
             variation: Variation::default(),
+            near: None,
+            clear_of: None,
             strength: None,
         };
         for entry in document.entries(text, "Node")? {
@@ -134,11 +138,15 @@ impl NodeSpec {
                 "on_drag" => node.on_drag = Some(document.parse(entry.value)?),
                 "strength" => node.strength = Some(document.parse(entry.value)?),
                 "weight" => node.weight = Some(document.parse(entry.value)?),
+                "near" if list == Some("palette") => node.near = Some(document.proximity(&entry)?),
+                "clear_of" if list == Some("palette") => node.clear_of = Some(document.proximity(&entry)?),
                 _ if list == Some("palette")
                     && document.set_field(Variation::FIELDS, &mut node.variation, &entry)? => {}
                 _ => {
-                    let brushs = Variation::FIELDS.iter().map(|field| field.name).filter(|_| list == Some("palette"));
-                    return Err(document.unknown(&entry, FIELDS.into_iter().chain(brushs)));
+                    let rules = Variation::FIELDS.iter().map(|field| field.name).chain(["near", "clear_of"]);
+                    return Err(
+                        document.unknown(&entry, FIELDS.into_iter().chain(rules.filter(|_| list == Some("palette"))))
+                    );
                 }
             }
         }

@@ -1,5 +1,6 @@
 use super::{Rotation, Triple, check_finite, numbers, read_settings};
 use dragger_core::internal::RESIZES;
+use dragger_core::layouts::{Given, Revision};
 use dragger_core::{Fault, Overlap};
 use dragger_fyrox::internal::Document;
 use dragger_fyrox::pointer::PadButton;
@@ -145,6 +146,8 @@ pub struct Expectation {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub node_count: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub props: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub undo_depth: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
@@ -169,6 +172,7 @@ impl Step {
         let step = match words.next() {
             Some("Expect") => Self::Expect(document.parse(text)?),
             Some("Camera") => Self::Camera(document.parse(text)?),
+            Some("Change") => Self::Do(Command::Change(read_revision(document, text)?)),
             Some("Settings") => {
                 read_settings(document, text, Overlap::Warn, &mut Preferences::default())?;
                 Self::Settings(text.to_owned())
@@ -204,6 +208,29 @@ impl Step {
             _ => Ok(()),
         }
     }
+}
+
+/// `Change(entry: "Pine", density: 0.5)`. Which fields there are depends on the layout, so they are checked when it is played.
+fn read_revision(document: &Document, text: &str) -> Result<Revision, FileError> {
+    let mut revision = Revision::default();
+    for entry in document.entries(text, "Change")? {
+        let given = match entry.name.to_ascii_lowercase().as_str() {
+            "entry" => {
+                revision.entry = Some(document.parse(entry.value)?);
+                continue;
+            }
+            _ if entry.value.eq_ignore_ascii_case("None") => Given::Unset,
+            "near" | "clear_of" => Given::Proximity(document.proximity(&entry)?),
+            _ => (document.flag(&entry).map(Given::Flag))
+                .or_else(|_| document.parse(entry.value).map(Given::Number))
+                .unwrap_or_else(|_| Given::Word(entry.value.trim_matches('"').to_owned())),
+        };
+        revision = revision.with(&entry.name.to_ascii_lowercase(), given);
+    }
+    let is_empty = revision.values.is_empty();
+    (!is_empty)
+        .then_some(revision)
+        .ok_or_else(|| document.error(text, "This changes nothing. Give it a field such as `density: 0.5`."))
 }
 
 impl Camera {

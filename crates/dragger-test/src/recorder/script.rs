@@ -5,7 +5,7 @@ use crate::error::Error;
 use crate::format::{Camera, Expectation, Rotation, Step, VERSION};
 use crate::hosts::no_scene;
 use dragger_core::Lens;
-use dragger_core::Variation;
+use dragger_core::{Proximity, Variation};
 use dragger_editor::internal::{copy_of_level, write_scene};
 use dragger_fyrox::internal::set_fields;
 use dragger_fyrox::internal::{SceneKind, point, write_atomically};
@@ -159,11 +159,13 @@ impl Script {
 }
 
 fn palette_node(entry: &CatalogueEntry, resources: &ResourceManager) -> String {
-    let CatalogueEntry { name, prefab, weight, scale, profile, variation, .. } = entry;
+    let CatalogueEntry { name, prefab, weight, scale, profile, variation, near, clear_of, .. } = entry;
+    let rule = |(name, rule): (&str, &Option<Proximity>)| Some(format!(", {name}: {}", one_line(rule.as_ref()?)));
+    let rules: String = [("near", near), ("clear_of", clear_of)].into_iter().filter_map(rule).collect();
     let (name, model) = (one_line(name), one_line(&resources.resource_path(prefab).unwrap_or_default()));
     let (variation, profile) = (set_fields(Variation::FIELDS, variation), set_fields(Profile::FIELDS, profile));
     format!(
-        "(name: {name}, shape: Model({model}), weight: {weight:?}, scale: ({scale:?}, {scale:?}, {scale:?}){variation}, profile: ({}))",
+        "(name: {name}, shape: Model({model}), weight: {weight:?}, scale: ({scale:?}, {scale:?}, {scale:?}){variation}{rules}, profile: ({}))",
         profile.trim_start_matches(", ")
     )
 }

@@ -89,6 +89,7 @@ pub fn palette(scenario: &Scenario, resources: &ResourceManager) -> Result<Catal
                 (resources.try_request::<Model>(sandbox::inside(&scenario.project, path).ok()?)?, scale);
         }
         (entry.weight, entry.profile, entry.variation) = (node.weight.unwrap_or(1.0), node.profile, node.variation);
+        (entry.near, entry.clear_of) = (node.near.clone(), node.clear_of.clone());
         Some(entry)
     };
     Ok(scenario.palette.iter().filter_map(|node| entry(&node.value)).fold(Catalogue::default(), Catalogue::with_entry))

@@ -2,12 +2,13 @@
 
 use crate::palette_models::PaletteModels;
 use crate::panel::control::{Control, Reading};
-use crate::panel::form::{Form, Layout, Subject};
+use crate::panel::form::Subject;
 use crate::panel::profile_form::{ProfileForm, with_the_files};
+use crate::panel::rules_form::{Rule, RulesForm};
 use crate::panel::{icons, widgets};
 use crate::viewport;
 use dragger_core::internal::{FieldKind, Value};
-use dragger_core::{Level, Variation};
+use dragger_core::{Level, Pick};
 use dragger_fyrox::{CatalogueEntry, PaletteEntry, Preferences, Profile, Response, ToolKind};
 use fyrox::core::pool::Handle;
 use fyrox::gui::message::UiMessage;
@@ -27,7 +28,10 @@ pub struct EntryForm {
     opener: Handle<ToggleButton>,
     weight: Control,
     scale: Control,
-    variation: Form<Variation>,
+    rules: RulesForm,
+    tool: ToolKind,
+    /// Whether the rest of the rules and of the profile show.
+    pub is_open: bool,
     profile: ProfileForm,
 }
 
@@ -49,26 +53,43 @@ impl EntryForm {
         let help = make_simple_tooltip(ctx, "Lists the chosen entries among the favourites.");
         let favourite = widgets::cell("DraggerEntry.favourite").with_width(widgets::ROW_HEIGHT).with_tooltip(help);
         let favourite = ToggleButtonBuilder::new(favourite).with_content(icons::star(ctx)).build(ctx);
-        let help = "Shows the rest of the profile, which is written on each instance of the chosen entries.";
-        let opener = widgets::toggle(ctx, "DraggerEntry.profile", "Profile...", help);
+        let help = "Shows where the chosen entries grow, and the rest of the profile that is written on each instance.";
+        let opener = widgets::toggle(ctx, "DraggerEntry.profile", "More...", help);
         let numbers = [
             widgets::half_row(ctx, "Weight", "How often the chosen entries come up beside others.", weight.root),
             widgets::half_row(ctx, "Scale", "What their size is multiplied by.", scale.root),
         ];
-        let variation = Form::new(ctx, Variation::FIELDS, "DraggerEntry", Layout::TwoToARow, true);
+        let rules = RulesForm::new(ctx, "DraggerEntry");
         let profile = ProfileForm::new(ctx, "DraggerEntry");
         ctx[profile.rest()].set_visibility(false);
         let rows = [
             widgets::strip(ctx, &[name, favourite.to_base(), opener.to_base()]),
             profile.description(),
             widgets::pairs(ctx, &numbers),
-            variation.root,
+            rules.root,
             profile.rest(),
         ];
-        Self { root: widgets::stack(ctx, rows), name, favourite, opener, weight, scale, variation, profile }
+        Self {
+            root: widgets::stack(ctx, rows),
+            name,
+            favourite,
+            opener,
+            weight,
+            scale,
+            rules,
+            tool: ToolKind::Select,
+            is_open: false,
+            profile,
+        }
     }
 
-    pub fn show(&self, entries: &[&CatalogueEntry], tool: ToolKind, preferences: &Preferences, editor: &mut Editor) {
+    pub fn show(
+        &mut self,
+        entries: &[&CatalogueEntry],
+        tool: ToolKind,
+        preferences: &Preferences,
+        editor: &mut Editor,
+    ) {
         let profiles = profiles(entries, preferences, editor);
         let ui = editor.engine.user_interfaces.first();
         let name = match entries {
@@ -80,18 +101,19 @@ impl EntryForm {
         ui.send_sync(self.favourite, ToggleButtonMessage::Toggled(entries.iter().all(|entry| entry.favourite)));
         self.weight.show(Reading::of(entries.iter().map(|entry| Value::Number(entry.weight))), false, ui);
         self.scale.show(Reading::of(entries.iter().map(|entry| Value::Number(entry.scale))), false, ui);
-        let variation = |entry: &&CatalogueEntry| Subject {
-            own: entry.variation,
-            in_force: entry.variation.or_the_brushs(&preferences.settings),
-        };
-        self.variation.show_all(&entries.iter().map(variation).collect::<Vec<Subject<Variation>>>(), ui);
-        ui.send(self.variation.root, WidgetMessage::Visibility(tool == ToolKind::Brush));
+        self.rules.show(&entries.iter().map(|entry| entry.pick()).collect::<Vec<Pick>>(), &preferences.settings, ui);
+        self.tool = tool;
+        self.rules.arrange(tool, self.is_open, ui);
         self.profile.show(&profiles, ui);
     }
 
-    /// Opens or closes the rest of the profile if the message asks for that, and says which.
-    pub fn opens(&self, message: &UiMessage, ui: &UserInterface) -> Option<bool> {
-        toggled(self.opener, message).inspect(|&open| ui.send(self.profile.rest(), WidgetMessage::Visibility(open)))
+    /// Opens or closes the rest if the message asks for that, and says whether it does.
+    pub fn opens(&mut self, message: &UiMessage, ui: &UserInterface) -> bool {
+        let Some(is_open) = toggled(self.opener, message) else { return false };
+        self.is_open = is_open;
+        ui.send(self.profile.rest(), WidgetMessage::Visibility(is_open));
+        self.rules.arrange(self.tool, is_open, ui);
+        true
     }
 
     /// Applies a message to the chosen entries, and says whether it was this form's.
@@ -113,8 +135,12 @@ impl EntryForm {
             shelf.edit(chosen, preferences, |entry| entry.scale = scale);
         } else if let Some(favourite) = toggled(self.favourite, message) {
             shelf.edit(chosen, preferences, |entry| entry.favourite = favourite);
-        } else if let Some(edit) = self.variation.read(message, ui) {
-            shelf.edit(chosen, preferences, |entry| edit.apply(&mut entry.variation));
+        } else if let Some(rule) = self.rules.read(message, ui) {
+            shelf.edit(chosen, preferences, |entry| match &rule {
+                Rule::Variation(edit) => edit.apply(&mut entry.variation),
+                Rule::Near(rule) => entry.near.clone_from(rule),
+                Rule::ClearOf(rule) => entry.clear_of.clone_from(rule),
+            });
         } else if let Some(edit) = self.profile.read(message, ui) {
             let mut models = std::mem::take(&mut preferences.models);
             shelf.edit(chosen, preferences, |entry| {

@@ -8,6 +8,7 @@ mod tile;
 mod tiles;
 
 use super::form::{Form, Layout};
+use super::slider::Slider;
 use super::widgets;
 use crate::palette_models::PaletteModels;
 use crate::viewport;
@@ -21,7 +22,7 @@ use fyrox::gui::border::BorderBuilder;
 use fyrox::gui::button::{Button, ButtonMessage};
 use fyrox::gui::grid::{Column, GridBuilder, GridMessage, Row};
 use fyrox::gui::message::UiMessage;
-use fyrox::gui::scroll_bar::ScrollBarMessage;
+
 use fyrox::gui::scroll_viewer::ScrollViewerBuilder;
 use fyrox::gui::searchbar::SearchBarMessage;
 use fyrox::gui::style::Style;
@@ -39,8 +40,8 @@ const DETAILS_WIDTH: f32 = 300.0;
 const EMPTY: &str = "Drop models or a folder here from the asset browser, or point at a prop in the level and press I.";
 
 /// A tool's own settings, and the seed that they share.
-fn settings_of(tool: ToolKind) -> impl Iterator<Item = &'static Field<Settings>> {
-    let own = Settings::FIELDS.iter().filter(move |field| Some(field.group) == tool.settings_group());
+pub fn settings_of(tool: ToolKind) -> impl Iterator<Item = &'static Field<Settings>> {
+    let own = Settings::FIELDS.iter().filter(move |field| tool.settings_groups().contains(&field.group));
     own.chain(Settings::FIELDS.iter().filter(move |field| field.name == "vary_seed" && tool != ToolKind::Select))
 }
 
@@ -55,11 +56,11 @@ pub struct PalettePage {
     tiles: Tiles,
     entry: EntryForm,
     forms: Vec<(ToolKind, Form<Settings>)>,
-    size: Handle<UiNode>,
+    size: Slider,
     /// It holds the shelf, and the chosen entries' values beneath it or to its right.
     split: Handle<UiNode>,
     details: Handle<UiNode>,
-    is_profile_open: bool,
+
     arranged: Option<Arrangement>,
 }
 
@@ -96,8 +97,7 @@ impl PalettePage {
         let details = widgets::cell("").with_visibility(false);
         let details = ScrollViewerBuilder::new(details).with_content(entry.root).build(ctx).to_base();
         let split = GridBuilder::new(WidgetBuilder::new().with_children([shelf, details])).build(ctx).to_base();
-        let size =
-            widgets::slider(ctx, "DraggerThumbnailSize", "The size of the thumbnails.", Palette::THUMBNAIL_SIZES);
+        let size = Slider::new(ctx, "DraggerThumbnailSize", "Size", "The size of the thumbnails.");
         let form = |&tool: &ToolKind| {
             (tool, Form::new(ctx, settings_of(tool), &format!("Dragger{tool:?}"), Layout::TwoToARow, false))
         };
@@ -112,7 +112,7 @@ impl PalettePage {
         let rows = [
             names.root,
             widgets::strip(ctx, &[search, replace.to_base(), remove.to_base()]),
-            widgets::columns(ctx, &[tiles.categories.root, size]),
+            widgets::columns(ctx, &[tiles.categories.root, size.root]),
             split,
             tool,
         ];
@@ -136,7 +136,7 @@ impl PalettePage {
             size,
             split,
             details,
-            is_profile_open: false,
+
             arranged: None,
         }
     }
@@ -155,7 +155,8 @@ impl PalettePage {
         self.entry.show(&entries, tool, preferences, editor);
         let ui = editor.engine.user_interfaces.first_mut();
         self.names.show(&preferences.palettes, shelf.open, ui);
-        ui.send_sync(self.size, ScrollBarMessage::Value(size));
+        let (least, most) = Palette::THUMBNAIL_SIZES.into_inner();
+        self.size.show((f64::from(size) - least) / (most - least), size.to_string(), ui);
         ui.send(self.details, WidgetMessage::Visibility(!entries.is_empty()));
         ui.send(self.empty, WidgetMessage::Visibility(shelf.catalogue.entries().is_empty()));
         ui.send(self.remove, WidgetMessage::Enabled(!chosen.is_empty()));
@@ -170,7 +171,7 @@ impl PalettePage {
         self.tiles.draw(self.shelf, editor);
         let ui = editor.engine.user_interfaces.first();
         self.tiles.categories.show_choice(ui);
-        let arrangement = match (ui[self.root].actual_local_size().x >= 2.0 * DETAILS_WIDTH, self.is_profile_open) {
+        let arrangement = match (ui[self.root].actual_local_size().x >= 2.0 * DETAILS_WIDTH, self.entry.is_open) {
             (true, _) => Arrangement::ToTheRight,
             (false, true) => Arrangement::HalfAndHalf,
             (false, false) => Arrangement::Beneath,
@@ -203,16 +204,16 @@ impl PalettePage {
         preferences: &mut Preferences,
         editor: &mut Editor,
     ) -> bool {
+        let size = self.size.read(message, editor.engine.user_interfaces.first_mut());
         let ui = editor.engine.user_interfaces.first();
         if let Some(SearchBarMessage::Text(text)) = message.data_from(self.search) {
             self.tiles.search(text, ui);
         } else if self.tiles.categories.read(message) {
             self.tiles.filter(ui);
-        } else if let Some(open) = self.entry.opens(message, ui) {
-            self.is_profile_open = open;
-        } else if let Some(&ScrollBarMessage::Value(size)) = message.data_from(self.size) {
-            let sizes = Palette::THUMBNAIL_SIZES;
-            shelf.palette(preferences).thumbnail_size = f64::from(size.round()).clamp(*sizes.start(), *sizes.end());
+        } else if self.entry.opens(message, ui) {
+        } else if let Some(share) = size {
+            let (least, most) = Palette::THUMBNAIL_SIZES.into_inner();
+            shelf.palette(preferences).thumbnail_size = (least + share * (most - least)).round();
             return true;
         } else if let Some(names) = self.tiles.click(message, chosen, ui) {
             viewport::take_over(editor);

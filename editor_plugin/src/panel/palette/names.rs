@@ -4,14 +4,13 @@ use crate::palette_models::PaletteModels;
 use crate::panel::widgets;
 use dragger_fyrox::{Palette, Preferences};
 use fyrox::core::pool::Handle;
-use fyrox::gui::button::{Button, ButtonMessage};
+use fyrox::gui::button::{Button, ButtonContent, ButtonMessage};
 use fyrox::gui::dropdown_list::DropdownListMessage;
 use fyrox::gui::message::UiMessage;
 use fyrox::gui::text::TextMessage;
-use fyrox::gui::text_box::{TextBoxBuilder, TextCommitMode};
 
 use fyrox::gui::widget::WidgetMessage;
-use fyrox::gui::{BuildContext, UiNode, UserInterface, VerticalAlignment};
+use fyrox::gui::{BuildContext, UiNode, UserInterface};
 
 pub struct Names {
     pub root: Handle<UiNode>,
@@ -21,17 +20,15 @@ pub struct Names {
     add: Handle<Button>,
     rename: Handle<Button>,
     delete: Handle<Button>,
+    /// Delete has been clicked once.
+    is_asking: bool,
     shown: Vec<String>,
 }
 
 impl Names {
     pub fn new(ctx: &mut BuildContext) -> Self {
         let list = widgets::dropdown(ctx, "DraggerPalettes", [""; 0]);
-        let field = TextBoxBuilder::new(widgets::cell("DraggerPaletteName").with_visibility(false))
-            .with_text_commit_mode(TextCommitMode::LostFocusPlusEnter)
-            .with_vertical_text_alignment(VerticalAlignment::Center)
-            .build(ctx)
-            .to_base();
+        let field = widgets::text_box(ctx, widgets::cell("DraggerPaletteName").with_visibility(false), "Name");
         let add = widgets::button(
             ctx,
             "DraggerPaletteNew",
@@ -43,11 +40,11 @@ impl Names {
             ctx,
             "DraggerPaletteDelete",
             "Delete",
-            "Deletes this palette, once its entries have been removed.",
+            "Deletes this palette. One that has entries needs a second click.",
         );
         let root = widgets::strip(ctx, &[list, add.to_base(), rename.to_base(), delete.to_base()]);
         ctx.link(field, root);
-        Self { root, list, field, add, rename, delete, shown: Vec::new() }
+        Self { root, list, field, add, rename, delete, is_asking: false, shown: Vec::new() }
     }
 
     pub fn show(&mut self, palettes: &[Palette], open: usize, ui: &mut UserInterface) {
@@ -58,10 +55,9 @@ impl Names {
             ui.send_sync(self.list, DropdownListMessage::Selection(None));
         }
         ui.send_sync(self.list, DropdownListMessage::Selection(palettes.get(open).map(|_| open)));
-        ui.send(
-            self.delete,
-            WidgetMessage::Enabled(palettes.get(open).is_some_and(|palette| palette.entries.is_empty())),
-        );
+        widgets::enable(self.delete.to_base(), open < palettes.len(), ui);
+        let label = widgets::small_label(&mut ui.build_ctx(), if self.is_asking { "Really?" } else { "Delete" });
+        ui.send(self.delete, ButtonMessage::Content(ButtonContent::Node(label)));
     }
 
     fn set_typing(&self, typing: bool, ui: &UserInterface) {
@@ -71,7 +67,7 @@ impl Names {
 
     /// Acts on a message, and says whether it was this row's.
     pub fn read(
-        &self,
+        &mut self,
         message: &UiMessage,
         shelf: &mut PaletteModels,
         preferences: &mut Preferences,
@@ -87,9 +83,15 @@ impl Names {
             ui.send_sync(self.field, TextMessage::Text(shelf.palette(preferences).name.clone()));
             ui.send(self.field, WidgetMessage::Focus);
         } else if clicked(self.delete) && shelf.open < preferences.palettes.len() {
-            preferences.palettes.remove(shelf.open);
+            self.is_asking = !self.is_asking && !preferences.palettes[shelf.open].entries.is_empty();
+            if !self.is_asking {
+                preferences.palettes.remove(shelf.open);
+            }
+        } else if self.is_asking && matches!(message.data_from(self.delete), Some(WidgetMessage::Unfocus)) {
+            self.is_asking = false;
         } else if let Some(&DropdownListMessage::Selection(Some(open))) = message.data_from(self.list) {
-            shelf.open = open;
+            self.is_asking = false;
+            shelf.open_palette(open, preferences);
         } else if let Some(TextMessage::Text(name)) = message
             .data_from(self.field)
             .filter(|text| !matches!(text, TextMessage::Text(name) if name.trim().is_empty()))

@@ -22,6 +22,7 @@ use glam::DVec3;
 
 const FONT_SIZE: f32 = 10.0;
 const BORDER: f32 = 2.0;
+const BROKEN: Color = Color::opaque(200, 60, 50);
 const STAR: Color = Color::opaque(235, 150, 0);
 
 pub struct Tile {
@@ -44,10 +45,10 @@ pub struct Shot {
     pub pixels: u32,
 }
 
-/// A name as separate words, between which a line can break: `wallWindow_A.gltf` is "wall window A".
+/// A name as separate words, between which a line can break: `wallWindow_A` is "wall window A".
 fn caption(name: &str) -> String {
     let plain = |word: &str| if word.chars().any(char::is_lowercase) { word.to_lowercase() } else { word.to_owned() };
-    words(&name.replace(".gltf", "")).map(plain).collect::<Vec<String>>().join(" ")
+    words(name).map(plain).collect::<Vec<String>>().join(" ")
 }
 
 fn longest_word(text: &str, ctx: &BuildContext) -> f32 {
@@ -107,7 +108,8 @@ impl Tile {
     }
 
     pub fn set_picture(&self, picture: Option<TextureResource>, ui: &UserInterface) {
-        let ground = if picture.is_some() { Color::WHITE } else { thumbnail::GROUND };
+        let blank = if self.prefab.is_failed_to_load() { BROKEN } else { thumbnail::GROUND };
+        let ground = if picture.is_some() { Color::WHITE } else { blank };
         ui.send(self.picture, WidgetMessage::Background(Brush::Solid(ground).into()));
         ui.send(self.picture, ImageMessage::Texture(picture));
     }

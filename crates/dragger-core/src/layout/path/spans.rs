@@ -1,12 +1,17 @@
 //! Divides a route into pieces that meet end to end. Where no count of them fits a side within a
 //! tenth, the side's corners give way.
 
-use super::route::{Line, Route};
+use super::route::Line;
+use crate::level::Route;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 /// A piece is stretched or squeezed by at most this share, with a little to spare.
 const MOST_STRETCH: f64 = 0.098;
+/// Nobody sees a wedge of this many metres, and a bend of more than that is a corner.
+const NARROWEST_WEDGE: f64 = 0.004;
+const SHARPEST_BEND: f64 = 85.0_f64.to_radians();
 const ROUNDS: usize = 24;
+const EASINGS: usize = 4;
 /// In these first rounds, a side may still change its count of pieces.
 const COUNTING_ROUNDS: usize = 2;
 
@@ -22,7 +27,13 @@ pub struct Span {
     pub wedge: f64,
     /// Its place among the pieces that were asked about.
     pub piece: usize,
-    side: usize,
+    /// Its side, and its place in that.
+    pub side: usize,
+    pub place: usize,
+    pub is_plumb: bool,
+    /// It overlaps a neighbour to close the wedge of a bend, and is every other one of those.
+    pub overlaps: bool,
+    pub is_odd: bool,
 }
 
 /// A piece's length, height and thickness.
@@ -34,21 +45,28 @@ pub struct Divider<'a> {
     pub post: Option<Size>,
     pub ground: &'a dyn Fn(DVec3) -> DVec3,
     pub smooth: bool,
-    pub plumb: bool,
+    /// To the right of the route. Only the middle lane moves its corners.
+    pub offset: f64,
+    /// For each side.
+    pub plumb: Vec<bool>,
+    pub overlaps_on_bends: bool,
     pub most: usize,
 }
 
 impl Span {
-    pub fn chord(&self, plumb: bool) -> DVec3 {
-        if plumb { (self.to - self.from).with_y(0.0) } else { self.to - self.from }
+    pub fn chord(&self) -> DVec3 {
+        if self.is_plumb { (self.to - self.from).with_y(0.0) } else { self.to - self.from }
     }
 
-    pub fn length(&self, plumb: bool) -> f64 {
-        self.chord(plumb).length() - self.trims[0] - self.trims[1]
+    pub fn length(&self) -> f64 {
+        self.chord().length() - self.trims[0] - self.trims[1]
     }
 }
 
+#[derive(Clone)]
 struct Leg {
+    /// Its place among the route's sides.
+    side: usize,
     line: Line,
     pieces: Vec<(usize, Size)>,
     /// How much of the line each takes.
@@ -61,46 +79,103 @@ impl Leg {
     fn natural(&self) -> f64 {
         self.pieces.iter().map(|(_, size)| size.x).sum()
     }
+
+    /// Passes on to its neighbour what each piece has too much or too little, from each end inward.
+    fn ease(&mut self, spans: &[Span]) {
+        let (mut lengths, last): (Vec<f64>, usize) = (spans.iter().map(Span::length).collect(), spans.len() - 1);
+        for (own, next) in (0..last).zip(1..).chain((1..=last).rev().map(|own| (own, own - 1))) {
+            let size = self.pieces[own].1.x;
+            let excess = lengths[own] - lengths[own].clamp(size * (1.0 - MOST_STRETCH), size * (1.0 + MOST_STRETCH));
+            (lengths[own], lengths[next]) = (lengths[own] - excess, lengths[next] + excess);
+            self.shares[own] -= excess / self.line.length();
+            self.shares[next] += excess / self.line.length();
+        }
+    }
+
+    fn fits(&self, spans: &[Span]) -> bool {
+        let fits = |(span, (_, size)): (&Span, &(usize, Size))| (span.length() / size.x - 1.0).abs() < 0.1;
+        self.shares.iter().all(|share| *share > 0.0) && spans.iter().zip(&self.pieces).all(fits)
+    }
 }
 
 impl Divider<'_> {
-    /// `None` if the route takes too many pieces.
-    pub fn divide(&self, route: &Route) -> Option<Vec<Span>> {
+    /// The spans, and the route with its corners where they end up. `None` if it takes too many pieces.
+    pub fn divide(&self, route: &Route) -> Option<(Vec<Span>, Route)> {
         let mut route = route.clone();
-        let side = |line: Line| Leg { line, pieces: Vec::new(), shares: Vec::new(), slack: 1.0 };
-        let (mut sides, mut spans): (Vec<Leg>, Vec<Span>) =
-            (route.lines(self.smooth).into_iter().map(side).collect(), Vec::new());
+        let even = self.balance(&mut route, 0)?;
+        // An even side would shift from end to end whenever the next one turns. So unless it fits as it is, only its ends give.
+        let local = |(leg, own): (&Leg, &[Span])| {
+            let is_exact = (own.iter().map(Span::length).sum::<f64>() - leg.natural()).abs() <= 1e-3;
+            (!is_exact).then(|| self.alone(leg, &route)).flatten().unwrap_or_else(|| leg.clone())
+        };
+        let mut legs: Vec<Leg> =
+            even.iter().zip(self.spans(&even, route.closed).chunk_by(|a, b| a.side == b.side)).map(local).collect();
+        for round in 0..2 * EASINGS {
+            let spans = self.spans(&legs, route.closed);
+            let mut is_done = true;
+            for ((leg, even), own) in legs.iter_mut().zip(&even).zip(spans.chunk_by(|a, b| a.side == b.side)) {
+                if leg.shares != even.shares && !leg.fits(own) {
+                    is_done = false;
+                    if round < EASINGS { leg.ease(own) } else { leg.clone_from(even) }
+                }
+            }
+            if is_done {
+                return Some((spans, route));
+            }
+        }
+        Some((self.spans(&even, route.closed), route))
+    }
+
+    /// A straight side, divided as if it had no others. Its first and last pieces then reach to its real ends.
+    fn alone(&self, leg: &Leg, route: &Route) -> Option<Leg> {
+        let ends = [leg.side, leg.side + 1].map(|place| route.corners[place % route.corners.len()]);
+        let mut side = Some(Route::new(ends)).filter(|_| !self.smooth && route.corners.len() > 2)?;
+        let Leg { line, pieces, mut shares, .. } = self.balance(&mut side, leg.side)?.pop()?;
+        let (whole, (start, way)) = (shares.iter().sum::<f64>(), leg.line.at(0.0));
+        let before = (line.points[0] - start).dot(way);
+        shares.iter_mut().for_each(|share| *share *= line.length() / whole);
+        *shares.first_mut()? += before;
+        *shares.last_mut()? += leg.line.length() - line.length() - before;
+        shares.iter_mut().for_each(|share| *share /= leg.line.length());
+        (side.corners == ends && shares.iter().all(|share| *share > 0.0)).then(|| Leg { pieces, shares, ..leg.clone() })
+    }
+
+    /// Divides each side evenly. `first` is the place of the route's first side.
+    fn balance(&self, route: &mut Route, first: usize) -> Option<Vec<Leg>> {
+        let leg = |(line, side): (Line, usize)| Leg { side, line, pieces: Vec::new(), shares: Vec::new(), slack: 1.0 };
+        let mut sides: Vec<Leg> = route.lines(self.smooth, self.offset).into_iter().zip(first..).map(leg).collect();
         for round in 0..ROUNDS {
             let mut room = self.most;
-            for (index, (side, line)) in sides.iter_mut().zip(route.lines(self.smooth)).enumerate() {
+            for (side, line) in sides.iter_mut().zip(route.lines(self.smooth, self.offset)) {
                 side.line = line;
                 if round < COUNTING_ROUNDS {
-                    side.pieces = self.count(index, side.line.length() / side.slack, room)?;
+                    side.pieces = self.count(side.side, side.line.length() / side.slack, room)?;
                     side.shares = side.pieces.iter().map(|(_, size)| size.x / side.natural()).collect();
                     room -= side.pieces.len();
                 }
             }
-            spans = self.spans(&sides, route.closed);
+            let spans = self.spans(&sides, route.closed);
             let (mut is_even, mut wants) = (true, Vec::new());
             for (side, own) in sides.iter_mut().zip(spans.chunk_by(|a, b| a.side == b.side)) {
-                let total = own.iter().map(|span| span.length(self.plumb)).sum::<f64>().max(0.1 * side.line.length());
+                let total = own.iter().map(|span| span.length()).sum::<f64>().max(0.1 * side.line.length());
                 let (natural, length) = (side.natural(), side.line.length().max(f64::MIN_POSITIVE));
                 for ((share, (_, size)), span) in side.shares.iter_mut().zip(&side.pieces).zip(own) {
-                    let lack = size.x * total / natural - span.length(self.plumb);
+                    let lack = size.x * total / natural - span.length();
                     is_even &= lack.abs() <= 1e-4;
                     *share = (*share + lack / total.max(length)).max(0.5 * *share);
                 }
                 side.slack = length / total;
-                wants.push(total.clamp(natural * (1.0 - MOST_STRETCH), natural * (1.0 + MOST_STRETCH)) - total);
+                let fitting = total.clamp(natural * (1.0 - MOST_STRETCH), natural * (1.0 + MOST_STRETCH));
+                wants.push(if self.offset == 0.0 { fitting - total } else { 0.0 });
             }
             if round >= COUNTING_ROUNDS - 1 {
                 if is_even && wants.iter().all(|want| want.abs() <= 1e-3) {
                     break;
                 }
-                self.give_way(&mut route, &sides, &wants);
+                self.give_way(route, &sides, &wants);
             }
         }
-        Some(spans)
+        Some(sides)
     }
 
     /// The pieces whose whole length is nearest to a side's.
@@ -122,20 +197,11 @@ impl Divider<'_> {
         let count = route.corners.len();
         for (index, (Leg { line, .. }, &want)) in sides.iter().zip(wants).enumerate() {
             let push = line.at(line.length()).1 * want;
-            match (self.smooth, route.closed) {
-                (true, true) => {
-                    let centre = route.corners.iter().sum::<DVec3>() / count as f64;
-                    route
-                        .corners
-                        .iter_mut()
-                        .for_each(|corner| *corner += (*corner - centre).with_y(0.0) * want / line.length());
-                }
-                (true, false) => route.corners[count - 1] += push,
-                (false, true) => {
-                    route.corners[index] -= push * 0.5;
-                    route.corners[(index + 1) % count] += push * 0.5;
-                }
-                (false, false) => route.corners[index + 1] += push,
+            if route.closed {
+                route.corners[index] -= push * 0.5;
+                route.corners[(index + 1) % count] += push * 0.5;
+            } else {
+                route.corners[index + 1] += push;
             }
         }
     }
@@ -143,9 +209,9 @@ impl Divider<'_> {
     fn spans(&self, sides: &[Leg], closed: bool) -> Vec<Span> {
         let (mut spans, mut sizes): (Vec<Span>, Vec<Size>) = Default::default();
         let end = self.post.map_or(0.0, |post| post.x * 0.5);
-        for (side, Leg { line, pieces, shares, .. }) in sides.iter().enumerate() {
+        for &Leg { side, ref line, ref pieces, ref shares, .. } in sides {
             let (whole, mut along, mut from) = (shares.iter().sum::<f64>(), 0.0, (self.ground)(line.points[0]));
-            for (&(piece, size), share) in pieces.iter().zip(shares) {
+            for (place, (&(piece, size), share)) in pieces.iter().zip(shares).enumerate() {
                 along += share / whole;
                 let to = (self.ground)(line.at(along * line.length()).0);
                 spans.push(Span {
@@ -155,17 +221,34 @@ impl Divider<'_> {
                     wedge: 0.0,
                     piece,
                     side,
+                    place,
+                    is_plumb: self.plumb[side],
+                    overlaps: false,
+                    // A side's last piece meets the next one's first.
+                    is_odd: place % 2 == 1 || place + 1 == pieces.len(),
                 });
                 sizes.push(size);
             }
         }
         for next in usize::from(!closed)..spans.len() {
             let last = (next + spans.len() - 1) % spans.len();
-            let ([before, after], wedge) =
-                self.joint([last, next].map(|index| (spans[index].chord(self.plumb), sizes[index])));
+            let pieces = [last, next].map(|index| (spans[index].chord(), sizes[index]));
+            let (mut trims, wedge) = self.joint(pieces);
+            if let Some(overlap) = self.mitre(pieces) {
+                (trims, spans[last].overlaps, spans[next].overlaps) = ([-overlap; 2], true, true);
+            }
+            let [before, after] = trims;
             (spans[last].trims[1], spans[next].trims[0], spans[next].wedge) = (before, after, wedge);
         }
         spans
+    }
+
+    /// How far two tiles run on past their joint for their outer corners to meet, if it is on a bend. Round a square corner, one butts on the other.
+    fn mitre(&self, [(into, first), (out, second)]: [(DVec3, Size); 2]) -> Option<f64> {
+        let (angle, half) = (into.xz().angle_to(out.xz()).abs(), 0.5 * first.z.max(second.z));
+        let overlap = half * (0.5 * angle).tan();
+        (self.overlaps_on_bends && self.post.is_none() && overlap > NARROWEST_WEDGE && angle < SHARPEST_BEND)
+            .then_some(overlap)
     }
 
     /// How far two pieces stop short of their joint, and the wedge between them. With no post, the

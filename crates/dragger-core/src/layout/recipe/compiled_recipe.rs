@@ -1,8 +1,8 @@
 //! A recipe, read against a level: what each pattern matches, and in what order the items go.
 
 use super::piece::Piece;
-use super::rules::{Item, Recipe, RecipeError, Rule};
 use crate::audit::snapshot::Snapshot;
+use crate::level::recipe::{Item, Recipe, RecipeError, Rule};
 use crate::level::{Prop, Settings};
 
 use std::collections::BTreeSet;

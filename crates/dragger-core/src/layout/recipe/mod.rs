@@ -8,18 +8,21 @@ mod faces;
 mod figure;
 mod outcome;
 mod piece;
+mod relaying;
 mod room;
-pub(crate) mod rules;
+
 mod search;
 mod spots;
 mod trial;
 mod walkways;
 
 pub use outcome::{Furnishing, Furniture, Obstacle, Shortfall};
+pub(super) use relaying::items;
 
-use super::recipe::rules::{Recipe, RecipeError};
+use super::relay::SPARE_FOR_A_LAYOUT;
 use crate::audit::snapshot::Snapshot;
-use crate::level::{Level, Settings};
+use crate::level::recipe::{Recipe, RecipeError};
+use crate::level::{Identity, Layout, Level, Settings};
 use compiled_recipe::CompiledRecipe;
 use rustc_hash::FxHashSet;
 
@@ -28,9 +31,11 @@ pub struct Furnisher<Id> {
     compiled: CompiledRecipe,
     /// The level's id for each prop of the copy, and then for each that may be added.
     ids: Vec<Id>,
+    /// What the room is stored as, and its spare id.
+    layout: Option<(Id, Layout)>,
 }
 
-impl<Id: Copy + Eq + std::hash::Hash> Furnisher<Id> {
+impl<Id: Identity> Furnisher<Id> {
     /// Reads a recipe against a level, whose [prefabs](Level::prefab) are its models.
     ///
     /// With a `selection`, each item goes only to the selected props, and to those that the recipe adds.
@@ -48,7 +53,9 @@ impl<Id: Copy + Eq + std::hash::Hash> Furnisher<Id> {
         let prefab = |name: &str| Some(level.prefab(name)?.renamed(0));
         let compiled = CompiledRecipe::new(recipe, snapshot, names, selected, &prefab, settings)?;
         ids.extend((0..compiled.wanted as u32).map(|index| level.spare_id(index)));
-        Ok(Self { compiled, ids })
+        let layout = relaying::describe(level, recipe, selection, settings)
+            .map(|layout| (level.spare_id(SPARE_FOR_A_LAYOUT), layout));
+        Ok(Self { compiled, ids, layout })
     }
 
     /// The most props that it will place.
@@ -64,6 +71,8 @@ impl<Id: Copy + Eq + std::hash::Hash> Furnisher<Id> {
     /// The same. After each prop it tells `goes_on` how many it has dealt with, and stops short if that says no.
     pub fn run_while(&self, seed: u64, mut goes_on: impl FnMut(usize) -> bool) -> Furnishing<Id> {
         let (room, shortfalls) = search::furnish(&self.compiled, seed, &mut goes_on);
-        Furnishing::of(&room, shortfalls, &self.ids)
+        let mut furnishing = Furnishing::of(&room, shortfalls, &self.ids);
+        self.layout.iter().for_each(|(id, layout)| furnishing.record(*id, layout.clone(), seed));
+        furnishing
     }
 }

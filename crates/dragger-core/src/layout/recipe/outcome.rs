@@ -1,7 +1,7 @@
 //! What a recipe has given.
 
 use super::room::Room;
-use super::rules::{Item, Rule};
+use crate::level::recipe::{Item, Rule};
 use crate::level::{Placement, Plan, Pose, Step, Target};
 use std::fmt;
 
@@ -9,7 +9,7 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Furnishing<Id> {
-    /// A step for each prop. They go under one group.
+    /// A step for each prop. They belong to one layout.
     pub plan: Plan<Id>,
     /// What each of those steps is.
     pub furniture: Vec<Furniture<Id>>,
@@ -96,7 +96,7 @@ impl fmt::Display for Shortfall {
 
 impl<Id: Copy> Furnishing<Id> {
     pub(super) fn of(room: &Room, shortfalls: Vec<Shortfall>, ids: &[Id]) -> Self {
-        let mut plan = Plan { group: Some("Furnishings".to_owned()), ..Plan::new("Furnish", []) };
+        let mut plan = Plan::new("Furnish", []);
         let mut furniture = Vec::new();
         for (number, standing) in room.everything() {
             let (line, id, name) =

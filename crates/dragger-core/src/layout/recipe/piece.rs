@@ -1,12 +1,12 @@
 //! A model as a recipe handles it: standing as it would on a table, with its front to +Z.
 
-use super::rules::{Item, RecipeError, Rule};
 use crate::edit::stock::Model;
 use crate::edit::wish::Wish;
 use crate::geometry::Mesh;
 use crate::geometry::balance::{outline, overhang};
 use crate::geometry::tolerance::AGAINST;
-use crate::level::{MeasuredProp, Placement, Prop, PropSet, Settings, Variation};
+use crate::level::recipe::{Item, RecipeError, Rule};
+use crate::level::{MeasuredProp, Placement, Prop, PropSet, Settings};
 use crate::place::topple::{RigidPose, let_go};
 use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3Swizzles};
 use std::f64::consts::FRAC_PI_2;
@@ -74,7 +74,6 @@ impl Piece {
         let model = Model {
             name: name.to_owned(),
             weight: 1.0,
-            variation: Variation::default(),
             measured: MeasuredProp::standing(prefab.with_profile(profile)),
         };
         let forward = model.measured.forward();

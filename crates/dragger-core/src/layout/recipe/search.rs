@@ -3,10 +3,10 @@
 use super::compiled_recipe::CompiledRecipe;
 use super::outcome::{Obstacle, Shortfall};
 use super::room::{Occupant, Room};
-use super::rules::Rule;
 use super::spots::Scout;
 use super::trial::{Care, Stop, Wanted, judge};
 use crate::edit::dice::Dice;
+use crate::level::recipe::Rule;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 

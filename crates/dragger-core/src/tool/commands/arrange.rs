@@ -2,11 +2,12 @@
 
 use super::{Command, Key};
 use crate::edit::revise::{Axis, Edge};
+use crate::geometry::rotation::basis;
 use crate::level::{Level, Plan};
 use crate::ops;
 use crate::tool::Frame;
 use crate::tool::drag::way_on_screen;
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 const AXES: [Axis; 3] = [Axis::X, Axis::Z, Axis::Y];
 
@@ -45,5 +46,11 @@ pub fn nudge_down<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Pla
 }
 
 fn nudge<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>, on_screen: DVec2) -> Plan<Id> {
-    crate::edit::nudge::nudge(level, frame.selection, &way_on_screen(on_screen, &frame.input.view), frame.settings)
+    let way = way_on_screen(on_screen, &frame.input.view);
+    let along = |up: DVec3| {
+        let axes = basis(up, DVec3::X);
+        way([axes.x_axis, axes.y_axis], up)
+    };
+    super::layouts::nudged(frame, level, along)
+        .unwrap_or_else(|| crate::edit::nudge::nudge(level, frame.selection, &way, frame.settings))
 }

@@ -47,6 +47,8 @@ pub struct Listing {
     pub repeats: bool,
     /// It acts for as long as its key is down, and not at the press.
     pub is_held: bool,
+    /// It needs a layout, or a prop of one, to be selected.
+    pub is_about_layouts: bool,
     /// Whether build mode has it.
     pub in_games: InGames,
 }
@@ -63,12 +65,17 @@ pub(super) fn in_a_stroke(name: &'static str, label: &'static str) -> Listing {
         idle_hint: None,
         repeats: false,
         is_held: false,
+        is_about_layouts: false,
         in_games: InGames::On,
     }
 }
 
 pub(super) fn on_the_selection(name: &'static str, label: &'static str) -> Listing {
     in_a_stroke(name, label).at_least(1)
+}
+
+pub(super) fn on_layouts(name: &'static str, label: &'static str) -> Listing {
+    Listing { is_about_layouts: true, ..on_the_selection(name, label).in_games(InGames::Never) }
 }
 
 pub(super) fn on_the_level(name: &'static str, label: &'static str) -> Listing {

@@ -2,6 +2,7 @@
 
 mod arrange;
 mod declare;
+mod layouts;
 mod listing;
 mod rest;
 mod revise;

@@ -11,7 +11,8 @@ pub fn spin<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Plan<Id> 
 }
 
 pub fn turn<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>, degrees: &f64) -> Plan<Id> {
-    ops::turn(level, frame.selection, *degrees, frame.settings)
+    super::layouts::turned(frame, level, *degrees)
+        .unwrap_or_else(|| ops::turn(level, frame.selection, *degrees, frame.settings))
 }
 
 pub fn tip<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Plan<Id> {

@@ -4,10 +4,10 @@
 //! One with no function is a stroke's own, or the host's. `ask` is what the key does for a command that has arguments.
 
 use super::listing::InGames::{Never, Off};
-use super::listing::{Listing, in_a_stroke, in_build_mode, on_the_level, on_the_selection};
-use super::{Effect, Key, arrange, commands, rest, revise};
+use super::listing::{Listing, in_a_stroke, in_build_mode, on_layouts, on_the_level, on_the_selection};
+use super::{Effect, Key, arrange, commands, layouts, rest, revise};
 use crate::edit::revise::{Axis, Edge};
-use crate::level::Level;
+use crate::level::{Level, Revision};
 use crate::tool::Frame;
 
 commands! {
@@ -64,6 +64,8 @@ commands! {
     Stamp: on_the_selection("stamp", "Stamp Copy").key("Ctrl+D").menu("Make").hinted().idle_hint("Copy");
     /// Swaps each selected prop for the palette's chosen model.
     Replace(entry: String): on_the_selection("replace", "Replace").menu("Make").in_games(Never) => revise::replace;
+    /// Deletes the selection. What stood on it rests again.
+    Delete: on_the_selection("delete", "Delete").menu("Make").in_games(Never) => layouts::delete;
     /// Puts the selection under a new node at its foot.
     Group: on_the_selection("group", "Group").key("Ctrl+G").menu("Make").in_games(Never);
     /// Saves the selection and what is on it as a prefab whose pivot is its foot.
@@ -72,8 +74,23 @@ commands! {
     Furnish(recipe: String): on_the_level("furnish", "Furnish...").menu("Recipes").in_games(Never);
     /// Reads the last recipe again, and runs it.
     FurnishAgain: on_the_level("furnish_again", "Furnish Again").menu("Recipes").in_games(Never);
-    /// Shows the room that a recipe's next seed gives.
-    Reroll: in_a_stroke("reroll", "Roll Again").key("N").in_games(Never);
+
+    /// Selects the layout that the selection, or else the prop under the pointer, belongs to.
+    SelectLayout: on_the_level("select_layout", "Select Its Layout").key("O").menu("Layout").in_games(Never) => layouts::select_layout;
+    /// Gives a layout, or the room that a recipe proposes, its next seed.
+    Reroll: on_layouts("reroll", "Roll Again").key("N").menu("Layout") => layouts::reroll;
+    /// Takes back the hand edits of the selected props, or all those of the selected layout.
+    ResetEdits: on_layouts("reset_edits", "Reset Hand Edits").menu("Layout") => layouts::reset_edits;
+    /// Turns a layout into a plain group of plain props.
+    Unpack: on_layouts("unpack", "Unpack").menu("Layout") => layouts::unpack;
+    /// Changes a layout's values, or those of one of its entries.
+    Change(revision: Revision): on_layouts("change", "Change Layout") => layouts::change;
+    /// Puts another of the palette's entries in the places of one of a layout's.
+    Swap(old: String, new: String): on_layouts("swap", "Swap Entry") => layouts::swap;
+    /// Adds one of the palette's entries to a layout.
+    AddEntry(entry: String): on_layouts("add_entry", "Add Entry") => layouts::add_entry;
+    /// Takes an entry and its props out of a layout.
+    RemoveEntry(entry: String): on_layouts("remove_entry", "Remove Entry") => layouts::remove_entry;
 
     /// Allows overlap for this drag, or refuses it if the settings allow it.
     FlipOverlap: in_a_stroke("flip_overlap", "Overlap").key("C");

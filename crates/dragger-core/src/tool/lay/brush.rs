@@ -1,14 +1,14 @@
-use super::{circle, joined, metres, nothing};
+use super::{metres, nothing};
 use crate::edit::settle::{Settling, spout};
-use crate::edit::stock::unpicked;
-use crate::layout::erase::swept;
-use crate::layout::paint::Painter;
-use crate::level::{Draft, Level, Pick, Plan, Pose, Settings, Step, World};
+use crate::layout::erase::Eraser;
+use crate::layout::outline::{circle, joined};
+use crate::layout::paint::{Painter, is_ground};
+use crate::level::{Draft, Key, Layout, Level, Pick, Plan, Pose, Refusal, Settings, Step, World};
 use crate::place::{Site, SurfaceFilter};
 use crate::tool::settle_stroke::SettleStroke;
 use crate::tool::{Action, Frame, Ghost, Label, Phase, Preview, Stroke, Tone};
 use glam::DVec3;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::fmt::Debug;
 use std::hash::Hash;
 
@@ -19,8 +19,9 @@ const MOST_GROWTHS: i32 = 20;
 const HALO: f64 = 1.02;
 
 enum Work<Id> {
-    Painting(Box<Painter<Id>>),
-    Erasing { surface: Box<SurfaceFilter<Id>>, last: DVec3, found: FxHashSet<Id> },
+    /// With the keys of the props that have ghosts.
+    Painting(Box<Painter<Id>>, FxHashSet<Key>),
+    Erasing(Box<Eraser<Id>>),
     Pouring(Box<SettleStroke<Id>>),
 }
 
@@ -28,6 +29,8 @@ pub struct Brush<Id> {
     picks: Vec<Pick>,
     growths: i32,
     work: Option<Work<Id>>,
+    /// What the release asked for.
+    plan: Plan<Id>,
     preview: Preview<Id>,
 }
 
@@ -37,6 +40,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Brush<Id> {
             picks,
             growths: 0,
             work: None,
+            plan: nothing(),
             preview: Preview { actions: &[Action::Smaller, Action::Larger], ..super::waiting() },
         }
     }
@@ -45,11 +49,16 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Brush<Id> {
         Settings { brush_radius: frame.settings.brush_radius * GROWTH.powi(self.growths), ..*frame.settings }
     }
 
-    /// The site under the pointer, and its turf. The aim passes through what is being painted.
+    /// The site under the pointer, and its surface. The aim passes through what is being painted.
     fn aim(&self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<(Site, SurfaceFilter<Id>)> {
-        let (site, draft) = (frame.site_among(level, unpicked(level, &self.picks))?, Draft::new(level));
-        let surface =
-            SurfaceFilter::at(site.point, site.up, &World::bare(&draft, frame.settings), unpicked(level, &self.picks))?;
+        let draft = Draft::new(level);
+        let site = frame.site_among(level, is_ground(&draft, &self.picks))?;
+        let surface = SurfaceFilter::at(
+            site.point,
+            site.up,
+            &World::bare(&draft, frame.settings),
+            is_ground(&draft, &self.picks),
+        )?;
         Some((site, surface))
     }
 }
@@ -61,33 +70,40 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Brush<Id> {
         let pours = settings.pour_count >= 1.0;
         let (title, under) = match &mut self.work {
             Some(Work::Pouring(tumble)) => return tumble.update(frame, level),
-            Some(Work::Painting(painter)) => {
-                let point = frame.point_on(level, &painter.placer.surface);
-                point.into_iter().for_each(|point| painter.sweep(level, point, radius));
-                let shown = ghosts.len();
-                ghosts.extend(painter.placer.plan.steps[shown..].iter().flat_map(Ghost::of));
-                limit = Label::skipped_by(&painter.placer.plan);
-                ("Paint", point.map(|point| (point, &painter.placer.surface)))
+            Some(Work::Painting(painter, shown)) => {
+                let point = frame.point_on(level, &painter.bristles.surface);
+                let dabs = point
+                    .filter(|_| ghosts.len() < Layout::MOST_MEMBERS)
+                    .map(|point| painter.sweep(level, point, radius));
+                if let Some(dabs) = dabs.filter(|dabs| !dabs.is_empty()) {
+                    let plan = painter.within(level, dabs);
+                    let keys: FxHashMap<Id, Key> = plan
+                        .layouts
+                        .iter()
+                        .flat_map(|record| &record.marks)
+                        .map(|(id, mark)| (*id, mark.key))
+                        .collect();
+                    let is_new = |step: &&Step<Id>| matches!(step, Step::Add { ids, .. } if keys.get(&ids[0]).is_some_and(|key| shown.insert(*key)));
+                    ghosts.extend(plan.steps.iter().filter(is_new).flat_map(Ghost::of));
+                }
+                limit = (ghosts.len() >= Layout::MOST_MEMBERS).then(|| {
+                    Label::Text(Refusal::<Id>::Limit(Layout::MOST_MEMBERS).describe(|_| String::new()).into())
+                });
+                ("Paint", point.map(|point| (point, &painter.bristles.surface)))
             }
-            Some(Work::Erasing { surface, last, found }) => {
-                let point = frame.point_on(level, surface);
-                let sweep = |point: DVec3| {
-                    swept(
-                        level,
-                        &self.picks,
-                        std::mem::replace(last, point),
-                        &Site::on(point, surface.up),
-                        radius,
-                        found,
-                    )
-                };
-                let poses = point.map(sweep).into_iter().flatten().flat_map(|prop| prop.placement().poses);
+            Some(Work::Erasing(eraser)) => {
+                let point = frame.point_on(level, &eraser.bristles.surface);
+                let poses = point
+                    .map(|point| eraser.sweep(level, point, radius))
+                    .into_iter()
+                    .flatten()
+                    .flat_map(|prop| prop.placement().poses);
                 ghosts.extend(poses.map(|pose| Ghost {
                     prefab: None,
                     pose: Pose { scale: HALO, ..pose },
                     tone: Tone::Refused,
                 }));
-                ("Erase", point.map(|point| (point, &**surface)))
+                ("Erase", point.map(|point| (point, &eraser.bristles.surface)))
             }
             None if pours && !frame.input.invert_snap => {
                 let spout = aim
@@ -125,14 +141,15 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Brush<Id> {
     }
 
     fn plan(&self) -> Plan<Id> {
-        match &self.work {
-            Some(Work::Painting(painter)) => painter.placer.plan.clone(),
-            Some(Work::Erasing { .. }) => {
-                Plan::new("Erase", self.preview.ghosts.iter().map(|ghost| Step::Remove(ghost.pose.id)))
-            }
-            Some(Work::Pouring(tumble)) => tumble.plan(),
-            None => nothing(),
-        }
+        if let Some(Work::Pouring(tumble)) = &self.work { tumble.plan() } else { self.plan.clone() }
+    }
+
+    fn release(&mut self, _: &Frame<Id>, level: &dyn Level<Id = Id>) {
+        self.plan = match &mut self.work {
+            Some(Work::Painting(painter, _)) => painter.plan(level),
+            Some(Work::Erasing(eraser)) => eraser.plan(level),
+            _ => nothing(),
+        };
     }
 
     fn act(&mut self, action: Action, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Plan<Id>> {
@@ -148,16 +165,17 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Brush<Id> {
         if let Some(Work::Pouring(tumble)) = &mut self.work {
             return tumble.press(frame, level);
         }
-        let Some((site, surface)) = self.aim(frame, level) else { return };
+        let Some((site, _)) = self.aim(frame, level) else { return };
         let settings = self.settings(frame);
         self.work = if frame.input.invert_snap {
-            Some(Work::Erasing { surface: surface.into(), last: site.point, found: FxHashSet::default() })
+            Eraser::new(level, &self.picks, &site, &settings).map(|eraser| Work::Erasing(eraser.into()))
         } else if settings.pour_count >= 1.0 {
             Settling::pouring(level, &self.picks, &site, &settings)
                 .ok()
                 .map(|settling| Work::Pouring(SettleStroke::new(settling).into()))
         } else {
-            Painter::new(level, &self.picks, &site, &settings).ok().map(|painter| Work::Painting(painter.into()))
+            let painter = Painter::new(level, &self.picks, &site, frame.selection, &settings);
+            painter.ok().map(|painter| Work::Painting(painter.into(), FxHashSet::default()))
         };
         self.preview.phase = if self.work.is_some() { Phase::Held } else { Phase::Waiting };
     }

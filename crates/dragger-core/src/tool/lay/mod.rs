@@ -1,20 +1,22 @@
 //! The tools that put down what is chosen in a palette.
 
 mod brush;
-mod path;
+mod corners;
 mod place;
 mod stretch;
+mod work;
+
+pub(super) use corners::ON_CORNER_PX;
+pub(super) use work::Work;
 
 use super::{Frame, Label, Phase, Preview, Stroke, Tool};
 use crate::edit::stock::Stock;
-use crate::geometry::rotation::basis;
+
 use crate::level::{Level, Pick, Plan};
-use glam::DVec3;
+
 use serde::{Deserialize, Serialize};
 use std::fmt::Debug;
 use std::hash::Hash;
-
-const CIRCLE_SIDES: u32 = 48;
 
 /// What the left button does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +30,8 @@ pub enum ToolKind {
     Place,
     /// Paints, erases or pours.
     Brush,
+    /// Scatters within the corners that are clicked.
+    Area,
     /// Lays pieces through the corners that are clicked.
     Path,
     /// Sets props round a centre, facing it.
@@ -38,17 +42,19 @@ pub enum ToolKind {
 
 impl ToolKind {
     /// Every tool.
-    pub const ALL: &'static [Self] = &[Self::Select, Self::Place, Self::Brush, Self::Path, Self::Ring, Self::Fill];
+    pub const ALL: &'static [Self] =
+        &[Self::Select, Self::Place, Self::Brush, Self::Area, Self::Path, Self::Ring, Self::Fill];
 
-    /// The group of the settings that are its own.
+    /// The groups of the settings that are its own.
     #[doc(hidden)]
-    pub fn settings_group(self) -> Option<&'static str> {
+    pub fn settings_groups(self) -> &'static [&'static str] {
         match self {
-            Self::Select | Self::Fill => None,
-            Self::Place => Some("Stamps and Rows"),
-            Self::Brush => Some("Brush"),
-            Self::Path => Some("Path"),
-            Self::Ring => Some("Ring"),
+            Self::Select | Self::Fill => &[],
+            Self::Place => &["Stamps and Rows"],
+            Self::Brush => &["Brush", "Scatter"],
+            Self::Area => &["Scatter"],
+            Self::Path => &["Path"],
+            Self::Ring => &["Ring"],
         }
     }
 
@@ -73,7 +79,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync + 'static> Tool<Id> for Laying {
             ToolKind::Select => return None,
             ToolKind::Place => Box::new(place::Place::new(stock, frame, level)?),
             ToolKind::Brush => Box::new(brush::Brush::new(picks)),
-            ToolKind::Path => Box::new(path::Path::new(picks)),
+            ToolKind::Path | ToolKind::Area => Box::new(corners::Corners::new(picks, self.kind == ToolKind::Area)),
             ToolKind::Ring | ToolKind::Fill => Box::new(stretch::Stretch::new(picks, self.kind == ToolKind::Ring)),
         })
     }
@@ -93,18 +99,4 @@ fn nothing<Id>() -> Plan<Id> {
 
 fn metres<Id>(word: &'static str, amount: f64) -> Label<Id> {
     Label::Amount(word, (amount * 100.0).round() / 100.0)
-}
-
-/// The lines from each of some points to the next.
-fn joined(points: impl IntoIterator<Item = DVec3>) -> Vec<[DVec3; 2]> {
-    let points: Vec<DVec3> = points.into_iter().collect();
-    points.windows(2).map(|pair| [pair[0], pair[1]]).collect()
-}
-
-/// The points of a circle, with the first again at the end.
-fn circle(centre: DVec3, up: DVec3, radius: f64) -> impl Iterator<Item = DVec3> {
-    (0..=CIRCLE_SIDES).map(move |side| {
-        let (y, x) = (std::f64::consts::TAU * f64::from(side) / f64::from(CIRCLE_SIDES)).sin_cos();
-        centre + basis(up, DVec3::X) * DVec3::new(x, y, 0.0) * radius
-    })
 }

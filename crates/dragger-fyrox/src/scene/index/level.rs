@@ -1,10 +1,17 @@
 //! The index as a level of props.
 
 use super::{Entry, Form, Targets};
+use crate::convert::vector3;
 use crate::convert::{affine, point};
 use crate::scene::Id;
+use crate::scene::catalogue::CatalogueEntry;
+use crate::scene::layouts::mark;
+use crate::scene::props::lineage;
+use dragger_core::Pick;
 use dragger_core::internal::KnownBonds;
+use dragger_core::layouts::{Laid, Member};
 use fyrox::resource::model::ModelResource;
+use fyrox::scene::terrain::Terrain;
 use glam::{DMat3, DVec3};
 
 use crate::scene::models::model_of;
@@ -64,7 +71,53 @@ impl Level for Targets<'_> {
 
     fn is_instance(&self, id: Id, prefab: &str) -> bool {
         let model = model_of(self.graph, id);
-        model.is_some_and(|model| self.index.catalogue.get(prefab) == Some(&model))
+        model.is_some_and(|model| self.index.prefab_entry(prefab).is_some_and(|entry| entry.prefab == model))
+    }
+
+    fn pick(&self, prefab: &str) -> Pick {
+        self.index.prefab_entry(prefab).map_or_else(|| Pick::new(prefab, 1.0), CatalogueEntry::pick)
+    }
+
+    fn bare_prop(&self, id: Id) -> Option<Prop<Id>> {
+        let node = self.graph.try_get_node(id).ok()?;
+        let parent = self.graph.try_get_node(node.parent()).map(|parent| affine(&parent.global_transform()));
+        Some(Prop::new(id, affine(&node.global_transform())).with_parent(parent.unwrap_or_default()))
+    }
+
+    fn top_layer(&self, terrain: Id, at: DVec3) -> Option<usize> {
+        let terrain = subtree(self.graph, terrain).find_map(|(_, node)| node.cast::<Terrain>())?;
+        let pixel = terrain.local_to_mask_pixel(terrain.project(vector3(at))?).map(|value| value.round() as i32);
+        let masks =
+            terrain.find_chunk(terrain.chunk_containing_mask_pos(pixel)).map_or(0, |chunk| chunk.layer_masks.len());
+        // Each layer is drawn over those before it.
+        let shows = |layer: &usize| terrain.get_layer_mask(pixel, *layer).is_some_and(|cover| cover > u8::MAX / 2);
+        Some((0..masks).rfind(shows).unwrap_or(0))
+    }
+
+    fn layouts(&self) -> Vec<Id> {
+        self.index.layout_nodes()
+    }
+
+    fn layout(&self, id: Id) -> Option<Laid> {
+        let stored = self.index.layout(self.graph, id)?.ok()?;
+        Some(Laid::new(stored.clone(), affine(&self.graph[id].global_transform())))
+    }
+
+    fn layout_fault(&self, id: Id) -> Option<String> {
+        self.index.layout(self.graph, id)?.err().map(str::to_owned)
+    }
+
+    fn layout_members(&self, id: Id) -> Vec<Member<Id>> {
+        mark::members(self.graph, id)
+    }
+
+    fn layout_member(&self, id: Id) -> Option<Member<Id>> {
+        mark::member(self.graph, id)
+    }
+
+    fn layout_of(&self, id: Id) -> Option<Id> {
+        let mut above = lineage(self.graph, self.index.root, id).take_while(|_| self.index.has_layouts());
+        above.find(|(node, _)| self.index.layouts.contains_key(node)).map(|(node, _)| node)
     }
 
     fn resizing(&self, id: Id) -> DVec3 {

@@ -2,6 +2,7 @@
 
 mod colliders;
 mod fingerprint;
+mod layouts;
 mod level;
 mod measure;
 mod meshes;
@@ -67,13 +68,15 @@ pub struct SceneIndex {
     /// Measuring a prop adds to it, and needs no more than a shared index.
     meshes: Mutex<MeshCache>,
     catalogue: Catalogue,
-    /// Those of the recipes that have been run, by their paths.
-    recipe_models: Catalogue,
+    /// Those of the recipes that have been run, by their paths, and those of layouts, by their sources.
+    other_models: Catalogue,
+    layouts: FxHashMap<Handle<Node>, layouts::Readings>,
     /// Its entries, as they were measured since the last refresh.
     prefabs: Mutex<FxHashMap<String, Prop<Handle<Node>>>>,
     /// The bodies that physics may move, each where it was when it was last read.
     movers: FxHashMap<Handle<Node>, Matrix4<f32>>,
-    models: Option<(Vec<ModelProfile>, ResourceManager)>,
+    models: Vec<ModelProfile>,
+    resources: Option<ResourceManager>,
     rectangles: usize,
     revision: u64,
     /// The render mask of the camera that was last looked through.
@@ -119,10 +122,12 @@ impl SceneIndex {
             entries: Table::default(),
             meshes: Mutex::default(),
             catalogue: Catalogue::default(),
-            recipe_models: Catalogue::default(),
+            other_models: Catalogue::default(),
             prefabs: Mutex::default(),
             movers: FxHashMap::default(),
-            models: None,
+            models: Vec::new(),
+            resources: None,
+            layouts: FxHashMap::default(),
             rectangles: 0,
             revision: 0,
             layers: u32::MAX.into(),
@@ -177,14 +182,14 @@ impl SceneIndex {
     }
 
     pub(crate) fn add_recipe_models(&mut self, models: &Catalogue) {
-        let known = std::mem::take(&mut self.recipe_models);
-        self.recipe_models = models.entries().iter().cloned().fold(known, Catalogue::with_entry);
+        let known = std::mem::take(&mut self.other_models);
+        self.other_models = models.entries().iter().cloned().fold(known, Catalogue::with_entry);
         self.prefabs.get_mut().clear();
     }
 
     /// What a plan means by a prefab's name.
     pub(crate) fn prefab_entry(&self, name: &str) -> Option<&CatalogueEntry> {
-        self.catalogue.entry(name).or_else(|| self.recipe_models.entry(name))
+        self.catalogue.entry(name).or_else(|| self.other_models.entry(name))
     }
 
     /// An audit of every prop that has a shape, depth first. Terrain is never listed.

@@ -12,10 +12,11 @@ use fyrox::scene::node::Node;
 
 impl SceneIndex {
     /// Gives the index the preferences' [`models`](crate::Preferences::models). It does nothing if
-    /// they are those that it has.
+    /// they are those that it has. Layouts also load the models that they lack from `resources`.
     pub fn set_model_profiles(&mut self, graph: &Graph, models: &[ModelProfile], resources: &ResourceManager) {
-        if self.models.as_ref().map_or(&[][..], |(models, _)| models) != models {
-            self.models = Some((models.to_vec(), resources.clone()));
+        self.resources.get_or_insert_with(|| resources.clone());
+        if self.models != models {
+            self.models = models.to_vec();
             self.prefabs.get_mut().clear();
             if self.is_read {
                 self.refresh_node(graph, self.root);
@@ -28,16 +29,15 @@ impl SceneIndex {
 
     /// What the model profiles give the model that a node came from.
     pub(crate) fn model_profile(&self, model: Option<fyrox::resource::model::ModelResource>) -> Profile {
-        let profile = |(models, resources): &(Vec<ModelProfile>, ResourceManager)| {
-            Some(profile_for(models, &resources.resource_path(&model?)?))
-        };
-        self.models.as_ref().and_then(profile).unwrap_or_default()
+        let path =
+            model.filter(|_| !self.models.is_empty()).and_then(|model| self.resources.as_ref()?.resource_path(&model));
+        path.map(|path| profile_for(&self.models, &path)).unwrap_or_default()
     }
 
     /// The profile of `prop`, reached through its part `node`.
     pub(crate) fn profile(&self, graph: &Graph, node: Handle<Node>, prop: Handle<Node>) -> Profile {
         let own = effective_profile(graph, self.root, node, prop);
-        if self.models.is_none() {
+        if self.models.is_empty() {
             return own;
         }
         let model = [prop, node].into_iter().find_map(|node| graph.try_get_node(node).ok()?.resource());

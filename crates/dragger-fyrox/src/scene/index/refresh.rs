@@ -54,6 +54,11 @@ impl SceneIndex {
         self.changes = Some(Vec::new());
     }
 
+    /// The same as [`take_changes`](Self::take_changes), and it tracks no more.
+    pub(crate) fn stop_tracking(&mut self) -> Vec<Bounds> {
+        self.changes.take().unwrap_or_default()
+    }
+
     /// The boxes of the solids that have come or gone since the last call.
     pub(crate) fn take_changes(&mut self) -> Vec<Bounds> {
         self.changes.as_mut().map(std::mem::take).unwrap_or_default()
@@ -68,6 +73,7 @@ impl SceneIndex {
     fn refresh_slots(&mut self, graph: &Graph, slots: Range<u32>, animation: Animation) {
         if animation == Animation::Followed {
             self.prefabs.get_mut().clear();
+            self.read_layouts(graph);
         }
         let mut changes = self.survey.changes(graph, self.root, slots.clone(), animation, self.meshes.get_mut());
         changes.gone.into_iter().for_each(|slot| self.forget(slot));
@@ -119,11 +125,13 @@ impl SceneIndex {
         for (handle, node) in subtree(graph, node) {
             self.survey.doubt(handle, node.parent());
             self.forget(handle.index() as usize);
+            self.layouts.remove(&handle);
         }
     }
 
     fn read(&mut self, graph: &Graph, handle: Handle<Node>) {
         let node = &graph[handle];
+        self.read_layout(graph, handle);
         if node.cast::<RigidBody>().is_some_and(|body| body.body_type() != RigidBodyType::Static) {
             self.movers.insert(handle, node.global_transform());
         }

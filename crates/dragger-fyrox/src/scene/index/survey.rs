@@ -4,6 +4,7 @@ use super::fingerprint::Fingerprint;
 use super::meshes::{MeshCache, surface_version};
 use super::shapes::{Form, shapes};
 use super::table::Table;
+use crate::scene::layouts;
 use crate::scene::profile::{may_have_profile, profile_of};
 use crate::scene::props::{has_geometry, is_shown, lineage};
 use crate::scene::sockets::socket_name;
@@ -188,6 +189,7 @@ impl Eye<'_> {
     #[inline(never)]
     fn add_shapes(&mut self, node: &Node, print: &mut Fingerprint) {
         print.add(node.cast::<RigidBody>().map(|body| body.body_type() as u8));
+        print.add(layouts::text::of(node).is_some());
         if Form::of(self.graph, node).is_some() {
             shapes(self.graph, node, self.meshes, &mut |mesh, place| {
                 print.add((Arc::as_ptr(&mesh), place.to_cols_array().map(f64::to_bits)));

@@ -91,7 +91,7 @@ pub fn floor<'a>(
     point: DVec3,
     except: Option<u32>,
 ) -> Result<(Ground, impl Fn(&Solid<u32>) -> bool + 'a), Stop> {
-    let on = wanted.line(room).find(|rule| matches!(rule, crate::layout::recipe::rules::Rule::On(_)));
+    let on = wanted.line(room).find(|rule| matches!(rule, crate::level::recipe::Rule::On(_)));
     let is_support = move |solid: &Solid<u32>| {
         let is_low = || room.standing(solid.prop()).is_none_or(|other| other.figure.size().y <= UNEVEN);
         Some(solid.prop()) != except && on.map_or_else(is_low, |on| wanted.names(on, solid.prop()))

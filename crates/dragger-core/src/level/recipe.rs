@@ -1,4 +1,4 @@
-//! What goes where.
+//! A recipe: what goes where.
 
 use crate::level::{Front, Profile};
 use serde::{Deserialize, Serialize};

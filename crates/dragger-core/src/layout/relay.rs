@@ -1,0 +1,149 @@
+//! Lays layouts again, each after those that it makes room for.
+
+use super::placer::Poses;
+use super::scope::meet_in_plan;
+use super::turn::{Turn, is_by_hand};
+use crate::edit::refused;
+use crate::geometry::Bounds;
+use crate::level::{Draft, Identity, Layout, Level, Member, Plan, Refusal, Shape};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
+
+/// No plan adds this many props, so a new layout's id is none of theirs.
+pub const SPARE_FOR_A_LAYOUT: u32 = 1 << 22;
+
+/// Lays a layout: a new one, or with an `id` one that the level has, after a change. Other layouts make room in the same plan.
+///
+/// ```
+/// use dragger_core::glam::{DAffine3, DVec3};
+/// use dragger_core::{Level, Mesh, Pick, Prop, PropSet, Settings, Site, ops};
+///
+/// let (mut level, origin) = (PropSet::default(), DAffine3::IDENTITY);
+/// level.insert_prefab("stone", Prop::new(0, origin).with_mesh(Mesh::cuboid(DVec3::splat(0.3)).into(), origin));
+/// let line = [Site::at(DVec3::ZERO), Site::at(DVec3::X * 10.0)];
+/// level.apply(&ops::paint(&level, &[Pick::new("stone", 1.0)], &line, &Settings::default()));
+/// let (id, before) = (level.layouts()[0], level.props());
+///
+/// let mut stones = (*level.layout(id).unwrap().layout()).clone();
+/// stones.density = 0.5;
+/// level.apply(&ops::lay(&level, Some(id), stones));
+/// assert!(level.props().len() < before.len() && level.props().iter().all(|stone| before.contains(stone)));
+/// ```
+pub fn lay<L: Level + ?Sized>(level: &L, id: Option<L::Id>, layout: Layout) -> Plan<L::Id> {
+    Request::new(id, layout).plan(&Draft::new(level), &mut Poses::default())
+}
+
+/// Lays again what is round some boxes where the level has changed, and each layout whose node has been moved.
+pub fn follow<L: Level + ?Sized>(level: &L, changes: &[Bounds]) -> Plan<L::Id> {
+    relay(&Draft::new(level), Vec::new(), changes.to_vec(), true, &mut Poses::default())
+}
+
+/// A layout that is to be laid.
+#[derive(Clone, Debug)]
+pub struct Request<Id> {
+    /// `None` for a new one.
+    pub id: Option<Id>,
+    pub layout: Layout,
+    /// The only part of it that has changed, where that is known.
+    pub within: Option<Vec<Bounds>>,
+    /// The members whose hand edits are taken back.
+    pub resets: Vec<Id>,
+}
+
+impl<Id: Identity> Request<Id> {
+    pub fn new(id: Option<Id>, layout: Layout) -> Self {
+        Self { id, layout, within: None, resets: Vec::new() }
+    }
+
+    pub fn plan(&self, level: &dyn Level<Id = Id>, poses: &mut Poses<Id>) -> Plan<Id> {
+        relay(level, vec![self.clone()], Vec::new(), true, poses)
+    }
+
+    /// The same without what other layouts would do, for a preview.
+    pub fn own_plan(&self, level: &dyn Level<Id = Id>, poses: &mut Poses<Id>) -> Plan<Id> {
+        relay(level, vec![self.clone()], Vec::new(), false, poses)
+    }
+}
+
+/// Scatter comes last, with the large before the small. Otherwise the older comes first.
+fn rank(layout: &Layout) -> impl Ord + use<> {
+    let leaders = layout.entries.iter().filter(|entry| layout.is_scatter() && entry.pick.near.is_none());
+    let size = leaders.map(|entry| entry.girth.widest().max(0.5 * entry.girth.height)).fold(1e-3, f64::max);
+    // A copy is as old as its original.
+    let place = (layout.frame.translation * 1e3).as_i64vec3().to_array();
+    (layout.is_scatter(), -size.log2().floor() as i64, layout.age, place)
+}
+
+/// With `others`, the layouts that were not asked for follow.
+pub fn relay<Id: Identity>(
+    level: &dyn Level<Id = Id>,
+    requests: Vec<Request<Id>>,
+    mut changes: Vec<Bounds>,
+    others: bool,
+    poses: &mut Poses<Id>,
+) -> Plan<Id> {
+    let stored = |id: Id| {
+        level.layout(id).map(|laid| Turn { id, layout: laid.layout(), has_moved: laid.has_moved(), request: None })
+    };
+    let mut turns: Vec<Turn<Id>> = level.layouts().into_iter().filter_map(stored).collect();
+    for request in requests {
+        if let Err(problem) = request.layout.check() {
+            return refused("Lay", Refusal::Rule(problem));
+        }
+        let (id, layout) = (request.id.unwrap_or(level.spare_id(SPARE_FOR_A_LAYOUT)), Arc::new(request.layout.clone()));
+        let old = turns.iter().position(|turn| turn.id == id).map(|place| turns.remove(place));
+        if old.is_none() && request.id.is_some() {
+            return refused("Lay", Refusal::Missing);
+        }
+        turns.push(Turn { id, layout, has_moved: old.is_some_and(|old| old.has_moved), request: Some(request) });
+    }
+    turns.sort_by_cached_key(|turn| rank(&turn.layout));
+
+    let is_a_path = |turn: &Turn<Id>| matches!(turn.layout.shape, Shape::Path(_));
+    let bounds: Vec<Bounds> = turns.iter().map(|turn| turn.layout.bounds()).collect();
+    let (mut draft, mut paving) = (Draft::new(level), FxHashSet::default());
+    let mut known: FxHashMap<Id, Vec<Member<Id>>> = FxHashMap::default();
+    for (place, turn) in turns.iter().enumerate() {
+        let is_touched = || turn.has_moved || changes.iter().any(|change| meet_in_plan(change, &bounds[place]));
+        // A copy that has just been pasted stays whole until it is moved.
+        let has_a_twin = || {
+            turns
+                .iter()
+                .filter(|other| (other.layout.age, other.layout.frame) == (turn.layout.age, turn.layout.frame))
+                .count()
+                > 1
+        };
+        // A recipe gives another room after any change, so it runs only when it is asked to.
+        if turn.request.is_none() && (turn.layout.is_a_room() || !others || !is_touched() || has_a_twin()) {
+            continue;
+        }
+        let mut yielding: Vec<Id> = Vec::new();
+        for (other_place, other) in turns.iter().enumerate() {
+            let yields = other_place > place
+                && !other.layout.is_a_room()
+                && (!turn.layout.is_a_room() || other.layout.is_scatter());
+            if (yields || is_a_path(other))
+                && (turn.layout.is_a_room() || meet_in_plan(&bounds[other_place], &bounds[place]))
+            {
+                let members = known.entry(other.id).or_insert_with(|| level.layout_members(other.id));
+                paving.extend(members.iter().filter(|_| is_a_path(other)).map(|member| member.id));
+                yielding.extend(
+                    members
+                        .iter()
+                        .filter(|member| yields && !is_by_hand(member, &other.layout))
+                        .map(|member| member.id),
+                );
+            }
+        }
+        let members = known.remove(&turn.id).unwrap_or_else(|| level.layout_members(turn.id));
+        let (mut plan, more) =
+            turn.lay(&Draft::hiding(&draft, yielding.iter().copied()), members, &changes, &paving, yielding, poses);
+        paving.extend(
+            plan.layouts.iter().flat_map(|record| &record.marks).filter(|_| is_a_path(turn)).map(|(id, _)| *id),
+        );
+        plan.skipped.retain(|_| turn.request.is_some());
+        changes.extend(more);
+        draft.follow(plan);
+    }
+    Plan { has_made_room: others, ..draft.into_plan("Lay") }
+}

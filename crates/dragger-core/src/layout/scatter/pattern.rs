@@ -1,0 +1,124 @@
+//! An endless pattern of places that are evenly spread. Whether it has one at some cell depends only on the cells round it.
+
+use crate::edit::dice::Dice;
+use crate::level::layout::Girth;
+use glam::{DVec2, I64Vec2};
+use rustc_hash::FxHashMap;
+
+/// A cell is this share of the least distance between places.
+const CELL: f64 = 0.5;
+
+/// What would stand at a place.
+#[derive(Clone, Copy)]
+pub struct Occupant<'a> {
+    pub entry: usize,
+    pub girth: &'a Girth,
+    pub scale: f64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub at: DVec2,
+    /// Of two that are too near each other, the lower has the place.
+    pub rank: f64,
+}
+
+pub struct Pattern<F> {
+    dice: Dice,
+    spacing: f64,
+    /// No occupant reaches further than this.
+    widest: f64,
+    occupant: F,
+    /// For each cell, whether it keeps its distance, and whether its occupant has room too.
+    spaced: FxHashMap<I64Vec2, bool>,
+    roomy: FxHashMap<I64Vec2, bool>,
+}
+
+impl Occupant<'_> {
+    /// Whether two touch when their feet are so far apart. Grass fits beneath a crown.
+    pub fn touches(&self, other: &Occupant, distance: f64) -> bool {
+        let slices = |own: &Occupant| {
+            let (thickness, scale) = (own.girth.height * own.scale / Girth::SLICES as f64, own.scale);
+            let slice = move |(radius, place): (f64, u8)| {
+                (f64::from(place) * thickness, f64::from(place + 1) * thickness, radius * scale)
+            };
+            own.girth.radii.into_iter().zip(0..).map(slice)
+        };
+        distance < self.girth.widest() * self.scale + other.girth.widest() * other.scale
+            && slices(self).any(|(low, high, own)| {
+                slices(other).any(|(bottom, top, theirs)| low < top && bottom < high && distance < own + theirs)
+            })
+    }
+}
+
+/// The cells round one, the nearest first.
+fn around(cell: I64Vec2, rings: i64) -> impl Iterator<Item = I64Vec2> {
+    let sides = |ring: i64| {
+        (-ring..ring).flat_map(move |along| [[along, -ring], [ring, along], [-along, ring], [-ring, -along]])
+    };
+    (1..=rings).flat_map(sides).map(move |offset| cell + I64Vec2::from(offset))
+}
+
+impl<'a, F: Fn(I64Vec2) -> Occupant<'a>> Pattern<F> {
+    pub fn new(dice: Dice, spacing: f64, widest: f64, occupant: F) -> Self {
+        Self { dice, spacing, widest, occupant, spaced: FxHashMap::default(), roomy: FxHashMap::default() }
+    }
+
+    pub fn cell_size(&self) -> f64 {
+        CELL * self.spacing
+    }
+
+    pub fn place(&self, cell: I64Vec2) -> Place {
+        let mut dice = self.dice.with(cell.to_array());
+        Place { rank: dice.share(), at: (cell.as_dvec2() + DVec2::new(dice.share(), dice.share())) * self.cell_size() }
+    }
+
+    /// A cell's occupant, if the cell has a place.
+    pub fn occupant(&mut self, cell: I64Vec2) -> Option<Occupant<'a>> {
+        self.is_roomy(cell).then(|| (self.occupant)(cell))
+    }
+
+    fn is_spaced(&mut self, cell: I64Vec2) -> bool {
+        if let Some(&known) = self.spaced.get(&cell) {
+            return known;
+        }
+        let own = self.place(cell);
+        let is_spaced = !around(cell, CELL.recip() as i64).any(|other| {
+            let theirs = self.place(other);
+            theirs.rank < own.rank && theirs.at.distance(own.at) < self.spacing && self.is_spaced(other)
+        });
+        self.spaced.insert(cell, is_spaced);
+        is_spaced
+    }
+
+    fn is_roomy(&mut self, cell: I64Vec2) -> bool {
+        if !self.is_spaced(cell) || 2.0 * self.widest <= self.spacing {
+            return self.is_spaced(cell);
+        }
+        if let Some(&known) = self.roomy.get(&cell) {
+            return known;
+        }
+        let (own, occupant) = (self.place(cell), (self.occupant)(cell));
+        let reach = occupant.girth.widest() * occupant.scale + self.widest;
+        let is_roomy = !around(cell, (reach / self.cell_size()).ceil() as i64).any(|other| {
+            let theirs = self.place(other);
+            let distance = theirs.at.distance(own.at);
+            theirs.rank < own.rank
+                && distance < reach
+                && self.is_spaced(other)
+                && occupant.touches(&(self.occupant)(other), distance)
+                && self.is_roomy(other)
+        });
+        self.roomy.insert(cell, is_roomy);
+        is_roomy
+    }
+}
+
+/// Smooth noise from 0 to 1, whose humps are about 1 across.
+pub fn noise(dice: Dice, at: DVec2) -> f64 {
+    let (cell, within) = (at.floor().as_i64vec2(), at - at.floor());
+    let (eased, corner) =
+        (within * within * (3.0 - 2.0 * within), |x: i64, y: i64| dice.with([cell.x + x, cell.y + y]).share());
+    let row = |y: i64| corner(0, y) + (corner(1, y) - corner(0, y)) * eased.x;
+    row(0) + (row(1) - row(0)) * eased.y
+}

@@ -1,0 +1,176 @@
+//! One layout's turn: its items, less the hand edits, and what is then to be stored.
+
+use super::item::Wanted;
+use super::laying::{Difference, Laying};
+use super::placer::{Placer, Poses};
+use super::relay::Request;
+use super::scope::{Scope, meet_in_plan};
+use super::{fill, path, recipe, ring, scatter};
+use crate::edit::drop::drop_all;
+use crate::edit::refused;
+use crate::geometry::Bounds;
+use crate::level::{Draft, Identity, Key, Layout, Level, Mark, Member, Plan, Record, Refusal, Shape, World};
+use crate::place::SurfaceFilter;
+use crate::place::surface_filter::is_as_large_as_land;
+use glam::DVec3;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
+
+pub struct Turn<Id> {
+    pub id: Id,
+    pub layout: Arc<Layout>,
+    pub has_moved: bool,
+    pub request: Option<Request<Id>>,
+}
+
+/// Whether a member is left as it is. What has a script or a child still follows a path, but is not thinned out of a wood.
+pub fn is_by_hand<Id>(member: &Member<Id>, layout: &Layout) -> bool {
+    member.is_edited || member.is_locked || (member.has_additions && (layout.is_scatter() || layout.is_a_room()))
+}
+
+impl<Id: Identity> Turn<Id> {
+    /// Its plan, and where that changes the level. `level` does not show the props that are `yielding` to it.
+    pub fn lay(
+        &self,
+        level: &dyn Level<Id = Id>,
+        members: Vec<Member<Id>>,
+        changes: &[Bounds],
+        paving: &FxHashSet<Id>,
+        yielding: Vec<Id>,
+        poses: &mut Poses<Id>,
+    ) -> (Plan<Id>, Vec<Bounds>) {
+        let (mut layout, request) = ((*self.layout).clone(), self.request.as_ref());
+        let left_alone = |refusal: Refusal<Id>| (refused("", refusal), Vec::new());
+        let models = match layout.models(level) {
+            Ok(models) => models,
+            Err(name) => {
+                return left_alone(Refusal::Rule(format!(
+                    "The model of {name} is missing. Swap it, or remove the entry"
+                )));
+            }
+        };
+        let (by_key, by_hand) = self.sort_members(members);
+        let had: FxHashSet<Key> = by_key.keys().copied().chain(by_hand.iter().map(|member| member.mark.key)).collect();
+        layout.deleted.extend(self.layout.laid.iter().filter(|key| !had.contains(key)));
+        let taken: FxHashSet<Key> =
+            layout.deleted.iter().copied().chain(by_hand.iter().map(|member| member.mark.key)).collect();
+
+        let bare = Draft::hiding(level, by_key.values().map(|member| member.id));
+        let world = World::bare(&bare, &layout.settings);
+        let own = by_key.values().chain(&by_hand).map(|member| member.id);
+        let not_ground =
+            own.chain(yielding).chain(paving.iter().copied().filter(|_| !layout.bed.is_an_object())).collect();
+        let Some(surface) = SurfaceFilter::of_layout(&layout, not_ground, self.has_moved, &world) else {
+            return left_alone(Refusal::Unsupported);
+        };
+        layout.bed.kind = surface.bed().kind;
+        let placer = Arc::new(Placer { surface, settings: layout.settings, models });
+
+        let (within, bounds) = (request.and_then(|request| request.within.as_ref()), layout.bounds());
+        let is_whole = self.has_moved || (request.is_some() && within.is_none());
+        let changed = Scope::of(
+            changes.iter().filter(|change| meet_in_plan(change, &bounds)).chain(within.into_iter().flatten()).copied(),
+        );
+        let part = Some(&changed).filter(|_| !is_whole && layout.is_scatter() && layout.bed.up == DVec3::Y);
+        let wanted = match &layout.shape {
+            Shape::Scatter(region) => Ok(scatter::items(&layout, region, &placer, &bare, paving, part)),
+            Shape::Path(route) => path::items(&layout, route, &placer, &world),
+            Shape::Ring(ring) => Ok(ring::items(&layout, ring, &placer, &world)),
+            Shape::Fill(tiling) => Ok(fill::items(&layout, tiling, &placer, &bare)),
+            Shape::Room(room) => recipe::items(&layout, room, &placer.models, &bare, &by_hand, &taken),
+        };
+        let Wanted { mut items, refusals } = match wanted {
+            Ok(wanted) => wanted,
+            Err(refusal) => return left_alone(refusal),
+        };
+        items.retain(|item| {
+            !taken.contains(&item.key) && (item.settled.is_some() || layout.keeps(item.entry, item.key))
+        });
+
+        let margin = layout.reach() + layout.sight();
+        let is_stale =
+            |member: &Member<Id>| part.is_none_or(|part| part.is_within(margin, level.bounds(member.id).centre()));
+        let laying = Laying { layout: &layout, placer: &placer, level, changed: &changed, is_whole };
+        let Difference { mut plan, marks, gone, changes: mut more } =
+            laying.difference(&items, by_key, is_stale, poses);
+        // A wood has too many places that are taken for a red box round each.
+        plan.skipped.iter_mut().filter(|_| layout.is_scatter()).for_each(|skipped| skipped.corners = None);
+        plan.skipped.extend(refusals.into_iter().flat_map(|refusal| refused("", refusal).skipped));
+        more.extend(self.rest_by_hand(level, &by_hand, changes, &mut plan));
+
+        let gone: FxHashSet<Key> = gone.iter().map(|member| member.mark.key).collect();
+        layout.laid =
+            had.into_iter().filter(|key| !gone.contains(key)).chain(marks.iter().map(|(_, mark)| mark.key)).collect();
+        layout.laid.sort_unstable();
+        layout.laid.dedup();
+        plan.layouts.extend(self.record(level, layout, marks, !plan.steps.is_empty()));
+        (plan, more)
+    }
+
+    /// The members that are the layout's to change, by their keys, and those that are not. A copy of a member is neither.
+    fn sort_members(&self, mut members: Vec<Member<Id>>) -> (FxHashMap<Key, Member<Id>>, Vec<Member<Id>>) {
+        let resets: FxHashSet<Id> = self.request.iter().flat_map(|request| &request.resets).copied().collect();
+        let (mut by_key, mut by_hand, mut seen) = (FxHashMap::default(), Vec::new(), FxHashSet::default());
+        members.sort_by_key(|member| member.is_edited);
+        for mut member in members.into_iter().filter(|member| seen.insert(member.mark.key)) {
+            if member.is_edited && resets.contains(&member.id) {
+                (member.is_edited, member.mark.stamp) = (false, 0);
+            }
+            if is_by_hand(&member, &self.layout) {
+                by_hand.push(member);
+            } else {
+                by_key.insert(member.mark.key, member);
+            }
+        }
+        (by_key, by_hand)
+    }
+
+    /// Members that were edited by hand keep their places, and come to rest on ground that has changed beneath them.
+    fn rest_by_hand(
+        &self,
+        level: &dyn Level<Id = Id>,
+        by_hand: &[Member<Id>],
+        changes: &[Bounds],
+        plan: &mut Plan<Id>,
+    ) -> Vec<Bounds> {
+        let is_on_new_ground = |member: &&Member<Id>| {
+            let own = level.bounds(member.id);
+            self.has_moved || changes.iter().any(|change| is_as_large_as_land(change) && meet_in_plan(change, &own))
+        };
+        let loose: Vec<Id> = by_hand
+            .iter()
+            .filter(|member| !member.is_locked)
+            .filter(is_on_new_ground)
+            .map(|member| member.id)
+            .collect();
+        if !loose.is_empty() {
+            let mut draft = Draft::new(level);
+            plan.steps.iter().for_each(|step| draft.push(step.clone()));
+            plan.steps.extend(drop_all(&draft, &loose, &self.layout.settings).steps);
+        }
+        loose.into_iter().map(|id| level.bounds(id)).collect()
+    }
+
+    /// What is to be stored, if anything. A stroke that lays nothing leaves no trace.
+    fn record(
+        &self,
+        level: &dyn Level<Id = Id>,
+        layout: Layout,
+        marks: Vec<(Id, Mark)>,
+        has_steps: bool,
+    ) -> Option<Record<Id>> {
+        let is_revised = |request: &Request<Id>| {
+            request.within.is_none() && level.layout(self.id).is_some_and(|old| *old.layout() != layout)
+        };
+        let is_new = self.request.as_ref().is_some_and(|request| request.id.is_none());
+        (has_steps || self.has_moved || !marks.is_empty() || self.request.as_ref().is_some_and(is_revised)).then(|| {
+            Record {
+                id: self.id,
+                name: is_new.then(|| layout.title()),
+                is_the_subject: self.request.is_some(),
+                layout: Some(Arc::new(layout)),
+                marks,
+            }
+        })
+    }
+}
