@@ -297,7 +297,7 @@ fn a_model_is_dragged_in_from_the_asset_browser_and_the_audit_panel_lowers_it() 
     assert_eq!(height(), Vec3::new(4.0, 2.5, 1.0));
 
     click(at(523.0, -39.0), "the settings", at(640.0, -95.0));
-    click(at(863.0, -43.0), "the audit's page", at(846.0, -50.0));
+    click(at(884.0, -46.0), "the audit's page", at(868.0, -50.0));
     click(at(760.0, -14.0), "a finding", at(885.0, 124.0));
     session.desktop.keep_screenshot("audit");
     click(at(930.0, 124.0), "the fix", at(885.0, 124.0));

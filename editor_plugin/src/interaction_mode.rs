@@ -1,4 +1,4 @@
-use dragger_fyrox::core::Bounds;
+use dragger_fyrox::core::{Bounds, Level};
 use dragger_fyrox::glam::DVec3;
 use dragger_fyrox::internal::{Outlines, draw_box, draw_line, draw_warning, subtree};
 use dragger_fyrox::{Dragger, SceneIndex, View};
@@ -180,7 +180,11 @@ impl InteractionMode for DraggerMode {
         }
         let selected = selection.as_graph().map_or(&[][..], |selection| selection.nodes());
         let live = || selected.iter().filter(|&&node| graph.is_valid_handle(node));
-        if live().flat_map(|&node| subtree(graph, node)).nth(MOST_OUTLINED_NODES).is_none() {
+        let layouts = self.dragger.index().targets(graph).layouts();
+        let props = live().filter(|node| !layouts.contains(node));
+        if props.flat_map(|&node| subtree(graph, node)).nth(MOST_OUTLINED_NODES).is_none() {
+            // The editor's silhouette would be a second outline, in nearly the colour of what does not stand.
+            scene.highlighter.iter().for_each(|highlighter| highlighter.borrow_mut().nodes_to_highlight.clear());
             // The editor's come first, and are a cube of a metre round the pivot of any model.
             let stock = lines.lines.iter().take(EDGES * live().count()).take_while(|line| line.color == Color::GREEN);
             lines.lines.drain(..stock.count());

@@ -16,6 +16,7 @@ mod interaction_mode;
 mod interruption;
 mod keyboard_layout;
 mod moved_assets;
+mod outliner;
 mod palette_models;
 mod panel;
 mod plugin;

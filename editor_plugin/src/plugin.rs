@@ -10,7 +10,7 @@ use crate::preferences::Store;
 use crate::save_guard::SaveGuard;
 use crate::upkeep::{self, Upkeep};
 use crate::wrap::Wrap;
-use crate::{previews, viewport};
+use crate::{outliner, previews, viewport};
 use dragger_fyrox::internal::{Status, fit_new, point};
 use dragger_fyrox::{
     Action, Catalogue, Change, Command, Context, Dragger, Hud, HudState, Key, Preferences, Response, ToolKind,
@@ -249,6 +249,7 @@ impl EditorPlugin for DraggerPlugin {
             self.preferences.set(preferences);
         }
         self.focus.follow(message, editor);
+        outliner::keep_folded(message, editor);
         if !DraggerMode::is_active_tool(editor) {
             return;
         }

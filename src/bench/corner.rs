@@ -6,12 +6,13 @@ use super::samples::Samples;
 use super::scenes::{LAND, Testbed, Triangles, ball, prefab_of};
 use dragger_core::{Level, Mesh, Pick, Route, Settings, ops};
 use dragger_fyrox::{Catalogue, Context, Dragger, Preferences};
+use fyrox::graph::SceneGraph;
 use fyrox::gui::message::{ButtonState, MouseButton, OsEvent};
 use glam::{DVec3, dvec3};
 
 const SPACING: f64 = 2.0;
 /// At this spacing, a tree has about so many square metres.
-const ROOM: f64 = 6.0;
+const ROOM: f64 = 7.2;
 
 fn stretched(triangles: impl IntoIterator<Item = [DVec3; 3]>, size: DVec3) -> Triangles {
     triangles.into_iter().map(|corners| corners.map(|corner| (corner + DVec3::Y * 0.5) * size)).collect()
@@ -19,6 +20,7 @@ fn stretched(triangles: impl IntoIterator<Item = [DVec3; 3]>, size: DVec3) -> Tr
 
 /// Times some moves of the mouse, each from the event to the changed nodes.
 pub fn measure(level: &mut Testbed, trees: usize, moves: usize) -> Result<Samples, String> {
+    level.dragged.drain(..).for_each(|held| level.graph.remove_node(held));
     let (mut dragger, mut settings) = (Dragger::new(&level.graph, level.root), Settings::default());
     (settings.brush_spacing, settings.brush_spin, settings.brush_scale) = (SPACING, 180.0, 0.2);
     (settings.grid_snap, settings.brush_max_slope) = (false, 90.0);
@@ -40,7 +42,7 @@ pub fn measure(level: &mut Testbed, trees: usize, moves: usize) -> Result<Sample
         return Err(format!("The wood has {} trees, and not {trees}.", wood.steps.len()));
     }
     dragger.apply(&wood, context);
-    let route = Route::new([-40.0, -20.0, 0.0, 20.0, 40.0].map(|x| dvec3(x, 0.0, 0.0)));
+    let route = Route::new([-40.0, -10.0, 0.0, 10.0, 40.0].map(|x| dvec3(x, 0.0, 0.0)));
     let lanes = [Pick::new("Paving", 1.0), Pick::new("Fence", 1.0)];
     let road = ops::path(&dragger.index().targets(context.graph), &lanes, &route, &settings);
     let road = dragger.apply(&road, context).and_then(|change| change.added().next()).ok_or("No road was laid.")?;

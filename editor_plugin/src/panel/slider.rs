@@ -10,8 +10,9 @@ use fyrox::gui::progress_bar::{ProgressBarBuilder, ProgressBarMessage};
 use fyrox::gui::text::TextMessage;
 use fyrox::gui::utils::make_simple_tooltip;
 use fyrox::gui::widget::{WidgetBuilder, WidgetMessage};
-use fyrox::gui::{BuildContext, HorizontalAlignment, Thickness, UiNode, UserInterface};
+use fyrox::gui::{BuildContext, Thickness, UiNode, UserInterface};
 
+const TRACK: Color = Color::opaque(28, 28, 28);
 const FILL: Color = Color::opaque(52, 104, 150);
 /// A bar has this many places to stop at.
 const STOPS: f64 = 100.0;
@@ -24,13 +25,16 @@ pub struct Slider {
 
 impl Slider {
     pub fn new(ctx: &mut BuildContext, name: &str, label: &str, help: &str) -> Self {
-        let fill = BorderBuilder::new(WidgetBuilder::new().with_background(Brush::Solid(FILL).into()));
-        let fill = fill.with_stroke_thickness(Thickness::zero().into()).build(ctx).to_base();
-        let bar = ProgressBarBuilder::new(WidgetBuilder::new()).with_indicator(fill).build(ctx).to_base();
+        let [track, fill] = [TRACK, FILL].map(|color| {
+            let plain = BorderBuilder::new(WidgetBuilder::new().with_background(Brush::Solid(color).into()));
+            plain.with_stroke_thickness(Thickness::zero().into()).build(ctx).to_base()
+        });
+        let bar =
+            ProgressBarBuilder::new(WidgetBuilder::new()).with_body(track).with_indicator(fill).build(ctx).to_base();
         let (label, reading) = (widgets::small_label(ctx, label), widgets::small_label(ctx, ""));
-        ctx[reading].set_horizontal_alignment(HorizontalAlignment::Right);
+        let texts = widgets::strip(ctx, &[label, reading]);
         let widget = widgets::cell(name).with_height(ROW_HEIGHT - 2.0).with_tooltip(make_simple_tooltip(ctx, help));
-        let root = BorderBuilder::new(widget.with_children([bar, label, reading])).build(ctx).to_base();
+        let root = BorderBuilder::new(widget.with_children([bar, texts])).build(ctx).to_base();
         Self { root, bar, reading }
     }
 

@@ -54,11 +54,17 @@ pub fn encloses(outer: &Placed, inner: &Placed) -> bool {
         if !point.is_finite() || bounds.distance_squared(point) > hair * hair {
             return Some(false);
         }
-        let ways = [DVec3::X, DVec3::NEG_X, DVec3::Y, DVec3::NEG_Y, DVec3::Z, DVec3::NEG_Z];
-        let hits = ways.map(|way| outer.mesh.cast_ray(&Ray::new(point, way), f64::INFINITY));
+        let cast = |way: DVec3| outer.mesh.cast_ray(&Ray::new(point, way), f64::INFINITY);
         let from_behind = |(way, hit): (&DVec3, Option<(u32, f64)>)| {
             hit.is_none_or(|(index, _)| triangle::area_vector(&outer.mesh.triangle(index)).dot(*way) > 0.0)
         };
+        // Most points are in the open, over the ground. Level rays across that are the slow ones.
+        let [up, down] = [DVec3::Y, DVec3::NEG_Y].map(cast);
+        if up.is_none() && down.is_some_and(|hit| hit.1 > hair) && !from_behind((&DVec3::NEG_Y, down)) {
+            return Some(false);
+        }
+        let ways = [DVec3::Y, DVec3::NEG_Y, DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z];
+        let hits = [up, down, cast(ways[2]), cast(ways[3]), cast(ways[4]), cast(ways[5])];
         let on_a_face = bounds.distance_squared(point) > 0.0 || hits.iter().flatten().any(|hit| hit.1 <= hair);
         (!on_a_face).then(|| hits.iter().flatten().count() >= 5 && ways.iter().zip(hits).all(from_behind))
     };

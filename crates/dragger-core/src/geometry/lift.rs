@@ -9,6 +9,9 @@ use super::{Bounds, Effort, Placed, pairs, triangle};
 /// A face whose normal has less Z than this is a wall or a riser.
 const STEEP: f64 = 0.25;
 
+/// Of two supports that are as high, the one that a part is more squarely over is likelier to carry it.
+const OFF_CENTRE: f64 = 0.01;
+
 /// Which triangles may carry the prop.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -30,17 +33,29 @@ pub struct Lift {
     pub met_ceiling: bool,
 }
 
+/// A support, and a part of the prop that is over it.
+struct Pair<'a> {
+    promise: f64,
+    rank: f64,
+    support: &'a Placed<'a>,
+    part: &'a Placed<'a>,
+}
+
 /// Each part of the prop comes with its box.
 pub fn lift(supports: &[Placed], prop: &[(Placed, Bounds)], limits: Limits, effort: &Effort) -> Lift {
     let mut search = Highest { limits, lift: Lift { height: None, on_steep: false, met_ceiling: false } };
     let pairs = supports.iter().flat_map(|support| {
         let (bounds, search) = (support.bounds(), &search);
-        prop.iter().map(move |(part, own)| (search.promise(&bounds, own), support, part))
+        prop.iter().filter_map(move |(part, own)| {
+            let promise = Some(search.promise(&bounds, own)).filter(|promise| *promise > f64::NEG_INFINITY)?;
+            let rank = promise - OFF_CENTRE * bounds.centre().truncate().distance(own.centre().truncate());
+            Some(Pair { promise, rank, support, part })
+        })
     });
     // The highest mostly rules the others out.
-    let mut pairs: Vec<(f64, &Placed, &Placed)> = pairs.filter(|pair| pair.0 > f64::NEG_INFINITY).collect();
-    pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
-    for (promise, support, part) in pairs {
+    let mut pairs: Vec<Pair> = pairs.collect();
+    pairs.sort_by(|a, b| b.rank.total_cmp(&a.rank));
+    for Pair { promise, support, part, .. } in pairs {
         if promise > search.threshold() {
             pairs::search(support, part, &mut search, effort);
         }

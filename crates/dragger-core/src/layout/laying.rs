@@ -27,6 +27,8 @@ pub struct Laying<'a, Id> {
     pub placer: &'a Arc<Placer<Id>>,
     /// The level without the layouts that make room for this one.
     pub level: &'a dyn Level<Id = Id>,
+    /// The props of paths.
+    pub paving: &'a FxHashSet<Id>,
     /// Where something has changed, so that a member may have to, though its item has not.
     pub changed: &'a Scope,
     /// Whether an item that has no member is tried wherever it is.
@@ -102,7 +104,16 @@ impl<Id: Identity> Laying<'_, Id> {
         let may_change =
             slots.iter().filter_map(|slot| slot.member.filter(|own| slot.is_touched || own.mark != slot.mark));
         let may_change: Vec<Id> = may_change.chain(stale.iter().copied()).map(|member| member.id).collect();
-        let riders = Riders::on(level, &may_change, |id| fellows.contains(&id), &layout.settings);
+        // Another layout's props follow by themselves.
+        let follows = |id: Id| {
+            let is_laid_again = || {
+                level.layout_of(id).and_then(|other| level.layout(other)).is_some_and(|laid| !laid.stored().is_a_room())
+            };
+            fellows.contains(&id)
+                || self.paving.contains(&id)
+                || (is_laid_again() && level.layout_member(id).is_some_and(|member| !member.is_edited))
+        };
+        let riders = Riders::on(level, &may_change, follows, &layout.settings);
 
         let hidden = slots.iter().filter_map(|slot| slot.member).chain(stale.iter().copied()).map(|member| member.id);
         let rules = layout.entries.iter().flat_map(|entry| [&entry.pick.near, &entry.pick.clear_of]).flatten();

@@ -5,8 +5,8 @@ use crate::edit::wish::Wish;
 use crate::geometry::Solid;
 use crate::geometry::tolerance::CONTACT;
 use crate::level::{
-    Blocked, Contact, Draft, Identity, Level, MeasuredProp, Only, Overlap, Placement, Profile, Prop, Refusal, RestOn,
-    Scene, Settings, Skipped, Turned, World,
+    Blocked, Contact, Draft, Identity, Level, MeasuredProp, Member, Only, Overlap, Placement, Profile, Prop, Refusal,
+    RestOn, Scene, Settings, Skipped, Turned, World,
 };
 use crate::place::topple::{RigidPose, let_go};
 use crate::place::{Controls, Site, SurfaceFilter};
@@ -23,6 +23,8 @@ pub struct Fit<Id> {
     pub measured: MeasuredProp<Id>,
     /// What is to be written on it.
     pub profile: Profile,
+    /// The judge has seen it on its surface.
+    is_judged: bool,
 }
 
 pub type Miss<Id> = Box<Skipped<Id>>;
@@ -40,23 +42,46 @@ pub struct Placer<Id> {
     pub models: Vec<Model<Id>>,
 }
 
+/// The ground beneath points that a layout of some age has asked about. Dividing a path asks about the same ones again and again.
+pub type Grounds = FxHashMap<(u32, [u64; 3]), DVec3>;
+
 /// The poses that have been worked out. They hold for as long as the surfaces stay as they are.
 pub struct Poses<Id> {
     known: FxHashMap<u64, Outcome<Id>>,
+    pub grounds: Grounds,
     /// So many more may be worked out at once. Any others wait.
     allowance: usize,
     waiting: Vec<(Arc<Placer<Id>>, usize, Wish)>,
+    /// The members of each layout, if nothing at all changes in the level meanwhile.
+    members: Option<FxHashMap<Id, Vec<Member<Id>>>>,
 }
 
 impl<Id> Default for Poses<Id> {
     fn default() -> Self {
-        Self { known: FxHashMap::default(), allowance: usize::MAX, waiting: Vec::new() }
+        Self {
+            known: FxHashMap::default(),
+            grounds: FxHashMap::default(),
+            allowance: usize::MAX,
+            waiting: Vec::new(),
+            members: None,
+        }
     }
 }
 
 impl<Id: Identity> Poses<Id> {
     /// A long drag would otherwise keep every pose that it has passed.
     const MOST_KEPT: usize = 60_000;
+
+    pub fn for_a_still_level() -> Self {
+        Self { members: Some(FxHashMap::default()), ..Self::default() }
+    }
+
+    pub fn members(&mut self, level: &dyn Level<Id = Id>, layout: Id) -> Vec<Member<Id>> {
+        match &mut self.members {
+            Some(known) => known.entry(layout).or_insert_with(|| level.layout_members(layout)).clone(),
+            None => level.layout_members(layout),
+        }
+    }
 
     /// `None` if it has to wait.
     pub fn get(
@@ -92,8 +117,9 @@ impl<Id: Identity> Poses<Id> {
 
     /// Forgets those that wait, and allows so many more.
     pub fn allow(&mut self, count: usize) {
-        if self.known.len() > Self::MOST_KEPT {
+        if self.known.len().max(self.grounds.len()) > Self::MOST_KEPT {
             self.known.clear();
+            self.grounds.clear();
         }
         (self.waiting, self.allowance) = (Vec::new(), count);
     }
@@ -135,7 +161,7 @@ impl<Id: Identity> Placer<Id> {
             && !measured.is_planted()
             && measured.body.longest() > 0.0;
         if !is_judged || stands_clear(&fit.measured, &World::by_shape(&ground, &settings, &measured.prop)) {
-            return Ok(fit);
+            return Ok(Fit { is_judged, ..fit });
         }
         // A tree that would fall if it leaned with the hill stands upright, as it does in a drag.
         let is_tall =
@@ -152,7 +178,7 @@ impl<Id: Identity> Placer<Id> {
         let pose = pose.filter(|pose| pose.pivot.distance(from.pivot) <= measured.body.longest());
         let pose = pose.ok_or_else(|| miss(Refusal::Unsupported, Some(fit.placement.corners)))?;
         let tipped = Placement { contact: fit.placement.contact, ..measured.at(pose.rotation, pose.pivot) };
-        Ok(self.fit(level, model, wish, &measured, tipped))
+        Ok(Fit { is_judged: true, ..self.fit(level, model, wish, &measured, tipped) })
     }
 
     fn fit(
@@ -175,7 +201,12 @@ impl<Id: Identity> Placer<Id> {
                 || (self.surface.is_the_plane() && measured.bounds().min.y < self.surface.start.point.y - CONTACT)
         };
         profile.bedded = (wish.bedded && !model.measured.is_bedded() && is_sunk()).then_some(true);
-        Fit { placement: wish.of_model(Placement { stands: Some(true), ..placement }), measured, profile }
+        Fit {
+            placement: wish.of_model(Placement { stands: Some(true), ..placement }),
+            measured,
+            profile,
+            is_judged: false,
+        }
     }
 
     /// The same fit, unless it is inside something. `is_a_fellow` admits the layout's own props.
@@ -188,7 +219,7 @@ impl<Id: Identity> Placer<Id> {
         let (here, own) = (&fit.measured, fit.measured.bounds());
         let is_flat = own.size().y < 0.25 * own.size().x.min(own.size().z);
         let is_in_the_way = |solid: &Solid<Id>| {
-            let is_its_bed = here.is_planted() && self.surface.includes(solid);
+            let is_its_bed = (fit.is_judged || here.is_planted()) && self.surface.includes(solid);
             let is_on_it = is_flat && solid.bounds().min.y > own.centre().y && self.is_set_in(solid, own.max.y);
             is_a_fellow(solid.prop()) || !(is_its_bed || is_on_it)
         };

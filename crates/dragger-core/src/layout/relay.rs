@@ -125,7 +125,7 @@ pub fn relay<Id: Identity>(
             if (yields || is_a_path(other))
                 && (turn.layout.is_a_room() || meet_in_plan(&bounds[other_place], &bounds[place]))
             {
-                let members = known.entry(other.id).or_insert_with(|| level.layout_members(other.id));
+                let members = known.entry(other.id).or_insert_with(|| poses.members(level, other.id));
                 paving.extend(members.iter().filter(|_| is_a_path(other)).map(|member| member.id));
                 yielding.extend(
                     members
@@ -135,7 +135,7 @@ pub fn relay<Id: Identity>(
                 );
             }
         }
-        let members = known.remove(&turn.id).unwrap_or_else(|| level.layout_members(turn.id));
+        let members = known.remove(&turn.id).unwrap_or_else(|| poses.members(level, turn.id));
         let (mut plan, more) =
             turn.lay(&Draft::hiding(&draft, yielding.iter().copied()), members, &changes, &paving, yielding, poses);
         paving.extend(

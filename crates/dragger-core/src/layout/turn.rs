@@ -74,7 +74,7 @@ impl<Id: Identity> Turn<Id> {
         let part = Some(&changed).filter(|_| !is_whole && layout.is_scatter() && layout.bed.up == DVec3::Y);
         let wanted = match &layout.shape {
             Shape::Scatter(region) => Ok(scatter::items(&layout, region, &placer, &bare, paving, part)),
-            Shape::Path(route) => path::items(&layout, route, &placer, &world),
+            Shape::Path(route) => path::items(&layout, route, &placer, &world, &mut poses.grounds),
             Shape::Ring(ring) => Ok(ring::items(&layout, ring, &placer, &world)),
             Shape::Fill(tiling) => Ok(fill::items(&layout, tiling, &placer, &bare)),
             Shape::Room(room) => recipe::items(&layout, room, &placer.models, &bare, &by_hand, &taken),
@@ -88,9 +88,18 @@ impl<Id: Identity> Turn<Id> {
         });
 
         let margin = layout.reach() + layout.sight();
-        let is_stale =
-            |member: &Member<Id>| part.is_none_or(|part| part.is_within(margin, level.bounds(member.id).centre()));
-        let laying = Laying { layout: &layout, placer: &placer, level, changed: &changed, is_whole };
+        let mut near: FxHashSet<Id> = FxHashSet::default();
+        for region in part.into_iter().flat_map(Scope::boxes).map(|one| one.grown(margin)) {
+            let column =
+                Bounds { min: region.min.with_y(-f64::from(f32::MAX)), max: region.max.with_y(f32::MAX.into()) };
+            level.visit_props(&column, &mut |id| _ = near.insert(id));
+        }
+        let is_stale = |member: &Member<Id>| {
+            part.is_none_or(|part| {
+                near.contains(&member.id) && part.is_within(margin, level.bounds(member.id).centre())
+            })
+        };
+        let laying = Laying { layout: &layout, placer: &placer, level, paving, changed: &changed, is_whole };
         let Difference { mut plan, marks, gone, changes: mut more } =
             laying.difference(&items, by_key, is_stale, poses);
         // A wood has too many places that are taken for a red box round each.

@@ -89,7 +89,7 @@ impl<Id: Identity> LayoutStroke<Id> {
             grip,
             offset: DVec3::ZERO,
             riders: Vec::new(),
-            poses: Poses::default(),
+            poses: Poses::for_a_still_level(),
             plan: Plan::new("", []),
             preview,
         }

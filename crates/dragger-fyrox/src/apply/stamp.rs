@@ -1,6 +1,7 @@
 //! Whole, independent copies of nodes.
 
 use crate::scene::catalogue::set_private;
+use crate::scene::index::Fingerprint;
 use crate::scene::layouts::mark;
 use crate::scene::props::subtree;
 use fyrox::asset::untyped::UntypedResource;
@@ -14,7 +15,6 @@ use fyrox::scene::graph::Graph;
 use fyrox::scene::mesh::Mesh;
 use fyrox::scene::node::Node;
 use std::any::TypeId;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// Copies the roots and all beneath them, each under its original's parent. Handles between the
 /// copied nodes point at the copies, across roots too.
@@ -68,7 +68,7 @@ fn is_found_by_name(node: &Node) -> bool {
 
 /// A large level has many names, and only whether one is among them matters.
 fn digest(name: &str) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(name)
+    Fingerprint::of(name)
 }
 
 /// Hands out `Crate 2`, `Crate 3` and so on, skipping the names that a scene has.

@@ -10,6 +10,7 @@ use super::widgets;
 use crate::interaction_mode::DraggerMode;
 use crate::palette_models::PaletteModels;
 use crate::viewport;
+use dragger_core::internal::Field;
 use dragger_core::layouts::{Revision, Shape};
 use dragger_core::{Layout, Level};
 use dragger_fyrox::{Action, Command, Preferences, Settings, ToolKind};
@@ -64,11 +65,13 @@ fn tool_of(layout: &Layout) -> ToolKind {
 
 impl LayoutPage {
     pub fn new(ctx: &mut BuildContext) -> Self {
-        let (note, title, entries) = (widgets::note(ctx, EMPTY), widgets::label(ctx, ""), Entries::new(ctx));
+        let (note, title, entries) = (widgets::note(ctx, EMPTY), widgets::small_label(ctx, ""), Entries::new(ctx));
         let help = "The share of its props that it keeps. Those that stay do not move.";
         let density = Slider::new(ctx, "DraggerLayout.density", "Density", help);
         let form = |tool: ToolKind| {
-            (tool, Form::new(ctx, settings_of(tool), &format!("DraggerLayout{tool:?}"), form::Layout::TwoToARow, false))
+            let usual = |field: &&Field<Settings>| tool == ToolKind::Area && field.group.starts_with("Brush, ");
+            let fields = Settings::FIELDS.iter().filter(usual).chain(settings_of(tool));
+            (tool, Form::new(ctx, fields, &format!("DraggerLayout{tool:?}"), form::Layout::TwoToARow, false))
         };
         let forms = Vec::from([ToolKind::Area, ToolKind::Path, ToolKind::Ring, ToolKind::Fill].map(form));
         let commands = [
@@ -146,7 +149,7 @@ impl LayoutPage {
         let found = level.and_then(|level| Some((level, level.layout_of(selected?)?)));
         let note = found.and_then(|(level, id)| level.layout_fault(id)).unwrap_or_else(|| EMPTY.to_owned());
         let title = found.map(|(level, id)| {
-            format!("{}: {} props", level.name(id).unwrap_or_default(), level.layout_members(id).len())
+            format!("{} props in {}", level.layout_members(id).len(), level.name(id).unwrap_or_default())
         });
         let layout = found.and_then(|(level, id)| Some((id, level.layout(id)?.layout())));
         self.shown = Shown { selected, revision, layout };

@@ -7,13 +7,14 @@ mod route;
 mod spans;
 
 use super::item::Wanted;
-use super::placer::Placer;
+use super::placer::{Grounds, Placer};
 use super::relay::lay;
 use crate::edit::refused;
 use crate::level::{Draft, Layout, Level, Pick, Plan, Refusal, Route, Scene, Settings, Shape, World};
 use crate::place::SurfaceFilter;
 use paver::Paver;
 use piece::Piece;
+use std::cell::RefCell;
 
 /// The most pieces in one lane.
 pub const MOST_PIECES: usize = 2000;
@@ -65,11 +66,13 @@ pub(super) fn items<S: Scene>(
     route: &Route,
     placer: &Placer<S::Id>,
     world: &World<S>,
+    grounds: &mut Grounds,
 ) -> Result<Wanted<S::Id>, Refusal<S::Id>> {
     let pieces: Vec<Piece<S::Id>> = placer.models.iter().map(|model| Piece::new(model, route.heading)).collect();
     let (mut route, mut wanted) = (route.tidied(), Wanted::new(Vec::new(), None));
     for lane in lanes::of(layout, &pieces) {
-        let paver = Paver { layout, placer, world, pieces: &pieces, lane: &lane };
+        let grounds = &RefCell::new(&mut *grounds);
+        let paver = Paver { layout, placer, world, pieces: &pieces, lane: &lane, grounds };
         if lane.every > 0.0 {
             paver.spaced(&route, &mut wanted);
         } else {

@@ -9,9 +9,10 @@ use crate::edit::wish::Wish;
 use crate::geometry::tolerance::{AGAINST, CONTACT};
 use crate::geometry::{Bounds, Ray, Solid};
 use crate::layout::item::{Give, Item, Wanted, key_of};
-use crate::layout::placer::Placer;
+use crate::layout::placer::{Grounds, Placer};
 use crate::level::{Key, Layout, Refusal, Route, Scene, World};
 use glam::{DQuat, DVec3};
+use std::cell::RefCell;
 
 /// Leaning pieces may open a wedge of this many metres between them. A wider one is a hole.
 const WIDEST_WEDGE: f64 = 0.15;
@@ -26,6 +27,7 @@ pub struct Paver<'a, S: Scene> {
     pub world: &'a World<'a, S>,
     pub pieces: &'a [Piece<'a, S::Id>],
     pub lane: &'a Lane,
+    pub grounds: &'a RefCell<&'a mut Grounds>,
 }
 
 /// What a lane has at a place.
@@ -42,7 +44,8 @@ impl<S: Scene> Paver<'_, S> {
     }
 
     fn ground(&self, point: DVec3) -> DVec3 {
-        self.placer.surface.under(point, f64::INFINITY, self.world).map_or(point, |ground| ground.point)
+        let under = || self.placer.surface.under(point, f64::INFINITY, self.world).map_or(point, |ground| ground.point);
+        *self.grounds.borrow_mut().entry((self.layout.age, point.to_array().map(f64::to_bits))).or_insert_with(under)
     }
 
     fn is_plumb(&self) -> bool {

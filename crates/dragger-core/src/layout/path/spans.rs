@@ -11,6 +11,8 @@ const MOST_STRETCH: f64 = 0.098;
 const NARROWEST_WEDGE: f64 = 0.004;
 const SHARPEST_BEND: f64 = 85.0_f64.to_radians();
 const ROUNDS: usize = 24;
+/// Pieces are even if none is this many metres off its share of a side.
+const EVEN: f64 = 5e-4;
 const EASINGS: usize = 4;
 /// In these first rounds, a side may still change its count of pieces.
 const COUNTING_ROUNDS: usize = 2;
@@ -159,10 +161,14 @@ impl Divider<'_> {
             for (side, own) in sides.iter_mut().zip(spans.chunk_by(|a, b| a.side == b.side)) {
                 let total = own.iter().map(|span| span.length()).sum::<f64>().max(0.1 * side.line.length());
                 let (natural, length) = (side.natural(), side.line.length().max(f64::MIN_POSITIVE));
-                for ((share, (_, size)), span) in side.shares.iter_mut().zip(&side.pieces).zip(own) {
-                    let lack = size.x * total / natural - span.length();
-                    is_even &= lack.abs() <= 1e-4;
-                    *share = (*share + lack / total.max(length)).max(0.5 * *share);
+                let lacks =
+                    side.pieces.iter().zip(own).map(|((_, size), span)| size.x * total / natural - span.length());
+                // A side that is even enough stays as it is, however long the others take.
+                if lacks.clone().any(|lack| lack.abs() > EVEN) {
+                    is_even = false;
+                    for (share, lack) in side.shares.iter_mut().zip(lacks) {
+                        *share = (*share + lack / total.max(length)).max(0.5 * *share);
+                    }
                 }
                 side.slack = length / total;
                 let fitting = total.clamp(natural * (1.0 - MOST_STRETCH), natural * (1.0 + MOST_STRETCH));

@@ -60,6 +60,8 @@ fn tiers(layout: &Layout) -> Vec<Tier> {
 struct Claim<'a> {
     at: DVec2,
     spacing: f64,
+    /// It is to grow near others, and has no spacing of its own to keep from them.
+    is_close: bool,
     occupant: Occupant<'a>,
 }
 
@@ -79,7 +81,8 @@ impl<'a> Claims<'a> {
         !self.cells.is_empty()
             && around.flatten().any(|other| {
                 let distance = other.at.distance(own.at);
-                distance < own.spacing.min(other.spacing) || own.occupant.touches(&other.occupant, distance)
+                (!own.is_close && distance < own.spacing.min(other.spacing))
+                    || own.occupant.touches(&other.occupant, distance)
             })
     }
 }

@@ -60,7 +60,9 @@ impl<'a, L: Level + ?Sized> Sower<'a, L> {
     }
 
     pub(super) fn claim(&self, at: DVec2, occupant: Occupant<'a>) -> Claim<'a> {
-        Claim { at, spacing: self.variations[occupant.entry].spacing.unwrap_or_default(), occupant }
+        let pick = &self.layout.entries[occupant.entry].pick;
+        let is_close = pick.near.is_some() && pick.variation.spacing.is_none();
+        Claim { at, is_close, spacing: self.variations[occupant.entry].spacing.unwrap_or_default(), occupant }
     }
 
     pub(super) fn sow(&self, key: Key, claim: &Claim, is_wanted: &dyn Fn(&Item) -> bool) -> Option<Sown> {

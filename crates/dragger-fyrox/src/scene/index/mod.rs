@@ -16,6 +16,7 @@ mod targets;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use fingerprint::Fingerprint;
 pub(crate) use pick::Sight;
 pub(crate) use shapes::Form;
 pub(crate) use targets::Filter;

@@ -2,7 +2,7 @@
 
 use super::{property, set_property};
 use crate::scene::Id;
-use crate::scene::profile::profile_of;
+use crate::scene::profile::own_profile;
 use crate::scene::props::subtree;
 use dragger_core::internal::digest;
 use dragger_core::layouts::{Mark, Member};
@@ -44,7 +44,7 @@ fn pose_of(node: &Base) -> u64 {
 }
 
 fn is_locked(node: &Node) -> bool {
-    profile_of(node).locked == Some(true)
+    own_profile(node).locked == Some(true)
 }
 
 /// Says that a node is as it was laid.
@@ -85,12 +85,16 @@ pub fn member(graph: &Graph, id: Id) -> Option<Member<Id>> {
     let mut member = Member::new(id, stored.mark);
     member.is_edited = stored.pose != pose_of(node);
     member.is_locked = !(node.visibility() && node.is_enabled()) || (!stored.came_locked && is_locked(node));
-    member.has_additions = subtree(graph, id).any(|(_, part)| is_an_addition(part, node) || has_a_new_script(part));
+    member.has_additions =
+        has_a_new_script(node) || node.children().iter().any(|&child| has_additions(graph, child, node));
     Some(member)
 }
 
-fn is_an_addition(part: &Node, root: &Node) -> bool {
-    part.resource() != root.resource() || (part.is_resource_instance_root() && part.parent() != root.parent())
+fn has_additions(graph: &Graph, part: Id, member: &Node) -> bool {
+    let is_added = |node: &Node| {
+        !node.has_inheritance_parent() || (node.is_resource_instance_root() && node.resource() != member.resource())
+    };
+    subtree(graph, part).any(|(_, node)| is_added(node) || has_a_new_script(node))
 }
 
 fn has_a_new_script(part: &Node) -> bool {
