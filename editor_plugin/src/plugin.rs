@@ -4,13 +4,14 @@ use crate::input::{self, Digits};
 use crate::interaction_mode::DraggerMode;
 use crate::interruption::{self, PanelGuard, UndoGuard};
 use crate::moved_assets::MovedAssets;
+use crate::outliner::Refolder;
 use crate::palette_models::PaletteModels;
 use crate::panel::Panel;
 use crate::preferences::Store;
 use crate::save_guard::SaveGuard;
 use crate::upkeep::{self, Upkeep};
 use crate::wrap::Wrap;
-use crate::{outliner, previews, viewport};
+use crate::{previews, viewport};
 use dragger_fyrox::internal::{Status, fit_new, point};
 use dragger_fyrox::{
     Action, Catalogue, Change, Command, Context, Dragger, Hud, HudState, Key, Preferences, Response, ToolKind,
@@ -44,6 +45,7 @@ pub struct DraggerPlugin {
     digits: Digits,
     focus: Focus,
     wrap: Wrap,
+    refolder: Refolder,
     upkeep: Upkeep,
     moved_assets: MovedAssets,
     /// A model that a scenario has brought, for the next update.
@@ -249,7 +251,7 @@ impl EditorPlugin for DraggerPlugin {
             self.preferences.set(preferences);
         }
         self.focus.follow(message, editor);
-        outliner::keep_folded(message, editor);
+        self.refolder.hear(message, editor);
         if !DraggerMode::is_active_tool(editor) {
             return;
         }
@@ -340,6 +342,7 @@ impl EditorPlugin for DraggerPlugin {
             self.preferences.set(preferences);
         }
         self.upkeep.watch(editor);
+        self.refolder.update(editor);
         if let Some(preferences) = self.shelf.update(&self.preferences.current, editor) {
             self.preferences.set(preferences);
         }

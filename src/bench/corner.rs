@@ -4,7 +4,7 @@ use super::course::{camera, walk};
 use super::drag::moved;
 use super::samples::Samples;
 use super::scenes::{LAND, Testbed, Triangles, ball, prefab_of};
-use dragger_core::{Level, Mesh, Pick, Route, Settings, ops};
+use dragger_core::{Level, Mesh, Pick, Route, Settings, Severity, ops};
 use dragger_fyrox::{Catalogue, Context, Dragger, Preferences};
 use fyrox::graph::SceneGraph;
 use fyrox::gui::message::{ButtonState, MouseButton, OsEvent};
@@ -64,6 +64,8 @@ pub fn measure(level: &mut Testbed, trees: usize, moves: usize) -> Result<Sample
             return Err(format!("The road's corner has not followed the pointer to pixel {pixel}."));
         }
     }
+    let findings = dragger.index().audit(context.graph, &settings, 1e-3).run();
     dragger.cancel(context);
-    Ok(samples)
+    let errors = findings.iter().filter(|finding| finding.severity == Severity::Error).count();
+    (errors == 0).then_some(samples).ok_or_else(|| format!("The audit finds {errors} errors after the last move."))
 }

@@ -9,6 +9,7 @@ use super::{fill, path, recipe, ring, scatter};
 use crate::edit::drop::drop_all;
 use crate::edit::refused;
 use crate::geometry::Bounds;
+use crate::level::pick::HIGHEST;
 use crate::level::{Draft, Identity, Key, Layout, Level, Mark, Member, Plan, Record, Refusal, Shape, World};
 use crate::place::SurfaceFilter;
 use crate::place::surface_filter::is_as_large_as_land;
@@ -90,8 +91,10 @@ impl<Id: Identity> Turn<Id> {
         let margin = layout.reach() + layout.sight();
         let mut near: FxHashSet<Id> = FxHashSet::default();
         for region in part.into_iter().flat_map(Scope::boxes).map(|one| one.grown(margin)) {
-            let column =
-                Bounds { min: region.min.with_y(-f64::from(f32::MAX)), max: region.max.with_y(f32::MAX.into()) };
+            let column = Bounds {
+                min: region.min.with_y(bounds.min.y - HIGHEST),
+                max: region.max.with_y(bounds.max.y + HIGHEST),
+            };
             level.visit_props(&column, &mut |id| _ = near.insert(id));
         }
         let is_stale = |member: &Member<Id>| {

@@ -12,7 +12,7 @@ pub(crate) mod layout;
 mod mass;
 mod measured_prop;
 mod only;
-mod pick;
+pub(crate) mod pick;
 mod placement;
 mod plan;
 mod profile;

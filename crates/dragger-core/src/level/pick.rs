@@ -78,7 +78,7 @@ choice! {
 }
 
 /// No hill is this many metres high.
-const HIGHEST: f64 = 10_000.0;
+pub(crate) const HIGHEST: f64 = 10_000.0;
 
 fields! {
     /// How a layout spaces and varies one model. A field that is `None` is left to the tool's settings.

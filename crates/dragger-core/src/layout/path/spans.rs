@@ -13,6 +13,8 @@ const SHARPEST_BEND: f64 = 85.0_f64.to_radians();
 const ROUNDS: usize = 24;
 /// Pieces are even if none is this many metres off its share of a side.
 const EVEN: f64 = 5e-4;
+/// On rough ground they never are, and more rounds than this do no good.
+const EVENING_ROUNDS: usize = 5;
 const EASINGS: usize = 4;
 /// In these first rounds, a side may still change its count of pieces.
 const COUNTING_ROUNDS: usize = 2;
@@ -175,7 +177,7 @@ impl Divider<'_> {
                 wants.push(if self.offset == 0.0 { fitting - total } else { 0.0 });
             }
             if round >= COUNTING_ROUNDS - 1 {
-                if is_even && wants.iter().all(|want| want.abs() <= 1e-3) {
+                if (is_even || round >= EVENING_ROUNDS) && wants.iter().all(|want| want.abs() <= 1e-3) {
                     break;
                 }
                 self.give_way(route, &sides, &wants);

@@ -6,6 +6,7 @@ use crate::scene::profile::own_profile;
 use crate::scene::props::subtree;
 use dragger_core::internal::digest;
 use dragger_core::layouts::{Mark, Member};
+use fyrox::core::algebra::Vector4;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::base::Base;
 use fyrox::scene::graph::Graph;
@@ -13,32 +14,40 @@ use fyrox::scene::node::Node;
 
 const PROPERTY: &str = "dragger.member";
 
-/// It is stored as four numbers in hexadecimal.
+/// Two turns whose quaternions are this near are one.
+const SAME_TURN: f32 = 1e-5;
+
+/// It is stored as eight numbers in hexadecimal.
 #[derive(Clone, Copy)]
 struct Stored {
     mark: Mark,
-    /// A digest of the local transform that it was given.
-    pose: u64,
-    /// Its model or its palette entry locks it, which is no hand edit.
+    /// Its palette entry locks it, which is no hand edit.
     came_locked: bool,
+    /// A digest of the local position and scale that it was given.
+    place: u64,
+    /// The rotation itself, because Fyrox changes its last bits when a level is opened.
+    rotation: Vector4<f32>,
 }
 
 impl Stored {
     fn of(node: &Base) -> Option<Self> {
         let mut numbers = property(node, PROPERTY)?.split(' ').map(|number| u64::from_str_radix(number, 16).ok());
         let mut next = || numbers.next().flatten();
-        Some(Self { mark: Mark { key: next()?, stamp: next()? }, pose: next()?, came_locked: next()? != 0 })
+        let (mark, came_locked, place) = (Mark { key: next()?, stamp: next()? }, next()? != 0, next()?);
+        let rotation = [next()?, next()?, next()?, next()?].map(|bits| f32::from_bits(bits as u32)).into();
+        Some(Self { mark, came_locked, place, rotation })
     }
 
     fn write(self, node: &mut Base) {
-        let Self { mark: Mark { key, stamp }, pose, came_locked } = self;
-        set_property(node, PROPERTY, Some(format!("{key:x} {stamp:x} {pose:x} {}", u8::from(came_locked))));
+        let Self { mark: Mark { key, stamp }, came_locked, place, rotation } = self;
+        let [x, y, z, w] = <[f32; 4]>::from(rotation).map(f32::to_bits);
+        let text = format!("{key:x} {stamp:x} {} {place:x} {x:x} {y:x} {z:x} {w:x}", u8::from(came_locked));
+        set_property(node, PROPERTY, Some(text));
     }
 }
 
-fn pose_of(node: &Base) -> u64 {
-    let transform = node.local_transform();
-    let numbers = transform.position().iter().chain(&transform.rotation().coords).chain(transform.scale().iter());
+fn place_of(node: &Base) -> u64 {
+    let numbers = node.local_transform().position().iter().chain(node.local_transform().scale().iter());
     // Adding zero makes a negative zero a plain one.
     digest(numbers.map(|number| i64::from((number + 0.0).to_bits())))
 }
@@ -49,7 +58,8 @@ fn is_locked(node: &Node) -> bool {
 
 /// Says that a node is as it was laid.
 pub fn write(node: &mut Node, mark: Mark) {
-    Stored { mark, pose: pose_of(node), came_locked: is_locked(node) }.write(node);
+    let rotation = node.local_transform().rotation().coords;
+    Stored { mark, came_locked: is_locked(node), place: place_of(node), rotation }.write(node);
 }
 
 /// Makes a node a plain prop.
@@ -60,7 +70,7 @@ pub fn remove(node: &mut Node) {
 /// Gives a replacement the place of a member, as a hand edit.
 pub fn hand_over(graph: &mut Graph, old: Id, new: Id) {
     if let Some(stored) = Stored::of(&graph[old]) {
-        Stored { pose: 0, ..stored }.write(&mut graph[new]);
+        Stored { place: 0, ..stored }.write(&mut graph[new]);
     }
 }
 
@@ -83,7 +93,8 @@ pub fn member(graph: &Graph, id: Id) -> Option<Member<Id>> {
     let node = graph.try_get_node(id).ok()?;
     let stored = Stored::of(node)?;
     let mut member = Member::new(id, stored.mark);
-    member.is_edited = stored.pose != pose_of(node);
+    let turn = node.local_transform().rotation().coords - stored.rotation;
+    member.is_edited = stored.place != place_of(node) || turn.amax() > SAME_TURN;
     member.is_locked = !(node.visibility() && node.is_enabled()) || (!stored.came_locked && is_locked(node));
     member.has_additions =
         has_a_new_script(node) || node.children().iter().any(|&child| has_additions(graph, child, node));
