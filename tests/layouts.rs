@@ -296,3 +296,24 @@ fn a_road_moves_through_a_wood_and_half_of_the_pines_go() {
         assert!(flowers.len() > 20 && flowers.iter().all(is_near), "{}", report.label);
     }
 }
+
+#[test]
+fn each_roll_of_the_demos_hall_is_the_room_that_its_seed_gives() {
+    let fields = || opened(&repository().join("assets"), "data/demo.rgs");
+    let furniture = |steps: &str| {
+        let report = played(Host::Game, fields(), &format!(r#"Do(Furnish("data/hall.ron")), {steps}"#));
+        let own = report.nodes.iter().filter(|node| node.parent.as_deref() == Some("Furnishings"));
+        own.map(|node| Mat4::from_cols_array(&node.world)).collect::<Vec<Mat4>>()
+    };
+    let is_among = |own: &Mat4, others: &[Mat4]| others.iter().any(|other| other.abs_diff_eq(*own, 1e-3));
+    let place = ["place", "data/hall.ron", "--into", "data/demo.rgs", "--seed", "3", "--json"];
+    let lines = output(command().args(place).current_dir(repository().join("assets"))).stdout;
+    let world =
+        |line: &str| serde_json::from_value(serde_json::from_str::<serde_json::Value>(line).unwrap()["world"].take());
+    let afresh: Vec<Mat4> = lines.lines().map(|line| Mat4::from_cols_array(&world(line).unwrap())).collect();
+    let rolled = furniture("Do(Reroll), Do(Reroll)");
+    assert!(rolled.len() == afresh.len() && rolled.len() > 30 && rolled.iter().all(|own| is_among(own, &afresh)));
+
+    let thinned = furniture("Do(Reroll), Do(Reroll), Change(density: 0.5), Expect(findings: 0)");
+    assert!((5..rolled.len() * 2 / 3).contains(&thinned.len()) && thinned.iter().all(|own| is_among(own, &rolled)));
+}

@@ -142,7 +142,7 @@ impl Panel {
     }
 
     fn sync_layout(&mut self, preferences: &Preferences, shelf: &PaletteModels, editor: &mut Editor) {
-        if let Some(command) = self.window.layout.update(preferences, shelf, editor) {
+        while let Some(command) = self.window.layout.update(preferences, shelf, editor) {
             self.start(command, preferences, editor);
         }
         // While a tool is in use, the palette stays.

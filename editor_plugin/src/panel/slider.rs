@@ -16,6 +16,8 @@ const TRACK: Color = Color::opaque(28, 28, 28);
 const FILL: Color = Color::opaque(52, 104, 150);
 /// A bar has this many places to stop at.
 const STOPS: f64 = 100.0;
+/// So many pixels at each end all mean that end.
+const END: f32 = 8.0;
 
 pub struct Slider {
     pub root: Handle<UiNode>,
@@ -66,6 +68,7 @@ impl Slider {
             _ => return None,
         };
         let bounds = ui[self.root].screen_bounds();
-        Some((f64::from((pointer.x - bounds.x()) / bounds.w().max(1.0)).clamp(0.0, 1.0) * STOPS).round() / STOPS)
+        let share = (pointer.x - bounds.x() - END) / (bounds.w() - 2.0 * END).max(1.0);
+        Some((f64::from(share).clamp(0.0, 1.0) * STOPS).round() / STOPS)
     }
 }

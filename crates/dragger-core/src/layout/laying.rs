@@ -6,13 +6,13 @@ use super::riders::Riders;
 use super::scope::Scope;
 use crate::edit::wish::Wish;
 use crate::geometry::Bounds;
+use crate::level::pick::NamePattern;
 use crate::level::{
     Blocked, Draft, Identity, Key, Layout, Level, Mark, Member, Pick, Plan, Prop, Proximity, Refusal, Skipped, Step,
 };
 use glam::DVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
-use wildmatch::WildMatch;
 
 /// A piece that is inside something is shortened by each of these metres in turn, and then by the least that does.
 const SHORTENINGS: [f64; 6] = [0.002, 0.008, 0.03, 0.12, 0.5, f64::INFINITY];
@@ -60,7 +60,7 @@ struct Work<'a, Id: Identity> {
     /// It shows only the members that have had their turn.
     draft: Draft<'a, dyn Level<Id = Id> + 'a>,
     fellows: FxHashSet<Id>,
-    patterns: FxHashMap<&'a str, WildMatch>,
+    patterns: FxHashMap<&'a str, NamePattern>,
     reach: f64,
     /// How many more members there may be.
     room: usize,
@@ -121,9 +121,7 @@ impl<Id: Identity> Laying<'_, Id> {
             laying: self,
             poses,
             draft: Draft::hiding(level, hidden.chain(riders.ids())),
-            patterns: rules
-                .map(|rule| (rule.pattern.as_str(), WildMatch::new_case_insensitive(rule.pattern.trim())))
-                .collect(),
+            patterns: rules.map(|rule| (rule.pattern.as_str(), NamePattern::new(&rule.pattern))).collect(),
             reach,
             room: (Layout::MOST_MEMBERS + stale.len()).saturating_sub(fellows.len()),
             fellows,
@@ -229,14 +227,7 @@ impl<Id: Identity> Work<'_, Id> {
                 (prop.roots[0].transform.translation - pivot).reject_from_normalized(up).length() <= metres
             };
             draft.visit_props(&Bounds::around(pivot, DVec3::splat(metres.max(0.0) + self.reach)), &mut |id| {
-                // What a plan adds has no number yet.
-                let names = || {
-                    draft
-                        .name(id)
-                        .into_iter()
-                        .flat_map(|name| [name, name.trim_end_matches(|last: char| last.is_ascii_digit()).trim_end()])
-                };
-                let is_meant = || names().any(|name| self.patterns[rule.pattern.as_str()].matches(name));
+                let is_meant = || draft.name(id).is_some_and(|name| self.patterns[rule.pattern.as_str()].matches(name));
                 found = found || (is_meant() && draft.prop(id).is_some_and(is_near));
             });
             found

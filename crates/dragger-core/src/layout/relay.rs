@@ -99,9 +99,16 @@ pub fn relay<Id: Identity>(
     }
     turns.sort_by_cached_key(|turn| rank(&turn.layout));
 
-    let is_a_path = |turn: &Turn<Id>| matches!(turn.layout.shape, Shape::Path(_));
+    // Nothing is laid on a path, and no scatter on a fill that it has not begun on.
+    let is_paving_to = |other: &Turn<Id>, turn: &Turn<Id>| match other.layout.shape {
+        Shape::Path(_) => true,
+        Shape::Fill(_) => turn.layout.is_scatter(),
+        _ => false,
+    };
     let bounds: Vec<Bounds> = turns.iter().map(|turn| turn.layout.bounds()).collect();
-    let (mut draft, mut paving) = (Draft::new(level), FxHashSet::default());
+    let mut draft = Draft::new(level);
+    // The props that each layout has had marked so far, by its place among the turns.
+    let mut marked: Vec<(usize, Vec<Id>)> = Vec::new();
     let mut known: FxHashMap<Id, Vec<Member<Id>>> = FxHashMap::default();
     for (place, turn) in turns.iter().enumerate() {
         let is_touched = || turn.has_moved || changes.iter().any(|change| meet_in_plan(change, &bounds[place]));
@@ -118,15 +125,17 @@ pub fn relay<Id: Identity>(
             continue;
         }
         let mut yielding: Vec<Id> = Vec::new();
+        let earlier = marked.iter().filter(|(other, _)| is_paving_to(&turns[*other], turn));
+        let mut paving: FxHashSet<Id> = earlier.flat_map(|(_, ids)| ids).copied().collect();
         for (other_place, other) in turns.iter().enumerate() {
             let yields = other_place > place
                 && !other.layout.is_a_room()
                 && (!turn.layout.is_a_room() || other.layout.is_scatter());
-            if (yields || is_a_path(other))
+            if (yields || is_paving_to(other, turn))
                 && (turn.layout.is_a_room() || meet_in_plan(&bounds[other_place], &bounds[place]))
             {
                 let members = known.entry(other.id).or_insert_with(|| poses.members(level, other.id));
-                paving.extend(members.iter().filter(|_| is_a_path(other)).map(|member| member.id));
+                paving.extend(members.iter().filter(|_| is_paving_to(other, turn)).map(|member| member.id));
                 yielding.extend(
                     members
                         .iter()
@@ -138,10 +147,13 @@ pub fn relay<Id: Identity>(
         let members = known.remove(&turn.id).unwrap_or_else(|| poses.members(level, turn.id));
         let (mut plan, more) =
             turn.lay(&Draft::hiding(&draft, yielding.iter().copied()), members, &changes, &paving, yielding, poses);
-        paving.extend(
-            plan.layouts.iter().flat_map(|record| &record.marks).filter(|_| is_a_path(turn)).map(|(id, _)| *id),
-        );
-        plan.skipped.retain(|_| turn.request.is_some());
+        marked.push((place, plan.layouts.iter().flat_map(|record| &record.marks).map(|(id, _)| *id).collect()));
+        // Once a wood is there, it is no news that it makes room.
+        let is_old_scatter =
+            turn.layout.is_scatter() && turn.request.as_ref().is_some_and(|request| request.id.is_some());
+        plan.skipped.retain(|skipped| {
+            turn.request.is_some() && !(is_old_scatter && matches!(skipped.refusal, Refusal::Blocked(_)))
+        });
         changes.extend(more);
         draft.follow(plan);
     }

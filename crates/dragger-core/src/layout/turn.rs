@@ -1,6 +1,6 @@
 //! One layout's turn: its items, less the hand edits, and what is then to be stored.
 
-use super::item::Wanted;
+use super::item::{Item, Wanted};
 use super::laying::{Difference, Laying};
 use super::placer::{Placer, Poses};
 use super::relay::Request;
@@ -10,7 +10,7 @@ use crate::edit::drop::drop_all;
 use crate::edit::refused;
 use crate::geometry::Bounds;
 use crate::level::pick::HIGHEST;
-use crate::level::{Draft, Identity, Key, Layout, Level, Mark, Member, Plan, Record, Refusal, Shape, World};
+use crate::level::{Draft, Entry, Identity, Key, Layout, Level, Mark, Member, Plan, Record, Refusal, Shape, World};
 use crate::place::SurfaceFilter;
 use crate::place::surface_filter::is_as_large_as_land;
 use glam::DVec3;
@@ -115,6 +115,15 @@ impl<Id: Identity> Turn<Id> {
             had.into_iter().filter(|key| !gone.contains(key)).chain(marks.iter().map(|(_, mark)| mark.key)).collect();
         layout.laid.sort_unstable();
         layout.laid.dedup();
+        let is_laid = |item: &&Item| layout.laid.binary_search(&item.key).is_ok();
+        for (place, Entry { pick, .. }) in layout.entries.iter().enumerate().filter(|_| is_whole) {
+            let mut own = items.iter().filter(|item| item.entry == place).peekable();
+            if let Some(rule) = pick.near.as_ref().filter(|_| own.peek().is_some() && !own.any(|item| is_laid(&item))) {
+                let problem =
+                    format!("{} has no place within {} m of a prop called {}", pick.prefab, rule.metres, rule.pattern);
+                plan.skipped.splice(..0, refused("", Refusal::Rule(problem)).skipped);
+            }
+        }
         plan.layouts.extend(self.record(level, layout, marks, !plan.steps.is_empty()));
         (plan, more)
     }

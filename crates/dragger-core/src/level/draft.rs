@@ -258,7 +258,9 @@ impl<L: Scene + ?Sized> Scene for Draft<'_, L> {
 impl<L: Level + ?Sized> Level for Draft<'_, L> {
     fn props(&self) -> Vec<L::Id> {
         let all = self.level.props().into_iter().chain(self.pending.added.iter().copied());
-        all.filter(|&id| !self.is_removed(id)).collect()
+        let Pending { hidden, own, shifts, .. } = &*self.pending;
+        let has_a_shape = |id: &L::Id| !hidden.contains(id) || own.props.contains_key(id) || shifts.contains_key(id);
+        all.filter(|id| !self.is_removed(*id) && has_a_shape(id)).collect()
     }
 
     fn prop(&self, id: L::Id) -> Option<Prop<L::Id>> {

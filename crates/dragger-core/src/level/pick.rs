@@ -1,6 +1,7 @@
 use super::Settings;
 use super::field::{choice, fields, number};
 use serde::{Deserialize, Serialize};
+use wildmatch::WildMatch;
 
 /// A prefab that a tool may put down.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,7 +29,7 @@ pub struct Pick {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "(String, f64)", into = "(String, f64)")]
 pub struct Proximity {
-    /// Their names. `*` stands for any text and `?` for one letter, in any case.
+    /// Their names. `*` stands for any text and `?` for one letter. Case, spaces and underscores do not count.
     pub pattern: String,
     /// The distance.
     pub metres: f64,
@@ -37,6 +38,27 @@ pub struct Proximity {
 impl Proximity {
     /// The greatest distance.
     pub const MOST_METRES: f64 = 1000.0;
+}
+
+/// A rule's pattern, ready to try on names.
+pub(crate) struct NamePattern(WildMatch);
+
+/// A palette shows `tree_oak` as "tree oak", and either may be typed.
+fn run_together(name: &str) -> String {
+    name.replace([' ', '_', '-'], "")
+}
+
+impl NamePattern {
+    pub fn new(pattern: &str) -> Self {
+        Self(WildMatch::new_case_insensitive(&run_together(pattern)))
+    }
+
+    /// An instance's number need not be in the pattern.
+    pub fn matches(&self, name: &str) -> bool {
+        let unnumbered =
+            name.rsplit_once(' ').filter(|(_, number)| number.parse::<u64>().is_ok()).map(|(stem, _)| stem);
+        [name].into_iter().chain(unnumbered).any(|name| self.0.matches(&run_together(name)))
+    }
 }
 
 impl From<(String, f64)> for Proximity {

@@ -72,7 +72,7 @@ fn digest(name: &str) -> u64 {
 }
 
 /// Hands out `Crate 2`, `Crate 3` and so on, skipping the names that a scene has.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Names {
     taken: FxHashSet<u64>,
     last: FxHashMap<String, u64>,

@@ -99,6 +99,11 @@ impl Transaction {
         Self { held, hold: Hold::take(graph, &roots), roots, added, is_new: new, ..Self::default() }
     }
 
+    /// One that will be taken back, so that what it adds needs no names of its own.
+    pub fn for_a_preview() -> Self {
+        Self { names: Some(Names::default()), ..Self::default() }
+    }
+
     /// Whether the roots in hand go if it is cancelled.
     pub fn is_new(&self) -> bool {
         self.is_new

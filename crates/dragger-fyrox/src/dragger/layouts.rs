@@ -191,7 +191,7 @@ impl Dragger {
             let plan: Plan<Id> = self.bench.plan().unwrap_or_else(|| Plan::new("", []));
             dragging.live = Some(match liveness {
                 Liveness::PlanAndLayouts => Change::apply(&plan, context.graph, &mut self.index),
-                _ => Transaction::default().commit(&plan, context.graph, &mut self.index),
+                _ => Transaction::for_a_preview().commit(&plan, context.graph, &mut self.index),
             });
         }
     }

@@ -45,7 +45,7 @@ struct Row {
 impl Row {
     fn new(ctx: &mut BuildContext, name: &str) -> Self {
         let help = "The share of this entry's props that it keeps. Those that stay do not move.";
-        let density = Slider::new(ctx, &format!("DraggerLayout.{name}"), name, help);
+        let density = Slider::new(ctx, &format!("DraggerLayout.{name}"), name.rsplit('/').next().unwrap_or(name), help);
         let opener = widgets::toggle(ctx, &format!("DraggerLayout.{name}.rules"), "Rules", "Shows this entry's rules.");
         Self { root: widgets::strip(ctx, &[density.root, opener.to_base()]), name: name.to_owned(), density, opener }
     }

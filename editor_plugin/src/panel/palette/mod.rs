@@ -62,6 +62,8 @@ pub struct PalettePage {
     details: Handle<UiNode>,
 
     arranged: Option<Arrangement>,
+    /// The palette that the search is for.
+    open: usize,
 }
 
 /// Where the chosen entries' values are.
@@ -138,6 +140,7 @@ impl PalettePage {
             details,
 
             arranged: None,
+            open: 0,
         }
     }
 
@@ -155,6 +158,10 @@ impl PalettePage {
         self.entry.show(&entries, tool, preferences, editor);
         let ui = editor.engine.user_interfaces.first_mut();
         self.names.show(&preferences.palettes, shelf.open, ui);
+        if std::mem::replace(&mut self.open, shelf.open) != shelf.open {
+            ui.send(self.search, SearchBarMessage::Text(String::new()));
+            self.tiles.search("", ui);
+        }
         let (least, most) = Palette::THUMBNAIL_SIZES.into_inner();
         self.size.show((f64::from(size) - least) / (most - least), size.to_string(), ui);
         ui.send(self.details, WidgetMessage::Visibility(!entries.is_empty()));

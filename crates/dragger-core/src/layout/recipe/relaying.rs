@@ -139,7 +139,13 @@ pub fn items<L: Level + ?Sized>(
             nearest.into_iter().for_each(|place| _ = items.remove(place));
         }
     }
-    items.retain(|(item, prop)| holders.contains(&prop.id) || layout.keeps(item.entry, item.key));
+    // What is thinned out takes along what is on it, which comes later in the list.
+    let mut gone: FxHashSet<L::Id> = FxHashSet::default();
+    items.retain(|(item, prop)| {
+        let stays = layout.keeps(item.entry, item.key) && !matches!(prop.on, Target::Prop(on) if gone.contains(&on));
+        gone.extend((!stays).then_some(prop.id));
+        stays
+    });
     Ok(Wanted {
         items: items.into_iter().map(|(item, _)| item).collect(),
         refusals: furnishing

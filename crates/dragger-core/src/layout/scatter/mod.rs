@@ -9,7 +9,8 @@ use super::item::{Item, Roll, Wanted, key_of};
 use super::placer::Placer;
 use super::scope::Scope;
 use crate::geometry::Bounds;
-use crate::level::{Draft, Layout, Level, Region};
+use crate::level::pick::NamePattern;
+use crate::level::{Draft, Layout, Level, Proximity, Region};
 use coverage::{Coverage, Patch, union};
 use glam::{DVec2, I64Vec2};
 use pattern::{Occupant, Pattern};
@@ -45,7 +46,12 @@ fn tiers(layout: &Layout) -> Vec<Tier> {
             own.layer.filter(is_on),
             own.clumps.filter(is_on),
         ];
-        let follows = entry.pick.near.is_some();
+        // What is to be near the layout's own props must wait for those.
+        let names_an_entry = |rule: &Proximity| {
+            let pattern = NamePattern::new(&rule.pattern);
+            layout.entries.iter().any(|other| pattern.matches(&other.pick.prefab))
+        };
+        let follows = entry.pick.near.as_ref().is_some_and(names_an_entry);
         let ruled = (follows || limits.iter().any(Option::is_some)).then_some(entry.salt);
         match tiers.iter_mut().find(|tier| (tier.spacing, tier.ruled) == (spacing, ruled)) {
             Some(tier) => tier.entries.push(place),
