@@ -108,12 +108,23 @@ impl Game {
         self.desktop.xdotool("click 1");
     }
 
+    /// The same in a window that shares the cores with another, and so may not have drawn a frame since the last click.
+    fn place_slowly(&self, keys: &str, point: DVec3) {
+        self.desktop.xdotool(&format!("key {keys}"));
+        self.point_at(point);
+        self.save();
+        self.desktop.xdotool("click 1");
+    }
+
     fn save(&self) -> Save {
         let path = self.folder.path().join(self.file);
         let written = || path.metadata().and_then(|file| file.modified()).ok();
         let before = written();
-        self.desktop.xdotool("key F5");
-        wait_for("the save", || (written() != before).then_some(()));
+        // A window that has only just been given the focus may miss a key.
+        wait_for("the save", || {
+            self.desktop.xdotool("key F5 sleep 0.3");
+            (written() != before).then_some(())
+        });
         read_save(&path).unwrap()
     }
 }
@@ -231,8 +242,9 @@ fn two_windows_build_one_house_and_both_see_it_collapse() {
     let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string();
     let mut game = Game::open(&["--host", "--port", &port]);
     let host = game.window.clone();
-    game.place("1", dvec3(-1.0, 0.0, -2.0));
-    game.place("2 r", dvec3(-1.8, 0.2, -1.9));
+    game.until_it_answers();
+    game.place_slowly("1", dvec3(-1.0, 0.0, -2.0));
+    game.place_slowly("2 r", dvec3(-1.8, 0.2, -1.9));
     game.until_built(2);
 
     game.file = "guest.ron";
@@ -241,9 +253,9 @@ fn two_windows_build_one_house_and_both_see_it_collapse() {
     game.feet.x = 1.5;
     game.until_it_answers();
     game.until_built(2);
-    game.place("5", dvec3(-1.92, 2.6, -2.0));
+    game.place_slowly("5", dvec3(-1.92, 2.6, -2.0));
     game.until_built(3);
-    game.place("7", dvec3(-0.6, 0.2, -1.4));
+    game.place_slowly("7", dvec3(-0.6, 0.2, -1.4));
     let (guests, _) = (game.until_built(4), game.desktop.keep_screenshot("guest"));
 
     game.turn_to(&host);
@@ -256,6 +268,7 @@ fn two_windows_build_one_house_and_both_see_it_collapse() {
     // Without its wall the roof falls, and half of its price goes back to the guest.
     game.desktop.xdotool("key Escape");
     game.point_at(dvec3(-1.94, 1.0, -1.3));
+    game.save();
     game.desktop.xdotool("key x");
     game.until_built(2);
     game.turn_to(&guest);

@@ -1,4 +1,3 @@
-use crate::outliner::fold_new_nodes;
 use dragger_fyrox::Change;
 use fyroxed_base::command::{Command, CommandContext, CommandTrait};
 use fyroxed_base::scene::Selection;
@@ -41,6 +40,16 @@ pub fn append(editor: &mut Editor, change: Change, selection_before: Option<Sele
     stack.commands.push(Command::new(ChangeCommand { change, selection: selection_before, fresh: false, cause }));
     entry.has_unsaved_changes = true;
     editor.message_sender.send(Message::ForceSync);
+}
+
+/// A stroke's group would otherwise open with all that is in it.
+fn fold_new_nodes(change: &Change, editor: &mut Editor) {
+    let Some(path) = editor.scenes.current_scene_entry_ref().path.clone().filter(|_| change.added().next().is_some())
+    else {
+        return;
+    };
+    let infos = &mut editor.settings.scene_settings.entry(path).or_default().node_infos;
+    change.added().for_each(|node| infos.entry(node.into()).or_default().is_expanded = false);
 }
 
 impl ChangeCommand {

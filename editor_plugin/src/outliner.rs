@@ -2,7 +2,6 @@
 
 use crate::interaction_mode::DraggerMode;
 use crate::viewport;
-use dragger_fyrox::Change;
 use dragger_fyrox::core::Level;
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
@@ -11,16 +10,6 @@ use fyrox::gui::message::UiMessage;
 use fyrox::gui::tree::{TreeExpansionStrategy, TreeMessage};
 use fyroxed_base::Editor;
 use fyroxed_base::world::item::SceneItem;
-
-/// A stroke's group would otherwise open with all that is in it.
-pub fn fold_new_nodes(change: &Change, editor: &mut Editor) {
-    let Some(path) = editor.scenes.current_scene_entry_ref().path.clone().filter(|_| change.added().next().is_some())
-    else {
-        return;
-    };
-    let infos = &mut editor.settings.scene_settings.entry(path).or_default().node_infos;
-    change.added().for_each(|node| infos.entry(node.into()).or_default().is_expanded = false);
-}
 
 /// The editor unfolds whatever is selected. This folds a layout again.
 #[derive(Default)]
