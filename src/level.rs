@@ -27,14 +27,22 @@ pub fn visit<T: Send>(
     game: Game,
     look: impl FnOnce(&mut Driver) -> Result<T, Error> + Send,
 ) -> Result<T, Error> {
+    // The editor knows a game's scripts without running them.
+    let host = if game.is_some() { Host::Editor } else { Host::Game };
+    visit_with(Harness::new(host, scenario).without_dragger().with_game(game), look)
+}
+
+/// The same on any harness.
+pub fn visit_with<T: Send>(
+    harness: Harness,
+    look: impl FnOnce(&mut Driver) -> Result<T, Error> + Send,
+) -> Result<T, Error> {
     let no_folder = |error: std::io::Error| {
         Error::unusable(format!("A temporary folder cannot be used: {error}. Set TMPDIR to one."))
     };
     let (home, sandbox) = (std::env::current_dir().map_err(no_folder)?, tempfile::tempdir().map_err(no_folder)?);
     std::env::set_current_dir(sandbox.path()).map_err(no_folder)?;
-    // The editor knows a game's scripts without running them.
-    let host = if game.is_some() { Host::Editor } else { Host::Game };
-    let (harness, mut seen) = (Harness::new(host, scenario).without_dragger().with_game(game), None);
+    let mut seen = None;
     let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
         harness.run_here(false, &mut |_| {}, |driver| look(driver).map(|result| seen = Some(result)))
     }));

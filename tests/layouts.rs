@@ -45,7 +45,7 @@ fn harness(host: Host, fields: String) -> Harness {
 
 /// Where the members whose names start so are, in the order of their places.
 fn members(report: &Report, stem: &str) -> Vec<Mat4> {
-    let is_a_layout = |name: &str| name.contains(" of ");
+    let is_a_layout = |name: &str| name.contains(" of ") || name.starts_with("Part ");
     let named = report
         .nodes
         .iter()
@@ -80,7 +80,7 @@ fn saving_and_opening_make_no_difference_to_any_later_change() {
     let project = project();
     let changes = [
         REVISE,
-        r#"Select(["Oak 2"]), Do(Delete), Select(["Pine 3"]), Tap("R"), Do(SelectLayout), Change(seed: 3)"#,
+        r#"Select(["Oak 6"]), Do(Delete), Select(["Pine 3"]), Tap("R"), Do(SelectLayout), Change(seed: 3)"#,
         r#"Select(["Line of Tile"]), Do(Turn(30))"#,
         r#"Select(["Area of Pine and 1 more"]), Tap("ArrowLeft"), Change(density: 0.8)"#,
     ];

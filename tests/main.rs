@@ -14,6 +14,7 @@ mod editor;
 mod editor_edits;
 mod false_passes;
 mod files;
+mod forest;
 mod fuzz;
 mod game_plugin;
 mod game_window;

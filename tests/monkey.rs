@@ -63,6 +63,15 @@ fn tool_step(random: &mut StdRng) -> String {
     format!("{replace}Tool({tool:?}), Choose([{chosen}]), Settings(pour_count: {pours}, path_smooth: {smooth})")
 }
 
+/// Paints bricks and packs them, so that what comes next meets packed members.
+fn packing_step(random: &mut StdRng) -> String {
+    let x: f32 = random.gen_range(-3.0..3.0);
+    format!(
+        r#"KeyUp("Shift"), KeyUp("Alt"), Release, Tap("1"), Tool(Brush), Choose(["Brick"]), Settings(pour_count: 0),
+        Press({x}, 0, 2), MoveTo({x}, 0, 4), Release, Tool(Select)"#
+    )
+}
+
 fn step(random: &mut StdRng, building: bool) -> String {
     let (x, y) = (random.gen_range(400..900), random.gen_range(200..500));
     let choice = random.gen_range(0..if building { 30 } else { 26 });
@@ -142,7 +151,7 @@ fn play(host: Host, fields: &str, events: usize) -> Result<(), Error> {
         if host == Host::Game {
             driver.with_scene(|scene| dragger_fyrox::internal::add_ballast(&mut scene.graph))?;
         }
-        let start = scene(driver)?;
+        let (start, mut packed) = (scene(driver)?, 0);
         for round in 0..events / ROUND {
             for _ in 0..ROUND / 5 {
                 let steps = [(); 5].map(|()| step(&mut random, building)).join(", ");
@@ -151,6 +160,11 @@ fn play(host: Host, fields: &str, events: usize) -> Result<(), Error> {
                 driver.play(&steps)?;
                 if fields == PALETTE && random.gen_ratio(1, 3) {
                     driver.play(&tool_step(&mut random))?;
+                }
+                if fields == PALETTE && random.gen_ratio(1, 4) {
+                    driver.play(&packing_step(&mut random))?;
+                    // It is an error where the stroke has laid nothing.
+                    packed += usize::from(driver.play("Change(form: Batches), Select([])").is_ok());
                 }
                 if fields == PALETTE && random.gen_ratio(1, 12) {
                     furnish(driver, host)?;
@@ -165,7 +179,11 @@ fn play(host: Host, fields: &str, events: usize) -> Result<(), Error> {
                 driver.play(if building { r#"LoseFocus, Tap("Escape"), Wait(3)"# } else { "Tool(Select)" })?;
                 let report = check(driver, host)?;
                 assert!(
-                    !report.dragging && report.readout.as_ref().is_none_or(|note| note.starts_with("This layout is")),
+                    !report.dragging
+                        && report
+                            .readout
+                            .as_ref()
+                            .is_none_or(|note| note.starts_with("This layout is") || note.starts_with("A game needs")),
                     "round {round}: {report:?}"
                 );
                 edited += usize::from(scene(driver)? != start);
@@ -177,6 +195,7 @@ fn play(host: Host, fields: &str, events: usize) -> Result<(), Error> {
                 }
             }
         }
+        assert!(fields != PALETTE || packed * 2 >= events / ROUND, "only {packed} strokes were packed");
         assert!(edited * 3 >= events / ROUND, "only {edited} rounds changed a scene");
         Ok(())
     })

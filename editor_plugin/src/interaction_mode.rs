@@ -1,5 +1,6 @@
 use dragger_fyrox::core::{Bounds, Level};
 use dragger_fyrox::glam::DVec3;
+use dragger_fyrox::internal::Keeper;
 use dragger_fyrox::internal::{Outlines, draw_box, draw_line, draw_warning, subtree};
 use dragger_fyrox::{Dragger, SceneIndex, View};
 use fyrox::core::TypeUuidProvider;
@@ -46,6 +47,7 @@ pub struct DraggerMode {
     /// The model profiles that the tool was last given.
     pub models: Option<Vec<dragger_fyrox::ModelProfile>>,
     pub markers: Vec<Marker>,
+    pub batches: Keeper,
     stock: Box<SelectInteractionMode>,
 }
 
@@ -94,6 +96,7 @@ impl DraggerMode {
             stale: true,
             models: None,
             markers: Vec::new(),
+            batches: Keeper::default(),
             stock,
         });
         // A mode can only be added at the end, so the others follow it there.

@@ -11,6 +11,7 @@ mod asset_drop;
 mod commands;
 mod dialog;
 mod focus;
+mod game_line;
 mod input;
 mod interaction_mode;
 mod interruption;

@@ -1,5 +1,6 @@
 use crate::asset_drop::{self, AssetDrop};
 use crate::focus::Focus;
+use crate::game_line::GameLine;
 use crate::input::{self, Digits};
 use crate::interaction_mode::DraggerMode;
 use crate::interruption::{self, PanelGuard, UndoGuard};
@@ -47,6 +48,7 @@ pub struct DraggerPlugin {
     wrap: Wrap,
     refolder: Refolder,
     upkeep: Upkeep,
+    game_line: GameLine,
     moved_assets: MovedAssets,
     /// A model that a scenario has brought, for the next update.
     brought: Option<ModelResource>,
@@ -239,7 +241,10 @@ impl EditorPlugin for DraggerPlugin {
     fn on_sync_to_model(&mut self, editor: &mut Editor) {
         self.undo_guard.restore_history(editor);
         let modes = &mut editor.scenes.current_scene_entry_mut().interaction_modes;
-        modes.of_type_mut::<DraggerMode>().into_iter().for_each(|mode| mode.stale = true);
+        modes.of_type_mut::<DraggerMode>().into_iter().for_each(|mode| {
+            mode.stale = true;
+            mode.batches.outdate();
+        });
         self.widgets.iter_mut().for_each(|(_, panel)| panel.sync_to_selection(editor));
     }
 
@@ -304,6 +309,7 @@ impl EditorPlugin for DraggerPlugin {
     fn on_message(&mut self, message: &Message, editor: &mut Editor) {
         self.undo_guard.restore_history(editor);
         self.upkeep.hear(message);
+        GameLine::hear(message, editor);
         self.project_changed |= matches!(message, Message::Configure { .. });
         if matches!(message, Message::SelectionChanged { .. }) {
             previews::leave_camera(editor);
@@ -354,6 +360,7 @@ impl EditorPlugin for DraggerPlugin {
         self.upkeep.follow_command(&self.preferences.current, editor);
         let catch_up = upkeep::in_each_frame(editor);
         self.tell(editor, |dragger, context| catch_up(dragger, context.graph));
+        self.game_line.update(editor);
         if !active || !editor.focused {
             return self.tell(editor, Dragger::lose_focus);
         }
@@ -371,6 +378,7 @@ impl EditorPlugin for DraggerPlugin {
     }
 
     fn on_post_update(&mut self, editor: &mut Editor, _: ApplicationLoopController) {
+        upkeep::draw_batches(editor);
         let Status { holds_new, is_pressed, .. } = Self::status(editor);
         self.panel_guard.follow(holds_new && !self.asset_drop.is_inside(), is_pressed, editor);
         if DraggerMode::is_active_tool(editor) && editor.focused {

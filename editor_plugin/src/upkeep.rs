@@ -75,6 +75,15 @@ pub fn in_each_frame(editor: &mut Editor) -> impl FnOnce(&mut Dragger, &Graph) +
     }
 }
 
+/// Keeps the current scene's batches in step with it.
+pub fn draw_batches(editor: &mut Editor) {
+    let scene = viewport::scene(editor);
+    let mode = editor.scenes.current_scene_entry_mut().interaction_modes.of_type_mut::<DraggerMode>();
+    if let Some((mode, scene)) = mode.zip(scene) {
+        mode.batches.update(&mut editor.engine.scenes[scene].graph);
+    }
+}
+
 fn take_staleness(editor: &mut Editor) -> bool {
     let mode = editor.scenes.current_scene_entry_mut().interaction_modes.of_type_mut::<DraggerMode>();
     mode.is_some_and(|mode| std::mem::take(&mut mode.stale))

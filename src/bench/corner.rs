@@ -4,6 +4,7 @@ use super::course::{camera, walk};
 use super::drag::moved;
 use super::samples::Samples;
 use super::scenes::{LAND, Testbed, Triangles, ball, prefab_of};
+use dragger_core::layouts::Form;
 use dragger_core::{Level, Mesh, Pick, Route, Settings, Severity, ops};
 use dragger_fyrox::{Catalogue, Context, Dragger, Preferences};
 use fyrox::graph::SceneGraph;
@@ -37,7 +38,12 @@ pub fn measure(level: &mut Testbed, trees: usize, moves: usize) -> Result<Sample
 
     let half = (0.5 * (ROOM * trees as f64).sqrt() + SPACING).min(0.48 * LAND);
     let outline = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|[x, z]| dvec3(x * half, 2.0, z * half));
-    let wood = ops::area(&dragger.index().targets(context.graph), &[Pick::new("Tree", 1.0)], &outline, &settings);
+    let level = dragger.index().targets(context.graph);
+    let mut wood = ops::describe_area(&level, &[Pick::new("Tree", 1.0)], &outline, &settings)
+        .map_err(|_| "The ground takes no wood.")?;
+    // Nodes cost more than batches.
+    wood.keeping.form = Form::Nodes;
+    let wood = ops::lay(&level, None, wood);
     if wood.steps.len() < trees {
         return Err(format!("The wood has {} trees, and not {trees}.", wood.steps.len()));
     }

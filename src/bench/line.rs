@@ -44,6 +44,12 @@ pub struct Line {
     pub corner_max: Option<f64>,
     pub settle: Option<f64>,
     pub engine_settle: Option<f64>,
+    pub lay: Option<f64>,
+    pub edit: Option<f64>,
+    pub save: Option<f64>,
+    pub file_bytes: Option<u64>,
+    pub draws: Option<usize>,
+    pub frame: Option<f64>,
 }
 
 /// Opens a level, and drags each course in it for some rounds. `edited` is moved before each grab.

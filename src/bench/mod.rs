@@ -4,6 +4,7 @@ mod building;
 mod corner;
 mod course;
 mod drag;
+mod forest;
 mod heap;
 mod level;
 mod line;
@@ -35,7 +36,8 @@ const SETTLED: usize = 200;
 /// With `--tiny`, there is this many times less of everything.
 const TINY: usize = 100;
 /// The scenes that `--quick` leaves out.
-const SLOW: [&str; 6] = ["props-10k", "props-100k", "mesh-1m", "terrain", "heap", "wood"];
+const SLOW: [&str; 9] =
+    ["forest", "forest-20k", "forest-nodes", "props-10k", "props-100k", "mesh-1m", "terrain", "heap", "wood"];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -51,6 +53,15 @@ pub struct Arguments {
     /// Shrink every scene, only to check that the benchmark works
     #[arg(long)]
     tiny: bool,
+    /// Make the `forest` scene of this many props
+    #[arg(long, value_name = "COUNT", default_value_t = 200_000, value_parser = clap::value_parser!(u32).range(1000..=4_000_000))]
+    forest: u32,
+    /// Leave the last forest scene in this folder, as a project to open
+    #[arg(long, value_name = "FOLDER")]
+    keep: Option<PathBuf>,
+    /// Count a forest's draw calls in a window, and time its frames; name one with --scene
+    #[arg(long, requires = "scene")]
+    show: bool,
     /// Load, audit and drag the props of this .rgs scene, and nothing else
     #[arg(long, value_name = "FILE", conflicts_with_all = ["scene", "recipe"])]
     level: Option<PathBuf>,
@@ -81,6 +92,9 @@ pub fn bench(arguments: &Arguments, game: Game) -> Result<(), Error> {
         shrink: if arguments.tiny { TINY } else { 1 },
         only_drags: arguments.quick,
     };
+    if arguments.show && arguments.scene.len() > 1 {
+        return Err(Error::unusable("A program can open only one window. Name one scene with --show."));
+    }
     // A reader that has closed the pipe has seen all that it wants.
     let say = |line: String| _ = writeln!(std::io::stdout(), "{line}");
     if let Some((recipe, scene)) = arguments.recipe.as_ref().zip(arguments.into.as_ref()) {
@@ -93,7 +107,23 @@ pub fn bench(arguments: &Arguments, game: Game) -> Result<(), Error> {
         false => arguments.scene.iter().any(|wanted| wanted == name),
     };
     let built = scenes::NAMES.into_iter().filter(|name| arguments.level.is_none() && is_wanted(name));
-    let built = built.map(|scene| measure(scene, extent).map_err(|what| Error::failed(format!("{scene}: {what}"))));
+    let built = built.map(|scene| {
+        let forest = |props: usize| {
+            forest::measure(
+                scene,
+                (props / extent.shrink).max(200),
+                extent.rounds,
+                arguments.keep.as_deref(),
+                arguments.show,
+            )
+        };
+        match scene {
+            "forest" => forest(arguments.forest as usize),
+            "forest-20k" => forest(20_000),
+            "forest-nodes" => forest(2000),
+            _ => measure(scene, extent).map_err(|what| Error::failed(format!("{scene}: {what}"))),
+        }
+    });
     let (mut lines, [first, others @ ..]) = (Vec::new(), table::TABLES);
     if !arguments.json {
         say(table::heading(first));
@@ -102,12 +132,20 @@ pub fn bench(arguments: &Arguments, game: Game) -> Result<(), Error> {
         arguments.level.iter().map(|file| level::measure(file, extent.rounds, extent.shrink.isqrt())).chain(built)
     {
         let line = line?;
-        say(if arguments.json { serde_json::to_string(&line).unwrap_or_default() } else { table::row(first, &line) });
+        match arguments.json {
+            true => say(serde_json::to_string(&line).unwrap_or_default()),
+            false if line.lay.is_none() => say(table::row(first, &line)),
+            false => {}
+        }
         lines.push(line);
     }
     for columns in others.into_iter().filter(|_| !arguments.json) {
         say(format!("\n{}", table::heading(columns)));
-        lines.iter().for_each(|line| say(table::row(columns, line)));
+        lines.iter().filter(|line| line.lay.is_none()).for_each(|line| say(table::row(columns, line)));
+    }
+    if !arguments.json && lines.iter().any(|line| line.lay.is_some()) {
+        say(format!("\n{}", table::heading(table::FORESTS)));
+        lines.iter().filter(|line| line.lay.is_some()).for_each(|line| say(table::row(table::FORESTS, line)));
     }
     Ok(())
 }

@@ -2,13 +2,13 @@
 
 use super::samples::{Samples, rounded};
 use super::scenes::{LAND, Testbed, ball, prefab_of};
-use dragger_core::{Pick, Settings, Site, ops};
+use dragger_core::{Level, Pick, Settings, Site, ops};
 use dragger_fyrox::{Catalogue, Change, SceneIndex};
 use glam::DVec3;
 
 const RADIUS: f64 = 4.0;
 
-/// The time for each prop of a stroke that goes to and fro over the land, from the plan to the new nodes.
+/// The time for each prop of a stroke that goes to and fro over the land, from the plan to the changed scene.
 pub fn measure(level: &mut Testbed, wanted: usize) -> Result<f64, String> {
     let (mut index, mut settings) = (SceneIndex::new(&level.graph, level.root), Settings::default());
     let stone = ball(16, 0.6).into_iter().map(|corners| corners.map(|corner| corner * 0.4)).collect();
@@ -26,7 +26,8 @@ pub fn measure(level: &mut Testbed, wanted: usize) -> Result<f64, String> {
     let painted = samples.time(|| {
         let plan = ops::paint(&index.targets(&level.graph), &[Pick::new("Stone", 1.0)], &line, &settings);
         Change::apply(&plan, &mut level.graph, &mut index);
-        plan.steps.len()
+        let targets = index.targets(&level.graph);
+        targets.layouts().into_iter().map(|layout| targets.layout_size(layout)).sum::<usize>()
     });
     if painted < wanted {
         return Err(format!("The stroke painted {painted} props, and not {wanted}."));

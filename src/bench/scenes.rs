@@ -17,7 +17,7 @@ use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 use std::f64::consts::{PI, TAU};
 
-pub const NAMES: [&str; 11] = [
+pub const NAMES: [&str; 14] = [
     "props-100",
     "props-1k",
     "props-10k",
@@ -29,6 +29,9 @@ pub const NAMES: [&str; 11] = [
     "heap",
     "room",
     "wood",
+    "forest-nodes",
+    "forest-20k",
+    "forest",
 ];
 /// From one prop to the next, in metres.
 const SPACING: f64 = 3.0;

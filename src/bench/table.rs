@@ -38,6 +38,18 @@ pub const TABLES: [&[Column]; 3] = [
     ],
 ];
 
+pub const FORESTS: &[Column] = &[
+    ("props", |line| Some(line.props as f64)),
+    ("lay one", |line| line.lay),
+    ("bare ray", |line| Some(line.bare_ray)),
+    ("dab ms", |line| Some(line.edit? / 1e3)),
+    ("save ms", |line| Some(line.save? / 1e3)),
+    ("open ms", |line| Some(line.open / 1e3)),
+    ("file MB", |line| Some(line.file_bytes? as f64 / 1e6)),
+    ("draws", |line| Some(line.draws? as f64)),
+    ("frame ms", |line| Some(line.frame? / 1e3)),
+];
+
 pub fn heading(columns: &[Column]) -> String {
     columns.iter().fold("Medians in µs".to_owned(), |text, (name, _)| format!("{text}{name:>12}"))
 }

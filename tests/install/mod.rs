@@ -1,5 +1,6 @@
 //! Adopting Dragger as the manual says. These build the engine again, so `scripts/check-install` runs them.
 
+mod forest;
 mod project;
 
 use crate::support::desktop::{Desktop, wait_for};

@@ -64,16 +64,21 @@ pub fn packages() -> Vec<String> {
 
 impl Project {
     pub fn new(source: Source) -> Self {
-        let project = Self { path: folder().join("adopter") };
         // A harness runs its test again from the start, in a process that needs only the scenes.
-        project.write_scenes();
+        Self::write_scenes();
+        Self::of(source, "scenes", include_str!("game.rs"))
+    }
+
+    /// With the scenes in a folder of [`folder`], and a game of this source.
+    pub fn of(source: Source, scenes: &str, game: &str) -> Self {
+        let project = Self { path: folder().join("adopter") };
         let _ = std::fs::remove_dir_all(&project.path);
         let template = ["install", "fyrox-template", "--version=1.0.1", "--locked", "--debug", "--root=."];
         succeed(cargo(&folder()).args(template));
         succeed(
             Command::new(folder().join("bin/fyrox-template")).args(["init", "--name=adopter"]).current_dir(folder()),
         );
-        crate::support::copy_folder(&folder().join("scenes"), &project.path);
+        crate::support::copy_folder(&folder().join(scenes), &project.path);
 
         let origin = match source {
             Source::Git => format!(r#"git = "file://{}""#, repository().display()),
@@ -89,14 +94,14 @@ impl Project {
         }
         let plugin = snippet("README.md", "add_editor_plugin");
         project.edit("editor/src/main.rs", "    editor.run(", &format!("    {plugin}    editor.run("));
-        let game = format!("pub use fyrox;\n{}", include_str!("game.rs"));
+        let game = format!("pub use fyrox;\n{game}");
         std::fs::write(project.path.join("game/src/lib.rs"), game).unwrap();
         succeed(Command::new("sh").args(["-c", &snippet("README.md", "generate-lockfile")]).current_dir(&project.path));
         project
     }
 
     /// A floor and a red crate, in front of where the editor's camera starts, and a wall to build.
-    fn write_scenes(&self) {
+    fn write_scenes() {
         let scenes = folder().join("scenes");
         std::fs::create_dir_all(&scenes).unwrap();
         let level = r#"(name: "Floor", shape: Box(30, 1, 30), position: (0, -0.5, 0)),
@@ -118,7 +123,7 @@ impl Project {
         made.unwrap();
     }
 
-    fn edit(&self, file: &str, from: &str, to: &str) {
+    pub fn edit(&self, file: &str, from: &str, to: &str) {
         let text = std::fs::read_to_string(self.path.join(file)).unwrap();
         assert!(text.contains(from), "{file} has no {from}");
         std::fs::write(self.path.join(file), text.replacen(from, to, 1)).unwrap();

@@ -81,7 +81,7 @@ pub use tool::{
 /// The parts of a [`Layout`], and what a host stores of one.
 pub mod layouts {
     pub use crate::level::{
-        Entry, Given, Key, Laid, Mark, Member, Record, Region, Revision, Ring, Room, Shape, Tiling,
+        Entry, Form, Given, Keeping, Key, Laid, Mark, Member, Record, Region, Revision, Ring, Room, Shape, Tiling,
     };
 }
 
@@ -95,7 +95,10 @@ pub mod internal {
     pub use crate::geometry::first_seen;
     pub use crate::layout::outline::Outline;
     pub use crate::level::description::words;
-    pub use crate::level::{Field, FieldError, FieldKind, KnownBonds, Value};
+    pub use crate::level::packed::{
+        Address, Cell, CellChange, CellModel, Cells, Instance, Packed, PackedIds, PlacedCell,
+    };
+    pub use crate::level::{Field, FieldError, FieldKind, KnownBonds, KnownPoses, Value};
     pub use crate::support::structure::{Role, Structure, SupportNodes};
     pub use crate::support::{MOST_CARRIED, rests, touches};
     pub use crate::tool::{

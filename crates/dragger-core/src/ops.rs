@@ -7,7 +7,7 @@ pub use crate::edit::revise::{align, distribute, mirror, replace, resize, tilt, 
 pub use crate::edit::settle::{pour, settle};
 pub use crate::layout::erase::erase;
 pub use crate::layout::fill::fill;
-pub use crate::layout::paint::{area, paint};
+pub use crate::layout::paint::{area, describe_area, paint};
 pub use crate::layout::path::path;
 pub use crate::layout::relay::{follow, lay};
 pub use crate::layout::revise::{delete, unpack};

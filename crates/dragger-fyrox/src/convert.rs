@@ -1,7 +1,7 @@
 //! Between Fyrox's `f32` nalgebra types and the solver's `f64` glam ones.
 
 use fyrox::core::algebra::{Matrix4, Quaternion, UnitQuaternion, Vector2, Vector3};
-use glam::{DAffine3, DQuat, DVec2, DVec3};
+use glam::{DAffine3, DMat4, DQuat, DVec2, DVec3};
 
 pub fn point(vector: Vector3<f32>) -> DVec3 {
     DVec3::new(vector.x.into(), vector.y.into(), vector.z.into())
@@ -14,6 +14,10 @@ pub fn pixel(vector: Vector2<f32>) -> DVec2 {
 pub fn affine(matrix: &Matrix4<f32>) -> DAffine3 {
     let column = |index: usize| point(matrix.column(index).xyz());
     DAffine3::from_cols(column(0), column(1), column(2), column(3))
+}
+
+pub fn matrix(transform: &DAffine3) -> Matrix4<f32> {
+    DMat4::from(*transform).as_mat4().to_cols_array_2d().into()
 }
 
 pub fn quat(rotation: &UnitQuaternion<f32>) -> DQuat {

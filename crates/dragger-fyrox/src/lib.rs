@@ -8,7 +8,7 @@
 //! [`Change::apply`] carries their plans out.
 //!
 //! Games also get a [`build`] mode on the same solver, [`pointer`](mod@pointer) drag events, and rooms that are
-//! furnished from a [`recipe`].
+//! furnished from a [`recipe`]. A game whose levels have large layouts adds the [`GamePlugin`], which draws them.
 
 pub mod build;
 pub mod pointer;
@@ -16,11 +16,14 @@ pub mod recipe;
 
 mod apply;
 #[allow(missing_docs, reason = "internal")]
+mod batches;
+#[allow(missing_docs, reason = "internal")]
 mod convert;
 mod dragger;
 #[allow(missing_docs, reason = "internal")]
 mod files;
 mod input;
+mod plugin;
 mod preferences;
 #[allow(missing_docs, reason = "internal")]
 mod saving;
@@ -34,6 +37,7 @@ pub use apply::{Change, History};
 pub use dragger::{Context, Dragger, Response};
 pub use files::FileError;
 pub use input::{Key, KeyError, Keys};
+pub use plugin::GamePlugin;
 pub use preferences::{Palette, PaletteEntry, Preferences, PreferencesFile};
 pub use scene::catalogue::{Catalogue, CatalogueEntry};
 pub use scene::index::{SceneIndex, Targets};
@@ -48,6 +52,7 @@ pub use show::{Hud, HudState};
 pub mod internal {
     pub use crate::apply::add_ballast;
     pub use crate::apply::prefab::scene_of;
+    pub use crate::batches::Keeper;
     pub use crate::convert::*;
     pub use crate::dragger::Status;
     pub use crate::files::{Document, Entry, ListLimit, remedy, set_fields, suggestion, typed_path, write_atomically};
@@ -58,6 +63,7 @@ pub mod internal {
     };
     pub use crate::scene::bodies::fit_new;
     pub use crate::scene::inherited::quietly;
+    pub use crate::scene::layouts::cell::PROPERTY as CELL_PROPERTY;
     pub use crate::scene::models::{follow_move, model_name, model_path, own_profile_of_file, set_profile_of_file};
     pub use crate::scene::profile::own_profile;
     pub use crate::scene::props::{count_props, lineage, roots_of, subtree};

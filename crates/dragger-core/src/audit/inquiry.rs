@@ -7,9 +7,9 @@ use super::severity::{Evidence, Habits};
 use super::snapshot::Snapshot;
 use super::verdict::{Verdict, with_case};
 use super::{Finding, Severity};
+use crate::level::threads::in_parallel;
 use crate::level::{Draft, Level, MeasuredProp, Settings, Step, Target, Targets};
 use crate::support::Supports;
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -133,14 +133,4 @@ impl Inquiry {
         };
         in_parallel(count, finding).into_iter().flatten().collect()
     }
-}
-
-/// `work` for each number below `count`, in order. The threads end with it, because a hot reload
-/// unloads their code. With none to be had, as on the web, it is done on this one.
-fn in_parallel<T: Send>(count: usize, work: impl Fn(u32) -> T + Sync) -> Vec<T> {
-    // A few props take most of the time, and they are often side by side.
-    let numbers = || (0..count as u32).into_par_iter().with_max_len(4);
-    let all = |pool: &rayon::ThreadPool| pool.install(|| numbers().map(&work).collect());
-    let pooled = rayon::ThreadPoolBuilder::new().build_scoped(|thread| thread.run(), all);
-    pooled.unwrap_or_else(|_| (0..count as u32).map(&work).collect())
 }

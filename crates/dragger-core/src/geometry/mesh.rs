@@ -5,6 +5,8 @@ use super::tree::Tree;
 use super::triangle::Triangle;
 use super::{Bounds, Ray, triangle};
 use glam::{DAffine3, DMat3, DVec3, Vec3, Vec3A};
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
@@ -175,6 +177,11 @@ impl Placed<'_> {
     pub fn moved(mut self, offset: DVec3) -> Self {
         self.transform.translation += offset;
         self
+    }
+
+    /// A number that changes with its mesh or its place.
+    pub fn fingerprint(&self) -> u64 {
+        FxBuildHasher.hash_one((self.mesh.serial, self.transform.to_cols_array().map(f64::to_bits)))
     }
 
     /// A box round it, which is loose if it is turned.

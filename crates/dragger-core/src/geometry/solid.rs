@@ -1,8 +1,8 @@
 use super::rotation::{tidy_direction, unit_axes};
-use super::tolerance::NOISE;
+use super::tolerance::{CONTACT, NOISE};
 use super::{Bounds, Mesh, Placed, Ray, triangle};
 use glam::{DAffine3, DMat3, DVec3};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 /// What a solid stands for, which decides whether [`Targets`](crate::Targets) admits it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +48,13 @@ impl<Id: Copy> Solid<Id> {
             transform,
             hittable,
         }
+    }
+
+    /// A box, for a tree of boxes.
+    pub(crate) fn filling(prop: Id, bounds: &Bounds) -> Self {
+        static CUBE: LazyLock<Arc<Mesh>> = LazyLock::new(|| Mesh::cuboid(DVec3::ONE).into());
+        let size = DMat3::from_diagonal(bounds.size() + CONTACT);
+        Self::new(prop, CUBE.clone(), DAffine3::from_mat3_translation(size, bounds.centre()))
     }
 
     /// The same solid, of another kind.

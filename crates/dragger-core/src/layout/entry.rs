@@ -3,7 +3,7 @@
 use super::item::key_of;
 use crate::edit::stock::Model;
 use crate::level::layout::{Bed, Girth};
-use crate::level::{Entry, Layout, Level, MeasuredProp, Pick, Refusal, Settings, Shape};
+use crate::level::{Entry, Keeping, Layout, Level, MeasuredProp, Pick, Refusal, Settings, Shape};
 use glam::{DAffine3, DVec3};
 
 pub fn salt_of(name: &str) -> u64 {
@@ -30,6 +30,7 @@ impl Layout {
             shape,
             entries: Vec::new(),
             density: 1.0,
+            keeping: Keeping::default(),
             settings: *settings,
             bed,
             age: ages.max().unwrap_or(0),
@@ -81,7 +82,7 @@ impl Layout {
     }
 }
 
-fn girth<Id: Copy>(measured: &MeasuredProp<Id>, up: DVec3) -> Girth {
+pub fn girth<Id: Copy>(measured: &MeasuredProp<Id>, up: DVec3) -> Girth {
     let (own, foot) = (measured.up(), measured.standing_point());
     let height = measured.body.own.size()[measured.footing.side.axis].max(1e-6);
     // What hangs has another side to a wall than it has to a floor.

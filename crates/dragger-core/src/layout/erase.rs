@@ -116,13 +116,22 @@ impl<Id: Identity> Eraser<Id> {
             layouts.extend((!layouts.contains(&layout)).then_some(layout));
         }
         let is_spent = |layout: &Id| {
-            let members = level.layout_members(*layout);
-            let own: usize = members.iter().map(|member| level.members(member.id).len()).sum();
-            members.iter().all(|member| self.found.contains(&member.id)) && level.members(*layout).len() <= own + 1
+            let erased = self
+                .doomed
+                .iter()
+                .filter(|&&id| level.layout_of(id) == Some(*layout) && level.layout_member(id).is_some());
+            erased.count() >= level.layout_size(*layout) && !level.layout_has_strays(*layout)
         };
         let (spent, layouts): (Vec<Id>, Vec<Id>) = layouts.into_iter().partition(is_spent);
-        let requests = layouts.into_iter().filter_map(|id| self.request(level, id)).collect();
-        let mut plan = removing(level, &self.doomed, requests, &self.settings).named("Erase");
+        let requests: Vec<Request<Id>> = layouts.into_iter().filter_map(|id| self.request(level, id)).collect();
+        // A packed member goes with its place in the region, or with its layout.
+        let is_seen_to =
+            |layout: Id| spent.contains(&layout) || requests.iter().any(|request| request.id == Some(layout));
+        let needs_a_step = |id: &Id| {
+            level.cells().and_then(|cells| cells.member(*id)).is_none_or(|packed| !is_seen_to(packed.cell.layout))
+        };
+        let doomed: Vec<Id> = self.doomed.iter().copied().filter(needs_a_step).collect();
+        let mut plan = removing(level, &doomed, requests, &self.settings).named("Erase");
         plan.layouts.retain(|record| !spent.contains(&record.id));
         plan.layouts.iter_mut().for_each(|record| record.is_the_subject = false);
         plan.skipped.clear();
@@ -150,6 +159,6 @@ impl<Id: Identity> Eraser<Id> {
             level.layout_members(id).into_iter().filter(|member| self.found.contains(&member.id) && !member.is_edited);
         let erased: FxHashSet<Key> = erased.map(|member| member.mark.key).collect();
         layout.laid.retain(|key| !erased.contains(key));
-        Some(Request::new(Some(id), layout))
+        Some(Request { within: Some(self.dabs.iter().map(Dab::bounds).collect()), ..Request::new(Some(id), layout) })
     }
 }

@@ -2,8 +2,11 @@
 
 use crate::edit::dice::{Dice, digest};
 use crate::edit::wish::Wish;
+use crate::geometry::Bounds;
+use crate::level::packed::CellChange;
 use crate::level::{Key, Layout, Profile, Refusal};
 use glam::DVec3;
+use rustc_hash::FxHashSet;
 
 #[derive(Clone, Debug)]
 pub struct Item {
@@ -14,7 +17,7 @@ pub struct Item {
     /// What is wanted where that would not stand.
     pub otherwise: Option<Box<Wish>>,
     pub give: Give,
-    /// What a recipe has settled for it, which is not judged again.
+    /// What a recipe or scatter has settled for it, which is not judged again.
     pub settled: Option<Box<Settled>>,
 }
 
@@ -22,6 +25,25 @@ pub struct Item {
 pub struct Wanted<Id> {
     pub items: Vec<Item>,
     pub refusals: Vec<Refusal<Id>>,
+    /// The keys of the only places that have been looked at, if not all were.
+    pub considered: Option<FxHashSet<Key>>,
+    /// What becomes of its packed members.
+    pub repacking: Repacking<Id>,
+}
+
+/// The difference between the cells that a layout wants and those that it has.
+pub struct Repacking<Id> {
+    pub cells: Vec<CellChange>,
+    /// Where members come or go.
+    pub changes: Vec<Bounds>,
+    /// Those that go or move, and may have something on them.
+    pub holders: Vec<Id>,
+}
+
+impl<Id> Default for Repacking<Id> {
+    fn default() -> Self {
+        Self { cells: Vec::new(), changes: Vec::new(), holders: Vec::new() }
+    }
 }
 
 /// How a prop makes itself smaller where something is in its way.
@@ -40,7 +62,8 @@ pub enum Give {
 
 #[derive(Clone, Debug)]
 pub struct Settled {
-    pub name: String,
+    /// A recipe names its props.
+    pub name: Option<String>,
     pub profile: Profile,
 }
 
@@ -53,7 +76,12 @@ impl Item {
 impl<Id> Wanted<Id> {
     /// Some items, which stop at a limit if one is given.
     pub fn new(items: Vec<Item>, limit: Option<usize>) -> Self {
-        Self { items, refusals: limit.map(Refusal::Limit).into_iter().collect() }
+        Self {
+            items,
+            refusals: limit.map(Refusal::Limit).into_iter().collect(),
+            considered: None,
+            repacking: Repacking::default(),
+        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! The difference between the items that one layout wants and the members that it has.
 
 use super::item::{Give, Item};
-use super::placer::{Fit, Outcome, Placer, Poses, miss};
+use super::placer::{Fit, Outcome, Placer, miss};
+use super::poses::Poses;
 use super::riders::Riders;
 use super::scope::Scope;
 use crate::edit::wish::Wish;
@@ -31,8 +32,8 @@ pub struct Laying<'a, Id> {
     pub paving: &'a FxHashSet<Id>,
     /// Where something has changed, so that a member may have to, though its item has not.
     pub changed: &'a Scope,
-    /// Whether an item that has no member is tried wherever it is.
-    pub is_whole: bool,
+    /// Its node has taken the members along.
+    pub has_moved: bool,
 }
 
 pub struct Difference<Id> {
@@ -99,7 +100,8 @@ impl<Id: Identity> Laying<'_, Id> {
         let leaving = outdated.chain(stale.iter().copied()).filter(|_| !layout.is_scatter());
         let vacated = Scope::of(leaving.map(|member| level.bounds(member.id)));
         for slot in &mut slots {
-            slot.is_touched = [self.changed, &vacated].iter().any(|scope| scope.is_within(reach, slot.item.wish.point));
+            let is_near = |point: DVec3| [self.changed, &vacated].iter().any(|scope| scope.is_within(reach, point));
+            slot.is_touched = self.has_moved || is_near(slot.item.wish.point);
         }
         let may_change =
             slots.iter().filter_map(|slot| slot.member.filter(|own| slot.is_touched || own.mark != slot.mark));
@@ -123,7 +125,7 @@ impl<Id: Identity> Laying<'_, Id> {
             draft: Draft::hiding(level, hidden.chain(riders.ids())),
             patterns: rules.map(|rule| (rule.pattern.as_str(), NamePattern::new(&rule.pattern))).collect(),
             reach,
-            room: (Layout::MOST_MEMBERS + stale.len()).saturating_sub(fellows.len()),
+            room: (Layout::MOST_NODES + stale.len()).saturating_sub(fellows.len()),
             fellows,
             skipped: Vec::new(),
             so_far: Difference { plan: Plan::new("", []), marks: Vec::new(), gone: stale, changes: Vec::new() },
@@ -142,14 +144,16 @@ impl<Id: Identity> Laying<'_, Id> {
 
 impl<Id: Identity> Work<'_, Id> {
     fn fill(&mut self, slot: &Slot<Id>) {
-        let Laying { layout, level, changed, is_whole, .. } = *self.laying;
+        let Laying { layout, level, .. } = *self.laying;
         let point = slot.item.wish.point;
         let pick = &layout.entries[slot.item.entry].pick;
-        let has_rules = pick.near.is_some() || pick.clear_of.is_some();
+        let is_settled = slot.item.settled.is_some();
+        let has_rules = !is_settled && (pick.near.is_some() || pick.clear_of.is_some());
         let is_as_wanted = |member: &Member<Id>| {
             member.mark == slot.mark
                 && !slot.is_touched
-                && !self.draft.has_changed_in(&Bounds::around(point, DVec3::splat(self.reach)))
+                && ((is_settled && layout.is_scatter())
+                    || !self.draft.has_changed_in(&Bounds::around(point, DVec3::splat(self.reach))))
         };
         if let Some(member) = slot.member.filter(is_as_wanted) {
             let pivot = || level.prop(member.id).map_or(point, |prop| prop.roots[0].transform.translation);
@@ -159,13 +163,9 @@ impl<Id: Identity> Work<'_, Id> {
                 self.so_far.gone.push(member)
             };
         }
-        let is_in_sight = || has_rules && changed.is_within(self.reach + layout.sight(), point);
-        if slot.member.is_none() && layout.is_scatter() && !(is_whole || slot.is_touched || is_in_sight()) {
-            return;
-        }
         let is_one_too_many = slot.member.is_none() && self.room == 0;
         match if is_one_too_many {
-            Some(Err(miss(Refusal::Limit(Layout::MOST_MEMBERS), None)))
+            Some(Err(miss(Refusal::Limit(Layout::MOST_NODES), None)))
         } else {
             self.fit(slot.item)
         } {
@@ -183,12 +183,10 @@ impl<Id: Identity> Work<'_, Id> {
         let item = slot.item;
         let (model, profile) =
             (&placer.models[item.entry], item.settled.as_ref().map_or(fit.profile, |settled| settled.profile));
-        let serves = |old: &Prop<Id>| level.is_instance(old.id(), &model.name) && item.settled.is_none();
+        let own_name = item.settled.as_ref().and_then(|settled| settled.name.as_ref());
+        let serves = |old: &Prop<Id>| level.is_instance(old.id(), &model.name) && own_name.is_none();
         let Some(old) = slot.member.and_then(|member| level.prop(member.id)).filter(serves) else {
-            let (id, name) = (
-                self.draft.spare_id(0),
-                item.settled.as_ref().map_or(&layout.entries[item.entry].pick.prefab, |settled| &settled.name),
-            );
+            let (id, name) = (self.draft.spare_id(0), own_name.unwrap_or(&layout.entries[item.entry].pick.prefab));
             self.draft.push(Step::Add {
                 prefab: Some(model.name.clone()),
                 placement: fit.placement.clone(),
@@ -240,11 +238,11 @@ impl<Id: Identity> Work<'_, Id> {
     fn fit(&mut self, item: &Item) -> Option<Outcome<Id>> {
         let Laying { layout, placer, level, .. } = *self.laying;
         let entry = &layout.entries[item.entry];
-        if !self.obeys(&entry.pick, item.wish.point, entry.girth.widest()) {
-            return None;
-        }
         if item.settled.is_some() {
             return self.poses.get(placer, level, item.entry, &item.wish);
+        }
+        if !self.obeys(&entry.pick, item.wish.point, entry.girth.widest()) {
+            return None;
         }
         let mut attempt = |change: &dyn Fn(Wish) -> Wish| {
             let mut posed = |wish: Wish| self.poses.get(placer, level, item.entry, &change(wish));

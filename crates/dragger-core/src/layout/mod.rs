@@ -13,6 +13,7 @@ pub(crate) mod outline;
 pub(crate) mod paint;
 pub(crate) mod path;
 pub(crate) mod placer;
+pub(crate) mod poses;
 pub(crate) mod recipe;
 pub(crate) mod relay;
 pub(crate) mod revise;

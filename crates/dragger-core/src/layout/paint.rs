@@ -1,7 +1,7 @@
 //! The brush and the Area tool, which describe scatter.
 
 use super::entry::{frame_near, salt_of};
-use super::placer::Poses;
+use super::poses::Poses;
 use super::relay::{Request, lay};
 use super::scatter::coverage::{Coverage, Plane};
 use crate::edit::refused;
@@ -51,6 +51,7 @@ pub fn area<L: Level + ?Sized>(level: &L, picks: &[Pick], outline: &[DVec3], set
         .map_or_else(|refusal| refused("Area", refusal), |area| lay(level, None, area).named("Area"))
 }
 
+/// The layout that [`area`] would lay, to change before it is given to [`lay`].
 pub fn describe_area<L: Level + ?Sized>(
     level: &L,
     picks: &[Pick],

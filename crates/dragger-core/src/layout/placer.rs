@@ -5,14 +5,14 @@ use crate::edit::wish::Wish;
 use crate::geometry::Solid;
 use crate::geometry::tolerance::CONTACT;
 use crate::level::{
-    Blocked, Contact, Draft, Identity, Level, MeasuredProp, Member, Only, Overlap, Placement, Profile, Prop, Refusal,
-    RestOn, Scene, Settings, Skipped, Turned, World,
+    Blocked, Contact, Draft, Identity, MeasuredProp, Only, Overlap, Placement, Profile, Prop, Refusal, RestOn, Scene,
+    Settings, Skipped, Turned, World,
 };
 use crate::place::topple::{RigidPose, let_go};
 use crate::place::{Controls, Site, SurfaceFilter};
 use crate::support::{Probe, stands_clear};
 use glam::{DQuat, DVec3};
-use rustc_hash::FxHashMap;
+
 use std::sync::Arc;
 
 /// A prop that has found its pose.
@@ -24,7 +24,7 @@ pub struct Fit<Id> {
     /// What is to be written on it.
     pub profile: Profile,
     /// The judge has seen it on its surface.
-    is_judged: bool,
+    pub is_judged: bool,
 }
 
 pub type Miss<Id> = Box<Skipped<Id>>;
@@ -42,91 +42,13 @@ pub struct Placer<Id> {
     pub models: Vec<Model<Id>>,
 }
 
-/// The ground beneath points that a layout of some age has asked about. Dividing a path asks about the same ones again and again.
-pub type Grounds = FxHashMap<(u32, [u64; 3]), DVec3>;
-
-/// The poses that have been worked out. They hold for as long as the surfaces stay as they are.
-pub struct Poses<Id> {
-    known: FxHashMap<u64, Outcome<Id>>,
-    pub grounds: Grounds,
-    /// So many more may be worked out at once. Any others wait.
-    allowance: usize,
-    waiting: Vec<(Arc<Placer<Id>>, usize, Wish)>,
-    /// The members of each layout, if nothing at all changes in the level meanwhile.
-    members: Option<FxHashMap<Id, Vec<Member<Id>>>>,
-}
-
-impl<Id> Default for Poses<Id> {
-    fn default() -> Self {
-        Self {
-            known: FxHashMap::default(),
-            grounds: FxHashMap::default(),
-            allowance: usize::MAX,
-            waiting: Vec::new(),
-            members: None,
-        }
-    }
-}
-
-impl<Id: Identity> Poses<Id> {
-    /// A long drag would otherwise keep every pose that it has passed.
-    const MOST_KEPT: usize = 60_000;
-
-    pub fn for_a_still_level() -> Self {
-        Self { members: Some(FxHashMap::default()), ..Self::default() }
-    }
-
-    pub fn members(&mut self, level: &dyn Level<Id = Id>, layout: Id) -> Vec<Member<Id>> {
-        match &mut self.members {
-            Some(known) => known.entry(layout).or_insert_with(|| level.layout_members(layout)).clone(),
-            None => level.layout_members(layout),
-        }
-    }
-
-    /// `None` if it has to wait.
-    pub fn get(
-        &mut self,
-        placer: &Arc<Placer<Id>>,
-        level: &dyn Level<Id = Id>,
-        entry: usize,
-        wish: &Wish,
-    ) -> Option<Outcome<Id>> {
-        let stamp = wish.stamp(&placer.models[entry].name);
-        if !self.known.contains_key(&stamp) {
-            let Some(left) = self.allowance.checked_sub(1) else {
-                self.waiting.push((placer.clone(), entry, *wish));
-                return None;
-            };
-            self.allowance = left;
-            self.known.insert(stamp, placer.pose(level, &placer.models[entry], wish).map(Arc::new));
-        }
-        self.known.get(&stamp).cloned()
-    }
-
-    pub fn waiting(&self) -> usize {
-        self.waiting.len()
-    }
-
-    /// Works out some of those that wait.
-    pub fn work(&mut self, level: &dyn Level<Id = Id>, count: usize) {
-        self.allowance = usize::MAX;
-        for (placer, entry, wish) in self.waiting.split_off(self.waiting.len().saturating_sub(count)) {
-            self.get(&placer, level, entry, &wish);
-        }
-    }
-
-    /// Forgets those that wait, and allows so many more.
-    pub fn allow(&mut self, count: usize) {
-        if self.known.len().max(self.grounds.len()) > Self::MOST_KEPT {
-            self.known.clear();
-            self.grounds.clear();
-        }
-        (self.waiting, self.allowance) = (Vec::new(), count);
-    }
-}
-
 impl<Id: Identity> Placer<Id> {
-    fn pose(&self, level: &dyn Level<Id = Id>, model: &Model<Id>, wish: &Wish) -> Result<Fit<Id>, Miss<Id>> {
+    pub fn pose<S: Scene<Id = Id> + ?Sized>(
+        &self,
+        level: &S,
+        model: &Model<Id>,
+        wish: &Wish,
+    ) -> Result<Fit<Id>, Miss<Id>> {
         let (measured, surface) = (wish.shape(model), &self.surface);
         let includes = |solid: &Solid<Id>| surface.includes(solid);
         let ground = Only(level, &includes);
@@ -181,9 +103,9 @@ impl<Id: Identity> Placer<Id> {
         Ok(Fit { is_judged: true, ..self.fit(level, model, wish, &measured, tipped) })
     }
 
-    fn fit(
+    fn fit<S: Scene<Id = Id> + ?Sized>(
         &self,
-        level: &dyn Level<Id = Id>,
+        level: &S,
         model: &Model<Id>,
         wish: &Wish,
         shape: &MeasuredProp<Id>,

@@ -1,11 +1,13 @@
 //! Lays layouts again, each after those that it makes room for.
 
-use super::placer::Poses;
+use super::poses::Poses;
 use super::scope::meet_in_plan;
 use super::turn::{Turn, is_by_hand};
 use crate::edit::refused;
 use crate::geometry::Bounds;
+use crate::level::packed::Cells;
 use crate::level::{Draft, Identity, Layout, Level, Member, Plan, Refusal, Shape};
+use glam::DAffine3;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
@@ -46,7 +48,7 @@ pub struct Request<Id> {
     pub layout: Layout,
     /// The only part of it that has changed, where that is known.
     pub within: Option<Vec<Bounds>>,
-    /// The members whose hand edits are taken back.
+    /// The members whose hand edits are taken back, and the layout too if that is all of them.
     pub resets: Vec<Id>,
 }
 
@@ -82,8 +84,19 @@ pub fn relay<Id: Identity>(
     others: bool,
     poses: &mut Poses<Id>,
 ) -> Plan<Id> {
+    let cells = || level.cells().into_iter().flat_map(Cells::iter);
+    let shifted: FxHashSet<Id> =
+        cells().filter(|cell| cell.shift != DAffine3::IDENTITY).map(|cell| cell.layout).collect();
+    let is_a_preview = !others;
     let stored = |id: Id| {
-        level.layout(id).map(|laid| Turn { id, layout: laid.layout(), has_moved: laid.has_moved(), request: None })
+        let laid = level.layout(id)?;
+        Some(Turn {
+            id,
+            layout: laid.layout(),
+            has_moved: laid.has_moved() || shifted.contains(&id),
+            request: None,
+            is_a_preview,
+        })
     };
     let mut turns: Vec<Turn<Id>> = level.layouts().into_iter().filter_map(stored).collect();
     for request in requests {
@@ -95,7 +108,13 @@ pub fn relay<Id: Identity>(
         if old.is_none() && request.id.is_some() {
             return refused("Lay", Refusal::Missing);
         }
-        turns.push(Turn { id, layout, has_moved: old.is_some_and(|old| old.has_moved), request: Some(request) });
+        turns.push(Turn {
+            id,
+            layout,
+            has_moved: old.is_some_and(|old| old.has_moved),
+            request: Some(request),
+            is_a_preview,
+        });
     }
     turns.sort_by_cached_key(|turn| rank(&turn.layout));
 
@@ -124,7 +143,7 @@ pub fn relay<Id: Identity>(
         if turn.request.is_none() && (turn.layout.is_a_room() || !others || !is_touched() || has_a_twin()) {
             continue;
         }
-        let mut yielding: Vec<Id> = Vec::new();
+        let (mut yielding, mut yielding_layouts): (Vec<Id>, Vec<Id>) = Default::default();
         let earlier = marked.iter().filter(|(other, _)| is_paving_to(&turns[*other], turn));
         let mut paving: FxHashSet<Id> = earlier.flat_map(|(_, ids)| ids).copied().collect();
         for (other_place, other) in turns.iter().enumerate() {
@@ -136,6 +155,7 @@ pub fn relay<Id: Identity>(
             {
                 let members = known.entry(other.id).or_insert_with(|| poses.members(level, other.id));
                 paving.extend(members.iter().filter(|_| is_paving_to(other, turn)).map(|member| member.id));
+                yielding_layouts.extend(yields.then_some(other.id));
                 yielding.extend(
                     members
                         .iter()
@@ -145,8 +165,8 @@ pub fn relay<Id: Identity>(
             }
         }
         let members = known.remove(&turn.id).unwrap_or_else(|| poses.members(level, turn.id));
-        let (mut plan, more) =
-            turn.lay(&Draft::hiding(&draft, yielding.iter().copied()), members, &changes, &paving, yielding, poses);
+        let seen = Draft::hiding(&draft, yielding.iter().copied()).without_cells_of(&yielding_layouts);
+        let (mut plan, more) = turn.lay(&seen, members, &changes, &paving, yielding, poses);
         marked.push((place, plan.layouts.iter().flat_map(|record| &record.marks).map(|(id, _)| *id).collect()));
         // Once a wood is there, it is no news that it makes room.
         let is_old_scatter =
@@ -156,6 +176,10 @@ pub fn relay<Id: Identity>(
         });
         changes.extend(more);
         draft.follow(plan);
+        // The others would make room for a part of it.
+        if poses.waiting() > 0 {
+            break;
+        }
     }
     Plan { has_made_room: others, ..draft.into_plan("Lay") }
 }

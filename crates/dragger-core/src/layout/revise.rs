@@ -1,8 +1,9 @@
 //! Changes to a layout that are more than a new value.
 
-use super::placer::Poses;
+use super::poses::Poses;
 use super::relay::{Request, relay};
-use super::riders::Riders;
+use super::riders::{Riders, may_have_riders};
+use crate::level::packed::Cells;
 use crate::level::{Draft, Identity, Layout, Level, Pick, Plan, Prop, Record, Settings, Shape, Step, props_of};
 use glam::DAffine3;
 use rustc_hash::FxHashSet;
@@ -34,13 +35,15 @@ pub fn reset<L: Level + ?Sized>(level: &L, layout: L::Id, props: &[L::Id]) -> Op
     if is_all {
         (own.deleted, own.laid) = (Vec::new(), Vec::new());
     }
-    let resets = members.iter().map(|member| member.id).filter(|id| is_all || props.contains(id)).collect();
+    let resets =
+        members.iter().map(|member| member.id).chain([layout]).filter(|id| is_all || props.contains(id)).collect();
     Some(Request { resets, ..Request::new(Some(layout), own) })
 }
 
 /// Turns layouts into plain groups of plain props.
 pub fn unpack<Id: Copy>(layouts: &[Id]) -> Plan<Id> {
-    let record = |&id: &Id| Record { id, name: None, layout: None, marks: Vec::new(), is_the_subject: false };
+    let record =
+        |&id: &Id| Record { id, name: None, layout: None, marks: Vec::new(), cells: Vec::new(), is_the_subject: false };
     Plan { layouts: layouts.iter().map(record).collect(), ..Plan::new("Unpack", []) }
 }
 
@@ -57,11 +60,16 @@ pub(super) fn removing<Id: Identity>(
     settings: &Settings,
 ) -> Plan<Id> {
     let props = props_of(level, roots);
+    let beneath: FxHashSet<Id> = roots.iter().flat_map(|&root| level.members(root)).collect();
+    let cells = || level.cells().into_iter().flat_map(Cells::iter).filter(|cell| beneath.contains(&cell.layout));
     let doomed: FxHashSet<Id> = props.iter().copied().collect();
-    let (riders, mut draft) = (Riders::on(level, &props, |id| doomed.contains(&id), settings), Draft::new(level));
+    let packed = cells().filter(|cell| may_have_riders(level, cell)).flat_map(|cell| cell.members());
+    let holders: Vec<Id> = props.iter().copied().chain(packed.map(|member| member.id)).collect();
+    let goes_too = |id: Id| doomed.contains(&id) || level.layout_of(id).is_some_and(|layout| beneath.contains(&layout));
+    let (riders, mut draft) = (Riders::on(level, &holders, goes_too, settings), Draft::new(level));
     roots.iter().for_each(|&root| draft.push(Step::Remove(root)));
     let mut changes = riders.follow(level, &mut draft, settings);
-    changes.extend(props.iter().map(|&id| level.bounds(id)));
+    changes.extend(props.iter().map(|&id| level.bounds(id)).chain(cells().map(|cell| cell.bounds())));
     let rest = relay(&draft, requests, changes, true, &mut Poses::default());
     draft.follow(rest);
     Plan { has_made_room: true, ..draft.into_plan("") }
@@ -86,7 +94,10 @@ pub fn carried_by<Id: Identity>(
 /// The unlocked props that stand on some layouts, and belong to none.
 pub fn riders_of<Id: Identity>(level: &dyn Level<Id = Id>, layouts: &[Id], settings: &Settings) -> Vec<Id> {
     let members = layouts.iter().flat_map(|&id| level.layout_members(id)).filter(|_| settings.carry);
-    let members: Vec<Id> = members.map(|member| member.id).collect();
+    let cells =
+        level.cells().into_iter().flat_map(Cells::iter).filter(|cell| settings.carry && layouts.contains(&cell.layout));
+    let packed = cells.filter(|cell| may_have_riders(level, cell)).flat_map(|cell| cell.members());
+    let members: Vec<Id> = members.map(|member| member.id).chain(packed.map(|member| member.id)).collect();
     let is_loose = |id: &Id| level.prop(*id).is_some_and(|prop| prop.profile.locked != Some(true));
     Riders::on(level, &members, |id| level.layout_of(id).is_some(), settings).ids().filter(is_loose).collect()
 }

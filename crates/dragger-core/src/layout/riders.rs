@@ -3,13 +3,25 @@
 use crate::edit::drop::drop_all;
 use crate::geometry::tolerance::CONTACT;
 use crate::geometry::{Bounds, Solid};
+use crate::level::packed::PlacedCell;
 use crate::level::{Draft, Identity, Level, Prop, Settings, Step};
+use crate::place::surface_filter::is_as_large_as_land;
 use crate::support::Supports;
 use crate::support::judge::GIVE;
 use glam::DAffine3;
 
 /// Each holder, with its load.
 pub struct Riders<Id>(Vec<(Id, Vec<Id>)>);
+
+/// Whether a cell has anything in it but the land and the members of layouts.
+pub fn may_have_riders<Id: Identity>(level: &dyn Level<Id = Id>, cell: &PlacedCell<Id>) -> bool {
+    let mut found = false;
+    level.visit_shapes(&cell.bounds().grown(GIVE), &|_| true, &mut |solid| {
+        let is_loose = || level.layout_member(solid.prop()).is_none_or(|member| member.is_edited);
+        found = found || (!is_as_large_as_land(&solid.bounds()) && is_loose());
+    });
+    found
+}
 
 impl<Id: Identity> Riders<Id> {
     /// Those on some props, but for those that `is_exempt` admits.

@@ -1,19 +1,23 @@
 //! One layout's turn: its items, less the hand edits, and what is then to be stored.
 
-use super::item::{Item, Wanted};
+use super::item::{Repacking, Wanted};
 use super::laying::{Difference, Laying};
-use super::placer::{Placer, Poses};
+use super::placer::Placer;
+use super::poses::Poses;
 use super::relay::Request;
+use super::riders::Riders;
+use super::scatter::Field;
 use super::scope::{Scope, meet_in_plan};
 use super::{fill, path, recipe, ring, scatter};
 use crate::edit::drop::drop_all;
 use crate::edit::refused;
 use crate::geometry::Bounds;
-use crate::level::pick::HIGHEST;
-use crate::level::{Draft, Entry, Identity, Key, Layout, Level, Mark, Member, Plan, Record, Refusal, Shape, World};
+use crate::level::packed::CellChange;
+
+use crate::level::{Draft, Identity, Key, Layout, Level, Mark, Member, Plan, Record, Refusal, Shape, World};
 use crate::place::SurfaceFilter;
 use crate::place::surface_filter::is_as_large_as_land;
-use glam::DVec3;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
@@ -22,6 +26,8 @@ pub struct Turn<Id> {
     pub layout: Arc<Layout>,
     pub has_moved: bool,
     pub request: Option<Request<Id>>,
+    /// Its plan is only for ghosts.
+    pub is_a_preview: bool,
 }
 
 /// Whether a member is left as it is. What has a script or a child still follows a path, but is not thinned out of a wood.
@@ -56,7 +62,7 @@ impl<Id: Identity> Turn<Id> {
         let taken: FxHashSet<Key> =
             layout.deleted.iter().copied().chain(by_hand.iter().map(|member| member.mark.key)).collect();
 
-        let bare = Draft::hiding(level, by_key.values().map(|member| member.id));
+        let bare = Draft::hiding(level, by_key.values().map(|member| member.id)).without_cells_of(&[self.id]);
         let world = World::bare(&bare, &layout.settings);
         let own = by_key.values().chain(&by_hand).map(|member| member.id);
         let not_ground =
@@ -72,15 +78,21 @@ impl<Id: Identity> Turn<Id> {
         let changed = Scope::of(
             changes.iter().filter(|change| meet_in_plan(change, &bounds)).chain(within.into_iter().flatten()).copied(),
         );
-        let part = Some(&changed).filter(|_| !is_whole && layout.is_scatter() && layout.bed.up == DVec3::Y);
         let wanted = match &layout.shape {
-            Shape::Scatter(region) => Ok(scatter::items(&layout, region, &placer, &bare, paving, part)),
+            Shape::Scatter(region) => {
+                let part = Some(&changed).filter(|_| !is_whole);
+                let field = Field { layout: &layout, region, placer: &placer, level: &bare, paving, taken: &taken };
+                match scatter::wanted(self, &field, part, &by_key, by_hand.len(), poses).transpose() {
+                    Some(wanted) => wanted,
+                    None => return (Plan::new("", []), Vec::new()),
+                }
+            }
             Shape::Path(route) => path::items(&layout, route, &placer, &world, &mut poses.grounds),
             Shape::Ring(ring) => Ok(ring::items(&layout, ring, &placer, &world)),
             Shape::Fill(tiling) => Ok(fill::items(&layout, tiling, &placer, &bare)),
             Shape::Room(room) => recipe::items(&layout, room, &placer.models, &bare, &by_hand, &taken),
         };
-        let Wanted { mut items, refusals } = match wanted {
+        let Wanted { mut items, refusals, considered, repacking } = match wanted {
             Ok(wanted) => wanted,
             Err(refusal) => return left_alone(refusal),
         };
@@ -88,43 +100,25 @@ impl<Id: Identity> Turn<Id> {
             !taken.contains(&item.key) && (item.settled.is_some() || layout.keeps(item.entry, item.key))
         });
 
-        let margin = layout.reach() + layout.sight();
-        let mut near: FxHashSet<Id> = FxHashSet::default();
-        for region in part.into_iter().flat_map(Scope::boxes).map(|one| one.grown(margin)) {
-            let column = Bounds {
-                min: region.min.with_y(bounds.min.y - HIGHEST),
-                max: region.max.with_y(bounds.max.y + HIGHEST),
-            };
-            level.visit_props(&column, &mut |id| _ = near.insert(id));
-        }
-        let is_stale = |member: &Member<Id>| {
-            part.is_none_or(|part| {
-                near.contains(&member.id) && part.is_within(margin, level.bounds(member.id).centre())
-            })
-        };
-        let laying = Laying { layout: &layout, placer: &placer, level, paving, changed: &changed, is_whole };
+        let is_stale = |member: &Member<Id>| considered.as_ref().is_none_or(|keys| keys.contains(&member.mark.key));
+        let laying =
+            Laying { layout: &layout, placer: &placer, level, paving, changed: &changed, has_moved: self.has_moved };
         let Difference { mut plan, marks, gone, changes: mut more } =
             laying.difference(&items, by_key, is_stale, poses);
         // A wood has too many places that are taken for a red box round each.
         plan.skipped.iter_mut().filter(|_| layout.is_scatter()).for_each(|skipped| skipped.corners = None);
         plan.skipped.extend(refusals.into_iter().flat_map(|refusal| refused("", refusal).skipped));
         more.extend(self.rest_by_hand(level, &by_hand, changes, &mut plan));
+        let Repacking { cells, changes: repacked, holders } = repacking;
+        more.extend(repacked);
 
         let gone: FxHashSet<Key> = gone.iter().map(|member| member.mark.key).collect();
         layout.laid =
             had.into_iter().filter(|key| !gone.contains(key)).chain(marks.iter().map(|(_, mark)| mark.key)).collect();
         layout.laid.sort_unstable();
         layout.laid.dedup();
-        let is_laid = |item: &&Item| layout.laid.binary_search(&item.key).is_ok();
-        for (place, Entry { pick, .. }) in layout.entries.iter().enumerate().filter(|_| is_whole) {
-            let mut own = items.iter().filter(|item| item.entry == place).peekable();
-            if let Some(rule) = pick.near.as_ref().filter(|_| own.peek().is_some() && !own.any(|item| is_laid(&item))) {
-                let problem =
-                    format!("{} has no place within {} m of a prop called {}", pick.prefab, rule.metres, rule.pattern);
-                plan.skipped.splice(..0, refused("", Refusal::Rule(problem)).skipped);
-            }
-        }
-        plan.layouts.extend(self.record(level, layout, marks, !plan.steps.is_empty()));
+        plan.layouts.extend(self.record(level, layout, marks, cells, !plan.steps.is_empty()));
+        more.extend(self.rest_riders(level, &holders, &mut plan));
         (plan, more)
     }
 
@@ -172,26 +166,41 @@ impl<Id: Identity> Turn<Id> {
         loose.into_iter().map(|id| level.bounds(id)).collect()
     }
 
+    /// What stood on packed members that have gone or moved comes to rest.
+    fn rest_riders(&self, level: &dyn Level<Id = Id>, holders: &[Id], plan: &mut Plan<Id>) -> Vec<Bounds> {
+        let follows = |id: Id| level.layout_member(id).is_some_and(|member| !member.is_edited);
+        let loose: Vec<Id> = Riders::on(level, holders, follows, &self.layout.settings).ids().collect();
+        if !loose.is_empty() {
+            let mut draft = Draft::new(level);
+            draft.follow(plan.clone());
+            plan.steps.extend(drop_all(&draft, &loose, &self.layout.settings).steps);
+        }
+        loose.into_iter().map(|id| level.bounds(id)).collect()
+    }
+
     /// What is to be stored, if anything. A stroke that lays nothing leaves no trace.
     fn record(
         &self,
         level: &dyn Level<Id = Id>,
         layout: Layout,
         marks: Vec<(Id, Mark)>,
+        cells: Vec<CellChange>,
         has_steps: bool,
     ) -> Option<Record<Id>> {
         let is_revised = |request: &Request<Id>| {
-            request.within.is_none() && level.layout(self.id).is_some_and(|old| *old.layout() != layout)
+            // Paint that adds nothing is not kept, but the eraser's dabs are.
+            let erases = layout.shape.dabs().last().is_some_and(|dab| !dab.erases.is_empty());
+            (request.within.is_none() || erases) && level.layout(self.id).is_some_and(|old| *old.layout() != layout)
         };
         let is_new = self.request.as_ref().is_some_and(|request| request.id.is_none());
-        (has_steps || self.has_moved || !marks.is_empty() || self.request.as_ref().is_some_and(is_revised)).then(|| {
-            Record {
-                id: self.id,
-                name: is_new.then(|| layout.title()),
-                is_the_subject: self.request.is_some(),
-                layout: Some(Arc::new(layout)),
-                marks,
-            }
+        let has_changed = has_steps || self.has_moved || !marks.is_empty() || !cells.is_empty();
+        (has_changed || self.request.as_ref().is_some_and(is_revised)).then(|| Record {
+            id: self.id,
+            name: is_new.then(|| layout.title()),
+            is_the_subject: self.request.is_some(),
+            layout: Some(Arc::new(layout)),
+            marks,
+            cells,
         })
     }
 }

@@ -1,6 +1,8 @@
+use super::packed::{Cells, Overlay, Packed};
 use super::scene::spare_indices;
 use super::{
-    KnownBonds, Laid, Level, Member, Pick, Placement, Plan, Prop, PropSet, Refusal, Scene, Skipped, Socket, Step,
+    KnownBonds, KnownPoses, Laid, Level, Member, Pick, Placement, Plan, Prop, PropSet, Refusal, Scene, Skipped, Socket,
+    Step,
 };
 use crate::geometry::{Bounds, Hit, Ray, Solid};
 use glam::{DAffine3, DVec3};
@@ -27,12 +29,13 @@ pub(crate) struct Pending<Id> {
     /// How each of the level's objects has moved in the world, and how its parent has.
     shifts: FxHashMap<Id, [DAffine3; 2]>,
     added: Vec<Id>,
+    cells: Option<Box<Overlay<Id>>>,
 }
 
 impl<Id> Default for Pending<Id> {
     fn default() -> Self {
         let (hidden, own, described, shifts, added) = Default::default();
-        Self { hidden, own, described, shifts, added }
+        Self { hidden, own, described, shifts, added, cells: None }
     }
 }
 
@@ -101,7 +104,23 @@ impl<'a, L: Scene + ?Sized> Draft<'a, L> {
 
     fn shows(&self, prop: L::Id, part: L::Id) -> bool {
         let hidden = &self.pending.hidden;
-        hidden.is_empty() || !(hidden.contains(&part) || hidden.contains(&prop))
+        (hidden.is_empty() || !(hidden.contains(&part) || hidden.contains(&prop)))
+            && self.pending.cells.as_ref().is_none_or(|cells| !cells.hides(prop))
+    }
+
+    /// A packed member that the plan adds.
+    fn packed(&self, id: L::Id) -> Option<Packed<'_, L::Id>> {
+        self.pending.cells.as_ref()?.own.member(id)
+    }
+
+    /// Visits the solids that the plan has put in a region.
+    fn visit_own<'s>(&'s self, region: &Bounds, skips: &dyn Fn(u32) -> bool, visit: &mut dyn FnMut(&'s Solid<L::Id>)) {
+        if !self.pending.own.props.is_empty() {
+            self.pending.own.visit_solids(region, visit);
+        }
+        if let Some(cells) = &self.pending.cells {
+            cells.own.visit_solids(region, skips, visit);
+        }
     }
 }
 
@@ -109,6 +128,24 @@ impl<L: Level + ?Sized> Draft<'_, L> {
     /// Whether a prop belongs to scatter, which makes room for everything else.
     pub(crate) fn is_scattered(&self, id: L::Id) -> bool {
         self.layout_of(id).and_then(|layout| self.layout(layout)).is_some_and(|laid| laid.stored().is_scatter())
+    }
+
+    fn overlay(&mut self) -> Option<&mut Overlay<L::Id>> {
+        let ids = self.level.cells()?.ids;
+        Some(self.pending.to_mut().cells.get_or_insert_with(|| Overlay::new(ids).into()))
+    }
+
+    /// Takes the packed members of some layouts out of every query.
+    pub(crate) fn without_cells_of(mut self, layouts: &[L::Id]) -> Self {
+        self.hide_cells_of(layouts);
+        self
+    }
+
+    fn hide_cells_of(&mut self, layouts: &[L::Id]) {
+        let cells = self.level.cells().into_iter().flat_map(Cells::iter).filter(|cell| layouts.contains(&cell.layout));
+        for cell in cells {
+            self.overlay().into_iter().for_each(|overlay| _ = overlay.hidden.insert(cell.number));
+        }
     }
 
     fn is_removed(&self, id: L::Id) -> bool {
@@ -159,6 +196,9 @@ impl<L: Level + ?Sized> Draft<'_, L> {
             &Step::Remove(id) => {
                 self.lift(id);
                 let members = self.members(id);
+                if self.level.layout_member(id).is_none() {
+                    self.hide_cells_of(&members);
+                }
                 self.pending.to_mut().described.extend(members.into_iter().map(|member| (member, None)));
             }
         }
@@ -181,6 +221,10 @@ impl<L: Level + ?Sized> Draft<'_, L> {
     /// assert_eq!(stack.steps[2].placement().unwrap().pivot.y, 2.5);
     /// ```
     pub fn follow(&mut self, plan: Plan<L::Id>) {
+        for record in plan.layouts.iter().filter(|record| !record.cells.is_empty()) {
+            let level = self.level;
+            self.overlay().into_iter().for_each(|overlay| overlay.change(level, record.id, &record.cells));
+        }
         plan.steps.into_iter().for_each(|step| self.push(step));
         self.plan.skipped.extend(plan.skipped);
         self.plan.layouts.extend(plan.layouts);
@@ -224,6 +268,8 @@ impl<L: Scene + ?Sized> Scene for Draft<'_, L> {
 
     fn cast_ray(&self, ray: &Ray, reach: f64, accept: &dyn Fn(&Solid<L::Id>) -> bool) -> Option<Hit<'_, L::Id>> {
         let old = self.level.cast_ray(ray, reach, &|solid| self.shows(solid.prop(), solid.part()) && accept(solid));
+        let (cells, left) = (self.pending.cells.as_deref(), old.map_or(reach, |hit| hit.distance));
+        let old = cells.and_then(|cells| cells.own.cast_ray(ray, left, &|_| false, accept)).or(old);
         if self.pending.own.props.is_empty() {
             return old;
         }
@@ -236,9 +282,7 @@ impl<L: Scene + ?Sized> Scene for Draft<'_, L> {
                 visit(solid);
             }
         });
-        if !self.pending.own.props.is_empty() {
-            self.pending.own.visit_solids(region, visit);
-        }
+        self.visit_own(region, &|_| false, visit);
     }
 
     fn visit_sockets<'a>(&'a self, region: &Bounds, visit: &mut dyn FnMut(Socket<'a, L::Id>)) {
@@ -257,7 +301,10 @@ impl<L: Scene + ?Sized> Scene for Draft<'_, L> {
 
 impl<L: Level + ?Sized> Level for Draft<'_, L> {
     fn props(&self) -> Vec<L::Id> {
-        let all = self.level.props().into_iter().chain(self.pending.added.iter().copied());
+        let cells = self.pending.cells.as_deref();
+        let old = self.level.props().into_iter().filter(|&id| cells.is_none_or(|cells| !cells.hides(id)));
+        let packed = cells.into_iter().flat_map(|cells| cells.own.iter()).flat_map(|cell| cell.members());
+        let all = old.chain(self.pending.added.iter().copied()).chain(packed.map(|member| member.id));
         let Pending { hidden, own, shifts, .. } = &*self.pending;
         let has_a_shape = |id: &L::Id| !hidden.contains(id) || own.props.contains_key(id) || shifts.contains_key(id);
         all.filter(|id| !self.is_removed(*id) && has_a_shape(id)).collect()
@@ -272,12 +319,16 @@ impl<L: Level + ?Sized> Level for Draft<'_, L> {
                 prop.roots[0].parent = parent.matrix3 * prop.roots[0].parent;
                 Some(prop)
             }
-            (None, None) => own.props.get(&id).cloned().or_else(|| self.level.prop(id)),
+            (None, None) if self.pending.cells.as_ref().is_some_and(|cells| cells.hides(id)) => None,
+            (None, None) => {
+                own.props.get(&id).cloned().or_else(|| self.packed(id)?.prop()).or_else(|| self.level.prop(id))
+            }
         }
     }
 
     fn name(&self, id: L::Id) -> Option<&str> {
-        self.pending.own.names.get(&id).map(String::as_str).or_else(|| self.level.name(id))
+        let own = self.pending.own.names.get(&id).or_else(|| Some(&self.packed(id)?.model().name));
+        own.map(String::as_str).or_else(|| self.level.name(id))
     }
 
     fn prefab(&self, name: &str) -> Option<Prop<L::Id>> {
@@ -286,7 +337,9 @@ impl<L: Level + ?Sized> Level for Draft<'_, L> {
 
     fn is_instance(&self, id: L::Id, prefab: &str) -> bool {
         let is_added = |prop: &Prop<L::Id>| self.prefab(prefab).is_some_and(|prefab| prop.is_like(&prefab));
-        self.level.is_instance(id, prefab) || self.pending.own.props.get(&id).is_some_and(is_added)
+        self.level.is_instance(id, prefab)
+            || self.pending.own.props.get(&id).is_some_and(is_added)
+            || self.packed(id).and_then(|packed| packed.prop()).as_ref().is_some_and(is_added)
     }
 
     fn pick(&self, prefab: &str) -> Pick {
@@ -294,7 +347,11 @@ impl<L: Level + ?Sized> Level for Draft<'_, L> {
     }
 
     fn bare_prop(&self, id: L::Id) -> Option<Prop<L::Id>> {
-        if self.pending.hidden.contains(&id) { self.prop(id) } else { self.level.bare_prop(id) }
+        if self.pending.hidden.contains(&id) {
+            self.prop(id)
+        } else {
+            self.level.bare_prop(id).or_else(|| self.prop(id))
+        }
     }
 
     fn top_layer(&self, terrain: L::Id, point: DVec3) -> Option<usize> {
@@ -326,8 +383,12 @@ impl<L: Level + ?Sized> Level for Draft<'_, L> {
         members
     }
 
+    fn layout_has_strays(&self, id: L::Id) -> bool {
+        self.level.layout_has_strays(id)
+    }
+
     fn layout_of(&self, id: L::Id) -> Option<L::Id> {
-        self.level.layout_of(id)
+        self.packed(id).map(|packed| packed.cell.layout).or_else(|| self.level.layout_of(id))
     }
 
     fn resizing(&self, id: L::Id) -> DVec3 {
@@ -340,7 +401,7 @@ impl<L: Level + ?Sized> Level for Draft<'_, L> {
     }
 
     fn visit_part<'a>(&'a self, part: L::Id, visit: &mut dyn FnMut(&'a Solid<L::Id>)) {
-        self.pending.own.part(part).for_each(&mut *visit);
+        self.pending.own.part(part).chain(self.packed(part).into_iter().flat_map(Packed::solids)).for_each(&mut *visit);
         if !self.pending.hidden.contains(&part) {
             self.level.visit_part(part, visit);
         }
@@ -352,7 +413,34 @@ impl<L: Level + ?Sized> Level for Draft<'_, L> {
                 visit(prop);
             }
         });
-        self.pending.own.visit_solids(region, &mut |solid| visit(solid.prop()));
+        self.visit_own(region, &|_| false, &mut |solid| visit(solid.prop()));
+    }
+
+    fn visit_shapes<'a>(
+        &'a self,
+        region: &Bounds,
+        skips: &dyn Fn(u32) -> bool,
+        visit: &mut dyn FnMut(&'a Solid<L::Id>),
+    ) {
+        let is_hidden = |cell: u32| self.pending.cells.as_ref().is_some_and(|cells| cells.hidden.contains(&cell));
+        self.level.visit_shapes(region, &|cell| skips(cell) || is_hidden(cell), &mut |solid| {
+            if self.shows(solid.prop(), solid.part()) {
+                visit(solid);
+            }
+        });
+        self.visit_own(region, skips, visit);
+    }
+
+    fn cells(&self) -> Option<&Cells<L::Id>> {
+        self.level.cells()
+    }
+
+    fn can_pack(&self, prefab: &str) -> bool {
+        self.level.can_pack(prefab)
+    }
+
+    fn known_poses(&self) -> Option<&KnownPoses> {
+        self.level.known_poses()
     }
 
     fn spare_id(&self, index: u32) -> L::Id {

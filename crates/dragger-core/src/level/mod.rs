@@ -8,10 +8,12 @@ pub(crate) mod field;
 mod footing;
 mod groups;
 pub(crate) mod joints;
+mod known_poses;
 pub(crate) mod layout;
 mod mass;
 mod measured_prop;
 mod only;
+pub(crate) mod packed;
 pub(crate) mod pick;
 mod placement;
 mod plan;
@@ -25,6 +27,7 @@ mod socket;
 mod solid_set;
 mod stored_layouts;
 pub(crate) mod surface_frame;
+pub(crate) mod threads;
 mod tree_builder;
 mod turned;
 pub(crate) mod undergrowth;
@@ -34,8 +37,10 @@ pub use bonds::KnownBonds;
 pub use description::{Description, Foot, Front, Kind};
 pub use draft::Draft;
 pub use field::{Field, FieldError, FieldKind, Value};
+pub use known_poses::KnownPoses;
 pub use layout::{
-    Entry, Given, Key, Laid, Layout, Mark, Member, Record, Region, Revision, Ring, Room, Route, Shape, Tiling,
+    Entry, Form, Given, Keeping, Key, Laid, Layout, Mark, Member, Record, Region, Revision, Ring, Room, Route, Shape,
+    Tiling,
 };
 pub use pick::{Pick, Proximity, Sides, Variation};
 pub use placement::{Blocked, Contact, Flaw, Grid, Placement, Pose, Snap, Target};
@@ -51,6 +56,7 @@ pub use solid_set::{SolidKey, SolidSet};
 pub(crate) use draft::Pending;
 pub(crate) use groups::props_of;
 pub(crate) use joints::joined;
+pub(crate) use known_poses::Rested;
 pub(crate) use measured_prop::MeasuredProp;
 pub(crate) use only::Only;
 pub(crate) use prop::Root;

@@ -131,6 +131,8 @@ fields! {
             height_to: Option<f64> = "Highest", number(f64::NEG_INFINITY, f64::INFINITY);
             /// It grows only where a terrain shows this layer, counted from 1. With 0 it grows on any.
             layer: Option<f64> = "Layer", number(0.0, 255.0);
+        /// How far from the camera it is drawn in a large layout, in metres. With 0, that is 200 times its size.
+            draw_distance: Option<f64> = "Draw Distance", number(0.0, f64::INFINITY);
         }
         "Path" {
             /// How far its lane is from the middle of a path, in metres.
@@ -158,6 +160,7 @@ impl Variation {
             height_from: self.height_from.or(Some(-HIGHEST)),
             height_to: self.height_to.or(Some(HIGHEST)),
             layer: self.layer.or(Some(0.0)),
+            draw_distance: self.draw_distance.or(Some(0.0)),
             offset: self.offset.or(Some(0.0)),
             sides: self.sides.or(Some(Sides::Both)),
             every: self.every.or(Some(settings.path_spacing)),

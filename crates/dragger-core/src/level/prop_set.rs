@@ -2,14 +2,11 @@ use super::scene::spare_indices;
 use super::stored_layouts::StoredLayouts;
 use super::{KnownBonds, Laid, Level, Member, Plan, Prop, Scene, Socket, SolidKey, SolidSet, Step};
 use crate::geometry::tolerance::CONTACT;
-use crate::geometry::{Bounds, Hit, Mesh, Ray, Solid};
-use glam::{DAffine3, DQuat, DVec3};
+use crate::geometry::{Bounds, Hit, Ray, Solid};
+
 use rustc_hash::FxHashMap;
 use std::fmt::Debug;
 use std::hash::Hash;
-use std::sync::{Arc, LazyLock};
-
-static CUBE: LazyLock<Arc<Mesh>> = LazyLock::new(|| Mesh::cuboid(DVec3::ONE).into());
 
 /// Props of one root each, with no engine behind them. With `u32` ids it is a [`Level`].
 #[derive(Clone, Debug)]
@@ -63,8 +60,7 @@ impl<Id: Copy + Eq + Hash> PropSet<Id> {
         }
         if !prop.sockets.is_empty() {
             let reach = Bounds::of(prop.sockets().map(|socket| socket.position)).grown(CONTACT);
-            let place = DAffine3::from_scale_rotation_translation(reach.size(), DQuat::IDENTITY, reach.centre());
-            self.socket_keys.insert(prop.id(), self.sockets.insert(Solid::new(prop.id(), CUBE.clone(), place)));
+            self.socket_keys.insert(prop.id(), self.sockets.insert(Solid::filling(prop.id(), &reach)));
         }
         self.props.insert(prop.id(), prop);
     }

@@ -1,6 +1,7 @@
 //! What is asked of a host.
 
-use super::{KnownBonds, Laid, Member, Pick, Prop, Socket};
+use super::packed::Cells;
+use super::{KnownBonds, KnownPoses, Laid, Member, Pick, Prop, Socket};
 use crate::geometry::{Bounds, Hit, Ray, Solid};
 use glam::{DMat3, DVec3};
 use std::fmt::Debug;
@@ -117,12 +118,23 @@ pub trait Level: Scene {
         None
     }
 
-    /// The props of a layout.
+    /// The props of a layout, but for those that are packed.
     fn layout_members(&self, _id: Self::Id) -> Vec<Member<Self::Id>> {
         Vec::new()
     }
 
-    /// One such prop, if a prop is one.
+    /// How many props a layout has, with those that are packed.
+    fn layout_size(&self, id: Self::Id) -> usize {
+        let cells = self.cells().into_iter().flat_map(|cells| cells.of(id));
+        self.layout_members(id).len() + cells.map(|placed| placed.cell.instances.len()).sum::<usize>()
+    }
+
+    /// Whether somebody has put something beneath a layout's node that is no member.
+    fn layout_has_strays(&self, _id: Self::Id) -> bool {
+        false
+    }
+
+    /// One member of a layout, if a prop is one.
     fn layout_member(&self, id: Self::Id) -> Option<Member<Self::Id>> {
         self.layout_members(self.layout_of(id)?).into_iter().find(|member| member.id == id)
     }
@@ -134,6 +146,35 @@ pub trait Level: Scene {
 
     /// An id that nothing in the level has, and another for each `index`. Plans name what they add by these.
     fn spare_id(&self, index: u32) -> Self::Id;
+
+    /// The members that are packed, if the host can store and draw such.
+    #[doc(hidden)]
+    fn cells(&self) -> Option<&Cells<Self::Id>> {
+        None
+    }
+
+    /// Whether a prefab's instances lose nothing by being packed.
+    #[doc(hidden)]
+    fn can_pack(&self, _prefab: &str) -> bool {
+        false
+    }
+
+    /// Visits the solids in a region, collidable or not. It need not go into the cells whose numbers it `skips`.
+    #[doc(hidden)]
+    fn visit_shapes<'a>(
+        &'a self,
+        region: &Bounds,
+        _skips: &dyn Fn(u32) -> bool,
+        visit: &mut dyn FnMut(&'a Solid<Self::Id>),
+    ) {
+        self.visit_solids(region, visit);
+    }
+
+    /// Where the poses of scatter are kept from one plan to the next.
+    #[doc(hidden)]
+    fn known_poses(&self) -> Option<&KnownPoses> {
+        None
+    }
 
     /// Where what holds each prop is kept from one question to the next.
     #[doc(hidden)]

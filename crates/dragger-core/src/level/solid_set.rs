@@ -16,6 +16,11 @@ const GRACE: usize = 16;
 pub struct SolidKey(u32);
 
 impl SolidKey {
+    /// That of a solid by its place in the list that its set was made [`of`](SolidSet::of).
+    pub(crate) fn at(index: u32) -> Self {
+        Self(index)
+    }
+
     /// A small number that no other solid in the set has, for tables kept beside it.
     pub fn index(self) -> usize {
         self.0 as usize
@@ -51,6 +56,13 @@ impl<Id> Default for SolidSet<Id> {
 }
 
 impl<Id: Copy> SolidSet<Id> {
+    /// Many at once, which is quicker. Each mesh builds its tree when that is first needed.
+    pub(crate) fn of(solids: Vec<Solid<Id>>) -> Self {
+        let mut set = Self { solids: solids.into_iter().map(Some).collect(), ..Self::default() };
+        set.rebuild_tree();
+        set
+    }
+
     /// Adds a solid.
     pub fn insert(&mut self, solid: Solid<Id>) -> SolidKey {
         let index = self.free.pop().unwrap_or_else(|| {

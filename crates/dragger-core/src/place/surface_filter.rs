@@ -149,6 +149,14 @@ impl<Id: Identity> SurfaceFilter<Id> {
         }
     }
 
+    /// The same for a copy of the level, whose props have other names. `not_ground` has those that it [`excludes`](Self::excludes).
+    pub fn renamed<New>(&self, mut name: impl FnMut(Id) -> New, not_ground: FxHashSet<New>) -> SurfaceFilter<New> {
+        let Self { start: Contact { target, point, normal }, up, frame, bounds, kind, takes_steps, .. } = *self;
+        let target = if let Target::Prop(prop) = target { Target::Prop(name(prop)) } else { Target::Ground };
+        let (start, shape) = (Contact { target, point, normal }, self.shape.clone());
+        SurfaceFilter { start, up, frame, bounds, shape, kind, not_ground: not_ground.into(), takes_steps }
+    }
+
     /// What a layout stores of it.
     pub fn bed(&self) -> Bed {
         Bed { up: self.up, kind: self.kind, is_flat: self.start.normal.dot(self.up) > 0.999 }

@@ -1,7 +1,8 @@
 //! The lie of the land beneath a prop.
 
 use crate::geometry::rotation::basis;
-use crate::geometry::{Ray, Solid};
+use crate::geometry::triangle::{self, Triangle};
+use crate::geometry::{Bounds, Ray, Solid};
 use crate::level::body::Side;
 use crate::level::{Contact, MeasuredProp, Scene, Target, World};
 use glam::{DQuat, DVec3};
@@ -46,4 +47,41 @@ pub fn bed_depth<S: Scene>(
         (0..SAMPLES_ALONG_AN_EDGE).map(|step| from.lerp(*to, f64::from(step) / f64::from(SAMPLES_ALONG_AN_EDGE)))
     });
     rim.filter_map(gap).reduce(f64::max).unwrap_or(0.0)
+}
+
+/// The widest gap beneath an outline, from the triangles themselves. `None` unless each of its points has just one
+/// face that looks up within `reach` of it, as on open ground.
+pub fn widest_gap<Id: Copy>(rim: &[DVec3], reach: f64, ground: &[&Solid<Id>]) -> Option<f64> {
+    let own = Bounds::of(rim.iter().copied());
+    let region = Bounds { min: own.min - DVec3::Y * reach, max: own.max + DVec3::Y * reach };
+    let (mut widest, mut covered) = (f64::NEG_INFINITY, 0.0);
+    for placed in ground.iter().map(|solid| solid.placed()) {
+        let winding = placed.transform.matrix3.determinant().signum();
+        placed.triangles_in(&region, |face| {
+            let normal = triangle::area_vector(face) * winding;
+            for (&from, &to) in rim.iter().zip(rim.iter().cycle().skip(1)).filter(|_| normal.y > 0.0) {
+                if let Some(ends) = part_over(face, winding, from, to) {
+                    covered += ends[1] - ends[0];
+                    let [first, last] = ends.map(|share| (from.lerp(to, share) - face[0]).dot(normal) / normal.y);
+                    widest = widest.max(first).max(last);
+                }
+            }
+        });
+    }
+    ((covered / rim.len() as f64 - 1.0).abs() < 1e-3).then_some(widest)
+}
+
+/// The shares of the way along a line between which it is over a face.
+fn part_over(face: &Triangle, winding: f64, from: DVec3, to: DVec3) -> Option<[f64; 2]> {
+    let (mut first, mut last) = (0.0_f64, 1.0_f64);
+    for (start, end) in triangle::edges(face) {
+        let [before, after] = [from, to].map(|point| (end - start).cross(point - start).y * winding);
+        match (before < 0.0, after < 0.0) {
+            (true, true) => return None,
+            (true, false) => first = first.max(before / (before - after)),
+            (false, true) => last = last.min(before / (before - after)),
+            (false, false) => {}
+        }
+    }
+    (first <= last).then_some([first, last])
 }

@@ -1,9 +1,9 @@
 //! Changing a layout that is there: by a corner, as a whole, or by a slider. The host shows the plan itself, and no ghosts.
 
-use super::lay::ON_CORNER_PX;
+use super::lay::{ON_CORNER_PX, Work};
 use super::{Action, Frame, Label, Liveness, Phase, Preview, Stroke};
 use crate::layout::outline::{Edge, Outline};
-use crate::layout::placer::Poses;
+use crate::layout::poses::Poses;
 use crate::layout::relay::Request;
 use crate::layout::revise::{carried_by, riders_of};
 use crate::level::surface_frame::round_to_grid;
@@ -13,6 +13,10 @@ use glam::{DAffine3, DQuat, DVec2, DVec3};
 
 /// A larger layout is laid again only when it is let go.
 const MOST_LAID_IN_A_MOVE: usize = 300;
+/// The same for a corner, which changes fewer.
+const MOST_LAID_FOR_A_CORNER: usize = 5000;
+
+const MOVE_A_CORNER: &str = "Move a Corner of";
 
 /// What of a layout's outline is under the pointer.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,17 +69,20 @@ pub struct LayoutStroke<Id> {
     /// What goes along with all of it.
     riders: Vec<Id>,
     poses: Poses<Id>,
+    /// The laying that waited for the release.
+    work: Option<Work<Id>>,
     plan: Plan<Id>,
     preview: Preview<Id>,
 }
 
 impl<Id: Identity> LayoutStroke<Id> {
     fn new(id: Id, layout: Layout, grip: Grip, level: &dyn Level<Id = Id>) -> Self {
-        let (draft, members) = (Draft::new(level), level.layout_members(id));
-        let is_small = members.len() <= MOST_LAID_IN_A_MOVE;
+        let (draft, members, size) = (Draft::new(level), level.layout_members(id), level.layout_size(id));
+        let is_small = size <= MOST_LAID_IN_A_MOVE;
         let own = members.into_iter().map(|member| member.id).collect();
         let surface = SurfaceFilter::of_layout(&layout, own, false, &World::bare(&draft, &layout.settings));
         let (actions, liveness): (&[Action], Liveness) = match grip {
+            Grip::Corner(_) if size > MOST_LAID_FOR_A_CORNER => (&[Action::InvertSnap], Liveness::Ghosts),
             Grip::Corner(_) => (&[Action::InvertSnap], Liveness::Plan),
             Grip::Whole { .. } if is_small => (&[Action::InvertSnap, Action::Spin], Liveness::PlanAndLayouts),
             Grip::Whole { .. } => (&[Action::InvertSnap, Action::Spin], Liveness::Plan),
@@ -90,6 +97,7 @@ impl<Id: Identity> LayoutStroke<Id> {
             offset: DVec3::ZERO,
             riders: Vec::new(),
             poses: Poses::for_a_still_level(),
+            work: None,
             plan: Plan::new("", []),
             preview,
         }
@@ -157,6 +165,9 @@ impl<Id: Identity> LayoutStroke<Id> {
 
 impl<Id: Identity + Send + Sync> Stroke<Id> for LayoutStroke<Id> {
     fn update(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) {
+        if let Some(work) = &mut self.work {
+            return work.update(frame, level);
+        }
         match self.grip {
             Grip::Corner(place) => {
                 let aim = |surface: &SurfaceFilter<Id>| {
@@ -166,8 +177,16 @@ impl<Id: Identity + Send + Sync> Stroke<Id> for LayoutStroke<Id> {
                 if let Some(to) = to.filter(|to| self.plan.name.is_empty() || self.layout.shape.corners()[place] != *to)
                 {
                     self.layout.shape.move_corner(place, to);
-                    self.lay("Move a Corner of", level);
-                    self.preview.labels.splice(..1, [Label::Text("Corner".into()), Label::Position(to)]);
+                    if self.preview.liveness == Liveness::Ghosts {
+                        let corners = self.layout.shape.corners();
+                        let beside = [corners.len() - 1, 1].map(|step| corners[(place + step) % corners.len()]);
+                        (self.preview.lines, self.preview.labels) =
+                            (beside.map(|other| [to, other]).into(), Vec::new());
+                    } else {
+                        self.lay(MOVE_A_CORNER, level);
+                        self.preview.labels.remove(0);
+                    }
+                    self.preview.labels.splice(..0, [Label::Text("Corner".into()), Label::Position(to)]);
                 }
             }
             Grip::Whole { from, degrees } => _ = self.carry(from, degrees, frame, level),
@@ -178,14 +197,24 @@ impl<Id: Identity + Send + Sync> Stroke<Id> for LayoutStroke<Id> {
     }
 
     fn preview(&self) -> &Preview<Id> {
-        &self.preview
+        self.work.as_ref().map_or(&self.preview, Work::preview)
     }
 
     fn plan(&self) -> Plan<Id> {
-        self.plan.clone()
+        self.work.as_ref().map_or_else(|| self.plan.clone(), Work::plan)
     }
 
-    fn act(&mut self, action: Action, _: &Frame<Id>, _: &dyn Level<Id = Id>) -> Option<Plan<Id>> {
+    fn release(&mut self, _: &Frame<Id>, level: &dyn Level<Id = Id>) {
+        if self.preview.liveness == Liveness::Ghosts && self.work.is_none() {
+            let request = Request::new(Some(self.id), self.layout.clone());
+            self.work = Some(Work::begin(MOVE_A_CORNER, request, Poses::default(), level));
+        }
+    }
+
+    fn act(&mut self, action: Action, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Plan<Id>> {
+        if let Some(work) = &mut self.work {
+            return work.act(action, frame, level);
+        }
         self.spin(if action == Action::Spin { 90.0 } else { 0.0 });
         None
     }

@@ -6,15 +6,13 @@ use super::{Change, family};
 use crate::convert::{affine, vector3};
 use crate::scene::Id;
 use crate::scene::bodies::{Earlier, fit};
+use crate::scene::props::{MADE_GROUP, is_a_made_group};
 use fyrox::graph::SceneGraph;
 use fyrox::scene::base::{BaseBuilder, Property, PropertyValue};
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 use fyrox::scene::pivot::PivotBuilder;
 use glam::{DAffine3, DVec3};
-
-/// Tells such a group from a designer's own, which is never removed for being empty.
-const MARK: &str = "dragger.stroke";
 
 pub fn add(name: &str, parent: Id, at: DVec3, graph: &mut Graph) -> Id {
     let group: Id = PivotBuilder::new(BaseBuilder::new().with_name(name)).build(graph).to_base();
@@ -24,7 +22,7 @@ pub fn add(name: &str, parent: Id, at: DVec3, graph: &mut Graph) -> Id {
 
 /// Makes a new group one that goes with the last of its props.
 pub fn mark(group: &mut Node) {
-    group.set_properties(vec![Property { name: MARK.to_owned(), value: PropertyValue::U8(1) }]);
+    group.set_properties(vec![Property { name: MADE_GROUP.to_owned(), value: PropertyValue::U8(1) }]);
 }
 
 fn put(group: Id, parent: Id, at: DVec3, graph: &mut Graph) {
@@ -51,9 +49,7 @@ fn stretched_holder(root: Id, group: Id, graph: &mut Graph) -> Option<Id> {
 
 /// Whether a node is such a group, with nothing left in it.
 pub fn is_spent(node: Id, graph: &Graph) -> bool {
-    graph
-        .try_get_node(node)
-        .is_ok_and(|node| node.children().is_empty() && node.properties.iter().any(|property| property.name == MARK))
+    graph.try_get_node(node).is_ok_and(|node| node.children().is_empty() && is_a_made_group(node))
 }
 
 impl Change {

@@ -6,8 +6,10 @@ pub mod family;
 mod group;
 mod history;
 pub mod hold;
+mod packed;
 mod pose;
 pub mod prefab;
+mod records;
 pub mod stamp;
 mod transaction;
 

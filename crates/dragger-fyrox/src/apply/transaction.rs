@@ -1,18 +1,19 @@
 use super::hold::Hold;
+use super::packed::named_by;
 use super::pose::{Poser, Start};
 use super::stamp::{self, Names};
 use super::{Change, family, group};
-use crate::convert::affine;
+
 use crate::convert::point;
 use crate::scene::Id;
 use crate::scene::bodies::{self, Earlier, fit, fit_new, give_friction};
 use crate::scene::index::SceneIndex;
-use crate::scene::layouts::{mark, text};
+use crate::scene::layouts::mark;
 use crate::scene::profile::{own_profile, set_profile};
 use crate::scene::props::subtree;
-use dragger_core::layouts::Record;
+
 use dragger_core::{Bounds, Plan, Pose, Step, ops};
-use fyrox::fxhash::FxHashMap;
+use fyrox::fxhash::{FxHashMap, FxHashSet};
 use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::transform::Transform;
@@ -35,16 +36,20 @@ pub struct Transaction {
     earlier: Earlier,
     added: Vec<Id>,
     /// The nodes that plans' spare ids stand for.
-    made: FxHashMap<Id, Id>,
+    pub(super) made: FxHashMap<Id, Id>,
     /// What has been removed, and the properties that have been written.
     so_far: Option<Change>,
     /// The layout that each of a plan's new props belongs to.
-    homes: FxHashMap<Id, Id>,
+    pub(super) homes: FxHashMap<Id, Id>,
     names: Option<Names>,
     /// The group that new instances go under: its name, and its node once there is one.
     group: Option<(String, Id)>,
     /// The groups and the layouts that have been added.
-    groups: Vec<Id>,
+    pub(super) groups: FxHashSet<Id>,
+    /// The part of each large group that was last added to.
+    pub(super) shelves: FxHashMap<Id, Id>,
+    /// The ids in `made` that were those of packed members.
+    pub(super) were_packed: FxHashSet<Id>,
     /// How many nodes the copies that were asked for have.
     copied_nodes: usize,
 }
@@ -92,11 +97,16 @@ impl Change {
 impl Transaction {
     /// Takes roots in hand. Those that are `new` were added for this, and go if it is cancelled.
     pub fn holding(roots: Vec<Id>, new: bool, graph: &mut Graph, index: &mut SceneIndex) -> Self {
-        let added = if new { roots.clone() } else { Vec::new() };
-        added.iter().for_each(|&root| index.refresh_node(graph, root));
+        let mut transaction =
+            Self { added: if new { roots.clone() } else { Vec::new() }, is_new: new, ..Self::default() };
+        transaction.added.iter().for_each(|&root| index.refresh_node(graph, root));
+        transaction.make_nodes_of(&roots, graph, index);
+        let roots: Vec<Id> = roots.into_iter().map(|root| transaction.real(root)).collect();
         roots.iter().for_each(|&root| index.set_held(graph, root, true));
-        let held = roots.iter().map(|&root| (root, Start::of(&graph[root]))).collect();
-        Self { held, hold: Hold::take(graph, &roots), roots, added, is_new: new, ..Self::default() }
+        let start = |&root: &Id| Some((root, Start::of(graph.try_get_node(root).ok()?)));
+        let held: FxHashMap<Id, Start> = roots.iter().filter_map(start).collect();
+        let roots: Vec<Id> = roots.into_iter().filter(|root| held.contains_key(root)).collect();
+        Self { held, hold: Hold::take(graph, &roots), roots, ..transaction }
     }
 
     /// One that will be taken back, so that what it adds needs no names of its own.
@@ -128,7 +138,8 @@ impl Transaction {
     pub fn show(&mut self, poses: &[Pose<Id>], graph: &mut Graph) {
         let mut poser = Poser::default();
         for pose in poses {
-            self.held.get_mut(&pose.id).into_iter().for_each(|start| poser.write(graph, pose.id, pose, start));
+            let pose = if self.were_packed.is_empty() { *pose } else { self.real_pose(pose, graph) };
+            self.held.get_mut(&pose.id).into_iter().for_each(|start| poser.write(graph, pose.id, &pose, start));
         }
     }
 
@@ -148,8 +159,10 @@ impl Transaction {
 
     /// Takes a step, and returns the props that it added. `None` if it cannot be taken.
     pub fn take(&mut self, step: &Step<Id>, graph: &mut Graph, index: &mut SceneIndex) -> Option<Vec<Id>> {
+        self.make_nodes_of(&named_by(step).collect::<Vec<Id>>(), graph, index);
         let poses = step.placement().map_or(&[][..], |placement| &placement.poses);
-        let roots: Vec<Id> = poses.iter().map(|pose| self.real(pose.id)).collect();
+        let poses = &poses.iter().map(|pose| self.real_pose(pose, graph)).collect::<Vec<Pose<Id>>>();
+        let roots: Vec<Id> = poses.iter().map(|pose| pose.id).collect();
         match step {
             Step::Move(_) => {
                 self.show(poses, graph);
@@ -165,6 +178,7 @@ impl Transaction {
                 }
                 let pivot = step.placement()?.pivot;
                 let home = prefab.as_ref().zip(ids.first()).and_then(|(_, &id)| self.home(id, pivot, graph, index));
+                let home = home.map(|home| self.shelf(home, graph));
                 // A prefab's pose is worked out for a parent that is turned as the level is.
                 let parent = home.filter(|&home| family::are_alike(graph, home, index.root())).unwrap_or(index.root());
                 let made = match prefab {
@@ -190,8 +204,7 @@ impl Transaction {
                         fit_new(graph, *root, DVec3::ONE);
                         index.refresh_node(graph, *root);
                     }
-                    // A new group takes what is in it along.
-                    self.added.extend((!self.groups.contains(&graph[*root].parent())).then_some(*root));
+                    self.note_added(*root, graph);
                     self.made.insert(id, *root);
                 }
                 let parts = made.iter().flat_map(|(root, _)| subtree(graph, *root));
@@ -223,6 +236,7 @@ impl Transaction {
     /// Takes a last plan's steps, and makes one undo step of it all, with that plan's name.
     pub fn commit(mut self, plan: &Plan<Id>, graph: &mut Graph, index: &mut SceneIndex) -> Change {
         self.group = plan.group.clone().map(|name| (name, Id::NONE));
+        self.make_nodes_of(&plan.steps.iter().flat_map(named_by).collect::<Vec<Id>>(), graph, index);
         plan.layouts.iter().for_each(|record| self.open(record, graph, index));
         plan.steps.iter().for_each(|step| _ = self.take(step, graph, index));
         plan.layouts.iter().for_each(|record| self.store(record, graph, index));
@@ -248,7 +262,7 @@ impl Transaction {
                     _ => step
                         .subject()
                         .into_iter()
-                        .for_each(|root| give_friction(graph, root, friction, &mut self.earlier)),
+                        .for_each(|root| give_friction(graph, self.real(root), friction, &mut self.earlier)),
                 }
             }
         }
@@ -281,7 +295,8 @@ impl Transaction {
         touched.into_iter().for_each(|node| index.set_held(graph, node, false));
     }
 
-    fn real(&self, id: Id) -> Id {
+    /// The node that an id stands for.
+    pub fn real(&self, id: Id) -> Id {
         self.made.get(&id).copied().unwrap_or(id)
     }
 
@@ -289,15 +304,20 @@ impl Transaction {
         self.held.get(&root).cloned().or_else(|| graph.try_get_node(root).ok().map(Start::of))
     }
 
-    fn so_far(&mut self) -> &mut Change {
+    pub(super) fn so_far(&mut self) -> &mut Change {
         self.so_far.get_or_insert_with(|| Change::new(""))
     }
 
-    fn add_group(&mut self, name: &str, at: DVec3, graph: &mut Graph, index: &SceneIndex) -> Id {
+    /// A new group takes what is in it along.
+    pub(super) fn note_added(&mut self, node: Id, graph: &Graph) {
+        self.added.extend((!self.groups.contains(&graph[node].parent())).then_some(node));
+    }
+
+    pub(super) fn add_group(&mut self, name: &str, at: DVec3, graph: &mut Graph, index: &SceneIndex) -> Id {
         let name = self.names.get_or_insert_with(|| Names::of(graph)).free(name);
         let group = group::add(&name, index.root(), at, graph);
         self.added.push(group);
-        self.groups.push(group);
+        self.groups.insert(group);
         group
     }
 
@@ -315,40 +335,7 @@ impl Transaction {
         Some(group)
     }
 
-    /// Gives a layout a node, if it is new, before its props are added.
-    fn open(&mut self, record: &Record<Id>, graph: &mut Graph, index: &SceneIndex) {
-        if let Some(name) = &record.name {
-            let node = self.add_group(name, record.position(), graph, index);
-            self.made.insert(record.id, node);
-        }
-        let node = self.real(record.id);
-        self.homes.extend(record.marks.iter().filter(|_| graph.is_valid_handle(node)).map(|(id, _)| (*id, node)));
-    }
-
-    /// Writes a layout and its members' marks, once they are in place.
-    fn store(&mut self, record: &Record<Id>, graph: &mut Graph, index: &mut SceneIndex) {
-        let id = self.real(record.id);
-        let Ok(node) = graph.try_get_node(id) else { return };
-        let layout = record.to_store(affine(&node.global_transform()));
-        self.so_far().edit_properties(graph, id, |node| text::write(node, layout.as_deref()));
-        let Some(layout) = layout else {
-            mark::members(graph, id)
-                .into_iter()
-                .for_each(|member| self.so_far().edit_properties(graph, member.id, mark::remove));
-            return index.read_layout(graph, id);
-        };
-        for &(member, own) in &record.marks {
-            match self.made.get(&member) {
-                // Undo takes a new one away whole.
-                Some(&new) => graph.try_get_node_mut(new).into_iter().for_each(|node| mark::write(node, own)),
-                None => self.so_far().edit_properties(graph, member, |node| mark::write(node, own)),
-            }
-        }
-        index.note_layout(graph, id, layout);
-        self.so_far().laid.extend(record.is_the_subject.then_some(id));
-    }
-
-    fn add_instance(
+    pub(super) fn add_instance(
         &mut self,
         prefab: &str,
         name: &str,
@@ -380,7 +367,14 @@ impl Transaction {
     }
 }
 
-fn put(root: Id, pose: &Pose<Id>, mut start: Start, graph: &mut Graph, index: &mut SceneIndex, earlier: &mut Earlier) {
+pub(super) fn put(
+    root: Id,
+    pose: &Pose<Id>,
+    mut start: Start,
+    graph: &mut Graph,
+    index: &mut SceneIndex,
+    earlier: &mut Earlier,
+) {
     let hold = Hold::take(graph, &[root]);
     Poser::default().write(graph, root, pose, &mut start);
     hold.release(graph, true);

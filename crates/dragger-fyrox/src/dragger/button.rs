@@ -4,6 +4,7 @@ use super::select;
 use super::{Context, Dragger, Pressed, Response, State};
 use crate::apply::Change;
 use crate::input::{Action, commands};
+use crate::scene::Id;
 
 use dragger_core::Phase;
 use dragger_core::internal::{Button, Release};
@@ -94,7 +95,7 @@ impl Dragger {
                 let double = self.clicks.click(at, context.time, context.threshold())
                     && !modifiers.shift
                     && !commands(modifiers);
-                match picked.filter(|_| double) {
+                match picked.filter(|picked| double && self.index.cell_of(picked.prop).is_none()) {
                     Some(picked) => {
                         *context.selection = vec![select::further_in(context.graph, &picked, &self.before_click)]
                     }
@@ -103,16 +104,34 @@ impl Dragger {
                 self.before_click.clone_from(&before);
             }
             (State::Boxing { from }, _) => {
-                let inside = select::inside_box(&self.index, from, self.cursor(&context.view).unwrap_or(from), context);
+                let mut inside =
+                    select::inside_box(&self.index, from, self.cursor(&context.view).unwrap_or(from), context);
+                let is_packed = |prop: &Id| self.index.packed(*prop).is_some();
+                let are_too_many = inside.iter().filter(|prop| is_packed(prop)).count() > select::MOST_UNPACKED;
+                inside.retain(|prop| !(are_too_many && is_packed(prop)));
                 let (count, inside) = (inside.len(), select::without_stray_tiles(inside, &self.index, context));
                 let left_out = count - inside.len();
                 self.notice = (left_out > 0).then(|| {
                     format!("Floor tiles left out: {left_out}  |  Box the whole floor, or only tiles, to select them")
                 });
+                if are_too_many {
+                    self.notice = Some(format!(
+                        "A box takes at most {} batched props. Select their layout instead",
+                        select::MOST_UNPACKED
+                    ));
+                }
                 select::replace_or_add(inside, modifiers.shift, context.selection);
             }
             _ => return Response::default(),
         }
-        Response::consumed(Some(Change::new("Change Selection").selected(before, context.selection)))
+        let wanted = std::mem::replace(context.selection, before);
+        Response::consumed(Some(Change::select_props(&wanted, context.graph, &mut self.index, context.selection)))
+    }
+
+    /// Selects some props, of which those that are packed become nodes.
+    #[doc(hidden)]
+    pub fn select(&mut self, props: &[Id], context: &mut Context) -> Option<Change> {
+        self.cancel(context);
+        Change::select_props(props, context.graph, self.index_mut(), context.selection).if_any()
     }
 }

@@ -206,7 +206,8 @@ impl Dragger {
         if load.is_none() {
             self.notice = Some(Refusal::<Id>::Overloaded(MOST_CARRIED).describe(|_| String::new()));
         }
-        load
+        // Packed members belong to their layout, which makes no copy of one.
+        load.map(|load| load.into_iter().filter(|&prop| context.graph.is_valid_handle(prop)).collect())
     }
 
     /// The middle of the underside of the box round some roots.

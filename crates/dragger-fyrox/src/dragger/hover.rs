@@ -1,7 +1,7 @@
 use super::{Context, select};
 use crate::convert::{affine, point};
 use crate::scene::index::{Form, SceneIndex};
-use crate::scene::props::subtree;
+use crate::scene::props::{lineage, subtree};
 use crate::scene::sockets::socket_name;
 use dragger_core::{Bounds, SolidKind, Supports, View};
 use fyrox::core::pool::Handle;
@@ -85,6 +85,9 @@ impl Hover {
 
 /// The corners of a node's box, in its own axes.
 pub fn outline(index: &SceneIndex, root: Handle<Node>, graph: &Graph) -> Option<[DVec3; 8]> {
+    if let Some(packed) = index.packed(root) {
+        return Some(packed.prop()?.placement().corners);
+    }
     let to_world = Some(affine(&graph.try_get_node(root).ok()?.global_transform()))
         .filter(|place| place.inverse().is_finite())
         .unwrap_or_default();
@@ -97,5 +100,9 @@ pub fn outline(index: &SceneIndex, root: Handle<Node>, graph: &Graph) -> Option<
             .map(|solid| solid.mesh().bounds().transformed(&(to_local * *solid.transform())))
             .reduce(|a: Bounds, b| a.union(&b))
     };
-    Some(bounds(false).or_else(|| bounds(true))?.corners().map(|corner| to_world.transform_point3(corner)))
+    let cells = index.cells().filter(|(cell, _)| lineage(graph, Handle::NONE, *cell).any(|(above, _)| above == root));
+    let packed =
+        cells.map(|(_, cell)| cell.bounds()).filter(|own| !own.is_empty()).map(|own| own.transformed(&to_local));
+    let shapes = bounds(false).into_iter().chain(packed).reduce(|a, b| a.union(&b));
+    Some(shapes.or_else(|| bounds(true))?.corners().map(|corner| to_world.transform_point3(corner)))
 }

@@ -162,7 +162,7 @@ impl Dragger {
         let level = self.index.targets(context.graph);
         let id = level.layout_of(*context.selection.first()?)?;
         let layout = self.layout(id, context)?.revised(revision).ok()?;
-        let is_quick = level.layout_members(id).len() <= MOST_SHOWN_LIVE && !matches!(layout.shape, Shape::Room(_));
+        let is_quick = level.layout_size(id) <= MOST_SHOWN_LIVE && !matches!(layout.shape, Shape::Room(_));
         let stroke = is_quick.then(|| LayoutStroke::of_values(id, layout, &level))?;
         self.begin_on_layout(id, stroke, context);
         self.follow(context);

@@ -5,9 +5,11 @@ use crate::apply::Change;
 use crate::convert::point;
 use crate::input::commands;
 use crate::scene::index::{Entry, Form, SceneIndex, Sight};
+use crate::scene::layouts::cell;
 use crate::scene::profile::{effective_profile, own_profile, profile_of, set_profile};
 use crate::scene::props::{has_geometry, is_body, is_shown, lineage, prop_of, roots_of, subtree};
-use dragger_core::{Solid, SolidKind, Supports};
+use dragger_core::internal::Packed;
+use dragger_core::{Hit, Solid, SolidKind, Supports};
 use fyrox::core::pool::Handle;
 use fyrox::fxhash::{FxHashMap, FxHashSet};
 use fyrox::graph::SceneGraph;
@@ -16,6 +18,9 @@ use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 use fyrox::scene::{collider::Collider, dim2};
 use glam::{DVec2, DVec3};
+
+/// A selection makes nodes of at most so many packed members.
+pub const MOST_UNPACKED: usize = 2000;
 
 /// What is under the pointer.
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +41,9 @@ pub fn pick(index: &SceneIndex, cursor: DVec2, context: &Context) -> Option<Pick
         Some((entry, index.solids_of(entry).find_map(|solid| solid.cast_ray(&ray, f64::INFINITY))?))
     };
     let (graph, sight) = (&*context.graph, Sight::new(&context.view, cursor, &context.preferences.settings));
-    let first = context.selection.iter().find_map(socket).or_else(|| index.pick(graph, sight, |_| true))?;
+    let first = context.selection.iter().find_map(socket).or_else(|| index.pick(graph, sight, |_| true));
+    let packed = index.pick_packed(sight, first.map_or(f64::INFINITY, |(_, hit)| hit.distance));
+    let Some(first) = first.filter(|_| packed.is_none()) else { return pick_packed(index, graph, &packed?) };
     // A press reaches the selection through what is locked, such as a roof.
     let is_selected =
         |entry: &Entry| lineage(graph, index.root(), entry.node).any(|(node, _)| context.selection.contains(&node));
@@ -45,6 +52,15 @@ pub fn pick(index: &SceneIndex, cursor: DVec2, context: &Context) -> Option<Pick
     let (&Entry { node, prop, form, locked, .. }, hit) =
         behind.flatten().filter(|(entry, _)| is_selected(entry)).unwrap_or(first);
     Some(Picked { node, prop, form, locked, point: hit.point })
+}
+
+/// A packed member is reached through its cell's node. If it cannot be made a node, its layout is picked.
+fn pick_packed(index: &SceneIndex, graph: &Graph, hit: &Hit<Handle<Node>>) -> Option<Picked> {
+    let (member, node) = (index.packed(hit.solid.prop())?, index.cell_of(hit.solid.prop())?);
+    let is_fixed = !matches!(index.layout(graph, member.cell.layout), Some(Ok(_)));
+    let prop = if is_fixed { prop_of(graph, index.root(), member.cell.layout) } else { member.id };
+    let locked = member.prop()?.profile().locked == Some(true);
+    Some(Picked { node, prop, form: Form::Mesh, locked, point: hit.point })
 }
 
 /// Whether a drag from what was picked would move it. With `guard_floors`, a floor must be selected first.
@@ -139,7 +155,14 @@ pub fn inside_box(index: &SceneIndex, from: DVec2, to: DVec2, context: &Context)
         let by_pivot = || is_bare(index, context.graph, handle) && holds(point(node.global_position()));
         props.get(&handle).copied().unwrap_or_else(by_pivot)
     };
-    subtree(context.graph, index.root()).skip(1).filter(is_inside).map(|(handle, _)| handle).collect()
+    let nodes = subtree(context.graph, index.root()).skip(1).filter(is_inside).map(|(handle, _)| handle);
+    let cells = index.cells().filter(|(_, cell)| matches!(index.layout(context.graph, cell.layout), Some(Ok(_))));
+    let is_in_the_box = |member: &Packed<Handle<Node>>| {
+        member.prop().is_some_and(|prop| prop.profile().locked != Some(true)) && member.solids().all(holds_solid)
+    };
+    let may_be = |member: &Packed<Handle<Node>>| holds(member.middle());
+    let packed = cells.flat_map(|(_, cell)| cell.members()).filter(may_be).filter(is_in_the_box);
+    nodes.chain(packed.map(|member| member.id).take(MOST_UNPACKED + 1)).collect()
 }
 
 /// A box round furniture leaves out the tiles that happen to be in it. It takes a whole floor, or tiles alone.
@@ -162,6 +185,7 @@ fn is_bare(index: &SceneIndex, graph: &Graph, handle: Handle<Node>) -> bool {
     let is_collider = node.cast::<Collider>().is_some() || node.cast::<dim2::collider::Collider>().is_some();
     is_whole
         && is_shown(node)
+        && cell::of(node).is_none()
         && !is_collider
         && !has_geometry(node)
         && prop_of(graph, root, handle) == handle

@@ -8,7 +8,7 @@ use crate::scene::Id;
 use crate::show::overlay::Outlines;
 use crate::show::{HudState, overlay};
 use dragger_core::internal::Offered;
-use dragger_core::{Bounds, Label, Phase, Plan, ToolKind, View};
+use dragger_core::{Bounds, Label, Level, Phase, Plan, ToolKind, View};
 use fyrox::graph::SceneGraph;
 use fyrox::scene::debug::SceneDrawingContext;
 use fyrox::scene::graph::Graph;
@@ -17,12 +17,18 @@ use glam::DVec3;
 /// A stroke with no more actions than this, and gestures of its own, shows them all on one page.
 const FEW_ACTIONS: usize = 6;
 
-fn line<'a>(labels: impl IntoIterator<Item = &'a Label<Id>>, graph: &Graph) -> Option<String> {
-    let name = |node: Id| graph.try_get_node(node).map(|node| node.name_owned()).unwrap_or_default();
-    Some(Label::line(labels, name)).filter(|line| !line.is_empty())
-}
-
 impl Dragger {
+    fn line<'a>(&self, labels: impl IntoIterator<Item = &'a Label<Id>>, graph: &Graph) -> Option<String> {
+        let name = |prop: Id| self.index.targets(graph).name(prop).unwrap_or_default().to_owned();
+        Some(Label::line(labels, name)).filter(|line| !line.is_empty())
+    }
+
+    /// Shows a warning in the readout, until the next press or key.
+    #[doc(hidden)]
+    pub fn warn(&mut self, text: &str) {
+        self.notice = Some(self.notice.take().map_or(text.to_owned(), |earlier| format!("{text}  |  {earlier}")));
+    }
+
     /// The line above the viewport: what a stroke is doing, or what the last one left undone.
     #[doc(hidden)]
     pub fn readout(&self, graph: &Graph) -> Option<String> {
@@ -39,7 +45,7 @@ impl Dragger {
             .chain(self.notice.clone().or_else(|| self.handles.fault.clone()))
             .map(|text| Label::Text(text.into()))
             .collect();
-        line(self.bench.preview().into_iter().flat_map(|preview| &preview.labels).chain(&notes), graph)
+        self.line(self.bench.preview().into_iter().flat_map(|preview| &preview.labels).chain(&notes), graph)
     }
 
     /// What a [`Hud`](crate::Hud) should show now.
@@ -136,6 +142,6 @@ impl Dragger {
 
     /// Says what a plan leaves undone, until the next press or key.
     pub(super) fn report(&mut self, plan: &Plan<Id>, graph: &Graph) {
-        self.notice = line(&Label::skipped_by(plan), graph);
+        self.notice = self.line(&Label::skipped_by(plan), graph);
     }
 }

@@ -56,6 +56,9 @@ impl Dragger {
             return Some(());
         }
         let prop = |&root: &Id| {
+            if let Some(packed) = self.index.packed(root) {
+                return packed.prop();
+            }
             // A group has its own profile, not that of whichever member was pressed.
             let profile = self.index.profile(graph, if root == picked.prop { picked.node } else { root }, root);
             Some(self.index.describe(graph, &[root])?.with_profile(profile))
@@ -66,8 +69,8 @@ impl Dragger {
         let moving = hand.roots();
         self.bench.begin(Box::new(hand.measuring()), &[]);
         self.begin(moving, &roots, None, context);
-        if selected.is_none() {
-            *context.selection = vec![picked.prop];
+        if let (None, State::Dragging(dragging)) = (selected, &self.state) {
+            *context.selection = vec![dragging.transaction.real(picked.prop)];
         }
         Some(())
     }
@@ -98,10 +101,11 @@ impl Dragger {
         crate::apply::add_ballast(context.graph);
         self.index.track_changes();
         let transaction = Transaction::holding(moving, made.is_some(), context.graph, &mut self.index);
+        let named: Vec<Id> = named.iter().map(|&root| transaction.real(root)).collect();
         self.state = State::Dragging(Box::new(Dragging {
             transaction,
             selection_before: context.selection.clone(),
-            subject: (!named.is_empty()).then(|| subject(named, context.graph)),
+            subject: (!named.is_empty()).then(|| subject(&named, context.graph)),
             verb: made,
             tint: None,
             live: None,

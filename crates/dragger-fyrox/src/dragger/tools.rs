@@ -2,8 +2,8 @@
 
 use super::{Context, Dragger, select};
 use crate::scene::catalogue::Catalogue;
-use crate::scene::models::model_of;
-use dragger_core::ToolKind;
+
+use dragger_core::{Level, ToolKind};
 use fyrox::resource::model::ModelResource;
 
 impl Dragger {
@@ -67,14 +67,15 @@ impl Dragger {
             .cursor(&context.view)
             .and_then(|cursor| select::pick(&self.index, cursor, context))
             .map(|picked| picked.prop);
-        let Some((prop, model)) = prop.and_then(|prop| Some((prop, model_of(context.graph, prop)?))) else {
+        let Some((prop, model)) = prop.and_then(|prop| Some((prop, self.index.model_of(context.graph, prop)?))) else {
             self.notice = Some("The eyedropper needs an instance of a model or a prefab under the pointer".to_owned());
             return;
         };
         let catalogue = self.index.catalogue().clone();
         let known = catalogue.entries().iter().find(|entry| entry.prefab == model).map(|entry| entry.name.clone());
         let name = known.unwrap_or_else(|| {
-            let stem = context.graph[prop].name().trim_end_matches(|last: char| last.is_ascii_digit()).trim_end();
+            let own = self.index.targets(context.graph).name(prop).unwrap_or_default().to_owned();
+            let stem = own.trim_end_matches(|last: char| last.is_ascii_digit()).trim_end();
             let mut names =
                 (1..).map(|number| if number == 1 { stem.to_owned() } else { format!("{stem} ({number})") });
             let name = names.find(|name| catalogue.entry(name).is_none()).unwrap_or_default();

@@ -1,7 +1,7 @@
 //! Which nodes a designer thinks of as one object.
 
 use super::index::Form;
-use super::layouts::text;
+use super::layouts::{cell, mark, text};
 use fyrox::core::pool::Handle;
 use fyrox::fxhash::FxHashSet;
 use fyrox::graph::SceneGraph;
@@ -15,6 +15,13 @@ use fyrox::scene::terrain::Terrain;
 
 /// The tag of a mesh that only shows a preview, and is no part of the level.
 pub(crate) const GHOST: &str = "dragger: ghost";
+
+/// Tells a group that a tool has made from a designer's own, which is never removed for being empty.
+pub(crate) const MADE_GROUP: &str = "dragger.stroke";
+
+pub(crate) fn is_a_made_group(node: &Base) -> bool {
+    node.properties.iter().any(|property| property.name == MADE_GROUP)
+}
 
 /// The prop that a node belongs to, beneath the scene's `root`.
 ///
@@ -37,7 +44,9 @@ pub fn prop_of(graph: &Graph, root: Handle<Node>, node: Handle<Node>) -> Handle<
 fn member_of(graph: &Graph, instance: Handle<Node>, node: Handle<Node>) -> Option<Handle<Node>> {
     let &[layout] = graph.try_get_node(instance).ok()?.children() else { return None };
     text::of(graph.try_get_node(layout).ok()?)?;
-    lineage(graph, instance, node).find(|(_, node)| node.parent() == layout).map(|(member, _)| member)
+    lineage(graph, layout, node)
+        .find(|(_, node)| mark::is_on(node) || node.parent() == layout)
+        .map(|(member, _)| member)
 }
 
 fn instance_of(graph: &Graph, root: Handle<Node>, node: Handle<Node>) -> Option<Handle<Node>> {
@@ -114,16 +123,18 @@ pub(crate) fn draws_anything(graph: &Graph, top: Handle<Node>, except: Handle<No
         })
 }
 
-/// How many props beneath `root` are drawn or collide. Terrain and a preview's ghosts are not counted.
+/// How many props beneath `root` are drawn or collide, with those that are packed. Terrain and a preview's ghosts are not counted.
 pub fn count_props(graph: &Graph, root: Handle<Node>) -> usize {
     let owner = |(handle, node): (Handle<Node>, &Node)| match Form::of(graph, node).filter(|_| node.tag() != GHOST)? {
         Form::Terrain => None,
         Form::Collider => Some(node.parent()).filter(|&body| !draws_anything(graph, body, Handle::NONE)),
         form => form.is_drawn().then_some(handle),
     };
-    subtree(graph, root)
-        .filter_map(owner)
-        .map(|node| prop_of(graph, root, node))
-        .collect::<FxHashSet<Handle<Node>>>()
-        .len()
+    let cells = subtree(graph, root)
+        .filter(|(_, node)| is_shown(node))
+        .filter_map(|(_, node)| cell::parse(cell::of(node)?).ok());
+    let packed: usize = cells.map(|stored| stored.cell.instances.len()).sum();
+    let nodes: FxHashSet<Handle<Node>> =
+        subtree(graph, root).filter_map(owner).map(|node| prop_of(graph, root, node)).collect();
+    nodes.len() + packed
 }

@@ -53,6 +53,18 @@ impl Original {
         Some(Self { place, parent, meshes: meshes.map(shape).collect() })
     }
 
+    fn of_prefab(index: &SceneIndex, name: &str) -> Option<Self> {
+        let mut scratch = Graph::new();
+        index.prefab_entry(name)?.instantiate(&mut scratch).and_then(|root| Self::of(&scratch, root))
+    }
+
+    fn of_packed(index: &SceneIndex, id: Id) -> Option<Self> {
+        let packed = index.packed(id)?;
+        let model = Self::of_prefab(index, &packed.model().source)?;
+        let linear = packed.cell.shift.matrix3 * packed.instance().transform().matrix3 * model.place.matrix3;
+        Some(Self { place: DAffine3::from_mat3(linear), ..model })
+    }
+
     fn posed(&self, pose: &Pose<Id>) -> DAffine3 {
         let turn = self.parent * DMat3::from_quat(pose.turn) * self.parent.inverse();
         DAffine3::from_mat3_translation(
@@ -92,11 +104,8 @@ impl Ghosts {
                 (ghost.prefab.clone(), if ghost.prefab.is_some() { Id::NONE } else { ghost.pose.id })
             };
             let original = self.originals.entry(source(ghost)).or_insert_with(|| match &ghost.prefab {
-                Some(name) => {
-                    let mut scratch = Graph::new();
-                    index?.prefab_entry(name)?.instantiate(&mut scratch).and_then(|root| Original::of(&scratch, root))
-                }
-                None => Original::of(graph, ghost.pose.id),
+                Some(name) => Original::of_prefab(index?, name),
+                None => Original::of(graph, ghost.pose.id).or_else(|| Original::of_packed(index?, ghost.pose.id)),
             });
             if self.group.is_none() {
                 self.group = PivotBuilder::new(BaseBuilder::new().with_name(NAME).with_tag(GHOST.to_owned()))

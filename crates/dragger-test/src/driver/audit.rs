@@ -3,7 +3,7 @@
 use super::Driver;
 use crate::error::Error;
 use crate::hosts::RunningHost;
-use dragger_core::Target;
+use dragger_core::{Level, Target};
 use dragger_fyrox::SceneIndex;
 use dragger_fyrox::internal::model_name;
 use fyrox::core::pool::Handle;
@@ -62,7 +62,9 @@ pub fn findings(
     progress: impl Fn(usize, usize) + Send,
 ) -> Result<Vec<(Handle<Node>, Finding)>, Error> {
     let (nodes, resources) = (running.nodes()?, running.loaders().resources);
-    let audit = &index(running)?.audit(nodes.graph, &running.preferences().settings, tolerance);
+    let index = index(running)?;
+    let level = index.targets(nodes.graph);
+    let audit = &index.audit(nodes.graph, &running.preferences().settings, tolerance);
     let found = std::thread::scope(|scope| {
         let (_running, ended) = std::sync::mpsc::channel::<()>();
         scope.spawn(move || {
@@ -73,17 +75,18 @@ pub fn findings(
         });
         audit.run()
     });
+    let name = |prop: Handle<Node>| level.name(prop).unwrap_or_default();
     let named = |finding: &dragger_core::Finding<Handle<Node>>| Finding {
-        node: nodes.name(finding.prop).to_owned(),
+        node: name(finding.prop).to_owned(),
         kind: finding.fault.to_string(),
         metres: (finding.fix.length() * 1e5).round() / 1e5,
         other: finding
             .other
-            .map(|other| if let Target::Prop(other) = other { nodes.name(other) } else { "ground" }.to_owned()),
-        position: nodes.graph[finding.prop].global_position().into(),
+            .map(|other| if let Target::Prop(other) = other { name(other) } else { "ground" }.to_owned()),
+        position: level.bare_prop(finding.prop).map_or([0.0; 3], |prop| prop.placement().pivot.as_vec3().into()),
         severity: finding.severity.to_string(),
         reason: finding.reason.to_string(),
-        model: model_name(nodes.graph, finding.prop, &resources),
+        model: model_name(nodes.graph, index.node_like(nodes.graph, finding.prop), &resources),
         fixable: finding.fixable,
     };
     Ok(found.iter().map(|finding| (finding.prop, named(finding))).collect())

@@ -3,6 +3,7 @@
 use super::Driver;
 use crate::error::Error;
 use crate::hosts::Errand;
+use fyrox::engine::GraphicsContext;
 use fyrox::plugin::{Plugin, PluginContext};
 use std::any::{TypeId, type_name};
 use std::sync::mpsc;
@@ -46,6 +47,16 @@ impl Driver<'_> {
             self.tick(1);
         }
         self.settle()
+    }
+
+    /// The renderer's count of the draw calls in the last frame, and the time that it took, if there is a window.
+    #[doc(hidden)]
+    pub fn last_frame(&self) -> Result<Option<(usize, Duration)>, Error> {
+        self.link.call(|running| {
+            let (GraphicsContext::Initialized(graphics), _) = running.graphics() else { return Ok(None) };
+            let statistics = graphics.renderer.get_statistics();
+            Ok(Some((statistics.geometry.draw_calls, Duration::from_secs_f32(statistics.capped_frame_time))))
+        })
     }
 
     /// The lines that the game and the engine have written to Fyrox's log since the last call.

@@ -5,6 +5,7 @@ use dragger_fyrox::internal::own_profile;
 use dragger_fyrox::internal::{model_name, model_path};
 use dragger_fyrox::{Change, ModelProfile, Preferences, Profile};
 use fyrox::fxhash::FxHashSet;
+use fyrox::graph::SceneGraph;
 use fyroxed_base::Editor;
 
 /// Turns `audit` off for the selection, or `by_model` for all that is like it. A model's file goes
@@ -17,7 +18,7 @@ pub fn selection(by_model: bool, preferences: &mut Preferences, editor: &mut Edi
             props.retain(|&prop| model_path(graph, prop, &resources).map(|path| files.push(path)).is_none());
             let names: FxHashSet<String> = props.iter().map(|&prop| model_name(graph, prop, &resources)).collect();
             props = dragger.index().targets(graph).props();
-            props.retain(|&prop| names.contains(&model_name(graph, prop, &resources)));
+            props.retain(|&prop| graph.is_valid_handle(prop) && names.contains(&model_name(graph, prop, &resources)));
         }
         let ignored = |prop: Id| (prop, unaudited(own_profile(&graph[prop])));
         let profiles: Vec<(Id, Profile)> = props.into_iter().map(ignored).collect();

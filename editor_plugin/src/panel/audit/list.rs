@@ -4,12 +4,12 @@ use super::Id;
 use crate::interaction_mode::{DraggerMode, Marker};
 use crate::panel::widgets;
 use crate::viewport;
+use dragger_fyrox::Preferences;
 use dragger_fyrox::core::{Fault, Finding, Level, Severity, Target};
-use dragger_fyrox::internal::{model_name, subtree};
+use dragger_fyrox::internal::model_name;
 use fyrox::core::color::Color;
 use fyrox::core::pool::Handle;
 use fyrox::fxhash::FxHashSet;
-use fyrox::graph::SceneGraph;
 use fyrox::gui::brush::Brush;
 use fyrox::gui::button::{Button, ButtonBuilder, ButtonMessage};
 use fyrox::gui::dropdown_list::DropdownListMessage;
@@ -22,9 +22,6 @@ use fyrox::gui::toggle::{ToggleButton, ToggleButtonMessage};
 use fyrox::gui::utils::make_simple_tooltip;
 use fyrox::gui::widget::{WidgetBuilder, WidgetMessage};
 use fyrox::gui::{BuildContext, UiNode};
-use fyroxed_base::scene::Selection;
-use fyroxed_base::scene::commands::ChangeSelectionCommand;
-use fyroxed_base::world::selection::GraphSelection;
 use fyroxed_base::{Editor, Message};
 
 /// More rows than this would slow the whole editor's UI.
@@ -118,13 +115,8 @@ impl List {
     /// The nodes that Selection Only admits, if it is on.
     pub fn scope(&self, editor: &Editor) -> Option<FxHashSet<Id>> {
         let graph = &editor.engine.scenes[viewport::scene(editor).filter(|_| self.toggles[0].1)?].graph;
-        Some(
-            viewport::selected_nodes(editor)
-                .iter()
-                .flat_map(|&root| subtree(graph, root))
-                .map(|(node, _)| node)
-                .collect(),
-        )
+        let index = DraggerMode::of(editor)?.dragger.index();
+        Some(viewport::selected_nodes(editor).iter().flat_map(|&root| index.all_beneath(graph, root)).collect())
     }
 
     pub fn follow_selection(&mut self) {
@@ -132,7 +124,12 @@ impl List {
     }
 
     /// Follows the filters, and frames a finding that is clicked. Returns a prop whose Fix is.
-    pub fn handle_message(&mut self, message: &UiMessage, editor: &mut Editor) -> Option<Id> {
+    pub fn handle_message(
+        &mut self,
+        message: &UiMessage,
+        preferences: &Preferences,
+        editor: &mut Editor,
+    ) -> Option<Id> {
         if let Some(SearchBarMessage::Text(text)) = message.data_from(self.search) {
             (self.query, self.shown) = (text.trim().to_lowercase(), None);
         }
@@ -145,16 +142,16 @@ impl List {
             }
         }
         let &(prop, frame, _) = self.rows.iter().find(|row| message.is_from(row.1) || message.is_from(row.2))?;
-        let is_there =
-            viewport::scene(editor).is_some_and(|scene| editor.engine.scenes[scene].graph.is_valid_handle(prop));
-        if !is_there || !matches!(message.data(), Some(ButtonMessage::Click)) {
+        if !matches!(message.data(), Some(ButtonMessage::Click)) {
             return None;
         }
+        let graph = &editor.engine.scenes[viewport::scene(editor)?].graph;
+        DraggerMode::of(editor)?.dragger.index().targets(graph).name(prop)?;
         if message.is_from(frame) {
-            editor
-                .message_sender
-                .do_command(ChangeSelectionCommand::new(Selection::new(GraphSelection::from_list(vec![prop]))));
-            editor.message_sender.send(Message::FocusObject(prop));
+            viewport::edit(editor, preferences, |dragger, context| dragger.select(&[prop], context));
+            if let Some(&node) = viewport::selected_nodes(editor).first() {
+                editor.message_sender.send(Message::FocusObject(node));
+            }
             viewport::focus(editor);
         }
         Some(prop).filter(|_| !message.is_from(frame))
@@ -204,8 +201,10 @@ fn color(finding: &Finding<Id>) -> Color {
 
 fn entry(finding: &Finding<Id>, editor: &Editor) -> Option<Entry> {
     let graph = &editor.engine.scenes[viewport::scene(editor)?].graph;
-    let name = |node: Id| graph.try_get_node(node).ok().map(|node| node.name_owned());
-    let (own, model) = (name(finding.prop)?, model_name(graph, finding.prop, &editor.engine.resource_manager));
+    let index = DraggerMode::of(editor)?.dragger.index();
+    let name = |prop: Id| index.targets(graph).name(prop).map(str::to_owned);
+    let (own, model) =
+        (name(finding.prop)?, model_name(graph, index.node_like(graph, finding.prop), &editor.engine.resource_manager));
     let other = finding.other.map(|other| {
         if let Target::Prop(other) = other { name(other).unwrap_or_default() } else { "the ground".to_owned() }
     });
@@ -213,7 +212,7 @@ fn entry(finding: &Finding<Id>, editor: &Editor) -> Option<Entry> {
         "{own}\n{}\nClick to frame it.",
         other.map_or("Nothing is beneath it.".to_owned(), |other| format!("Measured to {other}."))
     );
-    let prop = DraggerMode::of(editor).and_then(|mode| mode.dragger.index().targets(graph).prop(finding.prop));
+    let prop = index.targets(graph).prop(finding.prop);
     let marker = prop.map(|prop| Marker {
         corners: prop.placement().corners,
         rise: finding.fix.y.max(0.0),

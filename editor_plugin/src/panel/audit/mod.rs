@@ -95,7 +95,7 @@ impl AuditPage {
 
     /// Acts on a message, and says whether it was an edit of the preferences.
     pub fn handle_message(&mut self, message: &UiMessage, preferences: &mut Preferences, editor: &mut Editor) -> bool {
-        let only = self.list.handle_message(message, editor);
+        let only = self.list.handle_message(message, preferences, editor);
         let clicked = |button: Handle<Button>| matches!(message.data_from(button), Some(ButtonMessage::Click));
         let accepted = self.proposal.handle_message(message, editor);
         let ignores = clicked(self.ignore_prop) || clicked(self.ignore_model);

@@ -7,11 +7,12 @@ use super::form::{self, Form};
 use super::palette::settings_of;
 use super::slider::Slider;
 use super::widgets;
+use crate::game_line::LINE;
 use crate::interaction_mode::DraggerMode;
 use crate::palette_models::PaletteModels;
 use crate::viewport;
 use dragger_core::internal::Field;
-use dragger_core::layouts::{Revision, Shape};
+use dragger_core::layouts::{Keeping, Revision, Shape};
 use dragger_core::{Layout, Level};
 use dragger_fyrox::{Action, Command, Preferences, Settings, ToolKind};
 use entries::Entries;
@@ -36,6 +37,9 @@ pub struct LayoutPage {
     title: Handle<UiNode>,
     density: Slider,
     entries: Entries,
+    keeping: Form<Keeping>,
+    /// It says what a game needs for batches.
+    line: Handle<UiNode>,
     forms: Vec<(ToolKind, Form<Settings>)>,
     commands: [(Handle<Button>, Action); 3],
     save: Handle<Button>,
@@ -74,6 +78,8 @@ impl LayoutPage {
             (tool, Form::new(ctx, fields, &format!("DraggerLayout{tool:?}"), form::Layout::TwoToARow, false))
         };
         let forms = Vec::from([ToolKind::Area, ToolKind::Path, ToolKind::Ring, ToolKind::Fill].map(form));
+        let keeping = Form::new(ctx, Keeping::FIELDS, "DraggerLayout", form::Layout::TwoToARow, false);
+        let line = widgets::note(ctx, &format!("It is drawn in batches. Each executor of the game needs: {LINE}"));
         let commands = [
             (Action::Reroll, "Lays it again with the next seed. What was edited by hand stays."),
             (
@@ -88,9 +94,15 @@ impl LayoutPage {
         let help = "Makes a palette of these entries and their rules. Opening that chooses them all.";
         let save = widgets::button(ctx, "DraggerLayout.Save", "Save as Brush", help);
         let [roll, reset, unpack] = commands.map(|(button, _)| button.to_base());
-        let mut rows =
-            vec![widgets::strip(ctx, &[title, roll]), density.root, entries.root, widgets::heading(ctx, "Settings")];
+        let mut rows = vec![
+            widgets::strip(ctx, &[title, roll]),
+            line,
+            density.root,
+            entries.root,
+            widgets::heading(ctx, "Settings"),
+        ];
         rows.extend(forms.iter().map(|(_, form)| form.root));
+        rows.push(keeping.root);
         rows.push(widgets::columns(ctx, &[reset, save.to_base(), unpack]));
         let body = widgets::stack(ctx, rows);
         ctx[body].set_visibility(false);
@@ -102,6 +114,8 @@ impl LayoutPage {
             title,
             density,
             entries,
+            keeping,
+            line,
             forms,
             commands,
             save,
@@ -148,9 +162,9 @@ impl LayoutPage {
         let level = mode.zip(graph).map(|(mode, graph)| mode.dragger.index().targets(graph));
         let found = level.and_then(|level| Some((level, level.layout_of(selected?)?)));
         let note = found.and_then(|(level, id)| level.layout_fault(id)).unwrap_or_else(|| EMPTY.to_owned());
-        let title = found.map(|(level, id)| {
-            format!("{} props in {}", level.layout_members(id).len(), level.name(id).unwrap_or_default())
-        });
+        let title = found
+            .map(|(level, id)| format!("{} props in {}", level.layout_size(id), level.name(id).unwrap_or_default()));
+        let is_packed = found.is_some_and(|(level, id)| level.layout_size(id) > level.layout_members(id).len());
         let layout = found.and_then(|(level, id)| Some((id, level.layout(id)?.layout())));
         self.shown = Shown { selected, revision, layout };
 
@@ -160,6 +174,9 @@ impl LayoutPage {
         ui.send(self.body, WidgetMessage::Visibility(self.shown.layout.is_some()));
         let Some((_, layout)) = &self.shown.layout else { return };
         ui.send(self.title, TextMessage::Text(title.unwrap_or_default()));
+        ui.send(self.line, WidgetMessage::Visibility(is_packed));
+        ui.send(self.keeping.root, WidgetMessage::Visibility(tool_of(layout) == ToolKind::Area));
+        self.keeping.show(&layout.keeping, ui);
         self.density.show_percent(layout.density, ui);
         self.entries.show(layout, tool_of(layout), &shelf.catalogue, ui);
         for (tool, form) in &self.forms {
@@ -175,6 +192,8 @@ impl LayoutPage {
             self.density.show_percent(share, ui);
             Command::Change(Revision::default().with("density", share))
         } else if let Some(edit) = self.forms.iter().find_map(|(_, form)| form.read(message, ui)) {
+            Command::Change(Revision::default().with(edit.field.name, edit.value))
+        } else if let Some(edit) = self.keeping.read(message, ui) {
             Command::Change(Revision::default().with(edit.field.name, edit.value))
         } else if let Some((_, action)) = self.commands.iter().find(|(button, _)| is_click(*button, message)) {
             action.command()

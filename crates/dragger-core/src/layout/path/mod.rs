@@ -7,7 +7,8 @@ mod route;
 mod spans;
 
 use super::item::Wanted;
-use super::placer::{Grounds, Placer};
+use super::placer::Placer;
+use super::poses::Grounds;
 use super::relay::lay;
 use crate::edit::refused;
 use crate::level::{Draft, Layout, Level, Pick, Plan, Refusal, Route, Scene, Settings, Shape, World};

@@ -4,7 +4,7 @@ use super::{Furnisher, Furnishing, Furniture};
 use crate::edit::stock::Model;
 use crate::edit::wish::Wish;
 use crate::layout::entry::{frame_near, salt_of};
-use crate::layout::item::{Item, Settled, Wanted, key_of};
+use crate::layout::item::{Item, Repacking, Settled, Wanted, key_of};
 use crate::layout::laying::stamp;
 use crate::level::layout::Bed;
 use crate::level::recipe::Recipe;
@@ -55,6 +55,7 @@ impl<Id: Identity> Furnishing<Id> {
             name: Some(layout.title()),
             layout: Some(Arc::new(layout)),
             marks,
+            cells: Vec::new(),
             is_the_subject: true,
         }];
     }
@@ -76,7 +77,7 @@ impl<Id: Identity> Furnishing<Id> {
                 ..Wish::at(pose.position)
             };
             let entry = models.iter().position(|model| *model == prop.model).unwrap_or_default();
-            let settled = Settled { name: prop.item.clone(), profile: **profile };
+            let settled = Settled { name: Some(prop.item.clone()), profile: **profile };
             items.push(Item { settled: Some(settled.into()), ..Item::new(key, entry, wish) });
         }
         items
@@ -147,6 +148,8 @@ pub fn items<L: Level + ?Sized>(
         stays
     });
     Ok(Wanted {
+        considered: None,
+        repacking: Repacking::default(),
         items: items.into_iter().map(|(item, _)| item).collect(),
         refusals: furnishing
             .shortfalls

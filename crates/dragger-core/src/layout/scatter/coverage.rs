@@ -1,9 +1,10 @@
 //! What a region covers, in the plane of its surface.
 
+use crate::geometry::Bounds;
 use crate::geometry::rotation::basis;
 use crate::level::Region;
 use crate::level::layout::Dab;
-use glam::{DMat3, DVec2, DVec3, I64Vec2, Vec3Swizzles};
+use glam::{DAffine3, DMat3, DVec2, DVec3, I64Vec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 use std::f64::consts::TAU;
 
@@ -12,6 +13,28 @@ pub type Patch = [DVec2; 2];
 
 pub fn union(a: Patch, b: Patch) -> Patch {
     [a[0].min(b[0]), a[1].max(b[1])]
+}
+
+pub fn grown([low, high]: Patch, margin: f64) -> Patch {
+    [low - margin, high + margin]
+}
+
+pub fn overlap(a: Patch, b: Patch) -> Option<Patch> {
+    Some([a[0].max(b[0]), a[1].min(b[1])]).filter(|[low, high]| low.cmple(*high).all())
+}
+
+pub fn area([low, high]: Patch) -> f64 {
+    (high - low).element_product()
+}
+
+pub fn contains([low, high]: Patch, at: DVec2) -> bool {
+    low.cmple(at).all() && at.cmplt(high).all()
+}
+
+/// The squares of a grid that a patch is in, row by row.
+pub fn squares(patch: Patch, size: f64) -> impl Iterator<Item = I64Vec2> {
+    let [low, high] = patch.map(|end| (end / size).floor().as_i64vec2());
+    (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| I64Vec2::new(x, y)))
 }
 
 /// The plane that a region's pattern is in.
@@ -33,6 +56,19 @@ impl Plane {
     /// The point at a place in the plane that is level with another.
     pub fn beside(&self, other: DVec3, at: DVec2) -> DVec3 {
         other + self.axes * (at - self.flat(other)).extend(0.0)
+    }
+
+    /// The patch that a box is seen as.
+    pub fn shadow(&self, bounds: &Bounds) -> Patch {
+        let corners = bounds.corners().map(|corner| [self.flat(corner); 2]);
+        corners.into_iter().fold(corners[0], union)
+    }
+
+    /// A box round all that is over a patch and beneath it, as far as another box reaches that way.
+    pub fn column(&self, [low, high]: Patch, within: &Bounds) -> Bounds {
+        let heights = within.moved(-self.origin).transformed(&DAffine3::from_mat3(self.axes.transpose()));
+        let own = Bounds { min: low.extend(heights.min.z), max: high.extend(heights.max.z) };
+        own.transformed(&DAffine3::from_mat3_translation(self.axes, self.origin))
     }
 
     /// One of the directions of a dab's sight.
@@ -70,17 +106,17 @@ pub struct Cover {
     pub near: DVec3,
 }
 
-pub struct Coverage<'a> {
+pub struct Coverage {
     pub plane: Plane,
-    region: &'a Region,
+    region: Region,
     outline: Vec<DVec2>,
     cell: f64,
     /// The dabs that reach each cell, in order.
     dabs: FxHashMap<I64Vec2, Vec<usize>>,
 }
 
-impl<'a> Coverage<'a> {
-    pub fn new(region: &'a Region, up: DVec3) -> Self {
+impl Coverage {
+    pub fn new(region: &Region, up: DVec3) -> Self {
         let plane = Plane::of(region, up);
         let cell = region.dabs.iter().map(|dab| dab.radius).fold(1e-3, f64::max);
         let mut dabs: FxHashMap<I64Vec2, Vec<usize>> = FxHashMap::default();
@@ -91,7 +127,13 @@ impl<'a> Coverage<'a> {
                 dabs.entry(cell).or_default().push(place);
             }
         }
-        Self { plane, region, outline: region.outline.iter().map(|&corner| plane.flat(corner)).collect(), cell, dabs }
+        Self {
+            plane,
+            region: region.clone(),
+            outline: region.outline.iter().map(|&corner| plane.flat(corner)).collect(),
+            cell,
+            dabs,
+        }
     }
 
     /// Boxes that have all that is covered in them.
@@ -133,6 +175,19 @@ impl<'a> Coverage<'a> {
         self.dabs.contains_key(&(at / self.cell).floor().as_i64vec2()) || self.encloses(at)
     }
 
+    /// Whether any of a patch may be covered.
+    pub fn may_meet(&self, patch: Patch) -> bool {
+        let (middle, radius) = (patch[0].midpoint(patch[1]), 0.5 * patch[0].distance(patch[1]));
+        let is_near =
+            |(from, to): (&DVec2, &DVec2)| from.lerp(*to, share_along(*from, *to, middle)).distance(middle) <= radius;
+        let [low, high] = patch.map(|end| (end / self.cell).floor().as_i64vec2());
+        let is_painted = || match (high - low + 1).as_dvec2().element_product() < self.dabs.len() as f64 {
+            true => squares(patch, self.cell).any(|square| self.dabs.contains_key(&square)),
+            false => self.dabs.keys().any(|square| low.cmple(*square).all() && square.cmple(high).all()),
+        };
+        self.encloses(middle) || self.sides().any(is_near) || is_painted()
+    }
+
     fn sides(&self) -> impl Iterator<Item = (&DVec2, &DVec2)> {
         self.outline.iter().zip(self.outline.iter().cycle().skip(1))
     }
@@ -146,10 +201,15 @@ impl<'a> Coverage<'a> {
 
     fn in_the_outline(&self, at: DVec2) -> Option<Cover> {
         let cover = |(place, (from, to)): (usize, (&DVec2, &DVec2))| {
-            let share = ((at - from).dot(to - from) / from.distance_squared(*to).max(1e-12)).clamp(0.0, 1.0);
+            let share = share_along(*from, *to, at);
             let [start, end] = [place, place + 1].map(|place| self.region.outline[place % self.outline.len()]);
             Cover { depth: from.lerp(*to, share).distance(at), near: start.lerp(end, share) }
         };
         self.encloses(at).then(|| self.sides().enumerate().map(cover).min_by(|a, b| a.depth.total_cmp(&b.depth)))?
     }
+}
+
+/// How far along a line the point is that is nearest to another.
+fn share_along(from: DVec2, to: DVec2, at: DVec2) -> f64 {
+    ((at - from).dot(to - from) / from.distance_squared(to).max(1e-12)).clamp(0.0, 1.0)
 }

@@ -1,188 +1,150 @@
 //! Scatter. An endless `pattern` has the places, and the region's `coverage` and the `sower`'s rules only take some away,
-//! so no change moves a prop or reaches far.
+//! so no change moves a prop or reaches far. That lets `jobs` divide the work, and each `plot` grow on a thread of its own.
+//! What has grown becomes nodes, or goes to `packing`.
 
 pub mod coverage;
+mod grower;
+mod jobs;
+mod packing;
 mod pattern;
+mod planter;
+mod plot;
 mod sower;
+mod spots;
+mod surroundings;
+mod tiers;
 
-use super::item::{Item, Roll, Wanted, key_of};
+pub use jobs::{Grown, Job};
+
+use super::item::{Item, Settled, Wanted};
 use super::placer::Placer;
+use super::poses::Poses;
 use super::scope::Scope;
-use crate::geometry::Bounds;
-use crate::level::pick::NamePattern;
-use crate::level::{Draft, Layout, Level, Proximity, Region};
-use coverage::{Coverage, Patch, union};
-use glam::{DVec2, I64Vec2};
-use pattern::{Occupant, Pattern};
+use super::turn::Turn;
+use crate::level::packed::PlacedCell;
+use crate::level::{Entry, Form, Identity, Key, Layout, Level, Member, Profile, Refusal, Region};
+use coverage::squares;
+use grower::Grower;
+use plot::Sprout;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sower::{Sower, Sown};
+use std::sync::Arc;
 
-/// It stops when it has looked at this many cells, or found this many places.
-const MOST_CELLS: usize = 100 * Layout::MOST_MEMBERS;
-const MOST_PLACES: usize = 4 * Layout::MOST_MEMBERS;
+/// Scatter that cannot be packed stops at the most nodes, unless it would have this many times more.
+const FAR_TOO_MANY: usize = 4;
 
-/// Entries that share their places.
-struct Tier {
-    spacing: f64,
-    /// An entry with a rule of its own has a tier of its own, or it would leave holes among the others.
-    ruled: Option<u64>,
-    follows: bool,
-    entries: Vec<usize>,
+/// Scatter, and the level that it is to be laid in.
+pub struct Field<'a, Id> {
+    pub layout: &'a Layout,
+    pub region: &'a Region,
+    pub placer: &'a Placer<Id>,
+    /// It shows neither the layout's own members nor those that make room for them.
+    pub level: &'a dyn Level<Id = Id>,
+    pub paving: &'a FxHashSet<Id>,
+    /// The keys that hand edits have taken.
+    pub taken: &'a FxHashSet<Key>,
 }
 
-fn tiers(layout: &Layout) -> Vec<Tier> {
-    let mut tiers: Vec<Tier> = Vec::new();
-    for place in layout.entries_in_use() {
-        let (entry, own) = (&layout.entries[place], layout.entries[place].pick.variation);
-        // Far closer places than its width would only cost time.
-        let least = (0.5 * entry.girth.widest()).max(1e-3).log2().floor().exp2();
-        let spacing = layout.variation(entry).spacing.unwrap_or_default().clamp(least, least.max(1e6));
-        let is_on = |value: &f64| *value > 0.0;
-        let limits = [
-            own.slope_from,
-            own.slope_to,
-            own.height_from,
-            own.height_to,
-            own.layer.filter(is_on),
-            own.clumps.filter(is_on),
-        ];
-        // What is to be near the layout's own props must wait for those.
-        let names_an_entry = |rule: &Proximity| {
-            let pattern = NamePattern::new(&rule.pattern);
-            layout.entries.iter().any(|other| pattern.matches(&other.pick.prefab))
-        };
-        let follows = entry.pick.near.as_ref().is_some_and(names_an_entry);
-        let ruled = (follows || limits.iter().any(Option::is_some)).then_some(entry.salt);
-        match tiers.iter_mut().find(|tier| (tier.spacing, tier.ruled) == (spacing, ruled)) {
-            Some(tier) => tier.entries.push(place),
-            None => tiers.push(Tier { spacing, ruled, follows, entries: vec![place] }),
-        }
-    }
-    tiers.sort_by(|a, b| (a.follows.cmp(&b.follows)).then(b.spacing.total_cmp(&a.spacing)).then(b.ruled.cmp(&a.ruled)));
-    tiers
-}
-
-/// A place that an earlier tier has, whether or not its prop is laid. So less of one entry never brings more of another.
-struct Claim<'a> {
-    at: DVec2,
-    spacing: f64,
-    /// It is to grow near others, and has no spacing of its own to keep from them.
-    is_close: bool,
-    occupant: Occupant<'a>,
-}
-
-struct Claims<'a> {
-    cell: f64,
-    cells: FxHashMap<I64Vec2, Vec<Claim<'a>>>,
-}
-
-impl<'a> Claims<'a> {
-    fn add(&mut self, claim: Claim<'a>) {
-        self.cells.entry((claim.at / self.cell).floor().as_i64vec2()).or_default().push(claim);
-    }
-
-    fn crowd(&self, own: &Claim) -> bool {
-        let cell = (own.at / self.cell).floor().as_i64vec2();
-        let around = (-1..=1).flat_map(|x| (-1..=1).filter_map(move |y| self.cells.get(&(cell + I64Vec2::new(x, y)))));
-        !self.cells.is_empty()
-            && around.flatten().any(|other| {
-                let distance = other.at.distance(own.at);
-                (!own.is_close && distance < own.spacing.min(other.spacing))
-                    || own.occupant.touches(&other.occupant, distance)
-            })
-    }
-}
-
-/// The items of all of a region, or of what is in and round a `part` of it.
-pub(super) fn items<'a, L: Level + ?Sized>(
-    layout: &'a Layout,
-    region: &'a Region,
-    placer: &'a Placer<L::Id>,
-    level: &'a Draft<'a, L>,
-    paving: &'a FxHashSet<L::Id>,
+/// What all of a region wants, or what is in and round a `part` of it. `None` if that has to wait.
+/// It has these `nodes` to change, and so many more that are edited `by_hand`.
+pub(super) fn wanted<Id: Identity>(
+    turn: &Turn<Id>,
+    field: &Field<Id>,
     part: Option<&Scope>,
-) -> Wanted<L::Id> {
-    let sower = Sower::new(layout, Coverage::new(region, layout.bed.up), placer, level, paving);
-    let (reach, sight, tiers) = (layout.reach(), layout.sight(), tiers(layout));
-    let (mut items, mut claims) = (Vec::new(), Claims { cell: (2.0 * reach).max(1e-3), cells: FxHashMap::default() });
-    // Those at the rim are only there to make their claims.
-    let is_wanted = |item: &Item| part.is_none_or(|part| part.is_within(2.0 * reach + sight, item.wish.point));
-    let rim = if tiers.len() > 1 { 2.0 * reach } else { 0.0 };
+    nodes: &FxHashMap<Key, Member<Id>>,
+    by_hand: usize,
+    poses: &mut Poses<Id>,
+) -> Result<Option<Wanted<Id>>, Refusal<Id>> {
+    let (grower, &Field { layout, level, placer, .. }) = (Arc::new(Grower::new(field)), field);
+    let packable: Vec<bool> = placer.models.iter().map(|model| level.can_pack(&model.name)).collect();
+    let can_pack = layout.keeping.form != Form::Nodes && packable.contains(&true);
+    let Some(grown) = grow(turn, field, &grower, part, can_pack, poses)? else { return Ok(None) };
+    let considered: Option<FxHashSet<Key>> =
+        part.map(|_| grown.iter().flat_map(|one| &one.harvest.keys).copied().collect());
+    let mut sprouts: Vec<&Sprout> = grown.iter().flat_map(|one| &one.harvest.sprouts).collect();
+    if part.is_some() {
+        // Patches may overlap.
+        let mut seen = FxHashSet::default();
+        sprouts.retain(|sprout| seen.insert(sprout.key));
+    }
 
-    let leaders: Vec<usize> = tiers.first().map_or(Vec::new(), |tier| tier.entries.clone());
-    for (place, dab) in region.dabs.iter().enumerate().filter(|(_, dab)| dab.is_a_place && !leaders.is_empty()) {
-        let key = key_of([-1, place as i64]);
-        let claim = sower.claim(sower.coverage.plane.flat(dab.centre), sower.occupant(&leaders, key));
-        if let Some(Sown { item }) = sower.sow(key, &claim, &is_wanted).filter(|_| !claims.crowd(&claim)) {
-            items.extend(item);
-            claims.add(claim);
-        }
+    let cells: Vec<&PlacedCell<Id>> = level.cells().into_iter().flat_map(|cells| cells.of(turn.id)).collect();
+    let places = grown.iter().flat_map(|one| squares(one.patch, grower.cell_size)).map(|place| place.to_array());
+    let places: Option<FxHashSet<[i64; 2]>> = part.map(|_| places.collect());
+    let (near, far): (Vec<&PlacedCell<Id>>, Vec<&PlacedCell<Id>>) =
+        cells.iter().partition(|placed| places.as_ref().is_none_or(|places| places.contains(&placed.cell.place)));
+    let old_keys = || near.iter().flat_map(|placed| &placed.cell.instances).map(|instance| instance.key);
+    let is_untouched = |key: &Key| considered.as_ref().is_some_and(|keys| !keys.contains(key));
+    let untouched = old_keys().chain(nodes.keys().copied()).filter(is_untouched).count()
+        + far.iter().map(|placed| placed.cell.instances.len()).sum::<usize>();
+    let count = sprouts.len() + untouched + by_hand;
+
+    // Making room for another is no reason to change its form.
+    let was_packed = !cells.is_empty();
+    let is_large = if turn.request.is_some() { count > Layout::MOST_UNPACKED } else { was_packed };
+    let packs = can_pack && (is_large || layout.keeping.form == Form::Batches);
+    if turn.is_a_preview {
+        let packed: FxHashSet<Key> = old_keys().collect();
+        let items = sprouts.into_iter().filter(|sprout| !packed.contains(&sprout.key)).map(item).collect();
+        return Ok(Some(Wanted { considered, ..Wanted::new(items, None) }));
+    } else if count > Layout::MOST_MEMBERS {
+        return Err(too_many(true));
+    } else if was_packed && !packs && count > Layout::MOST_NODES {
+        return Err(too_many(false));
+    } else if packs != was_packed && part.is_some() && untouched > 0 {
+        return wanted(turn, field, None, nodes, by_hand, poses);
     }
-    let mut looked_at = 0;
-    for (place, tier) in tiers.iter().enumerate() {
-        let makes_claims = place + 1 < tiers.len() && !tier.follows;
-        let salt = key_of([region.salt, tier.spacing.to_bits(), tier.ruled.unwrap_or_default()].map(u64::cast_signed));
-        let key = |cell: I64Vec2| key_of([salt.cast_signed(), cell.x, cell.y]);
-        let widest = tier.entries.iter().map(|&entry| sower.widest(entry)).fold(0.0, f64::max);
-        let mut pattern = Pattern::new(layout.dice(Roll::Place, salt), tier.spacing, widest, |cell| {
-            sower.occupant(&tier.entries, key(cell))
-        });
-        let (mut seen, mut found, size) = (FxHashSet::default(), Vec::new(), pattern.cell_size());
-        let cells = |patch: Patch| {
-            let [low, high] = patch.map(|end| (end / size).floor().as_i64vec2());
-            (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| I64Vec2::new(x, y)))
-        };
-        let mut is_cut_short = false;
-        for cell in patches(&sower.coverage, part, 2.0 * reach + sight + if makes_claims { rim } else { 0.0 })
-            .into_iter()
-            .flat_map(cells)
-        {
-            looked_at += 1;
-            is_cut_short = looked_at > MOST_CELLS || items.len() + found.len() > MOST_PLACES;
-            if is_cut_short {
-                break;
-            }
-            let here = pattern.place(cell);
-            if sower.coverage.may_have(here.at) && seen.insert(cell) {
-                let claim = pattern
-                    .occupant(cell)
-                    .map(|occupant| sower.claim(here.at, occupant))
-                    .filter(|claim| !claims.crowd(claim));
-                found.extend(
-                    claim.and_then(|claim| Some((here.rank, sower.sow(key(cell), &claim, &is_wanted)?, claim))),
-                );
-            }
-        }
-        found.sort_by(|a, b| a.0.total_cmp(&b.0));
-        for (_, Sown { item }, claim) in found {
-            items.extend(item);
-            if makes_claims {
-                claims.add(claim);
-            }
-        }
-        if is_cut_short {
-            return Wanted::new(items, Some(Layout::MOST_MEMBERS));
-        }
-    }
-    Wanted::new(items, None)
+
+    // A member that has been made a node stays one until all are reset. So does one that has been renamed.
+    let takes_nodes = !was_packed || turn.request.as_ref().is_some_and(|request| request.resets.contains(&turn.id));
+    let stays_a_node = |sprout: &Sprout| {
+        let is_renamed =
+            |id: Id| level.name(id).is_some_and(|name| !name.starts_with(&layout.entries[sprout.entry].pick.prefab));
+        nodes.get(&sprout.key).is_some_and(|member| !takes_nodes || is_renamed(member.id))
+    };
+    let mut refusals = if part.is_none() { lonely(layout, &grown, &sprouts) } else { Vec::new() };
+    refusals.extend(grown.iter().flat_map(|one| one.misses.iter().cloned()));
+    let (packed, loose): (Vec<&Sprout>, Vec<&Sprout>) =
+        sprouts.iter().partition(|sprout| packs && packable[sprout.entry] && !stays_a_node(sprout));
+    let repacking = packing::repack(level, &grower, packed.into_iter(), &near, considered.as_ref());
+    Ok(Some(Wanted { items: loose.into_iter().map(item).collect(), refusals, considered, repacking }))
 }
 
-/// What is to be looked through, for all of a region or for what is within a margin of a part.
-fn patches(coverage: &Coverage, part: Option<&Scope>, margin: f64) -> Vec<Patch> {
-    let own = coverage.patches();
-    let (Some(part), Some(all)) = (part, own.iter().copied().reduce(union)) else { return own };
-    let flat = |bounds: &Bounds| {
-        let [low, high] =
-            bounds.grown(margin).corners().into_iter().map(|corner| [coverage.plane.flat(corner); 2]).reduce(union)?;
-        Some([low.max(all[0]), high.min(all[1])]).filter(|[low, high]| low.cmple(*high).all())
-    };
-    // Two are merged where that takes in little more.
-    let (area, mut merged) = (|[low, high]: Patch| (high - low).element_product(), Vec::new());
-    for one in part.boxes().iter().filter_map(flat) {
-        match merged.iter_mut().find(|other: &&mut Patch| area(union(**other, one)) <= area(**other) + area(one)) {
-            Some(other) => *other = union(*other, one),
-            None => merged.push(one),
-        }
+fn grow<Id: Identity>(
+    turn: &Turn<Id>,
+    field: &Field<Id>,
+    grower: &Arc<Grower>,
+    part: Option<&Scope>,
+    can_pack: bool,
+    poses: &mut Poses<Id>,
+) -> Result<Option<Vec<Grown<Id>>>, Refusal<Id>> {
+    if let Some(grown) = poses.grown(turn.id) {
+        return Ok(Some(grown));
     }
-    merged
+    let most = if can_pack { Layout::MOST_MEMBERS } else { FAR_TOO_MANY * Layout::MOST_NODES };
+    let patches = jobs::patches(field, grower, part, most).ok_or_else(|| too_many(can_pack))?;
+    let jobs = patches.into_iter().map(|patch| Job::new(field, grower, patch)).collect();
+    Ok(if turn.is_a_preview { Some(Job::run_all(jobs)) } else { poses.grow(turn.id, jobs) })
+}
+
+fn too_many<Id>(are_packed: bool) -> Refusal<Id> {
+    let (most, what) = if are_packed { (Layout::MOST_MEMBERS, "props") } else { (Layout::MOST_NODES, "nodes") };
+    Refusal::Rule(format!("A layout has at most {most} {what}. Widen the spacing, or divide it into several"))
+}
+
+fn item(Sprout { key, entry, rested, .. }: &Sprout) -> Item {
+    let profile = Profile { bedded: rested.is_bedded.then_some(true), ..Profile::default() };
+    Item { settled: Some(Settled { name: None, profile }.into()), ..Item::new(*key, *entry, rested.wish()) }
+}
+
+/// A message for each entry that has found nothing to be near.
+fn lonely<Id>(layout: &Layout, grown: &[Grown<Id>], sprouts: &[&Sprout]) -> Vec<Refusal<Id>> {
+    let message = |(place, entry): (usize, &Entry)| {
+        let (name, rule) = (&entry.pick.prefab, entry.pick.near.as_ref()?);
+        let is_lonely = grown.iter().any(|one| one.harvest.lonely.contains(&place))
+            && sprouts.iter().all(|sprout| sprout.entry != place);
+        is_lonely.then(|| {
+            Refusal::Rule(format!("{name} has no place within {} m of a prop called {}", rule.metres, rule.pattern))
+        })
+    };
+    layout.entries.iter().enumerate().filter_map(message).collect()
 }

@@ -6,7 +6,7 @@ use glam::{DVec2, I64Vec2};
 use rustc_hash::FxHashMap;
 
 /// A cell is this share of the least distance between places.
-const CELL: f64 = 0.5;
+pub const CELL: f64 = 0.5;
 
 /// What would stand at a place.
 #[derive(Clone, Copy)]
@@ -23,6 +23,14 @@ pub struct Place {
     pub rank: f64,
 }
 
+impl Place {
+    /// Where a cell's place is, if it has one.
+    pub fn in_cell(cell: I64Vec2, dice: Dice, spacing: f64) -> Self {
+        let mut dice = dice.with(cell.to_array());
+        Self { rank: dice.share(), at: (cell.as_dvec2() + DVec2::new(dice.share(), dice.share())) * (CELL * spacing) }
+    }
+}
+
 pub struct Pattern<F> {
     dice: Dice,
     spacing: f64,
@@ -35,20 +43,41 @@ pub struct Pattern<F> {
 }
 
 impl Occupant<'_> {
+    pub fn widest(&self) -> f64 {
+        self.girth.widest() * self.scale
+    }
+
     /// Whether two touch when their feet are so far apart. Grass fits beneath a crown.
     pub fn touches(&self, other: &Occupant, distance: f64) -> bool {
-        let slices = |own: &Occupant| {
-            let (thickness, scale) = (own.girth.height * own.scale / Girth::SLICES as f64, own.scale);
-            let slice = move |(radius, place): (f64, u8)| {
-                (f64::from(place) * thickness, f64::from(place + 1) * thickness, radius * scale)
-            };
-            own.girth.radii.into_iter().zip(0..).map(slice)
-        };
-        distance < self.girth.widest() * self.scale + other.girth.widest() * other.scale
-            && slices(self).any(|(low, high, own)| {
-                slices(other).any(|(bottom, top, theirs)| low < top && bottom < high && distance < own + theirs)
-            })
+        self.may_touch(other, distance, 0.0, 0.0)
     }
+
+    /// The same where the other's foot is higher by `rise`, and they may be nearer by `slack` in any direction.
+    pub fn may_touch(&self, other: &Occupant, distance: f64, rise: f64, slack: f64) -> bool {
+        let meet = |own: Slice, theirs: Slice| {
+            own.bottom < theirs.top + rise + slack
+                && theirs.bottom + rise - slack < own.top
+                && distance < own.radius + theirs.radius + slack
+        };
+        distance < self.widest() + other.widest() + slack
+            && self.slices().any(|own| other.slices().any(|theirs| meet(own, theirs)))
+    }
+
+    fn slices(&self) -> impl Iterator<Item = Slice> {
+        let thickness = self.girth.height * self.scale / Girth::SLICES as f64;
+        self.girth.radii.into_iter().zip(0..).map(move |(radius, place): (f64, u8)| Slice {
+            bottom: f64::from(place) * thickness,
+            top: f64::from(place + 1) * thickness,
+            radius: radius * self.scale,
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Slice {
+    bottom: f64,
+    top: f64,
+    radius: f64,
 }
 
 /// The cells round one, the nearest first.
@@ -64,13 +93,12 @@ impl<'a, F: Fn(I64Vec2) -> Occupant<'a>> Pattern<F> {
         Self { dice, spacing, widest, occupant, spaced: FxHashMap::default(), roomy: FxHashMap::default() }
     }
 
-    pub fn cell_size(&self) -> f64 {
+    fn cell_size(&self) -> f64 {
         CELL * self.spacing
     }
 
     pub fn place(&self, cell: I64Vec2) -> Place {
-        let mut dice = self.dice.with(cell.to_array());
-        Place { rank: dice.share(), at: (cell.as_dvec2() + DVec2::new(dice.share(), dice.share())) * self.cell_size() }
+        Place::in_cell(cell, self.dice, self.spacing)
     }
 
     /// A cell's occupant, if the cell has a place.

@@ -1,6 +1,7 @@
 //! How a host tells a layout's props from others, and what a plan asks it to store.
 
 use super::Layout;
+use crate::level::packed::CellChange;
 use glam::{DAffine3, DVec3};
 use std::sync::Arc;
 
@@ -84,6 +85,9 @@ pub struct Record<Id> {
     pub layout: Option<Arc<Layout>>,
     /// Members that are now as they were laid. Those that the plan adds go beneath the layout's node.
     pub marks: Vec<(Id, Mark)>,
+    /// The cells of packed members that change. A host that cannot pack is given none.
+    #[doc(hidden)]
+    pub cells: Vec<CellChange>,
     /// Whether it is the one that was asked for, and not one that makes room.
     pub is_the_subject: bool,
 }

@@ -8,6 +8,7 @@ pub use members::{Key, Laid, Mark, Member, Record};
 pub use revision::{Given, Revision};
 pub use shape::{Bed, BedKind, Dab, Region, Ring, Room, Route, Shape, Tiling};
 
+use super::field::{choice, fields};
 use super::{Field, Pick, Settings, Variation};
 use crate::geometry::Bounds;
 use glam::{DAffine3, DVec3};
@@ -28,6 +29,8 @@ pub struct Layout {
     pub entries: Vec<Entry>,
     /// The share of its full scatter that it keeps, from 0 to 1.
     pub density: f64,
+    /// Whether scatter has nodes for its members.
+    pub keeping: Keeping,
     /// The settings that it was laid with. `vary_seed` is its seed.
     pub settings: Settings,
     pub(crate) bed: Bed,
@@ -35,9 +38,37 @@ pub struct Layout {
     pub(crate) age: u32,
     /// Where its node was when this was written.
     pub(crate) frame: DAffine3,
-    /// The keys of the members that it had then, and of those that have been deleted by hand.
+    /// The keys of the nodes that it had then, and of those that have been deleted by hand.
     pub(crate) laid: Vec<Key>,
     pub(crate) deleted: Vec<Key>,
+}
+
+impl Default for Keeping {
+    fn default() -> Self {
+        Self { form: Form::Automatic }
+    }
+}
+
+choice! {
+    /// How scatter keeps its members.
+    Form {
+        /// As nodes while there are few, and packed when there are more than [`Layout::MOST_UNPACKED`].
+        Automatic,
+        /// Each is a node.
+        Nodes,
+        /// They are packed, and drawn in batches.
+        Batches,
+    }
+}
+
+fields! {
+    /// How a layout keeps its members.
+    Keeping {
+        "Batches" {
+            /// Batches save, open and draw much more quickly than nodes. Automatic uses them past 2,000 props.
+            form: Form = "Keep As", Form::KIND;
+        }
+    }
 }
 
 /// One model of a layout.
@@ -68,7 +99,11 @@ impl Girth {
 
 impl Layout {
     /// The most props in one layout.
-    pub const MOST_MEMBERS: usize = 20_000;
+    pub const MOST_MEMBERS: usize = 2_000_000;
+    /// The most of those that are nodes.
+    pub const MOST_NODES: usize = 20_000;
+    /// Scatter with more members than this packs them, unless its [`Form`] says otherwise.
+    pub const MOST_UNPACKED: usize = 2_000;
     /// The most corners in a path or an outline.
     pub const MOST_CORNERS: usize = 500;
     /// The most dabs of the brush and the eraser in one layout.
@@ -83,6 +118,15 @@ impl Layout {
         if self.bed.up != DVec3::Y {
             self.bed.up = shift.transform_vector3(self.bed.up).normalize_or(self.bed.up);
         }
+        self
+    }
+
+    /// The same, once some packed members have become nodes. One that then goes has been deleted by hand.
+    #[doc(hidden)]
+    pub fn with_nodes(mut self, keys: impl IntoIterator<Item = Key>) -> Self {
+        self.laid.extend(keys);
+        self.laid.sort_unstable();
+        self.laid.dedup();
         self
     }
 

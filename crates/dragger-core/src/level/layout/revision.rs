@@ -1,12 +1,12 @@
 //! A change to a layout's values, by their names, as a panel or a script gives it.
 
-use super::Layout;
+use super::{Keeping, Layout};
 use crate::level::{Field, FieldKind, Pick, Proximity, Settings, Value, Variation};
 use serde::{Deserialize, Serialize};
 
 /// New values for a layout, or for one of its entries.
 ///
-/// A layout takes `density`, `seed` and any of the [`Settings`]. An entry takes `weight`, `near`, `clear_of` and
+/// A layout takes `density`, `seed`, `form` and any of the [`Settings`]. An entry takes `weight`, `near`, `clear_of` and
 /// the fields of a [`Variation`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -102,6 +102,7 @@ impl Layout {
                 (Some(entry), ..) => self.picks_called(entry)?.try_for_each(|pick| revise_pick(pick, name, given))?,
                 (None, "density", Given::Number(share)) if (0.0..=1.0).contains(share) => self.density = *share,
                 (None, "density", _) => return Err("`density` takes a number from 0 to 1".to_owned()),
+                (None, "form", _) => set(Keeping::FIELDS, &mut self.keeping, name, given)?,
                 (None, "seed", _) => set(Settings::FIELDS, &mut self.settings, "vary_seed", given)?,
                 (None, ..) => set(Settings::FIELDS, &mut self.settings, name, given)?,
             }

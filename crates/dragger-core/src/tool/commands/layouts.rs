@@ -1,7 +1,7 @@
 //! The commands about layouts.
 
 use super::{Effect, Key};
-use crate::layout::placer::Poses;
+use crate::layout::poses::Poses;
 use crate::layout::relay::{Request, relay};
 use crate::layout::revise::{carried_by, reset, riders_of};
 use crate::level::{Layout, Level, Plan, Revision};
@@ -109,6 +109,10 @@ pub fn reset_edits<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Ef
 pub fn unpack<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Effect<Id> {
     match layouts_of(frame.selection, level) {
         layouts if layouts.is_empty() => Effect::Declined(NONE.into()),
+        layouts if layouts.iter().any(|&id| level.layout_size(id) > Layout::MOST_NODES) => Effect::Declined(format!(
+            "At most {} props can become nodes. Thin the layout out first",
+            Layout::MOST_NODES
+        )),
         layouts => ops::unpack(&layouts).into(),
     }
 }

@@ -3,7 +3,7 @@ use crate::edit::settle::{Settling, spout};
 use crate::layout::erase::Eraser;
 use crate::layout::outline::{circle, joined};
 use crate::layout::paint::{Painter, is_ground};
-use crate::level::{Draft, Key, Layout, Level, Pick, Plan, Pose, Refusal, Settings, Step, World};
+use crate::level::{Draft, Key, Layout, Level, Pick, Plan, Pose, Settings, Step, World};
 use crate::place::{Site, SurfaceFilter};
 use crate::tool::settle_stroke::SettleStroke;
 use crate::tool::{Action, Frame, Ghost, Label, Phase, Preview, Stroke, Tone};
@@ -72,10 +72,8 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Brush<Id> {
             Some(Work::Pouring(tumble)) => return tumble.update(frame, level),
             Some(Work::Painting(painter, shown)) => {
                 let point = frame.point_on(level, &painter.bristles.surface);
-                let dabs = point
-                    .filter(|_| ghosts.len() < Layout::MOST_MEMBERS)
-                    .map(|point| painter.sweep(level, point, radius));
-                if let Some(dabs) = dabs.filter(|dabs| !dabs.is_empty()) {
+                let dabs = point.map(|point| painter.sweep(level, point, radius));
+                if let Some(dabs) = dabs.filter(|dabs| !dabs.is_empty() && ghosts.len() < Layout::MOST_NODES) {
                     let plan = painter.within(level, dabs);
                     let keys: FxHashMap<Id, Key> = plan
                         .layouts
@@ -86,9 +84,8 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Brush<Id> {
                     let is_new = |step: &&Step<Id>| matches!(step, Step::Add { ids, .. } if keys.get(&ids[0]).is_some_and(|key| shown.insert(*key)));
                     ghosts.extend(plan.steps.iter().filter(is_new).flat_map(Ghost::of));
                 }
-                limit = (ghosts.len() >= Layout::MOST_MEMBERS).then(|| {
-                    Label::Text(Refusal::<Id>::Limit(Layout::MOST_MEMBERS).describe(|_| String::new()).into())
-                });
+                limit =
+                    (ghosts.len() >= Layout::MOST_NODES).then(|| Label::Text("The rest show when you let go".into()));
                 ("Paint", point.map(|point| (point, &painter.bristles.surface)))
             }
             Some(Work::Erasing(eraser)) => {

@@ -5,7 +5,7 @@ use super::{metres, nothing};
 use crate::edit::refused;
 use crate::geometry::Solid;
 use crate::layout::outline::{circle, joined};
-use crate::layout::placer::Poses;
+use crate::layout::poses::Poses;
 use crate::layout::relay::Request;
 use crate::layout::{paint, path};
 use crate::level::{Draft, Identity, Layout, Level, Pick, Plan, Refusal, Route, World};

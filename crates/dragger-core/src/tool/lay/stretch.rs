@@ -6,7 +6,7 @@ use crate::edit::refused;
 use crate::geometry::Solid;
 use crate::geometry::tolerance::AGAINST;
 use crate::layout::outline::{circle, joined};
-use crate::layout::placer::Poses;
+use crate::layout::poses::Poses;
 use crate::layout::relay::Request;
 use crate::layout::{fill, ring};
 use crate::level::{Draft, Layout, Level, Pick, Plan, Refusal, Settings, World};

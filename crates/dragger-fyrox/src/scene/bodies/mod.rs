@@ -2,6 +2,8 @@
 
 mod shapes;
 
+pub use shapes::scale_shape;
+
 use crate::convert::{affine, point, quat, unit_quaternion, vector3};
 use crate::scene::Id;
 use crate::scene::inherited::quietly;
@@ -18,7 +20,7 @@ use fyrox::scene::node::Node;
 use fyrox::scene::rigidbody::{RigidBody, RigidBodyType};
 use fyrox::scene::transform::Transform;
 use glam::{DMat3, DVec3};
-use shapes::{is_baked, scale_shape};
+use shapes::is_baked;
 
 /// A collider that is nearer than this to its mesh is left as it is, in metres.
 const IN_PLACE: f64 = 1e-4;

@@ -114,6 +114,8 @@ impl SceneIndex {
             Err("This layout is locked. Unlock it to change it")
         } else if !is_shown(node) {
             Err("This layout is hidden. Show it to change it")
+        } else if let Some(fault) = self.cells.fault(id) {
+            Err(fault)
         } else {
             reading.layout.as_ref().map_err(String::as_str)
         })

@@ -5,19 +5,18 @@ use crate::convert::vector3;
 use crate::convert::{affine, point};
 use crate::scene::Id;
 use crate::scene::catalogue::CatalogueEntry;
-use crate::scene::layouts::mark;
-use crate::scene::props::lineage;
+use crate::scene::layouts::{mark, specimen};
+use crate::scene::props::{is_a_made_group, lineage};
 use dragger_core::Pick;
-use dragger_core::internal::KnownBonds;
+use dragger_core::internal::{Cells, KnownBonds, KnownPoses, Packed};
 use dragger_core::layouts::{Laid, Member};
 use fyrox::resource::model::ModelResource;
 use fyrox::scene::terrain::Terrain;
 use glam::{DMat3, DVec3};
 
-use crate::scene::models::model_of;
 use crate::scene::profile::profile_of;
 use crate::scene::props::subtree;
-use dragger_core::{Bounds, Level, Profile, Prop, Solid};
+use dragger_core::{Bounds, Level, Profile, Prop, Scene, Solid};
 use fyrox::fxhash::FxHashSet;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
@@ -35,10 +34,15 @@ impl Targets<'_> {
 impl Level for Targets<'_> {
     fn props(&self) -> Vec<Id> {
         let props: FxHashSet<Id> = self.shapes_beneath(self.index.root).map(|entry| entry.prop).collect();
-        subtree(self.graph, self.index.root).map(|(node, _)| node).filter(|node| props.contains(node)).collect()
+        let nodes = subtree(self.graph, self.index.root).map(|(node, _)| node).filter(|node| props.contains(node));
+        let cells = self.index.cells.placed.iter().filter(|cell| self.takes_cell(cell.number));
+        nodes.chain(cells.flat_map(|cell| cell.members()).map(|member| member.id)).collect()
     }
 
     fn prop(&self, id: Id) -> Option<Prop<Id>> {
+        if let Some(packed) = self.index.packed(id) {
+            return packed.prop();
+        }
         let own: Vec<&Entry> = self.shapes_beneath(id).filter(|entry| entry.prop == id).collect();
         let mut profile = self.index.profile(self.graph, own.first().map_or(id, |entry| entry.node), id);
         if own.iter().any(|entry| entry.locked || entry.form == Form::Terrain) {
@@ -51,7 +55,8 @@ impl Level for Targets<'_> {
     }
 
     fn name(&self, id: Id) -> Option<&str> {
-        self.graph.try_get_node(id).ok().map(|node| node.name())
+        let packed = || self.index.packed(id).map(|packed| packed.model().name.as_str());
+        self.graph.try_get_node(id).ok().map(|node| node.name()).or_else(packed)
     }
 
     fn prefab(&self, name: &str) -> Option<Prop<Id>> {
@@ -70,7 +75,7 @@ impl Level for Targets<'_> {
     }
 
     fn is_instance(&self, id: Id, prefab: &str) -> bool {
-        let model = model_of(self.graph, id);
+        let model = self.index.model_of(self.graph, id);
         model.is_some_and(|model| self.index.prefab_entry(prefab).is_some_and(|entry| entry.prefab == model))
     }
 
@@ -79,7 +84,7 @@ impl Level for Targets<'_> {
     }
 
     fn bare_prop(&self, id: Id) -> Option<Prop<Id>> {
-        let node = self.graph.try_get_node(id).ok()?;
+        let Ok(node) = self.graph.try_get_node(id) else { return self.index.packed(id)?.prop() };
         let parent = self.graph.try_get_node(node.parent()).map(|parent| affine(&parent.global_transform()));
         Some(Prop::new(id, affine(&node.global_transform())).with_parent(parent.unwrap_or_default()))
     }
@@ -112,10 +117,30 @@ impl Level for Targets<'_> {
     }
 
     fn layout_member(&self, id: Id) -> Option<Member<Id>> {
-        mark::member(self.graph, id)
+        mark::member(self.graph, id).or_else(|| Some(self.index.packed(id)?.as_member()))
+    }
+
+    fn layout_has_strays(&self, id: Id) -> bool {
+        let is_a_stray = |&child: &Id| match self.graph.try_get_node(child) {
+            Ok(node) if mark::is_on(node) || specimen::is_a_holder(node) => false,
+            Ok(node) => !is_a_made_group(node) || self.layout_has_strays(child),
+            Err(_) => false,
+        };
+        self.graph.try_get_node(id).is_ok_and(|node| node.children().iter().any(is_a_stray))
+    }
+
+    fn cells(&self) -> Option<&Cells<Id>> {
+        Some(&self.index.cells.placed)
+    }
+
+    fn can_pack(&self, prefab: &str) -> bool {
+        self.index.prefab_entry(prefab).is_some_and(|entry| specimen::can_be_packed(&entry.prefab))
     }
 
     fn layout_of(&self, id: Id) -> Option<Id> {
+        if let Some(packed) = self.index.packed(id) {
+            return Some(packed.cell.layout);
+        }
         let mut above = lineage(self.graph, self.index.root, id).take_while(|_| self.index.has_layouts());
         above.find(|(node, _)| self.index.layouts.contains_key(node)).map(|(node, _)| node)
     }
@@ -135,17 +160,31 @@ impl Level for Targets<'_> {
     }
 
     fn members(&self, id: Id) -> Vec<Id> {
-        subtree(self.graph, id).map(|(node, _)| node).collect()
+        subtree(self.graph, id).map(|(node, _)| node).chain(self.index.packed(id).map(|_| id)).collect()
     }
 
     fn visit_part<'a>(&'a self, part: Id, visit: &mut dyn FnMut(&'a Solid<Id>)) {
         let entry = self.index.entry(part).filter(|entry| self.has_shape(entry));
-        entry.into_iter().flat_map(|entry| self.index.solids_of(entry)).for_each(visit);
+        let packed = self.index.packed(part).into_iter().flat_map(Packed::solids);
+        entry.into_iter().flat_map(|entry| self.index.solids_of(entry)).chain(packed).for_each(visit);
     }
 
     fn visit_props(&self, region: &Bounds, visit: &mut dyn FnMut(Id)) {
         let entries = self.index.solids.near(region).filter_map(|(_, solid)| self.index.live(self.graph, solid));
         entries.filter(|entry| self.has_shape(entry)).for_each(|entry| visit(entry.prop));
+        self.index.cells.placed.visit_solids(region, &|cell| !self.takes_cell(cell), &mut |solid| visit(solid.prop()));
+    }
+
+    fn visit_shapes<'a>(&'a self, region: &Bounds, skips: &dyn Fn(u32) -> bool, visit: &mut dyn FnMut(&'a Solid<Id>)) {
+        let counts = |solid: &&Solid<Id>| {
+            self.index.live(self.graph, solid).is_some_and(|entry| self.has_shape(entry)) || self.is_obstacle(solid)
+        };
+        self.index.solids.near(region).map(|(_, solid)| solid).filter(counts).for_each(&mut *visit);
+        self.index.cells.placed.visit_solids(region, &|cell| skips(cell) || !self.takes_cell(cell), visit);
+    }
+
+    fn known_poses(&self) -> Option<&KnownPoses> {
+        Some(&self.index.poses)
     }
 
     fn known_bonds(&self) -> Option<&KnownBonds<Self::Id>> {

@@ -1,5 +1,6 @@
 //! What can be hit in a scene, kept in a tree so that no update walks the graph.
 
+mod cells;
 mod colliders;
 mod fingerprint;
 mod layouts;
@@ -25,7 +26,7 @@ pub use targets::Targets;
 use crate::scene::catalogue::{Catalogue, CatalogueEntry};
 use crate::scene::models::ModelProfile;
 use crate::scene::props::subtree;
-use dragger_core::internal::KnownBonds;
+use dragger_core::internal::{KnownBonds, KnownPoses};
 use dragger_core::{Audit, Bounds, Prop, Settings, Solid, SolidKey, SolidSet, View};
 use fyrox::asset::manager::ResourceManager;
 use fyrox::core::algebra::Matrix4;
@@ -72,6 +73,7 @@ pub struct SceneIndex {
     /// Those of the recipes that have been run, by their paths, and those of layouts, by their sources.
     other_models: Catalogue,
     layouts: FxHashMap<Handle<Node>, layouts::Readings>,
+    cells: cells::CellIndex,
     /// Its entries, as they were measured since the last refresh.
     prefabs: Mutex<FxHashMap<String, Prop<Handle<Node>>>>,
     /// The bodies that physics may move, each where it was when it was last read.
@@ -89,6 +91,7 @@ pub struct SceneIndex {
     /// Where solids have come or gone since that was last asked, if it is tracked.
     changes: Option<Vec<Bounds>>,
     bonds: KnownBonds<Handle<Node>>,
+    poses: KnownPoses,
 }
 
 /// What is known of one node that has a shape.
@@ -137,6 +140,8 @@ impl SceneIndex {
             next_slot: 0,
             changes: None,
             bonds: KnownBonds::default(),
+            poses: KnownPoses::default(),
+            cells: cells::CellIndex::default(),
         }
     }
 
@@ -228,6 +233,7 @@ impl SceneIndex {
             if let Some(Some(entry)) = self.entries.get_mut(handle.index() as usize) {
                 entry.held = held;
             }
+            self.cells.set_held(handle, held);
         }
         if !held {
             self.refresh_node(graph, top);

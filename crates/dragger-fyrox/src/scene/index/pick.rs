@@ -40,6 +40,12 @@ impl SceneIndex {
         })
     }
 
+    /// The packed member that a press would land on, if it is nearer than `reach`.
+    pub(crate) fn pick_packed(&self, Sight { view, pixel, .. }: Sight, reach: f64) -> Option<Hit<'_, Handle<Node>>> {
+        let ray = view.shows(pixel).then(|| view.ray(pixel))?;
+        self.cells.placed.cast_ray(&ray, reach.min(view.reach(&ray)), &|_| false, &|_| true)
+    }
+
     /// What a player's pointer lands on: no marker, and nothing that the game's filter rejects.
     pub(crate) fn pick_surface(
         &self,

@@ -59,6 +59,13 @@ impl SceneIndex {
         self.changes.take().unwrap_or_default()
     }
 
+    /// Does something that moves nothing, and so is not tracked.
+    pub(crate) fn untracked<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (changes, result) = (self.changes.take(), work(self));
+        self.changes = changes;
+        result
+    }
+
     /// The boxes of the solids that have come or gone since the last call.
     pub(crate) fn take_changes(&mut self) -> Vec<Bounds> {
         self.changes.as_mut().map(std::mem::take).unwrap_or_default()
@@ -74,6 +81,7 @@ impl SceneIndex {
         if animation == Animation::Followed {
             self.prefabs.get_mut().clear();
             self.read_layouts(graph);
+            self.read_cells(graph);
         }
         let mut changes = self.survey.changes(graph, self.root, slots.clone(), animation, self.meshes.get_mut());
         changes.gone.into_iter().for_each(|slot| self.forget(slot));
@@ -126,12 +134,14 @@ impl SceneIndex {
             self.survey.doubt(handle, node.parent());
             self.forget(handle.index() as usize);
             self.layouts.remove(&handle);
+            self.forget_cell(handle);
         }
     }
 
     fn read(&mut self, graph: &Graph, handle: Handle<Node>) {
         let node = &graph[handle];
         self.read_layout(graph, handle);
+        self.read_cell(graph, handle);
         if node.cast::<RigidBody>().is_some_and(|body| body.body_type() != RigidBodyType::Static) {
             self.movers.insert(handle, node.global_transform());
         }

@@ -63,6 +63,35 @@ impl<'a> Targets<'a> {
         solid.is_collidable() && self.index.live(self.graph, solid).is_some_and(|entry| self.accepts(entry))
     }
 
+    /// Whether the members of a cell count. A filter is asked about its node.
+    pub(super) fn takes_cell(&self, number: u32) -> bool {
+        let node = self.index.cells.node(number).and_then(|id| Some((id, self.graph.try_get_node(id).ok()?)));
+        node.is_some_and(|(id, node)| self.filter.is_none_or(|filter| filter(id, node)))
+    }
+
+    /// The nearest hit on the shape of a node.
+    fn cast_at_nodes(
+        &self,
+        ray: &Ray,
+        reach: f64,
+        accept: &dyn Fn(&Solid<Handle<Node>>) -> bool,
+    ) -> Option<Hit<'a, Handle<Node>>> {
+        let passes_collider = Cell::new(false);
+        let admit = |_, solid: &Solid<Handle<Node>>| {
+            let admitted = accept(solid) && self.is_target(solid);
+            passes_collider.set(passes_collider.get() || (admitted && solid.kind() != SolidKind::Visible));
+            admitted
+        };
+        let by_triangles = self.index.solids.cast_ray_where(ray, reach, admit).map(|(_, hit)| hit);
+        if !passes_collider.get() {
+            return by_triangles;
+        }
+        // Physics knows round and decomposed colliders exactly. On a flat face the triangles say
+        // the same in `f64`, and they also know a collider that physics has not been given yet.
+        let nearer = by_triangles.map_or(reach, |hit| hit.distance - AGREEMENT);
+        self.cast_physics_ray(ray, nearer.max(0.0), accept).or(by_triangles)
+    }
+
     /// The nearest hit of a physics ray on a collider that is a target.
     fn cast_physics_ray(
         &self,
@@ -96,20 +125,11 @@ impl Scene for Targets<'_> {
     type Id = Handle<Node>;
 
     fn cast_ray(&self, ray: &Ray, reach: f64, accept: &dyn Fn(&Solid<Self::Id>) -> bool) -> Option<Hit<'_, Self::Id>> {
-        let passes_collider = Cell::new(false);
-        let admit = |_, solid: &Solid<Self::Id>| {
-            let admitted = accept(solid) && self.is_target(solid);
-            passes_collider.set(passes_collider.get() || (admitted && solid.kind() != SolidKind::Visible));
-            admitted
-        };
-        let by_triangles = self.index.solids.cast_ray_where(ray, reach, admit).map(|(_, hit)| hit);
-        if !passes_collider.get() {
-            return by_triangles;
-        }
-        // Physics knows round and decomposed colliders exactly. On a flat face the triangles say
-        // the same in `f64`, and they also know a collider that physics has not been given yet.
-        let nearer = by_triangles.map_or(reach, |hit| hit.distance - AGREEMENT);
-        self.cast_physics_ray(ray, nearer.max(0.0), accept).or(by_triangles)
+        let on_a_node = self.cast_at_nodes(ray, reach, accept);
+        let (cells, reach) = (&self.index.cells.placed, on_a_node.map_or(reach, |hit| hit.distance));
+        cells
+            .cast_ray(ray, reach, &|cell| !self.takes_cell(cell), &|solid| solid.is_collidable() && accept(solid))
+            .or(on_a_node)
     }
 
     fn visit_solids<'a>(&'a self, region: &Bounds, visit: &mut dyn FnMut(&'a Solid<Self::Id>)) {
@@ -118,7 +138,12 @@ impl Scene for Targets<'_> {
             .near(region)
             .map(|(_, solid)| solid)
             .filter(|solid| self.is_target(solid) || self.is_obstacle(solid))
-            .for_each(visit);
+            .for_each(&mut *visit);
+        self.index.cells.placed.visit_solids(region, &|cell| !self.takes_cell(cell), &mut |solid| {
+            if solid.is_collidable() {
+                visit(solid);
+            }
+        });
     }
 
     fn visit_sockets<'a>(&'a self, region: &Bounds, visit: &mut dyn FnMut(Socket<'a, Self::Id>)) {

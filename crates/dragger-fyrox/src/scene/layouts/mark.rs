@@ -1,6 +1,6 @@
 //! What a layout's member has on it: its place in the layout, and how it was laid.
 
-use super::{property, set_property};
+use super::{property, set_property, specimen, text};
 use crate::scene::Id;
 use crate::scene::profile::own_profile;
 use crate::scene::props::subtree;
@@ -62,6 +62,10 @@ pub fn write(node: &mut Node, mark: Mark) {
     Stored { mark, came_locked: is_locked(node), place: place_of(node), rotation }.write(node);
 }
 
+pub fn is_on(node: &Base) -> bool {
+    property(node, PROPERTY).is_some()
+}
+
 /// Makes a node a plain prop.
 pub fn remove(node: &mut Node) {
     set_property(node, PROPERTY, None);
@@ -81,8 +85,12 @@ pub fn members(graph: &Graph, layout: Id) -> Vec<Member<Id>> {
         for &id in graph.try_get_node(parent).map_or(&[][..], |parent| parent.children()) {
             match member(graph, id) {
                 Some(member) => members.push(member),
-                None => parents
-                    .extend(graph.try_get_node(id).is_ok_and(|node| super::text::of(node).is_none()).then_some(id)),
+                None => parents.extend(
+                    graph
+                        .try_get_node(id)
+                        .is_ok_and(|node| text::of(node).is_none() && !specimen::is_a_holder(node))
+                        .then_some(id),
+                ),
             }
         }
     }

@@ -1,7 +1,9 @@
 //! Layouts, kept in the `properties` of stock nodes, so that any editor and any game loads them.
 
+pub mod cell;
 pub mod mark;
 pub mod source;
+pub mod specimen;
 pub mod text;
 
 use fyrox::scene::base::{Base, Property, PropertyValue};

@@ -53,6 +53,9 @@ pub fn run(setup: Setup, jobs: JobQueue) -> Result<(), Error> {
 
     let mailbox =
         Mailbox::new(setup.game_plugins.into_iter().map(|plugin| plugin.add_to_game(&mut executor)).collect());
+    if setup.dragger {
+        executor.add_plugin(dragger_fyrox::GamePlugin::default());
+    }
     let state = State {
         runtime: None,
         window: None,
