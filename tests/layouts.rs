@@ -21,7 +21,7 @@ const WOOD: &str = "Area of Pine and 1 more";
 const LAY: &str = r#"Tool(Area), Choose(["Pine", "Oak"]), Press(-8, 0, -6), Release, Press(8, 0, -6), Release, Press(8, 0, 6), Release,
     DoubleClick(-8, 0, 6), Tool(Path), Choose(["Tile"]), Press(-10, 0, 0), Release, DoubleClick(10, 0, 0), Tool(Select)"#;
 const REVISE: &str = r#"Select(["Line of Tile"]), Press(10, 0, 0), MoveTo(10, 0, 5), Release,
-    Select(["Area of Pine and 1 more"]), Change(entry: "Oak", density: 0.5), Change(brush_spin: 90), Expect(errors: 0)"#;
+    Select(["Area of Pine and 1 more"]), Change(entry: "Oak", density: 0.8), Change(brush_spin: 90), Expect(errors: 0)"#;
 
 /// A copy of the sample's project, which has three prefabs.
 fn project() -> tempfile::TempDir {

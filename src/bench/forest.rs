@@ -118,7 +118,7 @@ fn in_a_window(project: &Path, line: Line) -> Result<Line, Error> {
     crate::level::visit_with(Harness::new(Host::Game, scenario).window(true, None), |driver| {
         let (mut frames, mut draws) = (Samples::default(), None);
         for _ in 0..FRAMES {
-            driver.wait(0.1)?;
+            driver.wait(0.02)?;
             let (calls, time) = driver.last_frame()?.ok_or_else(|| Error::unusable("No window has opened."))?;
             frames.add(time);
             draws = Some(calls);

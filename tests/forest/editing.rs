@@ -164,3 +164,30 @@ fn too_many_are_refused_with_the_limit() {
     );
     played(Host::Game, &fields(project.path(), vast), &steps);
 }
+
+#[test]
+fn the_audit_finds_and_mends_packed_props_that_the_ground_has_left() -> Result<(), Error> {
+    let project = Path::new(env!("CARGO_TARGET_TMPDIR")).join("audited-batches");
+    std::fs::create_dir_all(&project).unwrap();
+    // Only its name says that it is planted, and that must outlast the palette.
+    let bush = r#"(name: "Bush", shape: Model("data/props/bush.rgs"), spacing: 2), (name: "Tile""#;
+    crate::support::copy_folder(&crate::support::repository().join("assets/data/props"), &project.join("data/props"));
+    let steps = format!(
+        r#"{}, Change(form: Batches), Do(AddEntry("Bush")), Expect(findings: 0), Save("data/hill.rgs")"#,
+        lay(12.0)
+    );
+    played(Host::Game, &fields(&project, HILL).replace(r#"(name: "Tile""#, bush), &steps);
+
+    harness(Host::Game, &opened(&project, "data/hill.rgs")).run(|driver| {
+        driver.play("Expect(findings: 0)")?;
+        let (hill, props) = (driver.node("Hill")?, driver.report()?.props);
+        driver.with_scene(move |scene| _ = scene.graph[hill].local_transform_mut().offset([0.0, -0.3, 0.0].into()))?;
+        let findings = driver.audit(1e-3, |_, _| {})?;
+        assert_eq!(findings.len(), props);
+        assert!(
+            findings.iter().all(|finding| (finding.kind.as_str(), finding.severity.as_str()) == ("floating", "error"))
+        );
+        assert!(findings.iter().any(|finding| (finding.node.as_str(), finding.model.as_str()) == ("Bush", "bush.rgs")));
+        driver.play(&format!("Do(FixAll), Expect(errors: 0, props: {props})"))
+    })
+}

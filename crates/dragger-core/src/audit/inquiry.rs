@@ -6,26 +6,36 @@ use super::remedy::remedy;
 use super::severity::{Evidence, Habits};
 use super::snapshot::Snapshot;
 use super::verdict::{Verdict, with_case};
-use super::{Finding, Severity};
+use super::{Fault, Finding, Reason, Severity};
 use crate::level::threads::in_parallel;
 use crate::level::{Draft, Level, MeasuredProp, Settings, Step, Target, Targets};
 use crate::support::Supports;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// One fix can uncover another fault, so it looks again this many times.
 const MOST_ROUNDS: usize = 4;
 
 pub struct Inquiry {
-    level: Snapshot,
+    pub level: Snapshot,
     settings: Settings,
     tolerance: f64,
-    checked: AtomicUsize,
+    checked: Arc<AtomicUsize>,
 }
 
 impl Inquiry {
     pub fn new(level: Snapshot, settings: Settings, tolerance: f64) -> Self {
-        Self { level, settings, tolerance, checked: AtomicUsize::new(0) }
+        Self { level, settings, tolerance, checked: Arc::default() }
+    }
+
+    /// One of another level, which counts on from this one's props.
+    pub fn sequel(&self, level: Snapshot) -> Self {
+        Self { level, checked: self.checked.clone(), ..*self }
+    }
+
+    pub fn start_counting(&self) {
+        self.checked.store(0, Ordering::Relaxed);
     }
 
     pub fn checked(&self) -> usize {
@@ -99,7 +109,6 @@ impl Inquiry {
     ) -> Vec<Finding<u32>> {
         let (count, supports) = (self.level.props().len(), self.supports(level, Targets::Both));
         let by_settings = self.supports(level, self.settings.targets);
-        self.checked.store(0, Ordering::Relaxed);
         in_parallel(count, |prop| self.level.solids(prop as usize).iter().for_each(|solid| solid.mesh().build_tree()));
         let mut verdicts = in_parallel(count, |prop| {
             self.checked.fetch_add(1, Ordering::Relaxed);
@@ -127,6 +136,10 @@ impl Inquiry {
                 || habits.is_broken_by(own).then(|| with_case(&supports, prop, |case| case.as_guest())).flatten();
             let verdict = &overall.in_context(verdicts[prop as usize].clone().or_else(strayed)?);
             let reason = with_case(&supports, prop, |case| Some(habits.reason(&overall, own, case, verdict)))?;
+            // Scatter is never meant to float, however much of it does.
+            let is_a_gap =
+                verdict.fault == Fault::Floating && reason != Reason::Slight && self.level.scattered.contains(&prop);
+            let reason = if is_a_gap { Reason::Gap } else { reason };
             let (&Verdict { fault, other, .. }, severity) = (verdict, reason.severity());
             let fixable = severity == Severity::Error && remedy(&supports, prop, verdict, true).is_some();
             Some(Finding { prop, fault, other, fix: verdict.fix(), severity, reason, fixable })

@@ -3,6 +3,7 @@
 mod adrift;
 mod finding;
 mod inquiry;
+mod parts;
 mod piles;
 mod remedy;
 mod run;

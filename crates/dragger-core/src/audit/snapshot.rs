@@ -1,17 +1,20 @@
 //! A copy of a level's shapes, for work on another thread.
 
+use super::parts::{Forest, Part};
 use crate::geometry::{Bounds, Hit, Ray, Solid, SolidKind};
-use crate::level::{KnownBonds, Level, Prop, PropSet, Scene, Socket};
+use crate::level::{Draft, Identity, KnownBonds, Level, Prop, PropSet, Scene, Socket};
 use crate::support::subject::own_shape;
 use glam::DAffine3;
-use rustc_hash::FxHashMap;
-use std::hash::Hash;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 /// Props are named by their places in the list, and covered colliders by numbers from the other end.
 #[derive(Default)]
 pub struct Snapshot {
     entries: Vec<Entry>,
+    /// The members of scatter that are as they were laid.
+    pub scattered: FxHashSet<u32>,
     /// Its tree is built by the thread that first needs it.
     set: OnceLock<PropSet<u32>>,
 }
@@ -36,14 +39,33 @@ impl Snapshot {
             };
             Entry { solids: prop.solids().collect(), prop, riders: Vec::new() }
         };
-        Self { entries: props.into_iter().zip(0..).map(entry).collect(), set: OnceLock::new() }
+        Self { entries: props.into_iter().zip(0..).map(entry).collect(), ..Self::default() }
     }
 
-    /// The copy, and the level's id for each of its props.
+    /// The copy, and the level's id for each of its props. It has no packed members, which make room for others.
     pub fn of<L: Level + ?Sized>(level: &L) -> (Self, Vec<L::Id>) {
         let mut copying = Copying::new(level);
         copying.copy(level, usize::MAX);
-        copying.finish()
+        let (Part { level, ids }, _) = copying.finish();
+        (level, ids)
+    }
+
+    pub fn add<Id: Copy>(&mut self, prop: Prop<Id>) {
+        let prop = prop.renamed(self.entries.len() as u32);
+        self.entries.push(Entry { solids: prop.solids().collect(), prop, riders: Vec::new() });
+    }
+
+    /// Adds a prop of another, as something that is never listed.
+    pub fn add_fixed(&mut self, other: &Self, prop: usize) {
+        let (Entry { prop, solids, .. }, number) = (&other.entries[prop], self.entries.len() as u32);
+        let mut prop = prop.clone().renamed(number);
+        prop.profile.audit = Some(false);
+        let solids = solids.iter().map(|solid| solid.recast(number, number, &DAffine3::IDENTITY)).collect();
+        self.entries.push(Entry { prop, solids, riders: Vec::new() });
+    }
+
+    pub fn bounds_of(&self, prop: usize) -> Bounds {
+        self.solids(prop).iter().fold(Bounds::EMPTY, |all, solid| all.union(&solid.bounds()))
     }
 
     pub fn solids(&self, prop: usize) -> &[Solid<u32>] {
@@ -67,18 +89,25 @@ pub struct Copying<Id> {
     colliders: FxHashMap<Id, u32>,
     /// Each prop's place, and a prop that is beneath its node.
     beneath: Vec<(usize, Id)>,
+    /// These need no copying.
+    forest: Forest<Id>,
 }
 
-impl<Id: Copy + Eq + Hash> Copying<Id> {
+impl<Id: Identity> Copying<Id> {
     /// The level must stay as it is until all is copied.
     pub fn new<L: Level<Id = Id> + ?Sized>(level: &L) -> Self {
         let (snapshot, ids, colliders, beneath) = Default::default();
-        Self { waiting: level.props().into_iter(), snapshot, ids, colliders, beneath }
+        let (mut props, mut cells) = (level.props(), BTreeSet::new());
+        if let Some(all) = level.cells() {
+            props.retain(|&id| all.member(id).map(|member| cells.insert(member.cell.number)).is_none());
+        }
+        let forest = Forest(cells.into_iter().filter_map(|number| level.cells()?.shared(number)).collect());
+        Self { waiting: props.into_iter(), snapshot, ids, colliders, beneath, forest }
     }
 
     /// Copies some more props, and says how many are left.
     pub fn copy<L: Level<Id = Id> + ?Sized>(&mut self, level: &L, count: usize) -> usize {
-        let Self { waiting, snapshot, ids, colliders, beneath } = self;
+        let Self { waiting, snapshot, ids, colliders, beneath, .. } = self;
         for id in waiting.take(count) {
             let (number, mut solids, mut riders) = (ids.len() as u32, Vec::new(), Vec::new());
             let copy = |solid: &Solid<Id>| {
@@ -94,19 +123,21 @@ impl<Id: Copy + Eq + Hash> Copying<Id> {
             if let Some(prop) = own_shape(level, id, copy) {
                 snapshot.entries.push(Entry { prop: prop.renamed(number), solids, riders });
                 ids.push(id);
+                let is_as_laid = || level.layout_member(id).is_some_and(|member| !member.is_edited);
+                snapshot.scattered.extend((Draft::new(level).is_scattered(id) && is_as_laid()).then_some(number));
             }
         }
         waiting.len()
     }
 
-    pub(super) fn finish(self) -> (Snapshot, Vec<Id>) {
-        let Self { mut snapshot, ids, mut beneath, .. } = self;
+    pub(super) fn finish(self) -> (Part<Id>, Forest<Id>) {
+        let Self { mut snapshot, ids, mut beneath, forest, .. } = self;
         beneath.dedup();
         let numbers: FxHashMap<Id, u32> = ids.iter().copied().zip(0..).filter(|_| !beneath.is_empty()).collect();
         for (parent, child) in beneath {
             snapshot.entries[parent].riders.extend(numbers.get(&child));
         }
-        (snapshot, ids)
+        (Part { level: snapshot, ids }, forest)
     }
 }
 

@@ -71,7 +71,7 @@ impl<'a, S: Scene> World<'a, S> {
         self.settings.rest_on == RestOn::Grid && solid.is_kit()
     }
 
-    fn admits(&self, solid: &Solid<S::Id>) -> bool {
+    pub fn admits(&self, solid: &Solid<S::Id>) -> bool {
         let wanted = match (self.settings.targets, solid.kind()) {
             (Targets::Both, SolidKind::CoveredCollider) => self.dynamic,
             (Targets::Both, _) => true,

@@ -160,7 +160,7 @@ pub fn inside_box(index: &SceneIndex, from: DVec2, to: DVec2, context: &Context)
     let is_in_the_box = |member: &Packed<Handle<Node>>| {
         member.prop().is_some_and(|prop| prop.profile().locked != Some(true)) && member.solids().all(holds_solid)
     };
-    let may_be = |member: &Packed<Handle<Node>>| holds(member.middle());
+    let may_be = |member: &Packed<Handle<Node>>| holds(member.bounds().centre());
     let packed = cells.flat_map(|(_, cell)| cell.members()).filter(may_be).filter(is_in_the_box);
     nodes.chain(packed.map(|member| member.id).take(MOST_UNPACKED + 1)).collect()
 }

@@ -65,8 +65,8 @@ impl<'a> Planter<'a> {
     }
 
     fn ground_in(&self, region: &Bounds) -> Vec<&Solid<u32>> {
-        let mut solids = World::bare(self.around, &self.placer.settings).solids(region);
-        solids.retain(|solid| self.around.surface.includes(solid));
+        let (mut solids, world) = (self.around.ground_in(region), World::bare(self.around, &self.placer.settings));
+        solids.retain(|solid| world.admits(solid));
         solids
     }
 

@@ -20,8 +20,9 @@ pub struct Surroundings {
     pub on_their_layer: FxHashSet<(Key, u32)>,
     obstacles: FxHashSet<u32>,
     list: Vec<Solid<u32>>,
-    /// Its tree is built by the thread that uses it.
+    /// Their trees are built by the thread that uses them.
     solids: OnceLock<SolidSet<u32>>,
+    ground: OnceLock<SolidSet<u32>>,
 }
 
 pub struct Neighbour {
@@ -82,7 +83,27 @@ impl Surroundings {
             let layer_at = |point: DVec3| level.top_layer(ids[terrain as usize], point);
             on_their_layer.extend(places_on_their_layer(grower, patch, layer_at).into_iter().map(|key| (key, terrain)));
         }
-        (Self { surface: renamed, paving, neighbours, on_their_layer, obstacles, list, solids: OnceLock::new() }, ids)
+        (
+            Self {
+                surface: renamed,
+                paving,
+                neighbours,
+                on_their_layer,
+                obstacles,
+                list,
+                solids: OnceLock::new(),
+                ground: OnceLock::new(),
+            },
+            ids,
+        )
+    }
+
+    /// The solids of the layout's surface whose boxes meet a region.
+    pub fn ground_in(&self, region: &Bounds) -> Vec<&Solid<u32>> {
+        let ground = self.ground.get_or_init(|| {
+            SolidSet::of(self.list.iter().filter(|solid| self.surface.includes(solid)).cloned().collect())
+        });
+        ground.near(region).map(|(_, solid)| solid).collect()
     }
 
     fn solids(&self) -> &SolidSet<u32> {

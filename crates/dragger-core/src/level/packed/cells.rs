@@ -44,6 +44,11 @@ impl<Id: Identity> Cells<Id> {
         self.cells.get(&number).map(|(cell, _)| &**cell)
     }
 
+    /// The same, to keep.
+    pub(crate) fn shared(&self, number: u32) -> Option<Arc<PlacedCell<Id>>> {
+        self.cells.get(&number).map(|(cell, _)| cell.clone())
+    }
+
     /// In the order of their numbers.
     pub fn iter(&self) -> impl Iterator<Item = &PlacedCell<Id>> {
         self.cells.values().map(|(cell, _)| &**cell)

@@ -125,6 +125,12 @@ impl<Id: Identity> PlacedCell<Id> {
         self.roll().numbers.iter().enumerate().map(member)
     }
 
+    /// Those whose boxes meet a region, some of them more than once.
+    pub(crate) fn members_in(&self, region: &Bounds) -> impl Iterator<Item = Packed<'_, Id>> + use<'_, Id> {
+        let ids = self.solids().near(region).map(|(_, solid)| solid.prop());
+        ids.filter_map(|id| self.member(id, (self.ids.address)(id)?.member))
+    }
+
     pub(super) fn member(&self, id: Id, number: u32) -> Option<Packed<'_, Id>> {
         Some(Packed { id, cell: self, place: *self.roll().places.get(&number)? as usize })
     }
@@ -189,10 +195,10 @@ impl<'a, Id: Identity> Packed<'a, Id> {
         self.model_and_shift().map(|(model, shift)| model.clone().renamed(self.id).shifted(&shift))
     }
 
-    /// The middle of its box.
-    pub fn middle(&self) -> DVec3 {
-        let middle = self.cell.boxes[self.instance().model as usize].map_or(DVec3::ZERO, |own| own.centre());
-        self.cell.shift.transform_point3(self.instance().transform().transform_point3(middle))
+    /// A box round it, which needs no shapes.
+    pub fn bounds(&self) -> Bounds {
+        let own = self.cell.boxes[self.instance().model as usize];
+        own.map_or(Bounds::EMPTY, |own| own.transformed(&(self.cell.shift * self.instance().transform())))
     }
 
     /// It as a member of its layout. Only a node can have been edited.

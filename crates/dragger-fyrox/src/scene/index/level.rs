@@ -5,7 +5,7 @@ use crate::convert::vector3;
 use crate::convert::{affine, point};
 use crate::scene::Id;
 use crate::scene::catalogue::CatalogueEntry;
-use crate::scene::layouts::{mark, specimen};
+use crate::scene::layouts::{mark, source, specimen};
 use crate::scene::props::{is_a_made_group, lineage};
 use dragger_core::Pick;
 use dragger_core::internal::{Cells, KnownBonds, KnownPoses, Packed};
@@ -66,7 +66,7 @@ impl Level for Targets<'_> {
         // A model's own graph need not have its world transforms worked out.
         let (entry, mut scratch) = (self.index.prefab_entry(name)?, Graph::new());
         let root = entry.instantiate(&mut scratch)?;
-        scratch[root].set_name(name);
+        scratch[root].set_name(source::title(name));
         let own = subtree(&scratch, root).fold(Profile::default(), |profile, (_, node)| profile.or(&profile_of(node)));
         let profile = own.or(&self.index.model_profile(Some(entry.prefab.clone())));
         let prefab = self.index.describe(&scratch, &[root])?.with_profile(profile).renamed(Id::NONE);
