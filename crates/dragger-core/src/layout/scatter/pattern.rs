@@ -1,5 +1,6 @@
 //! An endless pattern of places that are evenly spread. Whether it has one at some cell depends only on the cells round it.
 
+use super::coverage::{Patch, grown};
 use crate::edit::dice::Dice;
 use crate::level::layout::Girth;
 use glam::{DVec2, I64Vec2};
@@ -7,6 +8,9 @@ use rustc_hash::FxHashMap;
 
 /// A cell is this share of the least distance between places.
 pub const CELL: f64 = 0.5;
+
+/// So many cells take 32 MB.
+const MOST_IN_ROWS: f64 = 1e6;
 
 /// What would stand at a place.
 #[derive(Clone, Copy)]
@@ -37,9 +41,19 @@ pub struct Pattern<F> {
     /// No occupant reaches further than this.
     widest: f64,
     occupant: F,
-    /// For each cell, whether it keeps its distance, and whether its occupant has room too.
-    spaced: FxHashMap<I64Vec2, bool>,
-    roomy: FxHashMap<I64Vec2, bool>,
+    /// What is known of the cells in and just round the patch that is asked about, row by row from its `first`, and of any others.
+    near: Vec<Option<Known>>,
+    first: I64Vec2,
+    size: I64Vec2,
+    far: FxHashMap<I64Vec2, Option<Known>>,
+}
+
+#[derive(Clone, Copy)]
+struct Known {
+    place: Place,
+    /// Whether it keeps its distance, and whether its occupant has room too.
+    is_spaced: Option<bool>,
+    is_roomy: Option<bool>,
 }
 
 impl Occupant<'_> {
@@ -89,16 +103,34 @@ fn around(cell: I64Vec2, rings: i64) -> impl Iterator<Item = I64Vec2> {
 }
 
 impl<'a, F: Fn(I64Vec2) -> Occupant<'a>> Pattern<F> {
-    pub fn new(dice: Dice, spacing: f64, widest: f64, occupant: F) -> Self {
-        Self { dice, spacing, widest, occupant, spaced: FxHashMap::default(), roomy: FxHashMap::default() }
+    pub fn new(dice: Dice, spacing: f64, widest: f64, patch: Patch, occupant: F) -> Self {
+        let [first, last] = grown(patch, 2.0 * spacing).map(|end| (end / (CELL * spacing)).floor().as_i64vec2());
+        let size =
+            Some(last - first + 1).filter(|size| size.as_dvec2().element_product() <= MOST_IN_ROWS).unwrap_or_default();
+        let near = vec![None; size.element_product() as usize];
+        Self { dice, spacing, widest, occupant, near, first, size, far: FxHashMap::default() }
+    }
+
+    #[inline]
+    fn known(&mut self, cell: I64Vec2) -> &mut Known {
+        let within = cell - self.first;
+        let slot = match within.cmpge(I64Vec2::ZERO).all() && within.cmplt(self.size).all() {
+            true => &mut self.near[(within.y * self.size.x + within.x) as usize],
+            false => self.far.entry(cell).or_default(),
+        };
+        slot.get_or_insert_with(|| Known {
+            place: Place::in_cell(cell, self.dice, self.spacing),
+            is_spaced: None,
+            is_roomy: None,
+        })
     }
 
     fn cell_size(&self) -> f64 {
         CELL * self.spacing
     }
 
-    pub fn place(&self, cell: I64Vec2) -> Place {
-        Place::in_cell(cell, self.dice, self.spacing)
+    pub fn place(&mut self, cell: I64Vec2) -> Place {
+        self.known(cell).place
     }
 
     /// A cell's occupant, if the cell has a place.
@@ -107,23 +139,24 @@ impl<'a, F: Fn(I64Vec2) -> Occupant<'a>> Pattern<F> {
     }
 
     fn is_spaced(&mut self, cell: I64Vec2) -> bool {
-        if let Some(&known) = self.spaced.get(&cell) {
+        if let Some(known) = self.known(cell).is_spaced {
             return known;
         }
         let own = self.place(cell);
         let is_spaced = !around(cell, CELL.recip() as i64).any(|other| {
             let theirs = self.place(other);
-            theirs.rank < own.rank && theirs.at.distance(own.at) < self.spacing && self.is_spaced(other)
+            theirs.rank < own.rank
+                && theirs.at.distance_squared(own.at) < self.spacing * self.spacing
+                && self.is_spaced(other)
         });
-        self.spaced.insert(cell, is_spaced);
-        is_spaced
+        *self.known(cell).is_spaced.insert(is_spaced)
     }
 
     fn is_roomy(&mut self, cell: I64Vec2) -> bool {
         if !self.is_spaced(cell) || 2.0 * self.widest <= self.spacing {
             return self.is_spaced(cell);
         }
-        if let Some(&known) = self.roomy.get(&cell) {
+        if let Some(known) = self.known(cell).is_roomy {
             return known;
         }
         let (own, occupant) = (self.place(cell), (self.occupant)(cell));
@@ -137,8 +170,7 @@ impl<'a, F: Fn(I64Vec2) -> Occupant<'a>> Pattern<F> {
                 && occupant.touches(&(self.occupant)(other), distance)
                 && self.is_roomy(other)
         });
-        self.roomy.insert(cell, is_roomy);
-        is_roomy
+        *self.known(cell).is_roomy.insert(is_roomy)
     }
 }
 

@@ -99,12 +99,13 @@ pub fn grow(grower: &Grower, around: &Surroundings, patch: Patch) -> (Harvest, V
 
 fn seeds<'a>(grower: &'a Grower, tier: &Tier, patch: Patch) -> Vec<Seed<'a>> {
     let occupant = |cell| grower.occupant(&tier.entries, tier.key(cell));
-    let mut pattern = Pattern::new(tier.dice, tier.spacing, tier.widest, occupant);
+    let Some(patch) = grower.clipped(patch) else { return Vec::new() };
+    let mut pattern = Pattern::new(tier.dice, tier.spacing, tier.widest, patch, occupant);
     let seed = |cell| {
         let place = Some(pattern.place(cell)).filter(|place| grower.coverage.may_have(place.at))?;
         Some(Seed { key: tier.key(cell), at: place.at, rank: place.rank, occupant: pattern.occupant(cell)? })
     };
-    grower.clipped(patch).into_iter().flat_map(|patch| squares(patch, CELL * tier.spacing)).filter_map(seed).collect()
+    squares(patch, CELL * tier.spacing).filter_map(seed).collect()
 }
 
 impl<'a> Plot<'a> {

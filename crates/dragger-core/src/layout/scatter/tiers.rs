@@ -99,7 +99,7 @@ pub fn tiers(layout: &Layout, region: &Region, models: &[Model<u32>], is_upright
         let (last, scale) = (tiers.len() - 1, 1.0 + variation.size.unwrap_or_default());
         let (tier, size) = (&mut tiers[known.unwrap_or(last)], models[place].measured.body.own.size());
         let lean = size.y * variation.tilt.unwrap_or_default().to_radians().sin();
-        let reach = if is_upright(place) { size.with_y(0.0).length() * 0.75 + lean } else { 1.5 * size.length() };
+        let reach = if is_upright(place) { size.with_y(0.0).length() * 0.75 + lean } else { size.length() };
         tier.entries.push(place);
         tier.widest = tier.widest.max(entry.girth.widest() * scale);
         tier.reach = tier.reach.max(reach * scale).max(tier.widest);
