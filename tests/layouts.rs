@@ -80,7 +80,7 @@ fn saving_and_opening_make_no_difference_to_any_later_change() {
     let project = project();
     let changes = [
         REVISE,
-        r#"Select(["Oak 6"]), Do(Delete), Select(["Pine 2"]), Tap("R"), Do(SelectLayout), Change(seed: 3)"#,
+        r#"Select(["Oak 6"]), Do(Delete), Select(["Pine 2"]), Tap("R"), Do(SelectLayout), Change(seed: 1)"#,
         r#"Select(["Line of Tile"]), Do(Turn(30))"#,
         r#"Select(["Area of Pine and 1 more"]), Tap("ArrowLeft"), Change(density: 0.8)"#,
     ];

@@ -1,7 +1,8 @@
 use dragger_fyrox::Change;
+use fyrox::graph::SceneGraph;
 use fyroxed_base::command::{Command, CommandContext, CommandTrait};
-use fyroxed_base::scene::Selection;
 use fyroxed_base::scene::commands::GameSceneContext;
+use fyroxed_base::scene::{GameScene, Selection};
 use fyroxed_base::{Editor, Message};
 
 /// A change as one step of the editor's history.
@@ -48,8 +49,16 @@ fn fold_new_nodes(change: &Change, editor: &mut Editor) {
     else {
         return;
     };
+    let Some(scene) = editor.scenes.current_scene_controller_ref().downcast_ref::<GameScene>() else { return };
+    let graph = &editor.engine.scenes[scene.scene].graph;
+    let with_its_children = |node| {
+        [node].into_iter().chain(graph.try_get_node(node).map_or(&[][..], |node| node.children()).iter().copied())
+    };
     let infos = &mut editor.settings.scene_settings.entry(path).or_default().node_infos;
-    change.added().for_each(|node| infos.entry(node.into()).or_default().is_expanded = false);
+    change
+        .added()
+        .flat_map(with_its_children)
+        .for_each(|node| infos.entry(node.into()).or_default().is_expanded = false);
 }
 
 impl ChangeCommand {

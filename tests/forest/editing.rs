@@ -191,3 +191,46 @@ fn the_audit_finds_and_mends_packed_props_that_the_ground_has_left() -> Result<(
         driver.play(&format!("Do(FixAll), Expect(errors: 0, props: {props})"))
     })
 }
+
+#[test]
+fn what_is_set_on_a_member_or_locked_stays_right_when_the_layout_moves() -> Result<(), Error> {
+    let mushroom = r#"(name: "Cap", shape: Box(0.15, 0.3, 0.15), profile: (sink: 0.05)), (name: "Tile""#;
+    for form in ["Nodes", "Batches"] {
+        harness(Host::Game, &stage(HILL).replace(r#"(name: "Tile""#, mushroom)).run(|driver| {
+            driver.play(&format!("{}, Change(form: Batches)", lay(12.0)))?;
+            let (pine, stone) = (near_the_middle(driver, "Pine")?[0], near_the_middle(driver, "Stone")?[0]);
+            driver.play(&format!("Select([{WOOD:?}]), Change(form: {form}), Select([])"))?;
+            let props = driver.report()?.props;
+            driver.play(&format!(
+                r#"Camera(eye: (0, 60, 0), target: (0, 0, 0), up: (0, 0, -1), ortho_height: 30), Press({}, 0, {}), Release, Do(Lock),
+                Tool(Place), Choose(["Cap"]), Press({}, 0, {}), Release, Tool(Select), Expect(props: {}, errors: 0)"#,
+                pine.x, pine.z, stone.x, stone.z, props + 1
+            ))?;
+            assert!(driver.position("Cap")?.y as f32 > stone.y + 0.2, "{form}");
+            driver.play(&format!("Select([{WOOD:?}])"))?;
+            (0..8).try_for_each(|_| driver.play(&format!(r#"Tap("ArrowRight"), Expect(props: {}, errors: 0)"#, props + 1)))?;
+            // The audit passes over what is locked.
+            driver.play(&format!("Select([]), Press({}, 0, {}), Release, Do(Lock), Expect(findings: 0)", pine.x + 8.0, pine.z))?;
+            assert!(driver.report()?.selection[0].starts_with("Pine"));
+            Ok(())
+        })?;
+    }
+    Ok(())
+}
+
+#[test]
+fn select_same_and_a_prefab_take_packed_members_as_they_take_nodes() {
+    let project = tempfile::tempdir().unwrap();
+    crate::support::copy_folder(&crate::support::repository().join("tests/samples/layouts-v1"), project.path());
+    let [as_nodes, packed] = ["Nodes", "Batches"].map(|form| {
+        let steps = format!(
+            r#"Select([{WOOD:?}]), Change(form: {form}), SavePrefab("{form}.rgs"),
+            Select([]), Press(-19, 0, -19), MoveTo(0, 0, 0), Release, Do(SelectSame)"#
+        );
+        let selected = played(Host::Game, &opened(project.path(), "batches.rgs"), &steps);
+        let aloft = format!(r#"{FLOOR}, (name: "Copse", shape: Model("{form}.rgs"), position: (0, 3, 0))"#);
+        played(Host::Game, &fields(project.path(), &aloft), "Expect(findings: 40)");
+        selected[0].selection.len()
+    });
+    assert_eq!([as_nodes, packed], [40, 40]);
+}

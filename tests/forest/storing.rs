@@ -111,3 +111,15 @@ fn the_editor_says_that_a_game_needs_the_line_and_again_at_play() -> Result<(), 
         Ok(())
     })
 }
+
+#[test]
+fn props_of_a_model_that_is_no_file_outlast_a_save_in_both_forms() {
+    let project = tempfile::tempdir().unwrap();
+    for form in ["Nodes", "Batches"] {
+        let steps = format!(r#"{}, Change(form: {form}), Save("data/{form}.rgs")"#, lay(12.0));
+        let props = played(Host::Game, &fields(project.path(), FLOOR), &steps)[0].props;
+        let steps =
+            format!("Expect(props: {props}), Select([{WOOD:?}]), Do(Unpack), Expect(props: {props}, findings: 0)");
+        played(Host::Editor, &opened(project.path(), &format!("data/{form}.rgs")), &steps);
+    }
+}

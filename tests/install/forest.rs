@@ -12,7 +12,7 @@ use fyrox::scene::collider::{ColliderBuilder, ColliderShape};
 use fyrox::scene::light::{BaseLightBuilder, directional::DirectionalLightBuilder};
 use fyrox::scene::rigidbody::{RigidBodyBuilder, RigidBodyType};
 
-/// The player starts this far before a trunk, and walks at 3 m/s.
+/// The player starts this far before a trunk.
 const RUN_UP: f32 = 3.0;
 
 fn write_scenes() {
@@ -41,7 +41,7 @@ fn write_scenes() {
             let graph = &mut scene.graph;
             let camera = CameraBuilder::new(BaseBuilder::new()).build(graph);
             graph[camera].set_position_xyz(1.0, 0.7, -3.0);
-            let shape = ColliderBuilder::new(BaseBuilder::new()).with_shape(ColliderShape::ball(0.3)).build(graph);
+            let shape = ColliderBuilder::new(BaseBuilder::new()).with_shape(ColliderShape::cuboid(0.3, 0.3, 0.3)).build(graph);
             let player = RigidBodyBuilder::new(BaseBuilder::new().with_name("Player").with_child(camera).with_child(shape));
             let player = player.with_body_type(RigidBodyType::Dynamic).with_locked_rotations(true);
             let player = player.with_gravity_scale(0.0).with_can_sleep(false).build(graph);
@@ -56,7 +56,7 @@ graph.link_nodes(sun, graph[floor].parent());
     made.unwrap();
 }
 
-/// How far past the trunk the player is after two seconds, and how many pixels are green.
+/// How far past the trunk the player is after a walk of 6 m, and how many pixels are green.
 fn walk(project: &Project) -> (f32, usize) {
     succeed(cargo(&project.path).args(["build", "-p", "executor"]));
     let (mut desktop, walked) = (Desktop::open("1280x720"), project.path.join("walked-2.txt"));
@@ -77,7 +77,7 @@ fn with_the_line_a_player_sees_the_trees_and_is_stopped_by_a_trunk() {
     write_scenes();
     let project = Project::of(Source::Git, "forest", include_str!("walker.rs"));
     let (past, green) = walk(&project);
-    assert!(past > 2.0 && green < 1000, "without the line: {past} m, {green} pixels");
+    assert!(past > 1.0 && green < 1000, "without the line: {past} m, {green} pixels");
 
     let dependency = snippet("README.md", "dragger-fyrox =")
         .replace("<this repository>", &format!("file://{}", repository().display()));

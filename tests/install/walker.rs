@@ -2,7 +2,7 @@ use fyrox::core::{algebra::Vector3, reflect::prelude::*, visitor::prelude::*};
 use fyrox::graph::SceneGraph;
 use fyrox::plugin::{Plugin, PluginContext, error::GameResult};
 
-/// The template's game. Its player walks along Z, and writes down how far it has come each second.
+/// The template's game. Its player walks along Z, and writes down how far it has come after each 60 ticks.
 #[derive(Default, Visit, Reflect, Debug)]
 #[reflect(non_cloneable)]
 pub struct Game {
@@ -19,7 +19,8 @@ impl Plugin for Game {
         let Some(graph) = context.scenes.iter_mut().next().map(|scene| &mut scene.graph) else { return Ok(()) };
         let Some((player, _)) = graph.find_by_name_from_root("Player") else { return Ok(()) };
         let body = graph[player].as_rigid_body_mut();
-        body.set_lin_vel(Vector3::z() * 3.0);
+        // A slow window takes long ticks, so it goes 5 cm in each.
+        body.set_lin_vel(Vector3::z() * (0.05 / context.dt).min(3.0));
         self.ticks += 1;
         if self.ticks % 60 == 0 {
             std::fs::write(format!("walked-{}.txt", self.ticks / 60), body.global_position().z.to_string()).unwrap();

@@ -14,7 +14,9 @@ use crate::edit::refused;
 use crate::geometry::Bounds;
 use crate::level::packed::CellChange;
 
-use crate::level::{Draft, Identity, Key, Layout, Level, Mark, Member, Plan, Record, Refusal, Shape, World};
+use crate::level::{
+    Draft, Identity, Key, Layout, Level, Mark, Member, Plan, Profile, Record, Refusal, Shape, Step, World,
+};
 use crate::place::SurfaceFilter;
 use crate::place::surface_filter::is_as_large_as_land;
 
@@ -154,13 +156,19 @@ impl<Id: Identity> Turn<Id> {
         };
         let loose: Vec<Id> = by_hand
             .iter()
-            .filter(|member| !member.is_locked)
+            // A lock keeps it from following the ground, but not from going along with its layout.
+            .filter(|member| !member.is_locked || (self.has_moved && !level.bounds(member.id).is_empty()))
             .filter(is_on_new_ground)
             .map(|member| member.id)
             .collect();
         if !loose.is_empty() {
             let mut draft = Draft::new(level);
             plan.steps.iter().for_each(|step| draft.push(step.clone()));
+            let unlock = Profile { locked: Some(false), ..Profile::default() };
+            for &id in loose.iter().filter(|&&id| level.prop(id).is_some_and(|prop| prop.profile.locked == Some(true)))
+            {
+                draft.push(Step::Amend(id, unlock.into()));
+            }
             plan.steps.extend(drop_all(&draft, &loose, &self.layout.settings).steps);
         }
         loose.into_iter().map(|id| level.bounds(id)).collect()

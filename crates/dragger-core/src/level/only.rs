@@ -18,4 +18,8 @@ impl<S: Scene + ?Sized> Scene for Only<'_, S> {
             }
         });
     }
+
+    fn is_obstacle(&self, solid: &Solid<S::Id>) -> bool {
+        self.0.is_obstacle(solid)
+    }
 }

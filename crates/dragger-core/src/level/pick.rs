@@ -132,7 +132,7 @@ fields! {
             /// It grows only where a terrain shows this layer, counted from 1. With 0 it grows on any.
             layer: Option<f64> = "Layer", number(0.0, 255.0);
         /// How far from the camera it is drawn in a large layout, in metres. With 0, that is 200 times its size.
-            draw_distance: Option<f64> = "Draw Distance", number(0.0, f64::INFINITY);
+            draw_distance: Option<f64> = "Drawn To", number(0.0, f64::INFINITY);
         }
         "Path" {
             /// How far its lane is from the middle of a path, in metres.

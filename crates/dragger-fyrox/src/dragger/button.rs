@@ -106,20 +106,13 @@ impl Dragger {
             (State::Boxing { from }, _) => {
                 let mut inside =
                     select::inside_box(&self.index, from, self.cursor(&context.view).unwrap_or(from), context);
-                let is_packed = |prop: &Id| self.index.packed(*prop).is_some();
-                let are_too_many = inside.iter().filter(|prop| is_packed(prop)).count() > select::MOST_UNPACKED;
-                inside.retain(|prop| !(are_too_many && is_packed(prop)));
+                let too_many = select::limit_packed(&mut inside, &self.index);
                 let (count, inside) = (inside.len(), select::without_stray_tiles(inside, &self.index, context));
                 let left_out = count - inside.len();
                 self.notice = (left_out > 0).then(|| {
                     format!("Floor tiles left out: {left_out}  |  Box the whole floor, or only tiles, to select them")
                 });
-                if are_too_many {
-                    self.notice = Some(format!(
-                        "A box takes at most {} batched props. Select their layout instead",
-                        select::MOST_UNPACKED
-                    ));
-                }
+                self.notice = too_many.or(self.notice.take());
                 select::replace_or_add(inside, modifiers.shift, context.selection);
             }
             _ => return Response::default(),

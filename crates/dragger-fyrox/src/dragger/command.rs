@@ -120,8 +120,10 @@ impl Dragger {
                 return Some(change);
             }
             Action::SelectSame => {
-                let same = same::of_the_same_models(&self.index, context.graph, roots);
-                return (!same.is_empty()).then(|| Change::select(context.selection, same));
+                let mut same = same::of_the_same_models(&self.index, context.graph, roots);
+                self.notice = select::limit_packed(&mut same, &self.index);
+                return (!same.is_empty())
+                    .then(|| Change::select_props(&same, context.graph, self.index_mut(), context.selection));
             }
             Action::Group => {
                 let change = Change::group(

@@ -1,5 +1,6 @@
 //! Which props are instances of one model, and what replacing one would lose.
 
+use super::select::MOST_UNPACKED;
 use crate::scene::Id;
 use crate::scene::index::{Form, SceneIndex};
 use crate::scene::models::model_of;
@@ -31,7 +32,12 @@ pub fn of_the_same_models(index: &SceneIndex, graph: &Graph, roots: &[Id]) -> Ve
         Some(_) => wanted.contains(&(model, shape)) || wanted.contains(&(None, shape)),
         None => wanted_shapes.contains(shape),
     };
-    subtree(graph, index.root()).map(|(node, _)| node).filter(|&node| kind(node).is_some_and(is_wanted)).collect()
+    let nodes = subtree(graph, index.root()).map(|(node, _)| node).filter(|&node| kind(node).is_some_and(is_wanted));
+    let models: FxHashSet<u64> = wanted.iter().filter_map(|(model, _)| *model).collect();
+    let cells = index.cells().filter(|(_, cell)| matches!(index.layout(graph, cell.layout), Some(Ok(_))));
+    let members = cells.flat_map(|(_, cell)| cell.members()).map(|member| member.id);
+    let packed = members.filter(|&id| index.model_of(graph, id).is_some_and(|model| models.contains(&model.key())));
+    nodes.chain(packed.take(MOST_UNPACKED + 1)).collect()
 }
 
 /// How many scripts, and how many nodes that did not come with them, are at or beneath the props of some roots.

@@ -22,6 +22,9 @@ use glam::{DVec2, DVec3};
 /// A selection makes nodes of at most so many packed members.
 pub const MOST_UNPACKED: usize = 2000;
 
+/// Two hits that are this many metres apart are on twins.
+const TWIN: f64 = 1e-5;
+
 /// What is under the pointer.
 #[derive(Clone, Copy, Debug)]
 pub struct Picked {
@@ -42,11 +45,21 @@ pub fn pick(index: &SceneIndex, cursor: DVec2, context: &Context) -> Option<Pick
     };
     let (graph, sight) = (&*context.graph, Sight::new(&context.view, cursor, &context.preferences.settings));
     let first = context.selection.iter().find_map(socket).or_else(|| index.pick(graph, sight, |_| true));
-    let packed = index.pick_packed(sight, first.map_or(f64::INFINITY, |(_, hit)| hit.distance));
-    let Some(first) = first.filter(|_| packed.is_none()) else { return pick_packed(index, graph, &packed?) };
+    let packed = index.pick_packed(sight, first.map_or(f64::INFINITY, |(_, hit)| hit.distance), |_| true);
+    let is_in_the_selection =
+        |node: Handle<Node>| lineage(graph, index.root(), node).any(|(node, _)| context.selection.contains(&node));
+    let is_selected = |entry: &Entry| is_in_the_selection(entry.node);
+    // A copy that has just been pasted is where its original is, and is what is meant.
+    let has_one = context.selection.len() == 1;
+    let twin = |hit: Hit<Handle<Node>>| {
+        has_one.then(|| index.pick_packed(sight, hit.distance + TWIN, is_in_the_selection)).flatten()
+    };
+    let Some(first) = first.filter(|_| packed.is_none()) else {
+        return pick_packed(index, graph, &packed.and_then(twin).or(packed)?);
+    };
+    let twin = (has_one && !is_selected(first.0)).then(|| index.pick(graph, sight, is_selected)).flatten();
+    let first = twin.filter(|(_, hit)| hit.distance <= first.1.distance + TWIN).unwrap_or(first);
     // A press reaches the selection through what is locked, such as a roof.
-    let is_selected =
-        |entry: &Entry| lineage(graph, index.root(), entry.node).any(|(node, _)| context.selection.contains(&node));
     let behind =
         (first.0.locked && !context.selection.is_empty()).then(|| index.pick(graph, sight, |entry| !entry.locked));
     let (&Entry { node, prop, form, locked, .. }, hit) =
@@ -163,6 +176,15 @@ pub fn inside_box(index: &SceneIndex, from: DVec2, to: DVec2, context: &Context)
     let may_be = |member: &Packed<Handle<Node>>| holds(member.bounds().centre());
     let packed = cells.flat_map(|(_, cell)| cell.members()).filter(may_be).filter(is_in_the_box);
     nodes.chain(packed.map(|member| member.id).take(MOST_UNPACKED + 1)).collect()
+}
+
+/// Leaves the packed members out of some props if they are too many to become nodes, and then says so.
+pub fn limit_packed(props: &mut Vec<Handle<Node>>, index: &SceneIndex) -> Option<String> {
+    let is_packed = |prop: &Handle<Node>| index.cell_of(*prop).is_some();
+    (props.iter().filter(|prop| is_packed(prop)).count() > MOST_UNPACKED).then(|| {
+        props.retain(|prop| !is_packed(prop));
+        format!("At most {MOST_UNPACKED} batched props can be selected at once. Select their layout instead")
+    })
 }
 
 /// A box round furniture leaves out the tiles that happen to be in it. It takes a whole floor, or tiles alone.

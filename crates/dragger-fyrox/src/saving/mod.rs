@@ -87,6 +87,7 @@ impl SceneFile<'_> {
         if !has_type(self.path, &["rgs"]) {
             return Err("This is not a scene's name. End it in .rgs.".to_owned());
         }
+        parts::detach_from_unsaved_models(&mut scene.graph);
         parts::keep_through_a_reload(&mut scene.graph);
         let mark = guard::check(self, &scene.graph)?;
         assets::keep_ids(self, scene)?;

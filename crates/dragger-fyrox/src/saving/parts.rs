@@ -4,12 +4,14 @@
 //! grows at each save. A part that was renamed finds nothing, and has no mesh.
 
 use crate::scene::Id;
+use crate::scene::catalogue::set_private;
 use crate::scene::props::subtree;
 use fyrox::asset::untyped::UntypedResource;
 use fyrox::core::reflect::Reflect;
 use fyrox::core::variable::mark_inheritable_properties_modified;
 use fyrox::fxhash::{FxHashMap, FxHashSet};
 use fyrox::graph::{NodeMapping, PrefabData, SceneGraph};
+use fyrox::resource::model::ModelResource;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 use std::any::TypeId;
@@ -58,6 +60,15 @@ pub fn keep_through_a_reload(graph: &mut Graph) {
         } else {
             make_independent(&mut graph[part], namesakes);
         }
+    }
+}
+
+/// Fyrox saves nothing of a model that is no file, so its instances become plain nodes that keep their own values.
+pub fn detach_from_unsaved_models(graph: &mut Graph) {
+    for node in graph.linear_iter_mut().filter(|node| node.resource().is_some_and(|model| model.kind().is_embedded())) {
+        set_private(node, "resource", None::<ModelResource>);
+        set_private(node, "is_resource_instance_root", false);
+        node.as_reflect_mut(&mut |node| mark_inheritable_properties_modified(node, &[TypeId::of::<UntypedResource>()]));
     }
 }
 

@@ -144,10 +144,10 @@ pub(crate) fn instantiate(model: &ModelResource, graph: &mut Graph) -> Id {
 }
 
 /// Sets a field of a node that has no setter.
-pub(crate) fn set_private<T: Reflect + Copy>(base: &mut Base, field: &str, value: T) {
+pub(crate) fn set_private<T: Reflect + Clone>(base: &mut Base, field: &str, value: T) {
     base.field_mut(field, &mut |field| {
         if let Some(field) = field {
-            field.downcast_mut::<T>(&mut |slot| slot.into_iter().for_each(|slot| *slot = value));
+            field.downcast_mut::<T>(&mut |slot| slot.into_iter().for_each(|slot| *slot = value.clone()));
         }
     });
 }

@@ -79,7 +79,9 @@ impl LayoutPage {
         };
         let forms = Vec::from([ToolKind::Area, ToolKind::Path, ToolKind::Ring, ToolKind::Fill].map(form));
         let keeping = Form::new(ctx, Keeping::FIELDS, "DraggerLayout", form::Layout::TwoToARow, false);
-        let line = widgets::note(ctx, &format!("It is drawn in batches. Each executor of the game needs: {LINE}"));
+        let lines = ["To draw its batches, a game's executors need:", LINE.trim_start_matches("executor.")];
+        let lines = lines.map(|text| widgets::small_label(ctx, text));
+        let line = widgets::stack(ctx, lines);
         let commands = [
             (Action::Reroll, "Lays it again with the next seed. What was edited by hand stays."),
             (

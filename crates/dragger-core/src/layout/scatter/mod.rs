@@ -89,7 +89,10 @@ pub(super) fn wanted<Id: Identity>(
     } else if count > Layout::MOST_MEMBERS {
         return Err(too_many(true));
     } else if was_packed && !packs && count > Layout::MOST_NODES {
-        return Err(too_many(false));
+        return Err(Refusal::Rule(format!(
+            "At most {} props can become nodes. Thin the layout out first",
+            Layout::MOST_NODES
+        )));
     } else if packs != was_packed && part.is_some() && untouched > 0 {
         return wanted(turn, field, None, nodes, by_hand, poses);
     }

@@ -55,11 +55,10 @@ pub fn repack<'a, Id: Identity>(
                 .union(&old.map_or(Bounds::EMPTY, |old| old.bounds())),
         };
         repacking.changes.push(changed.grown(reach));
-        if let Some(old) = unmoved.and(old).filter(|old| may_have_riders(level, old)) {
+        if let Some(old) = old.filter(|old| may_have_riders(level, old)) {
             let leaving: FxHashSet<Key> = missing(&old.cell, &new).map(|instance| instance.key).collect();
-            repacking.holders.extend(
-                old.members().filter(|member| leaving.contains(&member.instance().key)).map(|member| member.id),
-            );
+            let holders = old.members().filter(|member| unmoved.is_none() || leaving.contains(&member.instance().key));
+            repacking.holders.extend(holders.map(|member| member.id));
         }
         repacking.cells.push(CellChange { place, cell: (!new.instances.is_empty()).then(|| new.into()) });
     }

@@ -5,9 +5,9 @@ use super::surroundings::Surroundings;
 use crate::edit::wish::Wish;
 use crate::geometry::{Bounds, Solid};
 use crate::layout::placer::{Fit, Placer};
-use crate::level::{Contact, Pose, Refusal, Rested, Scene, SolidSet, Target, World};
+use crate::level::{Blocked, Contact, Only, Pose, Refusal, Rested, Scene, SolidSet, Target, World};
 use crate::support::ground::widest_gap;
-use glam::{DAffine3, DQuat, DVec3};
+use glam::{DAffine3, DQuat, DVec3, Vec3Swizzles};
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 use std::sync::Arc;
@@ -45,9 +45,39 @@ impl<'a> Planter<'a> {
             is_alone &= rested.suits_its_bed && self.around.surface.includes(solid);
         });
         if !is_alone {
-            self.placer.clear(self.fit(entry, &rested)?, self.around, |_| false).map_err(|miss| miss.refusal)?;
+            let (fit, mut riders) = (self.fit(entry, &rested)?, Vec::new());
+            loop {
+                let is_no_rider = |solid: &Solid<u32>| !riders.contains(&solid.prop());
+                let refusal = self
+                    .placer
+                    .clear(fit.clone(), &Only(self.around, &is_no_rider), |_| false)
+                    .err()
+                    .map(|miss| miss.refusal);
+                match refusal {
+                    Some(Refusal::Blocked(Blocked::By(other))) if self.is_set_on(other, &fit) => riders.push(other),
+                    Some(refusal) => return Err(refusal),
+                    None => break,
+                }
+            }
         }
         Ok(rested)
+    }
+
+    /// Whether something small is off the ground and has only its foot in a prop, as a mushroom on a rock has.
+    fn is_set_on(&self, other: u32, fit: &Arc<Fit<u32>>) -> bool {
+        let (own, mut solids) = (fit.measured.bounds(), Vec::new());
+        self.around.visit_solids(&own.grown(own.size().max_element()), &mut |solid| {
+            solids.extend((solid.prop() == other).then_some(solid))
+        });
+        let theirs = solids.iter().fold(Bounds::EMPTY, |all, solid| all.union(&solid.bounds()));
+        let is_clear_when_raised = || {
+            let raise = DAffine3::from_translation(DVec3::Y * 0.5 * theirs.size().y);
+            let raised = SolidSet::of(solids.iter().map(|solid| solid.recast(other, other, &raise)).collect());
+            self.placer.clear(fit.clone(), &raised, |_| true).is_ok()
+        };
+        theirs.min.y > own.min.y + 0.25 * own.size().y
+            && theirs.size().xz().element_product() <= own.size().xz().element_product()
+            && is_clear_when_raised()
     }
 
     /// Whether one of the layout's props is inside another.

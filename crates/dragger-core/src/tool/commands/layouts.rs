@@ -4,7 +4,7 @@ use super::{Effect, Key};
 use crate::layout::poses::Poses;
 use crate::layout::relay::{Request, relay};
 use crate::layout::revise::{carried_by, reset, riders_of};
-use crate::level::{Layout, Level, Plan, Revision};
+use crate::level::{Layout, Level, Plan, Refusal, Revision, Skipped};
 use crate::ops;
 use crate::tool::lay::Work;
 use crate::tool::{Frame, Stroke};
@@ -55,7 +55,15 @@ fn laying<Id: Key>(title: &'static str, mut requests: Vec<Request<Id>>, level: &
         return relay(level, requests, Vec::new(), true, &mut Poses::default()).named(title).into();
     }
     match requests.pop().map(|request| Work::begin(title, request, Poses::default(), level)) {
-        Some(work) if work.is_done() => work.plan().into(),
+        Some(work) if work.is_done() => match work.plan() {
+            Plan { ref layouts, ref skipped, .. }
+                if layouts.is_empty()
+                    && let [Skipped { refusal: Refusal::Rule(why), .. }] = &skipped[..] =>
+            {
+                Effect::Declined(why.clone())
+            }
+            plan => plan.into(),
+        },
         Some(work) => Effect::Stroke { stroke: Box::new(work), roots: Vec::new() },
         None => Effect::Declined(NONE.into()),
     }

@@ -1,7 +1,7 @@
 //! The packed members of a scene's layouts. Each cell is read once from its node's text.
 
 use super::{Fingerprint, SceneIndex};
-use crate::convert::point;
+
 use crate::scene::Id;
 use crate::scene::catalogue::CatalogueEntry;
 use crate::scene::layouts::{cell, specimen, text};
@@ -9,11 +9,12 @@ use crate::scene::models::model_of;
 use crate::scene::profile::{effective_profile, own_profile};
 use crate::scene::props::{is_shown, lineage, subtree};
 use dragger_core::internal::{Address, Cell, CellModel, Cells, Packed, PackedIds, PlacedCell};
-use dragger_core::{Level, Prop};
+use dragger_core::{Bounds, Level, Prop};
 use fyrox::fxhash::FxHashMap;
 use fyrox::graph::SceneGraph;
 use fyrox::resource::model::ModelResource;
 use fyrox::scene::graph::Graph;
+use fyrox::scene::node::Node;
 use glam::DAffine3;
 use std::ops::Range;
 use std::sync::Arc;
@@ -81,6 +82,13 @@ impl SceneIndex {
     /// The cells that can be met, each with its node.
     pub(crate) fn cells(&self) -> impl Iterator<Item = (Id, &PlacedCell<Id>)> {
         self.cells.placed.iter().filter_map(|placed| Some((self.cells.node(placed.number)?, placed)))
+    }
+
+    /// A box round the members in a node's cell. The node may be of another graph, and then has none.
+    pub(super) fn cell_bounds(&self, node: &Node) -> Option<Bounds> {
+        let (text, number) = (cell::of(node)?, node.handle().index());
+        self.cells.readings.get(&number).filter(|reading| reading.text == cell::fingerprint(text))?;
+        self.cells.placed.get(number).map(PlacedCell::bounds).filter(|bounds| !bounds.is_empty())
     }
 
     /// The node that stores a packed member.
@@ -191,13 +199,10 @@ impl SceneIndex {
             return known;
         }
         let like_its_specimen = || {
-            let node = &graph[specimen::find(graph, cell, source)?];
-            let prefab = node.resource()?;
-            let own = |graph: &Graph| point(**graph[graph.get_root()].local_transform().scale()).y;
-            let authored = own(&prefab.data_ref().as_loaded_ref()?.get_scene().graph);
-            let scale = Some(point(**node.local_transform().scale()).y / authored)
-                .filter(|scale| CatalogueEntry::SCALES.contains(scale))?;
-            Some(CatalogueEntry { scale, profile: own_profile(node), ..CatalogueEntry::new(source, prefab) })
+            let node = specimen::find(graph, cell, source)?;
+            let (prefab, scale) =
+                specimen::model(graph, node).filter(|(_, scale)| CatalogueEntry::SCALES.contains(scale))?;
+            Some(CatalogueEntry { scale, profile: own_profile(&graph[node]), ..CatalogueEntry::new(source, prefab) })
         };
         if let Some(entry) = self.prefab_entry(source).is_none().then(like_its_specimen).flatten() {
             self.other_models = std::mem::take(&mut self.other_models).with_entry(entry);

@@ -17,7 +17,7 @@ use std::sync::Arc;
 impl SceneIndex {
     /// Describes nodes that are to move as one body. The first is the one that was grabbed.
     ///
-    /// A root is measured by the visible geometry beneath it, or else by its colliders.
+    /// A root is measured by the visible geometry beneath it, or else by its colliders. Packed members count as the boxes of their cells.
     pub fn measure(&mut self, graph: &Graph, roots: &[Handle<Node>]) -> Option<Prop<Handle<Node>>> {
         self.describe(graph, roots)
     }
@@ -40,6 +40,11 @@ impl SceneIndex {
                 if form.is_some_and(|form| if drawn { form.is_drawn() } else { form == Form::Collider }) {
                     shapes::shapes(graph, node, &mut self.meshes.lock(), &mut |mesh, place| meshes.push((mesh, place)));
                     deep |= form != Some(Form::Rectangle);
+                }
+                if let Some(bounds) = self.cell_bounds(node) {
+                    let place = DAffine3::from_translation(bounds.centre()) * DAffine3::from_scale(bounds.size());
+                    meshes.push((self.meshes.lock().generated("cell", || Mesh::cuboid(DVec3::ONE)), place));
+                    deep = true;
                 }
                 dynamic |= node.cast::<RigidBody>().is_some_and(|body| body.body_type() == RigidBodyType::Dynamic);
                 has_body |= node.is_rigid_body();

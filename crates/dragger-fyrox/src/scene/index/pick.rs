@@ -40,10 +40,20 @@ impl SceneIndex {
         })
     }
 
-    /// The packed member that a press would land on, if it is nearer than `reach`.
-    pub(crate) fn pick_packed(&self, Sight { view, pixel, .. }: Sight, reach: f64) -> Option<Hit<'_, Handle<Node>>> {
+    /// The packed member that a press would land on, of those within `reach` in the cells whose nodes are `wanted`.
+    pub(crate) fn pick_packed(
+        &self,
+        Sight { view, pixel, .. }: Sight,
+        reach: f64,
+        wanted: impl Fn(Handle<Node>) -> bool,
+    ) -> Option<Hit<'_, Handle<Node>>> {
         let ray = view.shows(pixel).then(|| view.ray(pixel))?;
-        self.cells.placed.cast_ray(&ray, reach.min(view.reach(&ray)), &|_| false, &|_| true)
+        self.cells.placed.cast_ray(
+            &ray,
+            reach.min(view.reach(&ray)),
+            &|cell| !self.cells.node(cell).is_some_and(&wanted),
+            &|_| true,
+        )
     }
 
     /// What a player's pointer lands on: no marker, and nothing that the game's filter rejects.

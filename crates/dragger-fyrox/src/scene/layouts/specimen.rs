@@ -5,8 +5,9 @@ use super::{property, set_property};
 use crate::scene::Id;
 use crate::scene::props::{lineage, subtree};
 use crate::scene::sockets::socket_name;
-use fyrox::graph::SceneGraph;
-use fyrox::resource::model::ModelResource;
+use fyrox::graph::{NodeMapping, SceneGraph};
+use fyrox::resource::model::{Model, ModelResource};
+use fyrox::scene::Scene;
 use fyrox::scene::animation::AnimationPlayer;
 use fyrox::scene::base::Base;
 use fyrox::scene::collider::{Collider, ColliderShape};
@@ -47,6 +48,38 @@ pub fn all(graph: &Graph, holder: Id) -> impl Iterator<Item = (Id, &str)> {
 pub fn find(graph: &Graph, cell: Id, source: &str) -> Option<Id> {
     let (holder, _) = lineage(graph, Id::NONE, cell).find(|(_, node)| is_a_holder(node))?;
     all(graph, holder).find(|(_, own)| *own == source).map(|(specimen, _)| specimen)
+}
+
+/// What a specimen is of, and the scale that it has beyond that.
+pub fn model(graph: &Graph, specimen: Id) -> Option<(ModelResource, f64)> {
+    let Some(model) = instantiated(&graph[specimen]) else {
+        // A model that was no file is not saved with the level, and the specimen is all that is left of it.
+        let mut scene = Scene::new();
+        let (copy, _) =
+            graph.copy_node(specimen, &mut scene.graph, false, &mut |_, _| true, &mut |_, _| {}, &mut |_, _, _| {});
+        set_property(&mut scene.graph[copy], SPECIMEN, None);
+        scene.graph[copy].set_enabled(true);
+        return Some((ModelResource::new_embedded(Model::new(NodeMapping::UseHandles, scene)), 1.0));
+    };
+    let height = |node: &Node| f64::from(node.local_transform().scale().y);
+    let authored = model
+        .data_ref()
+        .as_loaded_ref()
+        .map(|model| &model.get_scene().graph)
+        .map(|graph| height(&graph[graph.get_root()]))?;
+    Some((model, height(&graph[specimen]) / authored))
+}
+
+/// In an instance of a prefab, a specimen's own resource is that prefab.
+fn instantiated(specimen: &Node) -> Option<ModelResource> {
+    const DEEPEST: usize = 16;
+    let source = |node: &Node| Some((node.resource()?, node.original_handle_in_resource()));
+    let inner = |(prefab, original): &(ModelResource, Id)| {
+        let data = prefab.data_ref();
+        let original = data.as_loaded_ref()?.get_scene().graph.try_get_node(*original).ok()?;
+        property(original, SPECIMEN).and_then(|_| source(original))
+    };
+    std::iter::successors(source(specimen), inner).take(DEEPEST).last().map(|(model, _)| model)
 }
 
 /// Whether a model is nothing but still meshes and static colliders.
