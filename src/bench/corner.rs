@@ -3,13 +3,13 @@
 use super::course::{camera, walk};
 use super::drag::moved;
 use super::samples::Samples;
-use super::scenes::{LAND, Testbed, Triangles, ball, prefab_of};
+use super::scenes::{LAND, Testbed, Triangles, plant, prefab_of};
 use dragger_core::layouts::Form;
 use dragger_core::{Level, Mesh, Pick, Route, Settings, Severity, ops};
 use dragger_fyrox::{Catalogue, Context, Dragger, Preferences};
 use fyrox::graph::SceneGraph;
 use fyrox::gui::message::{ButtonState, MouseButton, OsEvent};
-use glam::{DVec3, dvec3};
+use glam::{DVec3, dvec2, dvec3};
 
 const SPACING: f64 = 2.0;
 /// At this spacing, a tree has about so many square metres.
@@ -30,7 +30,7 @@ pub fn measure(level: &mut Testbed, trees: usize, moves: usize) -> Result<Sample
     let context = &mut Context::new(&mut level.graph, &mut selection, view, &preferences, 0.0);
     let cube = Mesh::cuboid(DVec3::ONE);
     let catalogue = Catalogue::default()
-        .with("Tree", prefab_of(&stretched(ball(8, 1.0), dvec3(1.2, 3.0, 1.2))))
+        .with("Tree", prefab_of(&plant(dvec2(1.5, 3.0))))
         .with("Paving", prefab_of(&stretched(cube.triangles(), dvec3(1.0, 0.08, 1.0))))
         .with("Fence", prefab_of(&stretched(cube.triangles(), dvec3(1.0, 0.6, 0.08))));
     dragger.set_catalogue(catalogue, context);

@@ -4,7 +4,7 @@ use super::course::{Course, EYE, FOV, VIEWPORT, camera, walk};
 use super::line::Line;
 use super::rivals::BareRay;
 use super::samples::{Samples, rounded};
-use super::scenes::{Triangles, ball, scene_of};
+use super::scenes::{plant, scene_of};
 use dragger_core::layouts::Form;
 use dragger_core::{Level, Pick, Settings, Site, ops};
 use dragger_fyrox::internal::{Keeper, vector3};
@@ -43,15 +43,6 @@ const DABS: usize = 20;
 const FRAMES: usize = 15;
 const LEVEL: &str = "data/forest.rgs";
 
-/// With a stem under a crown, it has about 100 triangles.
-fn shape(size: DVec2) -> Triangles {
-    let placed = |cells: usize, size: DVec3, height: f64| {
-        ball(cells, 0.5).into_iter().map(move |corners| corners.map(|corner| corner * size + DVec3::Y * height))
-    };
-    let stem = placed(4, dvec3(0.15 * size.x, 0.4 * size.y, 0.15 * size.x), 0.2 * size.y);
-    stem.chain(placed(7, dvec3(0.8 * size.x, 0.7 * size.y, 0.8 * size.x), 0.65 * size.y)).collect()
-}
-
 fn height(x: f64, z: f64) -> f64 {
     6.0 * (x * 0.03).sin() * (z * 0.023).cos() + 0.4 * (x * 0.21 + z * 0.17).sin()
 }
@@ -69,7 +60,7 @@ pub fn measure(
     let project = std::path::absolute(keep.unwrap_or(folder.path())).map_err(|error| failed(error.to_string()))?;
     let mut nodes = String::new();
     for Plant { name, size, .. } in &PLANTS {
-        write_prefab(&project.join(format!("data/{name}.rgs")), scene_of(&shape(*size))).map_err(failed)?;
+        write_prefab(&project.join(format!("data/{name}.rgs")), scene_of(&plant(*size))).map_err(failed)?;
         nodes += &format!("(name: {name:?}, shape: Model(\"data/{name}.rgs\")),");
     }
     let text =

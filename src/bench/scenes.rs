@@ -12,7 +12,7 @@ use fyrox::scene::mesh::MeshBuilder;
 use fyrox::scene::mesh::surface::{Surface, SurfaceResource};
 use fyrox::scene::node::Node;
 use fyrox::scene::pivot::PivotBuilder;
-use glam::{DVec3, dvec3};
+use glam::{DVec2, DVec3, dvec3};
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 use std::f64::consts::{PI, TAU};
@@ -94,6 +94,15 @@ pub fn ball(cells: usize, roundness: f64) -> Triangles {
             .map(|value| if value.abs() < 1e-9 { 0.0 } else { value.signum() * value.abs().powf(roundness) })
             * RADIUS
     })
+}
+
+/// A stem under a crown, of some width and height. It has about 100 triangles.
+pub fn plant(size: DVec2) -> Triangles {
+    let placed = |cells: usize, size: DVec3, height: f64| {
+        ball(cells, 0.5).into_iter().map(move |corners| corners.map(|corner| corner * size + DVec3::Y * height))
+    };
+    let stem = placed(4, dvec3(0.15 * size.x, 0.4 * size.y, 0.15 * size.x), 0.2 * size.y);
+    stem.chain(placed(7, dvec3(0.8 * size.x, 0.7 * size.y, 0.8 * size.x), 0.65 * size.y)).collect()
 }
 
 fn hills(u: f64, v: f64) -> DVec3 {

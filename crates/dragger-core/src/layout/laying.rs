@@ -117,6 +117,11 @@ impl<Id: Identity> Laying<'_, Id> {
         };
         let riders = Riders::on(level, &may_change, follows, &layout.settings);
 
+        let needs_a_pose =
+            |slot: &&Slot<Id>| slot.is_touched || slot.member.is_none_or(|member| member.mark != slot.mark);
+        let open = slots.iter().filter(needs_a_pose).map(|slot| slot.item).filter(|item| !item.wish.is_exact);
+        poses.foresee(self.placer, level, open.take(Layout::MOST_NODES));
+
         let hidden = slots.iter().filter_map(|slot| slot.member).chain(stale.iter().copied()).map(|member| member.id);
         let rules = layout.entries.iter().flat_map(|entry| [&entry.pick.near, &entry.pick.clear_of]).flatten();
         let mut work = Work {

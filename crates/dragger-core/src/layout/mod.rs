@@ -21,4 +21,5 @@ mod riders;
 pub(crate) mod ring;
 mod scatter;
 mod scope;
+mod side_by_side;
 mod turn;

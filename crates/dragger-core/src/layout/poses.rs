@@ -1,5 +1,6 @@
 //! What has been worked out for a stroke, and what waits for a later frame.
 
+use super::item::Item;
 use super::placer::{Outcome, Placer};
 use super::scatter::{Grown, Job};
 use crate::edit::wish::Wish;
@@ -10,7 +11,13 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// The ground beneath points that a layout of some age has asked about. Dividing a path asks about the same ones again and again.
-pub type Grounds = FxHashMap<(u32, [u64; 3]), DVec3>;
+pub type Grounds = FxHashMap<(u32, [u64; 3]), Option<GroundFace>>;
+
+#[derive(Clone, Copy)]
+pub struct GroundFace {
+    pub point: DVec3,
+    pub normal: DVec3,
+}
 
 /// The poses that have been worked out. They hold for as long as the surfaces stay as they are.
 pub struct Poses<Id> {
@@ -43,6 +50,7 @@ impl<Id> Default for Poses<Id> {
 impl<Id: Identity> Poses<Id> {
     /// A long drag would otherwise keep every pose that it has passed.
     const MOST_KEPT: usize = 60_000;
+    const MOST_GROUNDS: usize = 10_000;
 
     pub fn for_a_still_level() -> Self {
         Self { members: Some(FxHashMap::default()), ..Self::default() }
@@ -73,6 +81,25 @@ impl<Id: Identity> Poses<Id> {
             self.known.insert(stamp, placer.pose(level, &placer.models[entry], wish).map(Arc::new));
         }
         self.known.get(&stamp).cloned()
+    }
+
+    /// Works out at once those of some poses that are not known, as far as the allowance goes. [`get`](Self::get) then has them.
+    pub fn foresee<'a>(
+        &mut self,
+        placer: &Placer<Id>,
+        level: &dyn Level<Id = Id>,
+        items: impl Iterator<Item = &'a Item>,
+    ) {
+        let stamp = |entry: usize, wish: &Wish| wish.stamp(&placer.models[entry].name);
+        let unknown: Vec<&Item> = items
+            .filter(|item| !self.known.contains_key(&stamp(item.entry, &item.wish)))
+            .take(self.allowance)
+            .collect();
+        if !unknown.is_empty() {
+            self.allowance -= unknown.len();
+            let posed = placer.pose_all(level, &unknown).into_iter();
+            self.known.extend(posed.map(|posed| (stamp(posed.entry, &posed.wish), posed.outcome)));
+        }
     }
 
     /// What has grown for a layout over the last frames.
@@ -115,8 +142,10 @@ impl<Id: Identity> Poses<Id> {
 
     /// Forgets those that wait, and allows so many more.
     pub fn allow(&mut self, count: usize) {
-        if self.known.len().max(self.grounds.len()) > Self::MOST_KEPT {
+        if self.known.len() > Self::MOST_KEPT {
             self.known.clear();
+        }
+        if self.grounds.len() > Self::MOST_GROUNDS {
             self.grounds.clear();
         }
         for (layout, _) in self.jobs.drain(..) {

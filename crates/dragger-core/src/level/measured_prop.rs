@@ -51,6 +51,20 @@ impl<Id: Copy> MeasuredProp<Id> {
         Self { point: measured.foot(footing.side), ..measured }
     }
 
+    /// The same under another name, resting on nothing.
+    pub fn renamed<New: Copy>(self, id: New) -> MeasuredProp<New> {
+        let Self { prop, body, description, footing: Footing { side, frame, .. }, point, snap_point, mass } = self;
+        MeasuredProp {
+            prop: prop.renamed(id),
+            body,
+            description,
+            footing: Footing { side, on: None, frame },
+            point,
+            snap_point,
+            mass,
+        }
+    }
+
     /// The same grab of a prop that has grown about its pivot.
     pub fn scaled(&self, scale: f64) -> Self {
         let offset = self.body.pivot * (1.0 - scale);

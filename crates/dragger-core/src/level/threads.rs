@@ -6,7 +6,7 @@ use rayon::prelude::*;
 /// unloads their code. With none to be had, as on the web, it is done on this one.
 pub fn in_parallel<T: Send>(count: usize, work: impl Fn(u32) -> T + Sync) -> Vec<T> {
     // A few take most of the time, and they are often side by side.
-    let numbers = || (0..count as u32).into_par_iter().with_max_len(4);
+    let numbers = || (0..count as u32).into_par_iter().with_max_len((count / 256).clamp(1, 4));
     let all = |pool: &rayon::ThreadPool| pool.install(|| numbers().map(&work).collect());
     let pooled = (count > 1).then(|| rayon::ThreadPoolBuilder::new().build_scoped(|thread| thread.run(), all).ok());
     pooled.flatten().unwrap_or_else(|| (0..count as u32).map(&work).collect())

@@ -12,7 +12,7 @@ use crate::layout::item::Roll;
 use crate::level::layout::Girth;
 use crate::level::packed::box_of;
 use crate::level::pick::{HIGHEST, NamePattern};
-use crate::level::{Identity, Key, KnownPoses, Layout, MeasuredProp, Proximity, RestOn, Variation};
+use crate::level::{Identity, Key, KnownPoses, Layout, Proximity, RestOn, Variation};
 use glam::{DVec2, DVec3};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::hash::BuildHasher;
@@ -71,7 +71,7 @@ impl Grower {
         let numbered = |Model { name, weight, measured }: &Model<Id>| Model {
             name: name.clone(),
             weight: *weight,
-            measured: MeasuredProp::standing(measured.prop.clone().renamed(u32::MAX)),
+            measured: measured.clone().renamed(u32::MAX),
         };
         let models: Vec<Model<u32>> = field.placer.models.iter().map(numbered).collect();
         let (mut rules, mut species, settings) = (Vec::new(), Vec::new(), format!("{:?}", layout.settings));

@@ -8,8 +8,9 @@ use super::plot::{Harvest, grow};
 use super::surroundings::Surroundings;
 use super::tiers::{Tier, influence};
 use crate::layout::scope::Scope;
+use crate::layout::side_by_side::named_refusal;
 use crate::level::threads::in_parallel;
-use crate::level::{Blocked, Identity, Refusal};
+use crate::level::{Identity, Refusal};
 use glam::DVec2;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -63,11 +64,7 @@ impl<Id: Identity> Job<Id> {
             grow(grower, around, *patch)
         });
         let named = |(job, (harvest, misses)): (&Self, (Harvest, Vec<Refusal<u32>>))| {
-            let miss = |refusal: Refusal<u32>| match refusal {
-                Refusal::Blocked(Blocked::By(other)) => Refusal::Blocked(Blocked::By(job.ids[other as usize])),
-                Refusal::Blocked(Blocked::Slope(slope)) => Refusal::Blocked(Blocked::Slope(slope)),
-                _ => Refusal::Unsupported,
-            };
+            let miss = |refusal: Refusal<u32>| named_refusal(&refusal, &job.ids);
             Grown { patch: job.task.patch, harvest: harvest.into(), misses: misses.into_iter().map(miss).collect() }
         };
         jobs.iter().zip(harvests).map(named).collect()

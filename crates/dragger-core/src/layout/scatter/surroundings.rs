@@ -5,6 +5,7 @@ use super::coverage::{Patch, grown, squares};
 use super::grower::Grower;
 use super::pattern::{CELL, Place};
 use crate::geometry::{Bounds, Hit, Ray, Solid};
+use crate::layout::side_by_side::Numbering;
 use crate::level::{Identity, Key, Scene, SolidSet};
 use crate::place::SurfaceFilter;
 use glam::{DAffine3, DVec3};
@@ -39,22 +40,16 @@ impl Surroundings {
     /// With the level's id for each number.
     pub fn of<Id: Identity>(field: &Field<Id>, grower: &Grower, patch: Patch) -> (Self, Vec<Id>) {
         let (level, surface) = (field.level, &field.placer.surface);
-        let (mut ids, mut numbers): (Vec<Id>, FxHashMap<Id, u32>) = Default::default();
-        let mut number = |id: Id| {
-            *numbers.entry(id).or_insert_with(|| {
-                ids.push(id);
-                ids.len() as u32 - 1
-            })
-        };
+        let mut numbering = Numbering::new();
         let (mut list, mut obstacles, mut not_ground): (Vec<Solid<u32>>, FxHashSet<u32>, FxHashSet<u32>) =
             Default::default();
         level.visit_shapes(&grower.column(patch), &|_| false, &mut |solid| {
-            let (prop, part) = (number(solid.prop()), number(solid.part()));
+            let (prop, part) = (numbering.of(solid.prop()), numbering.of(solid.part()));
             obstacles.extend(level.is_obstacle(solid).then_some(part));
             not_ground.extend(surface.excludes(solid.prop()).then_some(prop));
             list.push(solid.recast(prop, part, &DAffine3::IDENTITY));
         });
-        let renamed = surface.renamed(&mut number, not_ground);
+        let (renamed, ids) = (surface.renamed(|id| numbering.of(id), not_ground), numbering.ids);
 
         let mut boxes: FxHashMap<u32, Bounds> = FxHashMap::default();
         for solid in &list {
