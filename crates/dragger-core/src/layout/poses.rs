@@ -11,13 +11,7 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// The ground beneath points that a layout of some age has asked about. Dividing a path asks about the same ones again and again.
-pub type Grounds = FxHashMap<(u32, [u64; 3]), Option<GroundFace>>;
-
-#[derive(Clone, Copy)]
-pub struct GroundFace {
-    pub point: DVec3,
-    pub normal: DVec3,
-}
+pub type Grounds = FxHashMap<(u32, [u64; 3]), DVec3>;
 
 /// The poses that have been worked out. They hold for as long as the surfaces stay as they are.
 pub struct Poses<Id> {

@@ -5,6 +5,7 @@ use crate::scene::Id;
 use crate::scene::catalogue::Catalogue;
 use crate::scene::index::SceneIndex;
 use crate::scene::models::request_model;
+use crate::scene::props::is_a_made_group;
 use dragger_core::recipe::{Furnisher, Furnishing, Furniture, Shortfall};
 use dragger_core::{Settings, Target};
 use fyrox::asset::manager::ResourceManager;
@@ -105,8 +106,8 @@ impl Furnished {
         index: &mut SceneIndex,
     ) -> Self {
         let change = Change::apply(&plan, graph, index);
-        let added = change.added().flat_map(|group| graph[group].children());
-        let nodes: FxHashMap<Id, Id> = furniture.iter().map(|prop| prop.id).zip(added.copied()).collect();
+        let added = change.added().flat_map(|group| props_in(graph, group));
+        let nodes: FxHashMap<Id, Id> = furniture.iter().map(|prop| prop.id).zip(added).collect();
         furniture.retain(|prop| nodes.contains_key(&prop.id));
         for prop in &mut furniture {
             prop.id = nodes[&prop.id];
@@ -117,4 +118,10 @@ impl Furnished {
         }
         Self { change, furniture, shortfalls }
     }
+}
+
+/// A new group's props, in the order in which they were added. A large group keeps the later ones in parts.
+fn props_in(graph: &Graph, group: Id) -> Vec<Id> {
+    let props = |&child: &Id| if is_a_made_group(&graph[child]) { props_in(graph, child) } else { vec![child] };
+    graph[group].children().iter().flat_map(props).collect()
 }

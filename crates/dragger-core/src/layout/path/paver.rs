@@ -10,13 +10,10 @@ use crate::geometry::tolerance::{AGAINST, CONTACT};
 use crate::geometry::{Bounds, Ray, Solid};
 use crate::layout::item::{Give, Item, Wanted, key_of};
 use crate::layout::placer::Placer;
-use crate::layout::poses::{GroundFace, Grounds};
-use crate::level::{Contact, Key, Layout, Refusal, Route, Scene, World};
+use crate::layout::poses::Grounds;
+use crate::level::{Key, Layout, Refusal, Route, Scene, World};
 use glam::{DQuat, DVec3};
 use std::cell::RefCell;
-
-/// In metres. Halfway between two multiples of it is no round number, where a kerb or a crease might be.
-const CLOSE_BY: f64 = 0.0213;
 
 /// Leaning pieces may open a wedge of this many metres between them. A wider one is a hole.
 const WIDEST_WEDGE: f64 = 0.15;
@@ -47,24 +44,9 @@ impl<S: Scene> Paver<'_, S> {
         key_of([self.lane.salt, side.into(), place as i64, part as i64])
     }
 
-    fn face(&self, point: DVec3) -> Option<GroundFace> {
-        let under = || {
-            self.placer
-                .surface
-                .under(point, f64::INFINITY, self.world)
-                .map(|Contact { point, normal, .. }| GroundFace { point, normal })
-        };
-        *self.grounds.borrow_mut().entry((self.layout.age, point.to_array().map(f64::to_bits))).or_insert_with(under)
-    }
-
     fn ground(&self, point: DVec3) -> DVec3 {
-        self.face(point).map_or(point, |face| face.point)
-    }
-
-    /// The same by the face beneath a point close by, which is likely to be known already.
-    fn rough_ground(&self, point: DVec3) -> DVec3 {
-        let (up, face) = (self.placer.surface.up, self.face((point / CLOSE_BY).round() * CLOSE_BY));
-        face.map_or(point, |face| point + up * (face.point - point).dot(face.normal) / up.dot(face.normal))
+        let under = || self.placer.surface.under(point, f64::INFINITY, self.world).map_or(point, |ground| ground.point);
+        *self.grounds.borrow_mut().entry((self.layout.age, point.to_array().map(f64::to_bits))).or_insert_with(under)
     }
 
     fn is_plumb(&self) -> bool {
@@ -115,7 +97,6 @@ impl<S: Scene> Paver<'_, S> {
             size: &size,
             post: self.lane.posts.iter().map(|&post| self.pieces[post].size).reduce(Size::max),
             ground: &|point| self.ground(point),
-            rough_ground: &|point| self.rough_ground(point),
             smooth: self.layout.settings.path_smooth,
             offset: self.lane.offset,
             plumb: vec![self.is_plumb(); numbers.len()],

@@ -48,8 +48,6 @@ pub struct Divider<'a> {
     pub size: &'a dyn Fn(usize, usize) -> (usize, Size),
     pub post: Option<Size>,
     pub ground: &'a dyn Fn(DVec3) -> DVec3,
-    /// It is quicker, and good enough for the rounds that even the pieces out.
-    pub rough_ground: &'a dyn Fn(DVec3) -> DVec3,
     pub smooth: bool,
     /// To the right of the route. Only the middle lane moves its corners.
     pub offset: f64,
@@ -160,7 +158,7 @@ impl Divider<'_> {
                     room -= side.pieces.len();
                 }
             }
-            let spans = self.spans_on(self.rough_ground, &sides, route.closed);
+            let spans = self.spans(&sides, route.closed);
             let (mut is_even, mut wants) = (true, Vec::new());
             for (side, own) in sides.iter_mut().zip(spans.chunk_by(|a, b| a.side == b.side)) {
                 let total = own.iter().map(|span| span.length()).sum::<f64>().max(0.1 * side.line.length());
@@ -217,17 +215,13 @@ impl Divider<'_> {
     }
 
     fn spans(&self, sides: &[Leg], closed: bool) -> Vec<Span> {
-        self.spans_on(self.ground, sides, closed)
-    }
-
-    fn spans_on(&self, ground: &dyn Fn(DVec3) -> DVec3, sides: &[Leg], closed: bool) -> Vec<Span> {
         let (mut spans, mut sizes): (Vec<Span>, Vec<Size>) = Default::default();
         let end = self.post.map_or(0.0, |post| post.x * 0.5);
         for &Leg { side, ref line, ref pieces, ref shares, .. } in sides {
-            let (whole, mut along, mut from) = (shares.iter().sum::<f64>(), 0.0, ground(line.points[0]));
+            let (whole, mut along, mut from) = (shares.iter().sum::<f64>(), 0.0, (self.ground)(line.points[0]));
             for (place, (&(piece, size), share)) in pieces.iter().zip(shares).enumerate() {
                 along += share / whole;
-                let to = ground(line.at(along * line.length()).0);
+                let to = (self.ground)(line.at(along * line.length()).0);
                 spans.push(Span {
                     from: std::mem::replace(&mut from, to),
                     to,
