@@ -37,6 +37,8 @@ const PLANTS: [Plant; 3] = [
 ];
 /// About so many of them grow on a square metre.
 const DENSITY: f64 = 1.05;
+/// Room is made for this many more, because fewer grow along the edge of a small forest.
+const SPARE: usize = 50;
 /// The terrain's heights are this many metres apart.
 const STRIDE: f64 = 2.0;
 const DABS: usize = 20;
@@ -143,7 +145,7 @@ fn lay(graph: &mut Graph, props: usize, form: Form, rounds: usize) -> Result<Lin
         catalogue = catalogue.with_entry(entry);
         graph.remove_node(node);
     }
-    let half = 0.5 * (props as f64 / DENSITY).sqrt();
+    let half = 0.5 * ((props + SPARE) as f64 / DENSITY).sqrt();
     let cells = ((2.0 * half + 40.0) / STRIDE).max(32.0).log2().ceil().exp2() as usize;
     let (side, at) = (cells as f64 * STRIDE, |index: usize| (index as f64 - 0.5 * cells as f64) * STRIDE);
     let heights: Vec<Vec<f32>> =
