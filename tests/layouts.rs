@@ -1,6 +1,6 @@
 //! Layouts in levels: saved and opened, edited by the editor's own commands, and changed in the panel.
 
-use crate::support::{command, copy_folder, output, repository, run};
+use crate::support::{command, copy_folder, output, pivot, places, repository, run};
 use dragger_editor::DraggerPlugin;
 use dragger_fyrox::internal::subtree;
 use dragger_test::{Driver, Error, Harness, Host, Report, Scenario};
@@ -46,17 +46,7 @@ fn harness(host: Host, fields: String) -> Harness {
 /// Where the members whose names start so are, in the order of their places.
 fn members(report: &Report, stem: &str) -> Vec<Mat4> {
     let is_a_layout = |name: &str| name.contains(" of ") || name.starts_with("Part ");
-    let named = report
-        .nodes
-        .iter()
-        .filter(|node| node.name.starts_with(stem) && node.parent.as_deref().is_some_and(is_a_layout));
-    let mut places: Vec<Mat4> = named.map(|node| Mat4::from_cols_array(&node.world)).collect();
-    places.sort_by(|a, b| a.w_axis.x.total_cmp(&b.w_axis.x));
-    places
-}
-
-fn pivot(place: &Mat4) -> Vec3 {
-    place.w_axis.truncate()
+    places(report, stem, is_a_layout)
 }
 
 #[track_caller]

@@ -4,7 +4,7 @@ mod editing;
 mod playing;
 mod storing;
 
-use crate::support::run;
+use crate::support::{pivot, places, run};
 use dragger_test::{Driver, Error, Harness, Host, Report, Scenario};
 use fyrox::scene::base::PropertyValue;
 use glam::{Mat4, Vec3};
@@ -56,17 +56,7 @@ fn played(host: Host, fields: &str, steps: &str) -> Vec<Report> {
 /// Where the nodes whose names start so are, in the order of their places.
 fn nodes(report: &Report, stem: &str) -> Vec<Mat4> {
     let is_a_member = |parent: &str| parent == WOOD || parent.starts_with("Part ");
-    let named = report
-        .nodes
-        .iter()
-        .filter(|node| node.name.starts_with(stem) && node.parent.as_deref().is_some_and(is_a_member));
-    let mut places: Vec<Mat4> = named.map(|node| Mat4::from_cols_array(&node.world)).collect();
-    places.sort_by(|a, b| a.w_axis.x.total_cmp(&b.w_axis.x));
-    places
-}
-
-fn pivot(place: &Mat4) -> Vec3 {
-    place.w_axis.truncate()
+    places(report, stem, is_a_member)
 }
 
 /// The text of each cell, by its node's name.

@@ -109,3 +109,18 @@ pub fn snippet(page: &str, part: &str) -> String {
     let block = page.split("```").skip(1).step_by(2).find(|block| block.contains(part)).unwrap();
     block.split_once('\n').unwrap().1.to_owned()
 }
+
+/// Where the nodes are whose names start so and whose parents' names pass, in the order of their places.
+pub fn places(report: &Report, stem: &str, is_their_parent: fn(&str) -> bool) -> Vec<glam::Mat4> {
+    let named = report
+        .nodes
+        .iter()
+        .filter(|node| node.name.starts_with(stem) && node.parent.as_deref().is_some_and(is_their_parent));
+    let mut places: Vec<glam::Mat4> = named.map(|node| glam::Mat4::from_cols_array(&node.world)).collect();
+    places.sort_by(|a, b| a.w_axis.x.total_cmp(&b.w_axis.x));
+    places
+}
+
+pub fn pivot(place: &glam::Mat4) -> glam::Vec3 {
+    place.w_axis.truncate()
+}
