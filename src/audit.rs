@@ -86,6 +86,7 @@ fn is_error(finding: &Finding) -> bool {
 
 fn sentence(Finding { node, kind, metres, other, position: [x, y, z], severity, reason, .. }: &Finding) -> String {
     let what = match (kind.as_str(), other) {
+        ("shut", _) => "is in a room that no door and no stairs lead to".to_owned(),
         (_, None) => "floats over nothing".to_owned(),
         (_, Some(other)) if *reason == Reason::OffBalance.to_string() => format!("would topple from {other:?}"),
         ("floating", Some(other)) => format!("floats {metres:.3} m over {other:?}"),

@@ -1,5 +1,6 @@
 //! Layouts in levels: saved and opened, edited by the editor's own commands, and changed in the panel.
 
+use crate::support::played;
 use crate::support::{command, copy_folder, output, pivot, places, repository, run};
 use dragger_editor::DraggerPlugin;
 use dragger_fyrox::internal::subtree;
@@ -56,13 +57,6 @@ fn assert_alike(a: &Report, b: &Report) {
         assert!(a.len() == b.len() && a.len() > 1, "{stem}: {} and {}", a.len(), b.len());
         assert!(a.iter().all(|own| b.iter().any(|other| own.abs_diff_eq(*other, 1e-4))), "{stem}");
     }
-}
-
-#[track_caller]
-fn played(host: Host, fields: String, steps: &str) -> Report {
-    let file = tempfile::Builder::new().suffix(".ron").tempfile().unwrap();
-    std::fs::write(&file, format!("({fields}, steps: [{steps}])")).unwrap();
-    run(file.path(), &["--json", "--host", host.name()]).succeeded().reports().pop().unwrap()
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod fuzz;
 mod game_plugin;
 mod game_window;
 mod hot_reload;
+mod houses;
 mod install;
 mod interface;
 mod judged;

@@ -35,7 +35,7 @@ macro_rules! folders {
 }
 
 folders!(
-    judging, basics, classic, geometry, selecting, placing, dressing, standing, support, rows, laying, layouts,
+    judging, basics, classic, geometry, selecting, placing, dressing, standing, support, rows, laying, layouts, houses,
     revising, odd_input
 );
 

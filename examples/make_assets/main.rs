@@ -4,6 +4,7 @@
 //! scenes refer to props by, so they are kept from run to run.
 
 mod game;
+mod kit;
 mod level;
 mod model;
 mod props;
@@ -18,20 +19,21 @@ use std::path::Path;
 
 fn main() -> Result<(), Box<dyn Error>> {
     Log::enable_writing_to_stdout(false);
-    write_project("assets", "props", props::all(), "demo", level::build)?;
-    write_project("game", "pieces", game::pieces(), "world", |_| Ok(game::world()))
+    write_project("assets", [("props", props::all()), ("kit", kit::all())], "demo", level::build)?;
+    write_project("game", [("pieces", game::pieces())], "world", |_| Ok(game::world()))
 }
 
 fn write_project(
     project: &str,
-    folder: &str,
-    prefabs: Vec<(&str, model::Model)>,
+    folders: impl IntoIterator<Item = (&'static str, Vec<(&'static str, model::Model)>)>,
     level: &str,
     build: impl Fn(&ResourceManager) -> Result<Scene, Box<dyn Error>>,
 ) -> Result<(), Box<dyn Error>> {
     std::env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(project))?;
-    for (name, model) in prefabs {
-        save(model.into_prefab(name), &format!("data/{folder}/{name}.rgs"))?;
+    for (folder, prefabs) in folders {
+        for (name, model) in prefabs {
+            save(model.into_prefab(name), &format!("data/{folder}/{name}.rgs"))?;
+        }
     }
     let engine = Executor::from_params(None, Default::default());
     engine.resource_manager.update_or_load_registry();

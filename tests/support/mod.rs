@@ -124,3 +124,11 @@ pub fn places(report: &Report, stem: &str, is_their_parent: fn(&str) -> bool) ->
 pub fn pivot(place: &glam::Mat4) -> glam::Vec3 {
     place.w_axis.truncate()
 }
+
+/// The report at the end of a scenario that has these fields and steps.
+#[track_caller]
+pub fn played(host: Host, fields: String, steps: &str) -> Report {
+    let file = tempfile::Builder::new().suffix(".ron").tempfile().unwrap();
+    std::fs::write(&file, format!("({fields}, steps: [{steps}])")).unwrap();
+    run(file.path(), &["--json", "--host", host.name()]).succeeded().reports().pop().unwrap()
+}

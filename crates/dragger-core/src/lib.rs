@@ -66,22 +66,25 @@ pub use audit::{Audit, Fault, Finding, Reason, Severity};
 pub use edit::revise::{Axis, Edge};
 pub use geometry::{Bounds, Hit, Mesh, Ray, Solid, SolidKind};
 
+pub use layout::building::Kit;
+pub use layout::building::remodel::Alteration;
 pub use level::{
     Aim, Blocked, Contact, Description, Draft, Flaw, Foot, Front, Grid, GridFrame, Kind, Layout, Level, Overlap, Pick,
-    Placement, Plan, Pose, Preset, Profile, Prop, PropSet, Proximity, Refusal, RestOn, Route, Scene, Settings, Sides,
-    Skipped, Snap, SnapBy, Socket, SolidKey, SolidSet, Step, Target, Targets, Variation,
+    Placement, Plan, Pose, Preset, Profile, Prop, PropSet, Proximity, Refusal, RestOn, Role, Route, Scene, Settings,
+    Sides, Skipped, Snap, SnapBy, Socket, SolidKey, SolidSet, Step, Target, Targets, Variation,
 };
 pub use place::Site;
 pub use support::{Strength, Supports, stands};
 pub use tool::{
-    Action, Command, Drag, Effect, Frame, Gesture, Ghost, Input, Label, Lens, Phase, Preview, Stroke, Tone, Tool,
-    ToolKind, View,
+    Action, Command, Cutaway, Drag, Effect, Frame, Gesture, Ghost, Input, Label, Lens, Phase, Preview, Stroke, Tone,
+    Tool, ToolKind, View,
 };
 
 /// The parts of a [`Layout`], and what a host stores of one.
 pub mod layouts {
     pub use crate::level::{
-        Entry, Form, Given, Keeping, Key, Laid, Mark, Member, Record, Region, Revision, Ring, Room, Shape, Tiling,
+        Entry, Floorplan, Form, Given, Keeping, Key, Laid, Mark, Member, Module, Record, Region, Revision, Ring, Room,
+        Shape, Tiling,
     };
 }
 
@@ -102,7 +105,7 @@ pub mod internal {
     pub use crate::support::structure::{Role, Structure, SupportNodes};
     pub use crate::support::{MOST_CARRIED, rests, touches};
     pub use crate::tool::{
-        Amount, Button, Captures, Clicks, DragEvent, DragKind, DragStroke, FurnishStroke, Handle, InGames,
-        LayoutStroke, Listing, Liveness, Offered, Release,
+        Amount, Button, Captures, Clicks, DragEvent, DragKind, DragStroke, FittingStroke, FurnishStroke, Handle,
+        InGames, LayoutStroke, Listing, Liveness, Offered, Release,
     };
 }

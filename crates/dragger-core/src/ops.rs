@@ -5,6 +5,7 @@ pub use crate::edit::fix::fix;
 pub use crate::edit::put::{add, put};
 pub use crate::edit::revise::{align, distribute, mirror, replace, resize, tilt, tip, turn};
 pub use crate::edit::settle::{pour, settle};
+pub use crate::layout::building::remodel::{alter, building};
 pub use crate::layout::erase::erase;
 pub use crate::layout::fill::fill;
 pub use crate::layout::paint::{area, describe_area, paint};

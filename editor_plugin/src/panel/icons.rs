@@ -1,5 +1,6 @@
 //! Icons, as lines and dots on a grid of 16.
 
+use dragger_fyrox::Action;
 use dragger_fyrox::ToolKind;
 use fyrox::core::algebra::Vector2;
 use fyrox::core::pool::Handle;
@@ -45,6 +46,12 @@ pub fn of_tool(ctx: &mut BuildContext, tool: ToolKind) -> Handle<UiNode> {
         ToolKind::Fill => {
             [(1.0, 1.0), (9.0, 1.0), (1.0, 9.0), (9.0, 9.0)].map(|(x, y)| block((x, y), (x + 6.0, y + 6.0))).concat()
         }
+        ToolKind::Room => [
+            line(&[(0.0, 8.0), (8.0, 1.0), (16.0, 8.0)]),
+            line(&[(2.5, 6.5), (2.5, 15.0), (13.5, 15.0), (13.5, 6.5)]),
+            block((6.5, 9.0), (9.5, 15.0)),
+        ]
+        .concat(),
         _ => [
             vec![Primitive::Triangle { points: [(3.0, 0.0), (13.0, 9.0), (3.0, 14.0)].map(at) }],
             line(&[(7.0, 9.0), (11.0, 16.0)]),
@@ -52,6 +59,17 @@ pub fn of_tool(ctx: &mut BuildContext, tool: ToolKind) -> Handle<UiNode> {
         .concat(),
     };
     image(ctx, primitives, 16.0)
+}
+
+/// That of a command that changes the storey in view.
+pub fn of_view(ctx: &mut BuildContext, action: Action) -> Handle<UiNode> {
+    let floor = line(&[(0.0, 14.5), (16.0, 14.5)]);
+    let primitives = match action {
+        Action::StoreyDown => line(&[(3.0, 4.0), (8.0, 10.0), (13.0, 4.0)]),
+        Action::StoreyUp => line(&[(3.0, 10.0), (8.0, 4.0), (13.0, 10.0)]),
+        _ => [block((1.0, 10.0), (4.0, 14.0)), block((12.0, 1.0), (15.0, 14.0))].concat(),
+    };
+    image(ctx, [floor, primitives].concat(), 16.0)
 }
 
 pub fn cross(ctx: &mut BuildContext) -> Handle<UiNode> {

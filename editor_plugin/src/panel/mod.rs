@@ -17,6 +17,7 @@ mod replacing;
 mod rules_form;
 mod settings;
 mod slider;
+mod storeys;
 mod toolbar;
 mod tools;
 mod widgets;
@@ -219,7 +220,11 @@ impl Panel {
             // The selection may be an asset's by now, and the nodes that were selected before it are meant.
             self.answer(Action::Replace, preferences, editor);
         }
-        let clicked = self.menu.read(message).or_else(|| self.window.keys.command(message));
+        let clicked = self
+            .menu
+            .read(message)
+            .or_else(|| self.window.keys.command(message))
+            .or_else(|| self.toolbar.storeys.read(message));
         if let Some(command) = clicked.or_else(|| self.window.layout.read(message, editor)) {
             self.start(command, preferences, editor);
             self.window.layout.outdate();

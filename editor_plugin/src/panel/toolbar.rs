@@ -1,3 +1,4 @@
+use super::storeys::StoreyButtons;
 use super::tools::ToolButtons;
 use super::widgets::{self, ROW_HEIGHT};
 use dragger_fyrox::Settings;
@@ -20,6 +21,7 @@ pub struct Toolbar {
     pub settings_button: Handle<Button>,
     pub audit_button: Handle<Button>,
     pub tools: ToolButtons,
+    pub storeys: StoreyButtons,
     toggles: [Handle<ToggleButton>; 3],
     grid_size: Handle<NumericUpDown<f64>>,
 }
@@ -59,8 +61,9 @@ impl Toolbar {
             audit_button.to_base(),
             settings_button.to_base(),
         ];
-        let tools = ToolButtons::new(ctx);
-        let row = widgets::cell("DraggerToolbar").with_children(tools.widgets().chain(children));
+        let (tools, storeys) = (ToolButtons::new(ctx), StoreyButtons::new(ctx));
+        let row =
+            widgets::cell("DraggerToolbar").with_children(tools.widgets().chain(children).chain(storeys.widgets()));
         let root = WrapPanelBuilder::new(row).with_orientation(Orientation::Horizontal).build(ctx).to_base();
 
         // The stock ribbon is full at 1280 pixels, so this gets a row of its own beneath it.
@@ -74,7 +77,7 @@ impl Toolbar {
             ui.send(viewer, GridMessage::Rows(rows));
             ui.send_many(root, [WidgetMessage::Row(1), WidgetMessage::LinkWith(viewer)]);
         }
-        Self { root, settings_button, audit_button, tools, toggles, grid_size }
+        Self { root, settings_button, audit_button, tools, storeys, toggles, grid_size }
     }
 
     pub fn show(&self, settings: &Settings, active: bool, ui: &UserInterface) {

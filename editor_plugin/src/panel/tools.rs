@@ -19,6 +19,7 @@ fn help(tool: ToolKind) -> &'static str {
         ToolKind::Path => "Click corners, and press Enter or click the first again. Pieces meet end to end.",
         ToolKind::Ring => "Drag from a centre out. The props face the centre.",
         ToolKind::Fill => "Drag from corner to corner, to tile a floor or a wall.",
+        ToolKind::Room => "Drag out a room with the palette's kit. Drag a wall to move it.",
         _ => "Click to select, and drag to move. Esc comes back to this from any tool.",
     }
 }

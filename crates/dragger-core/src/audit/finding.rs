@@ -12,6 +12,8 @@ pub enum Fault {
     Sunk,
     /// It is inside something beside it, or is a twin.
     Overlapping,
+    /// It is the floor of a room that no door and no stairs lead to.
+    Shut,
 }
 
 /// Whether a fault matters.
@@ -50,6 +52,8 @@ pub enum Reason {
     Structure,
     /// A note: it is far from anything, as platforms and clouds are.
     Aloft,
+    /// A note: its room cannot be reached from outside, which is no fault in a house that is only scenery.
+    NoWayIn,
 }
 
 impl Reason {
@@ -85,6 +89,7 @@ impl Display for Reason {
             Self::Bedded => "bedded in the ground",
             Self::Structure => "part of a structure",
             Self::Aloft => "far from anything",
+            Self::NoWayIn => "no way in",
         })
     }
 }

@@ -8,6 +8,7 @@ mod piles;
 mod remedy;
 mod run;
 mod severity;
+mod shut_rooms;
 pub(crate) mod snapshot;
 mod verdict;
 

@@ -62,6 +62,7 @@ impl Layout {
             Shape::Path(_) => "Line",
             Shape::Ring(_) => "Ring",
             Shape::Room(_) => return "Furnishings".to_owned(),
+            Shape::Building(_) => return "Building".to_owned(),
         };
         match &self.entries[..] {
             [] => what.to_owned(),
@@ -70,12 +71,15 @@ impl Layout {
         }
     }
 
-    /// A model for each entry, or else the name of one that the level lacks.
+    /// A model for each entry, or else a sentence about one that the level lacks.
     pub(crate) fn models<L: Level + ?Sized>(&self, level: &L) -> Result<Vec<Model<L::Id>>, String> {
         let model = |Entry { pick, .. }: &Entry| {
             let name =
                 pick.source.as_ref().filter(|_| level.pick(&pick.prefab).source != pick.source).unwrap_or(&pick.prefab);
-            let prop = level.prefab(name).ok_or_else(|| pick.prefab.clone())?.renamed(level.spare_id(0));
+            let prop = level
+                .prefab(name)
+                .ok_or_else(|| format!("The model of {} is missing. Swap it, or remove the entry", pick.prefab))?
+                .renamed(level.spare_id(0));
             Ok(Model { name: name.clone(), weight: pick.weight, measured: MeasuredProp::standing(prop) })
         };
         self.entries.iter().map(model).collect()

@@ -130,7 +130,7 @@ impl<Id: Identity> Laying<'_, Id> {
             draft: Draft::hiding(level, hidden.chain(riders.ids())),
             patterns: rules.map(|rule| (rule.pattern.as_str(), NamePattern::new(&rule.pattern))).collect(),
             reach,
-            room: (Layout::MOST_NODES + stale.len()).saturating_sub(fellows.len()),
+            room: (layout.most_nodes() + stale.len()).saturating_sub(fellows.len()),
             fellows,
             skipped: Vec::new(),
             so_far: Difference { plan: Plan::new("", []), marks: Vec::new(), gone: stale, changes: Vec::new() },
@@ -157,7 +157,7 @@ impl<Id: Identity> Work<'_, Id> {
         let is_as_wanted = |member: &Member<Id>| {
             member.mark == slot.mark
                 && !slot.is_touched
-                && ((is_settled && layout.is_scatter())
+                && ((is_settled && !layout.is_a_room())
                     || !self.draft.has_changed_in(&Bounds::around(point, DVec3::splat(self.reach))))
         };
         if let Some(member) = slot.member.filter(is_as_wanted) {
@@ -170,7 +170,7 @@ impl<Id: Identity> Work<'_, Id> {
         }
         let is_one_too_many = slot.member.is_none() && self.room == 0;
         match if is_one_too_many {
-            Some(Err(miss(Refusal::Limit(Layout::MOST_NODES), None)))
+            Some(Err(miss(Refusal::Limit(layout.most_nodes()), None)))
         } else {
             self.fit(slot.item)
         } {

@@ -3,6 +3,7 @@
 //! A [`Layout`](crate::Layout)'s shape gives `item`s, each with a lasting key. `laying` plans the difference from what
 //! is there, with a `placer` for the poses. `turn` takes the hand edits away first, and `relay` gives each layout its turn.
 
+pub(crate) mod building;
 pub(crate) mod copies;
 mod entry;
 pub(crate) mod erase;

@@ -3,6 +3,7 @@
 use super::scatter::coverage::Coverage;
 use crate::geometry::rotation::basis;
 use crate::level::layout::Dab;
+use crate::level::layout::floorplan::Storey;
 use crate::level::{Draft, Layout, Level, Region, Shape, World};
 use crate::place::SurfaceFilter;
 use glam::DVec3;
@@ -95,6 +96,10 @@ fn edges(layout: &Layout) -> Vec<Edge> {
             let [from, to] = tiling.corners;
             let across = (to - from).project_onto_normalized(tiling.axes.x_axis);
             plain(joined([from, from + across, to, to - across, from]))
+        }
+        Shape::Building(plan) => {
+            let walls = plan.storeys.iter().take(1).flat_map(Storey::outer_walls);
+            plain(walls.map(|edge| edge.vertices().map(|vertex| plan.in_world(vertex.vertex(), 0))).collect())
         }
         Shape::Room(_) => Vec::new(),
     }

@@ -4,14 +4,13 @@ use super::item::Item;
 use super::placer::{Outcome, Placer};
 use super::scatter::{Grown, Job};
 use crate::edit::wish::Wish;
-
 use crate::level::{Identity, Level, Member};
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// The ground beneath points that a layout of some age has asked about. Dividing a path asks about the same ones again and again.
-pub type Grounds = FxHashMap<(u32, [u64; 3]), DVec3>;
+pub type Grounds = FxHashMap<u64, DVec3>;
 
 /// The poses that have been worked out. They hold for as long as the surfaces stay as they are.
 pub struct Poses<Id> {
@@ -44,7 +43,7 @@ impl<Id> Default for Poses<Id> {
 impl<Id: Identity> Poses<Id> {
     /// A long drag would otherwise keep every pose that it has passed.
     const MOST_KEPT: usize = 60_000;
-    const MOST_GROUNDS: usize = 10_000;
+    const MOST_GROUNDS: usize = 100_000;
 
     pub fn for_a_still_level() -> Self {
         Self { members: Some(FxHashMap::default()), ..Self::default() }

@@ -6,7 +6,7 @@ use super::turn::{Turn, is_by_hand};
 use crate::edit::refused;
 use crate::geometry::Bounds;
 use crate::level::packed::Cells;
-use crate::level::{Draft, Identity, Layout, Level, Member, Plan, Refusal, Shape};
+use crate::level::{Draft, Identity, Key, Layout, Level, Member, Plan, Refusal, Shape};
 use glam::DAffine3;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
@@ -50,11 +50,13 @@ pub struct Request<Id> {
     pub within: Option<Vec<Bounds>>,
     /// The members whose hand edits are taken back, and the layout too if that is all of them.
     pub resets: Vec<Id>,
+    /// Members that go from one place of the layout to another, each by those two keys.
+    pub rekeyed: Vec<[Key; 2]>,
 }
 
 impl<Id: Identity> Request<Id> {
     pub fn new(id: Option<Id>, layout: Layout) -> Self {
-        Self { id, layout, within: None, resets: Vec::new() }
+        Self { id, layout, within: None, resets: Vec::new(), rekeyed: Vec::new() }
     }
 
     pub fn plan(&self, level: &dyn Level<Id = Id>, poses: &mut Poses<Id>) -> Plan<Id> {
@@ -67,13 +69,13 @@ impl<Id: Identity> Request<Id> {
     }
 }
 
-/// Scatter comes last, with the large before the small. Otherwise the older comes first.
+/// Buildings come first, and scatter last, with the large before the small. Otherwise the older comes first.
 fn rank(layout: &Layout) -> impl Ord + use<> {
     let leaders = layout.entries.iter().filter(|entry| layout.is_scatter() && entry.pick.near.is_none());
     let size = leaders.map(|entry| entry.girth.widest().max(0.5 * entry.girth.height)).fold(1e-3, f64::max);
     // A copy is as old as its original.
     let place = (layout.frame.translation * 1e3).as_i64vec3().to_array();
-    (layout.is_scatter(), -size.log2().floor() as i64, layout.age, place)
+    (layout.floorplan().is_none(), layout.is_scatter(), -size.log2().floor() as i64, layout.age, place)
 }
 
 /// With `others`, the layouts that were not asked for follow.
@@ -118,10 +120,10 @@ pub fn relay<Id: Identity>(
     }
     turns.sort_by_cached_key(|turn| rank(&turn.layout));
 
-    // Nothing is laid on a path, and no scatter on a fill that it has not begun on.
+    // Nothing is laid on a path, and no scatter on a fill or in a building that it has not begun on.
     let is_paving_to = |other: &Turn<Id>, turn: &Turn<Id>| match other.layout.shape {
         Shape::Path(_) => true,
-        Shape::Fill(_) => turn.layout.is_scatter(),
+        Shape::Fill(_) | Shape::Building(_) => turn.layout.is_scatter(),
         _ => false,
     };
     let bounds: Vec<Bounds> = turns.iter().map(|turn| turn.layout.bounds()).collect();
@@ -147,7 +149,10 @@ pub fn relay<Id: Identity>(
         let earlier = marked.iter().filter(|(other, _)| is_paving_to(&turns[*other], turn));
         let mut paving: FxHashSet<Id> = earlier.flat_map(|(_, ids)| ids).copied().collect();
         for (other_place, other) in turns.iter().enumerate() {
+            let may_be_its_ground =
+                matches!(other.layout.shape, Shape::Fill(_) | Shape::Building(_)) && turn.layout.floorplan().is_some();
             let yields = other_place > place
+                && !may_be_its_ground
                 && !other.layout.is_a_room()
                 && (!turn.layout.is_a_room() || other.layout.is_scatter());
             if (yields || is_paving_to(other, turn))

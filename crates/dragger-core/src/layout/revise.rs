@@ -86,12 +86,12 @@ pub fn carried_by<Id: Identity>(
         let moved = node.clone().shifted(shift);
         Some(Step::Move(moved.placement().with_poses(vec![node.pose_like(&moved)?])))
     };
-    let nodes =
-        layouts.iter().filter_map(|&id| level.bare_prop(id)).chain(riders.iter().filter_map(|&id| level.prop(id)));
+    let node = |&id: &Id| if level.layout(id).is_some() { level.bare_prop(id) } else { level.prop(id) };
+    let nodes = layouts.iter().chain(riders).filter_map(node);
     Plan::new("", nodes.filter_map(step))
 }
 
-/// The unlocked props that stand on some layouts, and belong to none.
+/// The unlocked props that stand on some layouts and belong to none, and the rooms and the like that were laid on them.
 pub fn riders_of<Id: Identity>(level: &dyn Level<Id = Id>, layouts: &[Id], settings: &Settings) -> Vec<Id> {
     let members = layouts.iter().flat_map(|&id| level.layout_members(id)).filter(|_| settings.carry);
     let cells =
@@ -99,5 +99,11 @@ pub fn riders_of<Id: Identity>(level: &dyn Level<Id = Id>, layouts: &[Id], setti
     let packed = cells.filter(|cell| may_have_riders(level, cell)).flat_map(|cell| cell.members());
     let members: Vec<Id> = members.map(|member| member.id).chain(packed.map(|member| member.id)).collect();
     let is_loose = |id: &Id| level.prop(*id).is_some_and(|prop| prop.profile.locked != Some(true));
-    Riders::on(level, &members, |id| level.layout_of(id).is_some(), settings).ids().filter(is_loose).collect()
+    let is_laid_on_props = |layout: Id| {
+        level.layout(layout).is_some_and(|laid| laid.stored().is_a_room() || laid.stored().bed.is_an_object())
+    };
+    let stays =
+        |id: Id| level.layout_of(id).is_some_and(|layout| layouts.contains(&layout) || !is_laid_on_props(layout));
+    let (riders, mut seen) = (Riders::on(level, &members, stays, settings), FxHashSet::default());
+    riders.ids().filter(is_loose).map(|id| level.layout_of(id).unwrap_or(id)).filter(|&id| seen.insert(id)).collect()
 }

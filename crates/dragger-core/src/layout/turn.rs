@@ -8,7 +8,7 @@ use super::relay::Request;
 use super::riders::Riders;
 use super::scatter::Field;
 use super::scope::{Scope, meet_in_plan};
-use super::{fill, path, recipe, ring, scatter};
+use super::{building, fill, path, recipe, ring, scatter};
 use crate::edit::drop::drop_all;
 use crate::edit::refused;
 use crate::geometry::Bounds;
@@ -52,15 +52,16 @@ impl<Id: Identity> Turn<Id> {
         let left_alone = |refusal: Refusal<Id>| (refused("", refusal), Vec::new());
         let models = match layout.models(level) {
             Ok(models) => models,
-            Err(name) => {
-                return left_alone(Refusal::Rule(format!(
-                    "The model of {name} is missing. Swap it, or remove the entry"
-                )));
-            }
+            Err(problem) => return left_alone(Refusal::Rule(problem)),
         };
-        let (by_key, by_hand) = self.sort_members(members);
+        let (mut by_key, by_hand) = self.sort_members(members);
         let had: FxHashSet<Key> = by_key.keys().copied().chain(by_hand.iter().map(|member| member.mark.key)).collect();
         layout.deleted.extend(self.layout.laid.iter().filter(|key| !had.contains(key)));
+        for &[old, new] in request.iter().flat_map(|request| &request.rekeyed).filter(|[_, new]| !had.contains(new)) {
+            let member = by_key.remove(&old).map(|member| Member { mark: Mark { key: new, stamp: 0 }, ..member });
+            by_key.extend(member.map(|member| (new, member)));
+        }
+        let had: Vec<Key> = by_key.keys().copied().chain(by_hand.iter().map(|member| member.mark.key)).collect();
         let taken: FxHashSet<Key> =
             layout.deleted.iter().copied().chain(by_hand.iter().map(|member| member.mark.key)).collect();
 
@@ -75,6 +76,7 @@ impl<Id: Identity> Turn<Id> {
         layout.bed.kind = surface.bed().kind;
         let placer = Arc::new(Placer { surface, settings: layout.settings, models });
 
+        building::settle(&mut layout, &placer, &world);
         let (within, bounds) = (request.and_then(|request| request.within.as_ref()), layout.bounds());
         let is_whole = self.has_moved || (request.is_some() && within.is_none());
         let changed = Scope::of(
@@ -92,6 +94,7 @@ impl<Id: Identity> Turn<Id> {
             Shape::Path(route) => path::items(&layout, route, &placer, &world, &mut poses.grounds),
             Shape::Ring(ring) => Ok(ring::items(&layout, ring, &placer, &world)),
             Shape::Fill(tiling) => Ok(fill::items(&layout, tiling, &placer, &bare)),
+            Shape::Building(plan) => building::items(&layout, plan, &placer, &world, &taken),
             Shape::Room(room) => recipe::items(&layout, room, &placer.models, &bare, &by_hand, &taken),
         };
         let Wanted { mut items, refusals, considered, repacking } = match wanted {

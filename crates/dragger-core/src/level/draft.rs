@@ -294,6 +294,10 @@ impl<L: Scene + ?Sized> Scene for Draft<'_, L> {
         self.pending.own.visit_sockets(region, visit);
     }
 
+    fn is_cut_away(&self, prop: L::Id) -> bool {
+        self.level.is_cut_away(prop)
+    }
+
     fn is_obstacle(&self, solid: &Solid<L::Id>) -> bool {
         self.level.is_obstacle(solid)
     }
@@ -333,6 +337,10 @@ impl<L: Level + ?Sized> Level for Draft<'_, L> {
 
     fn prefab(&self, name: &str) -> Option<Prop<L::Id>> {
         self.level.prefab(name)
+    }
+
+    fn prefabs(&self) -> Vec<String> {
+        self.level.prefabs()
     }
 
     fn is_instance(&self, id: L::Id, prefab: &str) -> bool {

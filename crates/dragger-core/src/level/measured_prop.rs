@@ -1,3 +1,4 @@
+use super::Role;
 use super::body::{Body, Side};
 use super::footing::{Footing, footing};
 use super::mass::Mass;
@@ -223,13 +224,15 @@ impl<Id: Copy> Prop<Id> {
 
     /// Its profile, with the value in force in each field that is not set.
     pub fn profile_in_force(&self, settings: &Settings) -> Profile {
-        let MeasuredProp { prop, description, .. } = MeasuredProp::standing(self.clone());
+        let measured = MeasuredProp::standing(self.clone());
+        let MeasuredProp { prop, description, .. } = &measured;
         let Settings { surface_align, rest_on, snap_by, .. } = prop.profile.apply(settings);
         prop.profile.or(&Profile {
             kind: Some(description.kind),
             front: Some(description.front),
             foot: Some(Foot::Base),
             module: Some(description.module.max_element()),
+            role: Some(Role::of(&measured, "")),
             bedded: Some(false),
             locked: Some(false),
             collidable: Some(true),

@@ -34,13 +34,13 @@ pub(crate) mod undergrowth;
 mod world;
 
 pub use bonds::KnownBonds;
-pub use description::{Description, Foot, Front, Kind};
+pub use description::{Description, Foot, Front, Kind, Role};
 pub use draft::Draft;
 pub use field::{Field, FieldError, FieldKind, Value};
 pub use known_poses::KnownPoses;
 pub use layout::{
-    Entry, Form, Given, Keeping, Key, Laid, Layout, Mark, Member, Record, Region, Revision, Ring, Room, Route, Shape,
-    Tiling,
+    Entry, Floorplan, Form, Given, Keeping, Key, Laid, Layout, Mark, Member, Module, Record, Region, Revision, Ring,
+    Room, Route, Shape, Tiling,
 };
 pub use pick::{Pick, Proximity, Sides, Variation};
 pub use placement::{Blocked, Contact, Flaw, Grid, Placement, Pose, Snap, Target};
@@ -57,6 +57,7 @@ pub(crate) use draft::Pending;
 pub(crate) use groups::props_of;
 pub(crate) use joints::joined;
 pub(crate) use known_poses::Rested;
+pub(crate) use layout::floorplan::Way;
 pub(crate) use measured_prop::MeasuredProp;
 pub(crate) use only::Only;
 pub(crate) use prop::Root;

@@ -19,6 +19,10 @@ impl<S: Scene + ?Sized> Scene for Only<'_, S> {
         });
     }
 
+    fn is_cut_away(&self, prop: S::Id) -> bool {
+        self.0.is_cut_away(prop)
+    }
+
     fn is_obstacle(&self, solid: &Solid<S::Id>) -> bool {
         self.0.is_obstacle(solid)
     }

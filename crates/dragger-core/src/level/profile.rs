@@ -1,3 +1,4 @@
+use super::Role;
 use super::field::FieldKind::Flag;
 use super::field::{fields, number};
 use super::{Field, Foot, Front, Kind, RestOn, Settings, SnapBy};
@@ -15,6 +16,8 @@ fields! {
             foot: Option<Foot> = "Foot", Foot::KIND;
             /// How far apart the copies of a kit piece are along its longer side, in metres.
             module: Option<f64> = "Module", number(0.01, f64::INFINITY);
+            /// What part of a building it is, for the Room tool.
+            role: Option<Role> = "Role", Role::KIND;
         }
         "How It Is Placed" {
             /// It stays upright on a slope, and sinks until no daylight shows beneath it. What is planted does.

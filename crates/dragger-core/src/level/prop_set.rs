@@ -136,6 +136,12 @@ impl Level for PropSet<u32> {
         self.prefabs.get(name).cloned()
     }
 
+    fn prefabs(&self) -> Vec<String> {
+        let mut names: Vec<String> = self.prefabs.keys().cloned().collect();
+        names.sort();
+        names
+    }
+
     fn visit_part<'a>(&'a self, part: u32, visit: &mut dyn FnMut(&'a Solid<u32>)) {
         self.part(part).for_each(visit);
     }

@@ -32,6 +32,11 @@ pub trait Scene {
     fn is_obstacle(&self, _solid: &Solid<Self::Id>) -> bool {
         false
     }
+
+    /// Whether a [`Cutaway`](crate::Cutaway) hides an object. An aim passes through it, but it is still in the way.
+    fn is_cut_away(&self, _prop: Self::Id) -> bool {
+        false
+    }
 }
 
 /// A scene that can also describe its props, so that plans can be made for it.
@@ -52,6 +57,11 @@ pub trait Level: Scene {
     /// What an instance of a prefab would be, in its authored pose. Its root may have any id.
     fn prefab(&self, _name: &str) -> Option<Prop<Self::Id>> {
         None
+    }
+
+    /// The names of the prefabs that are on offer, as in a palette.
+    fn prefabs(&self) -> Vec<String> {
+        Vec::new()
     }
 
     /// A prefab with the weight, the rules and the [source](Pick::source) that the level has for it.

@@ -41,7 +41,7 @@ impl<'a, S: Scene> World<'a, S> {
     /// The same for an aim, which meets only what is drawn.
     pub fn look(&self, ray: &Ray, reach: f64, accept: impl Fn(&Solid<S::Id>) -> bool) -> Option<Hit<'a, S::Id>> {
         first_seen(ray, reach, self.settings.skip_back_faces, |reach, unpassed| {
-            self.cast_ray(ray, reach, |solid| accept(solid) && unpassed(solid))
+            self.cast_ray(ray, reach, |solid| accept(solid) && unpassed(solid) && !self.scene.is_cut_away(solid.prop()))
         })
     }
 

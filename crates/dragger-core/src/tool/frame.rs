@@ -18,12 +18,14 @@ pub struct Input {
     pub invert_snap: bool,
     /// Stops the swing, the hanging and the squaring.
     pub keep_orientation: bool,
+    /// Has the Room tool cut away.
+    pub subtracts: bool,
 }
 
 impl Input {
     /// Input with no key held.
     pub fn new(view: View, cursor: DVec2) -> Self {
-        Self { view, cursor, invert_snap: false, keep_orientation: false }
+        Self { view, cursor, invert_snap: false, keep_orientation: false, subtracts: false }
     }
 }
 
@@ -45,12 +47,14 @@ pub struct Frame<'a, Id> {
     pub typed: Option<Amount>,
     /// Whether the host's props can have a scale of their own.
     pub can_scale: bool,
+    /// The storey that a [`Cutaway`](super::Cutaway) shows, counted from 0.
+    pub storey: Option<usize>,
 }
 
 impl<'a, Id: Copy> Frame<'a, Id> {
     /// A frame with nothing selected.
     pub fn new(input: Input, settings: &'a Settings) -> Self {
-        Self { input, settings, selection: &[], revision: 0, time: 0.0, typed: None, can_scale: true }
+        Self { input, settings, selection: &[], revision: 0, time: 0.0, typed: None, can_scale: true, storey: None }
     }
 
     /// The site under the pointer, on a target or else on the ground.
@@ -101,8 +105,28 @@ impl<'a, Id: Copy> Frame<'a, Id> {
     }
 
     pub(super) fn prop_under_the_pointer<S: Scene<Id = Id> + ?Sized>(&self, scene: &S) -> Option<Id> {
+        self.pointed_among(scene, |_| true).map(|(prop, _)| prop)
+    }
+
+    /// The prop under the pointer and the point of it, of the solids that `accept` admits.
+    pub(super) fn pointed_among<S: Scene<Id = Id> + ?Sized>(
+        &self,
+        scene: &S,
+        accept: impl Fn(&Solid<Id>) -> bool,
+    ) -> Option<(Id, DVec3)> {
         let (scene, ray) = (Draft::new(scene), self.input.view.ray(self.input.cursor));
-        World::bare(&scene, self.settings).look(&ray, self.input.view.reach(&ray), |_| true).map(|hit| hit.solid.prop())
+        World::bare(&scene, self.settings)
+            .look(&ray, self.input.view.reach(&ray), accept)
+            .map(|hit| (hit.solid.prop(), hit.point))
+    }
+
+    /// The point under the pointer in a level plane.
+    pub(super) fn point_at_height(&self, height: f64) -> Option<DVec3> {
+        let ray = self.input.view.ray(self.input.cursor);
+        let distance = ray
+            .distance_to_plane(DVec3::Y * height, DVec3::Y)
+            .filter(|&distance| distance <= self.input.view.reach(&ray))?;
+        Some(ray.at(distance)).filter(|point| point.is_finite())
     }
 
     /// Whether the grid is on at the moment.

@@ -113,6 +113,7 @@ impl Dragger {
             // What it was to end is over already.
             Action::Confirm => {}
             Action::Eyedropper => self.sample(context),
+            Action::StoreyDown | Action::StoreyUp | Action::DropWalls => self.change_storey(action, context),
             Action::Stamp => _ = self.take_copy(context),
             Action::Lock => {
                 let change = select::toggle_lock(self.index.root(), context);

@@ -30,6 +30,7 @@ pub struct Handles {
     pub fault: Option<String>,
     /// Whether a layout or a prop of one is selected.
     pub is_in_a_layout: bool,
+    pub is_in_a_building: bool,
 }
 
 /// A handle, and the layout that has it.
@@ -51,6 +52,9 @@ impl Handles {
                 pointed: None,
                 fault: selected().find_map(|id| level.layout_fault(id)),
                 is_in_a_layout: selected().any(|id| level.layout_of(id).is_some()),
+                is_in_a_building: selected()
+                    .filter_map(|id| level.layout(level.layout_of(id)?))
+                    .any(|laid| laid.layout().floorplan().is_some()),
             };
         }
         let grip = |(layout, outline): &(Id, Outline)| {
@@ -74,6 +78,12 @@ impl Handles {
     /// The keys that the hints list for what is selected.
     pub fn keys(&self) -> &'static [(Action, &'static str)] {
         match (self.has_outlines(), self.is_in_a_layout) {
+            (true, _) if self.is_in_a_building => &[
+                (Action::Spin, "Spin"),
+                (Action::AddStorey, "Add Storey"),
+                (Action::AddRoof, "Add Roof"),
+                (Action::StoreyDown, "See Inside"),
+            ],
             (true, _) => &[(Action::Spin, "Spin"), (Action::Reroll, "Roll Again")],
             (_, true) => &[(Action::SelectLayout, "Its Layout")],
             _ => &[],

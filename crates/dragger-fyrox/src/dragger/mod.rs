@@ -3,6 +3,7 @@
 mod button;
 mod command;
 mod context;
+mod cutaway;
 mod furnish;
 mod hover;
 mod layouts;
@@ -303,6 +304,7 @@ impl Dragger {
     /// It does nothing while the camera, the settings and the pointer are still.
     fn update(&mut self, context: &mut Context) {
         self.index.look_from(&context.view);
+        self.follow_section(context);
         match (&self.state, self.cursor(&context.view)) {
             (State::Dragging(dragging), _) if !dragging.transaction.is_intact(context.graph) => {
                 _ = self.cancel(context)

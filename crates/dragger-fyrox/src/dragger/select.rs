@@ -157,6 +157,7 @@ pub fn inside_box(index: &SceneIndex, from: DVec2, to: DVec2, context: &Context)
             let inside = props.entry(entry.prop).or_insert(true);
             *inside = *inside
                 && !entry.locked
+                && !index.cut_away.contains(&entry.prop)
                 && match entry.form {
                     Form::Terrain => false,
                     Form::Marker | Form::Socket => holds(solid.transform().translation),

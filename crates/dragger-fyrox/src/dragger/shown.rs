@@ -34,7 +34,7 @@ impl Dragger {
     pub fn readout(&self, graph: &Graph) -> Option<String> {
         let limit = || format!("A drag can copy at most {MOST_COPIED_NODES} nodes. Release, and drag again");
         let full = matches!(&self.state, State::Dragging(dragging) if dragging.transaction.is_full()).then(limit);
-        let idle = self.tool != ToolKind::Select && self.chosen.is_empty();
+        let idle = !matches!(self.tool, ToolKind::Select | ToolKind::Room) && self.chosen.is_empty();
         let asks = idle.then(|| format!("{:?}  |  Choose a model in the palette", self.tool));
         let reading = self.index.progress(graph).map(|share| format!("Reading the level: {:.0}%", share * 100.0));
         let notes: Vec<Label<Id>> = full
@@ -42,6 +42,7 @@ impl Dragger {
             .chain(reading)
             .chain(asks)
             .chain(self.bench.typed_note())
+            .chain(self.storey_note())
             .chain(self.notice.clone().or_else(|| self.handles.fault.clone()))
             .map(|text| Label::Text(text.into()))
             .collect();

@@ -9,6 +9,7 @@ use crate::scene::Id;
 use crate::scene::index::SceneIndex;
 use crate::scene::props::subtree;
 use crate::show::tint::{self, Tint};
+use dragger_core::internal::FittingStroke;
 use dragger_core::internal::{DragStroke, LayoutStroke};
 use dragger_core::{Level, Plan, Prop, View};
 use fyrox::core::color::Color;
@@ -49,6 +50,16 @@ impl Dragger {
         let (graph, mut now) = (&*context.graph, context.situation(&self.index, &[]));
         let selected = select::selected_roots(graph, self.index.root(), picked, context.selection);
         let roots = selected.clone().unwrap_or_else(|| vec![picked.prop]);
+        // A door slides, even while all of its building is selected.
+        if let [only] = roots[..]
+            && (only == picked.prop || now.level.layout(only).is_some())
+            && let Some(stroke) = FittingStroke::of(picked.prop, &now.level)
+        {
+            self.bench.begin(Box::new(stroke), &[]);
+            self.begin(Vec::new(), &[picked.prop], None, context);
+            *context.selection = vec![picked.prop];
+            return Some(());
+        }
         if let [only] = roots[..]
             && let Some(stroke) = LayoutStroke::of_whole(only, picked.point, &now.level)
         {
@@ -134,6 +145,7 @@ impl Dragger {
             dragging.set_tint(tint::warning(placement), context);
         }
         self.show_live(context);
+        self.follow_section(context);
     }
 
     /// Passes an order to the stroke, and takes the steps that come of it. Those of one that is only waiting are an undo step of their own.

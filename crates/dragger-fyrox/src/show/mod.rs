@@ -5,6 +5,7 @@ pub mod ghost;
 pub mod ghosts;
 mod hud;
 pub mod overlay;
+pub mod section;
 pub mod tags;
 pub mod tint;
 

@@ -7,6 +7,7 @@ pub use typing::Keystroke;
 use crate::input::{Action, Devices, Input, Keys, Motion, Order, PointerType};
 use crate::scene::Id;
 use crate::scene::index::Targets;
+use crate::show::section::Section;
 use crate::show::{HudState, overlay, tags, tint};
 use dragger_core::{Command, Frame, Phase, Pick, Placement, Plan, Preview, Settings, Step, Stroke, Tool, View};
 use fyrox::fxhash::FxHashSet;
@@ -31,6 +32,7 @@ pub struct Situation<'a> {
 #[derive(Default)]
 pub struct Workbench {
     pub devices: Devices,
+    pub section: Section,
     /// What the left button does, in place of the front's own gestures.
     pub tool: Option<Box<dyn Tool<Id>>>,
     /// The actions that a game has switched off.
@@ -79,6 +81,7 @@ impl Workbench {
         let mut frame = Frame::new(dragger_core::Input::new(view, cursor), now.settings);
         frame.input.invert_snap = holds(Action::InvertSnap);
         frame.input.keep_orientation = holds(Action::KeepOrientation);
+        (frame.input.subtracts, frame.storey) = (holds(Action::Subtract), self.section.storey);
         (frame.selection, frame.revision, frame.time) = (now.selection, now.level.revision(), now.time);
         frame.typed = (!self.typed.is_empty()).then(|| self.typed.parse().ok()).flatten();
         frame

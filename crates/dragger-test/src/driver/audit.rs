@@ -19,7 +19,7 @@ use std::time::Duration;
 pub struct Finding {
     /// The prop's name.
     pub node: String,
-    /// `floating`, `sunk` or `overlapping`.
+    /// `floating`, `sunk`, `overlapping` or `shut`.
     pub kind: String,
     /// How far it has to move. It is 0 for a prop that floats over nothing.
     pub metres: f64,

@@ -119,7 +119,7 @@ impl Driver<'_> {
             Command::Furnish(path) => return self.furnish(path),
             _ if self.scenario.build.is_some() => return self.run_in_build_mode(command),
             Command::Change(revision) => self.check_revision(revision.clone())?,
-            Command::Replace(name) | Command::Swap(_, name) | Command::AddEntry(name) => {
+            Command::Replace(name) | Command::Swap(_, name) | Command::AddEntry(name) | Command::Restyle(name) => {
                 self.check_entries(vec![name.clone()])?
             }
             _ => {}

@@ -5,9 +5,9 @@ use dragger_fyrox::{FileError, PaletteEntry, Profile};
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-const FIELDS: [&str; 14] = [
+const FIELDS: [&str; 15] = [
     "name", "shape", "position", "scale", "rotation", "parent", "physics", "mesh", "visible", "profile", "sockets",
-    "on_drag", "weight", "strength",
+    "on_drag", "weight", "strength", "role",
 ];
 
 #[derive(Clone, Debug)]
@@ -102,7 +102,7 @@ impl NodeSpec {
     }
 
     fn read_in(list: Option<&str>, document: &Document, text: &str) -> Result<Self, FileError> {
-        let mut name = None;
+        let (mut name, mut role) = (None, None);
         let mut node = Self {
             name: String::new(),
             shape: Shape::Empty,
@@ -137,6 +137,7 @@ impl NodeSpec {
                 "sockets" => node.sockets = document.parse(entry.value)?,
                 "on_drag" => node.on_drag = Some(document.parse(entry.value)?),
                 "strength" => node.strength = Some(document.parse(entry.value)?),
+                "role" => role = Some(document.parse(entry.value)?),
                 "weight" => node.weight = Some(document.parse(entry.value)?),
                 "near" if list == Some("palette") => node.near = Some(document.proximity(&entry)?),
                 "clear_of" if list == Some("palette") => node.clear_of = Some(document.proximity(&entry)?),
@@ -150,6 +151,7 @@ impl NodeSpec {
                 }
             }
         }
+        node.profile.role = role.or(node.profile.role);
         node.name = name.ok_or_else(|| document.error(text, "This node has no `name`. Add one."))?;
         for (field, home, is_set) in
             [("weight", "palette", node.weight.is_some()), ("strength", "catalogue", node.strength.is_some())]

@@ -26,11 +26,12 @@ use fyroxed_base::{Editor, Message};
 
 /// More rows than this would slow the whole editor's UI.
 const MOST_ROWS: usize = 200;
-const KINDS: [(&str, Option<Fault>); 4] = [
+const KINDS: [(&str, Option<Fault>); 5] = [
     ("Every kind", None),
     ("Floating", Some(Fault::Floating)),
     ("Sunk", Some(Fault::Sunk)),
     ("Overlapping", Some(Fault::Overlapping)),
+    ("Shut Rooms", Some(Fault::Shut)),
 ];
 const ERROR: Color = Color::opaque(255, 110, 100);
 const NOTE: Color = Color::opaque(190, 190, 120);

@@ -1,6 +1,7 @@
 //! The page of the selected layout: its density, its entries and its tool's settings.
 
 mod brush;
+mod building;
 mod entries;
 
 use super::form::{self, Form};
@@ -11,9 +12,11 @@ use crate::game_line::LINE;
 use crate::interaction_mode::DraggerMode;
 use crate::palette_models::PaletteModels;
 use crate::viewport;
+use building::BuildingForm;
 use dragger_core::internal::Field;
 use dragger_core::layouts::{Keeping, Revision, Shape};
 use dragger_core::{Layout, Level};
+use dragger_fyrox::core::Kit;
 use dragger_fyrox::{Action, Command, Preferences, Settings, ToolKind};
 use entries::Entries;
 use fyrox::core::pool::Handle;
@@ -26,7 +29,7 @@ use fyrox::scene::node::Node;
 use fyroxed_base::Editor;
 use std::sync::Arc;
 
-const EMPTY: &str = "What the Brush, Area, Path, Ring and Fill tools and recipes lay can be changed here. \
+const EMPTY: &str = "What the Brush, Area, Path, Ring, Fill and Room tools and recipes lay can be changed here. \
     Select it, or any of its props.";
 
 pub struct LayoutPage {
@@ -35,6 +38,9 @@ pub struct LayoutPage {
     note: Handle<UiNode>,
     body: Handle<UiNode>,
     title: Handle<UiNode>,
+    /// A building has a form of its own, in place of these.
+    rules: Handle<UiNode>,
+    building: BuildingForm,
     density: Slider,
     entries: Entries,
     keeping: Form<Keeping>,
@@ -96,16 +102,16 @@ impl LayoutPage {
         let help = "Makes a palette of these entries and their rules. Opening that chooses them all.";
         let save = widgets::button(ctx, "DraggerLayout.Save", "Save as Brush", help);
         let [roll, reset, unpack] = commands.map(|(button, _)| button.to_base());
-        let mut rows = vec![
-            widgets::strip(ctx, &[title, roll]),
-            line,
-            density.root,
-            entries.root,
-            widgets::heading(ctx, "Settings"),
-        ];
+        let mut rows = vec![line, density.root, entries.root, widgets::heading(ctx, "Settings")];
         rows.extend(forms.iter().map(|(_, form)| form.root));
         rows.push(keeping.root);
-        rows.push(widgets::columns(ctx, &[reset, save.to_base(), unpack]));
+        let (rules, building) = (widgets::stack(ctx, rows), BuildingForm::new(ctx));
+        let rows = [
+            widgets::strip(ctx, &[title, roll]),
+            rules,
+            building.root,
+            widgets::columns(ctx, &[reset, save.to_base(), unpack]),
+        ];
         let body = widgets::stack(ctx, rows);
         ctx[body].set_visibility(false);
         let root = widgets::stack(ctx, [note, body]);
@@ -114,6 +120,8 @@ impl LayoutPage {
             note,
             body,
             title,
+            rules,
+            building,
             density,
             entries,
             keeping,
@@ -168,6 +176,7 @@ impl LayoutPage {
             .map(|(level, id)| format!("{} props in {}", level.layout_size(id), level.name(id).unwrap_or_default()));
         let is_packed = found.is_some_and(|(level, id)| level.layout_size(id) > level.layout_members(id).len());
         let layout = found.and_then(|(level, id)| Some((id, level.layout(id)?.layout())));
+        let kit = level.zip(layout.as_ref()).and_then(|(level, (_, layout))| Kit::for_building(&level, layout));
         self.shown = Shown { selected, revision, layout };
 
         let ui = editor.engine.user_interfaces.first_mut();
@@ -176,6 +185,14 @@ impl LayoutPage {
         ui.send(self.body, WidgetMessage::Visibility(self.shown.layout.is_some()));
         let Some((_, layout)) = &self.shown.layout else { return };
         ui.send(self.title, TextMessage::Text(title.unwrap_or_default()));
+        let [(roll, _), ..] = self.commands;
+        for widget in [self.rules, roll.to_base()] {
+            ui.send(widget, WidgetMessage::Visibility(layout.floorplan().is_none()));
+        }
+        ui.send(self.building.root, WidgetMessage::Visibility(layout.floorplan().is_some()));
+        if let Some(plan) = layout.floorplan() {
+            return self.building.show(plan, kit.as_ref(), ui);
+        }
         ui.send(self.line, WidgetMessage::Visibility(is_packed));
         ui.send(self.keeping.root, WidgetMessage::Visibility(tool_of(layout) == ToolKind::Area));
         self.keeping.show(&layout.keeping, ui);
@@ -203,7 +220,7 @@ impl LayoutPage {
             self.outdate();
             return None;
         } else {
-            self.entries.read(message, ui)?
+            self.building.read(message).or_else(|| self.entries.read(message, ui))?
         };
         let Command::Change(revision) = command else { return Some(command) };
         self.is_tried &= self.pending.as_ref() == Some(&revision);

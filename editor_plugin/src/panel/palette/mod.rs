@@ -2,6 +2,7 @@
 
 mod categories;
 mod entry;
+mod kit;
 mod names;
 mod thumbnail;
 mod tile;
@@ -22,6 +23,7 @@ use fyrox::gui::border::BorderBuilder;
 use fyrox::gui::button::{Button, ButtonMessage};
 use fyrox::gui::grid::{Column, GridBuilder, GridMessage, Row};
 use fyrox::gui::message::UiMessage;
+use fyrox::gui::text::TextMessage;
 
 use fyrox::gui::scroll_viewer::ScrollViewerBuilder;
 use fyrox::gui::searchbar::SearchBarMessage;
@@ -57,6 +59,9 @@ pub struct PalettePage {
     entry: EntryForm,
     forms: Vec<(ToolKind, Form<Settings>)>,
     size: Slider,
+    /// It describes the Room tool's kit, and the entries that that is yet to be measured for.
+    kit_note: Handle<UiNode>,
+    unmeasured: Option<Vec<String>>,
     /// It holds the shelf, and the chosen entries' values beneath it or to its right.
     split: Handle<UiNode>,
     details: Handle<UiNode>,
@@ -104,7 +109,8 @@ impl PalettePage {
             (tool, Form::new(ctx, settings_of(tool), &format!("Dragger{tool:?}"), Layout::TwoToARow, false))
         };
         let forms: Vec<(ToolKind, Form<Settings>)> = ToolKind::ALL.iter().map(form).collect();
-        let tool = widgets::stack(ctx, forms.iter().map(|(_, form)| form.root));
+        let kit_note = widgets::note(ctx, "");
+        let tool = widgets::stack(ctx, forms.iter().map(|(_, form)| form.root).chain([kit_note]));
         ctx[tool].set_margin(Thickness::top(3.0));
         let tool = WidgetBuilder::new().with_background(ctx.style.property(Style::BRUSH_DARK)).with_child(tool);
         let tool = BorderBuilder::new(tool.with_foreground(ctx.style.property(Style::BRUSH_LIGHTEST)))
@@ -136,6 +142,8 @@ impl PalettePage {
             entry,
             forms,
             size,
+            kit_note,
+            unmeasured: None,
             split,
             details,
 
@@ -167,6 +175,11 @@ impl PalettePage {
         ui.send(self.details, WidgetMessage::Visibility(!entries.is_empty()));
         ui.send(self.empty, WidgetMessage::Visibility(shelf.catalogue.entries().is_empty()));
         ui.send(self.remove, WidgetMessage::Enabled(!chosen.is_empty()));
+        ui.send(self.kit_note, WidgetMessage::Visibility(tool == ToolKind::Room));
+        self.unmeasured = (tool == ToolKind::Room).then(|| chosen.to_vec());
+        if self.unmeasured.is_none() {
+            self.tiles.show_roles(None, ui);
+        }
         for (own, form) in &self.forms {
             ui.send(form.root, WidgetMessage::Visibility(*own == tool));
             form.show(&preferences.settings, ui);
@@ -178,6 +191,14 @@ impl PalettePage {
         self.tiles.draw(self.shelf, editor);
         let ui = editor.engine.user_interfaces.first();
         self.tiles.categories.show_choice(ui);
+        let has_loaded = |_: &mut Vec<String>| editor.engine.resource_manager.state().count_pending_resources() == 0;
+        if let Some(kit) = self.unmeasured.take_if(has_loaded).and_then(|chosen| kit::of(&chosen, editor)) {
+            self.tiles.show_roles(kit.as_ref().ok(), ui);
+            ui.send(
+                self.kit_note,
+                TextMessage::Text(kit.map_or_else(|problem| problem + ".", |kit| kit::summary(&kit))),
+            );
+        }
         let arrangement = match (ui[self.root].actual_local_size().x >= 2.0 * DETAILS_WIDTH, self.entry.is_open) {
             (true, _) => Arrangement::ToTheRight,
             (false, true) => Arrangement::HalfAndHalf,
@@ -199,7 +220,7 @@ impl PalettePage {
     }
 
     pub fn is_drawing(&self) -> bool {
-        self.tiles.is_drawing
+        self.tiles.is_drawing || self.unmeasured.is_some()
     }
 
     /// Acts on a message, and says whether it was an edit of the preferences or of the shelf.

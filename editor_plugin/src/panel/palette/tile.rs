@@ -4,6 +4,7 @@ use super::thumbnail;
 use crate::panel::{icons, widgets};
 use dragger_core::internal::words;
 use dragger_fyrox::CatalogueEntry;
+use dragger_fyrox::core::Role;
 use fyrox::core::color::Color;
 use fyrox::core::pool::Handle;
 use fyrox::gui::border::BorderBuilder;
@@ -13,6 +14,7 @@ use fyrox::gui::image::{ImageBuilder, ImageMessage};
 use fyrox::gui::style::Style;
 use fyrox::gui::style::resource::StyleResourceExt;
 use fyrox::gui::text::TextBuilder;
+use fyrox::gui::text::TextMessage;
 use fyrox::gui::utils::make_simple_tooltip;
 use fyrox::gui::widget::{WidgetBuilder, WidgetMessage};
 use fyrox::gui::{BuildContext, HorizontalAlignment, Thickness, UiNode, UserInterface, VerticalAlignment};
@@ -36,6 +38,8 @@ pub struct Tile {
     pub is_checked: bool,
     picture: Handle<UiNode>,
     star: Handle<UiNode>,
+    badge: Handle<UiNode>,
+    role: Handle<UiNode>,
     longest_word: f32,
 }
 
@@ -65,7 +69,19 @@ impl Tile {
         let star = icons::star(ctx);
         ctx[star].set_horizontal_alignment(HorizontalAlignment::Right).set_vertical_alignment(VerticalAlignment::Top);
         ctx[star].set_foreground(Brush::Solid(STAR));
-        let picture = passive().with_background(Brush::Solid(thumbnail::GROUND).into()).with_child(star);
+        let role = TextBuilder::new(passive().with_margin(Thickness::left_right(2.0)))
+            .with_font_size(FONT_SIZE.into())
+            .build(ctx)
+            .to_base();
+        let badge = passive()
+            .with_visibility(false)
+            .with_background(ctx.style.property(Style::BRUSH_DIM_BLUE))
+            .with_child(role);
+        let badge = badge
+            .with_horizontal_alignment(HorizontalAlignment::Left)
+            .with_vertical_alignment(VerticalAlignment::Bottom);
+        let badge = BorderBuilder::new(badge).with_stroke_thickness(Thickness::zero().into()).build(ctx).to_base();
+        let picture = passive().with_background(Brush::Solid(thumbnail::GROUND).into()).with_children([star, badge]);
         let picture = ImageBuilder::new(picture.with_horizontal_alignment(HorizontalAlignment::Center))
             .with_flip(true)
             .with_sync_with_texture_size(false)
@@ -91,7 +107,19 @@ impl Tile {
             .build(ctx)
             .to_base();
         let (name, prefab) = (entry.name.clone(), entry.prefab.clone());
-        Self { name, prefab, frame, is_a_favourite: false, drawn: None, is_checked: false, picture, star, longest_word }
+        Self {
+            name,
+            prefab,
+            frame,
+            is_a_favourite: false,
+            drawn: None,
+            is_checked: false,
+            picture,
+            star,
+            badge,
+            role,
+            longest_word,
+        }
     }
 
     /// It is made wider where a word would break.
@@ -105,6 +133,11 @@ impl Tile {
         let brush = if is_chosen { Style::BRUSH_DIM_BLUE } else { Style::BRUSH_DARK };
         ui.send(self.frame, WidgetMessage::Background(ui.style.property(brush)));
         ui.send(self.star, WidgetMessage::Visibility(entry.favourite));
+    }
+
+    pub fn show_role(&self, role: Option<Role>, ui: &UserInterface) {
+        ui.send(self.badge, WidgetMessage::Visibility(role.is_some()));
+        role.into_iter().for_each(|role| ui.send(self.role, TextMessage::Text(role.to_string())));
     }
 
     pub fn set_picture(&self, picture: Option<TextureResource>, ui: &UserInterface) {

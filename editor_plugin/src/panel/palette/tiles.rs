@@ -6,6 +6,7 @@ use super::tile::{Shot, Tile};
 use crate::interaction_mode::DraggerMode;
 use crate::viewport;
 use dragger_core::Level;
+use dragger_fyrox::core::{Kit, Role};
 use dragger_fyrox::{Catalogue, CatalogueEntry};
 use fyrox::asset::event::ResourceEvent;
 use fyrox::asset::manager::ResourceManager;
@@ -117,6 +118,11 @@ impl Tiles {
                 tile.set_picture(picture, editor.engine.user_interfaces.first());
             }
         }
+    }
+
+    pub fn show_roles(&self, kit: Option<&Kit>, ui: &UserInterface) {
+        let roles: FxHashMap<&str, Role> = kit.into_iter().flat_map(Kit::roles).collect();
+        self.tiles.iter().for_each(|tile| tile.show_role(roles.get(tile.name.as_str()).copied(), ui));
     }
 
     pub fn search(&mut self, text: &str, ui: &UserInterface) {

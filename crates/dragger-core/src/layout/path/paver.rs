@@ -46,7 +46,8 @@ impl<S: Scene> Paver<'_, S> {
 
     fn ground(&self, point: DVec3) -> DVec3 {
         let under = || self.placer.surface.under(point, f64::INFINITY, self.world).map_or(point, |ground| ground.point);
-        *self.grounds.borrow_mut().entry((self.layout.age, point.to_array().map(f64::to_bits))).or_insert_with(under)
+        let bits = point.to_array().map(|value| value.to_bits().cast_signed());
+        *self.grounds.borrow_mut().entry(key_of(bits.into_iter().chain([self.layout.age.into()]))).or_insert_with(under)
     }
 
     fn is_plumb(&self) -> bool {

@@ -2,6 +2,7 @@
 //! tenth, the side's corners give way.
 
 use super::route::Line;
+use crate::geometry::tolerance::{CONTACT, NOISE};
 use crate::level::Route;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
@@ -109,7 +110,7 @@ impl Divider<'_> {
         let even = self.balance(&mut route, 0)?;
         // An even side would shift from end to end whenever the next one turns. So unless it fits as it is, only its ends give.
         let local = |(leg, own): (&Leg, &[Span])| {
-            let is_exact = (own.iter().map(Span::length).sum::<f64>() - leg.natural()).abs() <= 1e-3;
+            let is_exact = (own.iter().map(Span::length).sum::<f64>() - leg.natural()).abs() <= CONTACT;
             (!is_exact).then(|| self.alone(leg, &route)).flatten().unwrap_or_else(|| leg.clone())
         };
         let mut legs: Vec<Leg> =
@@ -130,10 +131,14 @@ impl Divider<'_> {
         Some((self.spans(&even, route.closed), route))
     }
 
+    fn divides_each_side_alone(&self, route: &Route) -> bool {
+        !self.smooth && route.corners.len() > 2
+    }
+
     /// A straight side, divided as if it had no others. Its first and last pieces then reach to its real ends.
     fn alone(&self, leg: &Leg, route: &Route) -> Option<Leg> {
         let ends = [leg.side, leg.side + 1].map(|place| route.corners[place % route.corners.len()]);
-        let mut side = Some(Route::new(ends)).filter(|_| !self.smooth && route.corners.len() > 2)?;
+        let mut side = self.divides_each_side_alone(route).then(|| Route::new(ends))?;
         let Leg { line, pieces, mut shares, .. } = self.balance(&mut side, leg.side)?.pop()?;
         let (whole, (start, way)) = (shares.iter().sum::<f64>(), leg.line.at(0.0));
         let before = (line.points[0] - start).dot(way);
@@ -165,8 +170,10 @@ impl Divider<'_> {
                 let (natural, length) = (side.natural(), side.line.length().max(f64::MIN_POSITIVE));
                 let lacks =
                     side.pieces.iter().zip(own).map(|((_, size), span)| size.x * total / natural - span.length());
-                // A side that is even enough stays as it is, however long the others take.
-                if lacks.clone().any(|lack| lack.abs() > EVEN) {
+                // A side that is even enough stays as it is, however long the others take. So does one that is to be divided alone.
+                let will_do =
+                    self.divides_each_side_alone(route) && (total - natural).abs() > CONTACT && side.fits(own);
+                if !will_do && lacks.clone().any(|lack| lack.abs() > EVEN) {
                     is_even = false;
                     for (share, lack) in side.shares.iter_mut().zip(lacks) {
                         *share = (*share + lack / total.max(length)).max(0.5 * *share);
@@ -264,7 +271,12 @@ impl Divider<'_> {
     fn joint(&self, [(into, first), (out, second)]: [(DVec3, Size); 2]) -> ([f64; 2], f64) {
         let way = |chord: DVec3| chord.xz().normalize_or(DVec2::X);
         let turned = DVec2::new(way(into).dot(way(out)), way(into).perp_dot(way(out)));
+        let is_straight = turned.x > 0.0 && turned.y.abs() < NOISE;
         let clear_of = |back: f64, front: f64, half: f64| {
+            if is_straight {
+                return front.max(0.0);
+            }
+
             reach([(back, -half), (front, -half), (front, half), (back, half)].map(DVec2::from), turned, second.z * 0.5)
         };
         let before = self.post.map_or(-first.z * 0.5 * turned.y.powi(2), |post| post.x * 0.5);

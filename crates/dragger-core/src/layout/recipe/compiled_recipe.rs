@@ -3,6 +3,7 @@
 use super::piece::Piece;
 use crate::audit::snapshot::Snapshot;
 use crate::level::recipe::{Item, Recipe, RecipeError, Rule};
+use crate::level::{Level, Role};
 use crate::level::{Prop, Settings};
 
 use std::collections::BTreeSet;
@@ -17,10 +18,21 @@ pub struct CompiledRecipe {
     /// The items, in the order that they are placed.
     pub lines: Vec<Line>,
     pub doors: Vec<u32>,
+    /// The windows and the stairs of buildings, which need clear floor as doors do.
+    pub windows: Vec<u32>,
+    pub stairs: Vec<u32>,
+    pub selection: Option<Selection>,
     pub walkway: f64,
     pub settings: Settings,
     /// No more props than this are asked for.
     pub wanted: usize,
+}
+
+pub struct Selection {
+    /// For each of the level's props.
+    pub has: Vec<bool>,
+    /// It has rooms of a building, so nothing may stand on any other floor.
+    pub is_in_rooms: bool,
 }
 
 pub struct Line {
@@ -51,7 +63,8 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    fn new(text: &str, names: &[String], items: &[Item]) -> Self {
+    /// A piece of a building also answers to its role.
+    fn new(text: &str, names: &[String], roles: &[Option<Role>], items: &[Item]) -> Self {
         let (text, glob) = (text.trim(), WildMatch::new_case_insensitive(text.trim()));
         let stem = text.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok()).map(|(stem, _)| stem);
         let may_match = |Item { name, .. }: &Item| {
@@ -59,7 +72,11 @@ impl Pattern {
                 || glob.matches(&format!("{name} 2"))
                 || stem.is_some_and(|stem| stem.eq_ignore_ascii_case(name))
         };
-        let level = (0..).zip(names).filter(|(_, name)| glob.matches(name)).map(|(id, _)| id).collect();
+        let is_meant = |id: &u32| {
+            let role = roles[*id as usize].map(|role| if role == Role::Corner { Role::Wall } else { role });
+            glob.matches(&names[*id as usize]) || role.is_some_and(|role| glob.matches(&role.to_string()))
+        };
+        let level = (0..names.len() as u32).filter(is_meant).collect();
         Self { level, items: items.iter().map(may_match).collect(), glob }
     }
 
@@ -107,13 +124,18 @@ impl CompiledRecipe {
         recipe: &Recipe,
         level: Snapshot,
         names: Vec<String>,
-        selected: Option<Vec<bool>>,
+        selection: Option<Selection>,
         prefab: &dyn Fn(&str) -> Option<Prop<u32>>,
         settings: &Settings,
     ) -> Result<Self, RecipeError> {
+        let role = |id: u32| level.prop(id)?.profile.role.filter(|role| *role != Role::Unused);
+        let roles: Vec<Option<Role>> = (0..names.len() as u32).map(role).collect();
+        let with_role = |role: Role| {
+            (0..).zip(&roles).filter(|(_, own)| **own == Some(role)).map(|(id, _)| id).collect::<Vec<u32>>()
+        };
         let read = |(place, item): (usize, &Item)| {
             let patterns: Vec<Pattern> =
-                item.rules.iter().map(|rule| Pattern::new(rule.pattern(), &names, &recipe.items)).collect();
+                item.rules.iter().map(|rule| Pattern::new(rule.pattern(), &names, &roles, &recipe.items)).collect();
             if let Some(rule) =
                 patterns.iter().position(|pattern| pattern.level.is_empty() && !pattern.items.contains(&true))
             {
@@ -141,17 +163,20 @@ impl CompiledRecipe {
         };
         let mut lines =
             in_order(recipe.items.iter().enumerate().map(read).collect::<Result<Vec<Line>, RecipeError>>()?)?;
-        if let Some(selected) = selected {
-            narrow(&mut lines, &selected)?;
+        if let Some(selection) = &selection {
+            narrow(&mut lines, &selection.has)?;
         }
         relate(&mut lines);
-        let doors = doors(recipe, &names)?;
+        let doors = doors(recipe, &names, &roles)?;
         Ok(Self {
             wanted: count(&lines)?,
             level,
             names,
             lines,
             doors,
+            windows: with_role(Role::Window),
+            stairs: with_role(Role::Stairs),
+            selection,
             walkway: recipe.walkway,
             settings: Settings { rest_on: crate::level::RestOn::Shape, ..*settings },
         })
@@ -159,10 +184,12 @@ impl CompiledRecipe {
 }
 
 /// The level's doors, in order. Only the default patterns may match nothing.
-fn doors(recipe: &Recipe, names: &[String]) -> Result<Vec<u32>, RecipeError> {
-    let (mut doors, is_default) = (BTreeSet::new(), recipe.doors == Recipe::default().doors);
+fn doors(recipe: &Recipe, names: &[String], roles: &[Option<Role>]) -> Result<Vec<u32>, RecipeError> {
+    let mut doors: BTreeSet<u32> =
+        (0..).zip(roles).filter(|(_, role)| **role == Some(Role::Door)).map(|(id, _)| id).collect();
+    let is_default = recipe.doors == Recipe::default().doors;
     for pattern in &recipe.doors {
-        let matched = Pattern::new(pattern, names, &[]).level;
+        let matched = Pattern::new(pattern, names, roles, &[]).level;
         if matched.is_empty() && !is_default {
             return Err(unmatched(&format!("\"{pattern}\" in `doors`"), pattern, names));
         }

@@ -19,11 +19,14 @@ mod walkways;
 pub use outcome::{Furnishing, Furniture, Obstacle, Shortfall};
 pub(super) use relaying::items;
 
+use super::building::contents::rooms_of;
 use super::relay::SPARE_FOR_A_LAYOUT;
 use crate::audit::snapshot::Snapshot;
+use crate::level::Draft;
 use crate::level::recipe::{Recipe, RecipeError};
 use crate::level::{Identity, Layout, Level, Settings};
 use compiled_recipe::CompiledRecipe;
+use compiled_recipe::Selection;
 use rustc_hash::FxHashSet;
 
 /// A recipe, and a copy of the level that it is for. It borrows nothing, so it can run on any thread, and more than once.
@@ -38,7 +41,7 @@ pub struct Furnisher<Id> {
 impl<Id: Identity> Furnisher<Id> {
     /// Reads a recipe against a level, whose [prefabs](Level::prefab) are its models.
     ///
-    /// With a `selection`, each item goes only to the selected props, and to those that the recipe adds.
+    /// With a `selection`, each item goes only to the selected props, and to those that the recipe adds. A piece of a building's floor stands for its whole room.
     pub fn new<L: Level<Id = Id> + ?Sized>(
         level: &L,
         recipe: &Recipe,
@@ -48,8 +51,12 @@ impl<Id: Identity> Furnisher<Id> {
         recipe.check()?;
         let (snapshot, mut ids) = Snapshot::of(level);
         let names: Vec<String> = ids.iter().map(|&id| level.name(id).unwrap_or_default().to_owned()).collect();
-        let chosen: FxHashSet<Id> = selection.iter().flat_map(|&root| level.members(root)).collect();
-        let selected = (!selection.is_empty()).then(|| ids.iter().map(|id| chosen.contains(id)).collect());
+        let roots: Vec<Id> = selection.iter().flat_map(|&root| level.members(root)).collect();
+        let rooms = rooms_of(&Draft::new(level), &roots);
+        let (is_in_rooms, chosen): (bool, FxHashSet<Id>) =
+            (!rooms.is_empty(), roots.into_iter().chain(rooms).collect());
+        let selected = (!selection.is_empty())
+            .then(|| Selection { has: ids.iter().map(|id| chosen.contains(id)).collect(), is_in_rooms });
         let prefab = |name: &str| Some(level.prefab(name)?.renamed(0));
         let compiled = CompiledRecipe::new(recipe, snapshot, names, selected, &prefab, settings)?;
         ids.extend((0..compiled.wanted as u32).map(|index| level.spare_id(index)));

@@ -63,7 +63,7 @@ pub enum Obstacle {
     Rule,
     /// It fits, but without its `gap`.
     Gap,
-    /// It would be in a doorway.
+    /// It would be in a doorway, or in front of a window or stairs.
     Door,
     /// It would not stand.
     Unsteady,

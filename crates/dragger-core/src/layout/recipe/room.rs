@@ -62,11 +62,13 @@ impl Ground {
     }
 }
 
-/// The floor that a door needs.
+/// The floor that a door, a window or stairs need.
 pub struct Doorway {
     pub door: u32,
     pub outline: Vec<DVec2>,
     pub bounds: Bounds,
+    /// People go through it, so a walkway must lead to it.
+    is_a_way: bool,
 }
 
 /// The recipe's props are numbered after the level's.
@@ -89,7 +91,10 @@ impl<'a> Room<'a> {
         let (doorways, placed, names, numbers, dependents, figures, storeys) = Default::default();
         let (draft, taken) = (Draft::new(&compiled.level), compiled.names.iter().cloned().collect());
         let mut room = Self { compiled, doorways, draft, placed, names, taken, numbers, dependents, figures, storeys };
-        room.doorways = compiled.doors.iter().filter_map(|&door| room.doorway(door)).collect();
+        let doors = compiled.doors.iter().filter_map(|&door| room.doorway(door, true));
+        let windows = compiled.windows.iter().filter_map(|&window| room.doorway(window, false));
+        room.doorways =
+            doors.chain(windows).chain(compiled.stairs.iter().filter_map(|&stairs| room.landings(stairs))).collect();
         let used =
             compiled.lines.iter().filter(|line| matches!(line.rule(), Rule::On(_) | Rule::In(_) | Rule::Around(_)));
         let used: std::collections::BTreeSet<u32> =
@@ -243,6 +248,12 @@ impl<'a> Room<'a> {
         nearest.or(plane.filter(|plane| off(plane) <= HEADROOM))
     }
 
+    /// Whether a prop may stand there, which it may not outside the rooms that are selected.
+    pub fn is_in_bounds(&self, ground: &Ground) -> bool {
+        let rooms = self.compiled.selection.as_ref().filter(|selection| selection.is_in_rooms);
+        rooms.is_none_or(|rooms| ground.prop.is_some_and(|prop| rooms.has.get(prop as usize).is_none_or(|has| *has)))
+    }
+
     /// Whether people walk there, as they do not on a table.
     pub fn is_floor(&self, ground: &Ground) -> bool {
         let Some(prop) = ground.prop else { return true };
@@ -259,7 +270,7 @@ impl<'a> Room<'a> {
         };
         ground.is_terrain
             || self.figure(prop).is_some_and(|figure| figure.is_a_storey)
-            || self.doorways.iter().any(|doorway| doorway.is_on(height))
+            || self.doorways.iter().any(|doorway| doorway.is_a_way && doorway.is_on(height))
             || !beneath.map_or_else(over_the_plane, |hit| hit.distance >= RAISED)
             || self.figure(prop).is_some_and(is_a_slab)
     }
@@ -268,19 +279,20 @@ impl<'a> Room<'a> {
         (id as usize).checked_sub(self.compiled.names.len())
     }
 
-    fn doorway(&self, door: u32) -> Option<Doorway> {
+    /// A window needs half as much floor as a door.
+    fn doorway(&self, door: u32, is_a_way: bool) -> Option<Doorway> {
         let figure = self.figure(door)?;
         let size = figure.size();
         let through = if size.x < size.z { DVec3::X } else { DVec3::Z };
-        let depth = through * size.x.max(size.z).min(DOORWAY).max(self.compiled.walkway);
-        let corners = Bounds { min: figure.extent.min - depth, max: figure.extent.max + depth }
-            .corners()
-            .map(|corner| figure.frame * corner);
-        (size.y > size.x.min(size.z)).then(|| Doorway {
-            door,
-            outline: outline(corners.map(DVec3::xz).into()),
-            bounds: Bounds::of(corners),
-        })
+        let depth = size.x.max(size.z).min(DOORWAY).max(self.compiled.walkway) * if is_a_way { 1.0 } else { 0.5 };
+        (size.y > size.x.min(size.z)).then(|| Doorway::around(door, &figure, through * depth, is_a_way))
+    }
+
+    /// The floor at the foot of stairs, and at their top.
+    fn landings(&self, stairs: u32) -> Option<Doorway> {
+        let figure = self.figure(stairs)?;
+        let depth = figure.size().x.min(DOORWAY).max(self.compiled.walkway);
+        Some(Doorway::around(stairs, &figure, DVec3::new(0.0, 0.1 * figure.size().y, depth), true))
     }
 
     /// Keeps a way to one of the level's props open, if it is furniture.
@@ -307,8 +319,11 @@ impl<'a> Room<'a> {
         }
         let known = self.storeys.iter().position(|storey| (storey.height - height).abs() < STOREY);
         if known.is_none() {
-            let doors =
-                self.doorways.iter().filter(|doorway| doorway.is_on(height)).map(|doorway| doorway.outline.clone());
+            let doors = self
+                .doorways
+                .iter()
+                .filter(|doorway| doorway.is_a_way && doorway.is_on(height))
+                .map(|doorway| doorway.outline.clone());
             self.storeys.push(Storey::new(
                 World::bare(level, settings),
                 height,
@@ -323,6 +338,12 @@ impl<'a> Room<'a> {
 }
 
 impl Doorway {
+    fn around(door: u32, figure: &Figure, margin: DVec3, is_a_way: bool) -> Self {
+        let extent = Bounds { min: figure.extent.min - margin.with_y(0.0), max: figure.extent.max + margin };
+        let corners = extent.corners().map(|corner| figure.frame * corner);
+        Self { door, outline: outline(corners.map(DVec3::xz).into()), bounds: Bounds::of(corners), is_a_way }
+    }
+
     /// Whether it opens onto a floor at this height. A kit's door may start at the underside of its floor.
     fn is_on(&self, height: f64) -> bool {
         (-STOREY..=2.0 * STOREY).contains(&(height - self.bounds.min.y))

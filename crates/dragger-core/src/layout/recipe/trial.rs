@@ -131,6 +131,7 @@ struct Trial<'a> {
 pub fn judge(room: &Room, wanted: &Wanted, candidate: &Candidate) -> Result<Occupant, Stop> {
     let (line, Candidate { spot, ground, anchor }) = (wanted.line(room), *candidate);
     let on = if matches!(line.rule(), Rule::Hang(..) | Rule::In(_)) { anchor } else { ground.prop };
+    room.is_in_bounds(&ground).then_some(()).ok_or(Obstacle::NoSurface)?;
     let here = spot.of(&wanted.piece(room).measured);
     let mut trial =
         Trial { room, wanted, line, here, candidate, needs: anchor.into_iter().chain(ground.prop).collect() };

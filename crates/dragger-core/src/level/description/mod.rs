@@ -1,8 +1,12 @@
 //! What a model is: the one description that every tool goes by.
 
 mod guess;
+mod model_shape;
+mod role;
 mod words;
 
+pub use model_shape::{ModelShape, Nine};
+pub use role::{Role, relief};
 pub use words::{Mentions, words};
 
 use super::Prop;

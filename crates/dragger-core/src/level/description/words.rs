@@ -1,5 +1,6 @@
 //! What a model's name suggests. It only breaks ties that its shape leaves.
 
+use super::Role;
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
@@ -15,6 +16,8 @@ pub struct Mentions {
     pub hanging: bool,
     pub fitting: bool,
     pub ceiling: bool,
+    /// The sort of building piece.
+    pub role: Option<Role>,
 }
 
 const PLANTS: &str = "tree pine oak birch palm willow fir spruce cactus bush shrub fern grass reed weed flower plant \
@@ -42,8 +45,29 @@ impl Mentions {
             hanging: sorts.contains(&HANGING),
             fitting: sorts.contains(&FITTINGS),
             ceiling: sorts.contains(&CEILINGS),
+            role: role_in(name),
         }
     }
+}
+
+/// The first of these that a name has counts, as in "roof window". A word may end in "window", as "orderwindow" does.
+const PIECES: [(&str, Option<Role>); 9] = [
+    ("fence hedge railing", None),
+    ("stair stairs staircase steps", Some(Role::Stairs)),
+    ("roof", Some(Role::Roof)),
+    ("window windows", Some(Role::Window)),
+    ("door doorway doorframe", Some(Role::Door)),
+    ("wall walls", Some(Role::Wall)),
+    ("floor flooring tile tiles planks", Some(Role::Floor)),
+    ("pillar column post", Some(Role::Post)),
+    ("corner", Some(Role::Corner)),
+];
+
+fn role_in(name: &str) -> Option<Role> {
+    let own: Vec<String> = words(name).map(str::to_ascii_lowercase).collect();
+    let is_it = |word: &str, listed: &str| word == listed || (listed == "window" && word.ends_with(listed));
+    let is_mentioned = |list: &str| list.split(' ').any(|listed| own.iter().any(|word| is_it(word, listed)));
+    PIECES.into_iter().find(|(list, _)| is_mentioned(list))?.1
 }
 
 /// The words of a name, however they are joined: `wallWindow_A2` has "wall", "Window", "A" and "2".

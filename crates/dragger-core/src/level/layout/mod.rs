@@ -1,9 +1,11 @@
 //! A layout: what was asked for, from which some props are derived. It is plain data, which a host stores.
 
+pub(crate) mod floorplan;
 mod members;
 mod revision;
 mod shape;
 
+pub use floorplan::{Floorplan, Module};
 pub use members::{Key, Laid, Mark, Member, Record};
 pub use revision::{Given, Revision};
 pub use shape::{Bed, BedKind, Dab, Region, Ring, Room, Route, Shape, Tiling};
@@ -17,7 +19,7 @@ use serde::{Deserialize, Serialize};
 /// No corner of a layout is further from the origin, in metres.
 const FURTHEST: f64 = 1e7;
 
-/// A wood, a path, a ring, a tiled floor or a furnished room. Points are in the world.
+/// A wood, a path, a ring, a tiled floor, a furnished room or a building. Points are in the world.
 ///
 /// [`ops::lay`](crate::ops::lay) works out its props.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -100,7 +102,7 @@ impl Girth {
 impl Layout {
     /// The most props in one layout.
     pub const MOST_MEMBERS: usize = 2_000_000;
-    /// The most of those that are nodes.
+    /// The most of those that are nodes, in any but a [building](Floorplan::MOST_PIECES).
     pub const MOST_NODES: usize = 20_000;
     /// Scatter with more members than this packs them, unless its [`Form`] says otherwise.
     pub const MOST_UNPACKED: usize = 2_000;
@@ -162,6 +164,15 @@ impl Layout {
         matches!(self.shape, Shape::Scatter(_))
     }
 
+    /// Its rooms, if it is a building.
+    pub fn floorplan(&self) -> Option<&Floorplan> {
+        if let Shape::Building(plan) = &self.shape { Some(plan) } else { None }
+    }
+
+    pub(crate) fn most_nodes(&self) -> usize {
+        self.floorplan().map_or(Self::MOST_NODES, |_| Floorplan::MOST_PIECES)
+    }
+
     pub(crate) fn is_a_room(&self) -> bool {
         matches!(self.shape, Shape::Room(_))
     }
@@ -179,6 +190,7 @@ impl Layout {
         if let Shape::Room(room) = &self.shape {
             room.recipe.check().map_err(|error| error.message)?;
         }
+        self.floorplan().map_or(Ok(()), Floorplan::check)?;
         let is_a_length = |metres: f64| (0.0..=FURTHEST).contains(&metres);
         let is_sound = |Entry { pick, girth, .. }: &Entry| {
             let rules = [&pick.near, &pick.clear_of].into_iter().flatten().map(|rule| rule.metres);

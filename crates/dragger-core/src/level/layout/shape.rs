@@ -1,5 +1,6 @@
 //! Where a layout's props go.
 
+use super::Floorplan;
 use crate::geometry::Bounds;
 use crate::geometry::rotation::basis;
 use crate::level::recipe::Recipe;
@@ -20,6 +21,8 @@ pub enum Shape {
     Fill(Tiling),
     /// Where a recipe says.
     Room(Room),
+    /// In the floors, walls and roofs of some rooms.
+    Building(Floorplan),
 }
 
 /// The surface that a layout keeps to.
@@ -168,7 +171,7 @@ impl Shape {
             Self::Scatter(Region { outline: corners, .. }) | Self::Path(Route { corners, .. }) => corners.clone(),
             Self::Ring(ring) => vec![ring.centre, ring.first],
             Self::Fill(tiling) => tiling.corners.to_vec(),
-            Self::Room(_) => Vec::new(),
+            Self::Room(_) | Self::Building(_) => Vec::new(),
         }
     }
 
@@ -184,7 +187,7 @@ impl Shape {
             }
             Self::Ring(ring) => Some(&mut ring.first),
             Self::Fill(tiling) => tiling.corners.get_mut(place),
-            Self::Room(_) => None,
+            Self::Room(_) | Self::Building(_) => None,
         };
         corner.into_iter().for_each(|corner| *corner = to);
     }
@@ -226,7 +229,7 @@ impl Shape {
 
     /// Points on its surface.
     pub(crate) fn points(&self) -> Vec<DVec3> {
-        let mut points = self.corners();
+        let mut points = if let Self::Building(plan) = self { plan.points() } else { self.corners() };
         if matches!(self, Self::Ring(_)) {
             // Its centre may be on a table.
             points.reverse();
@@ -240,6 +243,7 @@ impl Shape {
         match self {
             Self::Scatter(region) => region.dabs.iter().fold(corners, |all, dab| all.union(&dab.bounds())),
             Self::Ring(ring) => Bounds::around(ring.centre, DVec3::splat(ring.first.distance(ring.centre))),
+            Self::Building(plan) if plan.storey_count() > 0 => plan.extent().transformed(&plan.grid()),
             _ if corners.is_empty() => corners,
             // A curve and a turned rectangle both reach beyond their corners' box.
             _ => corners.grown(0.5 * corners.size().max_element()),
@@ -262,6 +266,7 @@ impl Shape {
                 corners.iter_mut().chain([origin]).for_each(point);
                 *axes = basis(way(axes.z_axis), way(axes.x_axis));
             }
+            Self::Building(plan) => plan.shift(shift),
             Self::Room(_) => {}
         }
     }
@@ -283,7 +288,7 @@ impl Shape {
                     && origin.length() < 1e8
                     && (axes.transpose() * *axes).abs_diff_eq(DMat3::IDENTITY, 1e-3)
             }
-            Self::Room(_) => true,
+            Self::Room(_) | Self::Building(_) => true,
         }
     }
 }

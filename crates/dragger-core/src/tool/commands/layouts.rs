@@ -13,7 +13,7 @@ use glam::{DAffine3, DQuat, DVec3};
 const NONE: &str = "That is no part of a layout";
 
 /// The layouts that are selected, or that have a selected prop, each once.
-fn layouts_of<Id: Key>(props: &[Id], level: &dyn Level<Id = Id>) -> Vec<Id> {
+pub(super) fn layouts_of<Id: Key>(props: &[Id], level: &dyn Level<Id = Id>) -> Vec<Id> {
     let mut layouts: Vec<Id> = Vec::new();
     for layout in props.iter().filter_map(|&id| level.layout_of(id)) {
         layouts.extend((!layouts.contains(&layout)).then_some(layout));
@@ -81,7 +81,8 @@ pub fn reroll<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Effect<
 }
 
 pub fn swap<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>, old: &str, new: &str) -> Effect<Id> {
-    revising("Swap in", frame, level, |layout| layout.swapped(level, old, new))
+    super::buildings::swap(frame, level, old, new)
+        .unwrap_or_else(|| revising("Swap in", frame, level, |layout| layout.swapped(level, old, new)))
 }
 
 pub fn add_entry<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>, entry: &str) -> Effect<Id> {

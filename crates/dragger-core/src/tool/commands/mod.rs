@@ -1,6 +1,7 @@
 //! The commands. `table.rs` lists them, and the files beside it say what they do.
 
 mod arrange;
+mod buildings;
 mod declare;
 mod layouts;
 mod listing;

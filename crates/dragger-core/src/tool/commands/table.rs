@@ -5,7 +5,7 @@
 
 use super::listing::InGames::{Never, Off};
 use super::listing::{Listing, in_a_stroke, in_build_mode, on_layouts, on_the_level, on_the_selection};
-use super::{Effect, Key, arrange, commands, layouts, rest, revise};
+use super::{Effect, Key, arrange, buildings, commands, layouts, rest, revise};
 use crate::edit::revise::{Axis, Edge};
 use crate::level::{Level, Revision};
 use crate::tool::Frame;
@@ -17,6 +17,9 @@ commands! {
     InvertSnap: in_a_stroke("invert_snap", "Free / Snap").key("Shift").held().hinted();
     /// While held, keeps the prop from turning to the surface.
     KeepOrientation: in_a_stroke("keep_orientation", "Keep Orientation").key("Alt").held().hinted();
+
+    /// While held, has the Room tool cut away.
+    Subtract: in_a_stroke("subtract", "Cut Away").key("Ctrl").held();
 
     /// Lines up that edge, or the centre, of each selected prop.
     Align(axis: Axis, edge: Edge): on_the_selection("align", "Align").at_least(2).submenu(arrange::alignments).in_games(Never) => arrange::align;
@@ -91,6 +94,23 @@ commands! {
     AddEntry(entry: String): on_layouts("add_entry", "Add Entry") => layouts::add_entry;
     /// Takes an entry and its props out of a layout.
     RemoveEntry(entry: String): on_layouts("remove_entry", "Remove Entry") => layouts::remove_entry;
+
+    /// Puts a storey on the selected building.
+    AddStorey: on_layouts("add_storey", "Add Storey").key("Ctrl+PageUp").menu("Building") => buildings::add_storey;
+    /// Takes its highest storey away.
+    RemoveStorey: on_layouts("remove_storey", "Remove Storey").key("Ctrl+PageDown").menu("Building") => buildings::remove_storey;
+    /// Roofs the selected building.
+    AddRoof: on_layouts("add_roof", "Add Roof").key("Ctrl+R").menu("Building") => buildings::add_roof;
+    /// Takes its roof off.
+    RemoveRoof: on_layouts("remove_roof", "Remove Roof").menu("Building") => buildings::remove_roof;
+    /// Puts one of the palette's walls or floors in the selected building, or in the room of a selected piece.
+    Restyle(entry: String): on_layouts("restyle", "Restyle") => buildings::restyle;
+    /// Cuts away the roofs, and then one more storey each time. It only changes the view.
+    StoreyDown: on_the_level("storey_down", "View a Lower Storey").key(",").menu("Building").in_games(Never);
+    /// Shows one more storey, and in the end everything.
+    StoreyUp: on_the_level("storey_up", "View a Higher Storey").key(".").menu("Building").in_games(Never);
+    /// Hides the walls that are in front of the rooms in view, or shows them again.
+    DropWalls: on_the_level("drop_walls", "Drop Near Walls").key(";").menu("Building").in_games(Never);
 
     /// Allows overlap for this drag, or refuses it if the settings allow it.
     FlipOverlap: in_a_stroke("flip_overlap", "Overlap").key("C");

@@ -3,6 +3,7 @@
 mod brush;
 mod corners;
 mod place;
+mod room;
 mod stretch;
 mod work;
 
@@ -38,18 +39,20 @@ pub enum ToolKind {
     Ring,
     /// Tiles a rectangle.
     Fill,
+    /// Draws the rooms of a building with a kit.
+    Room,
 }
 
 impl ToolKind {
     /// Every tool.
     pub const ALL: &'static [Self] =
-        &[Self::Select, Self::Place, Self::Brush, Self::Area, Self::Path, Self::Ring, Self::Fill];
+        &[Self::Select, Self::Place, Self::Brush, Self::Area, Self::Path, Self::Ring, Self::Fill, Self::Room];
 
     /// The groups of the settings that are its own.
     #[doc(hidden)]
     pub fn settings_groups(self) -> &'static [&'static str] {
         match self {
-            Self::Select | Self::Fill => &[],
+            Self::Select | Self::Fill | Self::Room => &[],
             Self::Place => &["Stamps and Rows"],
             Self::Brush => &["Brush", "Scatter"],
             Self::Area => &["Scatter"],
@@ -74,10 +77,13 @@ struct Laying {
 
 impl<Id: Copy + Eq + Hash + Debug + Send + Sync + 'static> Tool<Id> for Laying {
     fn begin(&self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Box<dyn Stroke<Id>>> {
-        let (stock, picks) = (Stock::of(level, &self.picks)?, self.picks.clone());
+        let (stock, picks) = (Stock::of(level, &self.picks), self.picks.clone());
         Some(match self.kind {
+            // With nothing chosen, it draws with the whole palette.
+            ToolKind::Room => Box::new(room::RoomStroke::new(picks)),
             ToolKind::Select => return None,
-            ToolKind::Place => Box::new(place::Place::new(stock, frame, level)?),
+            _ if stock.is_none() => return None,
+            ToolKind::Place => Box::new(place::Place::new(stock?, frame, level)?),
             ToolKind::Brush => Box::new(brush::Brush::new(picks)),
             ToolKind::Path | ToolKind::Area => Box::new(corners::Corners::new(picks, self.kind == ToolKind::Area)),
             ToolKind::Ring | ToolKind::Fill => Box::new(stretch::Stretch::new(picks, self.kind == ToolKind::Ring)),

@@ -1,10 +1,14 @@
 use super::nothing;
 use crate::edit::dice::Dice;
 use crate::edit::stock::{Model, Stock};
+use crate::level::Role;
 use crate::level::{Level, Pick, Placement, Plan, Prop, Settings, Step};
+use crate::tool::fitting_stroke::Offer;
 use crate::tool::{Action, DragStroke, Frame, Ghost, Label, Phase, Preview, Stroke};
 use std::fmt::Debug;
 use std::hash::Hash;
+
+const CLICK: &[[&str; 2]] = &[["Click", "Place"]];
 
 /// A [`DragStroke`] that holds a prefab, and takes the next each time that it has put one down.
 pub struct Place<Id> {
@@ -12,6 +16,9 @@ pub struct Place<Id> {
     dice: Dice,
     held: Model<Id>,
     hand: DragStroke<Id>,
+    /// Its role, and how often it has been turned in a wall or on a floor of a building.
+    role: Role,
+    turns: usize,
     /// What the release asked for.
     plan: Plan<Id>,
     takes_another: bool,
@@ -26,6 +33,8 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Place<Id> {
         let held = stock.choose(&mut dice).clone();
         let hand = DragStroke::holding(vec![held.measured.prop.clone()], None, &frame.input.view, level)?.measuring();
         Some(Self {
+            role: Role::of(&held.measured, &held.name),
+            turns: 0,
             stock,
             dice,
             held,
@@ -74,14 +83,23 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Place<Id> {
     fn update(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) {
         if std::mem::take(&mut self.takes_another) {
             self.held = self.stock.choose(&mut self.dice).clone();
+            self.role = Role::of(&self.held.measured, &self.held.name);
             let prop: Prop<Id> = self.held.measured.prop.clone();
             self.hand.swap(prop, &frame.input.view);
         }
+        let title = Label::Text(format!("Place {}", self.held.name).into());
+        let misfit = match Offer::of(&self.held, self.role, self.turns, frame, level) {
+            Some(Ok(offer)) => {
+                let (labels, ghosts, phase) = (vec![title], vec![offer.ghost], self.preview.phase);
+                return self.preview =
+                    Preview { labels, ghosts, phase, gestures: CLICK, actions: &[Action::Spin], ..Preview::default() };
+            }
+            offer => offer.and_then(Result::err),
+        };
         self.hand.outlines_rows = self.shows_row;
         self.hand.update(frame, level);
-        self.preview =
-            Preview { phase: self.preview.phase, gestures: &[["Click", "Place"]], ..self.hand.preview().clone() };
-        self.preview.labels[0] = Label::Text(format!("Place {}", self.held.name).into());
+        self.preview = Preview { phase: self.preview.phase, gestures: CLICK, ..self.hand.preview().clone() };
+        self.preview.labels.splice(..1, [title].into_iter().chain(misfit.map(|reason| Label::Text(reason.into()))));
         self.preview.labels.retain(|label| !matches!(label, Label::Amount("Stamped", _)));
         let step = self.preview.placement.clone().map(|placement| self.instance(placement, Vec::new()));
         self.preview.ghosts = step.iter().flat_map(Ghost::of).collect();
@@ -96,6 +114,10 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Place<Id> {
     }
 
     fn act(&mut self, action: Action, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Plan<Id>> {
+        if self.preview.placement.is_none() {
+            self.turns += usize::from(action == Action::Spin);
+            return None;
+        }
         self.shows_row |= action == Action::Stamp;
         self.copies(action, frame, level)
     }
@@ -108,7 +130,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Place<Id> {
 
     fn choose(&mut self, picks: &[Pick], level: &dyn Level<Id = Id>) -> bool {
         let Some(stock) = Stock::of(level, picks) else { return false };
-        (self.stock, self.takes_another) = (stock, true);
+        (self.stock, self.takes_another, self.turns) = (stock, true, 0);
         true
     }
 
@@ -121,12 +143,17 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Place<Id> {
     }
 
     fn release(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) {
-        self.plan = self.copies(Action::Stamp, frame, level).unwrap_or_else(nothing);
+        self.plan = match Offer::of(&self.held, self.role, self.turns, frame, level) {
+            Some(Ok(offer)) => offer.plan(&self.held.name, self.turns, level),
+            _ => self.copies(Action::Stamp, frame, level).unwrap_or_else(nothing),
+        };
     }
 
     fn start_over(&mut self, confirmed: bool) -> bool {
         let plan = std::mem::replace(&mut self.plan, nothing());
-        plan.steps.iter().filter(|_| confirmed).for_each(|step| self.took(step, Vec::new()));
+        let is_fitted = self.preview.placement.is_none();
+        self.takes_another |= confirmed && is_fitted;
+        plan.steps.iter().filter(|_| confirmed && !is_fitted).for_each(|step| self.took(step, Vec::new()));
         (self.shows_row, self.preview.phase) = (false, Phase::Waiting);
         true
     }

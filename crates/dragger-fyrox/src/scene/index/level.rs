@@ -74,6 +74,10 @@ impl Level for Targets<'_> {
         Some(prefab)
     }
 
+    fn prefabs(&self) -> Vec<String> {
+        self.index.catalogue.names().map(str::to_owned).collect()
+    }
+
     fn is_instance(&self, id: Id, prefab: &str) -> bool {
         let model = self.index.model_of(self.graph, id);
         model.is_some_and(|model| self.index.prefab_entry(prefab).is_some_and(|entry| entry.prefab == model))

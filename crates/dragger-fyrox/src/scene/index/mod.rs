@@ -32,7 +32,7 @@ use fyrox::asset::manager::ResourceManager;
 use fyrox::core::algebra::Matrix4;
 use fyrox::core::parking_lot::Mutex;
 use fyrox::core::pool::Handle;
-use fyrox::fxhash::FxHashMap;
+use fyrox::fxhash::{FxHashMap, FxHashSet};
 use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
@@ -74,6 +74,8 @@ pub struct SceneIndex {
     other_models: Catalogue,
     layouts: FxHashMap<Handle<Node>, layouts::Readings>,
     cells: cells::CellIndex,
+    /// The props that a cutaway hides, which no aim and no click meets.
+    pub(crate) cut_away: FxHashSet<Handle<Node>>,
     /// Its entries, as they were measured since the last refresh.
     prefabs: Mutex<FxHashMap<String, Prop<Handle<Node>>>>,
     /// The bodies that physics may move, each where it was when it was last read.
@@ -142,6 +144,7 @@ impl SceneIndex {
             bonds: KnownBonds::default(),
             poses: KnownPoses::default(),
             cells: cells::CellIndex::default(),
+            cut_away: FxHashSet::default(),
         }
     }
 

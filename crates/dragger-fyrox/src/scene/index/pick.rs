@@ -80,6 +80,7 @@ impl SceneIndex {
             let pickable = |_, solid: &Solid<Handle<Node>>| {
                 solid.kind() != SolidKind::CoveredCollider
                     && unpassed(solid)
+                    && !self.cut_away.contains(&solid.prop())
                     && self.live(graph, solid).is_some_and(|entry| wanted(entry, solid))
             };
             self.solids.cast_ray_where(&ray, reach, pickable).map(|(_, hit)| hit)

@@ -160,6 +160,10 @@ impl Scene for Targets<'_> {
         }
     }
 
+    fn is_cut_away(&self, prop: Self::Id) -> bool {
+        self.index.cut_away.contains(&prop)
+    }
+
     fn is_obstacle(&self, solid: &Solid<Self::Id>) -> bool {
         let is_rejected = |entry: &Entry| {
             !self.accepts(entry)
