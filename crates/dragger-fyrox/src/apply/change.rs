@@ -146,7 +146,8 @@ impl Change {
     }
 
     /// The same with a later change, as one undo step.
-    pub(crate) fn then(mut self, sequel: Option<Self>) -> Self {
+    #[doc(hidden)]
+    pub fn then(mut self, sequel: Option<Self>) -> Self {
         self.sequel = sequel.map(Box::new);
         self
     }

@@ -62,6 +62,12 @@ impl Dragger {
         if self.tool == ToolKind::Select && !self.is_active() && self.cursor(view).is_some() {
             state = HudState { hints: self.idle_hints(keys), ..HudState::on(view) };
         }
+        if self.tool == ToolKind::Room && !self.is_active() && self.handles.is_in_a_building {
+            state.hints.extend(
+                [(Action::AddStorey, "Storey"), (Action::AddRoof, "Roof")]
+                    .map(|(action, label)| (keys.cap(action), label.to_owned())),
+            );
+        }
         if let (&State::Boxing { from }, Some(to)) = (&self.state, self.cursor(view)) {
             state = HudState::on(view);
             state.marquee = Some([from.min(to), from.max(to)].map(|corner| corner / view.scale_factor()));
@@ -104,7 +110,10 @@ impl Dragger {
     /// The same as [`draw`](Self::draw), but for the props that have an outline already.
     #[doc(hidden)]
     pub fn draw_among(&self, outlines: &mut Outlines, lines: &mut SceneDrawingContext, view: &View) {
-        self.handles.draw(lines, view);
+        // A building's outline shows through its walls, and would be in the way of work on them.
+        if self.tool == ToolKind::Select || !self.handles.is_in_a_building {
+            self.handles.draw(lines, view);
+        }
         self.hover.boxes.iter().for_each(|corners| outlines.draw(lines, corners, overlay::HOVER, view));
         self.hover.locked.iter().for_each(|corners| outlines.draw_locked(lines, corners, view));
         self.hover.load.iter().for_each(|corners| outlines.draw(lines, corners, overlay::LOAD, view));

@@ -2,6 +2,7 @@
 
 use super::{Context, Dragger, select};
 use crate::scene::catalogue::Catalogue;
+use dragger_core::{Pick, Role};
 
 use dragger_core::{Level, ToolKind};
 use fyrox::resource::model::ModelResource;
@@ -34,6 +35,7 @@ impl Dragger {
     }
 
     /// Chooses entries of the catalogue. Names that it lacks are left out. The tool keeps its spin, height and corners.
+    /// For a door, a window or stairs, the Room tool gives way to Place.
     pub fn choose(&mut self, mut names: Vec<String>, context: &mut Context) {
         names.retain(|name| self.index.catalogue().entry(name).is_some());
         self.chosen = names;
@@ -41,7 +43,12 @@ impl Dragger {
         if self.tool == ToolKind::Select {
             return;
         }
-        if !picks.is_empty() && self.bench.choose(&picks, &self.index.targets(context.graph)) {
+        let level = self.index.targets(context.graph);
+        let role = |pick: &Pick| level.prefab(&pick.prefab)?.profile_in_force(&context.preferences.settings).role;
+        let is_a_fitting = |pick: &Pick| matches!(role(pick), Some(Role::Door | Role::Window | Role::Stairs));
+        if self.tool == ToolKind::Room && !picks.is_empty() && picks.iter().all(is_a_fitting) {
+            self.use_tool(ToolKind::Place, context);
+        } else if !picks.is_empty() && self.bench.choose(&picks, &self.index.targets(context.graph)) {
             self.bench.tool = self.tool.with(picks);
             self.ghosts.clear(context.graph);
         } else {

@@ -44,7 +44,11 @@ const EMPTY: &str = "Drop models or a folder here from the asset browser, or poi
 /// A tool's own settings, and the seed that they share.
 pub fn settings_of(tool: ToolKind) -> impl Iterator<Item = &'static Field<Settings>> {
     let own = Settings::FIELDS.iter().filter(move |field| tool.settings_groups().contains(&field.group));
-    own.chain(Settings::FIELDS.iter().filter(move |field| field.name == "vary_seed" && tool != ToolKind::Select))
+    own.chain(
+        Settings::FIELDS
+            .iter()
+            .filter(move |field| field.name == "vary_seed" && !matches!(tool, ToolKind::Select | ToolKind::Room)),
+    )
 }
 
 pub struct PalettePage {

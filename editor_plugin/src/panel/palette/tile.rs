@@ -77,9 +77,7 @@ impl Tile {
             .with_visibility(false)
             .with_background(ctx.style.property(Style::BRUSH_DIM_BLUE))
             .with_child(role);
-        let badge = badge
-            .with_horizontal_alignment(HorizontalAlignment::Left)
-            .with_vertical_alignment(VerticalAlignment::Bottom);
+        let badge = badge.with_height(FONT_SIZE + 3.0).with_vertical_alignment(VerticalAlignment::Bottom);
         let badge = BorderBuilder::new(badge).with_stroke_thickness(Thickness::zero().into()).build(ctx).to_base();
         let picture = passive().with_background(Brush::Solid(thumbnail::GROUND).into()).with_children([star, badge]);
         let picture = ImageBuilder::new(picture.with_horizontal_alignment(HorizontalAlignment::Center))

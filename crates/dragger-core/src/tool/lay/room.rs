@@ -148,8 +148,7 @@ impl<Id: Identity> Sketch<Id> {
 
 impl<Id: Identity> RoomStroke<Id> {
     pub fn new(picks: Vec<Pick>) -> Self {
-        let gestures =
-            &[["Drag", "Room, or a Wall Across One"], ["Shift+Drag", "Separate Room"], ["Ctrl+Drag", "Cut Away"]];
+        let gestures = &[["Drag", "Room"], ["Shift+Drag", "Separate"], ["Ctrl+Drag", "Cut"]];
         let preview = Preview { gestures, ..super::waiting() };
         Self { picks, kit: None, heading: 0.0, grip: None, sketch: None, plan: nothing(), preview }
     }

@@ -206,7 +206,10 @@ impl Runtime {
         match (key, doomed) {
             (_, Some(doomed)) => {
                 let change = Change::remove(graph, &doomed, &mut self.selection);
-                self.history.push(graph, change);
+                let change = change.then(self.with_dragger(context, preferences, Dragger::follow_edits).flatten());
+                if let Ok(scene) = context.scenes.try_get_mut(self.scene) {
+                    self.history.push(&mut scene.graph, change);
+                }
             }
             (KeyCode::KeyZ, _) if was_dragging => {}
             (KeyCode::KeyZ, _) => _ = self.history.undo(graph, &mut self.selection),
