@@ -49,8 +49,11 @@ impl Outline {
     pub fn of<L: Level + ?Sized>(level: &L, id: L::Id) -> Option<Self> {
         let (layout, draft) = (level.layout(id)?.layout(), Draft::new(level));
         let world = World::bare(&draft, &layout.settings);
-        let own = level.layout_members(id).into_iter().map(|member| member.id).collect();
-        let surface = SurfaceFilter::of_layout(&layout, own, false, &world);
+        // A building is level, whatever the ground does.
+        let follows_the_ground = layout.floorplan().is_none();
+        let surface = follows_the_ground
+            .then(|| SurfaceFilter::of_layout(&layout, level.members(id).into_iter().collect(), false, &world))
+            .flatten();
         let on_the_ground = |point: DVec3| {
             let ground = surface.as_ref().and_then(|surface| surface.under(point, f64::INFINITY, &world));
             ground
