@@ -1,16 +1,15 @@
 //! What has been worked out for a stroke, and what waits for a later frame.
 
+use crate::level::threads::CORES;
+use super::path::Grounds;
 use super::item::Item;
 use super::placer::{Outcome, Placer};
 use super::scatter::{Grown, Job};
 use crate::edit::wish::Wish;
 use crate::level::{Identity, Level, Member};
-use glam::DVec3;
+
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
-
-/// The ground beneath points that a layout of some age has asked about. Dividing a path asks about the same ones again and again.
-pub type Grounds = FxHashMap<u64, DVec3>;
 
 /// The poses that have been worked out. They hold for as long as the surfaces stay as they are.
 pub struct Poses<Id> {
@@ -30,7 +29,7 @@ impl<Id> Default for Poses<Id> {
     fn default() -> Self {
         Self {
             known: FxHashMap::default(),
-            grounds: FxHashMap::default(),
+            grounds: Grounds::default(),
             allowance: usize::MAX,
             waiting: Vec::new(),
             jobs: Vec::new(),
@@ -43,7 +42,7 @@ impl<Id> Default for Poses<Id> {
 impl<Id: Identity> Poses<Id> {
     /// A long drag would otherwise keep every pose that it has passed.
     const MOST_KEPT: usize = 60_000;
-    const MOST_GROUNDS: usize = 100_000;
+    
 
     pub fn for_a_still_level() -> Self {
         Self { members: Some(FxHashMap::default()), ..Self::default() }
@@ -120,7 +119,7 @@ impl<Id: Identity> Poses<Id> {
         for (placer, entry, wish) in self.waiting.split_off(self.waiting.len().saturating_sub(count)) {
             self.get(&placer, level, entry, &wish);
         }
-        let mut left = count * std::thread::available_parallelism().map_or(1, usize::from);
+        let mut left = count * *CORES;
         let is_due = |(_, job): &&(Id, Job<Id>)| {
             let has_time = left > 0;
             left = left.saturating_sub(job.cost.min(count));
@@ -138,9 +137,7 @@ impl<Id: Identity> Poses<Id> {
         if self.known.len() > Self::MOST_KEPT {
             self.known.clear();
         }
-        if self.grounds.len() > Self::MOST_GROUNDS {
-            self.grounds.clear();
-        }
+        self.grounds.next_move();
         for (layout, _) in self.jobs.drain(..) {
             self.grown.remove(&layout);
         }

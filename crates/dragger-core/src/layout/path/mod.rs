@@ -1,14 +1,17 @@
 //! Fences, walls and paving along a route, in lanes.
 
+mod grounds;
 mod lanes;
 mod paver;
 mod piece;
 mod route;
 mod spans;
 
+pub use grounds::Grounds;
+
 use super::item::Wanted;
 use super::placer::Placer;
-use super::poses::Grounds;
+
 use super::relay::lay;
 use crate::edit::refused;
 use crate::level::{Draft, Layout, Level, Pick, Plan, Refusal, Route, Scene, Settings, Shape, World};

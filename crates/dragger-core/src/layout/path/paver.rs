@@ -1,6 +1,6 @@
 //! The items of one lane.
 
-use super::MOST_PIECES;
+use super::{Grounds, MOST_PIECES};
 use super::lanes::Lane;
 use super::piece::Piece;
 use super::route::Line;
@@ -10,7 +10,7 @@ use crate::geometry::tolerance::{AGAINST, CONTACT};
 use crate::geometry::{Bounds, Ray, Solid};
 use crate::layout::item::{Give, Item, Wanted, key_of};
 use crate::layout::placer::Placer;
-use crate::layout::poses::Grounds;
+
 use crate::level::{Key, Layout, Refusal, Route, Scene, World};
 use glam::{DQuat, DVec3};
 use std::cell::RefCell;
@@ -47,7 +47,7 @@ impl<S: Scene> Paver<'_, S> {
     fn ground(&self, point: DVec3) -> DVec3 {
         let under = || self.placer.surface.under(point, f64::INFINITY, self.world).map_or(point, |ground| ground.point);
         let bits = point.to_array().map(|value| value.to_bits().cast_signed());
-        *self.grounds.borrow_mut().entry(key_of(bits.into_iter().chain([self.layout.age.into()]))).or_insert_with(under)
+        self.grounds.borrow_mut().get(key_of(bits.into_iter().chain([self.layout.age.into()])), under)
     }
 
     fn is_plumb(&self) -> bool {

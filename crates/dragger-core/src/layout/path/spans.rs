@@ -106,6 +106,14 @@ impl Leg {
 impl Divider<'_> {
     /// The spans, and the route with its corners where they end up. `None` if it takes too many pieces.
     pub fn divide(&self, route: &Route) -> Option<(Vec<Span>, Route)> {
+        let (mut spans, route) = self.fitted(route)?;
+        for span in spans.iter_mut().filter(|span| span.is_plumb) {
+            (span.from, span.to) = ((self.ground)(span.from), (self.ground)(span.to));
+        }
+        Some((spans, route))
+    }
+
+    fn fitted(&self, route: &Route) -> Option<(Vec<Span>, Route)> {
         let mut route = route.clone();
         let even = self.balance(&mut route, 0)?;
         // An even side would shift from end to end whenever the next one turns. So unless it fits as it is, only its ends give.
@@ -164,7 +172,7 @@ impl Divider<'_> {
                 }
             }
             let spans = self.spans(&sides, route.closed);
-            let (mut is_even, mut wants) = (true, Vec::new());
+let (mut is_even, mut wants) = (true, Vec::new());
             for (side, own) in sides.iter_mut().zip(spans.chunk_by(|a, b| a.side == b.side)) {
                 let total = own.iter().map(|span| span.length()).sum::<f64>().max(0.1 * side.line.length());
                 let (natural, length) = (side.natural(), side.line.length().max(f64::MIN_POSITIVE));
@@ -225,10 +233,12 @@ impl Divider<'_> {
         let (mut spans, mut sizes): (Vec<Span>, Vec<Size>) = Default::default();
         let end = self.post.map_or(0.0, |post| post.x * 0.5);
         for &Leg { side, ref line, ref pieces, ref shares, .. } in sides {
-            let (whole, mut along, mut from) = (shares.iter().sum::<f64>(), 0.0, (self.ground)(line.points[0]));
+            // The length of a plumb piece does not depend on the ground.
+            let ground = |point: DVec3| if self.plumb[side] { point } else { (self.ground)(point) };
+            let (whole, mut along, mut from) = (shares.iter().sum::<f64>(), 0.0, ground(line.points[0]));
             for (place, (&(piece, size), share)) in pieces.iter().zip(shares).enumerate() {
                 along += share / whole;
-                let to = (self.ground)(line.at(along * line.length()).0);
+                let to = ground(line.at(along * line.length()).0);
                 spans.push(Span {
                     from: std::mem::replace(&mut from, to),
                     to,
