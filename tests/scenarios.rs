@@ -93,6 +93,12 @@ fn building() {
 
 #[test]
 #[ignore = "needs ../shared"]
+fn building_with_raw_models() {
+    run(repository().join("tests/raw_models"), &[]).succeeded();
+}
+
+#[test]
+#[ignore = "needs ../shared"]
 fn real_art() {
     passes_and_agrees(&shared("cases/real-art"));
 }

@@ -96,16 +96,18 @@ pub mod internal {
     pub use crate::edit::rebuild::{Aftermath, Put, Rebuild, Standing, Unfit};
     pub use crate::edit::revise::RESIZES;
     pub use crate::geometry::first_seen;
+    pub use crate::layout::building::Joinery;
     pub use crate::layout::outline::Outline;
     pub use crate::level::description::words;
+    pub use crate::level::kit_socket::is_one as is_a_kit_socket;
     pub use crate::level::packed::{
         Address, Cell, CellChange, CellModel, Cells, Instance, Packed, PackedIds, PlacedCell,
     };
-    pub use crate::level::{Field, FieldError, FieldKind, KnownBonds, KnownPoses, Value};
+    pub use crate::level::{Field, FieldError, FieldKind, KnownBonds, KnownPoses, Mount, Value};
     pub use crate::support::structure::{Role, Structure, SupportNodes};
     pub use crate::support::{MOST_CARRIED, rests, touches};
     pub use crate::tool::{
         Amount, Button, Captures, Clicks, DragEvent, DragKind, DragStroke, FittingStroke, FurnishStroke, Handle,
-        InGames, LayoutStroke, Listing, Liveness, Offered, Release,
+        InGames, LayoutStroke, Listing, Liveness, Offered, OpeningStroke, Release,
     };
 }

@@ -67,7 +67,7 @@ pub mod internal {
     pub use crate::scene::models::{follow_move, model_name, model_path, own_profile_of_file, set_profile_of_file};
     pub use crate::scene::profile::own_profile;
     pub use crate::scene::props::{count_props, lineage, roots_of, subtree};
-    pub use crate::scene::sockets::socket_name;
+    pub use crate::scene::sockets::{is_a_kit_socket, socket_name};
     pub use crate::scene::view::view_of;
     pub use crate::show::ghost::likeness;
     pub use crate::show::ghosts::Ghosts;

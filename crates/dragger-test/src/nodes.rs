@@ -1,6 +1,7 @@
 //! The nodes that a scenario can see, and how it names them.
 
 use crate::error::Error;
+use dragger_fyrox::internal::is_a_kit_socket;
 use dragger_fyrox::internal::{affine, lineage, subtree, suggestion};
 use fyrox::core::pool::Handle;
 use fyrox::scene::graph::Graph;
@@ -37,7 +38,9 @@ impl<'a> Nodes<'a> {
         let (mut listed, mut stack) = (Vec::new(), vec![self.root]);
         while let Some(handle) = stack.pop() {
             listed.extend((handle != self.root).then_some(handle));
-            stack.extend(self.graph[handle].children().iter().rev().filter(|&&child| self.graph[child].tag() != INNER));
+            let is_listed =
+                |child: &&Handle<Node>| self.graph[**child].tag() != INNER && !is_a_kit_socket(&self.graph[**child]);
+            stack.extend(self.graph[handle].children().iter().rev().filter(is_listed));
         }
         listed
     }

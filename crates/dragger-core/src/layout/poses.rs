@@ -1,11 +1,11 @@
 //! What has been worked out for a stroke, and what waits for a later frame.
 
-use crate::level::threads::CORES;
-use super::path::Grounds;
 use super::item::Item;
+use super::path::Grounds;
 use super::placer::{Outcome, Placer};
 use super::scatter::{Grown, Job};
 use crate::edit::wish::Wish;
+use crate::level::threads::CORES;
 use crate::level::{Identity, Level, Member};
 
 use rustc_hash::FxHashMap;
@@ -42,7 +42,6 @@ impl<Id> Default for Poses<Id> {
 impl<Id: Identity> Poses<Id> {
     /// A long drag would otherwise keep every pose that it has passed.
     const MOST_KEPT: usize = 60_000;
-    
 
     pub fn for_a_still_level() -> Self {
         Self { members: Some(FxHashMap::default()), ..Self::default() }

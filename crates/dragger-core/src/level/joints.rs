@@ -1,6 +1,7 @@
 //! Which objects a prop's sockets join it to.
 
-use super::{Prop, Scene, Socket};
+use super::socket::SOCKET_PLAY;
+use super::{Prop, Scene, Socket, kit_socket};
 use crate::geometry::crossing::{encloses, first_crossing};
 use crate::geometry::tolerance::CONTACT;
 use crate::geometry::{Bounds, Effort, Placed, Solid, SolidKind};
@@ -13,7 +14,7 @@ const BURIED: f64 = 0.9;
 pub struct Joints<Id> {
     /// The objects that it is joined to.
     pub joined: Vec<Id>,
-    /// How many of its sockets meet one.
+    /// How many of its sockets meet one, but for the corners of a kit piece.
     pub matched: usize,
     /// Whether it would take the place of one of them, or a socket that is taken.
     pub intrudes: bool,
@@ -23,14 +24,14 @@ pub fn joints<S: Scene>(prop: &Prop<S::Id>, scene: &S) -> Joints<S::Id> {
     let (mut met, mut matched, mut intrudes): (Vec<(S::Id, usize)>, usize, bool) = (Vec::new(), 0, false);
     for own in prop.sockets() {
         let mut here: Vec<Socket<S::Id>> = Vec::new();
-        scene
-            .visit_sockets(&Bounds::around(own.position, DVec3::splat(2.0 * CONTACT)), &mut |socket| here.push(socket));
+        scene.visit_sockets(&Bounds::around(own.position, DVec3::splat(SOCKET_PLAY)), &mut |socket| here.push(socket));
         let is_taken = |socket: &Socket<S::Id>| {
             socket.single && here.iter().any(|third| third.prop != socket.prop && third.meets(socket))
         };
         let (taken, free) =
             here.iter().filter(|other| own.meets(other)).partition::<Vec<&Socket<S::Id>>, _>(|other| is_taken(other));
-        (matched, intrudes) = (matched + usize::from(!free.is_empty()), intrudes || !taken.is_empty());
+        (matched, intrudes) =
+            (matched + usize::from(!free.is_empty() && own.name != kit_socket::CORNER), intrudes || !taken.is_empty());
         met.extend(free.iter().map(|socket| (socket.prop, socket.count)));
     }
     // With every socket on every one of another's, it is in that one's place, whatever their shapes.

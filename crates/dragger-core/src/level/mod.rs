@@ -8,6 +8,7 @@ pub(crate) mod field;
 mod footing;
 mod groups;
 pub(crate) mod joints;
+pub(crate) mod kit_socket;
 mod known_poses;
 pub(crate) mod layout;
 mod mass;
@@ -50,7 +51,7 @@ pub use prop::Prop;
 pub use prop_set::PropSet;
 pub use scene::{Identity, Level, Scene};
 pub use settings::{Aim, GridFrame, Overlap, Preset, RestOn, Settings, SnapBy, Targets};
-pub use socket::Socket;
+pub use socket::{Mount, Socket};
 pub use solid_set::{SolidKey, SolidSet};
 
 pub(crate) use draft::Pending;

@@ -126,6 +126,11 @@ impl<Id> Prop<Id> {
         Self { two_dimensional, ..self }
     }
 
+    /// Whether it has a [`Socket`].
+    pub fn has_sockets(&self) -> bool {
+        !self.sockets.is_empty()
+    }
+
     /// The grabbed root's profile.
     pub fn profile(&self) -> &Profile {
         &self.profile
@@ -183,6 +188,11 @@ impl<Id> Prop<Id> {
 
     pub(crate) fn part_count(&self) -> usize {
         self.roots.iter().map(|root| root.meshes.len()).sum()
+    }
+
+    /// Whether its sockets come from its shape.
+    pub(crate) fn has_kit_sockets(&self) -> bool {
+        self.sockets.first().is_some_and(|mount| super::kit_socket::is_one(&mount.name))
     }
 
     pub(crate) fn is_kit(&self) -> bool {

@@ -214,6 +214,8 @@ fields! {
             path_smooth: bool = "Smooth", Flag;
             /// Keep a path's pieces upright on slopes, and bed them in.
             path_plumb: bool = "Plumb", Flag;
+            /// Stretch a path's pieces by up to a tenth to reach its corners. Otherwise the corners give way.
+            path_stretch: bool = "Stretch", Flag;
             /// From each piece of a path to the next, in metres. 0 puts them end to end.
             path_spacing: f64 = "Spacing", number(0.0, f64::INFINITY);
         }
@@ -266,6 +268,7 @@ impl Default for Settings {
             brush_max_slope: 180.0,
             path_smooth: false,
             path_plumb: false,
+            path_stretch: true,
             path_spacing: 0.0,
             ring_count: 6.0,
         }

@@ -1,6 +1,9 @@
 use crate::geometry::tolerance::CONTACT;
 use glam::DVec3;
 
+/// Sockets meet within this many metres. A building moves each of its pieces by about one millimetre, against flicker.
+pub(crate) const SOCKET_PLAY: f64 = 3.0 * CONTACT;
+
 /// A named point on an object. A dragged prop's sockets snap to those of the same name.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -42,7 +45,7 @@ impl<'a, Id> Socket<'a, Id> {
     pub(crate) fn meets(&self, other: &Self) -> bool {
         const FACE_TO_FACE: f64 = -0.996;
         self.suits(other)
-            && self.position.distance(other.position) <= 2.0 * CONTACT
+            && self.position.distance(other.position) <= SOCKET_PLAY
             && self.facing.zip(other.facing).is_none_or(|(own, theirs)| own.dot(theirs) <= FACE_TO_FACE)
     }
 
@@ -53,8 +56,9 @@ impl<'a, Id> Socket<'a, Id> {
 }
 
 /// A socket as a prop keeps it.
-#[derive(Clone, Debug)]
-pub(crate) struct Mount {
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs, reason = "its fields are those of a `Socket`")]
+pub struct Mount {
     pub name: String,
     pub position: DVec3,
     pub fits: Option<String>,

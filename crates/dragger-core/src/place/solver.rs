@@ -175,7 +175,10 @@ impl<S: Scene> Solver<'_, S> {
         let start =
             self.on_plane(&Rest::new(self.world, &measured.body, &Turned::new(measured, upright), surface.contact));
         let mut first = None;
-        for join in socket::joins(measured, start, upright.rotation, self.world).into_iter().take(MOST_TRIES) {
+        for join in socket::joins(measured, surface.contact.point, start, upright.rotation, self.world)
+            .into_iter()
+            .take(MOST_TRIES)
+        {
             let turned = Turned::new(measured, Turn { rotation: join.rotation, ..upright });
             let blocked = self.blocker(&turned, join.pivot, &join.joined);
             let snapped = Snapped { snapped_to: Some(join.at), blocked, ..Snapped::new(join.pivot, Snap::Socket) };

@@ -299,6 +299,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for DragStroke<Id> {
     fn act(&mut self, action: Action, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Plan<Id>> {
         self.outlined = None;
         match action {
+            Action::Spin if self.drag.measured.description.is_a_hexagon => self.drag.spin(60.0),
             Action::Spin => self.drag.spin(90.0),
             Action::Tip => self.drag.tip(),
             Action::FlipOverlap => self.drag.flip_overlap(),

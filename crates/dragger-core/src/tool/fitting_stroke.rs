@@ -65,19 +65,10 @@ impl<Id: Identity> Offer<Id> {
         frame: &Frame<Id>,
         level: &dyn Level<Id = Id>,
     ) -> Option<Result<Self, String>> {
-        let shown = |pose: Pose<Id>| {
-            let nearer = if role == Role::Stairs { 0.0 } else { IN_FRONT };
-            let pose =
-                Pose { position: pose.position.lerp(frame.input.view.eye(), nearer), scale: 1.0 - nearer, ..pose };
-            Ghost { prefab: Some(model.name.clone()), pose, tone: Tone::Fine }
-        };
         (role.is_an_opening() || role == Role::Stairs).then_some(())?;
         let Some(pointed) = pointed_piece(frame, level) else {
             let wall = frame.prop_under_the_pointer(level).filter(|_| role.is_an_opening())?;
-            let offer = |plan: Plan<Id>| {
-                Some(Self { ghost: shown(*plan.steps.first()?.placement()?.poses.first()?), into: Target::Wall(plan) })
-            };
-            return in_place_of(level, wall, model, turns)?.map(offer).transpose();
+            return Self::for_a_wall(wall, model, turns, frame, level);
         };
         let (id, at) = (pointed.building, pointed.in_its_storey()?);
         let wish = Remodel::open(level, id).and_then(|mut remodel| remodel.fit(&model.name, None, at, turns));
@@ -88,7 +79,25 @@ impl<Id: Identity> Offer<Id> {
             scale: 1.0,
             stretch: DVec3::ONE,
         };
-        Some(wish.map(|wish| Self { ghost: shown(pose(wish)), into: Target::Building { id, at } }))
+        Some(wish.map(|wish| Self {
+            ghost: ghost(model, pose(wish), if role == Role::Stairs { 0.0 } else { IN_FRONT }, frame),
+            into: Target::Building { id, at },
+        }))
+    }
+
+    /// The same for a door or a window, and a wall that is of no building.
+    pub fn for_a_wall(
+        wall: Id,
+        model: &Model<Id>,
+        turns: usize,
+        frame: &Frame<Id>,
+        level: &dyn Level<Id = Id>,
+    ) -> Option<Result<Self, String>> {
+        let offer = |plan: Plan<Id>| {
+            let pose = *plan.steps.first()?.placement()?.poses.first()?;
+            Some(Self { ghost: ghost(model, pose, IN_FRONT, frame), into: Target::Wall(plan) })
+        };
+        in_place_of(level, wall, model, turns)?.map(offer).transpose()
     }
 
     pub fn plan(self, name: &str, turns: usize, level: &dyn Level<Id = Id>) -> Plan<Id> {
@@ -99,6 +108,12 @@ impl<Id: Identity> Offer<Id> {
             Target::Wall(plan) => plan,
         }
     }
+}
+
+/// It is a share of its distance `nearer` to the eye, and looks the same from there.
+fn ghost<Id: Copy>(model: &Model<Id>, pose: Pose<Id>, nearer: f64, frame: &Frame<Id>) -> Ghost<Id> {
+    let pose = Pose { position: pose.position.lerp(frame.input.view.eye(), nearer), scale: 1.0 - nearer, ..pose };
+    Ghost { prefab: Some(model.name.clone()), pose, tone: Tone::Fine }
 }
 
 /// The stroke that slides one of a building's doors, windows or stairs to another place in it.

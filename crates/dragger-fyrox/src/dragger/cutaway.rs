@@ -2,7 +2,7 @@
 
 use super::hover::Hover;
 use super::{Context, Dragger};
-use dragger_core::{Action, Cutaway};
+use dragger_core::Action;
 
 impl Dragger {
     /// The storey that is shown, counted from 0. With none, everything is.
@@ -12,7 +12,7 @@ impl Dragger {
 
     /// Whether the walls in front of that storey's rooms are hidden.
     pub fn drops_walls(&self) -> bool {
-        self.storey().is_some() && self.bench.section.drops_walls
+        self.bench.section.is_dropping_walls()
     }
 
     /// Hides what is over a storey, and with `drops_walls` its near walls, from the camera and from the pointer.
@@ -30,20 +30,10 @@ impl Dragger {
     }
 
     pub(super) fn change_storey(&mut self, action: Action, context: &mut Context) {
-        let highest = Cutaway::of(&self.index.targets(context.graph), usize::MAX).storeys().checked_sub(1);
-        let storey = match (action, self.storey()) {
-            (Action::StoreyUp, shown) => shown.map(|shown| shown + 1).filter(|&next| Some(next) <= highest),
-            (Action::StoreyDown, Some(shown)) => highest.min(Some(shown.saturating_sub(1))),
-            (_, shown) => shown.or(highest),
-        };
-        if highest.is_none() {
-            self.notice = Some("The level has no walls to see inside of".to_owned());
+        if let Err(reason) = self.bench.section.change(action, &self.index.targets(context.graph)) {
+            self.notice = Some(reason.to_owned());
         }
-        self.show_storey(storey, self.drops_walls() != (action == Action::DropWalls), context);
-    }
-
-    pub(super) fn storey_note(&self) -> Option<String> {
-        let (storey, count) = (self.storey()? + 1, self.bench.section.storeys());
-        Some(format!("Storey {storey} of {}", count.max(storey)))
+        self.follow_section(context);
+        self.bench.outdate();
     }
 }

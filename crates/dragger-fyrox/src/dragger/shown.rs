@@ -42,7 +42,7 @@ impl Dragger {
             .chain(reading)
             .chain(asks)
             .chain(self.bench.typed_note())
-            .chain(self.storey_note())
+            .chain(self.bench.section.note())
             .chain(self.notice.clone().or_else(|| self.handles.fault.clone()))
             .map(|text| Label::Text(text.into()))
             .collect();

@@ -1,6 +1,8 @@
 use super::Id;
 use super::bodies::fit_new;
 use super::profile::{own_profile, set_profile};
+use super::sockets::add_mounts;
+use dragger_core::internal::Joinery;
 use dragger_core::{Pick, Profile, Proximity, Strength, Variation};
 use fyrox::core::reflect::Reflect;
 use fyrox::resource::model::{ModelResource, ModelResourceExtension};
@@ -13,7 +15,7 @@ use std::ops::RangeInclusive;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Catalogue(Vec<CatalogueEntry>);
 
-/// A prefab, and how the palette's tools put it down. Build mode uses only its name, the prefab and its strength.
+/// A prefab, and how the palette's tools put it down. Build mode uses its name, prefab, scale, profile and strength.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CatalogueEntry {
@@ -37,6 +39,8 @@ pub struct CatalogueEntry {
     pub favourite: bool,
     /// How far such pieces can be built from the ground, in a game that turns strength on.
     pub strength: Option<Strength>,
+    /// What build mode has made of a raw model.
+    pub(crate) joinery: Joinery,
 }
 
 impl CatalogueEntry {
@@ -55,6 +59,7 @@ impl CatalogueEntry {
             clear_of: None,
             favourite: false,
             strength: None,
+            joinery: Joinery::default(),
         }
     }
 
@@ -69,14 +74,34 @@ impl CatalogueEntry {
     /// Adds an instance, once the prefab has loaded.
     pub(crate) fn instantiate(&self, graph: &mut Graph) -> Option<Id> {
         let root = self.prefab.is_ok().then(|| instantiate(&self.prefab, graph))?;
+        self.dress(root, graph);
+        Some(root)
+    }
+
+    /// Gives a new instance its scale, its profile and its sockets.
+    pub(crate) fn dress(&self, root: Id, graph: &mut Graph) {
+        self.resize(root, graph);
+        fit_new(graph, root, DVec3::splat(self.scale));
+        self.join_up(root, graph);
+    }
+
+    pub(crate) fn resize(&self, root: Id, graph: &mut Graph) {
         if self.scale != 1.0 {
             let scale = **graph[root].local_transform().scale() * self.scale as f32;
             graph[root].local_transform_mut().set_scale(scale);
         }
-        let profile = self.profile.or(&own_profile(&graph[root]));
+    }
+
+    /// Gives an instance its profile and its sockets.
+    pub(crate) fn join_up(&self, root: Id, graph: &mut Graph) {
+        let profile = self.profile.or(&own_profile(&graph[root])).or(&self.joinery.profile);
         set_profile(&mut graph[root], &profile);
-        fit_new(graph, root, DVec3::splat(self.scale));
-        Some(root)
+        if let Some(prefab) = self.prefab.data_ref().as_loaded_ref().filter(|_| !self.joinery.sockets.is_empty()) {
+            let model = &prefab.get_scene().graph;
+            let authored =
+                crate::convert::affine(&model[model.get_root()].local_transform().matrix()).matrix3 * self.scale;
+            add_mounts(graph, root, &self.joinery.sockets, &authored.inverse());
+        }
     }
 }
 
@@ -90,6 +115,14 @@ impl Catalogue {
     pub fn with_entry(mut self, entry: CatalogueEntry) -> Self {
         self.0.retain(|other| other.name != entry.name);
         self.0.push(entry);
+        self
+    }
+
+    /// The same entries, of which some have a joinery and the others none.
+    pub(crate) fn with_joinery(mut self, mut joinery: Vec<(String, Joinery)>) -> Self {
+        for entry in &mut self.0 {
+            entry.joinery = joinery.extract_if(.., |(name, _)| *name == entry.name).next().unwrap_or_default().1;
+        }
         self
     }
 

@@ -1,7 +1,8 @@
 //! A socket is a pivot node with a `dragger.socket` property, so a stock editor keeps it.
 
-use crate::convert::point;
+use crate::convert::{point, unit_quaternion, vector3};
 use dragger_core::Socket;
+use dragger_core::internal::Mount;
 use fyrox::core::algebra::Vector3;
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
@@ -9,7 +10,7 @@ use fyrox::scene::base::{BaseBuilder, Property, PropertyValue};
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 use fyrox::scene::pivot::PivotBuilder;
-use glam::DVec3;
+use glam::{DMat3, DQuat, DVec3};
 
 const PROPERTY: &str = "dragger.socket";
 
@@ -87,4 +88,24 @@ pub fn add_socket(graph: &mut Graph, parent: Handle<Node>, name: &str, position:
     graph.link_nodes(socket, parent);
     graph.update_hierarchical_data_for_descendants(socket);
     Some(socket)
+}
+
+/// Gives a root some sockets, unless it has any. `to_own` takes them into its space.
+pub(crate) fn add_mounts(graph: &mut Graph, root: Handle<Node>, mounts: &[Mount], to_own: &DMat3) {
+    if !to_own.is_finite() || graph[root].children().iter().any(|&child| socket_name(&graph[child]).is_some()) {
+        return;
+    }
+    for mount in mounts {
+        let Some(socket) = add_socket(graph, root, &mount.name, vector3(*to_own * mount.position)) else { continue };
+        let facing = mount.facing.and_then(|facing| (*to_own * facing).try_normalize());
+        SocketKind { fits: mount.fits.clone(), directed: facing.is_some(), single: mount.single }
+            .write(&mut graph[socket]);
+        graph[socket].set_rotation(unit_quaternion(DQuat::from_rotation_arc(DVec3::Z, facing.unwrap_or(DVec3::Z))));
+    }
+    graph.update_hierarchical_data_for_descendants(root);
+}
+
+/// Whether a node is a socket that build mode has given to a raw model.
+pub fn is_a_kit_socket(node: &Node) -> bool {
+    socket_name(node).is_some_and(dragger_core::internal::is_a_kit_socket)
 }

@@ -4,7 +4,7 @@
 use crate::scene::Id;
 use crate::scene::index::SceneIndex;
 use crate::scene::props::GHOST;
-use dragger_core::{Cutaway, View};
+use dragger_core::{Action, Cutaway, Level, View};
 use fyrox::graph::SceneGraph;
 use fyrox::scene::base::{BaseBuilder, LevelOfDetail, LodGroup};
 use fyrox::scene::graph::Graph;
@@ -25,9 +25,28 @@ pub struct Section {
 }
 
 impl Section {
-    /// How many storeys there are to choose among, while one is shown.
-    pub fn storeys(&self) -> usize {
-        self.cutaway.as_ref().map_or(0, |(.., cutaway)| cutaway.storeys())
+    /// Whether the walls in front of the rooms are hidden.
+    pub fn is_dropping_walls(&self) -> bool {
+        self.storey.is_some() && self.drops_walls
+    }
+
+    /// Goes a storey up or down, or drops the near walls. The error says why there is nothing to see.
+    pub fn change(&mut self, action: Action, level: &impl Level<Id = Id>) -> Result<(), &'static str> {
+        let highest = Cutaway::of(level, usize::MAX).storeys().checked_sub(1);
+        self.drops_walls = self.is_dropping_walls() != (action == Action::DropWalls);
+        self.storey = match (action, self.storey) {
+            (Action::StoreyUp, shown) => shown.map(|shown| shown + 1).filter(|&next| Some(next) <= highest),
+            (Action::StoreyDown, Some(shown)) => highest.min(Some(shown.saturating_sub(1))),
+            (_, shown) => shown.or(highest),
+        };
+        highest.map(drop).ok_or("The level has no walls to see inside of")
+    }
+
+    /// What the readout says of it.
+    pub fn note(&self) -> Option<String> {
+        let storey = self.storey? + 1;
+        let count = self.cutaway.as_ref().map_or(0, |(.., cutaway)| cutaway.storeys());
+        Some(format!("Storey {storey} of {}", count.max(storey)))
     }
 
     /// Keeps up with the level and the camera, and says whether anything else is hidden now.

@@ -6,7 +6,7 @@ use crate::format::{Triple, Wish};
 use crate::isolate::warn;
 use crate::sandbox;
 use dragger_core::internal::InGames;
-use dragger_core::{Action, Command};
+use dragger_core::{Action, Command, ToolKind};
 use dragger_fyrox::build::{BuildMode, Edit, Piece, PiecePose, Player, read_save, write_save};
 use dragger_fyrox::internal::{point, suggestion, vector2};
 use dragger_fyrox::pointer::Input;
@@ -72,6 +72,28 @@ impl Driver<'_> {
                 .unwrap_or_default();
             build.hold(&mut scene.graph, &prefab).map_err(|error| Error::unusable(format!("{error}{remedy}")))
         })
+    }
+
+    /// Changes build mode's tool, or the names that it lays.
+    pub(super) fn use_in_build_mode(
+        &mut self,
+        tool: Option<ToolKind>,
+        names: Option<Vec<String>>,
+    ) -> Result<(), Error> {
+        self.link.call(move |running| {
+            let (gameplay, scene) = running.gameplay_mut().ok_or_else(no_build)?;
+            let catalogue = gameplay.build.as_ref().ok_or_else(no_build)?.building().catalogue();
+            if let Some(name) = names.iter().flatten().find(|name| catalogue.entry(name).is_none()) {
+                let remedy =
+                    suggestion(name, catalogue.names()).unwrap_or_else(|| "Add it to the `catalogue`.".to_owned());
+                return Err(Error::unusable(format!("The catalogue has no entry called \"{name}\". {remedy}")));
+            }
+            gameplay.tool = tool.unwrap_or(gameplay.tool);
+            names.into_iter().for_each(|names| gameplay.chosen = names);
+            gameplay.take_up_tool(&mut scene.graph);
+            Ok(())
+        })?;
+        self.settle()
     }
 
     pub(super) fn run_in_build_mode(&mut self, command: Command) -> Result<(), Error> {

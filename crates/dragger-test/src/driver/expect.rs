@@ -83,6 +83,7 @@ pub fn check(running: &dyn RunningHost, expected: &Expectation) -> Result<Vec<St
     faults.equal("pieces", expected.pieces, || {
         observe::build_mode(running).map_or(0, |build| build.building().save(nodes.graph).pieces.len())
     });
+    faults.equal("purse", expected.purse, || running.gameplay().map_or(0, |gameplay| gameplay.purse()));
     if expected.findings.is_some() || expected.errors.is_some() || expected.is_about_a_finding() {
         check_findings(running, expected, &mut faults)?;
     }
@@ -132,7 +133,11 @@ fn check_sight(running: &dyn RunningHost, expected: &Expectation) -> Result<(), 
     let has_build_mode = observe::build_mode(running).is_some();
     need(
         has_build_mode,
-        &[("pieces", expected.pieces.is_some()), ("strength_left", expected.strength_left.is_some())],
+        &[
+            ("pieces", expected.pieces.is_some()),
+            ("purse", expected.purse.is_some()),
+            ("strength_left", expected.strength_left.is_some()),
+        ],
         &format!("the scenario has no `build` in this scene. {OWN}"),
     )?;
     need(

@@ -98,6 +98,10 @@ impl Driver<'_> {
             Step::WandDown => self.input(Input::WandTrigger(true)),
             Step::WandUp => self.input(Input::WandTrigger(false)),
             Step::Do(ref command) => self.run_command(command.clone()),
+            Step::Tool(tool) if self.scenario.build.is_some() => self.use_in_build_mode(Some(tool), None),
+            Step::Choose(ref names) if self.scenario.build.is_some() => {
+                self.use_in_build_mode(None, Some(names.clone()))
+            }
             Step::Tool(tool) => self.with_dragger(move |dragger, context| {
                 dragger.use_tool(tool, context);
                 None

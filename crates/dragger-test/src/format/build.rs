@@ -4,7 +4,7 @@ use dragger_fyrox::internal::{Document, remedy};
 use dragger_fyrox::{Action, FileError};
 use fyrox::fxhash::FxHashMap;
 
-const FIELDS: [&str; 12] = [
+const FIELDS: [&str; 13] = [
     "catalogue",
     "crosshair",
     "ignore",
@@ -15,6 +15,7 @@ const FIELDS: [&str; 12] = [
     "area",
     "ownership",
     "structure",
+    "purse",
     "enable",
     "disable",
 ];
@@ -33,6 +34,8 @@ pub struct BuildSpec {
     pub area: Option<(Triple, Triple)>,
     pub ownership: bool,
     pub structure: bool,
+    /// What each player starts with.
+    pub purse: Option<u32>,
     /// The actions to switch on or off.
     pub switches: FxHashMap<Action, bool>,
 }
@@ -50,6 +53,7 @@ impl BuildSpec {
                 "slope" => build.slope = Some(document.parse(entry.value)?),
                 "no_overlap" => build.no_overlap = document.parse(entry.value)?,
                 "area" => build.area = Some(document.parse(entry.value)?),
+                "purse" => build.purse = Some(document.parse(entry.value)?),
                 "structure" => build.structure = document.parse(entry.value)?,
                 "ownership" => build.ownership = document.parse(entry.value)?,
                 list @ ("enable" | "disable") => {

@@ -5,9 +5,9 @@ use dragger_fyrox::{FileError, PaletteEntry, Profile};
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-const FIELDS: [&str; 15] = [
+const FIELDS: [&str; 16] = [
     "name", "shape", "position", "scale", "rotation", "parent", "physics", "mesh", "visible", "profile", "sockets",
-    "on_drag", "weight", "strength", "role",
+    "on_drag", "weight", "strength", "price", "role",
 ];
 
 #[derive(Clone, Debug)]
@@ -32,6 +32,7 @@ pub struct NodeSpec {
     pub clear_of: Option<Proximity>,
     /// Only an entry of a catalogue has one.
     pub strength: Option<Strength>,
+    pub price: Option<u32>,
 }
 
 /// The pointer event that a node listens for.
@@ -121,6 +122,7 @@ impl NodeSpec {
             near: None,
             clear_of: None,
             strength: None,
+            price: None,
         };
         for entry in document.entries(text, "Node")? {
             match entry.name.to_ascii_lowercase().as_str() {
@@ -137,6 +139,7 @@ impl NodeSpec {
                 "sockets" => node.sockets = document.parse(entry.value)?,
                 "on_drag" => node.on_drag = Some(document.parse(entry.value)?),
                 "strength" => node.strength = Some(document.parse(entry.value)?),
+                "price" => node.price = Some(document.parse(entry.value)?),
                 "role" => role = Some(document.parse(entry.value)?),
                 "weight" => node.weight = Some(document.parse(entry.value)?),
                 "near" if list == Some("palette") => node.near = Some(document.proximity(&entry)?),
@@ -153,9 +156,11 @@ impl NodeSpec {
         }
         node.profile.role = role.or(node.profile.role);
         node.name = name.ok_or_else(|| document.error(text, "This node has no `name`. Add one."))?;
-        for (field, home, is_set) in
-            [("weight", "palette", node.weight.is_some()), ("strength", "catalogue", node.strength.is_some())]
-        {
+        for (field, home, is_set) in [
+            ("weight", "palette", node.weight.is_some()),
+            ("strength", "catalogue", node.strength.is_some()),
+            ("price", "catalogue", node.price.is_some()),
+        ] {
             if is_set && list != Some(home) {
                 return Err(document.error(text, format!("Only an entry of the `{home}` has a `{field}`. Remove it.")));
             }

@@ -154,6 +154,8 @@ pub struct Expectation {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pieces: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub purse: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub refusal: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub strength_left: Option<f64>,

@@ -122,6 +122,22 @@ impl Kit {
         Some(kit)
     }
 
+    /// The same as [`of`](Self::of) for some prefabs alone, which may be only walls or only floors.
+    pub(super) fn of_whatever_fits<L: Level + ?Sized>(level: &L, names: &[String]) -> Option<Self> {
+        let mut candidates = Candidate::all(level, names.iter().cloned());
+        candidates.sort_by_cached_key(Candidate::rank);
+        let by_one_piece = |role: Role| {
+            let shape = &candidates.iter().find(|candidate| candidate.role == role && candidate.is_meant)?.shape;
+            let cell = piece::length_of(shape);
+            Some(Module { cell, storey: if role == Role::Wall { shape.size().y } else { cell } })
+        };
+        let module = likeliest_module(&candidates)
+            .ok()
+            .or_else(|| by_one_piece(Role::Wall))
+            .or_else(|| by_one_piece(Role::Floor))?;
+        Some(Self::fitted(&candidates, module))
+    }
+
     /// The level's prefabs that fit a grid.
     pub(super) fn on_offer<L: Level + ?Sized>(level: &L, module: Module) -> Self {
         let mut candidates = Candidate::all(level, level.prefabs().into_iter());

@@ -9,10 +9,12 @@ mod kit;
 mod piece;
 pub mod remodel;
 mod roof;
+mod sockets;
 mod styles;
 mod walls;
 
 pub use kit::Kit;
+pub use sockets::Joinery;
 
 use super::item::Wanted;
 use super::placer::Placer;

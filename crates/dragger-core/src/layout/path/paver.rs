@@ -1,10 +1,10 @@
 //! The items of one lane.
 
-use super::{Grounds, MOST_PIECES};
 use super::lanes::Lane;
 use super::piece::Piece;
 use super::route::Line;
-use super::spans::{Divider, Size, Span};
+use super::spans::{Divider, MOST_STRETCH, Size, Span};
+use super::{Grounds, MOST_PIECES};
 use crate::edit::wish::Wish;
 use crate::geometry::tolerance::{AGAINST, CONTACT};
 use crate::geometry::{Bounds, Ray, Solid};
@@ -102,6 +102,7 @@ impl<S: Scene> Paver<'_, S> {
             offset: self.lane.offset,
             plumb: vec![self.is_plumb(); numbers.len()],
             overlaps_on_bends: self.lane.pieces.iter().all(|&place| self.pieces[place].is_paving()),
+            stretch: if self.layout.settings.path_stretch { MOST_STRETCH } else { 0.0 },
             most: MOST_PIECES,
         };
         let (mut spans, mut given_way) = divider.divide(route)?;
@@ -163,8 +164,9 @@ impl<S: Scene> Paver<'_, S> {
             hit.filter(|hit| !hit.from_behind && hit.distance >= SMALLEST_PART * length).map(|hit| hit.distance)
         };
         let before = free(span.from + way * span.trims[0], way);
-        let Some((before, after)) =
-            before.and_then(|before| Some((before, free(span.to - way * span.trims[1], -way)?)))
+        let Some((before, after)) = before
+            .filter(|_| self.layout.settings.path_stretch)
+            .and_then(|before| Some((before, free(span.to - way * span.trims[1], -way)?)))
         else {
             return vec![*span];
         };
@@ -194,14 +196,18 @@ impl<S: Scene> Paver<'_, S> {
             may_overlap: span.overlaps,
             ..Wish::at(self.ground(point))
         };
-        wish.stretch[piece.axis] =
-            if (length - piece.size.x).abs() < 0.1 * CONTACT { 1.0 } else { length / piece.size.x };
-        if span.overlaps && span.is_odd && piece.size.y > 4.0 * THINNER {
-            wish.stretch[measured.footing.side.axis] = 1.0 - THINNER / piece.size.y;
+        let mut give = Give::Not;
+        if self.layout.settings.path_stretch {
+            give = Give::Lengthwise { way, axis: piece.axis, length };
+            wish.stretch[piece.axis] =
+                if (length - piece.size.x).abs() < 0.1 * CONTACT { 1.0 } else { length / piece.size.x };
+            if span.overlaps && span.is_odd && piece.size.y > 4.0 * THINNER {
+                wish.stretch[measured.footing.side.axis] = 1.0 - THINNER / piece.size.y;
+            }
         }
         Item {
             otherwise: (!bedded).then(|| Wish { bedded: true, ..wish }.into()),
-            give: Give::Lengthwise { way, axis: piece.axis, length },
+            give,
             ..Item::new(key, span.piece, wish)
         }
     }

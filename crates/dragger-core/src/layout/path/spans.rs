@@ -7,7 +7,7 @@ use crate::level::Route;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 /// A piece is stretched or squeezed by at most this share, with a little to spare.
-const MOST_STRETCH: f64 = 0.098;
+pub const MOST_STRETCH: f64 = 0.098;
 /// Nobody sees a wedge of this many metres, and a bend of more than that is a corner.
 const NARROWEST_WEDGE: f64 = 0.004;
 const SHARPEST_BEND: f64 = 85.0_f64.to_radians();
@@ -55,6 +55,8 @@ pub struct Divider<'a> {
     /// For each side.
     pub plumb: Vec<bool>,
     pub overlaps_on_bends: bool,
+    /// The share by which a piece may be stretched or squeezed.
+    pub stretch: f64,
     pub most: usize,
 }
 
@@ -140,7 +142,7 @@ impl Divider<'_> {
     }
 
     fn divides_each_side_alone(&self, route: &Route) -> bool {
-        !self.smooth && route.corners.len() > 2
+        !self.smooth && self.stretch > 0.0 && route.corners.len() > 2
     }
 
     /// A straight side, divided as if it had no others. Its first and last pieces then reach to its real ends.
@@ -172,7 +174,7 @@ impl Divider<'_> {
                 }
             }
             let spans = self.spans(&sides, route.closed);
-let (mut is_even, mut wants) = (true, Vec::new());
+            let (mut is_even, mut wants) = (true, Vec::new());
             for (side, own) in sides.iter_mut().zip(spans.chunk_by(|a, b| a.side == b.side)) {
                 let total = own.iter().map(|span| span.length()).sum::<f64>().max(0.1 * side.line.length());
                 let (natural, length) = (side.natural(), side.line.length().max(f64::MIN_POSITIVE));
@@ -188,7 +190,7 @@ let (mut is_even, mut wants) = (true, Vec::new());
                     }
                 }
                 side.slack = length / total;
-                let fitting = total.clamp(natural * (1.0 - MOST_STRETCH), natural * (1.0 + MOST_STRETCH));
+                let fitting = total.clamp(natural * (1.0 - self.stretch), natural * (1.0 + self.stretch));
                 wants.push(if self.offset == 0.0 { fitting - total } else { 0.0 });
             }
             if round >= COUNTING_ROUNDS - 1 {

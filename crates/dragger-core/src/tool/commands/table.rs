@@ -106,11 +106,11 @@ commands! {
     /// Puts one of the palette's walls or floors in the selected building, or in the room of a selected piece.
     Restyle(entry: String): on_layouts("restyle", "Restyle") => buildings::restyle;
     /// Cuts away the roofs, and then one more storey each time. It only changes the view.
-    StoreyDown: on_the_level("storey_down", "View a Lower Storey").key(",").menu("Building").in_games(Never);
+    StoreyDown: on_the_level("storey_down", "View a Lower Storey").key(",").menu("Building");
     /// Shows one more storey, and in the end everything.
-    StoreyUp: on_the_level("storey_up", "View a Higher Storey").key(".").menu("Building").in_games(Never);
+    StoreyUp: on_the_level("storey_up", "View a Higher Storey").key(".").menu("Building");
     /// Hides the walls that are in front of the rooms in view, or shows them again.
-    DropWalls: on_the_level("drop_walls", "Drop Near Walls").key(";").menu("Building").in_games(Never);
+    DropWalls: on_the_level("drop_walls", "Drop Near Walls").key(";").menu("Building");
 
     /// Allows overlap for this drag, or refuses it if the settings allow it.
     FlipOverlap: in_a_stroke("flip_overlap", "Overlap").key("C");

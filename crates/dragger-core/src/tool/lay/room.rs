@@ -2,13 +2,13 @@
 
 use super::nothing;
 use crate::edit::refused;
-use crate::geometry::Solid;
+use crate::geometry::{Bounds, Solid};
 use crate::layout::building::Kit;
 use crate::layout::building::remodel::{Remodel, buildings, is_ground, planned};
 use crate::layout::outline::{circle, joined};
 use crate::level::layout::floorplan::{GridCell, GridEdge, Part, Rectangle};
 use crate::level::surface_frame::round_to_grid;
-use crate::level::{Draft, Floorplan, Identity, Level, Pick, Plan, Refusal, Way, World};
+use crate::level::{Draft, Floorplan, Identity, Level, Module, Pick, Plan, Refusal, Way, World, kit_socket};
 use crate::place::SurfaceFilter;
 use crate::tool::fitting_stroke::{Pointed, pointed_piece};
 use crate::tool::{Action, Frame, Label, Liveness, Phase, Preview, Stroke};
@@ -146,6 +146,23 @@ impl<Id: Identity> Sketch<Id> {
     }
 }
 
+/// The grid of the nearest piece that a player has built, if one is within a cell of a rectangle.
+fn on_the_grid_of_pieces<Id: Identity>(
+    corners: [DVec3; 2],
+    module: Module,
+    level: &dyn Level<Id = Id>,
+) -> Option<Floorplan> {
+    let (from, mut vertices) = (corners[0], Vec::new());
+    level.visit_sockets(&Bounds::of(corners).grown(module.cell), &mut |socket| {
+        vertices.extend((socket.name == kit_socket::CORNER).then_some(socket))
+    });
+    let nearest =
+        vertices.into_iter().min_by(|a, b| a.position.distance(from).total_cmp(&b.position.distance(from)))?;
+    let grid = Floorplan::new(nearest.position, (-nearest.heading.z).atan2(nearest.heading.x), module);
+    let origin = grid.in_world(GridCell::nearest_vertex(grid.on_grid(from)).vertex(), 0).with_y(from.y);
+    Some(Floorplan::new(origin, grid.heading, module))
+}
+
 impl<Id: Identity> RoomStroke<Id> {
     pub fn new(picks: Vec<Pick>) -> Self {
         let gestures = &[["Drag", "Room"], ["Shift+Drag", "Separate"], ["Ctrl+Drag", "Cut"]];
@@ -172,6 +189,9 @@ impl<Id: Identity> RoomStroke<Id> {
             self.heading == 0.0 && plan.module.is_like(module) && is_near
         };
         let on_the_grid = from.map(|value| round_to_grid(value, frame.settings.grid_size));
+        if let Some(plan) = on_the_grid_of_pieces(corners, module, level).filter(|_| self.heading == 0.0) {
+            return Ok(plan);
+        }
         Ok(match buildings(level).map(|(_, plan)| plan).find(is_a_neighbour) {
             Some(other) => Floorplan::new(
                 other.in_world(GridCell::nearest_vertex(other.on_grid(from)).vertex(), 0).with_y(from.y),

@@ -5,9 +5,10 @@ use super::{BuildMode, Pointed};
 use crate::build::authority::rules::Intent;
 use crate::build::protocol::Origin;
 use crate::input::{Action, Input, Motion, Order};
+use crate::scene::Id;
 use crate::workbench::Keystroke;
 use dragger_core::internal::{Button, Offered, Release};
-use dragger_core::{Command, Effect};
+use dragger_core::{Command, Effect, Ghost, Phase};
 use fyrox::scene::graph::Graph;
 
 impl<D: Clone + Default + 'static> BuildMode<D> {
@@ -20,6 +21,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         let (is_idle, has_load) = (!self.is_busy(), self.can_flip_load());
         let own = |action: Action| match action.listing().offered {
             Offered::InBuildMode => true,
+            _ if matches!(action, Action::StoreyDown | Action::StoreyUp | Action::DropWalls) => true,
             Offered::WithSelected(_) => is_idle,
             Offered::InAStroke if action == Action::Confirm => !is_idle,
             Offered::InAStroke => action == Action::LeaveLoad && has_load,
@@ -105,6 +107,14 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
             Order::Act(Action::Confirm) if !is_busy => _ = self.pick_up_pointed(graph),
             Order::Act(Action::Confirm) if !self.bench.takes(Action::Confirm) => self.confirm(graph),
             Order::Act(Action::Remove) => self.remove_at_hand(graph),
+            Order::Act(action @ (Action::StoreyDown | Action::StoreyUp | Action::DropWalls)) => {
+                if let Err(reason) = self.bench.section.change(action, &self.authority.level(graph)) {
+                    self.notify(reason);
+                }
+                self.view
+                    .into_iter()
+                    .for_each(|view| _ = self.bench.section.follow(&mut self.authority.building.index, graph, &view));
+            }
             Order::Act(Action::LeaveLoad) => self.flip_load(graph),
             Order::Act(Action::Undo | Action::Redo) if is_busy && !self.holds_new() => self.put_away(graph),
             Order::Act(action @ (Action::Undo | Action::Redo)) => {
@@ -114,6 +124,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
             // The ghost shows why already.
             Order::Act(Action::Stamp) if self.holds_new() && self.refusal.is_some() => {}
             _ if is_busy => self.steer(order, graph),
+            Order::Act(action) if self.bench.takes(action) => self.steer(order, graph),
             Order::Act(Action::Stamp | Action::Eyedropper) => self.take_another(graph),
             Order::Act(action) => self.run_on_pointed(&action.command(), graph),
             Order::Spin(notches) => {
@@ -153,7 +164,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
 
     /// Whether something is in hand, or a tool's stroke is under way.
     pub(crate) fn is_busy(&self) -> bool {
-        self.bench.preview().is_some()
+        self.bench.phase().is_some_and(|phase| phase != Phase::Waiting)
     }
 
     /// Whether what is in hand is new, and so stays there when it is placed.
@@ -169,7 +180,15 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         // What is in hand stays there until it may be put down.
         if let Some(plan) = self.bench.plan().filter(|_| is_finished && (self.hand.is_none() || self.refusal.is_none()))
         {
-            self.request_as(self.origin(), plan, graph);
+            // Half a room is of no use to a player who cannot pay for all of it.
+            if self.hand.is_none() {
+                self.refusal = None;
+                self.put_a_price_on(&plan.steps.iter().flat_map(Ghost::of).collect::<Vec<Ghost<Id>>>());
+            }
+            match self.refusal.take() {
+                Some(refusal) => self.notify(&refusal),
+                None => _ = self.request_as(self.origin(), plan, graph),
+            }
             self.put_away(graph);
         }
     }

@@ -63,6 +63,7 @@ impl StandIns {
         for (Wanted { prefab, pose, moving }, (prop, model)) in wanted.iter().zip(prefabs) {
             let model = model.data_ref();
             let root = ghost::likeness(graph, &model.get_scene().graph, model.get_scene().graph.get_root());
+            building.catalogue().entry(prefab).into_iter().for_each(|entry| entry.resize(root, graph));
             let authored = affine(&graph[root].local_transform().matrix());
             let original = moving.and_then(|id| building.node(id)).filter(|&node| graph.is_valid_handle(node));
             pose.iter().for_each(|pose| pose.write(&mut graph[root]));

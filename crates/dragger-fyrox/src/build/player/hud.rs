@@ -41,28 +41,18 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
             Some(PointerType::Wand) => "Trigger",
             _ => "Click",
         };
-        let state = self.bench.hud(&self.camera(), &self.preferences.keys, &[[button, verb]], &page);
+        let (own, tools) = ([[button, verb]], self.bench.preview().map(|preview| preview.gestures));
+        let gestures = tools.filter(|gestures| self.hand.is_none() && !gestures.is_empty()).unwrap_or(&own);
+        let state = self.bench.hud(&self.camera(), &self.preferences.keys, gestures, &page);
 
         let labels = self.bench.preview().into_iter().flat_map(|preview| &preview.labels);
         let labels = Label::line(labels.filter(|label| self.hand.is_none() || matches!(label, Label::Mode(_))), |_| {
             "something".to_owned()
         });
-        let message = self.notice.as_ref().map(|notice| &notice.text).or(self.refusal.as_ref());
+        let notice =
+            self.notice.as_ref().map(|notice| &notice.text).filter(|&text| Some(text) != self.refusal.as_ref());
         let strength = self.strength_left.map(|left| format!("Strength {:.0}%", left * 100.0));
-        let prefabs = self
-            .hand
-            .iter()
-            .flat_map(|hand| &hand.ghosts)
-            .filter(|ghost| ghost.moving.is_none())
-            .map(|ghost| ghost.prefab.as_str());
-        let price = self
-            .authority
-            .cost()
-            .map(|cost| cost.price_of(prefabs))
-            .into_iter()
-            .flatten()
-            .map(|(resource, amount)| format!("{amount} {resource}"));
-        let price = price.collect::<Vec<String>>().join(", ");
+        let (price, storey) = (self.price(), self.bench.section.note());
         let pointed = self
             .highlight
             .as_ref()
@@ -75,11 +65,27 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
             strength.as_deref(),
             Some(labels.as_str()),
             typed.as_deref(),
-            message.map(String::as_str),
+            storey.as_deref(),
+            self.refusal.as_deref(),
+            notice.map(String::as_str),
         ];
         let parts: Vec<&str> = parts.into_iter().flatten().filter(|part| !part.is_empty()).collect();
         let (readout, cursor) = ((!parts.is_empty()).then(|| parts.join("  |  ")), self.view.and(state.cursor));
         HudState { readout, cursor, alert: self.refusal.is_some(), ..state }
+    }
+
+    /// What a click or a release would cost.
+    fn price(&self) -> String {
+        let in_hand = self.hand.iter().flat_map(|hand| &hand.ghosts).filter(|ghost| ghost.moving.is_none());
+        let prefabs = in_hand.map(|ghost| &ghost.prefab).chain(&self.priced).map(String::as_str);
+        let amounts: Vec<String> = match (&self.payments, self.authority.cost()) {
+            (Some(net), _) => net.iter().map(|payment| format!("{} {}", -payment.amount, payment.resource)).collect(),
+            (None, Some(cost)) => {
+                cost.price_of(prefabs).iter().map(|(resource, amount)| format!("{amount} {resource}")).collect()
+            }
+            (None, None) => Vec::new(),
+        };
+        amounts.join(", ")
     }
 
     /// What a game has switched on is always among them.
@@ -105,7 +111,9 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
 
     /// With empty hands, tints the piece under the pointer by the strength that it has left.
     pub(crate) fn highlight_pointed(&mut self, graph: &mut Graph) {
-        let piece = (self.authority.has_strength && !self.is_busy()).then(|| self.pointed_piece(graph)).flatten();
+        let piece = (self.authority.has_strength && self.bench.preview().is_none())
+            .then(|| self.pointed_piece(graph))
+            .flatten();
         let left = piece.and_then(|piece| self.authority.strength_left(graph, piece));
         let piece =
             piece.filter(|_| left.is_some()).and_then(|piece| Some((piece, self.building().pose(graph, piece)?)));
@@ -131,6 +139,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         let prefab = building.catalogue().get(&building.piece(piece.0)?.prefab)?.data_ref();
         let node = ghost::likeness(graph, &prefab.get_scene().graph, prefab.get_scene().graph.get_root());
         _ = tint::Tint::with_material(graph, &[node], &material);
+        building.catalogue().entry(&building.piece(piece.0)?.prefab)?.resize(node, graph);
         piece.1.write(&mut graph[node]);
         let transform = graph[node].local_transform_mut();
         let (position, scale) = (centre.lerp(point(**transform.position()), HALO), **transform.scale() * HALO as f32);

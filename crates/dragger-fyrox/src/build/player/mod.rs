@@ -9,11 +9,12 @@ mod network;
 mod pending;
 mod picking;
 mod plans;
+mod tools;
 
 use crate::build::authority::judge::describe;
 use crate::build::authority::rules::Rule;
 use crate::build::authority::{Authority, Loaded};
-use crate::build::protocol::{EditError, Origin, PieceId, Player};
+use crate::build::protocol::{EditError, Origin, Payment, PieceId, Player};
 use crate::build::world::Building;
 use crate::build::world::save::SavedBuild;
 use crate::input::{Action, PadButton};
@@ -22,8 +23,8 @@ use crate::scene::Id;
 use crate::show::ghosts::Ghosts;
 use crate::show::tint;
 use crate::workbench::{Situation, Workbench};
-use dragger_core::internal::{Button, Captures, InGames};
-use dragger_core::{Ghost, Lens, Phase, Placement, Step, Tone, Tool, View};
+use dragger_core::internal::{Button, Captures, InGames, OpeningStroke};
+use dragger_core::{Lens, Phase, Placement, Step, Tone, View};
 use fyrox::core::log::Log;
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
@@ -81,6 +82,10 @@ pub struct BuildMode<D = ()> {
     hand: Option<StandIns>,
     /// Of a stroke that has nothing in hand.
     ghosts: Ghosts,
+    /// The prefabs that such a stroke would build.
+    priced: Vec<String>,
+    /// The net price of what is in hand, while it would replace another piece.
+    payments: Option<Vec<Payment>>,
     /// Why what is in hand may not go where it is.
     refusal: Option<String>,
     notice: Option<Notice>,
@@ -115,6 +120,8 @@ struct Held<D> {
     picked: Vec<Pointed>,
     /// The pieces that they hold and leave behind.
     left: Vec<PieceId>,
+    /// They were taken before the whole catalogue had loaded.
+    is_early: bool,
 }
 
 impl<D: Clone + Default + 'static> From<Authority<D>> for BuildMode<D> {
@@ -139,6 +146,8 @@ impl<D: Clone + Default + 'static> From<Authority<D>> for BuildMode<D> {
             finger: None,
             hand: None,
             ghosts: Ghosts::default(),
+            priced: Vec::new(),
+            payments: None,
             refusal: None,
             notice: None,
             history: RequestHistory::default(),
@@ -171,11 +180,6 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         self.bench.set_enabled(action, enabled);
         self.authority.allows_floating |=
             enabled && matches!(action, Action::HoldHeight | Action::Raise | Action::Lower);
-    }
-
-    /// Gives a press with empty hands to a tool, or with `None` back to picking pieces up.
-    pub fn set_tool(&mut self, tool: Option<Box<dyn Tool<Handle<Node>>>>) {
-        self.bench.tool = tool;
     }
 
     /// Lets the aim pass through the meshes and colliders that `filter` rejects, such as grass and enemies. Solid colliders still take up room.
@@ -235,7 +239,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
     pub fn put_away(&mut self, graph: &mut Graph) {
         self.bench.end();
         self.ghosts.clear(graph);
-        (self.refusal, self.strength_left, self.held) = Default::default();
+        (self.refusal, self.strength_left, self.held, self.priced, self.payments) = Default::default();
         if let Some(hand) = self.hand.take() {
             hand.put_away(graph, &mut self.authority.building);
         }
@@ -269,7 +273,9 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
             self.authority.building.index.refresh_bodies(graph);
         }
         self.authority.building.update(graph);
+        self.hold_again_with_sockets(graph);
         self.authority.building.index.look_from(&view);
+        self.bench.section.follow(&mut self.authority.building.index, graph, &view);
         if let Some(motion) = self.bench.devices.pointer.advance(seconds, &view) {
             self.follow(motion, graph);
         }
@@ -309,11 +315,28 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         let (stand_ins, hand) = StandIns::new(wanted, &self.camera(), graph, &mut self.authority.building)?;
         let is_moving = stand_ins.moving().next().is_some();
         self.put_away(graph);
-        (self.hand, self.held) = (Some(stand_ins), held);
-        hand.into_iter()
-            .for_each(|hand| self.bench.begin(Box::new(hand), if is_moving { &[Action::FillRow] } else { &[] }));
+        match (hand, &stand_ins.ghosts[..]) {
+            (Some(hand), _) if is_moving => self.bench.begin(Box::new(hand), &[Action::FillRow]),
+            (Some(hand), [only]) if held.blueprint.is_none() => {
+                self.bench.begin(OpeningStroke::around(hand, &only.prefab, &only.prop), &[])
+            }
+            (Some(hand), _) => self.bench.begin(Box::new(hand), &[]),
+            (None, _) => {}
+        }
+        let is_early = !self.building().has_joinery;
+        (self.hand, self.held) = (Some(stand_ins), Held { is_early, ..held });
         self.solve(graph);
         Ok(())
+    }
+
+    /// A piece that was taken while others were loading has no sockets yet.
+    fn hold_again_with_sockets(&mut self, graph: &mut Graph) {
+        let is_due =
+            self.held.is_early && self.building().has_joinery && self.held.blueprint.is_none() && self.holds_new();
+        if let Some(prefab) = self.in_hand().filter(|_| is_due).map(str::to_owned) {
+            let held = std::mem::take(&mut self.held);
+            _ = self.take(&[Wanted { prefab, pose: None, moving: None }], held, graph);
+        }
     }
 
     fn with_bench<R>(
@@ -327,7 +350,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         (settings.targets, settings.use_ground, settings.ground_height) =
             (world.targets, world.use_ground, world.ground_height);
         settings.carry = self.authority.loaded() == Loaded::Carry;
-        (settings.stamp_scale, settings.brush_scale) = (0.0, 0.0);
+        (settings.stamp_scale, settings.brush_scale, settings.path_stretch) = (0.0, 0.0, false);
         let situation = Situation {
             level: self.authority.level(graph),
             view: self.camera(),
@@ -344,20 +367,28 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         // The game's filter and its rules may answer differently at any time.
         self.bench.outdate();
         self.show_pending(graph);
+        if self.view.is_some() {
+            self.take_up_tool(graph);
+        }
         if self.view.is_none() || !self.with_bench(graph, &[], |bench, now| bench.update(now)) {
             return;
         }
         if let (Some(hand), Some(placement)) = (&mut self.hand, self.bench.placement()) {
             hand.transaction.show(&placement.poses, graph);
         }
-        (self.refusal, self.strength_left) = (None, None);
+        (self.refusal, self.strength_left, self.payments) = (None, None, None);
         let is_changed = |placement: &&Placement<Id>| self.hand.is_some() || !self.is_as_built(placement, graph);
         if let Some(plan) = self.bench.placement().filter(is_changed).and_then(|_| self.bench.plan()) {
             let plan = plans::feasible(plan);
             self.refusal = plan.skipped.last().map(|skipped| describe(&skipped.refusal, graph));
             if self.refusal.is_none() {
                 match self.judge(Origin::Click, &self.edits(&plan, graph).concat(), graph) {
-                    Ok(ruling) => self.strength_left = ruling.used.map(|used| (1.0 - used).max(0.0)),
+                    Ok(ruling) => {
+                        self.strength_left = ruling.used.map(|used| (1.0 - used).max(0.0));
+                        let replaces =
+                            plan.steps.iter().any(|step| matches!(step, Step::Add { replaces: Some(_), .. }));
+                        self.payments = replaces.then_some(ruling.payments);
+                    }
                     Err(fault) => self.refusal = Some(fault.objection.to_string()),
                 }
             }
@@ -380,10 +411,8 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
             let color = self.strength_left.map(tint::of_strength).or(warning);
             return hand.set_tint(if self.refusal.is_some() { Some(tint::BLOCKED) } else { color }, graph);
         }
-        let mut ghosts = preview.ghosts.clone();
-        if let Some(placement) = preview.placement.clone().filter(|_| ghosts.is_empty()) {
-            ghosts.extend(Ghost::of(&Step::Move(placement)));
-        }
+        let mut ghosts = self.ghosts_of_the_stroke();
+        self.put_a_price_on(&ghosts);
         if self.refusal.is_some() {
             ghosts.iter_mut().for_each(|ghost| ghost.tone = Tone::Refused);
         }

@@ -6,7 +6,7 @@ use crate::build::protocol::Ticket;
 use crate::build::protocol::{Edit, PiecePose};
 use crate::build::world::Building;
 use crate::scene::Id;
-use crate::scene::catalogue::instantiate;
+
 use crate::scene::props::subtree;
 use crate::show::tint::Tint;
 use fyrox::core::color::Color;
@@ -52,7 +52,8 @@ impl Pending {
 }
 
 fn ghost<D: Clone>(prefab: String, pose: &PiecePose, graph: &mut Graph, building: &mut Building<D>) -> Option<Id> {
-    let root = instantiate(building.catalogue().get(&prefab).filter(|_| graph.is_valid_handle(building.group))?, graph);
+    let root =
+        building.catalogue().entry(&prefab).filter(|_| graph.is_valid_handle(building.group))?.instantiate(graph)?;
     for handle in subtree(graph, root).map(|(handle, _)| handle).collect::<Vec<Id>>() {
         graph[handle].remove_all_scripts();
         graph[handle].cast_mut::<Sound>().into_iter().for_each(|sound| _ = sound.set_status(Status::Stopped));

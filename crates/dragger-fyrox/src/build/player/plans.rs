@@ -4,13 +4,14 @@ use super::BuildMode;
 use crate::apply::Transaction;
 use crate::build::authority::Asker;
 use crate::build::authority::judge::{Case, Ruling, describe};
-use crate::build::protocol::{Edit, Fault, Objection, Origin, Payment, Piece, PieceId, PiecePose, Request};
+use crate::build::protocol::{Edit, Fault, Objection, Origin, Piece, PieceId, PiecePose, Request};
 use crate::convert::{quat, unit_quaternion, vector3};
 use crate::scene::Id;
 use crate::scene::index::Targets;
 use dragger_core::{Plan, Pose, Refusal, Skipped, Step};
 use fyrox::fxhash::FxHashSet;
 use fyrox::scene::graph::Graph;
+use glam::DVec3;
 
 /// What a root of a plan is: a ghost in hand, or a built piece.
 struct Subject<'a> {
@@ -85,7 +86,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
 
     /// What the authority would say of some edits, after the requests that have no answer yet.
     pub(super) fn judge(&self, origin: Origin, edits: &[Edit<D>], graph: &Graph) -> Result<Ruling<D>, Fault> {
-        let reserved: Vec<Payment> = self.history.unanswered().flat_map(|asked| asked.payments.clone()).collect();
+        let reserved = self.reserved();
         let case =
             Case { asker: Asker::Own(&self.player), origin, edits, doubted: &self.held.left, reserved: &reserved };
         self.authority.judge(graph, &case)
@@ -108,7 +109,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         plan.steps.iter().map(|step| self.edits_of(step, graph).unwrap_or_default()).collect()
     }
 
-    /// `None` if one of the step's roots is neither a ghost nor a piece.
+    /// `None` if one of the step's roots is neither a ghost nor a piece, or would have another size.
     fn edits_of(&self, step: &Step<Id>, graph: &Graph) -> Option<Vec<Edit<D>>> {
         if let Step::Remove(root) = *step {
             return Some(vec![Edit::Remove(self.subject(root)?.piece?)]);
@@ -121,7 +122,8 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
             };
             self.edit_for(&subject, pose, graph)
         };
-        step.placement()?.poses.iter().map(edit).collect()
+        let is_whole = |pose: &&Pose<Id>| pose.scale == 1.0 && pose.stretch == DVec3::ONE;
+        step.placement()?.poses.iter().map(|pose| Some(pose).filter(is_whole).and_then(edit)).collect()
     }
 
     fn subject(&self, root: Id) -> Option<Subject<'_>> {

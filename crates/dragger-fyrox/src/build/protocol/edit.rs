@@ -19,7 +19,7 @@ impl PieceId {
     }
 }
 
-/// Where a piece is in the world. Its scale is its prefab's.
+/// Where a piece is in the world. Its scale is its catalogue entry's.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PiecePose {

@@ -1,5 +1,6 @@
 //! What was built, as pieces and as nodes.
 
+mod joinery;
 mod missing;
 mod nodes;
 mod riding;
@@ -64,6 +65,8 @@ pub struct Building<D = ()> {
     /// Of the prefabs that have been in a save or a catalogue, for when they are missing.
     pub(crate) boxes: Boxes,
     pub(crate) log: Log<D>,
+    /// The catalogue has loaded, and its raw models have been given sockets.
+    pub(crate) has_joinery: bool,
     built: u64,
     /// Tells of the nodes that the game adds.
     graph_events: Receiver<GraphEvent>,
@@ -125,7 +128,7 @@ impl<D: Clone> Building<D> {
         index.track_changes();
         let (sender, graph_events) = mpsc::channel();
         graph.event_broadcaster.subscribe(sender);
-        Self {
+        let mut building = Self {
             index,
             group,
             pieces: FxHashMap::default(),
@@ -137,10 +140,13 @@ impl<D: Clone> Building<D> {
             events: None,
             boxes: Boxes::new(),
             log: Log::default(),
+            has_joinery: false,
             built: 0,
             graph_events,
             workshop: Box::default(),
-        }
+        };
+        building.fit_joinery(graph);
+        building
     }
 
     /// Follows what the game has changed, has riding pieces follow what carries them, and shows those whose prefabs have now

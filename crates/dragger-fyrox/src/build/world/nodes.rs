@@ -91,9 +91,11 @@ pub fn pose_of(graph: &Graph, root: Id) -> Option<PiecePose> {
 }
 
 impl<D: Clone> Building<D> {
-    /// Changes what can be built. A piece whose prefab is another now gets a new node, and one whose prefab has gone is kept, as a box.
+    /// Changes what can be built. A piece whose prefab, scale or profile is another now gets a new node, and one whose prefab has gone is kept, as a box.
     pub fn set_catalogue(&mut self, graph: &mut Graph, catalogue: Catalogue) {
-        let prefab = |catalogue: &Catalogue, name: &str| catalogue.entry(name).map(|entry| entry.prefab.clone());
+        let prefab = |catalogue: &Catalogue, name: &str| {
+            catalogue.entry(name).map(|entry| (entry.prefab.clone(), entry.scale, entry.profile))
+        };
         let changed: FxHashSet<&str> = self
             .catalogue()
             .names()
@@ -108,6 +110,7 @@ impl<D: Clone> Building<D> {
         let boxes: Boxes = boxes.filter_map(|name| Some((name.clone(), self.box_of(graph, name)?))).collect();
         self.boxes.extend(boxes);
         self.index.set_catalogue(catalogue);
+        self.has_joinery = false;
         for piece in stale {
             let id = piece.id;
             self.hide(graph, id);
@@ -144,6 +147,7 @@ impl<D: Clone> Building<D> {
         if graph.is_valid_handle(self.group) {
             graph.link_nodes(node, self.group);
         }
+        self.catalogue().entry(&name).into_iter().for_each(|entry| entry.dress(node, graph));
         graph[node].set_name(name);
         pose.write(&mut graph[node]);
         graph.update_hierarchical_data_for_descendants(node);
@@ -207,6 +211,7 @@ impl<D: Clone> Building<D> {
     }
 
     pub(crate) fn show_the_loaded(&mut self, graph: &mut Graph) {
+        self.fit_joinery(graph);
         let catalogue = self.index.catalogue();
         let mut ready: Vec<PieceId> =
             self.waiting.extract_if(|name, _| catalogue.get(name).is_some()).flat_map(|(_, pieces)| pieces).collect();

@@ -5,9 +5,9 @@ use crate::format::{BuildSpec, Listener, Scenario};
 use crate::hosts::TICK;
 use crate::nodes::Nodes;
 use crate::scenery;
-use dragger_core::Bounds;
+use dragger_core::{Bounds, ToolKind};
 use dragger_fyrox::build::{
-    Authority, BuildArea, BuildMode, Building, Edit, NoOverlap, Origin, Ownership, Player, Reach, Request, Slope,
+    Authority, BuildArea, BuildMode, Building, Cost, Edit, NoOverlap, Origin, Ownership, Player, Reach, Request, Slope,
 };
 use dragger_fyrox::internal::{pixel, subtree};
 use dragger_fyrox::pointer::{DragKind, DragOptions, Input, PointerDrag, PointerEvents, Stage};
@@ -23,6 +23,9 @@ use glam::DVec2;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+/// A scenario's prices are all in this.
+const RESOURCE: &str = "coins";
+
 /// What a node's listeners have been told.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Heard {
@@ -37,6 +40,11 @@ pub struct Gameplay {
     pub simulating: bool,
     /// Why another player's latest request was refused, which is empty if it was not.
     pub refusal: Option<String>,
+    /// The tool in build mode, and the names that it lays.
+    pub tool: ToolKind,
+    pub chosen: Vec<String>,
+    /// What each player starts with.
+    allowance: u32,
     events: Option<(PointerEvents, SceneIndex)>,
     heard: Rc<RefCell<FxHashMap<Handle<Node>, Heard>>>,
     view: Option<View>,
@@ -72,7 +80,24 @@ impl Gameplay {
         }
         gameplay.build =
             scenario.build.as_ref().map(|spec| build_mode(graph, root, spec, scenario, resources)).transpose()?;
+        gameplay.allowance = scenario.build.as_ref().and_then(|spec| spec.purse).unwrap_or_default();
         Ok(gameplay)
+    }
+
+    /// What the current player has.
+    pub fn purse(&self) -> i64 {
+        let balance = |build: &BuildMode| {
+            Some(build.authority().cost()?.balance(build.player().name.as_deref().unwrap_or_default(), RESOURCE))
+        };
+        self.build.as_ref().and_then(balance).unwrap_or_default()
+    }
+
+    /// Hands build mode the tool and the names that the scenario has chosen.
+    pub fn take_up_tool(&mut self, graph: &mut Graph) {
+        if let Some(build) = &mut self.build {
+            build.put_away(graph);
+            build.set_tool(self.tool.with(build.building().catalogue().picks(&self.chosen)));
+        }
     }
 
     /// Whether the scenario asks for neither, and so gets the dragger.
@@ -95,6 +120,8 @@ impl Gameplay {
             // The scenario is the game, so its settings are the authority's too.
             build.preferences_mut().clone_from(preferences);
             *build.authority_mut().settings_mut() = preferences.settings;
+            let player = build.player().clone();
+            open_purse(build, &player, self.allowance);
             build.update(graph, view, seconds);
         }
     }
@@ -117,9 +144,17 @@ impl Gameplay {
 
     /// Judges another player's edit as a server does.
     pub fn receive(&mut self, player: &Player, edit: Edit<()>, scene: &mut Scene) {
+        self.build.iter_mut().for_each(|build| open_purse(build, player, self.allowance));
         let answer =
             self.build.as_mut().map(|build| build.submit(scene, player, Request::new(Origin::Click, vec![edit])));
         self.refusal = answer.map(|answer| answer.err().map(|refused| refused.to_string()).unwrap_or_default());
+    }
+}
+
+fn open_purse(build: &mut BuildMode, player: &Player, allowance: u32) {
+    let purse = player.name.as_deref().unwrap_or_default();
+    if let Some(cost) = build.authority_mut().cost_mut().filter(|cost| !cost.has_purse(purse)) {
+        cost.give(purse, RESOURCE, allowance.into());
     }
 }
 
@@ -135,6 +170,11 @@ fn build_mode(
         tops.into_iter().flat_map(|top| subtree(graph, top)).map(|(node, _)| node).collect();
     let building = Building::new(graph, root, scenery::catalogue(scenario, &spec.catalogue, resources)?);
     let mut authority = Authority::new(building).with_filter(move |node, _| !ignored.contains(&node));
+    let prices = spec.catalogue.iter().filter_map(|entry| Some((&entry.value.name, entry.value.price?)));
+    if spec.purse.is_some() || prices.clone().next().is_some() {
+        authority = authority
+            .with_cost(prices.fold(Cost::default(), |cost, (name, price)| cost.with_price(name, RESOURCE, price)));
+    }
     if spec.structure {
         authority = authority.with_strength();
     }
