@@ -46,7 +46,7 @@ fn things(graph: &Graph, reported: &[String], kit: &[String]) -> Vec<Thing> {
             has_sockets,
             may_sink: has_sockets
                 || kit.iter().any(|start| graph[node].name().starts_with(start))
-                || profile.rest_on == Some(RestOn::Grid)
+                || graph.find_up(node, &mut |above| own_profile(above).rest_on == Some(RestOn::Grid)).is_some()
                 || profile.bedded == Some(true)
                 || profile.sink.is_some_and(|sink| sink > 0.0),
         }

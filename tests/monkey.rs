@@ -180,10 +180,9 @@ fn play(host: Host, fields: &str, events: usize) -> Result<(), Error> {
                 let report = check(driver, host)?;
                 assert!(
                     !report.dragging
-                        && report
-                            .readout
-                            .as_ref()
-                            .is_none_or(|note| note.starts_with("This layout is") || note.starts_with("A game needs")),
+                        && report.readout.as_ref().is_none_or(|note| ["This layout is", "A game needs", "Storey "]
+                            .iter()
+                            .any(|start| note.starts_with(start))),
                     "round {round}: {report:?}"
                 );
                 edited += usize::from(scene(driver)? != start);

@@ -203,9 +203,10 @@ fn the_keys_the_right_button_and_undo_work() {
 #[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_recorded_drag_replays_headless_to_the_same_pose() {
     let session = Session::open("record");
-    // The toolbar is two rows above the viewport: Grid comes after the tools, and Record is last.
-    let toolbar = |x: f64| {
-        let at = session.origin + DVec2::new(x, -48.0);
+    // The toolbar has two rows in this window: Grid comes after the tools, and Record is last.
+    let [grid, record] = [DVec2::new(215.0, -72.0), DVec2::new(88.0, -47.0)];
+    let toolbar = |button: DVec2| {
+        let at = session.origin + button;
         let is_on = |shot: &RgbImage| {
             let Rgb([red, _, blue]) = *shot.get_pixel(at.x as u32, at.y as u32);
             blue > red.saturating_add(50)
@@ -216,14 +217,14 @@ fn a_recorded_drag_replays_headless_to_the_same_pose() {
         // In a slow frame, later input would be read before the button's own message.
         session.wait("the toggle", |shot| is_on(shot) != was_on);
     };
-    toolbar(572.0);
-    toolbar(190.0);
+    toolbar(record);
+    toolbar(grid);
     session.desktop.move_to(session.pixel(TARGET));
     session.desktop.xdotool("click 5");
     session.drag(DVec3::ZERO, dvec3(4.3, 0.5, 0.6));
     session.desktop.xdotool("key r");
     session.end_with("mouseup 1");
-    toolbar(572.0);
+    toolbar(record);
     let recording = session.project.join("recordings/recording-1.ron");
     wait_for("the recording", || recording.exists().then_some(()));
 
@@ -275,13 +276,13 @@ fn a_model_is_dragged_in_from_the_asset_browser_and_the_audit_panel_lowers_it() 
         session.desktop.xdotool("click 1");
         session.wait(what, |shot| colour(shot, watched) != before);
     };
-    session.desktop.move_to(at(130.0, 463.0));
+    session.desktop.move_to(at(130.0, 438.0));
     session.desktop.xdotool("click 1 sleep 1 type barrel");
     session.wait("one item to be left", |shot| {
-        let is_blank = |x: i32| colour(shot, at(x.into(), 505.0)) == colour(shot, at(300.0, 505.0));
+        let is_blank = |x: i32| colour(shot, at(x.into(), 480.0)) == colour(shot, at(300.0, 480.0));
         (-60..140).all(is_blank) && !is_blank(-118)
     });
-    session.desktop.move_to(at(-118.0, 505.0));
+    session.desktop.move_to(at(-118.0, 480.0));
     session.desktop.xdotool("sleep 1 mousedown 1 sleep 1 mousemove_relative 10 0");
     let (target, mut wobble) = (session.pixel(dvec3(4.1, 0.5, 0.9)), 1.0);
     wait_for("the barrel", || {
@@ -296,10 +297,10 @@ fn a_model_is_dragged_in_from_the_asset_browser_and_the_audit_panel_lowers_it() 
     let height = || matrix(&session.save_and_reopen(), "barrel").unwrap().w_axis.truncate();
     assert_eq!(height(), Vec3::new(4.0, 2.5, 1.0));
 
-    click(at(523.0, -39.0), "the settings", at(640.0, -95.0));
-    click(at(884.0, -46.0), "the audit's page", at(868.0, -50.0));
-    click(at(760.0, -14.0), "a finding", at(885.0, 124.0));
+    click(at(549.0, -64.0), "the settings", at(640.0, -120.0));
+    click(at(884.0, -71.0), "the audit's page", at(868.0, -75.0));
+    click(at(760.0, -39.0), "a finding", at(885.0, 99.0));
     session.desktop.keep_screenshot("audit");
-    click(at(930.0, 124.0), "the fix", at(885.0, 124.0));
+    click(at(930.0, 99.0), "the fix", at(885.0, 99.0));
     assert!(height().abs_diff_eq(Vec3::new(4.0, 0.5, 1.0), 1e-4));
 }

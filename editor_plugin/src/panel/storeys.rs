@@ -6,8 +6,10 @@ use dragger_fyrox::{Action, Command};
 use fyrox::core::pool::Handle;
 use fyrox::gui::button::{Button, ButtonBuilder, ButtonMessage};
 use fyrox::gui::message::UiMessage;
+use fyrox::gui::stack_panel::StackPanelBuilder;
 use fyrox::gui::utils::make_simple_tooltip;
-use fyrox::gui::{BuildContext, UiNode};
+use fyrox::gui::widget::WidgetBuilder;
+use fyrox::gui::{BuildContext, Orientation, UiNode};
 
 pub struct StoreyButtons([(Handle<Button>, Action); 3]);
 
@@ -24,8 +26,10 @@ impl StoreyButtons {
         }))
     }
 
-    pub fn widgets(&self) -> impl Iterator<Item = Handle<UiNode>> {
-        self.0.iter().map(|(button, _)| button.to_base())
+    /// All three in a row, which a narrow toolbar wraps as one.
+    pub fn row(&self, ctx: &mut BuildContext) -> Handle<UiNode> {
+        let buttons = WidgetBuilder::new().with_children(self.0.iter().map(|(button, _)| button.to_base()));
+        StackPanelBuilder::new(buttons).with_orientation(Orientation::Horizontal).build(ctx).to_base()
     }
 
     pub fn read(&self, message: &UiMessage) -> Option<Command> {

@@ -63,7 +63,7 @@ impl Toolbar {
         ];
         let (tools, storeys) = (ToolButtons::new(ctx), StoreyButtons::new(ctx));
         let row =
-            widgets::cell("DraggerToolbar").with_children(tools.widgets().chain(children).chain(storeys.widgets()));
+            widgets::cell("DraggerToolbar").with_children(tools.widgets().chain(children).chain([storeys.row(ctx)]));
         let root = WrapPanelBuilder::new(row).with_orientation(Orientation::Horizontal).build(ctx).to_base();
 
         // The stock ribbon is full at 1280 pixels, so this gets a row of its own beneath it.
