@@ -249,19 +249,26 @@ impl<Id: Identity> Work<'_, Id> {
         if !self.obeys(&entry.pick, item.wish.point, entry.girth.widest()) {
             return None;
         }
-        let mut attempt = |change: &dyn Fn(Wish) -> Wish| {
+        let mut pose = |change: &dyn Fn(Wish) -> Wish| {
             let mut posed = |wish: Wish| self.poses.get(placer, level, item.entry, &change(wish));
-            let fit = match (posed(item.wish)?, &item.otherwise) {
+            Some(match (posed(item.wish)?, &item.otherwise) {
                 (Err(_), Some(otherwise)) => posed(**otherwise)?,
                 (fit, _) => fit,
-            };
-            Some(fit.and_then(|fit| placer.clear(fit, &self.draft, |id| self.fellows.contains(&id))))
+            })
         };
-        let whole = attempt(&|wish| wish)?;
+        let clear = |fit: Arc<Fit<Id>>| placer.clear(fit, &self.draft, |id| self.fellows.contains(&id));
+        let posed = pose(&|wish| wish)?;
+        let whole = posed.clone().and_then(clear);
+        let mut attempt = |change: &dyn Fn(Wish) -> Wish| Some(pose(change)?.and_then(clear));
         let is_in_something = matches!(&whole, Err(miss) if matches!(miss.refusal, Refusal::Blocked(Blocked::By(_))));
         let smaller = match item.give {
             Give::Lengthwise { way, axis, length } if is_in_something => {
-                shortened(length, |by| attempt(&|wish| wish.shortened(way, axis, length, by))?.ok())
+                let mut rested = |by: [f64; 2]| attempt(&|wish| wish.shortened(way, axis, length, by))?.ok();
+                // Resting each try would take most of the time, and seldom changes which one is clear.
+                let as_it_lies =
+                    |by: [f64; 2]| clear(posed.as_ref().ok()?.cut_short(way, length, by).into()).ok().map(|_| by);
+                let by = shortened(length, as_it_lies);
+                by.and_then(|by| rested(by).or_else(|| shortened(length, rested)))
             }
             Give::AllRound if is_in_something => SHRINKINGS
                 .into_iter()

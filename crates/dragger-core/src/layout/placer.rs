@@ -11,7 +11,7 @@ use crate::level::{
 use crate::place::topple::{RigidPose, let_go};
 use crate::place::{Controls, Site, SurfaceFilter};
 use crate::support::{Probe, stands_clear};
-use glam::{DQuat, DVec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 use std::sync::Arc;
 
@@ -25,6 +25,21 @@ pub struct Fit<Id> {
     pub profile: Profile,
     /// The judge has seen it on its surface.
     pub is_judged: bool,
+}
+
+impl<Id: Identity> Fit<Id> {
+    /// A piece of some length along a way, where it lies, less so many metres at its start and at its end.
+    pub fn cut_short(&self, way: DVec3, length: f64, [start, end]: [f64; 2]) -> Self {
+        let squeeze =
+            DMat3::IDENTITY - DMat3::from_cols(way * way.x, way * way.y, way * way.z) * ((start + end) / length);
+        let middle = self.measured.bounds().centre();
+        let shift = DAffine3::from_mat3_translation(squeeze, middle - squeeze * middle + way * 0.5 * (start - end));
+        Self {
+            measured: MeasuredProp::standing(self.measured.prop.clone().shifted(&shift)),
+            placement: self.placement.clone(),
+            ..*self
+        }
+    }
 }
 
 pub type Miss<Id> = Box<Skipped<Id>>;

@@ -77,8 +77,11 @@ impl<Id: Identity> Riders<Id> {
                 loose.push(prop.id());
             }
         }
-        if !loose.is_empty() {
-            drop_all(&*draft, &loose, settings).steps.into_iter().for_each(|step| draft.push(step));
+        // A shelf stays on the wall that has taken its own wall's place.
+        let supports = Supports::new(&*draft, settings);
+        let falling: Vec<Id> = loose.iter().copied().filter(|&id| !supports.stands(id)).collect();
+        if !falling.is_empty() {
+            drop_all(&*draft, &falling, settings).steps.into_iter().for_each(|step| draft.push(step));
         }
         loose.iter().flat_map(|&id| [level.bounds(id), draft.bounds(id)]).collect()
     }

@@ -235,7 +235,11 @@ impl<S: Scene> Solver<'_, S> {
     /// What a pose that is not judged is inside of, if overlap is refused.
     pub(super) fn blocker(&self, turned: &Turned, pivot: DVec3, joined: &[S::Id]) -> Option<Blocked<S::Id>> {
         let is_refused = self.controls.overlap(&self.world.settings) == Overlap::Refuse;
-        is_refused.then(|| Probe::new(&self.measured.body, turned).blocker(pivot, joined, self.world))?.map(Blocked::By)
+        is_refused
+            .then(|| {
+                Probe::new(&self.measured.body, turned).blocker_out_of_bed(self.measured, pivot, joined, self.world)
+            })?
+            .map(Blocked::By)
     }
 
     fn on_grid(&self, rest: &Rest<S>, surface: &Surface<S::Id>, start: DVec3) -> Snapped<S::Id> {

@@ -10,6 +10,7 @@ use crate::level::{Draft, Level, MeasuredProp, Prop, RestOn, Scene, Settings, St
 
 use crate::geometry::tolerance::{CONTACT, NOISE};
 use crate::geometry::{Bounds, Mesh, Placed, Solid};
+
 use glam::{DAffine3, DVec3};
 
 /// Whether a prop, where it is, comes within `tolerance` of something in the scene or of the ground.
@@ -114,6 +115,11 @@ pub fn overlapping<L: Level + ?Sized>(level: &L, step: &Step<L::Id>, settings: &
         let raised =
             measured.body.pivot + placement.contact.map_or(DVec3::ZERO, |contact| contact.normal * measured.sink());
         let world = World::new(&others, settings, &measured.prop);
-        Probe::new(&measured.body, &Turned::still(&measured)).blocker(raised, &placement.joined, &world)
+        Probe::new(&measured.body, &Turned::still(&measured)).blocker_out_of_bed(
+            &measured,
+            raised,
+            &placement.joined,
+            &world,
+        )
     })
 }

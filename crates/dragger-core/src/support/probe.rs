@@ -6,6 +6,7 @@ use crate::geometry::tolerance::CONTACT;
 use crate::geometry::{Bounds, Placed, Solid, triangle};
 use crate::level::body::Body;
 use crate::level::{MeasuredProp, Placement, Scene, Turned, World};
+use crate::place::surface_filter::is_as_large_as_land;
 use glam::{DAffine3, DMat3, DVec3};
 use std::cell::LazyCell;
 
@@ -64,7 +65,24 @@ impl<'a> Probe<'a> {
         self.inside(pivot, world).map(Solid::prop).find(|prop| !joined.contains(prop))
     }
 
-    /// The same for a prop at one of its placements.
+    /// The same, but a prop that is bedded may go into the land, as long as its top stays out.
+    pub fn blocker_out_of_bed<S: Scene>(
+        &self,
+        measured: &MeasuredProp<S::Id>,
+        pivot: DVec3,
+        joined: &[S::Id],
+        world: &World<S>,
+    ) -> Option<S::Id> {
+        let on_its_top = pivot + DVec3::Y * self.bounds.size().y;
+        let is_its_bed = |solid: &Solid<S::Id>| {
+            measured.is_bedded()
+                && (solid.is_terrain() || is_as_large_as_land(&solid.bounds()))
+                && !self.overlaps(solid, on_its_top, world)
+        };
+        self.inside(pivot, world).find(|solid| !joined.contains(&solid.prop()) && !is_its_bed(solid)).map(Solid::prop)
+    }
+
+    /// The first object that a prop is inside of at one of its placements.
     pub fn blocker_at<S: Scene>(
         measured: &MeasuredProp<S::Id>,
         placement: &Placement<S::Id>,

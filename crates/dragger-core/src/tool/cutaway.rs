@@ -47,7 +47,8 @@ impl<Id: Identity> Cutaway<Id> {
             let whole = own.iter().fold(Bounds::EMPTY, |all, id| all.union(&walls[id]));
             let region =
                 Bounds { min: whole.min.with_y(top - AGAINST), max: whole.max + DVec3::Y * whole.size().max_element() };
-            let is_above = |own: Bounds| own.min.y >= top - LEEWAY * height && own.max.y >= top - AGAINST;
+            let is_above =
+                |own: Bounds| own.min.y >= top - LEEWAY * height && own.max.y >= top - 0.25 * LEEWAY * height;
             level.visit_props(&region, &mut |id| cutaway.above.extend(is_above(level.bounds(id)).then_some(id)));
             let wall = |&id: &Id| Wall { id, bounds: walls[&id], structure, hung: hung_on(level, walls[&id], &walls) };
             cutaway.walls.extend(shown.iter().map(wall));

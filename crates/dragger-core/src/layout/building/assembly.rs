@@ -6,10 +6,13 @@ use crate::edit::wish::Wish;
 use crate::layout::item::{Item, Settled};
 use crate::level::layout::floorplan::{Flight, GridCell, Part, Style};
 use crate::level::{Floorplan, Profile, RestOn, Role, Way};
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 
 /// Of two faces that would be in one plane, and so flicker, one is moved by this many metres. They still touch.
 pub const HAIR: f64 = 0.0009;
+
+/// What is added to the number of a tile, for the ceiling beneath it.
+const CEILING: u8 = 128;
 
 pub struct Assembly<'a> {
     pub plan: &'a Floorplan,
@@ -58,7 +61,7 @@ impl<'a> Assembly<'a> {
         let profile = Profile {
             role: Some(if is_roofing { Role::RoofFlat } else { piece.role }),
             rest_on: Some(RestOn::Grid),
-            bedded: (storey <= 0).then_some(true),
+            bedded: (storey < 0 || (storey == 0 && piece.role == Role::Floor)).then_some(true),
             sink: (storey < 0).then(|| -f64::from(storey) * self.plan.module.storey),
             ..Profile::default()
         };
@@ -75,7 +78,25 @@ impl<'a> Assembly<'a> {
         for tile in 0..columns * rows {
             let share = |place: u8, count: u8| (f64::from(place) + 0.5) / f64::from(count) - 0.5;
             let on_grid = berth.on_grid + DVec3::new(share(tile % columns, columns), 0.0, share(tile / columns, rows));
-            self.put(part(tile), piece, Berth { on_grid, offset: berth.offset + DVec3::Y * first.lip, ..berth });
+            let berth = Berth { on_grid, offset: berth.offset + DVec3::Y * first.lip, ..berth };
+            self.put(part(tile), piece, berth);
+            if let Some(thickness) = own.hollow.filter(|_| berth.storey > 0) {
+                self.put_ceiling(
+                    part(CEILING + tile),
+                    piece,
+                    Berth { offset: berth.offset - DVec3::Y * 2.0 * thickness, ..berth },
+                );
+            }
+        }
+    }
+
+    /// A tile that is upside down, beneath one that cannot be seen from there.
+    fn put_ceiling(&mut self, part: Part, piece: &Piece, berth: Berth) {
+        self.put(part, piece, berth);
+        if let Some(Item { wish, settled: Some(settled), .. }) = self.items.last_mut() {
+            let flipped = wish.rotation * DQuat::from_rotation_x(std::f64::consts::PI);
+            (wish.point, wish.rotation) = (wish.point + wish.rotation * piece.anchor - flipped * piece.anchor, flipped);
+            settled.profile.role = Some(Role::RoofFlat);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::assembly::Assembly;
 use crate::edit::drop::drop_all;
+use crate::geometry::tolerance::CONTACT;
 use crate::geometry::{Bounds, Solid};
 use crate::layout::revise::carried_by;
 use crate::level::layout::floorplan::{GridCell, Part, RoomSide};
@@ -69,6 +70,35 @@ pub(super) fn against<Id: Identity>(
         found.extend(near.filter(is_against).map(|prop| prop.id()));
     }
     with_loads(level, found, settings)
+}
+
+/// What is against each face of a wall that is elsewhere in a `new` building of the same rooms, and how far that has moved.
+pub(super) fn on_moved_faces<Id: Identity>(
+    level: &dyn Level<Id = Id>,
+    old: &Assembly,
+    new: &Assembly,
+    settings: &Settings,
+) -> Vec<(Vec<Id>, DVec3)> {
+    let (plan, mut moves) = (old.plan, Vec::new());
+    for (storey, (before, after)) in plan.storeys.iter().zip(&new.plan.storeys).enumerate() {
+        for edge in before.walls() {
+            let (from, to) = (old.wall(before, edge), new.wall(after, edge));
+            for out in [edge.across(), edge.across().opposite()].map(Way::vector) {
+                let shift = to.inset() - from.inset() + out * 0.5 * (to.thickness() - from.thickness());
+                let is_on_this_face = |id: &Id| {
+                    ((plan.on_grid(level.bounds(*id).centre()) - edge.middle()) * plan.module.cell - from.inset())
+                        .dot(out)
+                        > 0.0
+                };
+                if shift.length() > CONTACT {
+                    let mut props = against(level, old, &[RoomSide { storey, edges: vec![edge] }], settings);
+                    props.retain(is_on_this_face);
+                    moves.extend((!props.is_empty()).then(|| (props, plan.rotation() * shift)));
+                }
+            }
+        }
+    }
+    moves
 }
 
 fn with_loads<Id: Identity>(level: &dyn Level<Id = Id>, mut props: Vec<Id>, settings: &Settings) -> Vec<Id> {

@@ -46,6 +46,24 @@ impl<Id: Identity> Remodel<'_, Id> {
         wish(assembly)
     }
 
+    /// Turns a door or a window inside out, or has stairs go the next way that they can.
+    pub fn turn_fitting(&mut self, number: u32) -> Result<(), String> {
+        for place in 0..self.plan.storeys.len() {
+            let storey = &mut self.plan.storeys[place];
+            storey
+                .openings
+                .values_mut()
+                .filter(|opening| opening.number == number)
+                .for_each(|opening| opening.is_reversed ^= true);
+            let Some(old) = storey.stairs.extract_if(.., |flight| flight.number == number).next() else { continue };
+            let ways =
+                (0..4).map(|turns| self.best_flight(place, old, turns)).collect::<Result<Vec<Flight>, String>>()?;
+            let next = (1..4).find_map(|quarters| ways.iter().find(|flight| flight.way == old.way.turned(quarters)));
+            self.plan.storeys[place].stairs.push(*next.unwrap_or(&old));
+        }
+        Ok(())
+    }
+
     /// The name of a fitting's entry, and whether it has been turned.
     pub fn fitting(&self, number: u32) -> Option<(String, usize)> {
         let entry = self.plan.storeys.iter().find_map(|storey| {
@@ -87,12 +105,14 @@ pub fn in_place_of<Id: Identity>(
     let old = MeasuredProp::standing(level.prop(wall).filter(|prop| prop.profile.locked != Some(true))?);
     let heading = DQuat::from_rotation_y((-old.body.axes.x_axis.z).atan2(old.body.axes.x_axis.x));
     let unturned = MeasuredProp::standing(old.prop.clone().shifted(&DAffine3::from_quat(heading.inverse())));
-    let role = Some(Role::of(&unturned, level.name(wall).unwrap_or_default()))
-        .filter(|role| *role == Role::Wall || role.is_an_opening())?;
+    let name = level.name(wall).unwrap_or_default();
+    let role = Some(Role::of(&unturned, name)).filter(|role| *role == Role::Wall || role.is_an_opening())?;
     let shape = ModelShape::of(&unturned);
     let module = Module { cell: piece::length_of(&shape), storey: shape.size().y };
-    let own = piece::measure(&shape, role, unturned.forward(), module).ok()?;
-    let new = piece::measure(&ModelShape::of(&model.measured), Role::Door, model.measured.forward(), module);
+    let own = piece::measure(&shape, role, unturned.forward(), module).ok()?.with_shutters_out(&shape, name);
+    let opening = ModelShape::of(&model.measured);
+    let new = piece::measure(&opening, Role::Door, model.measured.forward(), module)
+        .map(|new| new.with_shutters_out(&opening, &model.name));
     let plan = |new: Measured| {
         let (Form::Panel(from), Form::Panel(to)) = (new.form, own.form) else { return Plan::new("", []) };
         let rotation = heading * Way::rotation(from.inward.quarters_to(to.inward) + 2 * turns);

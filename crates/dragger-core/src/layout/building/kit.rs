@@ -62,6 +62,7 @@ impl Candidate {
 
     fn measure(&self, module: Module) -> Result<Measured, String> {
         piece::measure(&self.shape, self.role, self.front, module)
+            .map(|piece| piece.with_shutters_out(&self.shape, &self.name))
     }
 
     /// The plainest comes first: "wall" before "wall cracked", and a smooth floor before a rocky one.

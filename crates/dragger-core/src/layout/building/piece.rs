@@ -2,7 +2,7 @@
 
 use crate::geometry::Bounds;
 use crate::geometry::tolerance::CONTACT;
-use crate::level::description::{ModelShape, Nine, relief};
+use crate::level::description::{ModelShape, Nine, relief, words};
 use crate::level::{Module, Role, Way};
 use glam::{DVec3, Vec3Swizzles};
 use std::ops::RangeInclusive;
@@ -46,6 +46,8 @@ pub struct Floor {
     pub tiles: [u8; 2],
     /// How far its top is over the foot of the walls.
     pub lip: f64,
+    /// Its thickness, if it has no underside and so needs a ceiling beneath it.
+    pub hollow: Option<f64>,
 }
 
 /// A wall, a door or a window.
@@ -62,6 +64,19 @@ impl Panel {
     /// Whether its outer face is on the grid line.
     pub fn is_flush(self) -> bool {
         self.inset >= 0.5 * self.thickness - CONTACT
+    }
+}
+
+impl Measured {
+    /// A window whose name says that it has shutters has them out of doors, wherever its pivot is.
+    pub fn with_shutters_out(mut self, shape: &ModelShape, name: &str) -> Self {
+        if let Form::Panel(panel) = &mut self.form
+            && words(name).any(|word| word.to_lowercase().starts_with("shutter"))
+            && (shape.bounds.centre() - self.anchor).dot(panel.inward.vector()) > CONTACT
+        {
+            panel.inward = panel.inward.opposite();
+        }
+        self
     }
 }
 
@@ -117,7 +132,14 @@ fn floor(shape: &ModelShape, Module { cell, storey }: Module) -> Result<Measured
     // A pivot that is in the upper half of a floor is at the foot of the kit's walls.
     let by_its_pivot = Some(top).filter(|top| (5.0 * CONTACT..most.min(0.45 * thickness)).contains(top));
     let lip = by_its_pivot.unwrap_or(if thickness <= most { thickness.max(5.0 * CONTACT) } else { LEAST_LIP });
-    Ok(Measured { anchor: shape.bounds.centre().with_y(top), form: Form::Floor(Floor { tiles, lip }) })
+    Ok(Measured {
+        anchor: shape.bounds.centre().with_y(top),
+        form: Form::Floor(Floor {
+            tiles,
+            lip,
+            hollow: (!shape.has_an_underside()).then_some(thickness.max(LEAST_LIP)),
+        }),
+    })
 }
 
 fn panel(shape: &ModelShape, role: Role, front: DVec3, Module { cell, .. }: Module) -> Result<Measured, String> {

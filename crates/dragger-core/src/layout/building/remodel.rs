@@ -295,6 +295,16 @@ impl<'a, Id: Identity> Remodel<'a, Id> {
         Ok(())
     }
 
+    /// Has what is against a wall keep to its face, where that has another style than `before`.
+    pub(super) fn keep_to_the_faces(&mut self, before: &Floorplan) -> Result<(), String> {
+        let (old, new) = (Assembly::new(before, &self.kit)?, Assembly::new(&self.plan, &self.kit)?);
+        for (props, shift) in contents::on_moved_faces(self.level, &old, &new, &self.layout.settings) {
+            contents::carry(&mut self.draft, &props, shift);
+            self.carried.extend(props);
+        }
+        Ok(())
+    }
+
     /// A building that has no pieces for a roof takes any that the level offers.
     fn add_roof(&mut self) -> Result<(), String> {
         if self.kit.roles().all(|(_, role)| !role.is_a_roof()) {

@@ -66,7 +66,7 @@ fn sockets(kit: &Kit, piece: &Piece) -> Vec<Mount> {
     from_its_anchor.into_iter().map(|mount| Mount { position: piece.anchor + mount.position, ..mount }).collect()
 }
 
-fn floor(Floor { tiles, lip }: Floor, Module { cell, .. }: Module) -> Vec<Mount> {
+fn floor(Floor { tiles, lip, .. }: Floor, Module { cell, .. }: Module) -> Vec<Mount> {
     let half = DVec3::new(0.5 * cell / f64::from(tiles[0]), 0.0, 0.5 * cell / f64::from(tiles[1]));
     let side = |way: Way| {
         let middle = way.vector() * half - DVec3::Y * lip;

@@ -17,6 +17,7 @@ impl<Id: Identity> Remodel<'_, Id> {
                 old.map_or("wall and no floor".to_owned(), |old| old.role.to_string().to_lowercase())
             ));
         }
+        let before = self.plan.clone();
         let room = room.map(|point| (self.plan.storey_at(point), GridCell::at(self.plan.on_grid(point))));
         for (place, storey) in self.plan.storeys.iter_mut().enumerate() {
             let cells: BTreeSet<GridCell> = match room {
@@ -38,7 +39,7 @@ impl<Id: Identity> Remodel<'_, Id> {
                 opening.entry = matching.map_or(opening.entry, |piece| piece.salt);
             }
         }
-        Ok(())
+        self.keep_to_the_faces(&before)
     }
 
     /// Whether an entry is one that rooms are made of.

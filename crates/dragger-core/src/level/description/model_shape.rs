@@ -68,6 +68,17 @@ impl ModelShape {
         self.cast(point.with_y(self.bounds.max.y + 1.0), DVec3::NEG_Y).map(|hit| hit.y)
     }
 
+    /// Whether any of it can be seen from beneath its middle.
+    pub fn has_an_underside(&self) -> bool {
+        let looks_down = |offset: DVec3| {
+            let ray =
+                Ray::new((self.bounds.centre() + offset * self.size() * 0.2).with_y(self.bounds.min.y - 1.0), DVec3::Y);
+            let hits = self.solids.iter().filter_map(|solid| solid.cast_ray(&ray, f64::INFINITY));
+            hits.min_by(|a, b| a.distance.total_cmp(&b.distance)).is_some_and(|hit| !hit.from_behind)
+        };
+        Nine::of(looks_down).values().contains(&true)
+    }
+
     /// The heights of its top all over its box.
     pub fn tops(&self) -> Nine<Option<f64>> {
         Nine::of(|offset| self.top(self.bounds.centre() + offset * self.size() * NEAR_THE_RIM))

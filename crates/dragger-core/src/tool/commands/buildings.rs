@@ -3,7 +3,7 @@
 use super::{Effect, Key};
 use crate::layout::building::remodel::{Alteration, NO_BUILDING, Remodel, planned};
 use crate::level::layout::floorplan::Part;
-use crate::level::{Draft, Level, Refusal, Skipped};
+use crate::level::{Draft, Level, Plan, Refusal, Skipped};
 use crate::tool::Frame;
 use glam::DVec3;
 
@@ -32,6 +32,17 @@ fn remodelling<Id: Key>(
         draft.follow(plan);
     }
     if buildings.is_empty() { Effect::Declined(NO_BUILDING.into()) } else { draft.into_plan(title).into() }
+}
+
+/// A spin of one door, window or flight of stairs, which stays in its building. `None` for any other selection.
+pub fn spun<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Plan<Id>> {
+    let &[prop] = frame.selection else { return None };
+    let (building, member) = (level.layout_of(prop)?, level.layout_member(prop).filter(|member| !member.is_edited)?);
+    level.layout(building)?.stored().floorplan()?;
+    let Part::Fitting { number } = Part::of(member.mark.key) else { return None };
+    let mut plan = planned("Turn", Remodel::open(level, building), |remodel| remodel.turn_fitting(number));
+    plan.layouts.iter_mut().for_each(|record| record.is_the_subject = false);
+    Some(plan)
 }
 
 pub fn add_storey<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Effect<Id> {

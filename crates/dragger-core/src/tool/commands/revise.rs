@@ -7,7 +7,7 @@ use crate::tool::Frame;
 use crate::tool::transform_stroke::TransformStroke;
 
 pub fn spin<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Plan<Id> {
-    turn(frame, level, &90.0)
+    super::buildings::spun(frame, level).unwrap_or_else(|| turn(frame, level, &90.0))
 }
 
 pub fn turn<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>, degrees: &f64) -> Plan<Id> {
