@@ -33,7 +33,11 @@ fn things(graph: &Graph, reported: &[String], kit: &[String]) -> Vec<Thing> {
     let mut tops: Vec<Handle<Node>> = Vec::new();
     for (handle, _) in graph.pair_iter().filter(|(_, node)| is_shown(node)) {
         let is_reported = &mut |node: &Node| reported.iter().any(|name| name == node.name());
-        tops.extend(graph.find_up(handle, is_reported).map(|(top, _)| top).filter(|top| !tops.contains(top)));
+        // A kit piece is one thing, with its shutters and its door.
+        let piece = graph.find_up(handle, &mut |node| own_profile(node).rest_on == Some(RestOn::Grid));
+        tops.extend(
+            piece.or_else(|| graph.find_up(handle, is_reported)).map(|(top, _)| top).filter(|top| !tops.contains(top)),
+        );
     }
     let thing = |&node: &Handle<Node>| {
         let profile = own_profile(&graph[node]);
@@ -46,7 +50,7 @@ fn things(graph: &Graph, reported: &[String], kit: &[String]) -> Vec<Thing> {
             has_sockets,
             may_sink: has_sockets
                 || kit.iter().any(|start| graph[node].name().starts_with(start))
-                || graph.find_up(node, &mut |above| own_profile(above).rest_on == Some(RestOn::Grid)).is_some()
+                || profile.rest_on == Some(RestOn::Grid)
                 || profile.bedded == Some(true)
                 || profile.sink.is_some_and(|sink| sink > 0.0),
         }

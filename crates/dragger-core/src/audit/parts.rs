@@ -4,7 +4,7 @@ use super::snapshot::Snapshot;
 use crate::geometry::Bounds;
 use crate::level::packed::{Packed, PlacedCell};
 use crate::level::{Identity, Prop};
-use crate::place::surface_filter::is_as_large_as_land;
+use crate::support::ground::is_as_large_as_land;
 use crate::support::judge::GIVE;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;

@@ -5,8 +5,8 @@ use crate::geometry::tolerance::CONTACT;
 use crate::geometry::{Bounds, Solid};
 use crate::level::packed::PlacedCell;
 use crate::level::{Draft, Identity, Level, Prop, Settings, Step};
-use crate::place::surface_filter::is_as_large_as_land;
 use crate::support::Supports;
+use crate::support::ground::is_as_large_as_land;
 use crate::support::judge::GIVE;
 use glam::DAffine3;
 

@@ -18,7 +18,7 @@ use crate::level::{
     Draft, Identity, Key, Layout, Level, Mark, Member, Plan, Profile, Record, Refusal, Shape, Step, World,
 };
 use crate::place::SurfaceFilter;
-use crate::place::surface_filter::is_as_large_as_land;
+use crate::support::ground::is_as_large_as_land;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;

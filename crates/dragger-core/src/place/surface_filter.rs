@@ -6,12 +6,11 @@ use crate::geometry::{Bounds, Hit, Mesh, Ray, Solid};
 use crate::level::layout::{Bed, BedKind};
 use crate::level::surface_frame::SurfaceFrame;
 use crate::level::{Contact, Identity, Layout, Scene, Shape, Target, World};
+use crate::support::ground::is_as_large_as_land;
 use glam::DVec3;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
-/// A mesh that is this many metres across both ways is landscape, as terrain is.
-const LAND: f64 = 8.0;
 /// Floors whose tops are this near in height are one floor.
 const FLUSH: f64 = 0.03;
 /// A path goes over what is no higher than this, and at least that long.
@@ -36,10 +35,6 @@ pub struct SurfaceFilter<Id> {
     /// Props that are no part of it, whatever their shape.
     not_ground: Arc<FxHashSet<Id>>,
     takes_steps: bool,
-}
-
-pub fn is_as_large_as_land(bounds: &Bounds) -> bool {
-    bounds.size().with_y(LAND).min_element() >= LAND
 }
 
 fn kind_of<Id: Copy>(solid: &Solid<Id>, up: DVec3) -> BedKind {

@@ -7,6 +7,13 @@ use crate::level::body::Side;
 use crate::level::{Contact, MeasuredProp, Scene, Target, World};
 use glam::{DQuat, DVec3};
 
+/// A mesh that is this many metres across both ways is landscape, as terrain is.
+const LAND: f64 = 8.0;
+
+pub fn is_as_large_as_land(bounds: &Bounds) -> bool {
+    bounds.size().with_y(LAND).min_element() >= LAND
+}
+
 /// Whether a surface is one slope all round a contact, as a ramp or a hill is and a bevel or a heap is not.
 pub fn is_even<S: Scene>(&Contact { point, normal, target }: &Contact<S::Id>, width: f64, world: &World<S>) -> bool {
     let (along, slack) = (basis(normal, DVec3::X), 0.1 * width);

@@ -1,12 +1,13 @@
 //! Whether a prop is inside something by more than the contact tolerance.
 
+use super::ground::is_as_large_as_land;
 use crate::geometry::crossing::{encloses, first_crossing};
 use crate::geometry::distance::is_within;
 use crate::geometry::tolerance::CONTACT;
 use crate::geometry::{Bounds, Placed, Solid, triangle};
 use crate::level::body::Body;
 use crate::level::{MeasuredProp, Placement, Scene, Turned, World};
-use crate::place::surface_filter::is_as_large_as_land;
+
 use glam::{DAffine3, DMat3, DVec3};
 use std::cell::LazyCell;
 

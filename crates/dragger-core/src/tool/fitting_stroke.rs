@@ -7,7 +7,7 @@ use crate::layout::building::fittings::in_place_of;
 use crate::layout::building::remodel::{Remodel, is_ground, planned};
 use crate::level::layout::floorplan::Part;
 use crate::level::{Floorplan, Identity, Level, Plan, Pose, Role};
-use crate::place::surface_filter::is_as_large_as_land;
+use crate::support::ground::is_as_large_as_land;
 use glam::DVec3;
 
 /// A ghost stands this share of its distance in front of the wall that it would replace, or it could not be seen.

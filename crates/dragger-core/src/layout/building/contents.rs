@@ -7,9 +7,9 @@ use crate::geometry::{Bounds, Solid};
 use crate::layout::revise::carried_by;
 use crate::level::layout::floorplan::{GridCell, Part, RoomSide};
 use crate::level::{Draft, Floorplan, Identity, Level, Mark, MeasuredProp, Prop, Settings, Way, World};
-use crate::place::surface_filter::is_as_large_as_land;
 use crate::support::Supports;
 use crate::support::fall::Sweep;
+use crate::support::ground::is_as_large_as_land;
 use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashSet;
 

@@ -14,6 +14,9 @@ use std::collections::{BTreeSet, VecDeque};
 /// Further in than this many cells, a roof is flat.
 const MOST_SLOPES: u8 = 4;
 
+/// The first layer of the ridges that run into a cell's slope.
+const INTO_A_SLOPE: u8 = 64;
+
 /// A piece at one of its four turns.
 #[derive(Clone, Copy)]
 struct Turned<'a> {
@@ -63,6 +66,12 @@ impl Depths {
         (lowest, heights.map(|height| height > lowest))
     }
 
+    /// Whether a cell is one of four in a square that are all as far in.
+    fn is_broad(&self, cell: GridCell) -> bool {
+        let square = |way: Way| [cell.next(way), cell.next(way.turned(1)), cell.next(way).next(way.turned(1))];
+        Way::ALL.into_iter().any(|way| square(way).into_iter().all(|other| self.at(other) >= self.at(cell)))
+    }
+
     /// The relief of a ridge over a cell whose corners are level. It runs toward each cell that is as far in.
     fn ridge(&self, cell: GridCell) -> Nine<u8> {
         let toward = |offset: DVec3| self.at(GridCell::at(cell.middle() + offset)) >= self.at(cell);
@@ -95,7 +104,7 @@ impl<'a> Assembly<'a> {
         let open = own.cells.keys().copied().filter(|&cell| above.is_none_or(|above| !above.has(cell)));
         let (mut level, sloped): (BTreeSet<GridCell>, BTreeSet<GridCell>) =
             open.partition(|&cell| depths.corners(cell).1 == [false; 4]);
-        for cell in sloped {
+        for &cell in &sloped {
             for (turned, layer) in covering(&pieces, depths.corners(cell).1).into_iter().zip(0..) {
                 self.put(
                     Part::Roof { cell, layer },
@@ -106,17 +115,33 @@ impl<'a> Assembly<'a> {
         }
         let with_relief = |relief: Nine<u8>| pieces.iter().find(|turned| turned.relief == relief);
         while let Some(patch) = take_a_patch(&mut level) {
-            // A ridge must have a piece for each of its cells, or it would be open.
-            let ridge: Option<Vec<&Turned>> = patch.iter().map(|&cell| with_relief(depths.ridge(cell))).collect();
+            // A ridge must have pieces for each of its cells, or it would be open.
+            let ridge: Option<Vec<Vec<Turned>>> = patch
+                .iter()
+                .map(|&cell| ridges(&pieces, depths.ridge(cell)).filter(|_| !depths.is_broad(cell)))
+                .collect();
             for (place, &cell) in patch.iter().enumerate() {
-                match ridge.as_ref().map(|ridge| ridge[place]).or(with_relief(Nine::of(|_| 0))) {
-                    Some(turned) => self.put(
-                        Part::Roof { cell, layer: 0 },
+                let flat = || Some(vec![*with_relief(Nine::of(|_| 0))?]);
+                let Some(layers) = ridge.as_ref().map(|ridge| ridge[place].clone()).or_else(flat) else {
+                    self.tile(own.cells[&cell], berth(cell, 0, DVec3::ZERO), |layer| Part::Roof { cell, layer });
+                    continue;
+                };
+                for (turned, layer) in layers.into_iter().zip(0..) {
+                    self.put(
+                        Part::Roof { cell, layer },
                         turned.piece,
-                        berth(cell, turned.quarters, stagger(cell)),
-                    ),
-                    None => {
-                        self.tile(own.cells[&cell], berth(cell, 0, DVec3::ZERO), |layer| Part::Roof { cell, layer })
+                        berth(cell, turned.quarters, stagger(cell) + 0.75 * f64::from(layer)),
+                    );
+                }
+                // It runs on into a slope that it meets, or it would end in a bare gable.
+                for way in Way::ALL.into_iter().filter(|way| ridge.is_some() && depths.ridge(cell).at(way.vector()) > 0)
+                {
+                    let (next, straight) =
+                        (cell.next(way), Nine::of(|offset| (offset.dot(way.turned(1).vector()) == 0.0).into()));
+                    let meets_a_slope = sloped.contains(&next) && depths.corners(next).0 == depths.corners(cell).0;
+                    if let Some(turned) = with_relief(straight).filter(|_| meets_a_slope) {
+                        let part = Part::Roof { cell: next, layer: INTO_A_SLOPE + way as u8 };
+                        self.put(part, turned.piece, berth(next, turned.quarters, stagger(next) + 0.4));
                     }
                 }
             }
@@ -159,6 +184,21 @@ fn covering<'a>(pieces: &[Turned<'a>], wanted: [bool; 4]) -> Vec<Turned<'a>> {
         left = std::array::from_fn(|corner| left[corner] && best.relief.corners()[corner] == 0);
         chosen.push(best);
     }
+}
+
+/// One piece that has the wanted ridges, or else several that cross where those turn or branch.
+fn ridges<'a>(pieces: &[Turned<'a>], wanted: Nine<u8>) -> Option<Vec<Turned<'a>>> {
+    let (mut chosen, mut left) = (Vec::new(), wanted.values());
+    let is_within =
+        |turned: &&Turned| turned.relief.values().into_iter().zip(wanted.values()).all(|(own, most)| own <= most);
+    while left != [0; 9] {
+        let gain =
+            |turned: &&Turned| turned.relief.values().into_iter().zip(left).map(|(own, open)| own * open).sum::<u8>();
+        let &best = pieces.iter().filter(is_within).rev().max_by_key(gain).filter(|best| gain(best) > 0)?;
+        left = std::array::from_fn(|place| left[place].saturating_sub(best.relief.values()[place]));
+        chosen.push(best);
+    }
+    Some(chosen)
 }
 
 /// Takes some cells that touch each other out of a set.
