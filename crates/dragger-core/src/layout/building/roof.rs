@@ -127,11 +127,9 @@ impl<'a> Assembly<'a> {
                     continue;
                 };
                 for (turned, layer) in layers.into_iter().zip(0..) {
-                    self.put(
-                        Part::Roof { cell, layer },
-                        turned.piece,
-                        berth(cell, turned.quarters, stagger(cell) + 0.75 * f64::from(layer)),
-                    );
+                    // The back of one ridge is in the plane of another's side, so each is moved more down than aside.
+                    let hairs = stagger(cell) + DVec3::new(0.75, 2.75, 0.75) * f64::from(layer);
+                    self.put(Part::Roof { cell, layer }, turned.piece, berth(cell, turned.quarters, hairs));
                 }
                 // It runs on into a slope that it meets, or it would end in a bare gable.
                 for way in Way::ALL.into_iter().filter(|way| ridge.is_some() && depths.ridge(cell).at(way.vector()) > 0)
