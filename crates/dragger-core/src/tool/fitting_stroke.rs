@@ -3,7 +3,7 @@
 use super::{Action, Frame, Ghost, Label, Liveness, Preview, Stroke, Tone};
 use crate::edit::stock::Model;
 use crate::edit::wish::Wish;
-use crate::layout::building::fittings::in_place_of;
+use crate::layout::building::fittings::{Fitting, in_place_of};
 use crate::layout::building::remodel::{Remodel, is_ground, planned};
 use crate::level::layout::floorplan::Part;
 use crate::level::{Floorplan, Identity, Level, Plan, Pose, Role};
@@ -131,10 +131,7 @@ pub struct FittingStroke<Id> {
 impl<Id: Identity> FittingStroke<Id> {
     /// `None` unless the prop is such a piece, and is where its building put it.
     pub fn of(prop: Id, level: &dyn Level<Id = Id>) -> Option<Self> {
-        let (building, member) =
-            (level.layout_of(prop)?, level.layout_member(prop).filter(|member| !member.is_edited)?);
-        level.layout(building)?.stored().floorplan()?;
-        let Part::Fitting { number } = Part::of(member.mark.key) else { return None };
+        let Fitting { building, number } = Fitting::of(prop, level)?;
         let (name, turns) = Remodel::open(level, building).ok()?.fitting(number)?;
         let preview = Preview { actions: &[Action::Spin], liveness: Liveness::Plan, ..Preview::default() };
         Some(Self { building, number, name, turns, shown: None, plan: Plan::new("Slide", []), preview })

@@ -10,6 +10,23 @@ use crate::level::layout::floorplan::{Flight, GridCell, Opening, Part};
 use crate::level::{Identity, Level, MeasuredProp, Module, Pick, Plan, Profile, Role, Step, Way};
 use glam::{DAffine3, DQuat, DVec3};
 
+/// A door, a window or stairs of a building.
+pub struct Fitting<Id> {
+    pub building: Id,
+    pub number: u32,
+}
+
+impl<Id: Identity> Fitting<Id> {
+    /// `None` unless the prop is such a piece, and is where its building put it.
+    pub fn of(prop: Id, level: &dyn Level<Id = Id>) -> Option<Self> {
+        let (building, member) =
+            (level.layout_of(prop)?, level.layout_member(prop).filter(|member| !member.is_edited)?);
+        level.layout(building)?.stored().floorplan()?;
+        let Part::Fitting { number } = Part::of(member.mark.key) else { return None };
+        Some(Self { building, number })
+    }
+}
+
 impl<Id: Identity> Remodel<'_, Id> {
     /// Fits a new piece, or moves the one that has a `number`. Returns where it is to be.
     pub fn fit(&mut self, name: &str, number: Option<u32>, at: DVec3, turns: usize) -> Result<Wish, String> {

@@ -1,6 +1,7 @@
 //! The commands about buildings.
 
 use super::{Effect, Key};
+use crate::layout::building::fittings::Fitting;
 use crate::layout::building::remodel::{Alteration, NO_BUILDING, Remodel, planned};
 use crate::level::layout::floorplan::Part;
 use crate::level::{Draft, Level, Plan, Refusal, Skipped};
@@ -37,9 +38,7 @@ fn remodelling<Id: Key>(
 /// A spin of one door, window or flight of stairs, which stays in its building. `None` for any other selection.
 pub fn spun<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Plan<Id>> {
     let &[prop] = frame.selection else { return None };
-    let (building, member) = (level.layout_of(prop)?, level.layout_member(prop).filter(|member| !member.is_edited)?);
-    level.layout(building)?.stored().floorplan()?;
-    let Part::Fitting { number } = Part::of(member.mark.key) else { return None };
+    let Fitting { building, number } = Fitting::of(prop, level)?;
     let mut plan = planned("Turn", Remodel::open(level, building), |remodel| remodel.turn_fitting(number));
     plan.layouts.iter_mut().for_each(|record| record.is_the_subject = false);
     Some(plan)
