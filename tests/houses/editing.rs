@@ -118,6 +118,81 @@ fn props_come_up_onto_a_new_floor_and_out_of_a_new_wall() {
 }
 
 #[test]
+fn a_wall_pushes_what_it_would_pass_and_nothing_changes_sides() {
+    let mut house = House::new();
+    let [table, cup, chair, picture, barrel] = [9000, 9001, 9002, 9003, 9004];
+    house.put(table, [5.0, FLOOR, 2.0], [6.4, 0.9, 3.0]);
+    house.put(cup, [5.5, 0.9, 2.4], [5.6, 1.0, 2.5]);
+    house.put(chair, [4.2, FLOOR, 2.2], [4.7, 0.6, 2.7]);
+    house.put(picture, [5.5, 1.5, 0.1], [6.3, 2.1, 0.13]);
+    house.put(barrel, [2.0, 0.0, 7.0], [2.6, 0.9, 7.6]);
+    let before = house.clone();
+    house.alter(Alteration::MoveWall(dvec3(8.0, 1.0, 5.0), dvec3(4.0, 1.0, 5.0)));
+    house.alter(Alteration::MoveWall(dvec3(1.0, 1.0, 6.0), dvec3(1.0, 1.0, 8.0)));
+    let room = Bounds::of([dvec3(0.099, 0.0, 0.099), dvec3(3.901, 3.0, 7.9)]);
+    for id in [table, cup, chair, picture] {
+        let own = house.level.bounds(id);
+        assert!(own.min.cmpge(room.min).all() && own.max.cmple(room.max).all(), "{id}: {own:?}");
+        assert!((own.min.y - before.level.bounds(id).min.y).abs() < 2e-3, "{id}: {own:?}");
+    }
+    let on_the_table = |house: &House| house.middle(cup) - house.middle(table);
+    assert!(on_the_table(&house).abs_diff_eq(on_the_table(&before), 2e-3));
+    assert!((house.level.bounds(barrel).min.z - 8.1).abs() < 5e-3);
+    assert_eq!(house.errors(), []);
+}
+
+#[test]
+fn what_is_across_a_new_door_moves_aside() {
+    let mut house = House::new();
+    let [chest, banner, rug, bench] = [9000, 9001, 9002, 9003];
+    house.put(chest, [2.5, FLOOR, 0.1], [3.5, 0.8, 0.6]);
+    house.put(banner, [2.7, 1.2, 0.1], [3.3, 2.6, 0.13]);
+    house.put(rug, [2.4, FLOOR, 0.7], [3.6, FLOOR + 0.02, 2.0]);
+    house.put(bench, [6.4, FLOOR, 0.1], [7.6, 0.6, 0.5]);
+    let before = house.clone();
+    house.fit("door", [3.0, 1.0, 0.0]);
+    house.fit("window", [7.0, 1.0, 0.0]);
+    for (x, height) in [(2.6, 0.5), (3.0, 0.5), (3.4, 0.5), (2.6, 1.8), (3.0, 1.8), (3.4, 1.8)] {
+        let met = Inspector::of(&house.level).distance(dvec3(x, height, -1.0), DVec3::Z);
+        assert!(met > 2.1, "{met} at {x}, {height}");
+    }
+    let [slid, stayed] = [banner, rug].map(|id| house.middle(id) - before.middle(id));
+    assert!(slid.y.abs() + slid.z.abs() < 1e-6 && stayed == DVec3::ZERO, "{slid} {stayed}");
+    assert_eq!((house.middle(bench), house.findings()), (before.middle(bench), vec![]));
+}
+
+#[test]
+fn the_audit_finds_a_building_in_another_and_a_wall_through_a_prop() {
+    let mut house = House::new();
+    house.put(9000, [4.5, 0.0, -12.0], [5.7, 1.4, 0.05]);
+    assert!(!house.errors().is_empty());
+
+    let mut house = House::new();
+    let (kit, corners) = (Kit::of(&house.level, &[]).unwrap(), (dvec3(25.0, 0.0, 3.0), dvec3(31.0, 0.0, 9.0)));
+    house.level.apply(&ops::building(&house.level, &kit, corners.0, corners.1, &Settings::default()));
+    let other = house.level.layouts().into_iter().find(|&id| id != house.id).unwrap();
+    assert_eq!(house.errors(), []);
+    let moved = (*house.level.layout(other).unwrap().layout()).clone();
+    house.level.apply(&ops::lay(
+        &house.level,
+        Some(other),
+        moved.shifted(&DAffine3::from_translation(DVec3::X * -20.0)),
+    ));
+    assert!(house.errors().iter().any(|error| error.other == Some(Target::Prop(house.id))));
+}
+
+#[test]
+fn a_door_is_a_way_in_only_with_ground_before_it() {
+    let mut house = House::new();
+    house.alter(Alteration::AddStorey);
+    house.fit("door", [3.0, 1.0, 0.0]);
+    house.fit("door", [7.0, 4.0, 0.0]);
+    assert_eq!(house.findings().iter().map(|finding| finding.fault).collect::<Vec<_>>(), [Fault::Shut]);
+    house.put(9000, [6.0, 0.0, -2.0], [8.0, 2.9, -0.25]);
+    assert_eq!(house.findings(), []);
+}
+
+#[test]
 fn rooms_join_or_have_one_wall_between_them() {
     let (corners, eye) = ((dvec3(8.0, 0.0, 2.0), dvec3(12.0, 0.0, 6.0)), [1.0, 1.0, 3.0]);
     let (mut joined, mut apart) = (House::new(), House::new());
@@ -325,4 +400,9 @@ fn a_cutaway_finds_the_storeys_of_what_was_built_by_hand() {
         [800.0, 600.0].into(),
     );
     assert_eq!(sorted(&ground.near_walls(&house.level, &view)), [2, 4]);
+
+    // From over the room and a little to one side, the near wall is the one at the bottom of the picture.
+    let (eye, lens) = (dvec3(7.0, 30.0, 5.0), Lens::Perspective { fov: 1.0 });
+    let steep = View::looking_at(eye, dvec3(7.0, 0.0, 3.0), lens, [800.0, 600.0].into());
+    assert_eq!(sorted(&ground.near_walls(&house.level, &steep)), [2]);
 }

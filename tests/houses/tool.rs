@@ -56,3 +56,26 @@ fn a_building_of_the_first_version_can_be_changed() {
     copy_folder(&repository().join("tests/samples/building-v1"), project.path());
     played(Host::Editor, fields(project.path(), r#"scene: "level.rgs","#), WIDEN);
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_wall_of_another_kit_brings_that_kit_s_door() {
+    let project = tempfile::tempdir().unwrap();
+    for (kit, folder) in [("kaykit-dungeon", "dungeon"), ("kaykit-restaurant", "diner")] {
+        copy_folder(&crate::support::shared(&format!("assets/{kit}")), &project.path().join(folder));
+    }
+    let palette = r#"palette: [
+        (name: "floor", shape: Model("dungeon/floor_tile_large.gltf.glb")),
+        (name: "wall", shape: Model("dungeon/wall.gltf.glb")),
+        (name: "wall_doorway", shape: Model("dungeon/wall_doorway.glb")),
+        (name: "wall (2)", shape: Model("diner/wall.glb")),
+        (name: "wall_doorway (2)", shape: Model("diner/wall_doorway.glb")),
+    ],"#;
+    let steps = r#"Tool(Room), Choose(["floor", "wall"]), Press(0, 0, 0), MoveTo(8, 0, 4), Release,
+        Tool(Place), Choose(["wall_doorway"]), Press(2, 2, 4.5), Release,
+        Select(["Building"]), Do(Restyle("wall (2)")),
+        Expect(node: "wall_doorway (2)", position: (2, 0, 4), within: 0.01, props: 8),
+        Do(Restyle("wall")),
+        Expect(node: "wall_doorway", position: (2, 0, 4), within: 0.01, props: 8)"#;
+    played(Host::Game, fields(project.path(), palette), steps);
+}

@@ -1,6 +1,7 @@
 //! The audit: which props of a level are at fault, and how to mend them.
 
 mod adrift;
+mod buildings;
 mod finding;
 mod inquiry;
 mod parts;
@@ -8,7 +9,6 @@ mod piles;
 mod remedy;
 mod run;
 mod severity;
-mod shut_rooms;
 pub(crate) mod snapshot;
 mod verdict;
 

@@ -29,7 +29,7 @@ pub struct Audit<Id> {
     unpacked: usize,
     inquiry: Inquiry,
     forest: Forest<Id>,
-    shut_rooms: Vec<Finding<Id>>,
+    of_buildings: Vec<Finding<Id>>,
 }
 
 impl<Id: Identity + Send + Sync> Audit<Id> {
@@ -39,7 +39,7 @@ impl<Id: Identity + Send + Sync> Audit<Id> {
         let (ids, settings): (Vec<Id>, Settings) =
             (props.iter().map(Prop::id).collect(), Settings { targets: Targets::Both, ..*settings });
         let inquiry = Inquiry::new(Snapshot::of_props(props), settings, tolerance);
-        Self { unpacked: ids.len(), ids, inquiry, forest: Forest(Vec::new()), shut_rooms: Vec::new() }
+        Self { unpacked: ids.len(), ids, inquiry, forest: Forest(Vec::new()), of_buildings: Vec::new() }
     }
 
     /// The same for a whole level, with the solids and the sockets that the solver sees there.
@@ -55,12 +55,12 @@ impl<Id: Identity + Send + Sync> Audit<Id> {
         (self.inquiry.checked().min(all), all)
     }
 
-    /// The findings, in the props' order, and then the rooms that are shut. It uses every core.
+    /// The findings, in the props' order, and then those about whole rooms and buildings. It uses every core.
     pub fn run(&self) -> Vec<Finding<Id>> {
         self.inquiry.start_counting();
         let faults = self
             .in_parts(|_| true, |inquiry, ids| inquiry.run().into_iter().map(|finding| named(finding, ids)).collect());
-        [faults, self.shut_rooms.clone()].concat()
+        [faults, self.of_buildings.clone()].concat()
     }
 
     /// Mends the errors of the props that `wanted` admits, each with what stands on it. A prop goes no further
@@ -115,10 +115,16 @@ fn moves<Id: Copy>(steps: &[Step<u32>], ids: &[Id]) -> Vec<Step<Id>> {
 impl<Id: Identity> Copying<Id> {
     /// An audit of what has been copied.
     pub fn into_audit(mut self, settings: &Settings, tolerance: f64) -> Audit<Id> {
-        let shut_rooms = std::mem::take(&mut self.shut_rooms);
+        let of_buildings = std::mem::take(&mut self.of_buildings);
         let (mut nodes, forest) = self.finish();
         let unpacked = nodes.ids.len();
         forest.surround(&mut nodes);
-        Audit { ids: nodes.ids, unpacked, inquiry: Inquiry::new(nodes.level, *settings, tolerance), forest, shut_rooms }
+        Audit {
+            ids: nodes.ids,
+            unpacked,
+            inquiry: Inquiry::new(nodes.level, *settings, tolerance),
+            forest,
+            of_buildings,
+        }
     }
 }

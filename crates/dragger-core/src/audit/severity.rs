@@ -174,6 +174,9 @@ impl Habits {
         match (look, verdict.other) {
             (Look::Twin, _) => Reason::Twin,
             _ if is_slight(verdict) => Reason::Slight,
+            (_, Some(Target::Prop(other))) if verdict.fault != Fault::Floating && is_walling_through(case, other) => {
+                Reason::ThroughANeighbour
+            }
             _ if (keeps_its_grid && is_a_block(subject))
                 || is_in_a_structure(case, keeps_its_grid)
                 || is_a_foundation =>
@@ -192,6 +195,13 @@ impl Habits {
             _ => Reason::ThroughANeighbour,
         }
     }
+}
+
+/// Whether it is a wall of a building, and the other is a prop that no structure is made of.
+fn is_walling_through<L: Level<Id = u32>>(case: &Case<L>, other: u32) -> bool {
+    let is_a_prop = |other: &Subject<u32>| !other.is_fixed() && !other.measured.prop.is_kit() && !is_a_block(other);
+    case.subject.measured.prop.profile.role.is_some_and(|role| role.is_walling())
+        && case.supports.subject(other).is_some_and(|other| is_a_prop(&other))
 }
 
 /// Whether it is large and boxy, as the pieces of a structure are.

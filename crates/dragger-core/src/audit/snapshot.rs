@@ -1,8 +1,8 @@
 //! A copy of a level's shapes, for work on another thread.
 
 use super::Finding;
+use super::buildings::of_buildings;
 use super::parts::{Forest, Part};
-use super::shut_rooms::shut_rooms;
 use crate::geometry::{Bounds, Hit, Ray, Solid, SolidKind};
 use crate::level::{Draft, Identity, KnownBonds, Level, Prop, PropSet, Scene, Socket};
 use crate::support::subject::own_shape;
@@ -93,7 +93,7 @@ pub struct Copying<Id> {
     beneath: Vec<(usize, Id)>,
     /// These need no copying.
     forest: Forest<Id>,
-    pub(super) shut_rooms: Vec<Finding<Id>>,
+    pub(super) of_buildings: Vec<Finding<Id>>,
 }
 
 impl<Id: Identity> Copying<Id> {
@@ -105,7 +105,15 @@ impl<Id: Identity> Copying<Id> {
             props.retain(|&id| all.member(id).map(|member| cells.insert(member.cell.number)).is_none());
         }
         let forest = Forest(cells.into_iter().filter_map(|number| level.cells()?.shared(number)).collect());
-        Self { waiting: props.into_iter(), snapshot, ids, colliders, beneath, forest, shut_rooms: shut_rooms(level) }
+        Self {
+            waiting: props.into_iter(),
+            snapshot,
+            ids,
+            colliders,
+            beneath,
+            forest,
+            of_buildings: of_buildings(level),
+        }
     }
 
     /// Copies some more props, and says how many are left.

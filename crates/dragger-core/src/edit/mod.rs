@@ -13,11 +13,12 @@ pub(crate) mod wish;
 
 use crate::level::{Draft, Level, Plan, Prop, Refusal, Settings, Skipped};
 use crate::support::{MOST_CARRIED, Supports};
+use rustc_hash::FxHashSet;
 
 /// Lifts those of some roots that may be moved, each as one body with what it carries, and notes why the others may not.
 fn lift_movable<L: Level + ?Sized>(draft: &mut Draft<L>, roots: &[L::Id], settings: &Settings) -> Vec<Prop<L::Id>> {
-    let mut props = Vec::new();
-    for &root in roots {
+    let (mut props, mut seen) = (Vec::new(), FxHashSet::default());
+    for &root in roots.iter().filter(|&&root| seen.insert(root)) {
         match draft.prop(root) {
             Some(prop) if prop.profile.locked != Some(true) => props.push(prop),
             prop => draft.skip(Some(root), prop.map_or(Refusal::Missing, |_| Refusal::Locked)),

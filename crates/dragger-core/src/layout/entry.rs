@@ -49,7 +49,8 @@ impl Layout {
         let Some(prop) = level.prefab(&pick.prefab) else { return false };
         let mut salts = (0..).map(|step| salt_of(&pick.prefab).wrapping_add(step));
         let salt = salts.find(|salt| self.entries.iter().all(|entry| entry.salt != *salt)).unwrap_or_default();
-        let pick = Pick { source: level.pick(&pick.prefab).source, ..pick.clone() };
+        let Pick { source, folder, .. } = level.pick(&pick.prefab);
+        let pick = Pick { source, folder, ..pick.clone() };
         self.entries.push(Entry { pick, salt, girth: girth(&MeasuredProp::standing(prop), self.bed.up) });
         true
     }

@@ -12,9 +12,10 @@ impl Layout {
     /// The same with another of the level's prefabs in the places of an entry. Rules that named the old one name the new.
     pub fn swapped<L: Level + ?Sized>(mut self, level: &L, old: &str, new: &str) -> Result<Self, String> {
         level.prefab(new).ok_or_else(|| format!("The palette has no entry called {new}"))?;
-        let source = level.pick(new).source;
-        self.picks_called(old)?
-            .for_each(|pick| *pick = Pick { prefab: new.to_owned(), source: source.clone(), ..pick.clone() });
+        let Pick { source, folder, .. } = level.pick(new);
+        self.picks_called(old)?.for_each(|pick| {
+            *pick = Pick { prefab: new.to_owned(), source: source.clone(), folder: folder.clone(), ..pick.clone() }
+        });
         let rules =
             self.entries.iter_mut().flat_map(|entry| [&mut entry.pick.near, &mut entry.pick.clear_of]).flatten();
         for rule in rules.filter(|rule| rule.pattern.trim_end_matches('*').eq_ignore_ascii_case(old)) {

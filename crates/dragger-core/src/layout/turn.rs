@@ -1,5 +1,6 @@
 //! One layout's turn: its items, less the hand edits, and what is then to be stored.
 
+use super::building::Clearing;
 use super::item::{Repacking, Wanted};
 use super::laying::{Difference, Laying};
 use super::placer::Placer;
@@ -13,13 +14,12 @@ use crate::edit::drop::drop_all;
 use crate::edit::refused;
 use crate::geometry::Bounds;
 use crate::level::packed::CellChange;
-
 use crate::level::{
     Draft, Identity, Key, Layout, Level, Mark, Member, Plan, Profile, Record, Refusal, Shape, Step, World,
 };
 use crate::place::SurfaceFilter;
+use crate::support::Supports;
 use crate::support::ground::is_as_large_as_land;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
@@ -116,6 +116,16 @@ impl<Id: Identity> Turn<Id> {
         more.extend(self.rest_by_hand(level, &by_hand, changes, &mut plan));
         let Repacking { cells, changes: repacked, holders } = repacking;
         more.extend(repacked);
+
+        if let Some(floorplan) = layout.floorplan().filter(|_| self.has_moved) {
+            // What has come along with it stays as it was put.
+            let (supports, mut draft) = (Supports::new(&bare, &layout.settings), Draft::new(level));
+            draft.follow(plan);
+            let clearing = Clearing { plan: floorplan, settings: &layout.settings };
+            let moved = clearing.make_way(&mut draft, &marks, &[], |id| supports.is_grounded(id));
+            more.extend(moved.into_iter().flat_map(|id| [level.bounds(id), draft.bounds(id)]));
+            plan = draft.into_plan("");
+        }
 
         let gone: FxHashSet<Key> = gone.iter().map(|member| member.mark.key).collect();
         layout.laid =

@@ -23,6 +23,9 @@ pub struct Pick {
     /// A name by which the level finds this very prefab, whatever `prefab` comes to mean later.
     #[serde(default)]
     pub source: Option<String>,
+    /// The folder that its file is in. A building keeps the pieces of one folder together.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
 }
 
 /// Some props, and a distance from their pivots. Files have it as `("Pine*", 1.5)`.
@@ -83,6 +86,7 @@ impl Pick {
             near: None,
             clear_of: None,
             source: None,
+            folder: None,
         }
     }
 }

@@ -3,15 +3,18 @@
 use super::View;
 use crate::geometry::tolerance::AGAINST;
 use crate::geometry::{Bounds, Ray};
-use crate::level::{Identity, Kind, Level, MeasuredProp, Role};
-
-use glam::{DVec3, Vec3Swizzles};
+use crate::level::{Identity, Kind, Level, MeasuredProp, Prop, Role};
+use crate::support::fall::level_ways;
+use glam::{DAffine3, DVec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Walls whose feet are no further apart than this share of their height are on one storey. A ceiling may hang as far down.
 const LEEWAY: f64 = 0.2;
 /// Walls are of one structure if they are this share of their height apart, as they are on each side of an open doorway.
 const NEAR: f64 = 0.6;
+
+/// A wall faces the camera if the cosine between its normal and the camera's heading is over this.
+const FACING: f64 = 0.3;
 
 /// A view of one storey of every structure in a level. It only says what to hide: nothing in the level changes.
 #[derive(Clone, Debug)]
@@ -26,6 +29,8 @@ pub struct Cutaway<Id> {
 struct Wall<Id> {
     id: Id,
     bounds: Bounds,
+    /// Both ways through it, and for a corner piece or a post all four.
+    ways: Vec<DVec3>,
     structure: usize,
     hung: Vec<Id>,
 }
@@ -50,7 +55,13 @@ impl<Id: Identity> Cutaway<Id> {
             let is_above =
                 |own: Bounds| own.min.y >= top - LEEWAY * height && own.max.y >= top - 0.25 * LEEWAY * height;
             level.visit_props(&region, &mut |id| cutaway.above.extend(is_above(level.bounds(id)).then_some(id)));
-            let wall = |&id: &Id| Wall { id, bounds: walls[&id], structure, hung: hung_on(level, walls[&id], &walls) };
+            let wall = |&id: &Id| Wall {
+                id,
+                bounds: walls[&id],
+                ways: level.prop(id).map(ways_through).unwrap_or_default(),
+                structure,
+                hung: hung_on(level, walls[&id], &walls),
+            };
             cutaway.walls.extend(shown.iter().map(wall));
         }
         cutaway
@@ -66,14 +77,15 @@ impl<Id: Identity> Cutaway<Id> {
         &self.above
     }
 
-    /// The storey's walls that have a room behind them from a camera, and what hangs on those.
+    /// The storey's walls that face a camera and have a room behind them, and what hangs on those.
     pub fn near_walls(&self, level: &dyn Level<Id = Id>, view: &View) -> Vec<Id> {
         let structures: FxHashMap<Id, usize> = self.walls.iter().map(|wall| (wall.id, wall.structure)).collect();
-        let hides_a_room = |wall: &&Wall<Id>| {
+        // From straight above, the near side is at the bottom of the picture.
+        let heading = (view.forward() - view.up() * view.forward().y).with_y(0.0).normalize_or_zero();
+        let has_a_room_toward = |wall: &Wall<Id>, way: DVec3| {
             // High up, a ray passes over doors and windows.
             let from = wall.bounds.centre().with_y(wall.bounds.max.y - 0.5 * LEEWAY * wall.bounds.size().y);
-            let sight = view.project(from).map_or(from - view.eye(), |pixel| view.ray(pixel).direction);
-            let ray = Ray::new(from, sight.with_y(0.0).normalize_or_zero());
+            let ray = Ray::new(from, way);
             let is_another = |id: Id| id != wall.id && structures.get(&id) == Some(&wall.structure);
             let Some(hit) = level.cast_ray(&ray, f64::INFINITY, &|solid| is_another(solid.prop())) else {
                 return false;
@@ -86,8 +98,24 @@ impl<Id: Identity> Cutaway<Id> {
                 })
                 .is_none()
         };
+        let hides_a_room = |wall: &&Wall<Id>| {
+            // The room behind a corner is on its diagonal.
+            let away: DVec3 = wall.ways.iter().filter(|way| way.dot(heading) > FACING).sum();
+            away.try_normalize().is_some_and(|way| has_a_room_toward(wall, way))
+        };
         self.walls.iter().filter(hides_a_room).flat_map(|wall| wall.hung.iter().copied().chain([wall.id])).collect()
     }
+}
+
+fn ways_through<Id: Copy>(wall: Prop<Id>) -> Vec<DVec3> {
+    let mut ways = level_ways(&[wall.roots[0].transform.matrix3]);
+    let depth = |way: &DVec3| {
+        let facing_x = DAffine3::from_rotation_y(way.z.atan2(way.x));
+        wall.clone().shifted(&facing_x).bounds().size().x
+    };
+    let thinnest = ways.iter().map(depth).fold(f64::INFINITY, f64::min);
+    ways.retain(|way| depth(way) < 1.3 * thinnest);
+    ways
 }
 
 /// The box of each wall and post, but for those of foundations.

@@ -2,12 +2,13 @@
 
 use super::lay::{ON_CORNER_PX, Work};
 use super::{Action, Frame, Label, Liveness, Phase, Preview, Stroke};
+use crate::layout::building::remodel::buildings;
 use crate::layout::outline::{Edge, Outline};
 use crate::layout::poses::Poses;
 use crate::layout::relay::Request;
 use crate::layout::revise::{carried_by, riders_of};
 use crate::level::surface_frame::round_to_grid;
-use crate::level::{Draft, Identity, Layout, Level, Plan, World};
+use crate::level::{Blocked, Draft, Flaw, Identity, Layout, Level, Overlap, Plan, Target, World};
 use crate::place::SurfaceFilter;
 use glam::{DAffine3, DQuat, DVec2, DVec3};
 
@@ -142,6 +143,12 @@ impl<Id: Identity> LayoutStroke<Id> {
         self.preview.labels = [Label::Text(title.into())].into_iter().chain(Label::skipped_by(&self.plan)).collect();
     }
 
+    fn building_in_the_way(&self, shift: &DAffine3, level: &dyn Level<Id = Id>) -> Option<Id> {
+        let mut own = self.layout.floorplan()?.clone();
+        own.shift(shift);
+        buildings(level).find(|(id, other)| *id != self.id && own.cell_inside(other).is_some()).map(|(id, _)| id)
+    }
+
     fn carry(&mut self, from: DVec3, degrees: f64, frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<()> {
         let (surface, draft) = (self.surface.as_ref()?, Draft::new(level));
         // The point that was pressed stays under the pointer, though it may be high on a tree.
@@ -156,9 +163,18 @@ impl<Id: Identity> LayoutStroke<Id> {
             .under(start + by, f64::INFINITY, &World::bare(&draft, frame.settings))
             .map_or(start + by, |ground| ground.point);
         let turn = DAffine3::from_rotation_translation(DQuat::from_axis_angle(surface.up, degrees.to_radians()), end);
-        self.plan =
-            carried_by(level, &[self.id], &self.riders, &(turn * DAffine3::from_translation(-start))).named("Move");
+        let shift = turn * DAffine3::from_translation(-start);
         self.preview.labels = vec![Label::Text("Move".into()), Label::Moved(start.distance(end))];
+        let obstacle = self.building_in_the_way(&shift, level).filter(|_| frame.settings.overlap != Overlap::Allow);
+        match obstacle {
+            Some(other) if frame.settings.overlap == Overlap::Refuse => {
+                self.preview.labels.push(Label::Blocked(Blocked::By(other)));
+                return None;
+            }
+            Some(other) => self.preview.labels.push(Label::Flaw(Flaw::Inside(Target::Prop(other)))),
+            None => {}
+        }
+        self.plan = carried_by(level, &[self.id], &self.riders, &shift).named("Move");
         Some(())
     }
 }

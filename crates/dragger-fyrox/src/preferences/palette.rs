@@ -142,7 +142,8 @@ impl Palette {
     pub fn catalogue(&self, resources: &ResourceManager) -> Catalogue {
         let entry = |(entry, name): (&PaletteEntry, String)| {
             let PaletteEntry { model, weight, scale, profile, variation, near, clear_of, favourite } = entry.clone();
-            let plain = CatalogueEntry::new(&name, request_model(resources, model)?);
+            let folder = model.rsplit_once('/').map(|(folder, _)| folder.to_owned());
+            let plain = CatalogueEntry { folder, ..CatalogueEntry::new(&name, request_model(resources, model)?) };
             Some(CatalogueEntry { weight, scale, profile, variation, near, clear_of, favourite, ..plain })
         };
         self.entries.iter().zip(self.names()).filter_map(entry).fold(Catalogue::default(), Catalogue::with_entry)

@@ -23,6 +23,8 @@ pub struct CatalogueEntry {
     pub name: String,
     /// It may still be loading.
     pub prefab: ModelResource,
+    /// The folder that its file is in, which tells the pieces of one kit from those of another.
+    pub folder: Option<String>,
     /// How often it comes up beside the others that are chosen.
     pub weight: f64,
     /// What its size is multiplied by.
@@ -51,6 +53,7 @@ impl CatalogueEntry {
         Self {
             name: name.to_owned(),
             prefab,
+            folder: None,
             weight: 1.0,
             scale: 1.0,
             profile: Profile::default(),
@@ -67,6 +70,7 @@ impl CatalogueEntry {
     pub fn pick(&self) -> Pick {
         let mut pick = Pick::new(&self.name, self.weight);
         (pick.variation, pick.source) = (self.variation, super::layouts::source::of(self));
+        pick.folder.clone_from(&self.folder);
         (pick.near, pick.clear_of) = (self.near.clone(), self.clear_of.clone());
         pick
     }

@@ -87,6 +87,7 @@ pub fn palette(scenario: &Scenario, resources: &ResourceManager) -> Result<Catal
         if let (Shape::Model(path), true) = (&node.shape, is_bare && node.scale == (scale, scale, scale)) {
             (entry.prefab, entry.scale) =
                 (resources.try_request::<Model>(sandbox::inside(&scenario.project, path).ok()?)?, scale);
+            entry.folder = std::path::Path::new(path).parent().map(|folder| folder.display().to_string());
         }
         (entry.weight, entry.profile, entry.variation) = (node.weight.unwrap_or(1.0), node.profile, node.variation);
         (entry.near, entry.clear_of) = (node.near.clone(), node.clear_of.clone());

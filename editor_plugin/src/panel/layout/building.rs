@@ -63,7 +63,12 @@ impl BuildingForm {
         for StyleList { list, role, names } in &mut self.lists {
             let now: Vec<String> = kit.into_iter().flat_map(|kit| kit.styles(*role)).map(str::to_owned).collect();
             if names.as_ref() != Some(&now) {
-                let items = widgets::options(&mut ui.build_ctx(), [format!("{role}s...")].iter().chain(&now));
+                let label = |name: &String| match kit.and_then(|kit| kit.folder_of(name)) {
+                    Some(folder) => format!("{name} ({folder})"),
+                    None => name.clone(),
+                };
+                let labels = [format!("{role}s...")].into_iter().chain(now.iter().map(label));
+                let items = widgets::options(&mut ui.build_ctx(), labels);
                 ui.send_sync(*list, DropdownListMessage::Items(items));
                 ui.send_sync(*list, DropdownListMessage::Selection(None));
             }

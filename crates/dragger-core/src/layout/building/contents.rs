@@ -1,27 +1,25 @@
 //! The props that are in a building, and are no part of it.
 
 use super::assembly::Assembly;
-use crate::edit::drop::drop_all;
+
+use crate::geometry::Bounds;
 use crate::geometry::tolerance::CONTACT;
-use crate::geometry::{Bounds, Solid};
 use crate::layout::revise::carried_by;
 use crate::level::layout::floorplan::{GridCell, Part, RoomSide};
-use crate::level::{Draft, Floorplan, Identity, Level, Mark, MeasuredProp, Prop, Settings, Way, World};
+use crate::level::{Draft, Floorplan, Identity, Level, Prop, Settings, Way};
 use crate::support::Supports;
-use crate::support::fall::Sweep;
+
 use crate::support::ground::is_as_large_as_land;
 use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashSet;
 
 /// What is no further from a wall than this share of a storey stands against it.
 const AGAINST_A_WALL: f64 = 0.08;
-/// A floor lifts a prop by no more than this share of a storey.
-const HIGHEST_LIFT: f64 = 0.25;
 
-type Sketch<'a, Id> = Draft<'a, dyn Level<Id = Id> + 'a>;
+pub(super) type Sketch<'a, Id> = Draft<'a, dyn Level<Id = Id> + 'a>;
 
 /// A prop that a building may move. The members of most layouts follow by themselves.
-fn loose<Id: Identity>(level: &dyn Level<Id = Id>, id: Id) -> Option<Prop<Id>> {
+pub(super) fn loose<Id: Identity>(level: &dyn Level<Id = Id>, id: Id) -> Option<Prop<Id>> {
     let follows =
         level.layout_of(id).and_then(|layout| level.layout(layout)).is_some_and(|laid| !laid.stored().is_a_room());
     let is_laid = follows && level.layout_member(id).is_some_and(|member| !member.is_edited);
@@ -29,7 +27,7 @@ fn loose<Id: Identity>(level: &dyn Level<Id = Id>, id: Id) -> Option<Prop<Id>> {
     (prop.profile.locked != Some(true)).then_some(prop)
 }
 
-fn props_in<Id: Identity>(level: &dyn Level<Id = Id>, regions: impl IntoIterator<Item = Bounds>) -> Vec<Id> {
+pub(super) fn props_in<Id: Identity>(level: &dyn Level<Id = Id>, regions: impl IntoIterator<Item = Bounds>) -> Vec<Id> {
     let (mut props, mut seen) = (Vec::new(), FxHashSet::default());
     for region in regions {
         level.visit_props(&region, &mut |id| props.extend(seen.insert(id).then_some(id)));
@@ -101,7 +99,7 @@ pub(super) fn on_moved_faces<Id: Identity>(
     moves
 }
 
-fn with_loads<Id: Identity>(level: &dyn Level<Id = Id>, mut props: Vec<Id>, settings: &Settings) -> Vec<Id> {
+pub(super) fn with_loads<Id: Identity>(level: &dyn Level<Id = Id>, mut props: Vec<Id>, settings: &Settings) -> Vec<Id> {
     let load = Supports::new(level, settings).carried(&props).unwrap_or_default();
     props.extend(load.into_iter().filter(|&id| loose(level, id).is_some()));
     // What is beneath another's node goes along anyway.
@@ -113,64 +111,6 @@ fn with_loads<Id: Identity>(level: &dyn Level<Id = Id>, mut props: Vec<Id>, sett
 
 pub(super) fn carry<Id: Identity>(draft: &mut Sketch<Id>, props: &[Id], by: DVec3) {
     draft.follow(carried_by(&*draft, &[], props, &DAffine3::from_translation(by)));
-}
-
-/// Lifts props out of the floors among some new `pieces`, and slides them out of the walls and of what has been `carried`.
-/// Says whether it has moved any.
-pub(super) fn make_way<Id: Identity>(
-    draft: &mut Sketch<Id>,
-    pieces: &[(Id, Mark)],
-    carried: &[Id],
-    plan: &Floorplan,
-    settings: &Settings,
-) -> bool {
-    let of_part =
-        |is_it: fn(Part) -> bool| pieces.iter().filter(move |(_, mark)| is_it(Part::of(mark.key))).map(|(id, _)| *id);
-    let floors: FxHashSet<Id> = of_part(|part| matches!(part, Part::Floor { .. })).collect();
-    let walls: Vec<Id> = of_part(|part| !matches!(part, Part::Floor { .. } | Part::Roof { .. }))
-        .chain(carried.iter().copied())
-        .collect();
-    let near = props_in(
-        &*draft,
-        of_part(|part| !matches!(part, Part::Roof { .. })).chain(carried.iter().copied()).map(|id| draft.bounds(id)),
-    );
-    let (walls, mut moved): (FxHashSet<Id>, Vec<Id>) = (walls.into_iter().collect(), carried.to_vec());
-    let ways = Way::ALL.map(|way| plan.rotation() * way.vector());
-    for id in near.into_iter().filter(|id| !floors.contains(id) && (!walls.contains(id) || carried.contains(id))) {
-        let Some(measured) = loose(&*draft, id).map(MeasuredProp::standing).filter(|measured| !measured.prop.is_kit())
-        else {
-            continue;
-        };
-        let others = Draft::hiding(&*draft, draft.members(id));
-        let world = World::by_shape(&others, settings, &measured.prop);
-        let (sweep, most) = (Sweep::new(&measured, &world), HIGHEST_LIFT * plan.module.storey);
-        let in_a_floor = |solid: &Solid<Id>| floors.contains(&solid.prop());
-        let lift = sweep
-            .inside(DVec3::ZERO, in_a_floor)
-            .next()
-            .and_then(|_| sweep.shortest_way_out(&[DVec3::Y], most, in_a_floor))
-            .unwrap_or_default();
-        let is_beside = |solid: &Solid<Id>| {
-            !solid.is_terrain()
-                && solid.bounds().max.y > measured.bounds().min.y + most
-                && solid.bounds().min.y < measured.bounds().min.y + most
-        };
-        let is_pushed =
-            !carried.contains(&id) && sweep.inside(lift, |solid| walls.contains(&solid.prop())).next().is_some();
-        let slide = is_pushed
-            .then(|| sweep.shortest_way_out(&ways, 2.0 * measured.body.longest() + plan.module.cell, is_beside))
-            .flatten();
-        let by = lift + slide.unwrap_or_default();
-        if by != DVec3::ZERO {
-            let props = with_loads(&*draft, vec![id], settings);
-            carry(draft, &props, by);
-            moved.extend(props);
-        }
-    }
-    let supports = Supports::new(&*draft, settings);
-    let unheld: Vec<Id> = moved.iter().copied().filter(|&id| !supports.stands(id)).collect();
-    draft.follow(drop_all(&*draft, &unheld, settings));
-    moved.len() > carried.len()
 }
 
 /// The pieces and the props of the rooms that some floors of buildings are in.

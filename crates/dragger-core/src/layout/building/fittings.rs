@@ -7,7 +7,7 @@ use crate::edit::stock::Model;
 use crate::edit::wish::Wish;
 use crate::level::description::ModelShape;
 use crate::level::layout::floorplan::{Flight, GridCell, Opening, Part};
-use crate::level::{Identity, Level, MeasuredProp, Module, Pick, Plan, Profile, Role, Step, Way};
+use crate::level::{Floorplan, Identity, Level, MeasuredProp, Module, Pick, Plan, Profile, Role, Step, Way};
 use glam::{DAffine3, DQuat, DVec3};
 
 /// A door, a window or stairs of a building.
@@ -46,6 +46,7 @@ impl<Id: Identity> Remodel<'_, Id> {
                 turns,
             )?;
             self.plan.storeys[storey].stairs.push(flight);
+            self.open_up(number);
             let mut assembly = Assembly::new(&self.plan, &self.kit)?;
             assembly.add_flight(storey, flight);
             return wish(assembly);
@@ -55,8 +56,16 @@ impl<Id: Identity> Remodel<'_, Id> {
         let (storey, edge) = self.wall_at(at)?;
         let opening =
             Opening { number, entry: piece.salt, is_a_door: piece.role == Role::Door, is_reversed: turns % 2 == 1 };
-        if self.plan.storeys[storey].openings.insert(edge, opening).is_some() && !is_new {
+        let old = self.plan.storeys[storey].openings.insert(edge, opening);
+        if old.is_some() && !is_new {
             return Err("That wall has a door or a window already".to_owned());
+        }
+        // A leaf that hangs in a doorway stays there.
+        let had_one = |plan: &Floorplan| {
+            plan.storeys.get(storey).and_then(|own| own.openings.get(&edge)).is_some_and(|old| old.is_a_door)
+        };
+        if !self.layout.floorplan().is_some_and(had_one) {
+            self.open_up(number);
         }
         let mut assembly = Assembly::new(&self.plan, &self.kit)?;
         assembly.add_wall(storey as i32, edge, &assembly.wall(&self.plan.storeys[storey], edge), [false; 2]);

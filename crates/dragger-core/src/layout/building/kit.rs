@@ -30,6 +30,9 @@ pub struct Piece {
     pub anchor: DVec3,
     pub form: Form,
     words: BTreeSet<String>,
+    /// The folder of its file, if walls come from that folder and from another too. Each such folder is a kit of its own.
+    folder: Option<String>,
+    source_folder: Option<String>,
     /// Those of its words that tell one wall from another, such as "wood". With none, it goes with any wall.
     style: Option<BTreeSet<String>>,
 }
@@ -37,6 +40,7 @@ pub struct Piece {
 /// A model that has a role, and may not fit.
 struct Candidate {
     name: String,
+    folder: Option<String>,
     role: Role,
     shape: ModelShape,
     front: DVec3,
@@ -48,16 +52,17 @@ struct Candidate {
 }
 
 impl Candidate {
-    fn of<Id: Copy>(name: &str, measured: &MeasuredProp<Id>) -> Option<Self> {
+    fn of<Id: Copy>(pick: &Pick, measured: &MeasuredProp<Id>) -> Option<Self> {
+        let (name, folder) = (&pick.prefab, pick.folder.clone());
         let role = Some(Role::of(measured, name)).filter(|role| *role != Role::Unused)?;
         let is_meant =
             measured.prop.profile.role.or(measured.prop.mentions.role).or(Mentions::in_name(name).role).is_some();
         let (shape, front) = (ModelShape::of(measured), measured.forward());
-        Some(Self { name: name.to_owned(), role, shape, front, is_meant, is_chosen: true, entry: 0, salt: 0 })
+        Some(Self { name: name.clone(), folder, role, shape, front, is_meant, is_chosen: true, entry: 0, salt: 0 })
     }
 
     fn all<L: Level + ?Sized>(level: &L, names: impl Iterator<Item = String>) -> Vec<Self> {
-        names.filter_map(|name| Self::of(&name, &MeasuredProp::standing(level.prefab(&name)?))).collect()
+        names.filter_map(|name| Self::of(&level.pick(&name), &MeasuredProp::standing(level.prefab(&name)?))).collect()
     }
 
     fn measure(&self, module: Module) -> Result<Measured, String> {
@@ -88,7 +93,7 @@ impl Piece {
     }
 
     pub fn goes_with(&self, wall: &Self) -> bool {
-        self.style.is_none() || self.style == wall.style
+        (self.folder.is_none() || self.folder == wall.folder) && (self.style.is_none() || self.style == wall.style)
     }
 
     /// The words that it has beside its style, such as "window glass".
@@ -120,6 +125,7 @@ impl Kit {
             (Self::of_layout(building, &building.models(level).ok()?, module), Self::on_offer(level, module));
         let more: Vec<Piece> = offered.pieces.into_iter().filter(|piece| kit.named(&piece.name).is_err()).collect();
         kit.pieces.extend(more);
+        kit.tell_styles_apart();
         Some(kit)
     }
 
@@ -148,7 +154,7 @@ impl Kit {
 
     pub(super) fn of_layout<Id: Copy>(layout: &Layout, models: &[Model<Id>], module: Module) -> Self {
         let candidate = |(place, (entry, model)): (usize, (&Entry, &Model<Id>))| {
-            Some(Candidate { entry: place, salt: entry.salt, ..Candidate::of(&entry.pick.prefab, &model.measured)? })
+            Some(Candidate { entry: place, salt: entry.salt, ..Candidate::of(&entry.pick, &model.measured)? })
         };
         Self::fitted(
             &layout.entries.iter().zip(models).enumerate().filter_map(candidate).collect::<Vec<Candidate>>(),
@@ -162,22 +168,49 @@ impl Kit {
             match candidate.measure(module) {
                 Ok(Measured { anchor, form }) => {
                     let words = words(name).map(str::to_lowercase).collect();
-                    kit.pieces.push(Piece { name: name.clone(), role, entry, salt, anchor, form, words, style: None });
+                    let (name, source_folder) = (name.clone(), candidate.folder.clone());
+                    kit.pieces.push(Piece {
+                        name,
+                        role,
+                        entry,
+                        salt,
+                        anchor,
+                        form,
+                        words,
+                        folder: None,
+                        source_folder,
+                        style: None,
+                    });
                 }
                 Err(reason) => kit.misfits.extend(is_meant.then(|| format!("{name} {reason}"))),
             }
         }
-        let walls: Vec<BTreeSet<String>> =
-            kit.pieces.iter().filter(|piece| piece.is_a_whole_wall()).map(|wall| wall.words.clone()).collect();
-        let tells_apart =
-            |word: &&String| (1..walls.len()).contains(&walls.iter().filter(|wall| wall.contains(*word)).count());
-        let style_of =
-            |words: &BTreeSet<String>| -> BTreeSet<String> { words.iter().filter(tells_apart).cloned().collect() };
-        let styles: Vec<BTreeSet<String>> = walls.iter().map(style_of).collect();
-        for piece in &mut kit.pieces {
-            piece.style = Some(style_of(&piece.words)).filter(|style| styles.contains(style));
-        }
+        kit.tell_styles_apart();
         kit
+    }
+
+    fn tell_styles_apart(&mut self) {
+        let walls = self.pieces.iter().filter(|piece| piece.is_a_whole_wall());
+        let folders: BTreeSet<Option<String>> = walls.map(|wall| wall.source_folder.clone()).collect();
+        for piece in &mut self.pieces {
+            piece.folder =
+                piece.source_folder.clone().filter(|_| folders.len() > 1 && folders.contains(&piece.source_folder));
+        }
+        for folder in folders.into_iter().chain([None]).collect::<BTreeSet<Option<String>>>() {
+            let rivals = self
+                .pieces
+                .iter()
+                .filter(|piece| piece.is_a_whole_wall() && (folder.is_none() || piece.folder == folder));
+            let walls: Vec<BTreeSet<String>> = rivals.map(|wall| wall.words.clone()).collect();
+            let tells_apart =
+                |word: &&String| (1..walls.len()).contains(&walls.iter().filter(|wall| wall.contains(*word)).count());
+            let style_of =
+                |words: &BTreeSet<String>| -> BTreeSet<String> { words.iter().filter(tells_apart).cloned().collect() };
+            let styles: Vec<BTreeSet<String>> = walls.iter().map(style_of).collect();
+            for piece in self.pieces.iter_mut().filter(|piece| piece.folder == folder) {
+                piece.style = Some(style_of(&piece.words)).filter(|style| styles.contains(style));
+            }
+        }
     }
 
     /// The size of its cells and storeys.
@@ -194,6 +227,18 @@ impl Kit {
     pub fn styles(&self, role: Role) -> impl Iterator<Item = &str> {
         let is_a_style = move |piece: &&Piece| piece.role == role && (piece.is_a_whole_wall() || role == Role::Floor);
         self.pieces.iter().filter(is_a_style).map(|piece| piece.name.as_str())
+    }
+
+    /// The name of the folder that a piece comes from, if the kit mixes the walls of several.
+    pub fn folder_of(&self, name: &str) -> Option<&str> {
+        self.named(name).ok()?.folder.as_ref()?.rsplit('/').next()
+    }
+
+    /// The names of the pieces that come from the same folder as one, its own among them.
+    pub(super) fn beside(&self, name: &str) -> Vec<String> {
+        let folder = self.named(name).ok().and_then(|piece| piece.source_folder.as_ref());
+        let same = self.pieces.iter().filter(|piece| folder.is_some() && piece.source_folder.as_ref() == folder);
+        same.map(|piece| piece.name.clone()).collect()
     }
 
     /// A sentence about each piece that is of the wrong size.
@@ -218,11 +263,14 @@ impl Kit {
         self.pieces.iter().find(|piece| piece.name == name).ok_or_else(problem)
     }
 
-    /// A door or a window that is like another, and goes with a wall.
+    /// A door or a window that is like another, and goes with a wall. Another kit's need only be the most alike.
     pub(super) fn in_the_style_of(&self, wall: &Piece, opening: &Piece) -> Option<&Piece> {
-        self.pieces
-            .iter()
-            .find(|other| other.role == opening.role && other.goes_with(wall) && other.sort() == opening.sort())
+        let serves = |other: &&Piece| {
+            let is_of_another_kit = other.folder.is_some() && other.folder != opening.folder;
+            other.role == opening.role && other.goes_with(wall) && (is_of_another_kit || other.sort() == opening.sort())
+        };
+        let unlikeness = |other: &&Piece| other.sort().symmetric_difference(&opening.sort()).count();
+        self.pieces.iter().filter(serves).min_by_key(unlikeness)
     }
 }
 

@@ -1,7 +1,9 @@
 //! Buildings. A [`Floorplan`] says where the rooms are, a `kit` is measured to fill them, and an `assembly`
-//! collects the pieces. A `remodel` changes the floorplan, and takes the building's `contents` along.
+//! collects the pieces. A `remodel` changes the floorplan, takes the building's `contents` along,
+//! and has a `clearing` made where it needs room.
 
 mod assembly;
+mod clearing;
 pub mod contents;
 pub mod fittings;
 mod foundation;
@@ -13,6 +15,7 @@ mod sockets;
 mod styles;
 mod walls;
 
+pub(super) use clearing::Clearing;
 pub use kit::Kit;
 pub use sockets::Joinery;
 

@@ -1,13 +1,12 @@
 //! Drawing a building, and changing one.
 
 use super::assembly::Assembly;
-use super::{Kit, contents};
+use super::{Clearing, Kit, contents};
 use crate::edit::refused;
 use crate::geometry::Solid;
 use crate::layout::poses::Poses;
 use crate::layout::relay::{Request, relay};
 use crate::layout::revise::delete;
-use crate::level::Way;
 use crate::level::layout::floorplan::{GridCell, GridEdge, Part, Rectangle, Style};
 use crate::level::{
     Blocked, Draft, Floorplan, Identity, Key, Layout, Level, Member, Pick, Plan, Refusal, Settings, Shape, Step, World,
@@ -137,7 +136,10 @@ pub struct Remodel<'a, Id: Identity> {
     pub(super) kit: Kit,
     /// What is done to other things first.
     draft: Draft<'a, dyn Level<Id = Id> + 'a>,
+    /// The props that keep their places against walls that have moved.
     carried: Vec<Id>,
+    /// Those that have been moved out of the way, and need a free place.
+    displaced: Vec<Id>,
     rekeyed: Vec<[Key; 2]>,
 }
 
@@ -170,7 +172,8 @@ impl<'a, Id: Identity> Remodel<'a, Id> {
     fn of(level: &'a dyn Level<Id = Id>, id: Option<Id>, layout: Layout) -> Result<Self, String> {
         let plan = layout.floorplan().ok_or(NO_BUILDING)?.clone();
         let kit = Kit::of_layout(&layout, &layout.models(level)?, plan.module);
-        Ok(Self { level, id, layout, plan, kit, draft: Draft::new(level), carried: Vec::new(), rekeyed: Vec::new() })
+        let (carried, displaced, rekeyed) = Default::default();
+        Ok(Self { level, id, layout, plan, kit, draft: Draft::new(level), carried, displaced, rekeyed })
     }
 
     /// Has the building take up those of some prefabs that it lacks.
@@ -282,12 +285,17 @@ impl<'a, Id: Identity> Remodel<'a, Id> {
         let (way, before) = (if cells < 0 { edge.across().opposite() } else { edge.across() }, self.plan.clone());
         let (sides, steps) = self.plan.move_side(storey, edge, way, cells.saturating_abs());
         let shift = self.plan.rotation() * way.vector() * f64::from(steps) * self.plan.module.cell;
-        if steps > 0 {
-            self.carried =
-                contents::against(self.level, &Assembly::new(&before, &self.kit)?, &sides, &self.layout.settings);
-            contents::carry(&mut self.draft, &self.carried, shift);
+        if steps == 0 {
+            return Ok(());
         }
-        for side in sides.iter().filter(|_| steps > 0) {
+        let old = Assembly::new(&before, &self.kit)?;
+        self.carried = contents::against(self.level, &old, &sides, &self.layout.settings);
+        contents::carry(&mut self.draft, &self.carried, shift);
+        let clearing = Clearing { plan: &self.plan, settings: &self.layout.settings };
+        for side in &sides {
+            self.displaced.extend(clearing.push(&mut self.draft, &old, side, way, steps, &self.carried));
+        }
+        for side in &sides {
             let key = |edge: GridEdge| Part::Wall { storey: side.storey as i32, edge }.key();
             self.rekeyed.extend(side.edges.iter().map(|&edge| [key(edge), key(edge.moved(way, steps))]));
             side.swept(way, steps).into_iter().for_each(|swept| self.absorb_those_at(swept));
@@ -305,6 +313,12 @@ impl<'a, Id: Identity> Remodel<'a, Id> {
         Ok(())
     }
 
+    /// Moves what is in the way of a door, a window or stairs. What hangs there slides while its wall is still whole.
+    pub(super) fn open_up(&mut self, number: u32) {
+        let clearing = Clearing { plan: &self.plan, settings: &self.layout.settings };
+        self.carried.extend(clearing.open_up(&mut self.draft, number));
+    }
+
     /// A building that has no pieces for a roof takes any that the level offers.
     fn add_roof(&mut self) -> Result<(), String> {
         if self.kit.roles().all(|(_, role)| !role.is_a_roof()) {
@@ -318,13 +332,9 @@ impl<'a, Id: Identity> Remodel<'a, Id> {
     /// Another building that one of the new cells is in, or would share a wall with.
     fn obstacle(&self) -> Option<Id> {
         let is_new = |cell: &GridCell| self.layout.floorplan().is_none_or(|old| old.top_storey(*cell).is_none());
-        let points = |cell: GridCell| Way::ALL.map(|way| self.plan.in_world(cell.middle() + 0.51 * way.vector(), 0));
-        let points: Vec<DVec3> = self.plan.ground_cells().filter(is_new).flat_map(points).collect();
         let is_in_the_way = |(id, other): &(Id, Floorplan)| {
-            let onto = other.grid().inverse();
-            let is_inside =
-                |point: DVec3| other.top_storey(GridCell::at(point)).is_some_and(|top| point.y < top as f64 + 0.9);
-            Some(*id) != self.id && points.iter().any(|&point| is_inside(onto.transform_point3(point)))
+            let mut cells = self.plan.ground_cells().filter(is_new);
+            Some(*id) != self.id && cells.any(|cell| self.plan.reaches_into(other, cell, 0.51))
         };
         buildings(&self.draft).find(is_in_the_way).map(|(id, _)| id)
     }
@@ -333,7 +343,7 @@ impl<'a, Id: Identity> Remodel<'a, Id> {
         if let Some(other) = self.obstacle() {
             return refused("", Refusal::Blocked(Blocked::By(other)));
         }
-        let Self { level, id, mut layout, plan, mut draft, carried, rekeyed, .. } = self;
+        let Self { level, id, mut layout, plan, mut draft, carried, displaced, rekeyed, .. } = self;
         if let Some(id) = id.filter(|&id| plan.storeys.is_empty() && !has_hand_work(level, id)) {
             return delete(level, &[id], &layout.settings);
         }
@@ -344,7 +354,9 @@ impl<'a, Id: Identity> Remodel<'a, Id> {
             return Plan { skipped: laid.skipped, ..Plan::new("", []) };
         };
         draft.follow(laid);
-        let has_pushed = contents::make_way(&mut draft, &record.marks, &carried, &plan, &settings);
-        Plan { has_made_room: !has_pushed && carried.is_empty(), ..draft.into_plan("") }
+        let clearing = Clearing { plan: &plan, settings: &settings };
+        displaced.iter().for_each(|&id| _ = clearing.rehouse(&mut draft, id));
+        let moved = clearing.make_way(&mut draft, &record.marks, &carried, |_| true);
+        Plan { has_made_room: [moved, carried, displaced].iter().all(Vec::is_empty), ..draft.into_plan("") }
     }
 }

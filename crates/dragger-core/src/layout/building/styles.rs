@@ -1,5 +1,6 @@
 //! Changing what a building's rooms are made of.
 
+use super::Kit;
 use super::remodel::Remodel;
 use crate::level::layout::floorplan::{GridCell, Storey};
 use crate::level::{Identity, Pick, Role};
@@ -9,7 +10,10 @@ use std::collections::BTreeSet;
 impl<Id: Identity> Remodel<'_, Id> {
     /// Puts a wall or a floor in the room at a point, or in every room. With `old`, only in the places of that entry.
     pub fn restyle(&mut self, name: &str, old: Option<&str>, room: Option<DVec3>) -> Result<(), String> {
-        self.take_up([Pick::new(name, 1.0)])?;
+        // Another kit's wall brings its doors, windows and corners.
+        let is_new = self.kit.named(name).is_err();
+        let kin = if is_new { Kit::on_offer(self.level, self.plan.module).beside(name) } else { Vec::new() };
+        self.take_up(kin.iter().map(String::as_str).chain([name]).map(|name| Pick::new(name, 1.0)))?;
         let (new, old) = (self.kit.named(name)?, old.map(|old| self.kit.named(old)).transpose()?);
         if !(new.is_a_whole_wall() || new.role == Role::Floor) || old.is_some_and(|old| old.role != new.role) {
             return Err(format!(

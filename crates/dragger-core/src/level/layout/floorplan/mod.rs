@@ -115,6 +115,22 @@ impl Floorplan {
         self.storeys.iter().take_while(|storey| storey.has(cell)).count().checked_sub(1)
     }
 
+    /// Whether another building has a room this many cells from the middle of one of its ground floor's, any way.
+    pub(crate) fn reaches_into(&self, other: &Self, cell: GridCell, reach: f64) -> bool {
+        Way::ALL.into_iter().map(|way| other.on_grid(self.in_world(cell.middle() + reach * way.vector(), 0))).any(
+            |point| {
+                let is_beneath = point.y + self.storeys.len() as f64 * self.module.storey / other.module.storey < 0.1;
+                !is_beneath && other.top_storey(GridCell::at(point)).is_some_and(|top| point.y < top as f64 + 0.9)
+            },
+        )
+    }
+
+    /// A cell of its ground floor that is in another building. Two may stand wall to wall.
+    pub(crate) fn cell_inside(&self, other: &Self) -> Option<GridCell> {
+        let [own, theirs] = [self, other].map(|plan| plan.extent().transformed(&plan.grid()));
+        own.intersects(&theirs).then(|| self.ground_cells().find(|&cell| self.reaches_into(other, cell, 0.35)))?
+    }
+
     /// The storey that a piece is on, and the cells that it is in or between.
     pub(crate) fn cells_at(&self, part: Part) -> Option<(i32, Vec<GridCell>)> {
         match part {
@@ -168,7 +184,7 @@ impl Floorplan {
         some.chain(corners).map(|point| self.in_world(point, 0)).collect()
     }
 
-    pub(super) fn shift(&mut self, shift: &DAffine3) {
+    pub(crate) fn shift(&mut self, shift: &DAffine3) {
         let across = shift.transform_vector3(self.rotation() * DVec3::X);
         self.origin = shift.transform_point3(self.origin);
         self.heading = (-across.z).atan2(across.x);
