@@ -165,7 +165,7 @@ fn what_is_across_a_new_door_moves_aside() {
 fn the_audit_finds_a_building_in_another_and_a_wall_through_a_prop() {
     let mut house = House::new();
     house.put(9000, [4.5, 0.0, -12.0], [5.7, 1.4, 0.05]);
-    assert!(!house.errors().is_empty());
+    assert_eq!(house.errors().len(), 1, "{:?}", house.findings());
 
     let mut house = House::new();
     let (kit, corners) = (Kit::of(&house.level, &[]).unwrap(), (dvec3(25.0, 0.0, 3.0), dvec3(31.0, 0.0, 9.0)));

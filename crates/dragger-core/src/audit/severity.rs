@@ -199,8 +199,9 @@ impl Habits {
 
 /// Whether it is a wall of a building, and the other is a prop that no structure is made of.
 fn is_walling_through<L: Level<Id = u32>>(case: &Case<L>, other: u32) -> bool {
-    let is_a_prop = |other: &Subject<u32>| !other.is_fixed() && !other.measured.prop.is_kit() && !is_a_block(other);
+    let is_a_prop = |other: &Subject<u32>| !other.measured.prop.is_kit() && !is_a_block(other);
     case.subject.measured.prop.profile.role.is_some_and(|role| role.is_walling())
+        && !case.supports.is_ground(other)
         && case.supports.subject(other).is_some_and(|other| is_a_prop(&other))
 }
 

@@ -61,7 +61,7 @@ impl<'a> Assembly<'a> {
         let profile = Profile {
             role: Some(if is_roofing { Role::RoofFlat } else { piece.role }),
             rest_on: Some(RestOn::Grid),
-            bedded: (storey <= 0 && !matches!(part, Part::Roof { .. }) && piece.role != Role::Stairs).then_some(true),
+            bedded: (storey < 0 || (storey == 0 && piece.role == Role::Floor)).then_some(true),
             sink: (storey < 0).then(|| -f64::from(storey) * self.plan.module.storey),
             ..Profile::default()
         };
