@@ -44,6 +44,7 @@ mod revising;
 mod save_guard;
 mod scenarios;
 mod shipped_level;
+mod site;
 mod support;
 mod sweeps;
 mod tutorial;

@@ -1,9 +1,12 @@
-//! A game draws batches only with Dragger's plugin. This tells the designer so before a bare hill is shipped.
+//! A game draws batches, and opens a level that has a Build Site, only with Dragger's plugin. This tells the designer so in time.
 
 use crate::dialog;
 use crate::interaction_mode::DraggerMode;
+use dragger_fyrox::build::{BuildSite, Builder};
 use dragger_fyrox::internal::{CELL_PROPERTY, files_under, has_type};
 use fyrox::core::log::Log;
+
+use fyrox::scene::node::Node;
 use fyroxed_base::{Editor, Message};
 use std::path::{Path, PathBuf};
 
@@ -38,17 +41,28 @@ impl GameLine {
     pub fn hear(message: &Message, editor: &mut Editor) {
         let plays = matches!(message, Message::SwitchToBuildMode { play_after_build: true });
         let lacking = if plays { Executors::of_the_project().lacking } else { Vec::new() };
-        let is_open = || DraggerMode::of(editor).is_some_and(|mode| mode.dragger.index().has_batches());
-        if !lacking.is_empty() && (is_open() || any_level_has_batches()) {
-            let files: Vec<String> =
-                lacking.iter().map(|file| file.strip_prefix(".").unwrap_or(file).display().to_string()).collect();
-            let text = format!(
-                "A level has props that are drawn in batches. Make the game depend on dragger-fyrox, and add this line to {}:\n\n{LINE}",
-                files.join(" and ")
-            );
-            dialog::alert(editor, "The game will not draw all props", &text);
-        }
+        let is_open = |editor: &Editor| DraggerMode::of(editor).is_some_and(|mode| mode.dragger.index().has_batches());
+        let (title, cause) = match () {
+            () if lacking.is_empty() => return,
+            () if has_build_scripts(editor) => ("The game cannot open this level", "It has a Build Site or a Builder"),
+            () if is_open(editor) || any_level_has_batches() => {
+                ("The game will not draw all props", "A level has props that are drawn in batches")
+            }
+            () => return,
+        };
+        let files: Vec<String> =
+            lacking.iter().map(|file| file.strip_prefix(".").unwrap_or(file).display().to_string()).collect();
+        let text = format!(
+            "{cause}. Make the game depend on dragger-fyrox, and add this line to {}:\n\n{LINE}",
+            files.join(" and ")
+        );
+        dialog::alert(editor, title, &text);
     }
+}
+
+fn has_build_scripts(editor: &Editor) -> bool {
+    let has_one = |node: &Node| node.has_script::<BuildSite>() || node.has_script::<Builder>();
+    editor.engine.scenes.iter().any(|scene| scene.graph.linear_iter().any(has_one))
 }
 
 /// The source files that start the project's game.

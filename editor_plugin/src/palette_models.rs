@@ -121,11 +121,11 @@ impl PaletteModels {
                 let mut entry = PaletteEntry::new("");
                 (entry.weight, entry.scale, entry.profile) = (own.weight, own.scale, own.profile);
                 (entry.variation, entry.favourite) = (own.variation, own.favourite);
-                (entry.near, entry.clear_of) = (own.near, own.clear_of);
+                (entry.near, entry.clear_of, entry.terms) = (own.near, own.clear_of, own.terms);
                 let stays = !names.contains(&own.name) || edit(&mut entry);
                 (own.weight, own.scale, own.profile) = (entry.weight, entry.scale, entry.profile);
                 (own.variation, own.favourite) = (entry.variation, entry.favourite);
-                (own.near, own.clear_of) = (entry.near, entry.clear_of);
+                (own.near, own.clear_of, own.terms) = (entry.near, entry.clear_of, entry.terms);
                 stays.then_some(own)
             };
             self.catalogue = self

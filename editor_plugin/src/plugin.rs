@@ -227,6 +227,7 @@ impl DraggerPlugin {
 
 impl EditorPlugin for DraggerPlugin {
     fn on_start(&mut self, editor: &mut Editor) {
+        dragger_fyrox::internal::register(&editor.engine.serialization_context);
         let hud = Hud::new(editor.engine.user_interfaces.first_mut(), editor.scene_viewer.frame().to_base());
         hud.leave_corner(editor.engine.user_interfaces.first(), VIEW_GIZMO);
         self.widgets = Some((hud, Panel::new(editor)));

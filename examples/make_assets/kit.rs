@@ -6,7 +6,7 @@ use dragger_core::Mesh;
 use fyrox::core::color::Color;
 use glam::{DAffine3, DVec2, Vec3, dvec2};
 
-const STOREY: f64 = 2.6;
+pub const STOREY: f64 = 2.6;
 const GLASS: Color = rgb(0xA9D3E6);
 /// A roof rises by this much in each metre, is this thick at the wall, and overhangs by that.
 const PITCH: f64 = 0.65;
@@ -34,6 +34,20 @@ pub fn all() -> Vec<(&'static str, Model)> {
         ("roof_point", roof([RIDGE_EAVES; 4], |at| 1.0 - at.abs().max_element())),
     ];
     pieces.into_iter().map(|(name, model)| (name, model.with_body(Body::Static))).collect()
+}
+
+/// A slope whose ends are framed in timber, for the end of a house.
+pub fn gable() -> Model {
+    let height = |z: f64| THICKNESS + PITCH * (1.0 - z);
+    let rafter =
+        [[1.0, height(1.0) - 0.2], [1.0, height(1.0) - 0.02], [-1.0, height(-1.0) - 0.02], [-1.0, height(-1.0) - 0.2]];
+    let frame = |model: Model, x: f64| {
+        let studs = [-0.93, 0.0].into_iter().fold(model, |model, z| {
+            model.block(DARK_WOOD, [x - 0.02, 0.02, z - 0.06], [x + 0.02, height(z) - 0.12, z + 0.06])
+        });
+        studs.prism_along_x(DARK_WOOD, &rafter, x - 0.03, x + 0.03)
+    };
+    [-1.0, 1.0].into_iter().fold(roof([0.0, 0.0, 0.0, EAVES], |at| 1.0 - at.y), frame)
 }
 
 fn floor() -> Model {

@@ -20,7 +20,8 @@ use std::path::Path;
 fn main() -> Result<(), Box<dyn Error>> {
     Log::enable_writing_to_stdout(false);
     write_project("assets", [("props", props::all()), ("kit", kit::all())], "demo", level::build)?;
-    write_project("game", [("pieces", game::pieces())], "world", |_| Ok(game::world()))
+    write_project("game", [("pieces", game::pieces())], "world", |_| Ok(game::world()))?;
+    Ok(dragger_fyrox::build::write_save("data/opening.ron", &game::homestead())?)
 }
 
 fn write_project(

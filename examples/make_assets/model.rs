@@ -35,7 +35,6 @@ pub enum Body {
 pub struct Model {
     surfaces: Vec<(Color, Vec<[DVec3; 3]>)>,
     body: Body,
-    sockets: Vec<DVec3>,
 }
 
 impl Model {
@@ -68,21 +67,16 @@ impl Model {
 
     /// A convex outline of (x, y) points, counter-clockwise, drawn out from one Z to another.
     pub fn prism(self, color: Color, outline: &[[f64; 2]], near: f64, far: f64) -> Self {
-        let count = outline.len() as u32;
-        let vertices =
-            [near, far].into_iter().flat_map(|z| outline.iter().map(move |&[x, y]| DVec3::new(x, y, z).as_vec3()));
-        let ends = (2..count).flat_map(|index| [[0, index, index - 1], [count, count + index - 1, count + index]]);
-        let sides =
-            (0..count).map(|a| (a, (a + 1) % count)).flat_map(|(a, b)| [[a, b, count + b], [a, count + b, count + a]]);
-        self.add(color, &Mesh::new(vertices.collect(), ends.chain(sides).collect()), DAffine3::IDENTITY)
+        self.add(color, &extruded(outline, near, far), DAffine3::IDENTITY)
+    }
+
+    /// The same along X, for an outline in Z and Y.
+    pub fn prism_along_x(self, color: Color, outline: &[[f64; 2]], near: f64, far: f64) -> Self {
+        self.add(color, &extruded(outline, -far, -near), DAffine3::from_rotation_y(-std::f64::consts::FRAC_PI_2))
     }
 
     pub fn with_body(self, body: Body) -> Self {
         Self { body, ..self }
-    }
-
-    pub fn with_sockets(self, corners: [[f64; 3]; 4]) -> Self {
-        Self { sockets: corners.map(DVec3::from).into(), ..self }
     }
 
     /// Adds it to a graph: a mesh, or a rigid body with a mesh and a collider.
@@ -119,10 +113,17 @@ impl Model {
     pub fn into_prefab(self, name: &str) -> Scene {
         let mut scene = Scene::new();
         let root = self.build(&mut scene.graph, name);
-        self.sockets
-            .iter()
-            .for_each(|&at| _ = dragger_fyrox::add_socket(&mut scene.graph, root, "corner", vector3(at)));
         scene.graph.isolate_node(root);
         scene.clone_ex(root, false, &mut |_, _| true, &mut |_, _| {}, &mut |_, _, _| {}).0
     }
+}
+
+fn extruded(outline: &[[f64; 2]], near: f64, far: f64) -> Mesh {
+    let count = outline.len() as u32;
+    let vertices =
+        [near, far].into_iter().flat_map(|z| outline.iter().map(move |&[x, y]| DVec3::new(x, y, z).as_vec3()));
+    let ends = (2..count).flat_map(|index| [[0, index, index - 1], [count, count + index - 1, count + index]]);
+    let sides =
+        (0..count).map(|a| (a, (a + 1) % count)).flat_map(|(a, b)| [[a, b, count + b], [a, count + b, count + a]]);
+    Mesh::new(vertices.collect(), ends.chain(sides).collect())
 }

@@ -1,15 +1,12 @@
-//! A small building game. Walk about, build a house alone or with friends, copy it, and knock it down.
+//! A small building game: finish a homestead, alone or with friends, and mend it after a storm.
+//!
+//! Building, the menu, prices, saving and playing together are Dragger's, and are set up in `data/world.rgs` and
+//! `dragger.ron`. The code here is only the game's own: walking, gathering and the storm.
 
-mod blueprint;
-mod debris;
-mod gadgets;
 mod game;
-mod interface;
+mod options;
 mod player;
 mod rules;
-mod saving;
-mod session;
-mod thumbnails;
 
 use fyrox::core::log::Log;
 use fyrox::dpi::LogicalSize;
@@ -18,55 +15,30 @@ use fyrox::engine::executor::Executor;
 use fyrox::event_loop::EventLoop;
 use fyrox::window::WindowAttributes;
 use std::error::Error;
-use std::path::PathBuf;
 
-/// A page has no working directory, and no sockets to host or join with.
+/// A page has no working directory, and gives the game its size.
 const IN_A_BROWSER: bool = cfg!(target_arch = "wasm32");
-const USAGE: &str = "The arguments are: [SAVE FILE] [--host | --join] [--port N]";
-
-/// What the command line asks for.
-#[derive(Clone, Debug)]
-pub struct Options {
-    save: Option<PathBuf>,
-    host: bool,
-    join: bool,
-    /// On the loopback interface.
-    port: u16,
-}
-
-impl Options {
-    fn read() -> Result<Self, Box<dyn Error>> {
-        let (mut options, mut arguments) =
-            (Self { save: None, host: false, join: false, port: 7878 }, std::env::args_os().skip(1));
-        while let Some(argument) = arguments.next() {
-            match argument.to_str() {
-                Some("--host") => options.host = true,
-                Some("--join") => options.join = true,
-                Some("--port") => {
-                    options.port = arguments.next().and_then(|port| port.to_str()?.parse().ok()).ok_or(USAGE)?
-                }
-                Some(flag) if flag.starts_with('-') => return Err(USAGE.into()),
-                _ => options.save = Some(std::path::absolute(argument)?),
-            }
-        }
-        Ok(options)
-    }
-}
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let options = Options::read()?;
+    let options = options::Options::read()?;
     // Fyrox looks for `data` in the working directory.
     if !IN_A_BROWSER && !std::path::Path::new("data/world.rgs").exists() {
         std::env::set_current_dir(env!("CARGO_MANIFEST_DIR"))?;
     }
     Log::set_log_info(false);
-    let window_attributes =
-        WindowAttributes::default().with_title("Dragger: build a house").with_inner_size(LogicalSize::new(1280, 720));
+    let mut window_attributes = WindowAttributes::default().with_title("Dragger: Homestead");
+    if !IN_A_BROWSER {
+        window_attributes = window_attributes.with_inner_size(LogicalSize::new(1280, 720));
+    }
+    let event_loop = options.has_a_window().then(EventLoop::new).transpose()?;
     let mut executor = Executor::from_params(
-        Some(EventLoop::new()?),
+        event_loop,
         GraphicsContextParams { window_attributes, vsync: true, ..Default::default() },
     );
-    executor.add_plugin(game::GamePlugin::new(options));
+
+    let dragger = options.meet(dragger_fyrox::GamePlugin::default())?;
+    executor.add_plugin(game::Homestead::new(dragger.site()));
+    executor.add_plugin(dragger);
     executor.run();
     Ok(())
 }

@@ -7,4 +7,6 @@ mod network;
 mod requests;
 mod sockets;
 mod support;
+mod transport;
+mod upkeep;
 mod yard;

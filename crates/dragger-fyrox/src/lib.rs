@@ -53,10 +53,12 @@ pub mod internal {
     pub use crate::apply::add_ballast;
     pub use crate::apply::prefab::scene_of;
     pub use crate::batches::Keeper;
+    pub use crate::build::player::Attempts;
     pub use crate::convert::*;
     pub use crate::dragger::Status;
     pub use crate::files::{Document, Entry, ListLimit, remedy, set_fields, suggestion, typed_path, write_atomically};
     pub use crate::input::{Keyboard, commands, inject_pad};
+    pub use crate::plugin::register;
     pub use crate::preferences::{read_entries, read_preset};
     pub use crate::saving::{
         Loaders, SceneFile, SceneKind, asset_folder, files_under, has_type, outside_the_assets, unknown_types,
@@ -72,4 +74,5 @@ pub mod internal {
     pub use crate::show::ghost::likeness;
     pub use crate::show::ghosts::Ghosts;
     pub use crate::show::overlay::{Outlines, draw_box, draw_line, draw_warning};
+    pub use crate::show::thumbnail;
 }

@@ -53,6 +53,12 @@ impl Harness {
         self
     }
 
+    /// Opens a real window, which [`Driver::screenshot`] needs. Without a display, start the tests with `xvfb-run`.
+    pub fn with_window(mut self) -> Self {
+        self.setup.window = true;
+        self
+    }
+
     /// Stops a run that takes longer than this.
     pub fn timeout(self, timeout: Duration) -> Self {
         Self { timeout, ..self }
@@ -88,13 +94,19 @@ impl Harness {
         Log::add_listener(listener);
         let Self { host, setup, screenshots, .. } = self;
         let (scenario, human_speed) = (setup.scenario.clone(), setup.human_speed);
-        sandbox::fill(&scenario, whole_project)?;
+        let has_a_game = !setup.game_plugins.is_empty();
+        let has_a_site = scenario.build.as_ref().is_some_and(|spec| spec.is_a_site);
+        sandbox::fill(&scenario, whole_project || has_a_site)?;
+        if host == Host::Game && (has_a_site || has_a_game) {
+            sandbox::add_a_games_files(&scenario.project);
+        }
 
         // Fyrox's loops keep the thread that they are given, so the test gets another.
         let (link, jobs) = Link::new();
         std::thread::scope(|scope| {
             let body = scope.spawn(move || {
                 let mut driver = Driver::new(link, host, &scenario, human_speed, screenshots, on_report, log);
+                driver.has_a_game = has_a_game;
                 catch_unwind(AssertUnwindSafe(|| {
                     driver.start().and_then(|()| test(&mut driver)).and_then(|()| driver.finish())
                 }))

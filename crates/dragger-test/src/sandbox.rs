@@ -3,9 +3,9 @@
 use crate::error::Error;
 use crate::format::{Scenario, Step};
 use dragger_core::Command;
-use dragger_fyrox::FileError;
 use dragger_fyrox::internal::{files_under, has_type, suggestion, typed_path};
 use dragger_fyrox::recipe::RecipeFile;
+use dragger_fyrox::{FileError, PreferencesFile};
 use fyrox::core::uuid::Uuid;
 use std::path::{Component, Path, PathBuf};
 
@@ -134,6 +134,18 @@ pub fn fill(scenario: &Scenario, everything: bool) -> Result<(), Error> {
         }
     }
     Ok(())
+}
+
+/// Copies the palettes, and any opening build. A player's own saves are not in `data`, so each run is a new game.
+pub fn add_a_games_files(project: &Path) {
+    let data = project.join("data");
+    for file in files_under(&data).filter(|file| has_type(file, &["ron"])).chain([project.join(PreferencesFile::NAME)])
+    {
+        let copy = Path::new(".").join(file.strip_prefix(project).unwrap_or(Path::new(PreferencesFile::NAME)));
+        // A site says so if one that it needs is missing.
+        _ = std::fs::create_dir_all(copy.with_file_name(""))
+            .and_then(|()| std::fs::write(&copy, std::fs::read(&file)?));
+    }
 }
 
 /// The folder of a project in which a scene at a path finds its models. Fyrox looks only in `data`, and

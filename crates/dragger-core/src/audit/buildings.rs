@@ -66,8 +66,8 @@ impl<Id: Identity> Building<Id> {
         let has_ground = |sill: DVec3| {
             let down = Ray::new(sill + DVec3::Y * 0.5 * storey, DVec3::NEG_Y);
             let is_another = |id: Id| level.layout_of(id) != Some(self.id);
-            world.ground().is_some_and(|plane| (sill.y - plane).abs() <= HIGHEST_STEP * storey)
-                || world.cast_ray(&down, (0.5 + HIGHEST_STEP) * storey, |solid| is_another(solid.prop())).is_some()
+            let ground = world.cast_ray(&down, f64::INFINITY, |solid| is_another(solid.prop())).map(|hit| hit.point.y);
+            ground.or(world.ground()).is_some_and(|height| sill.y - height <= HIGHEST_STEP * storey)
         };
         self.plan.shut_rooms(&missing, has_ground)
     }

@@ -7,6 +7,7 @@ use crate::level::bonds::Tie;
 use crate::level::surface_frame::round_to_grid;
 use crate::level::{Level, Target};
 use crate::support::Supports;
+use crate::support::ground::is_as_large_as_land;
 use crate::support::subject::Subject;
 
 /// Fewer instances than this are no evidence.
@@ -199,9 +200,11 @@ impl Habits {
 
 /// Whether it is a wall of a building, and the other is a prop that no structure is made of.
 fn is_walling_through<L: Level<Id = u32>>(case: &Case<L>, other: u32) -> bool {
-    let is_a_prop = |other: &Subject<u32>| !other.measured.prop.is_kit() && !is_a_block(other);
+    let is_a_prop = |other: &Subject<u32>| {
+        !other.measured.prop.is_kit() && !is_a_block(other) && !is_as_large_as_land(&other.measured.bounds())
+    };
     case.subject.measured.prop.profile.role.is_some_and(|role| role.is_walling())
-        && !case.supports.is_ground(other)
+        && !case.is_on_terrain(other)
         && case.supports.subject(other).is_some_and(|other| is_a_prop(&other))
 }
 

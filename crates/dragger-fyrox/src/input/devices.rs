@@ -13,6 +13,9 @@ const PAD: &[(Action, PadButton)] = &[
     (Action::Remove, PadButton::West),
     (Action::Undo, PadButton::Left),
     (Action::Redo, PadButton::Right),
+    (Action::NextPiece, PadButton::Down),
+    (Action::PreviousPiece, PadButton::Up),
+    (Action::NextTool, PadButton::Select),
 ];
 
 /// What a key, a pad's button or the wheel asks for.

@@ -77,6 +77,7 @@ pub enum PadButton {
     Down,
     Left,
     Right,
+    Select,
 }
 
 impl PadButton {
@@ -95,6 +96,7 @@ impl PadButton {
             Self::Down => "D-pad Down",
             Self::Left => "D-pad Left",
             Self::Right => "D-pad Right",
+            Self::Select => "View",
         }
     }
 }

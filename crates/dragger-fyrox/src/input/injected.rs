@@ -3,9 +3,13 @@
 use super::Input;
 use std::cell::RefCell;
 
-thread_local!(pub(super) static INJECTED: RefCell<Vec<Input>> = const { RefCell::new(Vec::new()) });
+thread_local!(static INJECTED: RefCell<Vec<Input>> = const { RefCell::new(Vec::new()) });
 
 /// Has the next poll on this thread report an input.
 pub fn inject_pad(input: Input) {
     INJECTED.with_borrow_mut(|inputs| inputs.push(input));
+}
+
+pub(super) fn take() -> Vec<Input> {
+    INJECTED.take()
 }

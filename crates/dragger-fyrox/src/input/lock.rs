@@ -13,6 +13,11 @@ pub struct CursorLock {
 }
 
 impl CursorLock {
+    /// Has the next call of [`set`](Self::set) take the pointer anew. Call it at each click, because a browser lets go at Esc and does not say so.
+    pub fn renew(&mut self) {
+        self.held.take_if(|put_back| !*put_back && cfg!(target_arch = "wasm32"));
+    }
+
     /// Holds the pointer at a pixel, or lets it go.
     pub fn set(&mut self, window: &Window, at: Option<DVec2>) {
         match (at, self.held) {

@@ -9,6 +9,7 @@ mod injected;
 mod key;
 mod keyboard;
 mod lock;
+mod pads;
 mod pointer;
 
 pub use bindings::Keys;
@@ -21,6 +22,7 @@ pub use injected::inject_pad;
 pub use key::{Key, KeyError, commands, is_modifier};
 pub use keyboard::Keyboard;
 pub use lock::CursorLock;
+pub(crate) use pads::Pads;
 pub(crate) use pointer::{Motion, Pointer};
 pub use pointer::{PointerInfoHandle, PointerType, PrimaryPointerInfo};
 

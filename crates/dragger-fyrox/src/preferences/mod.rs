@@ -32,6 +32,14 @@ pub struct Preferences {
     pub palettes: Vec<Palette>,
 }
 
+impl Preferences {
+    /// From the bytes of a project's file. Unknown fields are for the editor to warn of.
+    pub(crate) fn parse(bytes: &[u8]) -> Result<Self, FileError> {
+        let document = Document::decode(Path::new(PreferencesFile::NAME), bytes)?;
+        if document.is_blank() { Ok(Self::default()) } else { read(&document).map(|(preferences, _)| preferences) }
+    }
+}
+
 impl From<Settings> for Preferences {
     fn from(settings: Settings) -> Self {
         Self { settings, ..Self::default() }

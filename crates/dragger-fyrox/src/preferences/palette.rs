@@ -3,14 +3,15 @@
 use crate::files::{Document, Entry, FileError, ListLimit, set_fields, typed_path};
 use crate::scene::catalogue::{Catalogue, CatalogueEntry};
 use crate::scene::models::request_model;
-
-use dragger_core::{Profile, Proximity, Variation};
+use crate::scene::terms::{Price, Terms};
+use dragger_core::{Profile, Proximity, Strength, Variation};
 use fyrox::asset::manager::ResourceManager;
-use std::fmt::{self, Display};
+use std::fmt::{self, Display, Write};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
 const MOST_PALETTES: usize = 1000;
+const TERMS: [&str; 5] = ["category", "price", "strength", "health", "upgrade"];
 
 /// A list of models under a name.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,6 +53,8 @@ pub struct PaletteEntry {
     pub clear_of: Option<Proximity>,
     /// Whether it is listed among the favourites.
     pub favourite: bool,
+    /// Its price, its strength and its upgrade, in a game.
+    pub terms: Terms,
 }
 
 impl PaletteEntry {
@@ -71,6 +74,7 @@ impl PaletteEntry {
             near: None,
             clear_of: None,
             favourite: false,
+            terms: Terms::default(),
         }
     }
 
@@ -88,6 +92,7 @@ impl PaletteEntry {
                 "near" => own.near = Some(document.proximity(&entry)?),
                 "clear_of" => own.clear_of = Some(document.proximity(&entry)?),
                 "favourite" | "favorite" => own.favourite = document.flag(&entry)?,
+                _ if document.set_term(&mut own.terms, &entry)? => {}
                 _ if document.set_field(Profile::FIELDS, &mut own.profile, &entry)? => {}
                 _ if document.set_field(Variation::FIELDS, &mut own.variation, &entry)? => {}
                 _ => warnings.push(
@@ -97,7 +102,8 @@ impl PaletteEntry {
                             .iter()
                             .map(|field| field.name)
                             .chain(Variation::FIELDS.iter().map(|field| field.name))
-                            .chain(["model", "weight", "scale", "near", "clear_of", "favourite"]),
+                            .chain(["model", "weight", "scale", "near", "clear_of", "favourite"])
+                            .chain(TERMS),
                     ),
                 ),
             }
@@ -141,10 +147,11 @@ impl Palette {
     /// Starts to load the models, for [`Dragger::set_catalogue`](crate::Dragger::set_catalogue). A file of a type that is no model's is left out.
     pub fn catalogue(&self, resources: &ResourceManager) -> Catalogue {
         let entry = |(entry, name): (&PaletteEntry, String)| {
-            let PaletteEntry { model, weight, scale, profile, variation, near, clear_of, favourite } = entry.clone();
+            let PaletteEntry { model, weight, scale, profile, variation, near, clear_of, favourite, terms } =
+                entry.clone();
             let folder = model.rsplit_once('/').map(|(folder, _)| folder.to_owned());
             let plain = CatalogueEntry { folder, ..CatalogueEntry::new(&name, request_model(resources, model)?) };
-            Some(CatalogueEntry { weight, scale, profile, variation, near, clear_of, favourite, ..plain })
+            Some(CatalogueEntry { weight, scale, profile, variation, near, clear_of, favourite, terms, ..plain })
         };
         self.entries.iter().zip(self.names()).filter_map(entry).fold(Catalogue::default(), Catalogue::with_entry)
     }
@@ -178,6 +185,47 @@ fn quoted(text: &str) -> Result<String, fmt::Error> {
     ron::to_string(text).map_err(|_| fmt::Error)
 }
 
+/// Those that are set, each after a comma.
+fn written_terms(Terms { category, price, strength, health, upgrade }: &Terms) -> Result<String, fmt::Error> {
+    let (mut text, price) = (String::new(), (!price.is_empty()).then(|| price.to_string()));
+    for (name, value) in [("category", category), ("price", &price), ("upgrade", upgrade)] {
+        value.iter().try_for_each(|value| write!(text, ", {name}: {}", quoted(value)?))?;
+    }
+    if let Some(Strength { height, span, .. }) = strength {
+        write!(text, ", strength: (height: {height:?}, span: {span:?})")?;
+    }
+    if *health != Terms::default().health {
+        write!(text, ", health: {health}")?;
+    }
+    Ok(text)
+}
+
+impl Document {
+    /// A number of coins, or a text such as "4 wood".
+    pub fn price(&self, value: &str) -> Result<Price, FileError> {
+        let text = self.parse::<u32>(value).map(|coins| coins.to_string()).or_else(|_| self.parse::<String>(value));
+        let text =
+            text.map_err(|_| self.error(value, "Write a whole number of coins, or a text such as \"4 wood\"."))?;
+        text.parse().map_err(|problem: String| self.error(value, problem))
+    }
+
+    /// Reads an entry into some terms, and says whether it is one of their fields.
+    pub fn set_term(&self, terms: &mut Terms, entry: &Entry) -> Result<bool, FileError> {
+        let name = || {
+            self.parse::<String>(entry.value).map(|name| Some(name.trim().to_owned()).filter(|name| !name.is_empty()))
+        };
+        match entry.name.to_ascii_lowercase().as_str() {
+            "category" => terms.category = name()?,
+            "upgrade" => terms.upgrade = name()?,
+            "strength" => terms.strength = Some(self.parse(entry.value)?),
+            "health" => terms.health = self.parse(entry.value)?,
+            "price" => terms.price = self.price(entry.value)?,
+            _ => return Ok(false),
+        }
+        terms.check().map(|()| true).map_err(|problem| self.error(entry.value, problem))
+    }
+}
+
 /// As it is written in the preferences.
 impl Display for Palette {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -186,7 +234,8 @@ impl Display for Palette {
             write!(f, "thumbnail_size: {:?}, ", self.thumbnail_size)?;
         }
         writeln!(f, "{}entries: [", if self.brush { "brush: true, " } else { "" })?;
-        for PaletteEntry { model, weight, scale, profile, variation, near, clear_of, favourite } in &self.entries {
+        for PaletteEntry { model, weight, scale, profile, variation, near, clear_of, favourite, terms } in &self.entries
+        {
             write!(f, "            (model: {}", quoted(model)?)?;
             for (name, number) in
                 [("weight", weight), ("scale", scale)].into_iter().filter(|(_, number)| **number != 1.0)
@@ -201,9 +250,10 @@ impl Display for Palette {
             let favourite = if *favourite { ", favourite: true" } else { "" };
             writeln!(
                 f,
-                "{}{}{favourite}),",
+                "{}{}{}{favourite}),",
                 set_fields(Variation::FIELDS, variation),
-                set_fields(Profile::FIELDS, profile)
+                set_fields(Profile::FIELDS, profile),
+                written_terms(terms)?
             )?;
         }
         write!(f, "        ])")

@@ -2,6 +2,7 @@ use super::Id;
 use super::bodies::fit_new;
 use super::profile::{own_profile, set_profile};
 use super::sockets::add_mounts;
+use super::terms::Terms;
 use dragger_core::internal::Joinery;
 use dragger_core::{Pick, Profile, Proximity, Strength, Variation};
 use fyrox::core::reflect::Reflect;
@@ -15,7 +16,7 @@ use std::ops::RangeInclusive;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Catalogue(Vec<CatalogueEntry>);
 
-/// A prefab, and how the palette's tools put it down. Build mode uses its name, prefab, scale, profile and strength.
+/// A prefab, and how the palette's tools put it down. Build mode uses its name, prefab, scale, profile and terms.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CatalogueEntry {
@@ -39,8 +40,8 @@ pub struct CatalogueEntry {
     pub clear_of: Option<Proximity>,
     /// Whether the palette lists it among the favourites.
     pub favourite: bool,
-    /// How far such pieces can be built from the ground, in a game that turns strength on.
-    pub strength: Option<Strength>,
+    /// Its price, its strength and its upgrade, in a game.
+    pub terms: Terms,
     /// What build mode has made of a raw model.
     pub(crate) joinery: Joinery,
 }
@@ -61,7 +62,7 @@ impl CatalogueEntry {
             near: None,
             clear_of: None,
             favourite: false,
-            strength: None,
+            terms: Terms::default(),
             joinery: Joinery::default(),
         }
     }
@@ -132,7 +133,7 @@ impl Catalogue {
 
     /// Gives the latest entry a strength.
     pub fn with_strength(mut self, strength: Strength) -> Self {
-        self.0.last_mut().into_iter().for_each(|entry| entry.strength = Some(strength));
+        self.0.last_mut().into_iter().for_each(|entry| entry.terms.strength = Some(strength));
         self
     }
 

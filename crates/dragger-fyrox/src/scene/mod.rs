@@ -10,6 +10,7 @@ pub mod models;
 pub mod profile;
 pub mod props;
 pub mod sockets;
+pub mod terms;
 pub mod view;
 
 /// What the core knows a node by.

@@ -84,6 +84,7 @@ pub struct Hud {
     tags: Handle<UiNode>,
     shown: HudState,
     scale: f32,
+    lift: f32,
 }
 
 impl Hud {
@@ -135,6 +136,7 @@ impl Hud {
             tags,
             shown: HudState::default(),
             scale: 1.0,
+            lift: 0.0,
         }
     }
 
@@ -152,6 +154,15 @@ impl Hud {
     /// Keeps the readout out of so many pixels at the top right, where the editor has its view gizmo.
     pub fn leave_corner(&self, ui: &UserInterface, width: f32) {
         ui.send(self.readout_bar, WidgetMessage::Margin(Thickness::right(width)));
+    }
+
+    /// Keeps the hints over so many logical pixels at the bottom, where a menu is.
+    pub fn keep_above(&mut self, ui: &UserInterface, height: f32) {
+        if std::mem::replace(&mut self.lift, height) != height {
+            let alignment = if height > 0.0 { HorizontalAlignment::Center } else { HorizontalAlignment::Stretch };
+            let margin = Thickness::bottom(if height > 0.0 { height + 4.0 } else { 0.0 });
+            ui.send_many(self.hint_bar, [WidgetMessage::Margin(margin), WidgetMessage::HorizontalAlignment(alignment)]);
+        }
     }
 
     /// What it shows.

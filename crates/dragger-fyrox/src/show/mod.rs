@@ -7,6 +7,8 @@ mod hud;
 pub mod overlay;
 pub mod section;
 pub mod tags;
+#[allow(missing_docs, reason = "internal")]
+pub mod thumbnail;
 pub mod tint;
 
 pub use hud::{Hud, HudState};

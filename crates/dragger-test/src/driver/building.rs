@@ -1,13 +1,13 @@
 //! The steps for build mode and for devices other than the mouse.
 
-use super::{Driver, observe};
+use super::Driver;
 use crate::error::Error;
 use crate::format::{Triple, Wish};
 use crate::isolate::warn;
 use crate::sandbox;
 use dragger_core::internal::InGames;
 use dragger_core::{Action, Command, ToolKind};
-use dragger_fyrox::build::{BuildMode, Edit, Piece, PiecePose, Player, read_save, write_save};
+use dragger_fyrox::build::{BuildMode, Edit, Origin, Piece, PiecePose, Player, Request, read_save, write_save};
 use dragger_fyrox::internal::{point, suggestion, vector2};
 use dragger_fyrox::pointer::Input;
 use fyrox::core::pool::Handle;
@@ -29,7 +29,7 @@ impl Driver<'_> {
     /// Another player asks, from where the node of that name is, or else from the camera.
     pub(super) fn request(&mut self, name: String, wish: Wish) -> Result<(), Error> {
         self.link.call(move |running| {
-            let (nodes, build) = (running.nodes()?, observe::build_mode(running).ok_or_else(no_build)?);
+            let (nodes, build) = (running.nodes()?, running.build_mode().ok_or_else(no_build)?);
             let at = |point: Triple| DVec3::from(point).as_vec3().to_array();
             // To the server, a node that was not built is as unknown as one that has gone.
             let piece = |name: &str| -> Result<Piece<()>, Error> {
@@ -52,11 +52,35 @@ impl Driver<'_> {
             let body = nodes.has(&name).then(|| nodes.find(&name)).transpose()?;
             let position =
                 body.map(|body| point(nodes.graph[body].global_position())).or(running.view().map(|view| view.eye()));
-            let (gameplay, scene) = running.gameplay_mut().ok_or_else(no_build)?;
-            gameplay.receive(&Player::new(&name, position.unwrap_or_default()), edit, scene);
+            let player = Player::new(&name, position.unwrap_or_default());
+            running.gameplay_mut().into_iter().for_each(|(gameplay, _)| gameplay.welcome(&player));
+            let (build, scene) = running.build_mode_mut().ok_or_else(no_build)?;
+            let refusal = build.submit(scene, &player, Request::new(Origin::Click, vec![edit])).err();
+            let (gameplay, _) = running.gameplay_mut().ok_or_else(no_build)?;
+            gameplay.refusal = Some(refusal.map(|refused| refused.to_string()).unwrap_or_default());
             Ok(())
         })?;
         self.settle()
+    }
+
+    pub(super) fn damage(&mut self, name: &str, points: u32) -> Result<(), Error> {
+        let (node, not_built) = (self.node(name)?, Error::unusable(format!("\"{name}\" was not built. Name a piece.")));
+        self.with_build(move |build, scene| {
+            let piece = build.building().piece_at(&scene.graph, node).ok_or(not_built)?;
+            build.damage(scene, piece, points).map(drop).map_err(|refused| Error::failed(refused.to_string()))
+        })
+    }
+
+    /// Whether commands and tools go to a build mode, and not to the dragger.
+    pub(super) fn is_building(&self) -> Result<bool, Error> {
+        Ok(self.scenario.build.is_some() || self.link.call(|running| Ok(running.build_mode().is_some()))?)
+    }
+
+    /// Puts a finger on a pixel of the viewport, and lifts it.
+    pub fn tap_at(&mut self, pixel: DVec2) -> Result<(), Error> {
+        let touch =
+            |phase: TouchPhase| Input::Os(OsEvent::Touch { phase, location: vector2(pixel), force: None, id: 0 });
+        [TouchPhase::Started, TouchPhase::Ended].into_iter().try_for_each(|phase| self.input(touch(phase)))
     }
 
     /// A finger that lifts needs no place.
@@ -81,16 +105,19 @@ impl Driver<'_> {
         names: Option<Vec<String>>,
     ) -> Result<(), Error> {
         self.link.call(move |running| {
-            let (gameplay, scene) = running.gameplay_mut().ok_or_else(no_build)?;
-            let catalogue = gameplay.build.as_ref().ok_or_else(no_build)?.building().catalogue();
+            let catalogue = running.build_mode().ok_or_else(no_build)?.building().catalogue();
             if let Some(name) = names.iter().flatten().find(|name| catalogue.entry(name).is_none()) {
                 let remedy =
                     suggestion(name, catalogue.names()).unwrap_or_else(|| "Add it to the `catalogue`.".to_owned());
                 return Err(Error::unusable(format!("The catalogue has no entry called \"{name}\". {remedy}")));
             }
+            let (gameplay, _) = running.gameplay_mut().ok_or_else(no_build)?;
             gameplay.tool = tool.unwrap_or(gameplay.tool);
             names.into_iter().for_each(|names| gameplay.chosen = names);
-            gameplay.take_up_tool(&mut scene.graph);
+            let (tool, chosen) = (gameplay.tool, gameplay.chosen.clone());
+            let (build, scene) = running.build_mode_mut().ok_or_else(no_build)?;
+            build.put_away(&mut scene.graph);
+            build.set_tool(tool.with(build.building().catalogue().picks(&chosen)));
             Ok(())
         })?;
         self.settle()
@@ -147,8 +174,8 @@ impl Driver<'_> {
         job: impl FnOnce(&mut BuildMode, &mut Scene) -> Result<(), Error> + Send + 'static,
     ) -> Result<(), Error> {
         self.link.call(|running| {
-            let (gameplay, scene) = running.gameplay_mut().ok_or_else(no_build)?;
-            job(gameplay.build.as_mut().ok_or_else(no_build)?, scene)
+            let (build, scene) = running.build_mode_mut().ok_or_else(no_build)?;
+            job(build, scene)
         })?;
         self.settle()
     }

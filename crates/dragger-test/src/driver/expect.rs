@@ -2,11 +2,12 @@
 
 use super::{Finding, audit, observe};
 use crate::error::Error;
-use crate::format::{Expectation, Rotation};
+use crate::format::{Expectation, Purse, Rotation};
 use crate::hosts::RunningHost;
 use crate::nodes::Nodes;
 use dragger_core::internal::rests;
 use dragger_core::{Draft, Level, Prop, Supports, Target};
+use dragger_fyrox::build::{BuildMode, Price};
 use dragger_fyrox::internal::point;
 use fyrox::core::pool::Handle;
 use fyrox::scene::node::Node;
@@ -81,24 +82,26 @@ pub fn check(running: &dyn RunningHost, expected: &Expectation) -> Result<Vec<St
     }
     faults.equal("dragging", expected.dragging, || observe::is_dragging(running));
     faults.equal("pieces", expected.pieces, || {
-        observe::build_mode(running).map_or(0, |build| build.building().save(nodes.graph).pieces.len())
+        running.build_mode().map_or(0, |build| build.building().save(nodes.graph).pieces.len())
     });
-    faults.equal("purse", expected.purse, || running.gameplay().map_or(0, |gameplay| gameplay.purse()));
+    if let Some((wanted, build)) = expected.purse.as_ref().zip(running.build_mode()) {
+        check_purse(wanted, build, &mut faults)?;
+    }
     if expected.findings.is_some() || expected.errors.is_some() || expected.is_about_a_finding() {
         check_findings(running, expected, &mut faults)?;
     }
     if let Some(wanted) = &expected.refusal {
-        let refusal = running.gameplay().and_then(|gameplay| gameplay.refusal.clone()).unwrap_or_default();
+        let refusal = latest_refusal(running).unwrap_or_default();
         if !refusal.contains(wanted) || wanted.is_empty() != refusal.is_empty() {
             faults.note("refusal", format!("{wanted:?}"), format!("{refusal:?}"));
         }
     }
     if let Some((wanted, name)) = expected.strength_left.zip(expected.node.as_ref()) {
         let node = nodes.find(name)?;
-        let of = |build: &dragger_fyrox::build::BuildMode| {
+        let of = |build: &BuildMode| {
             build.authority().strength_left(nodes.graph, build.building().piece_at(nodes.graph, node)?)
         };
-        let left = observe::build_mode(running).and_then(of);
+        let left = running.build_mode().and_then(of);
         if !left.is_some_and(|left| (left - wanted).abs() <= expected.within.unwrap_or(1e-3)) {
             faults.note("strength_left", wanted.to_string(), left.map_or("none".to_owned(), |left| left.to_string()));
         }
@@ -120,6 +123,35 @@ pub fn check(running: &dyn RunningHost, expected: &Expectation) -> Result<Vec<St
     Ok(faults.0)
 }
 
+/// That of the latest `Request` step, or with none of what the player has last tried. It is empty if that was allowed.
+fn latest_refusal(running: &dyn RunningHost) -> Option<String> {
+    let own = running.build_mode().map(BuildMode::attempts).filter(|attempts| attempts.count > 0);
+    let own = own.map(|attempts| attempts.last_refusal.clone().filter(|_| attempts.is_refused).unwrap_or_default());
+    running.gameplay().and_then(|gameplay| gameplay.refusal.clone()).or(own)
+}
+
+fn check_purse(wanted: &Purse, build: &BuildMode, faults: &mut Faults) -> Result<(), Error> {
+    let name = build.player().name.as_deref().unwrap_or_default();
+    let has: Vec<(&str, i64)> = build.authority().cost().into_iter().flat_map(|cost| cost.purse(name)).collect();
+    match wanted {
+        Purse::OfOneResource(_) if has.len() > 1 => {
+            let problem =
+                format!("The purse has several resources. Name them, as in `purse: \"{} {}\"`.", has[0].1, has[0].0);
+            return Err(Error::unusable(problem));
+        }
+        Purse::OfOneResource(amount) => faults.equal("purse", Some(*amount), || has.first().map_or(0, |only| only.1)),
+        Purse::OfEach(text) => {
+            let amounts = text.parse::<Price>().ok().filter(|amounts| !amounts.is_empty());
+            let unreadable = || Error::unusable("Write the `purse` as in \"40 wood, 5 stone\".");
+            for (resource, amount) in amounts.ok_or_else(unreadable)?.amounts() {
+                let balance = || has.iter().find(|own| own.0 == resource).map_or(0, |own| own.1);
+                faults.equal(resource, Some(amount.into()), balance);
+            }
+        }
+    }
+    Ok(())
+}
+
 /// Refuses an expectation whose subject is not there to look at. It would be compared with nothing, and might pass.
 fn check_sight(running: &dyn RunningHost, expected: &Expectation) -> Result<(), Error> {
     let need = |is_seen: bool, fields: &[(&str, bool)], cause: &str| match fields
@@ -130,7 +162,7 @@ fn check_sight(running: &dyn RunningHost, expected: &Expectation) -> Result<(), 
         None => Ok(()),
     };
     const OWN: &str = "Look at a game's own with `Driver::with_plugin`.";
-    let has_build_mode = observe::build_mode(running).is_some();
+    let has_build_mode = running.build_mode().is_some();
     need(
         has_build_mode,
         &[
@@ -138,7 +170,7 @@ fn check_sight(running: &dyn RunningHost, expected: &Expectation) -> Result<(), 
             ("purse", expected.purse.is_some()),
             ("strength_left", expected.strength_left.is_some()),
         ],
-        &format!("the scenario has no `build` in this scene. {OWN}"),
+        &format!("this scene has no Build Site, and the scenario no `build`. {OWN}"),
     )?;
     need(
         has_build_mode || running.dragger().is_some(),
@@ -155,9 +187,9 @@ fn check_sight(running: &dyn RunningHost, expected: &Expectation) -> Result<(), 
         &format!("the scenario has neither the dragger nor a `build` in this scene. {OWN}"),
     )?;
     need(
-        running.gameplay().is_some_and(|gameplay| gameplay.refusal.is_some()),
+        latest_refusal(running).is_some(),
         &[("refusal", expected.refusal.is_some())],
-        "nothing has been asked. Put a `Request` step before it.",
+        "nothing has been asked. Put a click with a piece in hand, or a `Request` step, before it.",
     )?;
     let Some(name) = &expected.node else { return Ok(()) };
     let node = running.nodes()?.find(name)?;

@@ -3,6 +3,7 @@
 use super::Driver;
 use crate::error::Error;
 use crate::hosts::Errand;
+use dragger_fyrox::build::SiteHandle;
 use fyrox::engine::GraphicsContext;
 use fyrox::plugin::{Plugin, PluginContext};
 use std::any::{TypeId, type_name};
@@ -36,6 +37,7 @@ impl Driver<'_> {
     }
 
     /// Waits for a game's plugin to add a scene. From then on, nodes, points and reports are of that scene and its camera.
+    /// If it has a Build Site, the steps and the expectations of build mode are of that.
     pub fn use_game_scene(&mut self) -> Result<(), Error> {
         let start = Instant::now();
         while !self.link.call(|running| Ok(running.use_game_scene()))? {
@@ -46,7 +48,27 @@ impl Driver<'_> {
             }
             self.tick(1);
         }
-        self.settle()
+        self.wait_for_the_site()
+    }
+
+    /// A scene's scripts start in its second frame, and its site then waits for files.
+    pub(super) fn wait_for_the_site(&mut self) -> Result<(), Error> {
+        let start = Instant::now();
+        (0..2).try_for_each(|_| self.settle())?;
+        while self.link.call(|running| Ok(running.site().is_some_and(SiteHandle::is_opening)))?
+            && start.elapsed() < LOADING
+        {
+            self.tick(1);
+        }
+        self.settle()?;
+        let is_needed = self.scenario.build.as_ref().is_some_and(|spec| spec.is_a_site);
+        self.link.call(move |running| match running.site().and_then(SiteHandle::problem) {
+            Some(problem) if is_needed => Err(Error::unusable(problem)),
+            None if is_needed && running.build_mode().is_none() => Err(Error::unusable(
+                "`build: Site` needs the game host, and a scene that has a Build Site script. Name one as the `scene`.",
+            )),
+            _ => Ok(()),
+        })
     }
 
     /// The renderer's count of the draw calls in the last frame, and the time that it took, if there is a window.

@@ -53,6 +53,9 @@ impl Driver<'_> {
 
     /// Presses a button where the cursor is.
     pub fn button_down(&mut self, button: MouseButton) -> Result<(), Error> {
+        if self.is_building()? {
+            self.wait_out_a_double_click();
+        }
         self.push_button(button, ButtonState::Pressed);
         self.settle()
     }
@@ -133,11 +136,15 @@ impl Driver<'_> {
             return Err(Error::unusable(message));
         }
         self.move_to(pixel)?;
-        let near = |at: DVec2| self.hands.cursor.is_some_and(|cursor| cursor.distance(at) <= DOUBLE_CLICK_REACH);
+        self.wait_out_a_double_click();
+        Ok(())
+    }
+
+    fn wait_out_a_double_click(&mut self) {
+        let near = |at: DVec2| self.hands.cursor.unwrap_or_default().distance(at) <= DOUBLE_CLICK_REACH;
         if let Some((_, then)) = self.hands.click.filter(|&(at, _)| near(at)) {
             self.tick((then + (Clicks::INTERVAL / TICK) as u64 + 2).saturating_sub(self.hands.ticks));
         }
-        Ok(())
     }
 
     pub(super) fn move_by(&mut self, offset: DVec2) -> Result<(), Error> {
@@ -162,13 +169,12 @@ impl Driver<'_> {
 
     pub(super) fn push_button(&mut self, button: MouseButton, state: ButtonState) {
         if button == MouseButton::Left {
-            let pressed_at = std::mem::replace(
-                &mut self.hands.pressed_at,
-                self.hands.cursor.filter(|_| state == ButtonState::Pressed),
-            );
-            let clicked =
-                pressed_at.zip(self.hands.cursor).filter(|(from, to)| from.distance(*to) <= DOUBLE_CLICK_REACH);
-            self.hands.click = clicked.map(|(at, _)| (at, self.hands.ticks));
+            // Under a crosshair, the cursor may never have been anywhere.
+            let cursor = self.hands.cursor.unwrap_or_default();
+            let pressed_at =
+                std::mem::replace(&mut self.hands.pressed_at, (state == ButtonState::Pressed).then_some(cursor));
+            let clicked = pressed_at.filter(|from| from.distance(cursor) <= DOUBLE_CLICK_REACH);
+            self.hands.click = clicked.map(|at| (at, self.hands.ticks));
         }
         self.send(OsEvent::MouseInput { button, state });
     }

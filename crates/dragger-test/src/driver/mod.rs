@@ -46,6 +46,8 @@ pub struct Driver<'a> {
     scenario: Arc<Scenario>,
     hands: Hands,
     human_speed: bool,
+    /// A game's own plugin is running.
+    pub(crate) has_a_game: bool,
     screenshots: Option<PathBuf>,
     snapshots: usize,
     /// The latest drag's prop and placement, which explain a failure after the release too.
@@ -71,6 +73,7 @@ impl<'a> Driver<'a> {
             hands: Hands::default(),
             human_speed,
             screenshots,
+            has_a_game: false,
             snapshots: 0,
             placement: None,
             on_report,
@@ -97,6 +100,11 @@ impl<'a> Driver<'a> {
         }
         let scenario = self.scenario.clone();
         self.set_camera(scenario.camera)?;
+        match scenario.build.as_ref().filter(|spec| spec.is_a_site) {
+            Some(_) if scenario.scene.is_none() && self.has_a_game => self.use_game_scene()?,
+            Some(_) => self.wait_for_the_site()?,
+            None => {}
+        }
         self.play_steps(&scenario.document, &scenario.steps)
     }
 

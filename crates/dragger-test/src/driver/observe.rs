@@ -53,15 +53,11 @@ pub fn readout(running: &dyn RunningHost) -> Option<String> {
 pub fn hud(running: &dyn RunningHost) -> Option<HudState> {
     let dragger =
         || Some(running.dragger()?.hud(running.nodes().ok()?.graph, &running.view()?, &running.preferences().keys));
-    build_mode(running).map(BuildMode::hud).or_else(dragger)
-}
-
-pub fn build_mode(running: &dyn RunningHost) -> Option<&BuildMode> {
-    running.gameplay()?.build.as_ref()
+    running.build_mode().map(BuildMode::hud).or_else(dragger)
 }
 
 fn in_hand(running: &dyn RunningHost) -> Option<&Placement<Handle<Node>>> {
-    build_mode(running).map_or_else(|| running.dragger()?.placement(), BuildMode::placement)
+    running.build_mode().map_or_else(|| running.dragger()?.placement(), BuildMode::placement)
 }
 
 /// The name of the prop in hand.
@@ -71,18 +67,33 @@ pub fn held(running: &dyn RunningHost) -> Option<String> {
 }
 
 pub fn placement(running: &dyn RunningHost) -> Option<PlacementReport> {
-    let (placement, nodes) = (in_hand(running)?, running.nodes().ok()?);
+    describe(in_hand(running)?, running)
+}
+
+/// What build mode has last put down, and last refused.
+pub fn attempts(running: &dyn RunningHost) -> Vec<String> {
+    let Some(attempts) = running.build_mode().map(BuildMode::attempts) else { return Vec::new() };
+    let placed = attempts.last_placed.as_ref().and_then(|(name, placement)| {
+        let [x, y, z] = (placement.pivot.as_vec3() + 0.0).to_array();
+        Some(format!("last placed: {name:?} at ({x}, {y}, {z}), {}", describe(placement, running)?))
+    });
+    placed.into_iter().chain(attempts.last_refusal.iter().map(|reason| format!("last refusal: {reason:?}"))).collect()
+}
+
+fn describe(placement: &Placement<Handle<Node>>, running: &dyn RunningHost) -> Option<PlacementReport> {
+    let nodes = running.nodes().ok()?;
+    let name = |node: Handle<Node>| if nodes.graph.is_valid_handle(node) { nodes.name(node) } else { "a removed prop" };
     let triple = |vector: DVec3| (vector.as_vec3() + 0.0).to_array();
     Some(PlacementReport {
-        target: placement.contact.map(|contact| {
-            if let Target::Prop(node) = contact.target { nodes.name(node) } else { "ground" }.to_owned()
-        }),
+        target: placement
+            .contact
+            .map(|contact| if let Target::Prop(node) = contact.target { name(node) } else { "ground" }.to_owned()),
         point: placement.contact.map(|contact| triple(contact.point)),
         normal: placement.contact.map(|contact| triple(contact.normal)),
         snap: placement.snap.to_string(),
         stands: placement.stands,
         blocked_by: placement
             .blocked
-            .map(|blocked| if let Blocked::By(node) = blocked { nodes.name(node) } else { "slope" }.to_owned()),
+            .map(|blocked| if let Blocked::By(node) = blocked { name(node) } else { "slope" }.to_owned()),
     })
 }

@@ -1,5 +1,6 @@
 //! Plays a scenario's steps.
 
+use super::observe;
 use super::{Driver, expect};
 use crate::error::Error;
 use crate::format::{Camera, Expectation, Located, Step, read_settings};
@@ -79,6 +80,7 @@ impl Driver<'_> {
             Step::Type(ref text) => self.type_text(text),
             Step::LoseFocus => self.lose_focus(),
             Step::Hold(ref prefab) => self.hold(prefab.clone()),
+            Step::Damage(ref name, points) => self.damage(name, points),
             Step::Request(ref player, ref wish) => self.request(player.clone(), wish.clone()),
             Step::MouseMotion(x, y) => self.move_mouse(DVec2::new(x, y)),
             Step::Player(ref name) => self.become_player(name.clone()),
@@ -98,10 +100,8 @@ impl Driver<'_> {
             Step::WandDown => self.input(Input::WandTrigger(true)),
             Step::WandUp => self.input(Input::WandTrigger(false)),
             Step::Do(ref command) => self.run_command(command.clone()),
-            Step::Tool(tool) if self.scenario.build.is_some() => self.use_in_build_mode(Some(tool), None),
-            Step::Choose(ref names) if self.scenario.build.is_some() => {
-                self.use_in_build_mode(None, Some(names.clone()))
-            }
+            Step::Tool(tool) if self.is_building()? => self.use_in_build_mode(Some(tool), None),
+            Step::Choose(ref names) if self.is_building()? => self.use_in_build_mode(None, Some(names.clone())),
             Step::Tool(tool) => self.with_dragger(move |dragger, context| {
                 dragger.use_tool(tool, context);
                 None
@@ -121,7 +121,7 @@ impl Driver<'_> {
     fn run_command(&mut self, command: Command) -> Result<(), Error> {
         match &command {
             Command::Furnish(path) => return self.furnish(path),
-            _ if self.scenario.build.is_some() => return self.run_in_build_mode(command),
+            _ if self.is_building()? => return self.run_in_build_mode(command),
             Command::Change(revision) => self.check_revision(revision.clone())?,
             Command::Replace(name) | Command::Swap(_, name) | Command::AddEntry(name) | Command::Restyle(name) => {
                 self.check_entries(vec![name.clone()])?
@@ -265,25 +265,32 @@ impl Driver<'_> {
         };
         let stem = self.scenario.document.path().file_stem().unwrap_or_default().to_string_lossy();
         let path = folder.join(format!("{}-{:02}-{}.png", plain(&stem), self.snapshots, plain(label)));
+        self.screenshot(path)
+    }
+
+    /// Saves what the window shows as a PNG file. The path is from the scenario's project. It needs [`Harness::with_window`](crate::Harness::with_window).
+    pub fn screenshot(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = self.scenario.project.join(path);
         // The scene is drawn between ticks, but a slow window takes several ticks to a frame.
         self.tick(4);
         self.link.call(move |running| screenshot(running, &path))
     }
 
     fn expect(&mut self, expectation: Box<Expectation>) -> Result<(), Error> {
-        let (mut faults, dragging) = self.link.call(move |running| {
-            Ok((expect::check(running, &expectation)?, super::observe::placement(running).is_some()))
-        })?;
+        let mut faults = self.link.call(move |running| expect::check(running, &expectation))?;
         if faults.is_empty() {
             return Ok(());
         }
-        faults.push(match &self.placement {
+        let (dragging, attempts) =
+            self.link.call(|running| Ok((observe::placement(running).is_some(), observe::attempts(running))))?;
+        match &self.placement {
+            _ if !attempts.is_empty() => faults.extend(attempts),
             Some((held, placement)) => {
                 let when = if dragging { "" } else { "last " };
-                format!("{when}in hand: {held:?}\n    {when}placement: {placement}")
+                faults.push(format!("{when}in hand: {held:?}\n    {when}placement: {placement}"));
             }
-            None => "placement: none, because no drag has begun".to_owned(),
-        });
+            None => faults.push("placement: none, because no drag has begun".to_owned()),
+        }
         Err(Error::failed(format!(
             "the expectation failed on the {} host\n    {}",
             self.host.name(),

@@ -1,5 +1,6 @@
 use super::{Located, NodeSpec, Triple, check_finite, list, numbers};
 use dragger_core::internal::InGames;
+use dragger_fyrox::build::Price;
 use dragger_fyrox::internal::{Document, remedy};
 use dragger_fyrox::{Action, FileError};
 use fyrox::fxhash::FxHashMap;
@@ -23,6 +24,8 @@ const FIELDS: [&str; 13] = [
 /// A scenario's `build`: build mode takes the dragger's place.
 #[derive(Clone, Debug, Default)]
 pub struct BuildSpec {
+    /// It is that of a Build Site script, and has no other fields.
+    pub is_a_site: bool,
     pub catalogue: Vec<Located<NodeSpec>>,
     pub crosshair: bool,
     /// The nodes that the target filter rejects.
@@ -35,13 +38,16 @@ pub struct BuildSpec {
     pub ownership: bool,
     pub structure: bool,
     /// What each player starts with.
-    pub purse: Option<u32>,
+    pub purse: Option<Price>,
     /// The actions to switch on or off.
     pub switches: FxHashMap<Action, bool>,
 }
 
 impl BuildSpec {
     pub fn read(document: &Document, text: &str, is_first_version: bool) -> Result<Self, FileError> {
+        if text.trim().eq_ignore_ascii_case("Site") {
+            return Ok(Self { is_a_site: true, ..Self::default() });
+        }
         let mut build = Self { no_overlap: !is_first_version, ownership: !is_first_version, ..Self::default() };
         for entry in document.entries(text, "Build")? {
             match entry.name.to_ascii_lowercase().as_str() {
@@ -53,7 +59,7 @@ impl BuildSpec {
                 "slope" => build.slope = Some(document.parse(entry.value)?),
                 "no_overlap" => build.no_overlap = document.parse(entry.value)?,
                 "area" => build.area = Some(document.parse(entry.value)?),
-                "purse" => build.purse = Some(document.parse(entry.value)?),
+                "purse" => build.purse = Some(document.price(entry.value)?),
                 "structure" => build.structure = document.parse(entry.value)?,
                 "ownership" => build.ownership = document.parse(entry.value)?,
                 list @ ("enable" | "disable") => {

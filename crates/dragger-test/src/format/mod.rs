@@ -8,7 +8,7 @@ pub(crate) use build::BuildSpec;
 pub(crate) use node::{Listener, NodeSpec, Physics, Rotation, Shape};
 #[cfg(feature = "editor")]
 pub(crate) use step::Button;
-pub(crate) use step::{Camera, Expectation, Step, Wish};
+pub(crate) use step::{Camera, Expectation, Purse, Step, Wish};
 
 use crate::error::Error;
 use dragger_core::{Overlap, Settings};

@@ -1,13 +1,14 @@
 use super::{MOST_TERRAIN_SAMPLES, Triple, check_finite, numbers};
-use dragger_core::{Proximity, Strength, Variation};
+use dragger_core::{Proximity, Variation};
+use dragger_fyrox::build::Terms;
 use dragger_fyrox::internal::Document;
 use dragger_fyrox::{FileError, PaletteEntry, Profile};
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-const FIELDS: [&str; 16] = [
+const FIELDS: [&str; 18] = [
     "name", "shape", "position", "scale", "rotation", "parent", "physics", "mesh", "visible", "profile", "sockets",
-    "on_drag", "weight", "strength", "price", "role",
+    "on_drag", "weight", "strength", "price", "health", "upgrade", "role",
 ];
 
 #[derive(Clone, Debug)]
@@ -30,9 +31,8 @@ pub struct NodeSpec {
     pub variation: Variation,
     pub near: Option<Proximity>,
     pub clear_of: Option<Proximity>,
-    /// Only an entry of a catalogue has one.
-    pub strength: Option<Strength>,
-    pub price: Option<u32>,
+    /// Only an entry of a catalogue has any.
+    pub terms: Terms,
 }
 
 /// The pointer event that a node listens for.
@@ -121,8 +121,7 @@ impl NodeSpec {
             variation: Variation::default(),
             near: None,
             clear_of: None,
-            strength: None,
-            price: None,
+            terms: Terms::default(),
         };
         for entry in document.entries(text, "Node")? {
             match entry.name.to_ascii_lowercase().as_str() {
@@ -138,8 +137,12 @@ impl NodeSpec {
                 "profile" => document.set_fields(Profile::FIELDS, &mut node.profile, entry.value, "Profile")?,
                 "sockets" => node.sockets = document.parse(entry.value)?,
                 "on_drag" => node.on_drag = Some(document.parse(entry.value)?),
-                "strength" => node.strength = Some(document.parse(entry.value)?),
-                "price" => node.price = Some(document.parse(entry.value)?),
+                term @ ("strength" | "price" | "health" | "upgrade") if list != Some("catalogue") => {
+                    return Err(
+                        document.error(text, format!("Only an entry of the `catalogue` has a `{term}`. Remove it."))
+                    );
+                }
+                "strength" | "price" | "health" | "upgrade" => _ = document.set_term(&mut node.terms, &entry)?,
                 "role" => role = Some(document.parse(entry.value)?),
                 "weight" => node.weight = Some(document.parse(entry.value)?),
                 "near" if list == Some("palette") => node.near = Some(document.proximity(&entry)?),
@@ -156,14 +159,8 @@ impl NodeSpec {
         }
         node.profile.role = role.or(node.profile.role);
         node.name = name.ok_or_else(|| document.error(text, "This node has no `name`. Add one."))?;
-        for (field, home, is_set) in [
-            ("weight", "palette", node.weight.is_some()),
-            ("strength", "catalogue", node.strength.is_some()),
-            ("price", "catalogue", node.price.is_some()),
-        ] {
-            if is_set && list != Some(home) {
-                return Err(document.error(text, format!("Only an entry of the `{home}` has a `{field}`. Remove it.")));
-            }
+        if node.weight.is_some() && list != Some("palette") {
+            return Err(document.error(text, "Only an entry of the `palette` has a `weight`. Remove it."));
         }
         node.check().map_err(|message| document.error(text, message))?;
         Ok(node)
@@ -178,9 +175,6 @@ impl NodeSpec {
                 "A `weight` cannot be {weight}. Use a number from 0 to {}.",
                 PaletteEntry::WEIGHTS.end()
             ));
-        }
-        if self.strength.is_some_and(|strength| !(strength.height >= 0.0 && strength.span >= 0.0)) {
-            return Err("A `strength` needs a `height` and a `span` of 0 metres or more.".to_owned());
         }
         let sizes = |sizes: &[f64]| {
             check_finite(sizes.iter().copied())?;

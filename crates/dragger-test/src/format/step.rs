@@ -39,6 +39,7 @@ pub enum Step {
     Hold(String),
     Player(String),
     Request(String, Wish),
+    Damage(String, u32),
     MouseMotion(f64, f64),
     SaveBuild(String),
     LoadBuild(String),
@@ -73,6 +74,14 @@ pub enum Wish {
     Place(String, Triple),
     Move(String, Triple),
     Remove(String),
+}
+
+/// What a player is expected to have.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "A `purse` is a whole number, or a text such as \"40 wood, 5 stone\"")]
+pub enum Purse {
+    OfOneResource(i64),
+    OfEach(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -154,7 +163,7 @@ pub struct Expectation {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pieces: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub purse: Option<i64>,
+    pub purse: Option<Purse>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub refusal: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

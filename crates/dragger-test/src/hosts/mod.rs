@@ -12,6 +12,7 @@ pub use screenshot::screenshot;
 use crate::error::Error;
 use crate::format::{Camera, Scenario};
 use crate::nodes::Nodes;
+use dragger_fyrox::build::{BuildMode, SiteHandle};
 use dragger_fyrox::internal::Loaders;
 use dragger_fyrox::pointer::Input;
 use dragger_fyrox::{Change, Context, Dragger, Preferences, View};
@@ -78,7 +79,13 @@ impl Setup {
 
     fn event_loop(&self) -> Result<Option<EventLoop<()>>, Error> {
         let open = || {
-            EventLoop::new().map_err(|error| {
+            let mut builder = EventLoop::builder();
+            // A `#[test]` is not on the main thread.
+            #[cfg(target_os = "linux")]
+            fyrox::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
+            #[cfg(target_os = "windows")]
+            fyrox::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);
+            builder.build().map_err(|error| {
                 Error::unusable(format!("A window cannot be opened: {error}. Use a display, or xvfb-run."))
             })
         };
@@ -120,6 +127,10 @@ pub trait RunningHost {
     fn set_camera(&mut self, camera: &Camera);
     fn interfaces(&mut self) -> &mut UiContainer;
     fn graphics(&mut self) -> (&mut GraphicsContext, &UiContainer);
+    /// What a game draws straight into its window, beneath its interfaces.
+    fn backdrop(&mut self) -> Option<(&mut GraphicsContext, &mut Scene)> {
+        None
+    }
 
     /// Takes an event as if from the window.
     fn send(&mut self, event: OsEvent);
@@ -151,6 +162,17 @@ pub trait RunningHost {
     fn gameplay_mut(&mut self) -> Option<(&mut Gameplay, &mut Scene)> {
         None
     }
+    /// The scenario's, or that of the site in sight.
+    fn build_mode(&self) -> Option<&BuildMode> {
+        None
+    }
+    fn build_mode_mut(&mut self) -> Option<(&mut BuildMode, &mut Scene)> {
+        None
+    }
+    /// The way to what Dragger's own plugin runs.
+    fn site(&self) -> Option<&SiteHandle> {
+        None
+    }
     fn preferences(&self) -> Preferences;
     fn set_preferences(&mut self, preferences: Preferences);
     fn selection(&self) -> Vec<Handle<Node>>;
@@ -178,8 +200,7 @@ pub trait RunningHost {
 impl dyn RunningHost + '_ {
     fn finish_trees(&mut self) {
         self.dragger().into_iter().for_each(|dragger| dragger.index().finish_trees());
-        let builds = self.gameplay_mut().into_iter().filter_map(|(gameplay, _)| gameplay.build.as_mut());
-        builds.for_each(|build| build.building_mut().index_mut().finish_trees());
+        self.build_mode_mut().into_iter().for_each(|(build, _)| build.building_mut().index_mut().finish_trees());
     }
 
     pub fn nodes(&self) -> Result<Nodes<'_>, Error> {

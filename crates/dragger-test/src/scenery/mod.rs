@@ -15,6 +15,7 @@ use crate::format::{Located, NodeSpec, Physics, Scenario, Shape};
 use crate::isolate::warn;
 use crate::sandbox;
 use builder::Builder;
+use dragger_fyrox::CatalogueEntry;
 use dragger_fyrox::build::Catalogue;
 use dragger_fyrox::internal::Loaders;
 use fyrox::asset::manager::ResourceManager;
@@ -71,9 +72,10 @@ pub fn catalogue(
         let mut builder = Builder::new(Scene::new(), scenario, resources);
         let root = builder.add(&entry.value).map_err(|error| error.at(entry.place(&scenario.document)))?;
         let (prefab, _) = builder.scene.clone_ex(root, false, &mut |_, _| true, &mut |_, _| {}, &mut |_, _, _| {});
-        let catalogue =
-            catalogue.with(&entry.value.name, ModelResource::new_embedded(Model::new(NodeMapping::UseHandles, prefab)));
-        Ok(entry.value.strength.into_iter().fold(catalogue, Catalogue::with_strength))
+        let prefab = ModelResource::new_embedded(Model::new(NodeMapping::UseHandles, prefab));
+        let mut piece = CatalogueEntry::new(&entry.value.name, prefab);
+        piece.terms = entry.value.terms.clone();
+        Ok(catalogue.with_entry(piece))
     })
 }
 

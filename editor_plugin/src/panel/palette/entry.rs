@@ -1,5 +1,6 @@
 //! The name and the values of the entries that are chosen.
 
+use super::terms::TermsForm;
 use crate::palette_models::PaletteModels;
 use crate::panel::control::{Control, Reading};
 use crate::panel::form::Subject;
@@ -9,6 +10,7 @@ use crate::panel::{icons, widgets};
 use crate::viewport;
 use dragger_core::internal::{FieldKind, Value};
 use dragger_core::{Level, Pick};
+use dragger_fyrox::build::Terms;
 use dragger_fyrox::{CatalogueEntry, PaletteEntry, Preferences, Profile, Response, ToolKind};
 use fyrox::core::pool::Handle;
 use fyrox::gui::message::UiMessage;
@@ -32,6 +34,7 @@ pub struct EntryForm {
     tool: ToolKind,
     /// Whether the rest of the rules and of the profile show.
     pub is_open: bool,
+    terms: TermsForm,
     profile: ProfileForm,
 }
 
@@ -53,13 +56,14 @@ impl EntryForm {
         let help = make_simple_tooltip(ctx, "Lists the chosen entries among the favourites.");
         let favourite = widgets::cell("DraggerEntry.favourite").with_width(widgets::ROW_HEIGHT).with_tooltip(help);
         let favourite = ToggleButtonBuilder::new(favourite).with_content(icons::star(ctx)).build(ctx);
-        let help = "Shows where the chosen entries grow, and the rest of the profile that is written on each instance.";
+        let help = "Shows where the chosen entries grow, their prices in a game, and the rest of the profile that is written on each instance.";
         let opener = widgets::toggle(ctx, "DraggerEntry.profile", "More...", help);
         let numbers = [
             widgets::half_row(ctx, "Weight", "How often the chosen entries come up beside others.", weight.root),
             widgets::half_row(ctx, "Scale", "What their size is multiplied by.", scale.root),
         ];
         let rules = RulesForm::new(ctx, "DraggerEntry");
+        let terms = TermsForm::new(ctx);
         let profile = ProfileForm::new(ctx, "DraggerEntry");
         ctx[profile.rest()].set_visibility(false);
         let rows = [
@@ -67,6 +71,7 @@ impl EntryForm {
             profile.description(),
             widgets::pairs(ctx, &numbers),
             rules.root,
+            terms.root,
             profile.rest(),
         ];
         Self {
@@ -79,6 +84,7 @@ impl EntryForm {
             rules,
             tool: ToolKind::Select,
             is_open: false,
+            terms,
             profile,
         }
     }
@@ -104,6 +110,7 @@ impl EntryForm {
         self.rules.show(&entries.iter().map(|entry| entry.pick()).collect::<Vec<Pick>>(), &preferences.settings, ui);
         self.tool = tool;
         self.rules.arrange(tool, self.is_open, ui);
+        self.terms.show(&entries.iter().map(|entry| &entry.terms).collect::<Vec<&Terms>>(), ui);
         self.profile.show(&profiles, ui);
     }
 
@@ -111,6 +118,7 @@ impl EntryForm {
     pub fn opens(&mut self, message: &UiMessage, ui: &UserInterface) -> bool {
         let Some(is_open) = toggled(self.opener, message) else { return false };
         self.is_open = is_open;
+        ui.send(self.terms.root, WidgetMessage::Visibility(is_open));
         ui.send(self.profile.rest(), WidgetMessage::Visibility(is_open));
         self.rules.arrange(self.tool, is_open, ui);
         true
@@ -141,6 +149,8 @@ impl EntryForm {
                 Rule::Near(rule) => entry.near.clone_from(rule),
                 Rule::ClearOf(rule) => entry.clear_of.clone_from(rule),
             });
+        } else if let Some(edit) = self.terms.read(message, ui) {
+            shelf.edit(chosen, preferences, |entry| edit.apply(&mut entry.terms));
         } else if let Some(edit) = self.profile.read(message, ui) {
             let mut models = std::mem::take(&mut preferences.models);
             shelf.edit(chosen, preferences, |entry| {

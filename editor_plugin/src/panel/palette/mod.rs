@@ -4,7 +4,8 @@ mod categories;
 mod entry;
 mod kit;
 mod names;
-mod thumbnail;
+
+mod terms;
 mod tile;
 mod tiles;
 

@@ -1,10 +1,10 @@
 //! One entry's thumbnail and name.
 
-use super::thumbnail;
 use crate::panel::{icons, widgets};
 use dragger_core::internal::words;
 use dragger_fyrox::CatalogueEntry;
 use dragger_fyrox::core::Role;
+use dragger_fyrox::internal::thumbnail;
 use fyrox::core::color::Color;
 use fyrox::core::pool::Handle;
 use fyrox::gui::border::BorderBuilder;

@@ -1,12 +1,12 @@
 //! The palette's thumbnails: which are shown, which are chosen, and which is drawn next.
 
 use super::categories::{Categories, Category};
-use super::thumbnail::Studio;
 use super::tile::{Shot, Tile};
 use crate::interaction_mode::DraggerMode;
 use crate::viewport;
 use dragger_core::Level;
 use dragger_fyrox::core::{Kit, Role};
+use dragger_fyrox::internal::thumbnail::Studio;
 use dragger_fyrox::{Catalogue, CatalogueEntry};
 use fyrox::asset::event::ResourceEvent;
 use fyrox::asset::manager::ResourceManager;
@@ -114,7 +114,13 @@ impl Tiles {
             let shot = Shot { front: front_of(&tile.name, editor).unwrap_or(DVec3::Z), pixels };
             tile.is_checked = true;
             if tile.drawn.replace(shot) != Some(shot) {
-                let picture = self.studio.draw(&tile.prefab, shot.front, pixels, &mut editor.engine);
+                let picture = self.studio.draw(
+                    &tile.prefab,
+                    shot.front,
+                    pixels,
+                    &mut editor.engine.graphics_context,
+                    &editor.engine.resource_manager,
+                );
                 tile.set_picture(picture, editor.engine.user_interfaces.first());
             }
         }

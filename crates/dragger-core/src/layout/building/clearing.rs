@@ -167,7 +167,7 @@ impl Clearing<'_> {
     /// The props in some regions that are no pieces of a kit, from the lowest up, so that a table moves before its cups.
     fn movable<Id: Identity>(&self, level: &dyn Level<Id = Id>, regions: impl IntoIterator<Item = Bounds>) -> Vec<Id> {
         let mut props = props_in(level, regions);
-        props.retain(|&id| loose(level, id).is_some_and(|prop| !prop.is_kit()));
+        props.retain(|&id| loose(level, id).is_some_and(|prop| !prop.is_kit() && !prop.has_sockets()));
         props.sort_by(|&a, &b| level.bounds(a).min.y.total_cmp(&level.bounds(b).min.y));
         props
     }

@@ -46,11 +46,13 @@ impl std::fmt::Display for Role {
 }
 
 impl Role {
-    pub(crate) fn is_a_roof(self) -> bool {
+    /// Whether it is any piece of a roof.
+    pub fn is_a_roof(self) -> bool {
         matches!(self, Self::Roof | Self::RoofCorner | Self::RoofInner | Self::RoofFlat)
     }
 
-    pub(crate) fn is_an_opening(self) -> bool {
+    /// Whether it is a door or a window.
+    pub fn is_an_opening(self) -> bool {
         matches!(self, Self::Door | Self::Window)
     }
 

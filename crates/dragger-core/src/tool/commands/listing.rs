@@ -11,6 +11,8 @@ pub enum Offered {
     WithSelected(usize),
     /// At any time in build mode. Elsewhere the host has a command of its own for it.
     InBuildMode,
+    /// By a game's piece menu.
+    InTheMenu,
 }
 
 /// Whether a player in build mode has a command.
@@ -84,6 +86,10 @@ pub(super) fn on_the_level(name: &'static str, label: &'static str) -> Listing {
 
 pub(super) fn in_build_mode(name: &'static str, label: &'static str) -> Listing {
     Listing { offered: Offered::InBuildMode, ..in_a_stroke(name, label) }
+}
+
+pub(super) fn in_the_menu(name: &'static str, label: &'static str) -> Listing {
+    Listing { offered: Offered::InTheMenu, ..in_a_stroke(name, label) }
 }
 
 impl Listing {

@@ -4,7 +4,7 @@
 //! One with no function is a stroke's own, or the host's. `ask` is what the key does for a command that has arguments.
 
 use super::listing::InGames::{Never, Off};
-use super::listing::{Listing, in_a_stroke, in_build_mode, on_layouts, on_the_level, on_the_selection};
+use super::listing::{Listing, in_a_stroke, in_build_mode, in_the_menu, on_layouts, on_the_level, on_the_selection};
 use super::{Effect, Key, arrange, buildings, commands, layouts, rest, revise};
 use crate::edit::revise::{Axis, Edge};
 use crate::level::{Level, Revision};
@@ -149,4 +149,16 @@ commands! {
     Undo: in_build_mode("undo", "Undo").key("Ctrl+Z").hinted().idle_hint("Undo");
     /// In build mode, makes the last undone edit again.
     Redo: in_build_mode("redo", "Redo").key("Ctrl+Y").idle_hint("Redo");
+    /// In build mode, makes the piece under the pointer into its upgrade.
+    Upgrade: in_build_mode("upgrade", "Upgrade").key("G");
+    /// In build mode, gives the piece under the pointer its health back.
+    Repair: in_build_mode("repair", "Repair").key("F");
+    /// Shows the next page or category of a game's piece menu.
+    NextPage: in_the_menu("next_page", "Next Page").key("Tab");
+    /// Takes the menu's next piece in hand.
+    NextPiece: in_the_menu("next_piece", "Next Piece");
+    /// Takes the one before in hand.
+    PreviousPiece: in_the_menu("previous_piece", "Previous Piece");
+    /// Takes the menu's next tool.
+    NextTool: in_the_menu("next_tool", "Next Tool").key("O");
 }

@@ -1,7 +1,7 @@
 //! What the authority remembers of accepted requests, so that it can tell a true undo from a claim.
 
 use crate::build::protocol::Ticket;
-use crate::build::protocol::{Edit, PiecePose, Ride};
+use crate::build::protocol::{Charge, Edit, PiecePose, Ride};
 use fyrox::fxhash::FxHashMap;
 use std::collections::VecDeque;
 
@@ -13,8 +13,9 @@ pub const MOST_KEPT: usize = 10_000;
 pub struct Reversal<D> {
     pub edit: Edit<D>,
     pub ride: Option<Ride>,
-    /// The whole price changed hands, and not a removal's refund.
-    pub in_full: bool,
+    pub charges: Vec<Charge>,
+    /// The damage that the request left the piece with. With any other, this no longer holds.
+    pub damage: u32,
     /// For an edit that nobody asked for, where it left the piece. No rule is asked about taking it back from there.
     pub followed: Option<Option<PiecePose>>,
 }

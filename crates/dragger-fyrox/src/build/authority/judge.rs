@@ -1,8 +1,8 @@
 //! Judging a request. A ghost and a server both come here, so they cannot disagree about one world.
 
-use super::validate::Item;
+use super::validate::{Item, with_damage_cleared};
 use super::{Asker, Authority, Loaded};
-use crate::build::protocol::{Charge, Payment};
+use crate::build::protocol::{Charge, Payment, Portion};
 use crate::build::protocol::{Edit, Piece, PieceId, PiecePose, Ride};
 use crate::build::protocol::{Fault, Objection, Origin};
 use crate::convert::quat;
@@ -37,8 +37,7 @@ pub struct Ruling<D> {
 
 /// What an undo must know of an edit.
 pub struct Note {
-    /// Its whole price changes hands, and not a removal's refund.
-    pub in_full: bool,
+    pub charges: Vec<Charge>,
     /// Nobody asked for it.
     pub is_consequence: bool,
 }
@@ -60,32 +59,18 @@ impl<D: Clone + Default + 'static> Authority<D> {
                 return Err(Objection::Loaded.into());
             }
         }
-        let rides = self.follow_on(graph, &mut items, &aftermath);
-        // The game's own edits are free, but what collapses is refunded whatever the cause.
-        let charged = items.iter().filter(|item| {
-            matches!(item.edit, Edit::Place(_) | Edit::Remove(_)) && (player.is_some() || item.is_consequence)
-        });
-        let asker = player.and_then(|player| player.name.as_deref());
-        let charges: Vec<Charge> = charged
-            .map(|Item { place, edit, piece, in_full, .. }| Charge {
-                edit: *place,
-                purse: piece.owner.as_deref().or(asker).unwrap_or_default(),
-                prefab: &piece.prefab,
-                is_refund: matches!(edit, Edit::Remove(_)),
-                in_full: *in_full,
-            })
-            .collect();
+        let rides = self.follow_on(graph, &mut items, &aftermath, player.and_then(|player| player.name.as_deref()));
+        let items = with_damage_cleared(items, &self.building);
+        let charges: Vec<Charge> = items.iter().flat_map(|item| item.charges.iter().cloned()).collect();
         let payments = self.cost.as_ref().map_or(Ok(Vec::new()), |cost| cost.bill(&charges, case.reserved))?;
+        let was_not_asked_to_go = |item: &&Item<D>| {
+            matches!(item.edit, Edit::Remove(_))
+                && item.place.is_none_or(|place| matches!(case.edits[place], Edit::Damage(..)))
+        };
+        let note = |item: &Item<D>| Note { charges: item.charges.clone(), is_consequence: item.is_consequence };
         Ok(Ruling {
-            notes: items
-                .iter()
-                .map(|item| Note { in_full: item.in_full, is_consequence: item.is_consequence })
-                .collect(),
-            collapsed: aftermath
-                .collapsed
-                .iter()
-                .filter_map(|node| self.building.present(graph, *self.building.by_node.get(node)?))
-                .collect(),
+            notes: items.iter().map(note).collect(),
+            collapsed: items.iter().filter(was_not_asked_to_go).map(|item| item.piece.clone()).collect(),
             edits: items.into_iter().map(|item| item.edit).chain(rides).collect(),
             payments,
             used: aftermath.standings.iter().filter_map(|standing| standing.used).reduce(f64::max),
@@ -108,19 +93,17 @@ impl<D: Clone + Default + 'static> Authority<D> {
 
     fn rebuild(&self, graph: &Graph, items: &[Item<D>], doubted: &[PieceId]) -> Result<Aftermath<Id>, Unfit> {
         let node = |id: PieceId| self.building.node_or_box(id).filter(|&node| graph.is_valid_handle(node));
-        let put = |Item { piece: Piece { id, prefab, pose, .. }, .. }: &Item<D>| Put {
+        let put = |item @ Item { piece: Piece { id, prefab, pose, .. }, .. }: &Item<D>| Put {
             prefab: prefab.clone(),
             role: self.role_of_prefab(prefab),
             position: pose.point(),
             turn: pose.turn() * self.authored(prefab).1.inverse(),
-            moved: node(*id).map(|node| (node, pose.turn() * quat(graph[node].local_transform().rotation()).inverse())),
+            moved: node(*id)
+                .filter(|_| !item.takes_away())
+                .map(|node| (node, pose.turn() * quat(graph[node].local_transform().rotation()).inverse())),
         };
         let puts = items.iter().filter(|item| item.puts()).map(put).collect();
-        let removed = items
-            .iter()
-            .filter(|item| matches!(item.edit, Edit::Remove(_)))
-            .filter_map(|item| node(item.piece.id))
-            .collect();
+        let removed = items.iter().filter(|item| item.takes_away()).filter_map(|item| node(item.piece.id)).collect();
         self.aftermath(graph, puts, removed, doubted.iter().filter_map(|&id| node(id)).collect())
     }
 
@@ -162,6 +145,7 @@ impl<D: Clone + Default + 'static> Authority<D> {
         graph: &Graph,
         items: &mut Vec<Item<D>>,
         Aftermath { standings, dropped, collapsed }: &Aftermath<Id>,
+        asker: Option<&str>,
     ) -> Vec<Edit<D>> {
         let mut bases: FxHashMap<usize, Target<Id>> = FxHashMap::default();
         standings
@@ -176,7 +160,11 @@ impl<D: Clone + Default + 'static> Authority<D> {
             else {
                 continue;
             };
-            let (from, mut edit) = (Some(piece.pose), Edit::Remove(piece.id));
+            // What collapses is refunded whatever the cause.
+            let (purse, health) =
+                (piece.owner.as_deref().or(asker), self.building.health_left(piece.id).unwrap_or(1.0));
+            let refund = Charge::new(None, purse.unwrap_or_default(), &piece.prefab, Portion::Salvage(health));
+            let (from, mut edit) = (piece.pose, Edit::Remove(piece.id));
             if let Some((pivot, holder)) = fall {
                 piece.pose.position = (piece.pose.point() + pivot
                     - crate::convert::point(graph[node].global_position()))
@@ -185,15 +173,8 @@ impl<D: Clone + Default + 'static> Authority<D> {
                 edit = Edit::Move(piece.id, piece.pose);
                 holders.push(holder);
             }
-            items.push(Item {
-                place: None,
-                edit,
-                piece,
-                from,
-                in_full: false,
-                is_reversal: false,
-                is_consequence: true,
-            });
+            let charges = Vec::from_iter(fall.is_none().then_some(refund));
+            items.push(Item { charges, ..Item::consequence(edit, piece, from) });
         }
         let ride = |(Item { piece, .. }, holder): (&Item<D>, Option<Target<Id>>)| {
             let Target::Prop(holder) = holder? else { return None };

@@ -14,7 +14,7 @@ pub(crate) use catching_up::Progress;
 pub use support::Holder;
 
 use crate::build::protocol::{
-    Accepted, Cost, Edit, Fault, Objection, Origin, Payment, PieceId, Player, Refused, Request, Ride, VERSION,
+    Accepted, Charge, Cost, Edit, Fault, Objection, Origin, Payment, PieceId, Player, Refused, Request, Ride, VERSION,
 };
 use crate::build::world::Building;
 use crate::scene::index::{Filter, Targets};
@@ -315,7 +315,9 @@ impl<D: Clone + Default + 'static> Authority<D> {
         for ((inverse, ride), note) in inverses.into_iter().zip(rides).zip(notes) {
             let Ok(edit) = inverse else { continue };
             let followed = note.is_consequence.then(|| self.building.piece(edit.piece()).map(|piece| piece.pose));
-            reversals.push(Reversal { edit, ride, in_full: note.in_full, followed });
+            let (charges, damage) =
+                (note.charges.iter().map(Charge::reversed).collect(), self.building.damage(edit.piece()));
+            reversals.push(Reversal { edit, ride, charges, damage, followed });
         }
         let inverses = reversals.iter().map(|reversal| reversal.edit.clone()).collect();
         if asker.player().is_some() {

@@ -80,6 +80,8 @@ impl<D: Clone + Default + 'static> Authority<D> {
                 Edit::Place(_) => Intent::Place,
                 Edit::Move(..) => Intent::Move,
                 Edit::SetData(..) => Intent::Change,
+                Edit::Upgrade(..) => Intent::Upgrade,
+                Edit::Repair(_) | Edit::Damage(..) => Intent::Repair,
                 _ => Intent::Remove,
             };
             let placement = standing.and_then(|standing| standing.step.placement());

@@ -22,6 +22,10 @@ pub enum Intent {
     Remove,
     /// Replace the game's value for a piece.
     Change,
+    /// Make a piece into the prefab that the proposal names.
+    Upgrade,
+    /// Give a piece its health back.
+    Repair,
 }
 
 /// What a [`Rule`] judges.
@@ -172,7 +176,7 @@ impl Rule for BuildArea {
     }
 }
 
-/// Only a piece's owner may move or remove it. Every authority starts with this rule.
+/// Only a piece's owner may move, upgrade or remove it. Every authority starts with this rule.
 ///
 /// A piece with no owner is anybody's, unless the hosting player has no name: then it is theirs.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -180,7 +184,9 @@ pub struct Ownership;
 
 impl Rule for Ownership {
     fn check(&self, proposal: &Proposal) -> Result<(), String> {
-        if proposal.intent == Intent::Place || proposal.owner == proposal.player.name.as_deref() {
+        if matches!(proposal.intent, Intent::Place | Intent::Repair)
+            || proposal.owner == proposal.player.name.as_deref()
+        {
             return Ok(());
         }
         match proposal.owner {

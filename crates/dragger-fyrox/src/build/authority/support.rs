@@ -56,7 +56,7 @@ impl<D: Clone + Default + 'static> Authority<D> {
     }
 
     pub(crate) fn role_of_prefab(&self, name: &str) -> Role {
-        let strength = self.building.catalogue().entry(name).and_then(|entry| entry.strength);
+        let strength = self.building.catalogue().entry(name).and_then(|entry| entry.terms.strength);
         strength.filter(|_| self.has_strength).map_or(Role::Loose, Role::Bearing)
     }
 

@@ -61,7 +61,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
 
     /// Asks for the game's own edits on the player's behalf, as one undo step.
     pub fn ask(&mut self, graph: &Graph, edits: Vec<Edit<D>>) -> bool {
-        self.send(Origin::Game, edits, graph).inspect_err(|fault| self.notify(&fault.objection.to_string())).is_ok()
+        self.ask_as(Origin::Game, edits, graph)
     }
 
     /// Does what an action's key does, if that is enabled. [`Action::Confirm`] is a click.

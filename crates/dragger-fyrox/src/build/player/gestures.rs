@@ -1,14 +1,15 @@
 //! What buttons, keys and fingers do in build mode.
 
+use super::hand::ARMS_LENGTH;
 use super::history::Travel;
 use super::{BuildMode, Pointed};
 use crate::build::authority::rules::Intent;
 use crate::build::protocol::Origin;
-use crate::input::{Action, Input, Motion, Order};
+use crate::input::{Action, Input, Motion, Order, PointerType};
 use crate::scene::Id;
 use crate::workbench::Keystroke;
-use dragger_core::internal::{Button, Offered, Release};
-use dragger_core::{Command, Effect, Ghost, Phase};
+use dragger_core::internal::{Button, Clicks, Offered, Release};
+use dragger_core::{Command, Effect, Ghost, Phase, View};
 use fyrox::scene::graph::Graph;
 
 impl<D: Clone + Default + 'static> BuildMode<D> {
@@ -19,9 +20,13 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
             return true;
         }
         let (is_idle, has_load) = (!self.is_busy(), self.can_flip_load());
+        let [can_upgrade, can_repair] =
+            [Action::Upgrade, Action::Repair].map(|action| is_idle && self.has_use_for(action));
         let own = |action: Action| match action.listing().offered {
-            Offered::InBuildMode => true,
-            _ if matches!(action, Action::StoreyDown | Action::StoreyUp | Action::DropWalls) => true,
+            _ if action == Action::Upgrade => can_upgrade,
+            _ if action == Action::Repair => can_repair,
+            Offered::InBuildMode | Offered::WithSelected(0) => true,
+            Offered::InTheMenu => false,
             Offered::WithSelected(_) => is_idle,
             Offered::InAStroke if action == Action::Confirm => !is_idle,
             Offered::InAStroke => action == Action::LeaveLoad && has_load,
@@ -31,6 +36,9 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         let decisive = order.is_some() || motion.is_some_and(|motion| !matches!(motion, Motion::Moved { .. }));
         if decisive {
             self.solve(graph);
+        }
+        if order.is_some() {
+            self.clicks = Clicks::default();
         }
         let consumed = motion.is_some_and(|motion| self.follow(motion, graph))
             | order.map(|order| self.obey(order, graph)).is_some();
@@ -65,6 +73,13 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
             }
             Motion::Pressed(button) if is_finger(button) || button == Button::Primary => {
                 self.finger = Some(button).filter(|&button| is_finger(button));
+                let click_action = self.click_action.filter(|_| !holding && self.bench.tool.is_none());
+                if (self.holds_new() || click_action.is_some()) && self.is_a_second_click(threshold) {
+                    return true;
+                } else if let Some(action) = click_action {
+                    self.perform(graph, action);
+                    return true;
+                }
                 let picked_up = !holding && self.bench.tool.is_none() && self.pick_up_pointed(graph);
                 // A finger aims while it is down, and places when it lifts.
                 if self.hand.is_some() && holding && !is_finger(button) {
@@ -99,6 +114,23 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         holding || self.is_busy()
     }
 
+    /// Notes a press, and says whether it only completes a double click of the mouse.
+    fn is_a_second_click(&mut self, threshold: f64) -> bool {
+        let (view, pointer) = (self.camera(), &self.bench.devices.pointer);
+        let Some(pixel) = pointer.position(&view).filter(|_| pointer.kind == Some(PointerType::Mouse)) else {
+            return false;
+        };
+        // Under a crosshair, it is the camera that moves between two clicks.
+        let sees_the_same = |then: View| {
+            let point = then.ray(pixel).origin + then.ray(pixel).direction * ARMS_LENGTH;
+            view.project(point).is_some_and(|now| now.distance(pixel) <= threshold)
+        };
+        if !self.clicked_through.replace(view).is_some_and(sees_the_same) {
+            self.clicks = Clicks::default();
+        }
+        self.clicks.click(pixel, self.clock, threshold)
+    }
+
     pub(crate) fn obey(&mut self, order: Order, graph: &mut Graph) {
         let is_busy = self.is_busy();
         match order {
@@ -107,6 +139,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
             Order::Act(Action::Confirm) if !is_busy => _ = self.pick_up_pointed(graph),
             Order::Act(Action::Confirm) if !self.bench.takes(Action::Confirm) => self.confirm(graph),
             Order::Act(Action::Remove) => self.remove_at_hand(graph),
+            Order::Act(action @ (Action::Upgrade | Action::Repair)) => self.ask_for_upkeep(action, graph),
             Order::Act(action @ (Action::StoreyDown | Action::StoreyUp | Action::DropWalls)) => {
                 if let Err(reason) = self.bench.section.change(action, &self.authority.level(graph)) {
                     self.notify(reason);
@@ -122,7 +155,10 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
                 self.steer(order, graph);
             }
             // The ghost shows why already.
-            Order::Act(Action::Stamp) if self.holds_new() && self.refusal.is_some() => {}
+            Order::Act(Action::Stamp) if self.holds_new() && self.refusal.is_some() => {
+                self.refusal.clone().into_iter().for_each(|reason| self.refuse(&reason));
+                self.notice = None;
+            }
             _ if is_busy => self.steer(order, graph),
             Order::Act(action) if self.bench.takes(action) => self.steer(order, graph),
             Order::Act(Action::Stamp | Action::Eyedropper) => self.take_another(graph),
@@ -186,7 +222,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
                 self.put_a_price_on(&plan.steps.iter().flat_map(Ghost::of).collect::<Vec<Ghost<Id>>>());
             }
             match self.refusal.take() {
-                Some(refusal) => self.notify(&refusal),
+                Some(refusal) => self.refuse(&refusal),
                 None => _ = self.request_as(self.origin(), plan, graph),
             }
             self.put_away(graph);

@@ -16,7 +16,7 @@ use fyrox::scene::base::Base;
 use fyrox::scene::graph::Graph;
 
 /// How far from the camera a piece floats while there is nothing to rest on, in metres.
-const ARMS_LENGTH: f64 = 6.0;
+pub const ARMS_LENGTH: f64 = 6.0;
 
 /// The ghosts that stand in for the pieces in hand. They end through [`put_away`](Self::put_away).
 pub struct StandIns {
@@ -89,6 +89,11 @@ impl StandIns {
     /// The built pieces that are being moved.
     pub fn moving(&self) -> impl Iterator<Item = PieceId> {
         self.ghosts.iter().filter_map(|ghost| ghost.moving)
+    }
+
+    /// The prefabs of those that stand in for no built piece.
+    pub fn new_prefabs(&self) -> impl Iterator<Item = &str> {
+        self.ghosts.iter().filter(|ghost| ghost.moving.is_none()).map(|ghost| ghost.prefab.as_str())
     }
 
     pub fn set_tint(&mut self, color: Option<Color>, graph: &mut Graph) {

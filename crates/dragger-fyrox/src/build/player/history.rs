@@ -170,7 +170,7 @@ impl<D: Clone> RequestHistory<D> {
     }
 
     /// Forgets what somebody else's edits have made it wrong to take back: everything about a piece that
-    /// came or went, and otherwise edits of the same kind.
+    /// came, went or was damaged, and otherwise edits of the same kind.
     pub fn overtaken_by(&mut self, edits: &[Edit<D>]) {
         let kind = |edit: &Edit<D>| matches!(edit, Edit::Move(..) | Edit::SetData(..)).then(|| discriminant(edit));
         let others = edits.iter().filter(|edit| !matches!(edit, Edit::Ride(..)));

@@ -1,7 +1,8 @@
 //! What build mode shows beside the ghost.
 
 use super::BuildMode;
-use crate::build::protocol::{PieceId, PiecePose};
+use super::upkeep::Quote;
+use crate::build::protocol::{Payment, PieceId, PiecePose};
 use crate::convert::{point, vector3};
 use crate::input::{Action, PointerType};
 use crate::scene::Id;
@@ -31,12 +32,13 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
             _ if self.holds_new() => "Place",
             (Some(_), _) => "Put Down",
             (None, true) => "Confirm",
-            (None, false) => "Move",
+            (None, false) => self.click_action.map_or("Move", Action::label),
         };
         let page: Vec<Action> = Action::ALL.iter().copied().filter(|&action| self.is_hinted(action)).collect();
         let button = match self.bench.devices.pointer.kind {
             Some(PointerType::Pad) => "A",
             Some(PointerType::Touch) if self.is_busy() => "Lift Finger",
+            Some(PointerType::Touch) if self.click_action.is_some() => "Tap",
             Some(PointerType::Touch) => "Drag",
             Some(PointerType::Wand) => "Trigger",
             _ => "Click",
@@ -52,17 +54,21 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         let notice =
             self.notice.as_ref().map(|notice| &notice.text).filter(|&text| Some(text) != self.refusal.as_ref());
         let strength = self.strength_left.map(|left| format!("Strength {:.0}%", left * 100.0));
-        let (price, storey) = (self.price(), self.bench.section.note());
-        let pointed = self
-            .highlight
-            .as_ref()
-            .and_then(|shown| self.building().piece(shown.piece.0))
-            .map(|piece| piece.prefab.as_str());
+        let (price, storey) = (in_words(&self.price), self.bench.section.note());
+        let health = self.pointed_at.and_then(|piece| self.building().health_left(piece)).filter(|left| *left < 1.0);
+        let health = health.map(|left| format!("Health {:.0}%", (left * 100.0).clamp(1.0, 99.0)));
+        let quote = self.quote.as_ref().map(|Quote { action, outcome }| match outcome {
+            Ok(payments) if payments.is_empty() => format!("{}: free", action.label()),
+            Ok(payments) => format!("{}: {}", action.label(), in_words(payments)),
+            Err(objection) => format!("{}: {objection}", action.label()),
+        });
         let typed = self.bench.typed_note();
         let parts = [
-            self.in_hand().or(pointed),
+            self.named_in_the_readout(),
             Some(price.as_str()),
             strength.as_deref(),
+            health.as_deref(),
+            quote.as_deref(),
             Some(labels.as_str()),
             typed.as_deref(),
             storey.as_deref(),
@@ -74,18 +80,12 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         HudState { readout, cursor, alert: self.refusal.is_some(), ..state }
     }
 
-    /// What a click or a release would cost.
-    fn price(&self) -> String {
-        let in_hand = self.hand.iter().flat_map(|hand| &hand.ghosts).filter(|ghost| ghost.moving.is_none());
-        let prefabs = in_hand.map(|ghost| &ghost.prefab).chain(&self.priced).map(String::as_str);
-        let amounts: Vec<String> = match (&self.payments, self.authority.cost()) {
-            (Some(net), _) => net.iter().map(|payment| format!("{} {}", -payment.amount, payment.resource)).collect(),
-            (None, Some(cost)) => {
-                cost.price_of(prefabs).iter().map(|(resource, amount)| format!("{amount} {resource}")).collect()
-            }
-            (None, None) => Vec::new(),
+    /// What is in hand, or else the piece under the pointer if there is anything to say of it.
+    pub(crate) fn named_in_the_readout(&self) -> Option<&str> {
+        let is_told_of = |&piece: &PieceId| {
+            self.strength_left.is_some() || self.quote.is_some() || self.building().damage(piece) > 0
         };
-        amounts.join(", ")
+        self.in_hand().or_else(|| Some(&self.building().piece(self.pointed_at.filter(is_told_of)?)?.prefab))
     }
 
     /// What a game has switched on is always among them.
@@ -97,6 +97,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
             // A click does the same.
             Action::Stamp if self.holds_new() => false,
             Action::LeaveLoad => self.can_flip_load(),
+            Action::Upgrade | Action::Repair => self.has_use_for(action),
             _ if !is_busy => listing.offered != Offered::InAStroke && (listing.idle_hint.is_some() || is_extra),
             _ => {
                 (self.bench.takes(action) || listing.offered == Offered::InBuildMode) && (listing.is_hinted || is_extra)
@@ -111,9 +112,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
 
     /// With empty hands, tints the piece under the pointer by the strength that it has left.
     pub(crate) fn highlight_pointed(&mut self, graph: &mut Graph) {
-        let piece = (self.authority.has_strength && self.bench.preview().is_none())
-            .then(|| self.pointed_piece(graph))
-            .flatten();
+        let piece = self.pointed_at.filter(|_| self.authority.has_strength);
         let left = piece.and_then(|piece| self.authority.strength_left(graph, piece));
         let piece =
             piece.filter(|_| left.is_some()).and_then(|piece| Some((piece, self.building().pose(graph, piece)?)));
@@ -147,4 +146,12 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         graph.update_hierarchical_data_for_descendants(node);
         Some(Highlight { piece, node, material })
     }
+}
+
+/// What is paid, and then what comes back.
+fn in_words(payments: &[Payment]) -> String {
+    let (paid, refunded): (Vec<&Payment>, Vec<&Payment>) = payments.iter().partition(|payment| payment.amount <= 0);
+    let paid = paid.iter().map(|Payment { amount, resource, .. }| format!("{} {resource}", amount.unsigned_abs()));
+    let refunded = refunded.iter().map(|Payment { amount, resource, .. }| format!("{amount} {resource} back"));
+    paid.chain(refunded).collect::<Vec<String>>().join(", ")
 }

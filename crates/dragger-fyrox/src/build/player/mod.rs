@@ -1,6 +1,7 @@
 //! One player's hands: from input to requests, and from answers to what is shown.
 
 mod control;
+mod devices;
 mod gestures;
 mod hand;
 mod history;
@@ -10,6 +11,7 @@ mod pending;
 mod picking;
 mod plans;
 mod tools;
+mod upkeep;
 
 use crate::build::authority::judge::describe;
 use crate::build::authority::rules::Rule;
@@ -23,7 +25,7 @@ use crate::scene::Id;
 use crate::show::ghosts::Ghosts;
 use crate::show::tint;
 use crate::workbench::{Situation, Workbench};
-use dragger_core::internal::{Button, Captures, InGames, OpeningStroke};
+use dragger_core::internal::{Button, Captures, Clicks, InGames, OpeningStroke};
 use dragger_core::{Lens, Phase, Placement, Step, Tone, View};
 use fyrox::core::log::Log;
 use fyrox::core::pool::Handle;
@@ -36,6 +38,7 @@ use hand::{StandIns, Wanted};
 use history::RequestHistory;
 use hud::Highlight;
 use pending::Pending;
+use upkeep::Quote;
 
 /// How long a refusal of something that is no longer in hand stays on screen, in seconds.
 const NOTICE: f64 = 2.5;
@@ -82,10 +85,8 @@ pub struct BuildMode<D = ()> {
     hand: Option<StandIns>,
     /// Of a stroke that has nothing in hand.
     ghosts: Ghosts,
-    /// The prefabs that such a stroke would build.
-    priced: Vec<String>,
-    /// The net price of what is in hand, while it would replace another piece.
-    payments: Option<Vec<Payment>>,
+    /// What a click or a release would cost.
+    price: Vec<Payment>,
     /// Why what is in hand may not go where it is.
     refusal: Option<String>,
     notice: Option<Notice>,
@@ -95,6 +96,26 @@ pub struct BuildMode<D = ()> {
     /// Of what is in hand, or else under the pointer.
     strength_left: Option<f64>,
     highlight: Option<Highlight>,
+    /// The piece under the pointer, while the hands are empty.
+    pointed_at: Option<PieceId>,
+    quote: Option<Quote>,
+    click_action: Option<Action>,
+    /// The latest click that built or changed something, and the camera that it was made through.
+    clicks: Clicks,
+    clicked_through: Option<View>,
+    attempts: Attempts,
+}
+
+/// What the player has last tried to do, which explains a failed test.
+#[derive(Clone, Debug, Default)]
+#[allow(missing_docs, reason = "internal")]
+pub struct Attempts {
+    pub count: usize,
+    /// Whether the latest was refused.
+    pub is_refused: bool,
+    pub last_refusal: Option<String>,
+    /// The name of what was last put down, and where.
+    pub last_placed: Option<(String, Placement<Id>)>,
 }
 
 struct Notice {
@@ -146,8 +167,7 @@ impl<D: Clone + Default + 'static> From<Authority<D>> for BuildMode<D> {
             finger: None,
             hand: None,
             ghosts: Ghosts::default(),
-            priced: Vec::new(),
-            payments: None,
+            price: Vec::new(),
             refusal: None,
             notice: None,
             history: RequestHistory::default(),
@@ -155,6 +175,12 @@ impl<D: Clone + Default + 'static> From<Authority<D>> for BuildMode<D> {
             held: Held::default(),
             strength_left: None,
             highlight: None,
+            pointed_at: None,
+            quote: None,
+            click_action: None,
+            clicks: Clicks::default(),
+            clicked_through: None,
+            attempts: Attempts::default(),
         }
     }
 }
@@ -239,7 +265,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
     pub fn put_away(&mut self, graph: &mut Graph) {
         self.bench.end();
         self.ghosts.clear(graph);
-        (self.refusal, self.strength_left, self.held, self.priced, self.payments) = Default::default();
+        (self.refusal, self.strength_left, self.held, self.price) = Default::default();
         if let Some(hand) = self.hand.take() {
             hand.put_away(graph, &mut self.authority.building);
         }
@@ -283,12 +309,44 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         if self.bench.phase() == Some(Phase::Done) {
             self.confirm(graph);
         }
+        let is_idle = self.bench.preview().is_none();
+        self.pointed_at = is_idle.then(|| self.pointed_piece(graph)).flatten();
+        self.quote = self.quote(graph);
         self.highlight_pointed(graph);
     }
 
     /// Shows the player a line for a moment.
     pub fn notify(&mut self, text: &str) {
-        self.notice = Some(Notice { text: text.to_owned(), until: self.clock + NOTICE });
+        self.notify_for(text, NOTICE);
+    }
+
+    pub(crate) fn notify_for(&mut self, text: &str, seconds: f64) {
+        self.notice = Some(Notice { text: text.to_owned(), until: self.clock + seconds });
+    }
+
+    /// What takes the place of an update while nobody builds.
+    pub(crate) fn rest(&mut self, graph: &mut Graph, seconds: f64) {
+        self.put_away(graph);
+        self.history.pass_time(seconds);
+        self.answer_own_requests(graph);
+        self.authority.building.update(graph);
+        if let Ok(avatar) = graph.try_get_node(self.avatar) {
+            self.player.position = crate::convert::point(avatar.global_position());
+        }
+        self.pointed_at = None;
+        self.highlight_pointed(graph);
+    }
+
+    /// The same for the reason why something that the player has asked for is not done.
+    fn refuse(&mut self, reason: &str) {
+        self.notify(reason);
+        self.attempts.count += 1;
+        (self.attempts.is_refused, self.attempts.last_refusal) = (true, Some(reason.to_owned()));
+    }
+
+    #[doc(hidden)]
+    pub fn attempts(&self) -> &Attempts {
+        &self.attempts
     }
 
     /// How many requests can be undone.
@@ -324,6 +382,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
             (None, _) => {}
         }
         let is_early = !self.building().has_joinery;
+        self.clicks = Clicks::default();
         (self.hand, self.held) = (Some(stand_ins), Held { is_early, ..held });
         self.solve(graph);
         Ok(())
@@ -376,7 +435,8 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         if let (Some(hand), Some(placement)) = (&mut self.hand, self.bench.placement()) {
             hand.transaction.show(&placement.poses, graph);
         }
-        (self.refusal, self.strength_left, self.payments) = (None, None, None);
+        (self.refusal, self.strength_left) = (None, None);
+        self.price = self.price_of(self.hand.iter().flat_map(StandIns::new_prefabs));
         let is_changed = |placement: &&Placement<Id>| self.hand.is_some() || !self.is_as_built(placement, graph);
         if let Some(plan) = self.bench.placement().filter(is_changed).and_then(|_| self.bench.plan()) {
             let plan = plans::feasible(plan);
@@ -387,7 +447,9 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
                         self.strength_left = ruling.used.map(|used| (1.0 - used).max(0.0));
                         let replaces =
                             plan.steps.iter().any(|step| matches!(step, Step::Add { replaces: Some(_), .. }));
-                        self.payments = replaces.then_some(ruling.payments);
+                        if replaces {
+                            self.price = ruling.payments;
+                        }
                     }
                     Err(fault) => self.refusal = Some(fault.objection.to_string()),
                 }

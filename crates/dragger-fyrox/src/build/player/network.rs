@@ -40,6 +40,12 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         self.decide(&mut scene.graph, Asker::Game, request)
     }
 
+    /// Takes points from a piece's health, as the game's own request. With none left, it is destroyed and nothing is refunded.
+    pub fn damage(&mut self, scene: &mut Scene, piece: PieceId, points: u32) -> Result<Accepted<D>, Refused> {
+        let points = i32::try_from(points).unwrap_or(i32::MAX);
+        self.impose(scene, Request::new(Origin::Game, vec![Edit::Damage(piece, points)]))
+    }
+
     /// [`Authority::ground_changed`](crate::build::Authority::ground_changed), likewise.
     pub fn ground_changed(&mut self, scene: &mut Scene, region: &Bounds) -> Option<Accepted<D>> {
         let accepted = self.as_the_world_is(&mut scene.graph, |mode, graph| mode.authority.let_fall(graph, region))?;
@@ -92,7 +98,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
             Origin::Redo(_) => "Cannot redo: ",
             _ => "",
         };
-        self.notify(&format!("{what}{refused}{}", if is_dropped { ". That step is passed over" } else { "" }));
+        self.refuse(&format!("{what}{refused}{}", if is_dropped { ". That step is passed over" } else { "" }));
         self.history.resume();
     }
 
@@ -139,7 +145,9 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
     /// Empties the hand if some edits move or remove what is in it.
     fn let_go_of(&mut self, graph: &mut Graph, edits: &[Edit<D>]) {
         let moving: FxHashSet<PieceId> = self.hand.iter().flat_map(StandIns::moving).collect();
-        if edits.iter().any(|edit| !matches!(edit, Edit::SetData(..)) && moving.contains(&edit.piece())) {
+        if edits.iter().any(|edit| {
+            !matches!(edit, Edit::SetData(..) | Edit::Damage(..) | Edit::Repair(_)) && moving.contains(&edit.piece())
+        }) {
             self.put_away(graph);
         }
     }

@@ -6,7 +6,6 @@ use crate::build::protocol::Ticket;
 use crate::build::protocol::{Edit, PiecePose};
 use crate::build::world::Building;
 use crate::scene::Id;
-
 use crate::scene::props::subtree;
 use crate::show::tint::Tint;
 use fyrox::core::color::Color;

@@ -38,7 +38,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         let mut left = self.authority.load(graph, &pieces);
         match self.authority.loaded() {
             Loaded::Refuse if !left.is_empty() => {
-                self.notify(&Objection::Loaded.to_string());
+                self.refuse(&Objection::Loaded.to_string());
                 return false;
             }
             Loaded::Carry if with_load => {
@@ -80,7 +80,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
             return false;
         }
         let edits = doomed.iter().map(|pointed| Edit::Remove(pointed.piece)).collect();
-        self.send(Origin::Click, edits, graph).inspect_err(|fault| self.notify(&fault.objection.to_string())).is_ok()
+        self.ask_as(Origin::Click, edits, graph)
     }
 
     /// Whether there are any, and the rules allow each. If they do not, the player is told.
@@ -91,7 +91,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
             true => Err("Waiting for an answer".to_owned()),
             false => self.ask_about(intent, pointed, graph),
         });
-        verdict.inspect_err(|reason| self.notify(reason)).is_ok() && !pieces.is_empty()
+        verdict.inspect_err(|reason| self.refuse(reason)).is_ok() && !pieces.is_empty()
     }
 
     fn ask_about(&self, intent: Intent, Pointed { piece, point }: Pointed, graph: &Graph) -> Result<(), String> {

@@ -51,7 +51,13 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
             }
         }
         if let Some(skipped) = plan.skipped.last() {
-            self.notify(&describe(&skipped.refusal, graph));
+            self.refuse(&describe(&skipped.refusal, graph));
+        }
+        if let Some((step, placement)) = plan.steps.iter().rev().find_map(|step| Some((step, step.placement()?))) {
+            let of_its_root = || Some(self.subject(placement.poses.first()?.id)?.prefab);
+            let name =
+                if let Step::Add { prefab: Some(prefab), .. } = step { Some(prefab.as_str()) } else { of_its_root() };
+            self.attempts.last_placed = Some((name.unwrap_or_default().to_owned(), placement.clone()));
         }
         plan
     }
@@ -92,8 +98,13 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         self.authority.judge(graph, &case)
     }
 
+    /// Sends some edits, or shows why the authority would refuse them.
+    pub(super) fn ask_as(&mut self, origin: Origin, edits: Vec<Edit<D>>, graph: &Graph) -> bool {
+        self.send(origin, edits, graph).inspect_err(|fault| self.refuse(&fault.objection.to_string())).is_ok()
+    }
+
     /// Puts some edits in the outbox, unless the authority would refuse them.
-    pub(super) fn send(&mut self, origin: Origin, mut edits: Vec<Edit<D>>, graph: &Graph) -> Result<(), Fault> {
+    fn send(&mut self, origin: Origin, mut edits: Vec<Edit<D>>, graph: &Graph) -> Result<(), Fault> {
         if edits.is_empty() {
             return Ok(());
         }
@@ -101,6 +112,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         let own: FxHashSet<PieceId> = edits.iter().map(Edit::piece).collect();
         edits.extend(ruling.edits.into_iter().filter(|edit| matches!(edit, Edit::Ride(id, _) if own.contains(id))));
         self.history.ask(Request::new(origin, edits), ruling.payments);
+        (self.attempts.count, self.attempts.is_refused) = (self.attempts.count + 1, false);
         Ok(())
     }
 

@@ -1,8 +1,7 @@
 //! Runs of walls, floors and rooms. Each stroke has a running price, and is one request.
 
 use super::BuildMode;
-use crate::build::protocol::Charge;
-use crate::build::protocol::Payment;
+use crate::build::protocol::{Charge, Payment, Portion};
 use dragger_core::internal::Liveness;
 use dragger_core::{Ghost, Phase, Tone, Tool};
 use fyrox::core::pool::Handle;
@@ -24,7 +23,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
     pub(super) fn take_up_tool(&mut self, graph: &mut Graph) {
         if self.bench.preview().is_none() {
             self.ghosts.clear(graph);
-            (self.refusal, self.priced) = Default::default();
+            (self.refusal, self.price) = Default::default();
             if self.bench.tool.as_ref().is_some_and(|tool| tool.hovers()) {
                 self.with_bench(graph, &[], |bench, now| bench.take_up_tool(now));
             }
@@ -47,17 +46,28 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
 
     /// Works out what some ghosts would cost, and refuses them all if the player cannot pay.
     pub(super) fn put_a_price_on(&mut self, ghosts: &[Ghost<Handle<Node>>]) {
-        self.priced = ghosts
-            .iter()
-            .filter(|ghost| ghost.tone != Tone::Refused)
-            .filter_map(|ghost| ghost.prefab.clone())
-            .collect();
-        let purse = self.player.name.as_deref().unwrap_or_default();
-        let charge = |prefab| Charge { edit: None, purse, prefab, is_refund: false, in_full: true };
-        let charges: Vec<Charge> = self.priced.iter().map(String::as_str).map(charge).collect();
+        let prefabs =
+            || ghosts.iter().filter(|ghost| ghost.tone != Tone::Refused).filter_map(|ghost| ghost.prefab.as_deref());
+        self.price = self.price_of(prefabs());
+        let charges: Vec<Charge> =
+            prefabs().map(|prefab| Charge::new(None, self.purse(), prefab, Portion::Whole)).collect();
         if let Some(fault) = self.authority.cost().and_then(|cost| cost.bill(&charges, &self.reserved()).err()) {
             self.refusal = Some(fault.objection.to_string());
         }
+    }
+
+    /// The name of the player's purse.
+    pub(crate) fn purse(&self) -> &str {
+        self.player.name.as_deref().unwrap_or_default()
+    }
+
+    pub(super) fn price_of<'a>(&self, prefabs: impl Iterator<Item = &'a str>) -> Vec<Payment> {
+        let payment = |(resource, amount): (&str, u64)| Payment {
+            purse: self.purse().to_owned(),
+            resource: resource.to_owned(),
+            amount: 0_i64.saturating_sub_unsigned(amount),
+        };
+        self.authority.cost().map(|cost| cost.price_of(prefabs)).into_iter().flatten().map(payment).collect()
     }
 
     /// What the requests that have no answer yet will cost.

@@ -1,4 +1,5 @@
 use super::messages::{Fault, Objection};
+use crate::scene::catalogue::Catalogue;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -17,8 +18,11 @@ pub struct Cost {
     prices: BTreeMap<String, BTreeMap<String, u32>>,
     /// The share of a price that removing a piece does not give back.
     loss: f64,
-    purses: BTreeMap<String, BTreeMap<String, i64>>,
+    pub(crate) purses: Purses,
 }
+
+/// Each player's amount of each resource.
+pub(crate) type Purses = BTreeMap<String, BTreeMap<String, i64>>;
 
 /// A change to one purse.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,15 +36,37 @@ pub struct Payment {
     pub amount: i64,
 }
 
-/// A piece that comes or goes.
-pub(crate) struct Charge<'a> {
+/// A part of a prefab's price that changes hands.
+#[derive(Clone)]
+pub(crate) struct Charge {
     /// Its edit's place in the request.
     pub edit: Option<usize>,
-    pub purse: &'a str,
-    pub prefab: &'a str,
+    pub purse: String,
+    pub prefab: String,
+    pub portion: Portion,
     pub is_refund: bool,
-    /// For the whole price, and not what a removal gives.
-    pub in_full: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Portion {
+    Whole,
+    /// What a removal gives for a piece that has this share of its health.
+    Salvage(f64),
+    /// What it takes to mend this share of its health.
+    Repair(f64),
+}
+
+impl Charge {
+    /// The owner of a purse pays, unless the portion is salvage.
+    pub fn new(edit: Option<usize>, purse: &str, prefab: &str, portion: Portion) -> Self {
+        let is_refund = matches!(portion, Portion::Salvage(_));
+        Self { edit, purse: purse.to_owned(), prefab: prefab.to_owned(), portion, is_refund }
+    }
+
+    /// The one that takes it back exactly.
+    pub fn reversed(&self) -> Self {
+        Self { is_refund: !self.is_refund, ..self.clone() }
+    }
 }
 
 impl Cost {
@@ -48,6 +74,14 @@ impl Cost {
     pub fn with_price(mut self, prefab: &str, resource: &str, amount: u32) -> Self {
         self.prices.entry(prefab.to_owned()).or_default().insert(resource.to_owned(), amount);
         self
+    }
+
+    /// Has each entry of a catalogue cost what its [terms](crate::build::Terms) say.
+    pub fn with_prices_of(self, catalogue: &Catalogue) -> Self {
+        let amounts = catalogue.entries().iter().flat_map(|entry| {
+            entry.terms.price.amounts().map(|(resource, amount)| (entry.name.as_str(), resource, amount))
+        });
+        amounts.fold(self, |cost, (prefab, resource, amount)| cost.with_price(prefab, resource, amount))
     }
 
     /// Has a removal or a collapse refund this share of the price, rounded down. It is 1 to begin with.
@@ -69,6 +103,11 @@ impl Cost {
         self.purses.get(purse).and_then(|purse| purse.get(resource)).copied().unwrap_or_default()
     }
 
+    /// Each resource that a player has ever had, and how much of it they have.
+    pub fn purse(&self, purse: &str) -> impl Iterator<Item = (&str, i64)> {
+        self.purses.get(purse).into_iter().flatten().map(|(resource, &amount)| (resource.as_str(), amount))
+    }
+
     /// Whether a player has ever been given or charged anything.
     pub fn has_purse(&self, purse: &str) -> bool {
         self.purses.contains_key(purse)
@@ -78,6 +117,16 @@ impl Cost {
     pub fn give(&mut self, purse: &str, resource: &str, amount: i64) {
         let balance = self.purses.entry(purse.to_owned()).or_default().entry(resource.to_owned()).or_default();
         *balance = balance.saturating_add(amount);
+    }
+
+    fn amount(&self, price: u32, portion: Portion) -> i64 {
+        // A share such as 0.3 is not exact in binary.
+        const SLACK: f64 = 1e-6;
+        match portion {
+            Portion::Whole => price.into(),
+            Portion::Salvage(health) => (f64::from(price) * (1.0 - self.loss) * health + SLACK) as i64,
+            Portion::Repair(damage) => (f64::from(price) * damage - SLACK).ceil() as i64,
+        }
     }
 
     /// The net payments of some charges, if the purses have that beside what is `reserved`. Refunds count first.
@@ -90,10 +139,9 @@ impl Cost {
         for charge in
             charges.iter().filter(|charge| charge.is_refund).chain(charges.iter().filter(|charge| !charge.is_refund))
         {
-            for (resource, &price) in self.prices.get(charge.prefab).into_iter().flatten() {
-                // A share such as 0.3 is not exact in binary.
-                let amount = (f64::from(price) * if charge.in_full { 1.0 } else { 1.0 - self.loss } + 1e-6) as i64;
-                let account = (charge.purse, resource.as_str());
+            for (resource, &price) in self.prices.get(&charge.prefab).into_iter().flatten() {
+                let (amount, account) =
+                    (self.amount(price, charge.portion), (charge.purse.as_str(), resource.as_str()));
                 let sum = net.entry(account).or_default();
                 *sum += if charge.is_refund { amount } else { -amount };
                 first_short = first_short.or((-*sum > spare(account)).then_some((charge.edit, account)));

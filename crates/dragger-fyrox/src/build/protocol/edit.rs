@@ -127,6 +127,12 @@ pub enum Edit<D> {
     SetData(PieceId, D),
     /// Has a piece ride on a moving body, until it is next moved.
     Ride(PieceId, Ride),
+    /// Makes a piece into the prefab that its terms name as its upgrade, at a pose. It keeps its id, its owner and its data.
+    Upgrade(PieceId, String, PiecePose),
+    /// Takes points from a piece's health, or gives some back. Only the game may ask for it. A piece that has none left is destroyed.
+    Damage(PieceId, i32),
+    /// Gives a piece all of its health back.
+    Repair(PieceId),
 }
 
 impl<D> Edit<D> {
@@ -137,7 +143,10 @@ impl<D> Edit<D> {
             | Self::Move(id, _)
             | Self::Remove(id)
             | Self::SetData(id, _)
-            | Self::Ride(id, _) => id,
+            | Self::Ride(id, _)
+            | Self::Upgrade(id, ..)
+            | Self::Damage(id, _)
+            | Self::Repair(id) => id,
         }
     }
 }

@@ -101,7 +101,7 @@ pub struct Accepted<D> {
     pub player: Option<String>,
     /// The request's edits, and then those that followed from them: drops, collapses and rides.
     pub edits: Vec<Edit<D>>,
-    /// The pieces that were removed because they lost their support, as they were.
+    /// The pieces that were removed because they lost their support or their last health, as they were.
     pub collapsed: Vec<Piece<D>>,
     /// What it cost and refunded.
     pub payments: Vec<Payment>,
@@ -220,9 +220,15 @@ pub enum Objection {
     /// This world has missed something that the server accepted, and has to [catch up](crate::build::Authority::catch_up).
     #[error("This world is behind the server's")]
     Behind,
-    /// It changes a piece's data, which is the server's to set.
+    /// It changes a piece's data or damages it, which is for the server to do.
     #[error("Only the server can change that")]
     ServersData,
+    /// The piece has no upgrade, or not that one.
+    #[error("It cannot be upgraded")]
+    NoUpgrade,
+    /// The piece has all of its health.
+    #[error("It needs no repair")]
+    Undamaged,
 }
 
 impl From<EditError> for Objection {

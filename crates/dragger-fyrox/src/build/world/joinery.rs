@@ -16,6 +16,12 @@ fn is_art(entry: &CatalogueEntry) -> bool {
 }
 
 impl<D: Clone> Building<D> {
+    /// Measures the catalogue anew, as when its models have other profiles.
+    pub(crate) fn measure_again(&mut self, graph: &mut Graph) {
+        self.has_joinery = false;
+        self.fit_joinery(graph);
+    }
+
     /// Measures the catalogue once all of it has loaded. One in which any prefab has a socket is left as it is.
     pub(super) fn fit_joinery(&mut self, graph: &mut Graph) {
         if self.has_joinery || self.catalogue().entries().iter().any(|entry| entry.prefab.is_loading()) {

@@ -15,6 +15,7 @@ use crate::scene::Id;
 use crate::scene::catalogue::Catalogue;
 use crate::scene::index::SceneIndex;
 use crate::scene::props::{GHOST, lineage, roots_of};
+use crate::scene::terms::Terms;
 use dragger_core::internal::SupportNodes;
 use fyrox::core::pool::Handle;
 use fyrox::fxhash::{FxHashMap, FxHashSet};
@@ -80,6 +81,8 @@ pub(crate) struct Built<D> {
     /// Its prefab is missing, and its node is only a box.
     pub is_box: bool,
     pub order: u64,
+    /// The points that it has lost of its health.
+    pub damage: u32,
 }
 
 impl<D: Clone> Building<D> {
@@ -255,7 +258,42 @@ impl<D: Clone> Building<D> {
                 self.mount(graph, id, ride);
                 Ok(inverse)
             }
+            Edit::Upgrade(_, prefab, pose) => {
+                let before = pose.check(id).and(present)?;
+                self.catalogue().entry(&prefab).ok_or_else(|| EditError::UnknownPrefab(prefab.clone()))?;
+                self.hide(graph, id);
+                self.dismount(graph, id);
+                self.pieces.entry(id).and_modify(|built| (built.piece.prefab, built.piece.pose) = (prefab, pose));
+                self.show(graph, id);
+                Ok(Edit::Upgrade(id, before.prefab, before.pose))
+            }
+            Edit::Damage(_, points) => {
+                present.map(|_| self.set_damage(id, self.damage(id).saturating_add_signed(points)))
+            }
+            Edit::Repair(_) => present.map(|_| self.set_damage(id, 0)),
         }
+    }
+
+    /// The points that a piece has lost of its [health](crate::build::Terms::health).
+    pub fn damage(&self, id: PieceId) -> u32 {
+        self.pieces.get(&id).map_or(0, |built| built.damage)
+    }
+
+    /// The share of its health that a piece has left.
+    pub fn health_left(&self, id: PieceId) -> Option<f64> {
+        Some(self.share_left(&self.piece(id)?.prefab, self.damage(id)))
+    }
+
+    pub(crate) fn share_left(&self, prefab: &str, damage: u32) -> f64 {
+        let health = self.catalogue().entry(prefab).map_or(Terms::default().health, |entry| entry.terms.health);
+        (1.0 - f64::from(damage) / f64::from(health.max(1))).max(0.0)
+    }
+
+    /// Returns the edit that undoes it.
+    fn set_damage(&mut self, id: PieceId, damage: u32) -> Edit<D> {
+        let (before, damage) = (self.damage(id), damage.min(Terms::MOST_HEALTH));
+        self.pieces.entry(id).and_modify(|built| built.damage = damage);
+        Edit::Damage(id, before.cast_signed() - damage.cast_signed())
     }
 
     /// Every piece where it now is, with those whose prefab is missing. One whose node the game has
@@ -264,16 +302,27 @@ impl<D: Clone> Building<D> {
         self.capture(graph, &self.pieces().map(|piece| piece.id).collect::<Vec<PieceId>>())
     }
 
+    /// The same when the scene has gone. Each piece is where its last edit left it.
+    pub(crate) fn save_as_edited(&self) -> SavedBuild<D> {
+        self.saved(self.pieces().cloned().collect(), self.boxes.clone())
+    }
+
+    fn saved(&self, pieces: Vec<Piece<D>>, boxes: Boxes) -> SavedBuild<D> {
+        let rides = pieces.iter().filter_map(|piece| Some((piece.id, self.ride(piece.id)?))).collect();
+        let damage =
+            pieces.iter().map(|piece| (piece.id, self.damage(piece.id))).filter(|(_, points)| *points > 0).collect();
+        SavedBuild { rides, boxes, damage, ..pieces.into() }
+    }
+
     /// The same for some pieces, as a blueprint for [`BuildMode::hold_blueprint`](crate::build::BuildMode::hold_blueprint).
     pub fn capture(&self, graph: &Graph, pieces: &[PieceId]) -> SavedBuild<D> {
         let mut seen = FxHashSet::default();
         let is_kept =
             |id: &&PieceId| seen.insert(**id) && self.node(**id).is_none_or(|node| graph.is_valid_handle(node));
         let pieces: Vec<Piece<D>> = pieces.iter().filter(is_kept).filter_map(|&id| self.present(graph, id)).collect();
-        let rides = pieces.iter().filter_map(|piece| Some((piece.id, self.ride(piece.id)?))).collect();
         let prefabs: FxHashSet<&String> = pieces.iter().map(|piece| &piece.prefab).collect();
         let boxes = prefabs.into_iter().filter_map(|name| Some((name.clone(), self.box_of(graph, name)?))).collect();
-        SavedBuild::new(pieces, rides, boxes)
+        self.saved(pieces, boxes)
     }
 
     /// Replaces what is built, and returns the names of the prefabs that are missing. Their pieces are grey boxes, and stay
@@ -339,6 +388,7 @@ impl<D: Clone> Building<D> {
             }
         }
         saved.rides.into_iter().for_each(|(id, ride)| self.mount(graph, id, ride));
+        saved.damage.into_iter().for_each(|(id, points)| _ = self.set_damage(id, points));
     }
 
     /// A piece with its node's pose, which physics may have changed.
@@ -360,7 +410,7 @@ impl<D: Clone> Building<D> {
     fn note(&mut self, piece: Piece<D>) -> PieceId {
         let id = piece.id;
         self.built += 1;
-        self.pieces.insert(id, Built { piece, node: Handle::NONE, is_box: false, order: self.built });
+        self.pieces.insert(id, Built { piece, node: Handle::NONE, is_box: false, order: self.built, damage: 0 });
         id
     }
 

@@ -110,7 +110,6 @@ impl<D: Clone> Building<D> {
         let boxes: Boxes = boxes.filter_map(|name| Some((name.clone(), self.box_of(graph, name)?))).collect();
         self.boxes.extend(boxes);
         self.index.set_catalogue(catalogue);
-        self.has_joinery = false;
         for piece in stale {
             let id = piece.id;
             self.hide(graph, id);
@@ -118,6 +117,7 @@ impl<D: Clone> Building<D> {
             self.show_box(graph, id);
         }
         self.support_nodes = Default::default();
+        self.measure_again(graph);
         self.show_the_loaded(graph);
     }
 

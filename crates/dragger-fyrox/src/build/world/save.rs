@@ -16,16 +16,17 @@ pub(crate) type Boxes = BTreeMap<String, [[f32; 3]; 2]>;
 
 /// All that was built, or a blueprint, as a value that fits into a game's own save. As a field of a plugin, it survives a hot reload.
 ///
-/// Two are equal if they have the same pieces in the same places.
+/// Two are equal if they have the same pieces in the same places, with the same damage.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SavedBuild<D> {
-    version: u32,
+    pub(super) version: u32,
     /// The pieces, in the order that they were built.
     pub pieces: Vec<Piece<D>>,
     pub(crate) rides: Vec<(PieceId, Ride)>,
     /// The room that a piece takes up if its prefab is missing when this is loaded.
     pub(crate) boxes: Boxes,
+    pub(crate) damage: Vec<(PieceId, u32)>,
 }
 
 versioned! {
@@ -33,23 +34,18 @@ versioned! {
     SavedBuild { version: Version, pieces: Pieces<D>, }
     since 2 { rides: Vec<(PieceId, Ride)> }
     since 3 { boxes: Boxes }
-}
-
-impl<D> SavedBuild<D> {
-    pub(crate) fn new(pieces: Vec<Piece<D>>, rides: Vec<(PieceId, Ride)>, boxes: Boxes) -> Self {
-        Self { version: VERSION, pieces, rides, boxes }
-    }
+    since 3 { damage: Vec<(PieceId, u32)> }
 }
 
 impl<D: PartialEq> PartialEq for SavedBuild<D> {
     fn eq(&self, other: &Self) -> bool {
-        self.pieces == other.pieces && self.rides == other.rides
+        self.pieces == other.pieces && self.rides == other.rides && self.damage == other.damage
     }
 }
 
 impl<D> From<Vec<Piece<D>>> for SavedBuild<D> {
     fn from(pieces: Vec<Piece<D>>) -> Self {
-        Self::new(pieces, Vec::new(), Boxes::new())
+        Self { version: VERSION, pieces, rides: Vec::new(), boxes: Boxes::new(), damage: Vec::new() }
     }
 }
 

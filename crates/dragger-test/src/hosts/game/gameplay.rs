@@ -7,7 +7,7 @@ use crate::nodes::Nodes;
 use crate::scenery;
 use dragger_core::{Bounds, ToolKind};
 use dragger_fyrox::build::{
-    Authority, BuildArea, BuildMode, Building, Cost, Edit, NoOverlap, Origin, Ownership, Player, Reach, Request, Slope,
+    Authority, BuildArea, BuildMode, Building, Cost, NoOverlap, Ownership, Player, Price, Reach, Slope,
 };
 use dragger_fyrox::internal::{pixel, subtree};
 use dragger_fyrox::pointer::{DragKind, DragOptions, Input, PointerDrag, PointerEvents, Stage};
@@ -22,9 +22,6 @@ use fyrox::scene::node::Node;
 use glam::DVec2;
 use std::cell::RefCell;
 use std::rc::Rc;
-
-/// A scenario's prices are all in this.
-const RESOURCE: &str = "coins";
 
 /// What a node's listeners have been told.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,7 +41,10 @@ pub struct Gameplay {
     pub tool: ToolKind,
     pub chosen: Vec<String>,
     /// What each player starts with.
-    allowance: u32,
+    allowance: Price,
+    /// Its scene's Build Site has the input.
+    is_a_site: bool,
+    stick: DVec2,
     events: Option<(PointerEvents, SceneIndex)>,
     heard: Rc<RefCell<FxHashMap<Handle<Node>, Heard>>>,
     view: Option<View>,
@@ -78,31 +78,20 @@ impl Gameplay {
                 Listener::DragLocked => events.on_pointer_drag_locked(node, DragOptions::default(), note),
             }
         }
-        gameplay.build =
-            scenario.build.as_ref().map(|spec| build_mode(graph, root, spec, scenario, resources)).transpose()?;
-        gameplay.allowance = scenario.build.as_ref().and_then(|spec| spec.purse).unwrap_or_default();
+        gameplay.is_a_site = scenario.build.as_ref().is_some_and(|spec| spec.is_a_site);
+        gameplay.build = scenario
+            .build
+            .as_ref()
+            .filter(|spec| !spec.is_a_site)
+            .map(|spec| build_mode(graph, root, spec, scenario, resources))
+            .transpose()?;
+        gameplay.allowance = scenario.build.as_ref().and_then(|spec| spec.purse.clone()).unwrap_or_default();
         Ok(gameplay)
-    }
-
-    /// What the current player has.
-    pub fn purse(&self) -> i64 {
-        let balance = |build: &BuildMode| {
-            Some(build.authority().cost()?.balance(build.player().name.as_deref().unwrap_or_default(), RESOURCE))
-        };
-        self.build.as_ref().and_then(balance).unwrap_or_default()
-    }
-
-    /// Hands build mode the tool and the names that the scenario has chosen.
-    pub fn take_up_tool(&mut self, graph: &mut Graph) {
-        if let Some(build) = &mut self.build {
-            build.put_away(graph);
-            build.set_tool(self.tool.with(build.building().catalogue().picks(&self.chosen)));
-        }
     }
 
     /// Whether the scenario asks for neither, and so gets the dragger.
     pub fn is_unused(&self) -> bool {
-        self.build.is_none() && self.events.is_none()
+        self.build.is_none() && self.events.is_none() && !self.is_a_site
     }
 
     /// `None` for a node with no listener.
@@ -121,8 +110,12 @@ impl Gameplay {
             build.preferences_mut().clone_from(preferences);
             *build.authority_mut().settings_mut() = preferences.settings;
             let player = build.player().clone();
-            open_purse(build, &player, self.allowance);
-            build.update(graph, view, seconds);
+            open_purse(build, &player, &self.allowance);
+            // A double click needs every tick on the clock, and a stick moves the cursor only while time is let pass.
+            if self.stick != DVec2::ZERO {
+                build.handle(graph, &Input::PadStick(if self.simulating { self.stick } else { DVec2::ZERO }));
+            }
+            build.update(graph, view, TICK);
         }
     }
 
@@ -134,6 +127,11 @@ impl Gameplay {
         {
             self.handle(&Input::MouseMotion(pixel(position) - from), scene);
         }
+        match *input {
+            Input::PadStick(tilt) => self.stick = tilt,
+            Input::FocusLost => self.stick = DVec2::ZERO,
+            _ => {}
+        }
         let taken = self.events.as_mut().zip(self.view).is_some_and(|((events, index), view)| {
             events.handle(input, &mut Stage::new(&mut scene.graph, index, view, None))
         });
@@ -142,19 +140,16 @@ impl Gameplay {
         }
     }
 
-    /// Judges another player's edit as a server does.
-    pub fn receive(&mut self, player: &Player, edit: Edit<()>, scene: &mut Scene) {
-        self.build.iter_mut().for_each(|build| open_purse(build, player, self.allowance));
-        let answer =
-            self.build.as_mut().map(|build| build.submit(scene, player, Request::new(Origin::Click, vec![edit])));
-        self.refusal = answer.map(|answer| answer.err().map(|refused| refused.to_string()).unwrap_or_default());
+    /// Gives another player the scenario's purse, unless they have one.
+    pub fn welcome(&mut self, player: &Player) {
+        self.build.iter_mut().for_each(|build| open_purse(build, player, &self.allowance));
     }
 }
 
-fn open_purse(build: &mut BuildMode, player: &Player, allowance: u32) {
+fn open_purse(build: &mut BuildMode, player: &Player, allowance: &Price) {
     let purse = player.name.as_deref().unwrap_or_default();
     if let Some(cost) = build.authority_mut().cost_mut().filter(|cost| !cost.has_purse(purse)) {
-        cost.give(purse, RESOURCE, allowance.into());
+        allowance.amounts().for_each(|(resource, amount)| cost.give(purse, resource, amount.into()));
     }
 }
 
@@ -169,11 +164,10 @@ fn build_mode(
     let ignored: FxHashSet<Handle<Node>> =
         tops.into_iter().flat_map(|top| subtree(graph, top)).map(|(node, _)| node).collect();
     let building = Building::new(graph, root, scenery::catalogue(scenario, &spec.catalogue, resources)?);
+    let cost = Cost::default().with_prices_of(building.catalogue());
     let mut authority = Authority::new(building).with_filter(move |node, _| !ignored.contains(&node));
-    let prices = spec.catalogue.iter().filter_map(|entry| Some((&entry.value.name, entry.value.price?)));
-    if spec.purse.is_some() || prices.clone().next().is_some() {
-        authority = authority
-            .with_cost(prices.fold(Cost::default(), |cost, (name, price)| cost.with_price(name, RESOURCE, price)));
+    if spec.purse.is_some() || cost != Cost::default() {
+        authority = authority.with_cost(cost);
     }
     if spec.structure {
         authority = authority.with_strength();

@@ -13,6 +13,7 @@ pub use plugins::{Errand, GamePlugin};
 use super::{JobQueue, RunningHost, Setup, TICK};
 use crate::error::Error;
 use crate::format::{Camera, Scenario};
+use dragger_fyrox::build::{BuildMode, Builder, RunningSite, SiteHandle};
 use dragger_fyrox::internal::Loaders;
 use dragger_fyrox::internal::vector2;
 use dragger_fyrox::internal::view_of;
@@ -51,17 +52,21 @@ pub fn run(setup: Setup, jobs: JobQueue) -> Result<(), Error> {
     executor.set_resource_hot_reloading_enabled(false);
     super::load_from_sandbox(&executor.resource_manager);
 
-    let mailbox =
-        Mailbox::new(setup.game_plugins.into_iter().map(|plugin| plugin.add_to_game(&mut executor)).collect());
-    if setup.dragger {
-        executor.add_plugin(dragger_fyrox::GamePlugin::default());
-    }
+    // The driver gives a site its input itself, so Dragger's own plugin is not in the mailbox.
+    let (mut own, others): (Vec<Box<dyn GamePlugin>>, _) =
+        setup.game_plugins.into_iter().partition(|plugin| plugin.site().is_some());
+    let mailbox = Mailbox::new(others.into_iter().map(|plugin| plugin.add_to_game(&mut executor)).collect());
+    let own = own.pop().or_else(|| setup.dragger.then(|| Box::new(dragger_fyrox::GamePlugin::default()) as _));
+    let site_handle = own.as_ref().and_then(|plugin| plugin.site()).unwrap_or_default();
+    own.into_iter().for_each(|plugin| _ = plugin.add_to_game(&mut executor));
     let state = State {
         runtime: None,
         window: None,
         mailbox,
         devices: Default::default(),
         own_scene: None,
+        site_handle,
+        site: None,
         preferences: setup.scenario.preferences.clone(),
         viewport,
         dragger: setup.dragger,
@@ -96,6 +101,9 @@ struct State {
     devices: events::Devices,
     /// The scene of a game's plugin, once the test looks at that and not at the scenario's.
     own_scene: Option<Handle<Scene>>,
+    site_handle: SiteHandle,
+    /// It is taken from its handle while the driver has the game.
+    site: Option<RunningSite>,
     preferences: Preferences,
     viewport: DVec2,
     dragger: bool,
@@ -111,6 +119,21 @@ impl State {
     }
 }
 
+impl RunningGame<'_, '_, '_> {
+    fn scene_in_sight(&self) -> Option<Handle<Scene>> {
+        self.state.own_scene.or(self.state.runtime.as_ref().map(|runtime| runtime.scene))
+    }
+
+    /// Says whether a site is open.
+    fn send_to_the_site(&mut self, input: &Input) -> bool {
+        let Some(site) = &mut self.state.site else { return false };
+        if let Ok(scene) = self.context.scenes.try_get_mut(site.scene()) {
+            site.handle(input, scene, self.context.user_interfaces);
+        }
+        true
+    }
+}
+
 impl Plugin for Conductor {
     fn update(&mut self, context: &mut PluginContext) -> GameResult {
         let Some((jobs, state)) = &mut self.inner else { return Ok(()) };
@@ -120,8 +143,15 @@ impl Plugin for Conductor {
         if let Some(runtime) = &mut state.runtime {
             runtime.after_tick(context, &state.preferences);
         }
+        state.site_handle.swap(&mut state.site);
         let going_on = jobs.serve(&mut RunningGame { context, state });
+        state.site_handle.swap(&mut state.site);
         if let Some(runtime) = &mut state.runtime {
+            state
+                .window
+                .take_if(|_| state.own_scene.is_some())
+                .into_iter()
+                .for_each(|window| window.close(runtime, context));
             state.window.iter_mut().for_each(|window| window.show(runtime, context, &state.preferences));
             runtime.gameplay.simulating = state.simulating;
             runtime.before_tick(context, state.simulating);
@@ -156,6 +186,11 @@ impl RunningHost for RunningGame<'_, '_, '_> {
 
     fn open(&mut self, scene: Scene, scenario: &Scenario) -> Result<(), Error> {
         let runtime = Runtime::new(scene, scenario, self.context, self.state.dragger)?;
+        let is_a_site = scenario.build.as_ref().is_some_and(|spec| spec.is_a_site);
+        self.state.site_handle.set_stage(runtime.scene, is_a_site.then_some(runtime.root));
+        for (_, node) in self.context.scenes[runtime.scene].graph.pair_iter_mut().filter(|_| is_a_site) {
+            node.try_get_scripts_mut::<Builder>().for_each(|builder| *builder.camera = runtime.rig.camera.to_base());
+        }
         self.state.window = self.state.needs_window.then(|| Window::new(&runtime, self.context));
         self.state.runtime = Some(runtime);
         Ok(())
@@ -223,7 +258,10 @@ impl RunningHost for RunningGame<'_, '_, '_> {
         }
         self.state.devices.os_events(&event).iter().for_each(|event| self.state.mailbox.deliver(event, self.context));
         let for_widget = on_widget && matches!(event, OsEvent::MouseInput { state: ButtonState::Pressed, .. });
-        if let Some(runtime) = self.state.runtime.as_mut().filter(|_| !for_widget && self.state.own_scene.is_none()) {
+        let input = Input::Os(event);
+        self.send_to_the_site(&input);
+        let runtime = self.state.runtime.as_mut().filter(|_| !for_widget && self.state.own_scene.is_none());
+        if let (Some(runtime), Input::Os(event)) = (runtime, input) {
             runtime.handle(event, self.context, &self.state.preferences);
         }
     }
@@ -232,6 +270,11 @@ impl RunningHost for RunningGame<'_, '_, '_> {
         let has_plugins = !self.state.mailbox.is_empty();
         if has_plugins {
             self.state.devices.events(&input).iter().for_each(|event| self.state.mailbox.deliver(event, self.context));
+        }
+        // With plugins, a pad's input waits for the site's own poll.
+        let is_polled = has_plugins && matches!(input, Input::Pad(..) | Input::PadStick(_));
+        if !is_polled && self.send_to_the_site(&input) {
+            return true;
         }
         let gameplay = self.gameplay_mut().filter(|(gameplay, _)| !gameplay.is_unused());
         gameplay.map(|(gameplay, scene)| gameplay.handle(&input, scene)).is_some() || has_plugins
@@ -256,6 +299,9 @@ impl RunningHost for RunningGame<'_, '_, '_> {
 
     fn set_focused(&mut self, focused: bool) {
         self.state.mailbox.deliver(&events::of_window(WindowEvent::Focused(focused)), self.context);
+        if !focused {
+            self.send_to_the_site(&Input::FocusLost);
+        }
         if let Some(runtime) = self.state.runtime.as_mut().filter(|_| !focused) {
             runtime.lose_focus(self.context, &self.state.preferences);
         }
@@ -270,12 +316,33 @@ impl RunningHost for RunningGame<'_, '_, '_> {
     }
 
     fn gameplay(&self) -> Option<&Gameplay> {
-        self.state.in_sight().map(|runtime| &runtime.gameplay)
+        self.state.runtime.as_ref().map(|runtime| &runtime.gameplay)
     }
 
     fn gameplay_mut(&mut self) -> Option<(&mut Gameplay, &mut Scene)> {
         let runtime = self.state.runtime.as_mut()?;
         Some((&mut runtime.gameplay, self.context.scenes.try_get_mut(runtime.scene).ok()?))
+    }
+
+    fn build_mode(&self) -> Option<&BuildMode> {
+        let site = self.state.site.as_ref().filter(|site| Some(site.scene()) == self.scene_in_sight());
+        site.map(RunningSite::build_mode).or_else(|| self.state.in_sight()?.gameplay.build.as_ref())
+    }
+
+    fn build_mode_mut(&mut self) -> Option<(&mut BuildMode, &mut Scene)> {
+        let (scene, State { site, runtime, own_scene, .. }) = (self.scene_in_sight()?, &mut *self.state);
+        let of_the_site = site.as_mut().filter(|site| site.scene() == scene).map(RunningSite::build_mode_mut);
+        let build = of_the_site
+            .or(runtime.as_mut().filter(|_| own_scene.is_none()).and_then(|runtime| runtime.gameplay.build.as_mut()))?;
+        Some((build, self.context.scenes.try_get_mut(scene).ok()?))
+    }
+
+    fn site(&self) -> Option<&SiteHandle> {
+        Some(&self.state.site_handle)
+    }
+
+    fn backdrop(&mut self) -> Option<(&mut GraphicsContext, &mut Scene)> {
+        Some((self.context.graphics_context, self.context.scenes.try_get_mut(self.state.own_scene?).ok()?))
     }
 
     fn preferences(&self) -> Preferences {
@@ -301,8 +368,9 @@ impl RunningHost for RunningGame<'_, '_, '_> {
     }
 
     fn undo_depth(&self) -> Option<usize> {
-        let Runtime { gameplay, dragger, history, .. } = self.state.in_sight()?;
-        gameplay.build.as_ref().map(|build| build.undo_depth()).or(dragger.as_ref().map(|_| history.depth()))
+        let of_the_dragger =
+            || self.state.in_sight().filter(|runtime| runtime.dragger.is_some()).map(|runtime| runtime.history.depth());
+        self.build_mode().map(BuildMode::undo_depth).or_else(of_the_dragger)
     }
 
     fn take_game_error(&mut self) -> Option<String> {

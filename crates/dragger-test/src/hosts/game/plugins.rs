@@ -1,6 +1,7 @@
 //! A test's own game plugins, and what is brought to them: events, and the test's own calls.
 
 use super::errors;
+use dragger_fyrox::build::SiteHandle;
 use fyrox::engine::executor::Executor;
 use fyrox::event::Event;
 use fyrox::plugin::error::GameResult;
@@ -19,12 +20,18 @@ pub type Courier = (TypeId, fn(&mut PluginContext, Queue));
 /// A game's plugin, whatever its type.
 #[allow(missing_docs, reason = "internal")]
 pub trait GamePlugin {
+    /// `None` unless it is Dragger's own.
+    fn site(&self) -> Option<SiteHandle>;
     fn add_to_game(self: Box<Self>, executor: &mut Executor) -> Courier;
     #[cfg(feature = "editor")]
     fn add_to_editor(self: Box<Self>, editor: &mut fyroxed_base::Editor);
 }
 
 impl<P: Plugin> GamePlugin for P {
+    fn site(&self) -> Option<SiteHandle> {
+        (self as &dyn Plugin).cast().map(dragger_fyrox::GamePlugin::site)
+    }
+
     fn add_to_game(self: Box<Self>, executor: &mut Executor) -> Courier {
         errors::add_watched(self, executor);
         // The end of a task is the only time that the engine lends one plugin to another's code.

@@ -35,6 +35,16 @@ impl Window {
         Self { ui: context.user_interfaces.add(ui), hud }
     }
 
+    /// Leaves the window to a game's own scene.
+    pub fn close(self, runtime: &Runtime, context: &mut PluginContext) {
+        context.user_interfaces.remove(self.ui);
+        context
+            .scenes
+            .try_get_mut(runtime.scene)
+            .into_iter()
+            .for_each(|scene| _ = scene.enabled.set_value_silent(false));
+    }
+
     pub fn show(&mut self, runtime: &Runtime, context: &mut PluginContext, preferences: &Preferences) {
         let (Ok(scene), Ok(ui)) =
             (context.scenes.try_get_mut(runtime.scene), context.user_interfaces.try_get_mut(self.ui))
