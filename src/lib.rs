@@ -84,6 +84,14 @@ fn obey(game: Game) -> ExitCode {
 }
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/build-mode.md")]
+struct BuildMode;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/multiplayer.md")]
+struct Multiplayer;
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/games.md")]
 struct Games;
 

@@ -15,8 +15,7 @@ const FIRST_TILE: DVec2 = DVec2::new(265.0, 620.0);
 struct Game {
     desktop: Desktop,
     folder: tempfile::TempDir,
-    /// The window that is being played: its id, and its corner on the screen.
-    window: String,
+    /// The corner of the window on the screen.
     origin: DVec2,
 }
 
@@ -34,7 +33,7 @@ impl Game {
         let folder = tempfile::tempdir().unwrap();
         copy_folder(&repository().join("game/data"), &folder.path().join("data"));
         std::fs::copy(repository().join("game/dragger.ron"), folder.path().join("dragger.ron")).unwrap();
-        Self { desktop: Desktop::open("1300x780"), folder, window: String::new(), origin: DVec2::ZERO }
+        Self { desktop: Desktop::open("1300x780"), folder, origin: DVec2::ZERO }
     }
 
     fn start(&mut self, arguments: &[&str]) {
@@ -44,13 +43,16 @@ impl Game {
     /// Starts it, and waits for its menu.
     fn open(&mut self, arguments: &[&str]) {
         self.start(arguments);
-        let window = wait_for("the window", || {
-            let output = self.desktop.on_display(Command::new("xdotool").arg("getactivewindow")).output().unwrap();
-            Some(String::from_utf8(output.stdout).unwrap().trim().to_owned())
-                .filter(|id| !id.is_empty() && *id != self.window)
+        // The desktop may still call a window active that has just closed, and then xdotool fails.
+        wait_for("the window", || {
+            let words = "getactivewindow windowactivate --sync mousemove --window %1 0 0".split(' ');
+            self.desktop
+                .on_display(Command::new("xdotool").args(words))
+                .output()
+                .ok()
+                .filter(|run| run.status.success())
         });
-        self.desktop.xdotool(&format!("windowactivate --sync {window} mousemove --window {window} 0 0"));
-        (self.window, self.origin) = (window, self.pointer());
+        self.origin = self.pointer();
         self.until_lit("the menu", DVec2::new(224.0, 562.0));
     }
 
@@ -117,7 +119,7 @@ fn the_homestead_is_built_on_from_the_menu_and_found_again() {
     game.desktop.keep_screenshot("homestead");
 
     game.desktop.stop();
-    game.window.clear();
+
     game.open(&[]);
     game.desktop.xdotool("key 1");
     game.click(dvec3(-4.0, 0.0, 1.5));

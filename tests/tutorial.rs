@@ -1,6 +1,6 @@
-//! The tutorial's game, with no window.
+//! The manual's code for games, with no window.
 
-#[path = "install/game.rs"]
+#[path = "own_build_mode.rs"]
 mod game;
 
 use crate::support::{repository, snippet, stage};
@@ -45,12 +45,21 @@ fn build_at(driver: &mut Driver, x: f32) -> Result<(), Error> {
     driver.play(&format!("AimAt({x}, 0, 0), Press({x}, 0, 0), Release"))
 }
 
+/// All of the tutorial's Rust. `scripts/check-install` puts it into a project from Fyrox's template.
+fn adopt(editor: &mut fyroxed_base::Editor, executor: &mut fyrox::engine::executor::Executor) {
+    editor.add_editor_plugin(dragger_editor::DraggerPlugin::default());
+    executor.add_plugin(dragger_fyrox::GamePlugin::default());
+}
+
 #[test]
-fn the_manual_shows_the_game_that_is_tested() {
-    let flat = |code: &str| code.lines().map(str::trim).collect::<Vec<&str>>().join("\n");
-    let game = flat(include_str!("install/game.rs"));
-    assert!(game.contains(&flat(&snippet("docs/games.md", "struct Builder"))));
-    assert!(game.contains(&flat(&snippet("docs/tutorials/game.md", "fn update"))));
+fn the_manual_shows_code_that_is_compiled() {
+    let flat = |code: &str| code.trim().lines().map(str::trim).collect::<Vec<&str>>().join("\n");
+    assert!(flat(include_str!("own_build_mode.rs")).contains(&flat(&snippet("docs/games.md", "struct Builder"))));
+
+    let (tutorial, _compiled) = (include_str!("../docs/tutorials/game.md"), adopt);
+    let blocks = tutorial.split("```").filter_map(|block| block.strip_prefix("rust\n"));
+    let body = flat(&blocks.map(flat).collect::<Vec<String>>().join("\n"));
+    assert!(flat(include_str!("tutorial.rs")).contains(&format!("Executor) {{\n{body}\n}}")), "{body}");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::project::{Project, Source, cargo, folder, succeed};
 use crate::support::desktop::{Desktop, wait_for};
-use crate::support::{copy_folder, repository, snippet, stage};
+use crate::support::{copy_folder, repository, stage};
 use dragger_test::{Harness, Host};
 use fyrox::core::algebra::{UnitQuaternion, Vector3};
 use fyrox::graph::SceneGraph;
@@ -75,15 +75,13 @@ fn walk(project: &Project) -> (f32, usize) {
 #[ignore = "builds the engine again"]
 fn with_the_line_a_player_sees_the_trees_and_is_stopped_by_a_trunk() {
     write_scenes();
-    let project = Project::of(Source::Git, "forest", include_str!("walker.rs"));
+    let project = Project::of(Source::Git, "forest");
+    std::fs::write(project.path.join("game/src/lib.rs"), format!("pub use fyrox;\n{}", include_str!("walker.rs")))
+        .unwrap();
     let (past, green) = walk(&project);
     assert!(past > 1.0 && green < 1000, "without the line: {past} m, {green} pixels");
 
-    let dependency = snippet("README.md", "dragger-fyrox =")
-        .replace("<this repository>", &format!("file://{}", repository().display()));
-    project.edit("executor/Cargo.toml", "[dependencies]\n", &format!("[dependencies]\n{dependency}"));
-    let line = snippet("docs/forests.md", "GamePlugin");
-    project.edit("executor/src/main.rs", "    executor.run()", &format!("    {line}    executor.run()"));
+    project.add_the_game_plugin();
     let (past, green) = walk(&project);
     assert!((-0.8..-0.4).contains(&past) && green > 20_000, "with the line: {past} m, {green} pixels");
 }

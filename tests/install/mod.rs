@@ -3,10 +3,12 @@
 mod forest;
 mod project;
 
+use crate::site::project::SAVE;
 use crate::support::desktop::{Desktop, wait_for};
 use crate::support::{CAMERA, run};
-use dragger_fyrox::build::{SavedBuild, read_save};
-use glam::{DVec2, dvec2};
+use dragger_core::{Lens, View};
+use dragger_fyrox::build::{SavedSite, read_save};
+use glam::{DVec2, dvec2, dvec3};
 use project::{Project, Source, cargo, folder, packages, succeed};
 use std::process::Command;
 
@@ -58,16 +60,55 @@ fn drag_in_the_editor(project: &Project) {
     assert!(moved.world[12].abs() > 0.4 && moved.world[13] == 0.5, "{moved:?}");
 }
 
+/// The tutorial's last part: a room, a door and a roof, a restart, and a collapse.
 fn build_in_the_game(project: &Project) {
     let mut desktop = Desktop::open("1280x720");
-    desktop.start(&mut project.command("executor"));
-    wait_for_window(&desktop);
-    let saved: SavedBuild<()> = wait_for("a piece", || {
-        desktop.xdotool("getactivewindow mousemove --window %1 200 450 sleep 1 click 1 sleep 1");
-        read_save(project.path.join("built.ron")).ok()
-    });
+    let saved = |what: &str, holds: &dyn Fn(&SavedSite) -> bool| {
+        wait_for(what, || read_save(project.path.join(SAVE)).ok().filter(holds))
+    };
+    let has = |count: usize, coins: i64| {
+        saved(&format!("{count} pieces and {coins} coins"), &|saved| {
+            (saved.built.pieces.len(), saved.balance("Player", "coins")) == (count, coins)
+        })
+    };
+    let start = |desktop: &mut Desktop| {
+        desktop.start(&mut project.command("executor"));
+        wait_for_window(desktop);
+        let geometry = desktop.xdotool("getactivewindow getwindowgeometry");
+        let size = geometry.rsplit_once(' ').unwrap().1.trim().split('x').map(|side| side.parse().unwrap());
+        View::looking_at(
+            dvec3(2.0, 9.0, 9.0),
+            dvec3(2.0, 0.0, 2.0),
+            Lens::Perspective { fov: 75_f64.to_radians() },
+            DVec2::from_slice(&size.collect::<Vec<f64>>()),
+        )
+    };
+    let view = start(&mut desktop);
+    let at = |desktop: &Desktop, point: [f64; 3], then: &str| {
+        let pixel = view.project(point.into()).unwrap();
+        desktop.xdotool(&format!(
+            "getactivewindow mousemove --window %1 {:.0} {:.0} sleep 1 {then} sleep 1",
+            pixel.x, pixel.y
+        ));
+    };
+    at(&desktop, [0.0; 3], "key o key o key o sleep 1 mousedown 1");
+    at(&desktop, [4.0, 0.0, 4.0], "mouseup 1");
+    has(12, 916);
+    at(&desktop, [3.0, 1.3, 4.1], "key Tab sleep 1 key 2 sleep 1 click 1");
+    has(12, 901);
+    at(&desktop, [1.0, 2.6, 0.1], "key Tab sleep 1 key 1 sleep 1 click 1");
+    [[3.0, 2.6, 0.1], [1.0, 2.6, 3.9], [3.0, 2.6, 3.9]].into_iter().for_each(|top| at(&desktop, top, "click 1"));
+    let house = has(16, 881);
     desktop.keep_screenshot("install-game");
-    assert_eq!((saved.pieces[0].prefab.as_str(), saved.pieces[0].pose.position[1]), ("Wall", 0.0));
+
+    desktop.stop();
+    start(&mut desktop);
+    // With the roof cut away, each wall's top can be pointed at.
+    desktop.xdotool("key comma");
+    for wall in house.built.pieces.iter().filter(|piece| piece.prefab.starts_with("wall")) {
+        at(&desktop, [wall.pose.position[0].into(), 2.6, wall.pose.position[2].into()], "key x");
+    }
+    has(4, 996);
 }
 
 fn adopt_in_editor_and_game(source: Source) {

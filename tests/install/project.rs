@@ -1,14 +1,11 @@
 //! A fresh project from Fyrox's template, with the manual's lines in it.
 
-use crate::support::{repository, snippet, stage};
-use dragger_test::{Harness, Host};
-use fyrox::core::color::Color;
-use fyrox::graph::SceneGraph;
-use fyrox::scene::base::BaseBuilder;
-use fyrox::scene::camera::CameraBuilder;
+use crate::site::project::{ENTRIES, Level, write_palette};
+use crate::support::{copy_folder, repository, snippet};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+const TUTORIAL: &str = "docs/tutorials/game.md";
 const LIBRARIES: [&str; 4] = ["dragger-core", "dragger-fyrox", "dragger-editor", "dragger-test"];
 
 pub enum Source {
@@ -18,6 +15,8 @@ pub enum Source {
 
 pub struct Project {
     pub path: PathBuf,
+    /// Where its manifests find the libraries.
+    origin: String,
 }
 
 pub fn folder() -> PathBuf {
@@ -64,23 +63,24 @@ pub fn packages() -> Vec<String> {
 
 impl Project {
     pub fn new(source: Source) -> Self {
-        // A harness runs its test again from the start, in a process that needs only the scenes.
         Self::write_scenes();
-        Self::of(source, "scenes", include_str!("game.rs"))
+        let project = Self::of(source, "scenes");
+        project.add_the_game_plugin();
+        project
     }
 
-    /// With the scenes in a folder of [`folder`], and a game of this source.
-    pub fn of(source: Source, scenes: &str, game: &str) -> Self {
-        let project = Self { path: folder().join("adopter") };
+    /// With the files in a folder of [`folder`], and the editor's plugin.
+    pub fn of(source: Source, scenes: &str) -> Self {
+        let mut project = Self { path: folder().join("adopter"), origin: String::new() };
         let _ = std::fs::remove_dir_all(&project.path);
         let template = ["install", "fyrox-template", "--version=1.0.1", "--locked", "--debug", "--root=."];
         succeed(cargo(&folder()).args(template));
         succeed(
             Command::new(folder().join("bin/fyrox-template")).args(["init", "--name=adopter"]).current_dir(folder()),
         );
-        crate::support::copy_folder(&folder().join(scenes), &project.path);
+        copy_folder(&folder().join(scenes), &project.path);
 
-        let origin = match source {
+        project.origin = match source {
             Source::Git => format!(r#"git = "file://{}""#, repository().display()),
             Source::Packages => {
                 std::fs::create_dir_all(project.path.join(".cargo")).unwrap();
@@ -88,39 +88,37 @@ impl Project {
                 format!(r#"version = "{}""#, env!("CARGO_PKG_VERSION"))
             }
         };
-        for (member, library) in [("editor", "dragger-editor ="), ("game", "dragger-fyrox =")] {
-            let line = snippet("README.md", library).replace(r#"git = "<this repository>""#, &origin);
-            project.edit(&format!("{member}/Cargo.toml"), "[dependencies]\n", &format!("[dependencies]\n{line}"));
-        }
-        let plugin = snippet("README.md", "add_editor_plugin");
-        project.edit("editor/src/main.rs", "    editor.run(", &format!("    {plugin}    editor.run("));
-        let game = format!("pub use fyrox;\n{game}");
-        std::fs::write(project.path.join("game/src/lib.rs"), game).unwrap();
-        succeed(Command::new("sh").args(["-c", &snippet("README.md", "generate-lockfile")]).current_dir(&project.path));
+        project.follow_the_tutorial("editor", "dragger-editor =", "add_editor_plugin", "    editor.run(");
         project
     }
 
-    /// A floor and a red crate, in front of where the editor's camera starts, and a wall to build.
+    pub fn add_the_game_plugin(&self) {
+        self.follow_the_tutorial("executor", "dragger-fyrox =", "executor.add_plugin", "    executor.run(");
+    }
+
+    /// Adds the tutorial's dependency and its line of Rust to one of the project's crates.
+    fn follow_the_tutorial(&self, member: &str, library: &str, call: &str, before: &str) {
+        let dependency = snippet(TUTORIAL, library).replace(r#"git = "<this repository>""#, &self.origin);
+        self.edit(
+            &format!("{member}/Cargo.toml"),
+            "[dependencies]\n",
+            &format!("[dependencies]\n{}\n", dependency.trim()),
+        );
+        self.edit(
+            &format!("{member}/src/main.rs"),
+            before,
+            &format!("    {}\n{before}", snippet(TUTORIAL, call).trim()),
+        );
+        succeed(Command::new("sh").args(["-c", &snippet("README.md", "generate-lockfile")]).current_dir(&self.path));
+    }
+
+    /// What the tutorial has the editor make: a priced palette of a folder of models, and a scene with the two scripts.
+    /// There is also a red crate, in front of where the editor's camera starts.
     fn write_scenes() {
         let scenes = folder().join("scenes");
-        std::fs::create_dir_all(&scenes).unwrap();
-        let level = r#"(name: "Floor", shape: Box(30, 1, 30), position: (0, -0.5, 0)),
-            (name: "Crate", shape: Box(1, 1, 1), position: (0, 0.5, 3))"#;
-        let wall = r#"(name: "Wall", shape: Box(1, 1, 0.2), position: (0, 0.5, 0))"#;
-        let fields = format!("project: {scenes:?}");
-        Harness::new(Host::Game, stage(wall, &fields)).run(|driver| driver.play(r#"Save("data/wall.rgs")"#)).unwrap();
-        let made = Harness::new(Host::Game, stage(level, &fields)).run(|driver| {
-            let node = driver.node("Crate")?;
-            driver.with_scene(move |scene| {
-                let graph = &mut scene.graph;
-                graph[node].as_mesh().surfaces()[0].material().data_ref().set_property("diffuseColor", Color::RED);
-                let camera = CameraBuilder::new(BaseBuilder::new()).build(graph);
-                graph[camera].set_position_xyz(0.0, 1.5, -1.0);
-                graph.link_nodes(camera, graph[node].parent());
-            })?;
-            driver.play(r#"Save("data/scene.rgs")"#)
-        });
-        made.unwrap();
+        copy_folder(&repository().join("assets/data/kit"), &scenes.join("data/kit"));
+        write_palette(&scenes, ENTRIES);
+        Level { has_a_crate: true, ..Level::default() }.write(&scenes);
     }
 
     pub fn edit(&self, file: &str, from: &str, to: &str) {

@@ -6,6 +6,8 @@ use crate::support::{CAMERA, copy_folder, repository, run, shared};
 use dragger_fyrox::GamePlugin;
 use dragger_fyrox::build::Proposal;
 use dragger_test::{Driver, Error, ErrorKind};
+use fyrox::core::algebra::Vector3;
+use fyrox::scene::graph::physics::RayCastOptions;
 
 /// Two cells by two, with a door and a gabled roof. Then the roof loses every wall.
 fn build_a_house(driver: &mut Driver, [door, roof]: [&str; 2], cell: f64, storey: f64, face: f64) -> Result<(), Error> {
@@ -26,6 +28,17 @@ fn build_a_house(driver: &mut Driver, [door, roof]: [&str; 2], cell: f64, storey
 
     restart(driver)?;
     driver.play("Expect(pieces: 16, purse: 881, undo_depth: 0)")?;
+    driver.wait(0.1)?;
+    let stops_a_ray = driver.with_scene(move |scene| {
+        let (ray_origin, mut hits) = ([1.5 * cell, 0.5 * storey, cell].map(|metres| metres as f32).into(), Vec::new());
+        let (ray_direction, max_len, groups) = (Vector3::z(), 2.0 * cell as f32, Default::default());
+        scene
+            .graph
+            .physics
+            .cast_ray(RayCastOptions { ray_origin, ray_direction, max_len, groups, sort_results: true }, &mut hits);
+        hits.first().map(|hit| f64::from(hit.toi) / cell)
+    })?;
+    assert!(stops_a_ray.is_some_and(|cells| (0.85..1.0).contains(&cells)), "{stops_a_ray:?}");
     let pieces = saved().built.pieces;
     let roofs = pieces.iter().filter(|piece| piece.prefab == roof);
     assert!(

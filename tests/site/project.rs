@@ -4,8 +4,10 @@ use crate::support::{copy_folder, repository, stage};
 use dragger_fyrox::build::{BuildSite, Builder, SavedSite, read_save};
 use dragger_test::{Driver, Error, Harness, Host};
 use fyrox::core::algebra::{Matrix4, UnitQuaternion, Vector3};
+use fyrox::core::color::Color;
 use fyrox::core::reflect::prelude::*;
 use fyrox::core::visitor::prelude::*;
+use fyrox::material::{Material, MaterialResource};
 use fyrox::plugin::{Plugin, PluginContext, error::GameResult};
 use fyrox::scene::Scene;
 use fyrox::scene::base::BaseBuilder;
@@ -38,13 +40,15 @@ pub struct Level {
     pub builder: Option<Builder>,
     /// What the camera's distance is multiplied by.
     pub scale: f32,
+    /// A red one, beside the ground that is built on.
+    pub has_a_crate: bool,
 }
 
 impl Default for Level {
     fn default() -> Self {
         let mut site = BuildSite::default();
         *site.save_file = SAVE.to_owned();
-        Self { site: Some(site), builder: Some(Builder::default()), scale: 1.0 }
+        Self { site: Some(site), builder: Some(Builder::default()), scale: 1.0, has_a_crate: false }
     }
 }
 
@@ -62,6 +66,15 @@ impl Level {
         let surface = SurfaceBuilder::new(SurfaceResource::new_embedded(SurfaceData::make_cube(slab))).build();
         let ground = self.site.into_iter().fold(BaseBuilder::new().with_name("Ground"), BaseBuilder::with_script);
         MeshBuilder::new(ground).with_surfaces(vec![surface]).build(&mut scene.graph);
+        if self.has_a_crate {
+            let red = SurfaceBuilder::new(SurfaceResource::new_embedded(SurfaceData::make_cube(Matrix4::identity())));
+            let mut material = Material::standard();
+            material.set_property("diffuseColor", Color::RED);
+            let surfaces = vec![red.with_material(MaterialResource::new_embedded(material)).build()];
+            let node =
+                MeshBuilder::new(BaseBuilder::new().with_name("Crate")).with_surfaces(surfaces).build(&mut scene.graph);
+            scene.graph[node].set_position_xyz(0.0, 0.5, 5.5);
+        }
         let eye = Vector3::new(2.0, 9.0, 9.0) * self.scale;
         let camera = self.builder.into_iter().fold(BaseBuilder::new().with_name("Camera"), BaseBuilder::with_script);
         let camera = CameraBuilder::new(camera).build(&mut scene.graph);

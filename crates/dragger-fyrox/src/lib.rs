@@ -8,7 +8,7 @@
 //! [`Change::apply`] carries their plans out.
 //!
 //! Games also get a [`build`] mode on the same solver, [`pointer`](mod@pointer) drag events, and rooms that are
-//! furnished from a [`recipe`]. A game whose levels have large layouts adds the [`GamePlugin`], which draws them.
+//! furnished from a [`recipe`]. The [`GamePlugin`] runs build mode with no more code, and draws large layouts.
 
 pub mod build;
 pub mod pointer;
@@ -23,7 +23,7 @@ mod dragger;
 #[allow(missing_docs, reason = "internal")]
 mod files;
 mod input;
-mod plugin;
+
 mod preferences;
 #[allow(missing_docs, reason = "internal")]
 mod saving;
@@ -34,10 +34,10 @@ mod workbench;
 pub use dragger_core::{self as core, Action, Command, Placement, Preset, Profile, Settings, ToolKind, View, glam};
 
 pub use apply::{Change, History};
+pub use build::plugin::GamePlugin;
 pub use dragger::{Context, Dragger, Response};
 pub use files::FileError;
 pub use input::{Key, KeyError, Keys};
-pub use plugin::GamePlugin;
 pub use preferences::{Palette, PaletteEntry, Preferences, PreferencesFile};
 pub use scene::catalogue::{Catalogue, CatalogueEntry};
 pub use scene::index::{SceneIndex, Targets};
@@ -54,11 +54,11 @@ pub mod internal {
     pub use crate::apply::prefab::scene_of;
     pub use crate::batches::Keeper;
     pub use crate::build::player::Attempts;
+    pub use crate::build::plugin::register;
     pub use crate::convert::*;
     pub use crate::dragger::Status;
     pub use crate::files::{Document, Entry, ListLimit, remedy, set_fields, suggestion, typed_path, write_atomically};
     pub use crate::input::{Keyboard, commands, inject_pad};
-    pub use crate::plugin::register;
     pub use crate::preferences::{read_entries, read_preset};
     pub use crate::saving::{
         Loaders, SceneFile, SceneKind, asset_folder, files_under, has_type, outside_the_assets, unknown_types,

@@ -2,8 +2,8 @@
 
 use super::{Fault, Finding, Reason};
 use crate::geometry::Ray;
-use crate::layout::building::remodel::buildings;
-use crate::level::layout::floorplan::{GridCell, Part};
+
+use crate::level::layout::floorplan::{GridCell, Part, buildings};
 use crate::level::{Draft, Floorplan, Identity, Key, Level, Target, World};
 use glam::DVec3;
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -2,11 +2,11 @@
 
 use super::lay::{ON_CORNER_PX, Work};
 use super::{Action, Frame, Label, Liveness, Phase, Preview, Stroke};
-use crate::layout::building::remodel::buildings;
 use crate::layout::outline::{Edge, Outline};
 use crate::layout::poses::Poses;
 use crate::layout::relay::Request;
 use crate::layout::revise::{carried_by, riders_of};
+use crate::level::layout::floorplan::buildings;
 use crate::level::surface_frame::round_to_grid;
 use crate::level::{Blocked, Draft, Flaw, Identity, Layout, Level, Overlap, Plan, Target, World};
 use crate::place::SurfaceFilter;

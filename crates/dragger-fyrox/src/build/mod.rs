@@ -9,8 +9,9 @@ mod authority;
 #[cfg(all(feature = "net", not(target_arch = "wasm32")))]
 pub mod net;
 pub(crate) mod player;
+pub(crate) mod plugin;
 mod protocol;
-pub(crate) mod site;
+mod site;
 mod world;
 
 pub use crate::scene::catalogue::Catalogue;

@@ -1,14 +1,18 @@
 use super::Id;
 use super::bodies::fit_new;
 use super::profile::{own_profile, set_profile};
+use super::props::subtree;
 use super::sockets::add_mounts;
 use super::terms::Terms;
 use dragger_core::internal::Joinery;
 use dragger_core::{Pick, Profile, Proximity, Strength, Variation};
 use fyrox::core::reflect::Reflect;
+use fyrox::graph::SceneGraph;
 use fyrox::resource::model::{ModelResource, ModelResourceExtension};
-use fyrox::scene::base::Base;
+use fyrox::scene::base::{Base, BaseBuilder};
+use fyrox::scene::collider::{ColliderBuilder, ColliderShape, GeometrySource};
 use fyrox::scene::graph::Graph;
+use fyrox::scene::rigidbody::{RigidBodyBuilder, RigidBodyType};
 use glam::DVec3;
 use std::ops::RangeInclusive;
 
@@ -42,6 +46,8 @@ pub struct CatalogueEntry {
     pub favourite: bool,
     /// Its price, its strength and its upgrade, in a game.
     pub terms: Terms,
+    /// Whether an instance gets a collider of its meshes' shape, if the prefab has none.
+    pub is_solid: bool,
     /// What build mode has made of a raw model.
     pub(crate) joinery: Joinery,
 }
@@ -63,6 +69,7 @@ impl CatalogueEntry {
             clear_of: None,
             favourite: false,
             terms: Terms::default(),
+            is_solid: false,
             joinery: Joinery::default(),
         }
     }
@@ -83,11 +90,14 @@ impl CatalogueEntry {
         Some(root)
     }
 
-    /// Gives a new instance its scale, its profile and its sockets.
+    /// Gives a new instance its scale, its profile, its sockets and any collider.
     pub(crate) fn dress(&self, root: Id, graph: &mut Graph) {
         self.resize(root, graph);
         fit_new(graph, root, DVec3::splat(self.scale));
         self.join_up(root, graph);
+        if self.is_solid {
+            make_solid(graph, root);
+        }
     }
 
     pub(crate) fn resize(&self, root: Id, graph: &mut Graph) {
@@ -179,6 +189,19 @@ pub(crate) fn instantiate(model: &ModelResource, graph: &mut Graph) -> Id {
         ModelResource::instantiate_from(model.clone(), &data, data.get_scene().graph.get_root(), graph, &mut |_, _| {});
     set_private(&mut graph[root], "is_resource_instance_root", true);
     root
+}
+
+fn make_solid(graph: &mut Graph, root: Id) {
+    let meshes = subtree(graph, root).filter(|(_, node)| node.is_mesh());
+    let sources: Vec<GeometrySource> = meshes.map(|(mesh, _)| GeometrySource(mesh)).collect();
+    if !sources.is_empty() && !subtree(graph, root).any(|(_, node)| node.is_collider()) {
+        let collider =
+            ColliderBuilder::new(BaseBuilder::new()).with_shape(ColliderShape::trimesh(sources)).build(graph);
+        let body = RigidBodyBuilder::new(BaseBuilder::new().with_child(collider))
+            .with_body_type(RigidBodyType::Static)
+            .build(graph);
+        graph.link_nodes(body, root);
+    }
 }
 
 /// Sets a field of a node that has no setter.

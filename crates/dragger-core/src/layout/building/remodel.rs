@@ -7,7 +7,7 @@ use crate::geometry::Solid;
 use crate::layout::poses::Poses;
 use crate::layout::relay::{Request, relay};
 use crate::layout::revise::delete;
-use crate::level::layout::floorplan::{GridCell, GridEdge, Part, Rectangle, Style};
+use crate::level::layout::floorplan::{GridCell, GridEdge, Part, Rectangle, Style, buildings};
 use crate::level::{
     Blocked, Draft, Floorplan, Identity, Key, Layout, Level, Member, Pick, Plan, Refusal, Settings, Shape, Step, World,
 };
@@ -94,13 +94,6 @@ pub fn planned<'a, Id: Identity>(
         Ok(remodel) => remodel.finish().named(title),
         Err(problem) => refused(title, Refusal::Rule(problem)),
     }
-}
-
-/// The level's buildings that can be changed.
-pub fn buildings<Id: Identity>(level: &dyn Level<Id = Id>) -> impl Iterator<Item = (Id, Floorplan)> {
-    let plan =
-        |id: Id| level.layout(id).filter(|laid| laid.stored().floorplan().is_some())?.layout().floorplan().cloned();
-    level.layouts().into_iter().filter_map(move |id| Some((id, plan(id)?)))
 }
 
 /// Admits what a building may stand on. Scatter and paths make room for it.

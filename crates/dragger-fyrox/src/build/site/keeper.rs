@@ -100,7 +100,7 @@ impl SiteKeeper {
 
         let (handle, script) = (self.handle.clone(), script.unwrap_or_default());
         let screen = self.screen.get_or_insert_with(|| Screen::new(context));
-        let Some(mut site) = handle.get() else { return screen.show_problem(handle.problem(), context) };
+        let Some(mut site) = handle.get() else { return screen.show_only(handle.problem(), None, context) };
         let camera = camera.filter(|_| *script.is_building && *context.scenes[site.scene].enabled && !is_served);
         let view = camera.and_then(|camera| screen.view(&context.scenes[site.scene].graph[camera], context));
         let scene = &mut context.scenes[site.scene];
@@ -151,14 +151,22 @@ impl SiteKeeper {
             Ok(false) => return self.opening = Some(opening),
             ready => ready.and_then(|_| opening.open(&name, &self.rules, root, context)),
         };
-        match opened {
-            Ok(mut site) => {
-                let met =
-                    self.meeting.take().and_then(|meeting| site.meet(meeting, &context.scenes[place.scene]).err());
-                self.parting.take().into_iter().chain(met).for_each(|news| site.warn(&news));
-                self.handle.0.site.replace(Some(site));
+        // A server that cannot serve has nobody to tell but its log.
+        let must_serve = self.meeting.as_ref().is_some_and(Meeting::is_dedicated);
+        let met = opened.and_then(|mut site| {
+            let meeting = self.meeting.take();
+            match meeting.map_or(Ok(()), |meeting| site.meet(meeting, &context.scenes[place.scene])) {
+                Err(problem) if must_serve => return Err(problem),
+                met => self.parting.take().into_iter().chain(met.err()).for_each(|news| site.warn(&news)),
             }
+            Ok(site)
+        });
+        match met {
+            Ok(site) => _ = self.handle.0.site.replace(Some(site)),
             Err(problem) => self.failed = Some((place, problem)),
+        }
+        if must_serve && self.failed.is_some() {
+            context.loop_controller.exit();
         }
     }
 

@@ -108,7 +108,7 @@ impl Opening {
             Building::resume(scene, root, catalogue, Default::default()).map_err(|error| error.to_string())?;
         building.index.set_model_profiles(&scene.graph, &preferences.models, context.resource_manager);
         building.measure_again(&mut scene.graph);
-        let catalogue = setup::with_usual_terms(&building, &scene.graph);
+        let catalogue = setup::with_usual_terms(&building, &scene.graph, *self.script.is_solid);
         building.set_catalogue(&mut scene.graph, catalogue);
         let missing = building.load(scene, built).map_err(|error| format!("{}: {error}", store.path().display()))?;
 

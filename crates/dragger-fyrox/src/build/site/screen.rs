@@ -55,11 +55,12 @@ impl Screen {
         Some(view_in(camera, context.graphics_context, context.user_interfaces.try_get(self.ui).ok()?))
     }
 
-    /// Shows that line alone, or with none nothing.
-    pub fn show_problem(&mut self, problem: Option<String>, context: &mut PluginContext) {
+    /// Shows no more than a problem, or else a line of news.
+    pub fn show_only(&mut self, problem: Option<String>, news: Option<String>, context: &mut PluginContext) {
         let scale_factor = Some(self.fit(context));
         self.menu.hide(&context.user_interfaces[self.ui]);
-        let state = HudState { readout: problem, alert: true, scale_factor, ..HudState::default() };
+        let state =
+            HudState { alert: problem.is_some(), readout: problem.or(news), scale_factor, ..HudState::default() };
         self.hud.show(&mut context.user_interfaces[self.ui], state);
     }
 
@@ -73,7 +74,7 @@ impl Screen {
         self.draw_lines(site, &mut context.scenes[site.scene].drawing_context);
         if !site.has_hands {
             site.menu.layout = None;
-            return self.show_problem(problem.or_else(|| site.session.waiting()), context);
+            return self.show_only(problem, site.session.waiting(), context);
         }
         let scale_factor = self.fit(context);
         let size = pixel(context.user_interfaces[self.ui].screen_size());

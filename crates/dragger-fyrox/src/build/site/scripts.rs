@@ -39,6 +39,8 @@ pub struct BuildSite {
     pub grid: InheritableVariable<f32>,
     /// Whether walls, floors and roofs have a strength, and collapse when they are too far from the ground.
     pub collapses: InheritableVariable<bool>,
+    /// Whether a model that has no collider gets one, so that players cannot walk through it.
+    pub is_solid: InheritableVariable<bool>,
     /// Whether players may move, upgrade and remove each other's pieces.
     pub is_shared: InheritableVariable<bool>,
     /// The aim passes through meshes and colliders that have one of these tags, such as "grass, enemy".
@@ -60,6 +62,7 @@ impl Default for BuildSite {
             steepest_slope: 45.0.into(),
             grid: 0.5.into(),
             collapses: true.into(),
+            is_solid: true.into(),
             is_shared: false.into(),
             ignored_tags: Default::default(),
             save_file: Default::default(),

@@ -15,6 +15,12 @@ pub enum Meeting {
     Join(Joining),
 }
 
+impl Meeting {
+    pub fn is_dedicated(&self) -> bool {
+        matches!(self, Self::Host(hosting) if hosting.is_dedicated)
+    }
+}
+
 #[derive(Default)]
 pub enum Session {
     #[default]

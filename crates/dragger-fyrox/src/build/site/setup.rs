@@ -6,6 +6,7 @@ use crate::convert::point;
 use crate::files::remedy;
 use crate::preferences::{Palette, Preferences, PreferencesFile};
 use crate::scene::Id;
+use crate::scene::catalogue::CatalogueEntry;
 use dragger_core::{Bounds, Level, Preset, Role};
 use fyrox::core::log::Log;
 use fyrox::fxhash::FxHashSet;
@@ -73,7 +74,7 @@ impl BuildSite {
 }
 
 /// A building's catalogue, with a category for each entry and a strength for each that joins others.
-pub fn with_usual_terms(building: &Building, graph: &Graph) -> Catalogue {
+pub fn with_usual_terms(building: &Building, graph: &Graph, is_solid: bool) -> Catalogue {
     let (level, entries) = (building.index.targets(graph), building.catalogue().entries());
     let joins = |name: &str| level.prefab(name).filter(|prefab| prefab.has_sockets());
     let mut lengths: Vec<f64> =
@@ -85,7 +86,7 @@ pub fn with_usual_terms(building: &Building, graph: &Graph) -> Catalogue {
         let role = level.prefab(&entry.name).and_then(|prefab| prefab.profile().role);
         entry.terms.strength = entry.terms.strength.or(joins(&entry.name).and(strength));
         entry.terms.category.get_or_insert_with(|| category_of(role).to_owned());
-        catalogue.with_entry(entry)
+        catalogue.with_entry(CatalogueEntry { is_solid, ..entry })
     })
 }
 

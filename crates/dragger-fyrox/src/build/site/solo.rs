@@ -6,6 +6,12 @@ use fyrox::scene::Scene;
 
 pub enum Meeting {}
 
+impl Meeting {
+    pub fn is_dedicated(&self) -> bool {
+        match *self {}
+    }
+}
+
 #[derive(Default)]
 pub struct Session {}
 

@@ -14,6 +14,7 @@ pub use storey::{Flight, Opening, Storey, Style, rows};
 
 use super::Key;
 use crate::geometry::Bounds;
+use crate::level::{Identity, Level};
 use glam::{DAffine3, DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
@@ -46,6 +47,13 @@ impl Module {
     pub(crate) fn is_like(self, other: Self) -> bool {
         (self.cell - other.cell).abs().max((self.storey - other.storey).abs()) < 1e-4
     }
+}
+
+/// The level's buildings that can be changed.
+pub fn buildings<Id: Identity>(level: &dyn Level<Id = Id>) -> impl Iterator<Item = (Id, Floorplan)> {
+    let plan =
+        |id: Id| level.layout(id).filter(|laid| laid.stored().floorplan().is_some())?.layout().floorplan().cloned();
+    level.layouts().into_iter().filter_map(move |id| Some((id, plan(id)?)))
 }
 
 impl Floorplan {
