@@ -141,7 +141,7 @@ fn is_of_another_kind(file: &Path) -> bool {
         |name: &'static str| document.check_limits(&[]).and_then(|()| document.entries(document.text(), name));
     let entries = entries("Scenario").or_else(|_| entries("Recipe"));
     entries.is_ok_and(|entries| {
-        entries.iter().any(|entry| ["items", "pieces", "key_bindings"].iter().any(|field| entry.is(field)))
+        entries.iter().any(|entry| ["items", "pieces", "built", "key_bindings"].iter().any(|field| entry.is(field)))
     })
 }
 

@@ -187,7 +187,7 @@ fn play(host: Host, fields: &str, events: usize) -> Result<(), Error> {
                 );
                 edited += usize::from(scene(driver)? != start);
                 (0..report.undo_depth).try_for_each(|_| driver.play("Undo"))?;
-                assert_eq!(scene(driver)?, start, "round {round}, after the refusal {:?}", driver.report()?.refusal);
+                assert_eq!(scene(driver)?, start, "round {round}: {:?}", driver.report()?.readout);
                 driver.play(&camera)?;
                 if scenes > 1 {
                     switch_scene(driver)?;

@@ -5,10 +5,10 @@ use super::judge::{GIVE, Judge, Judgement, LEEWAY, Neighbour};
 use crate::geometry::balance::{margin, outline, overhang};
 use crate::geometry::contacts::{Contacts, cuts, footprint};
 use crate::geometry::crossing::first_crossing;
-use crate::geometry::tolerance::{CONTACT, NOISE};
-use crate::geometry::{Mesh, Placed, Ray};
+use crate::geometry::tolerance::{CONTACT, NOISE, NOISE_ANGLE};
+use crate::geometry::{Bounds, Mesh, Placed, Ray};
 use crate::level::{Contact, Scene, Target};
-use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3Swizzles};
+use glam::{DAffine3, DMat3, DQuat, DVec2, DVec3, Vec3Swizzles};
 use std::sync::LazyLock;
 
 /// It sinks by each of these, because a thin prop would pass right through at the deepest.
@@ -36,11 +36,20 @@ impl<'a, S: Scene> Judge<'a, S> {
 
     /// Its parts after a push, without their skin across it, so that what they only brush past does not stop them.
     fn pushed(&self, push: DVec3) -> impl Iterator<Item = Placed<'a>> {
-        let skin = if push.y < 0.0 { DVec3::new(SKIN, 0.0, SKIN) } else { DVec3::new(0.25 * LEAN, SKIN, 0.25 * LEAN) };
-        let trim = 1.0 - 2.0 * skin / self.bounds.size().max(4.0 * skin + NOISE);
-        let offset = self.bounds.centre() * (1.0 - trim) + push;
-        let slim = DAffine3::from_scale_rotation_translation(trim, DQuat::IDENTITY, offset);
+        let (sideways, upward) = if push.y < 0.0 { (SKIN, 0.0) } else { (0.25 * LEAN, SKIN) };
+        let (axes, bounds) = self.plumb_box();
+        let skin = DVec3::from([0, 1, 2].map(|axis| if axes.col(axis).y.abs() > 0.5 { upward } else { sideways }));
+        let trim = 1.0 - 2.0 * skin / bounds.size().max(4.0 * skin + NOISE);
+        let offset = axes * (bounds.centre() * (1.0 - trim)) + push;
+        let slim = DAffine3::from_mat3_translation(axes * DMat3::from_diagonal(trim) * axes.transpose(), offset);
         self.turned.parts.iter().map(move |part| part.then(&slim))
+    }
+
+    /// A box round it with one axis upright. Its own comes first, for the world's is much too thick round a thin prop that is turned.
+    fn plumb_box(&self) -> (DMat3, Bounds) {
+        let axes = DMat3::from_quat(self.turned.rotation) * self.measured.body.axes;
+        let is_plumb = !self.turned.distorted && axes.row(1).abs().max_element() > NOISE_ANGLE.cos();
+        if is_plumb { (axes, self.measured.body.own) } else { (DMat3::IDENTITY, self.bounds) }
     }
 
     fn sunk(&self) -> Vec<Placed<'a>> {

@@ -120,7 +120,14 @@ impl<'a, S: Scene> Judgement<'a, S> {
     /// How it meets each of its neighbours. It is taken to be set in all that it is inside of.
     pub fn bonds(&self) -> Bonds<S::Id> {
         let hold = self.hold();
-        let hung_on: Vec<S::Id> = if hold == Some(Hold::Hanging) { self.hung_on().collect() } else { Vec::new() };
+        // What hangs on a wall goes on hanging there when something is joined to it.
+        let may_hang_too = || {
+            !self.joined.is_empty()
+                && !self.is_underpinned()
+                && self.touched().any(|other| !self.is_joined_to(other.solid))
+        };
+        let hangs = hold == Some(Hold::Hanging) || may_hang_too();
+        let hung_on: Vec<S::Id> = if hangs { self.hung_on().collect() } else { Vec::new() };
         let leaned_on = if hold == Some(Hold::Leaning) { self.leaned_on().unwrap_or_default() } else { Vec::new() };
         let tie = |other: &Neighbour<S::Id>| match other.solid.prop() {
             _ if !self.enters(other) && !self.touches(other) => None,

@@ -1,7 +1,7 @@
 use super::Id;
 use super::bodies::fit_new;
 use super::profile::{own_profile, set_profile};
-use super::props::subtree;
+use super::props::{GHOST, subtree};
 use super::sockets::add_mounts;
 use super::terms::Terms;
 use dragger_core::internal::Joinery;
@@ -195,8 +195,10 @@ fn make_solid(graph: &mut Graph, root: Id) {
     let meshes = subtree(graph, root).filter(|(_, node)| node.is_mesh());
     let sources: Vec<GeometrySource> = meshes.map(|(mesh, _)| GeometrySource(mesh)).collect();
     if !sources.is_empty() && !subtree(graph, root).any(|(_, node)| node.is_collider()) {
-        let collider =
-            ColliderBuilder::new(BaseBuilder::new()).with_shape(ColliderShape::trimesh(sources)).build(graph);
+        // The meshes are in the index already, and the tag keeps their copy out of it.
+        let collider = ColliderBuilder::new(BaseBuilder::new().with_tag(GHOST.to_owned()))
+            .with_shape(ColliderShape::trimesh(sources))
+            .build(graph);
         let body = RigidBodyBuilder::new(BaseBuilder::new().with_child(collider))
             .with_body_type(RigidBodyType::Static)
             .build(graph);

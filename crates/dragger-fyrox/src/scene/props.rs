@@ -13,7 +13,7 @@ use fyrox::scene::node::Node;
 use fyrox::scene::rigidbody::RigidBody;
 use fyrox::scene::terrain::Terrain;
 
-/// The tag of a mesh that only shows a preview, and is no part of the level.
+/// The tag of a node that is no part of the level, such as a preview's mesh.
 pub(crate) const GHOST: &str = "dragger: ghost";
 
 /// Tells a group that a tool has made from a designer's own, which is never removed for being empty.
