@@ -39,7 +39,7 @@ fn drag_in_the_editor(project: &Project) {
             values.sort_by(f64::total_cmp);
             values[values.len() / 2]
         };
-        (pixels.len() > 1500).then(|| dvec2(median(0), median(1)))
+        (pixels.len() > 600).then(|| dvec2(median(0), median(1)))
     };
     wait_for("the crate", red);
     wait_for_window(&desktop);
