@@ -48,9 +48,17 @@ pub struct Tile {
     pub is_affordable: bool,
 }
 
+impl Button {
+    /// What its widget is called.
+    pub fn name(&self) -> String {
+        format!("DraggerMenu.{}", self.tile.as_ref().map_or(&self.label, |tile| &tile.prefab))
+    }
+}
+
 /// In the window's own pixels.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layout {
+    pub window: DVec2,
     pub panel: Rect,
     pub scale: f64,
     pub buttons: Vec<Button>,
@@ -134,7 +142,7 @@ impl Menu {
         }
         let cursor = build.hovering_cursor();
         buttons.iter_mut().for_each(|button| button.is_pointed_at = cursor.is_some_and(|at| button.rect.contains(at)));
-        Layout { panel, scale, buttons, purse, purse_rect, pages, page_size }
+        Layout { window, panel, scale, buttons, purse, purse_rect, pages, page_size }
     }
 
     /// Adds those of one page, and returns how many pages there are.

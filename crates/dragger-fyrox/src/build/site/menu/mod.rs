@@ -116,7 +116,10 @@ impl Menu {
                 choice => choice,
             },
         };
+        let (window, scale) = (layout.window, layout.scale);
         choice.into_iter().for_each(|choice| self.choose(choice, build, graph));
+        // The next input may come before the next frame.
+        self.layout = Some(self.lay_out(build, window, scale));
         true
     }
 

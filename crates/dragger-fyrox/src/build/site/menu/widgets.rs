@@ -153,8 +153,7 @@ impl Painter<'_, '_> {
     fn button(&mut self, button: &Button, thumbnails: &FxHashMap<String, Option<TextureResource>>) {
         let (rect, look, scale) = (button.rect, self.look, self.scale);
         let raised = look.panel.to_opaque().lerp(look.text, if button.is_pointed_at { 0.24 } else { 0.1 });
-        let name = format!("DraggerMenu.{}", button.tile.as_ref().map_or(&button.label, |tile| &tile.prefab));
-        self.fill(&name, rect, if button.is_chosen { look.accent } else { raised });
+        self.fill(&button.name(), rect, if button.is_chosen { look.accent } else { raised });
         let Some(tile) = &button.tile else { return self.write("", &button.label, rect, look.text, 13.0) };
 
         let part = |top: f64, size: DVec2| Rect {
