@@ -2,7 +2,7 @@
 
 BUILD_PACKAGES="build-essential pkg-config libasound2-dev libudev-dev libxcb1-dev libxcb-shape0-dev libxcb-xfixes0-dev libxkbcommon-dev"
 WINDOW_PACKAGES="libgl1 libegl1 libglx-mesa0 libgl1-mesa-dri libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2 libx11-xcb1"
-TEST_PACKAGES="xvfb openbox xdotool imagemagick procps"
+TEST_PACKAGES="xvfb openbox xdotool imagemagick procps python3 python3-venv"
 
 # Installs those of the named Debian packages that are missing. Other systems are left alone.
 install_missing() {

@@ -72,9 +72,12 @@ class Browser:
         drawn = "const canvas = document.querySelector('canvas'); return canvas && [canvas.width, canvas.height].map(side => Math.round(side / devicePixelRatio))"
         wait_for("the game to fill the window", lambda: self.run(drawn) == [self.width, self.height])
 
-    def click(self, x: int, y: int) -> None:
-        """Clicks so many pixels right of the window's middle, and up from its foot."""
+    def point_at(self, x: int, y: int) -> None:
+        """So many pixels right of the window's middle, and up from its foot."""
         self.act("pointer", [{"type": "pointerMove", "x": self.width // 2 + x, "y": self.height - y}])
+
+    def click(self, x: int, y: int) -> None:
+        self.point_at(x, y)
         self.act("pointer", [{"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}])
 
     def is_lit(self, x: int, y: int) -> bool:
@@ -113,6 +116,8 @@ def chips(labels: list[str]) -> list[int]:
 
 def choose(browser: Browser, what: str, x: int, y: int) -> None:
     browser.click(x - LEFT_EDGE, y)
+    # The game's own cursor would cover the place.
+    browser.point_at(0, TABS)
     wait_for(f"{what} to light up", lambda: browser.is_lit(x - LEFT_EDGE, y))
 
 

@@ -12,6 +12,9 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+/// How far a prop may be out of contact, in metres, unless the user says otherwise.
+pub const TOLERANCE: f64 = 0.001;
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A .rgs scene, or a scenario, whose steps are not played
@@ -23,7 +26,7 @@ pub struct Arguments {
     #[arg(long)]
     errors: bool,
     /// List only faults larger than this
-    #[arg(long, value_name = "METRES", default_value_t = 0.001, value_parser = tolerance)]
+    #[arg(long, value_name = "METRES", default_value_t = TOLERANCE, value_parser = tolerance)]
     tolerance: f64,
     /// Accept the findings in this file
     #[arg(long, value_name = "FILE")]

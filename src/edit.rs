@@ -5,10 +5,10 @@ use crate::demo;
 use crate::opening_shot::OpeningShot;
 use crate::project::locate;
 use dragger_editor::DraggerPlugin;
+use dragger_test::internal::first_settings;
 use dragger_test::{Error, RecorderPlugin};
 use fyrox::core::log::Log;
 use fyrox::event_loop::EventLoop;
-use fyroxed_base::settings::Settings;
 use fyroxed_base::{Editor, Message, StartupData};
 use std::path::PathBuf;
 
@@ -61,15 +61,4 @@ fn start_project(folder: PathBuf) -> Result<PathBuf, Error> {
     };
     std::fs::create_dir_all(folder.join("data")).map_err(cannot)?;
     Ok(folder)
-}
-
-/// For a project that has no editor settings yet. The stock ones draw a box round every node.
-fn first_settings(is_empty: bool) -> Settings {
-    let mut settings = Settings::default();
-    let debugging = &mut settings.debugging;
-    (debugging.show_bounds, debugging.show_light_bounds, debugging.show_camera_bounds, debugging.show_physics) =
-        Default::default();
-    // It flickers on a level's floor, but without it an empty level is only sky.
-    settings.graphics.draw_grid = is_empty;
-    settings
 }

@@ -10,6 +10,8 @@ use std::time::Duration;
 pub struct Outcome {
     pub file: PathBuf,
     pub time: Duration,
+    /// The lines for `--json`.
+    pub reports: String,
     pub result: Result<(), Error>,
 }
 
@@ -25,6 +27,10 @@ pub fn write(path: &Path, host: Host, outcomes: &[Outcome]) -> Result<(), Error>
         }
         let mut case = TestCase::new(outcome.file.to_string_lossy().into_owned(), status);
         case.set_classname(&name).set_time(outcome.time);
+        if let Some(picture) = outcome.result.as_ref().err().and_then(Error::picture) {
+            // Jenkins and GitLab show a file that is named in this way.
+            case.set_system_out(format!("[[ATTACHMENT|{}]]", picture.display()));
+        }
         suite.add_test_case(case);
     }
     let time: Duration = outcomes.iter().map(|outcome| outcome.time).sum();

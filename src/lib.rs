@@ -20,6 +20,7 @@ mod demo;
 mod edit;
 mod junit;
 mod level;
+mod mcp;
 mod opening_shot;
 mod output;
 mod place;
@@ -55,6 +56,8 @@ enum Command {
     Audit(audit::Arguments),
     /// Furnish a level from a recipe
     Place(place::Arguments),
+    /// Let a coding agent dress levels, over the Model Context Protocol on the standard streams
+    Mcp(mcp::Arguments),
     /// Time a drag against the stock pick and against bare rays
     Bench(bench::Arguments),
 }
@@ -75,6 +78,7 @@ fn obey(game: Game) -> ExitCode {
         Command::Run(arguments) => run::run(&arguments, game),
         Command::Audit(arguments) => audit::audit(&arguments, game),
         Command::Place(arguments) => place::place(&arguments, game),
+        Command::Mcp(arguments) => mcp::serve(&arguments, game).map(|()| ExitCode::SUCCESS),
         Command::Bench(arguments) => bench::bench(&arguments, game).map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {

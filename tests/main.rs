@@ -1,5 +1,6 @@
 //! Everything that needs the engine. It is one binary, because each would link all of Fyrox.
 
+mod agent;
 mod architecture;
 mod audit;
 mod bodies;
@@ -33,6 +34,7 @@ mod multiplayer;
 mod nodes;
 mod overwriting;
 mod palette;
+mod pictures;
 mod plans;
 mod pointer;
 mod preferences;

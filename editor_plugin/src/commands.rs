@@ -1,9 +1,11 @@
 use dragger_fyrox::Change;
 use fyrox::graph::SceneGraph;
-use fyroxed_base::command::{Command, CommandContext, CommandTrait};
+use fyroxed_base::command::{Command, CommandContext, CommandGroup, CommandTrait};
 use fyroxed_base::scene::commands::GameSceneContext;
 use fyroxed_base::scene::{GameScene, Selection};
 use fyroxed_base::{Editor, Message};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A change as one step of the editor's history.
 #[derive(Debug)]
@@ -41,6 +43,52 @@ pub fn append(editor: &mut Editor, change: Change, selection_before: Option<Sele
     stack.commands.push(Command::new(ChangeCommand { change, selection: selection_before, fresh: false, cause }));
     entry.has_unsaved_changes = true;
     editor.message_sender.send(Message::ForceSync);
+}
+
+/// Some steps that are undone and redone as one.
+#[derive(Debug)]
+struct MergedSteps {
+    steps: CommandGroup,
+    is_done: Arc<AtomicBool>,
+}
+
+/// How many steps of the current scene can be undone.
+pub fn undo_depth(editor: &Editor) -> usize {
+    editor.scenes.current_scene_entry_ref().command_stack.top.map_or(0, |top| top + 1)
+}
+
+/// Makes one step of all those past a depth. The flag goes on saying whether that step is done or undone.
+pub fn merge_steps(editor: &mut Editor, depth: usize, name: &str) -> Arc<AtomicBool> {
+    let (end, is_done) = (undo_depth(editor), Arc::new(AtomicBool::new(true)));
+    if depth < end {
+        let stack = &mut editor.scenes.current_scene_entry_mut().command_stack;
+        let steps = CommandGroup::from(stack.commands.drain(depth..end).collect::<Vec<Command>>());
+        let merged = MergedSteps { steps: steps.with_custom_name(name), is_done: is_done.clone() };
+        stack.commands.insert(depth, Command::new(merged));
+        stack.top = Some(depth);
+        editor.message_sender.send(Message::ForceSync);
+    }
+    is_done
+}
+
+impl CommandTrait for MergedSteps {
+    fn name(&mut self, context: &dyn CommandContext) -> String {
+        self.steps.name(context)
+    }
+
+    fn execute(&mut self, context: &mut dyn CommandContext) {
+        self.steps.execute(context);
+        self.is_done.store(true, Ordering::Relaxed);
+    }
+
+    fn revert(&mut self, context: &mut dyn CommandContext) {
+        self.steps.revert(context);
+        self.is_done.store(false, Ordering::Relaxed);
+    }
+
+    fn finalize(&mut self, context: &mut dyn CommandContext) {
+        self.steps.finalize(context);
+    }
 }
 
 /// A stroke's group would otherwise open with all that is in it.

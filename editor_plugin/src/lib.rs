@@ -34,9 +34,10 @@ pub use plugin::DraggerPlugin;
 /// Shared with the other Dragger crates. It is no part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::commands::{merge_steps, undo_depth};
     pub use crate::dialog::alert;
-    pub use crate::input::{is_undo_or_redo, pressed_at, to_event};
+    pub use crate::input::{is_undo_or_redo, pressed_at, swallow, to_event};
     pub use crate::panel::toggle;
     pub use crate::saving::{copy_of_level, write_scene};
-    pub use crate::viewport::{select, selected_nodes, view};
+    pub use crate::viewport::{clock, select, selected_nodes, view};
 }

@@ -27,6 +27,8 @@ pub struct PaletteModels {
     source: Option<Palette>,
     /// It was given by the caller, and the project's palettes do not replace it.
     fixed: bool,
+    /// Entries that the caller has added to whichever palette is open. No file keeps them.
+    guests: Catalogue,
     /// The entries to choose once the catalogue has them.
     wanted: Option<Vec<String>>,
 }
@@ -47,6 +49,12 @@ fn catalogue_of(palette: &Palette, resources: &ResourceManager) -> Catalogue {
 impl PaletteModels {
     pub fn fixed(catalogue: Catalogue) -> Self {
         Self { catalogue, fixed: true, ..Self::default() }
+    }
+
+    /// Adds entries, in the places of any that have their names.
+    pub fn admit(&mut self, entries: &Catalogue) {
+        self.guests = std::mem::take(&mut self.guests).with_all(entries);
+        self.catalogue = std::mem::take(&mut self.catalogue).with_all(entries);
     }
 
     /// The open palette, which is made if there is none.
@@ -179,8 +187,8 @@ impl PaletteModels {
         self.open = self.open.min(preferences.palettes.len().saturating_sub(1));
         let palette = preferences.palettes.get(self.open);
         if !self.fixed && self.source.as_ref() != palette {
-            self.catalogue =
-                palette.map(|palette| catalogue_of(palette, &editor.engine.resource_manager)).unwrap_or_default();
+            let own = palette.map(|palette| catalogue_of(palette, &editor.engine.resource_manager));
+            self.catalogue = own.unwrap_or_default().with_all(&self.guests);
             self.source = palette.cloned();
         }
         if *mode.dragger.index().catalogue() != self.catalogue {

@@ -90,6 +90,11 @@ impl DraggerPlugin {
         self.shelf = PaletteModels::fixed(catalogue);
     }
 
+    /// Adds prefabs to the palette until the editor is closed, in the places of any that have their names.
+    pub fn add_to_catalogue(&mut self, entries: &Catalogue) {
+        self.shelf.admit(entries);
+    }
+
     /// Carries a command out on the current scene, as one undo step. It asks nothing.
     pub fn run(editor: &mut Editor, command: &Command) {
         Self::edit(editor, |dragger, context| dragger.run(command, context));
@@ -108,10 +113,16 @@ impl DraggerPlugin {
         }
     }
 
-    /// The command that was last clicked in a menu, if one was since the last call.
+    /// [`Dragger::take_given`], for the current scene.
     #[doc(hidden)]
-    pub fn take_clicked(&mut self) -> Option<Command> {
-        self.widgets.as_mut()?.1.clicked.take()
+    pub fn take_given(editor: &mut Editor) -> Option<Command> {
+        editor.scenes.current_scene_entry_mut().interaction_modes.of_type_mut::<DraggerMode>()?.dragger.take_given()
+    }
+
+    /// Whether the dragger is the editor's tool.
+    #[doc(hidden)]
+    pub fn is_in_use(editor: &Editor) -> bool {
+        DraggerMode::is_active_tool(editor)
     }
 
     fn status(editor: &Editor) -> Status {

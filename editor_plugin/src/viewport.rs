@@ -63,7 +63,7 @@ fn set_selection(editor: &mut Editor, selection: Selection) -> Selection {
 }
 
 /// The wall clock for a person, because an idle editor stops ticking. Simulated time for a test.
-fn clock(editor: &Editor) -> f64 {
+pub fn clock(editor: &Editor) -> f64 {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     match editor.engine.graphics_context {
         GraphicsContext::Initialized(_) => START.elapsed().as_secs_f64(),

@@ -129,7 +129,10 @@ impl Game {
             let size = graphics.window.inner_size().cast::<f32>();
             context.user_interfaces.first_mut().set_screen_size([size.width, size.height].into());
             self.lock.set(&graphics.window, self.events.lock_position().filter(|_| graphics.window.has_focus()));
-            graphics.window.set_cursor_visible(!self.player.first_person);
+            // A browser hides a locked pointer itself, and winit panics there if this comes during a resize.
+            if !crate::IN_A_BROWSER {
+                graphics.window.set_cursor_visible(!self.player.first_person);
+            }
         }
     }
 }

@@ -108,7 +108,7 @@ fn in_a_window(project: &Path, line: Line) -> Result<Line, Error> {
     let eye = eye();
     let camera = format!("(eye: (0, {eye}, 0), target: (0, {eye}, 1), fov: {})", FOV.to_degrees());
     let scenario = Scenario::parse(&format!("(project: {project:?}, scene: {LEVEL:?}, camera: {camera}, steps: [])"))?;
-    crate::level::visit_with(Harness::new(Host::Game, scenario).window(true, None), |driver| {
+    crate::level::visit_with(Harness::new(Host::Game, scenario).with_window(), |driver| {
         let (mut frames, mut draws) = (Samples::default(), None);
         for _ in 0..FRAMES {
             driver.wait(0.02)?;

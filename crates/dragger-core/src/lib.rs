@@ -76,8 +76,8 @@ pub use level::{
 pub use place::Site;
 pub use support::{Strength, Supports, stands};
 pub use tool::{
-    Action, Command, Cutaway, Drag, Effect, Frame, Gesture, Ghost, Input, Label, Lens, Phase, Preview, Stroke, Tone,
-    Tool, ToolKind, View,
+    Action, Command, Cutaway, Drag, Drawing, Effect, Frame, Gesture, Ghost, Input, Label, Lens, Phase, Preview, Stroke,
+    Tone, Tool, ToolKind, View,
 };
 
 /// The parts of a [`Layout`], and what a host stores of one.
@@ -97,6 +97,7 @@ pub mod internal {
     pub use crate::edit::revise::RESIZES;
     pub use crate::geometry::first_seen;
     pub use crate::layout::building::Joinery;
+    pub use crate::layout::building::rooms::{BuildingRoom, RoomWall, rooms};
     pub use crate::layout::outline::Outline;
     pub use crate::level::description::words;
     pub use crate::level::kit_socket::is_one as is_a_kit_socket;

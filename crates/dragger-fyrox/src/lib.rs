@@ -61,7 +61,8 @@ pub mod internal {
     pub use crate::input::{Keyboard, commands, inject_pad};
     pub use crate::preferences::{read_entries, read_preset};
     pub use crate::saving::{
-        Loaders, SceneFile, SceneKind, asset_folder, files_under, has_type, outside_the_assets, unknown_types,
+        Loaders, SceneFile, SceneKind, asset_folder, files_under, has_type, is_searched, outside_the_assets,
+        unknown_types,
     };
     pub use crate::scene::bodies::fit_new;
     pub use crate::scene::inherited::quietly;

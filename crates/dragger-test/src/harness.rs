@@ -1,7 +1,7 @@
-use crate::driver::Driver;
+use crate::driver::{Driver, Pictures, failure_picture};
 use crate::error::Error;
 use crate::format::Scenario;
-use crate::hosts::{self, GamePlugin, Host, Link, Setup};
+use crate::hosts::{self, GamePlugin, Host, Link, Setup, Window};
 use crate::report::Report;
 use crate::{isolate, sandbox};
 use fyrox::core::log::Log;
@@ -10,11 +10,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::time::Duration;
 
+/// With this set to 1, a picture that is not as expected replaces the stored one.
+pub const ACCEPT: &str = "DRAGGER_ACCEPT";
+
 /// Sets up a run: a host, a scenario, and your own plugins.
 pub struct Harness {
     host: Host,
     setup: Setup,
-    screenshots: Option<PathBuf>,
+    pictures: Pictures,
     timeout: Duration,
 }
 
@@ -24,7 +27,10 @@ impl Harness {
 
     /// A run of `scenario`, with the dragger and without a window.
     pub fn new(host: Host, scenario: Scenario) -> Self {
-        Self { host, setup: Setup::new(scenario), screenshots: None, timeout: Self::DEFAULT_TIMEOUT }
+        let window = if scenario.compares_pictures() { Window::Hidden } else { Window::None };
+        let pictures =
+            Pictures { accepts: std::env::var_os(ACCEPT).is_some_and(|value| value == "1"), ..Pictures::default() };
+        Self { host, setup: Setup { window, ..Setup::new(scenario) }, pictures, timeout: Self::DEFAULT_TIMEOUT }
     }
 
     /// Leaves the dragger out, so that the host is as Fyrox ships it.
@@ -54,9 +60,8 @@ impl Harness {
     }
 
     /// Opens a real window, which [`Driver::screenshot`] needs. Without a display, start the tests with `xvfb-run`.
-    pub fn with_window(mut self) -> Self {
-        self.setup.window = true;
-        self
+    pub fn with_window(self) -> Self {
+        self.window(Window::Shown)
     }
 
     /// Stops a run that takes longer than this.
@@ -69,16 +74,24 @@ impl Harness {
     /// The run has a process of its own: this program, started again on the present test alone.
     /// So the code before this call runs twice, and `test` cannot hand values back. A panic in
     /// `test` comes back as an error, and what the run prints is the test's own output.
-    pub fn run(self, test: impl FnOnce(&mut Driver) -> Result<(), Error> + Send) -> Result<(), Error> {
+    pub fn run(mut self, test: impl FnOnce(&mut Driver) -> Result<(), Error> + Send) -> Result<(), Error> {
+        self.pictures.of_a_failure = failure_picture(None, std::thread::current().name().unwrap_or_default());
         isolate::in_own_process(self.timeout, |on_report| self.run_here(true, on_report, test))
     }
 
-    /// Plays in a real window at human speed, or else at full speed for screenshots alone.
+    /// Has at least this much of a window.
     #[doc(hidden)]
-    pub fn window(mut self, human_speed: bool, screenshots: Option<PathBuf>) -> Self {
-        self.setup.window = human_speed || screenshots.is_some();
-        self.setup.human_speed = human_speed;
-        Self { screenshots, ..self }
+    pub fn window(mut self, window: Window) -> Self {
+        self.setup.window = self.setup.window.max(window);
+        self
+    }
+
+    /// Saves a picture at each snapshot into a folder, and one of a failure to a file.
+    #[doc(hidden)]
+    pub fn with_pictures(mut self, of_snapshots: Option<PathBuf>, of_a_failure: Option<PathBuf>) -> Self {
+        let window = if of_snapshots.is_some() { Window::Shown } else { Window::None };
+        self.pictures = Pictures { of_snapshots, of_a_failure, ..self.pictures };
+        self.window(window)
     }
 
     /// Runs in this process, whose working directory must be an empty temporary folder.
@@ -92,8 +105,8 @@ impl Harness {
         Log::enable_writing_to_stdout(false);
         let (listener, log) = std::sync::mpsc::channel();
         Log::add_listener(listener);
-        let Self { host, setup, screenshots, .. } = self;
-        let (scenario, human_speed) = (setup.scenario.clone(), setup.human_speed);
+        let Self { host, setup, pictures, .. } = self;
+        let (scenario, human_speed) = (setup.scenario.clone(), setup.window == Window::Watched);
         let has_a_game = !setup.game_plugins.is_empty();
         let has_a_site = scenario.build.as_ref().is_some_and(|spec| spec.is_a_site);
         sandbox::fill(&scenario, whole_project || has_a_site)?;
@@ -102,13 +115,14 @@ impl Harness {
         }
 
         // Fyrox's loops keep the thread that they are given, so the test gets another.
-        let (link, jobs) = Link::new();
+        let (link, jobs) = Link::new(setup.window);
         std::thread::scope(|scope| {
             let body = scope.spawn(move || {
-                let mut driver = Driver::new(link, host, &scenario, human_speed, screenshots, on_report, log);
+                let mut driver = Driver::new(link, host, &scenario, human_speed, pictures, on_report, log);
                 driver.has_a_game = has_a_game;
                 catch_unwind(AssertUnwindSafe(|| {
-                    driver.start().and_then(|()| test(&mut driver)).and_then(|()| driver.finish())
+                    let outcome = driver.start().and_then(|()| test(&mut driver)).and_then(|()| driver.finish());
+                    outcome.map_err(|error| driver.illustrate(error))
                 }))
                 .unwrap_or_else(|panic| {
                     let text = panic

@@ -49,7 +49,7 @@ pub fn warn(text: &str) {
 
 /// As it starts, the editor sorts each folder above its own, and panics if one changes meanwhile.
 /// So the folder is in the user's cache, where few programs come and go.
-fn new_sandbox() -> std::io::Result<tempfile::TempDir> {
+pub fn new_sandbox() -> std::io::Result<tempfile::TempDir> {
     let cache = directories::BaseDirs::new().map(|folders| folders.cache_dir().join("dragger/runs"));
     let mut builder = tempfile::Builder::new();
     let builder = builder.prefix("dragger-run-");

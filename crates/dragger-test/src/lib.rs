@@ -23,6 +23,7 @@
 //!
 //! The editor host needs the `editor` feature.
 
+mod census;
 mod driver;
 mod error;
 mod format;
@@ -30,17 +31,18 @@ mod harness;
 mod hosts;
 mod isolate;
 mod nodes;
-#[cfg(feature = "editor")]
 mod recorder;
 mod report;
 mod sandbox;
 mod scenery;
+mod transcript;
 
 pub use driver::{Driver, Finding};
 pub use error::{Error, ErrorKind};
 pub use format::Scenario;
 pub use harness::Harness;
 pub use hosts::Host;
+pub use recorder::GameRecorder;
 #[cfg(feature = "editor")]
 pub use recorder::RecorderPlugin;
 pub use report::{NodeReport, PlacementReport, Report};
@@ -48,8 +50,16 @@ pub use report::{NodeReport, PlacementReport, Report};
 /// Shared with the `dragger` command. It is no part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::driver::Placed;
-    pub use crate::hosts::GamePlugin;
-    pub use crate::isolate::{Child, in_child};
+    pub use crate::census::{Census, Changes, Counted};
+    pub use crate::driver::{Placed, failure_picture};
+    pub use crate::format::{Camera, rounded};
+    pub use crate::harness::ACCEPT;
+    #[cfg(feature = "editor")]
+    pub use crate::hosts::first_settings;
+    pub use crate::hosts::{GamePlugin, Window};
+    pub use crate::isolate::{Child, in_child, new_sandbox};
+    pub use crate::nodes::Nodes;
+    pub use crate::sandbox::{bring, file_in, inside};
     pub use crate::scenery::{flat_shaded, terrain, unfilter_heights};
+    pub use crate::transcript::{Transcript, camera_step, command_step, furnish_step, one_line, palette_node};
 }

@@ -26,12 +26,15 @@ impl UniqueNames {
     }
 }
 
+/// A scene, and the node that its contents are beneath.
 #[derive(Clone, Copy)]
+#[allow(missing_docs, reason = "internal")]
 pub struct Nodes<'a> {
     pub graph: &'a Graph,
     pub root: Handle<Node>,
 }
 
+#[allow(missing_docs, reason = "internal")]
 impl<'a> Nodes<'a> {
     /// Depth first, without the root and without inner nodes.
     pub fn listed(&self) -> Vec<Handle<Node>> {
@@ -129,6 +132,19 @@ impl<'a> Nodes<'a> {
             Some(index) if namesakes.len() > 1 => format!("{name}#{}", index + 1),
             _ => name.to_owned(),
         }
+    }
+
+    /// The same for every listed node, in one pass.
+    pub fn references(&self) -> Vec<(Handle<Node>, String)> {
+        let (listed, mut counts) = (self.listed(), HashMap::<&str, (usize, usize)>::new());
+        listed.iter().for_each(|&node| counts.entry(self.name(node)).or_default().1 += 1);
+        let refer = |node: Handle<Node>| {
+            let name = self.name(node);
+            let (seen, all) = counts.entry(name).or_default();
+            *seen += 1;
+            (node, if *all > 1 { format!("{name}#{seen}") } else { name.to_owned() })
+        };
+        listed.into_iter().map(refer).collect()
     }
 
     /// The node's rotation in the world. The mirroring that scales ask for is no part of it.

@@ -75,7 +75,7 @@ pub fn inside(project: &Path, path: &str) -> Result<PathBuf, Error> {
 /// A recipe in a scenario's project.
 pub fn recipe(scenario: &Scenario, path: &str) -> Result<RecipeFile, Error> {
     let project = &scenario.project;
-    Ok(RecipeFile::read(project.join(existing(project, inside(project, path)?)?))?)
+    Ok(RecipeFile::read(project.join(file_in(project, path)?))?)
 }
 
 /// The files that a recipe names, if they are all there.
@@ -111,6 +111,11 @@ pub fn fill(scenario: &Scenario, everything: bool) -> Result<(), Error> {
     for file in steps.chain(scenario.recipe.clone().map(Ok)) {
         named.extend(models_of(scenario, &file?)?);
     }
+    bring(project, &named, everything)
+}
+
+/// Copies some files of a project with all that they may need, unless the copies are up to date.
+pub fn bring(project: &Path, named: &[PathBuf], everything: bool) -> Result<(), Error> {
     let stands_alone = |path: &PathBuf| {
         has_type(path, &["glb"])
             && ["buffers", "images"].iter().all(|list| gltf_files(&project.join(path), list).is_empty())
@@ -119,7 +124,9 @@ pub fn fill(scenario: &Scenario, everything: bool) -> Result<(), Error> {
     files.extend(
         named.iter().flat_map(|path| [path.clone(), meta_of(path)]).filter(|path| project.join(path).is_file()),
     );
-    for file in files {
+    let changed = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
+    for file in files.into_iter().filter(|file| changed(file).is_none() || changed(file) < changed(&project.join(file)))
+    {
         let copy = || {
             std::fs::create_dir_all(Path::new(".").join(&file).with_file_name(""))
                 .and_then(|()| std::fs::write(&file, std::fs::read(project.join(&file))?))
@@ -183,6 +190,11 @@ pub fn file_with_id(id: Uuid) -> Option<PathBuf> {
 
 fn meta_of(path: &Path) -> PathBuf {
     path.with_added_extension("meta")
+}
+
+/// A file of the project, by its path from there.
+pub fn file_in(project: &Path, path: &str) -> Result<PathBuf, Error> {
+    existing(project, inside(project, path)?)
 }
 
 fn existing(project: &Path, path: PathBuf) -> Result<PathBuf, Error> {

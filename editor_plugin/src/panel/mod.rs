@@ -58,8 +58,6 @@ pub struct Panel {
     /// The layout that its page was last brought forward for.
     revealed: Option<Handle<Node>>,
     pub layout: KeyboardLayout,
-    /// The latest that was clicked, until the recorder takes it.
-    pub clicked: Option<Command>,
 }
 
 /// What the widgets show.
@@ -91,7 +89,6 @@ impl Panel {
             startable: None,
             revealed: None,
             layout: KeyboardLayout::default(),
-            clicked: None,
         }
     }
 
@@ -159,7 +156,6 @@ impl Panel {
     fn start(&mut self, command: Command, preferences: &Preferences, editor: &mut Editor) {
         viewport::take_over(editor);
         viewport::edit(editor, preferences, |dragger, context| dragger.start(&command, context));
-        self.clicked = Some(command);
     }
 
     /// Whether it needs the editor to go on ticking.

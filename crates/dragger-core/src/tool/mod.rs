@@ -22,7 +22,7 @@ mod view;
 
 pub use amount::Amount;
 pub use capture::{Button, Captures, DragEvent, DragKind, Release};
-pub use commands::{Action, Command, Effect, InGames, Listing, Offered};
+pub use commands::{Action, Command, Drawing, Effect, InGames, Listing, Offered};
 pub use cutaway::Cutaway;
 pub use drag::Drag;
 pub use drag_stroke::DragStroke;

@@ -68,6 +68,15 @@ impl Change {
         change
     }
 
+    /// Gives some nodes poses in their parents.
+    #[doc(hidden)]
+    pub fn set_transforms(graph: &mut Graph, transforms: Vec<(Handle<Node>, Transform)>) -> Self {
+        let mut change = Self::new("Set Pose");
+        (change.transforms, change.done) = (transforms, false);
+        change.redo(graph, &mut Vec::new());
+        change
+    }
+
     /// Adds a socket of this name at each node's pivot, and selects the new sockets.
     pub fn add_sockets(graph: &mut Graph, name: &str, selection: &mut Vec<Handle<Node>>) -> Self {
         let mut change = Self::new("Add Socket");
@@ -148,7 +157,11 @@ impl Change {
     /// The same with a later change, as one undo step.
     #[doc(hidden)]
     pub fn then(mut self, sequel: Option<Self>) -> Self {
-        self.sequel = sequel.map(Box::new);
+        self.sequel = match self.sequel.take() {
+            Some(first) => Some(first.then(sequel)),
+            None => sequel,
+        }
+        .map(Box::new);
         self
     }
 

@@ -24,6 +24,8 @@ pub use protocol::{
     Accepted, Cost, Edit, EditError, Objection, Origin, Payment, Piece, PieceId, PiecePose, Player, Refused, Request,
     Revision, Ride, Roster, Ticket,
 };
+#[doc(hidden)]
+pub use site::Heard;
 pub use site::{BuildSite, Builder, RunningSite, SavedSite, SiteHandle};
 pub use world::save::{SavedBuild, parse_save, read_save, read_save_if_any, write_save};
 pub use world::{Building, NodeEvent};

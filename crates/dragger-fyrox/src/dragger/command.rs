@@ -28,7 +28,7 @@ impl Dragger {
     /// What a menu does with a command. It may begin a stroke, whose undo step comes from [`tick`](Self::tick) or an event.
     #[doc(hidden)]
     pub fn start(&mut self, command: &Command, context: &mut Context) -> Option<Change> {
-        self.notice = None;
+        (self.notice, self.given) = (None, Some(command.clone()));
         if let Some(order) = self.bench.order_for(command, &context.preferences.settings) {
             return self.steer(order, context).and_then(Change::if_any);
         }
@@ -67,6 +67,18 @@ impl Dragger {
         self.asked.take()
     }
 
+    /// The command that a menu, a panel or a script has given since the last call, if any has.
+    #[doc(hidden)]
+    pub fn take_given(&mut self) -> Option<Command> {
+        self.given.take()
+    }
+
+    /// What the last command has left undone, and why.
+    #[doc(hidden)]
+    pub fn notice(&self) -> Option<&str> {
+        self.notice.as_deref()
+    }
+
     /// The actions that a menu can start while so many props are selected.
     #[doc(hidden)]
     pub fn startable(&self, selected: usize) -> Vec<Action> {
@@ -97,13 +109,15 @@ impl Dragger {
             self.cross_threshold(pressed, context);
             self.update(context);
         }
-        match order {
+        let change = match order {
             Order::Nothing => None,
             Order::Act(action) => self.perform(action, context),
             Order::Spin(notches) => {
                 self.start(&Command::Turn(notches * context.preferences.settings.spin_step), context)
             }
-        }
+        };
+        self.given = None;
+        change
     }
 
     /// The commands that need more than a level.

@@ -93,6 +93,8 @@ pub struct Dragger {
     notice: Option<String>,
     /// A command that is left to the host.
     asked: Option<Action>,
+    /// The latest command that has come from anything but a key.
+    given: Option<dragger_core::Command>,
     state: State,
 }
 
@@ -161,6 +163,7 @@ impl Dragger {
             sampled: None,
             notice: None,
             asked: None,
+            given: None,
             state: State::Idle,
         }
     }

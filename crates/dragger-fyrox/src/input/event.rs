@@ -26,6 +26,28 @@ pub enum Input {
 }
 
 impl Input {
+    /// Fyrox's own events cannot be cloned.
+    pub(crate) fn copy(&self) -> Self {
+        match *self {
+            Self::Os(ref event) => Self::Os(match *event {
+                OsEvent::MouseInput { button, state } => OsEvent::MouseInput { button, state },
+                OsEvent::CursorMoved { position } => OsEvent::CursorMoved { position },
+                OsEvent::KeyboardInput { button, state, ref text } => {
+                    OsEvent::KeyboardInput { button, state, text: text.clone() }
+                }
+                OsEvent::KeyboardModifiers(modifiers) => OsEvent::KeyboardModifiers(modifiers),
+                OsEvent::MouseWheel(across, along) => OsEvent::MouseWheel(across, along),
+                OsEvent::Touch { phase, location, force, id } => OsEvent::Touch { phase, location, force, id },
+            }),
+            Self::MouseMotion(motion) => Self::MouseMotion(motion),
+            Self::Pad(button, is_down) => Self::Pad(button, is_down),
+            Self::PadStick(tilt) => Self::PadStick(tilt),
+            Self::Wand(ray) => Self::Wand(ray),
+            Self::WandTrigger(is_down) => Self::WandTrigger(is_down),
+            Self::FocusLost => Self::FocusLost,
+        }
+    }
+
     /// The input in an event that a plugin's `on_os_event` got. A wheel's pixels become notches.
     pub fn from_event(event: &Event<()>) -> Option<Self> {
         match event {

@@ -38,6 +38,14 @@ impl RecipeFile {
         Self::of(&Document::new(Path::new("recipe"), text))
     }
 
+    /// One rule, as a recipe spells it.
+    #[doc(hidden)]
+    pub fn rule(text: &str) -> Result<Rule, FileError> {
+        let document = Document::new(Path::new("rule"), text);
+        document.check_limits(&[])?;
+        read_rule(&document, document.text())
+    }
+
     /// Whether a file is meant as a recipe, even if it has a mistake.
     #[doc(hidden)]
     pub fn is_one(path: &Path) -> bool {
@@ -86,7 +94,13 @@ impl RecipeFile {
             list("doors"),
             ListLimit::of("items", Recipe::MOST_ITEMS),
         ])?;
-        let entries = document.entries(document.text(), "Recipe")?;
+        Self::in_part(document, document.text(), "Recipe")
+    }
+
+    /// One that is written inside another file, under a name of that file's.
+    #[doc(hidden)]
+    pub fn in_part(document: &Document, text: &str, name: &'static str) -> Result<Self, FileError> {
+        let entries = document.entries(text, name)?;
         document.check_version(&entries, VERSION)?;
         let mut file = Self { path: document.path().to_owned(), recipe: Recipe::default(), lines: Vec::new() };
         for entry in &entries {
@@ -139,15 +153,17 @@ fn check_shape(document: &Document, entry: &Entry) -> Result<(), FileError> {
         return Err(document.error(value, format!("`count` cannot be {value}. Use a whole number, such as 4.")));
     }
     let rules = if entry.is("rules") { document.items(value)? } else { Vec::new() };
-    rules.into_iter().try_for_each(|text| {
-        document.parse::<Rule>(text).map(drop).map_err(|error| {
-            let usage = match text.split('(').next().unwrap_or_default().trim() {
-                rule @ ("On" | "In" | "Against" | "Around" | "Facing") => format!("{rule}(\"pattern\")"),
-                rule @ ("Near" | "ClearOf") => format!("{rule}(\"pattern\", metres)"),
-                "Hang" => "Hang(\"pattern\", height)".to_owned(),
-                _ => return error,
-            };
-            FileError { message: format!("{text} is not how that rule is written. Write {usage}."), ..error }
-        })
+    rules.into_iter().try_for_each(|text| read_rule(document, text).map(drop))
+}
+
+fn read_rule(document: &Document, text: &str) -> Result<Rule, FileError> {
+    document.parse::<Rule>(text).map_err(|error| {
+        let usage = match text.split('(').next().unwrap_or_default().trim() {
+            rule @ ("On" | "In" | "Against" | "Around" | "Facing") => format!("{rule}(\"pattern\")"),
+            rule @ ("Near" | "ClearOf") => format!("{rule}(\"pattern\", metres)"),
+            "Hang" => "Hang(\"pattern\", height)".to_owned(),
+            _ => return error,
+        };
+        FileError { message: format!("{text} is not how that rule is written. Write {usage}."), ..error }
     })
 }

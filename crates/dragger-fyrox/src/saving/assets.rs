@@ -17,13 +17,16 @@ pub fn has_type(path: &Path, types: &[&str]) -> bool {
 
 /// The files in a folder and those beneath it, by name and through links, but for hidden folders and builds.
 pub fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let wanted = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name();
-        let skipped = name.as_encoded_bytes().starts_with(b".") || NO_ASSETS_IN.iter().any(|skipped| name == *skipped);
-        entry.depth() == 0 || !(skipped && entry.file_type().is_dir())
-    };
-    let entries = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(wanted);
+    let entries =
+        walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_searched);
     entries.flatten().filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path)
+}
+
+/// Whether a walk takes an entry in. It leaves out hidden folders, and those that builds make.
+pub fn is_searched(entry: &walkdir::DirEntry) -> bool {
+    let name = entry.file_name();
+    let skipped = name.as_encoded_bytes().starts_with(b".") || NO_ASSETS_IN.iter().any(|skipped| name == *skipped);
+    entry.depth() == 0 || !(skipped && entry.file_type().is_dir())
 }
 
 /// The folder of the project in which an engine finds resources by their ids.

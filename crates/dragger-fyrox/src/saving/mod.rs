@@ -5,7 +5,7 @@ mod guard;
 mod parts;
 mod unknown_types;
 
-pub use assets::{asset_folder, files_under, has_type, outside_the_assets};
+pub use assets::{asset_folder, files_under, has_type, is_searched, outside_the_assets};
 pub use unknown_types::unknown_types;
 
 use crate::files::{FileError, WRITE_REMEDY, write_atomically};

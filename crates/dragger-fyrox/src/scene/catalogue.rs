@@ -133,6 +133,11 @@ impl Catalogue {
         self
     }
 
+    /// The same for each entry of another catalogue.
+    pub fn with_all(self, other: &Self) -> Self {
+        other.0.iter().cloned().fold(self, Self::with_entry)
+    }
+
     /// The same entries, of which some have a joinery and the others none.
     pub(crate) fn with_joinery(mut self, mut joinery: Vec<(String, Joinery)>) -> Self {
         for entry in &mut self.0 {

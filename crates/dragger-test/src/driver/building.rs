@@ -7,7 +7,9 @@ use crate::isolate::warn;
 use crate::sandbox;
 use dragger_core::internal::InGames;
 use dragger_core::{Action, Command, ToolKind};
-use dragger_fyrox::build::{BuildMode, Edit, Origin, Piece, PiecePose, Player, Request, read_save, write_save};
+use dragger_fyrox::build::{
+    BuildMode, Edit, Origin, Piece, PiecePose, Player, Request, SavedSite, read_save, write_save,
+};
 use dragger_fyrox::internal::{point, suggestion, vector2};
 use dragger_fyrox::pointer::Input;
 use fyrox::core::pool::Handle;
@@ -154,13 +156,15 @@ impl Driver<'_> {
         self.with_build(move |build, scene| Ok(write_save(file, &build.building().save(&scene.graph))?))
     }
 
-    /// Loads what this run saved under that name, or else the project's file.
+    /// Loads what this run saved under that name, or else the project's file. A site's save has purses too.
     pub(super) fn load_build(&mut self, path: &str) -> Result<(), Error> {
         let file = sandbox::inside(&self.scenario.project, path)?;
         let file = if file.exists() { file } else { self.scenario.project.join(file) };
         let name = path.to_owned();
         self.with_build(move |build, scene| {
-            let missing = build.load(scene, read_save(file)?).map_err(|error| Error::unusable(error.to_string()))?;
+            let built =
+                read_save::<SavedSite>(&file).map(|site| site.hand_over(build)).or_else(|_| read_save(&file))?;
+            let missing = build.load(scene, built).map_err(|error| Error::unusable(error.to_string()))?;
             if !missing.is_empty() {
                 build.notify(&format!("Missing: {}", missing.join(", ")));
                 warn(&format!("\"{name}\" has pieces that are not in the catalogue: {}.", missing.join(", ")));

@@ -25,9 +25,8 @@ pub struct Placed {
 }
 
 impl Driver<'_> {
-    pub(super) fn furnish(&mut self, path: &str) -> Result<(), Error> {
-        let file = sandbox::recipe(&self.scenario, path)?;
-        sandbox::models_of(&self.scenario, &file)?;
+    pub(super) fn furnish(&mut self, file: RecipeFile) -> Result<(), Error> {
+        sandbox::bring(&self.scenario.project, &sandbox::models_of(&self.scenario, &file)?, false)?;
         self.link.call(move |running| {
             let (recipe, mut fault) = (block_on(LoadedRecipe::new(file, &running.loaders().resources))?, None);
             running.edit(&mut |dragger, context| {

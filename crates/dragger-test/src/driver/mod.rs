@@ -7,19 +7,23 @@ mod furnish;
 mod game;
 mod input;
 mod observe;
+mod pictures;
 mod saving;
+mod setting;
+mod sketch;
 mod steps;
 mod widgets;
 
 pub use audit::Finding;
 pub use furnish::Placed;
+pub use pictures::{Pictures, failure_picture};
 
 use crate::error::Error;
-use crate::format::{Scenario, read_steps};
+use crate::format::{Scenario, Step, read_steps};
 use crate::hosts::Host;
 use crate::hosts::{Link, TICK, no_scene};
 use crate::report::{PlacementReport, Report};
-use crate::scenery;
+use crate::{sandbox, scenery};
 use dragger_fyrox::internal::{Document, point};
 use fyrox::core::log::LogMessage;
 use fyrox::core::pool::Handle;
@@ -28,7 +32,7 @@ use fyrox::scene::Scene;
 use fyrox::scene::node::Node;
 use glam::DVec3;
 use input::Hands;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 
@@ -48,7 +52,9 @@ pub struct Driver<'a> {
     human_speed: bool,
     /// A game's own plugin is running.
     pub(crate) has_a_game: bool,
-    screenshots: Option<PathBuf>,
+    pictures: Pictures,
+    /// What the last expectation that failed has to show.
+    evidence: Option<pictures::Evidence>,
     snapshots: usize,
     /// The latest drag's prop and placement, which explain a failure after the release too.
     placement: Option<(String, PlacementReport)>,
@@ -62,7 +68,7 @@ impl<'a> Driver<'a> {
         host: Host,
         scenario: &Arc<Scenario>,
         human_speed: bool,
-        screenshots: Option<PathBuf>,
+        pictures: Pictures,
         on_report: &'a mut (dyn FnMut(&Report) + Send),
         log: Receiver<LogMessage>,
     ) -> Self {
@@ -72,7 +78,8 @@ impl<'a> Driver<'a> {
             scenario: scenario.clone(),
             hands: Hands::default(),
             human_speed,
-            screenshots,
+            pictures,
+            evidence: None,
             has_a_game: false,
             snapshots: 0,
             placement: None,
@@ -106,6 +113,27 @@ impl<'a> Driver<'a> {
             None => {}
         }
         self.play_steps(&scenario.document, &scenario.steps)
+    }
+
+    /// Goes on in another scenario of the same project.
+    #[doc(hidden)]
+    pub fn open(&mut self, scenario: Scenario) -> Result<(), Error> {
+        sandbox::fill(&scenario, false)?;
+        self.link.call(|running| {
+            let resources = running.loaders().resources;
+            resources.update_or_load_registry();
+            Ok(())
+        })?;
+        self.scenario = Arc::new(scenario);
+        self.start()
+    }
+
+    /// Plays one step, and leaves its text out of any error.
+    #[doc(hidden)]
+    pub fn play_one(&mut self, step: &str) -> Result<(), Error> {
+        let document = Document::new(Path::new("step"), step);
+        let step = Step::read(&document, document.text());
+        self.step(&step.map_err(|error| Error::unusable(error.message))?)
     }
 
     pub(crate) fn finish(&mut self) -> Result<(), Error> {
@@ -165,8 +193,18 @@ impl<'a> Driver<'a> {
         &mut self,
         job: impl FnOnce(&mut fyroxed_base::Editor) -> R + Send + 'static,
     ) -> Result<R, Error> {
-        let result = self.link.call(|running| running.editor().map(job).ok_or_else(no_editor))?;
+        let result = self.read_editor(job)?;
         self.settle().map(|()| result)
+    }
+
+    /// The same with no ticks after it, for a job that sends no message.
+    #[cfg(feature = "editor")]
+    #[doc(hidden)]
+    pub fn read_editor<R: Send + 'static>(
+        &self,
+        job: impl FnOnce(&mut fyroxed_base::Editor) -> R + Send + 'static,
+    ) -> Result<R, Error> {
+        self.link.call(|running| running.editor().map(job).ok_or_else(no_editor))
     }
 
     /// Lets time pass until the editor meets a condition, and fails after `seconds` of simulated time.

@@ -1,19 +1,20 @@
 //! Plays a scenario's steps.
 
 use super::observe;
+use super::pictures::Evidence;
 use super::{Driver, expect};
 use crate::error::Error;
-use crate::format::{Camera, Expectation, Located, Step, read_settings};
-use crate::hosts::{RunningHost, screenshot};
-use crate::sandbox;
+use crate::format::{Camera, Expectation, Located, NodeSpec, Step, read_settings};
+use crate::hosts::RunningHost;
+use crate::{sandbox, scenery};
 use dragger_core::layouts::Revision;
 use dragger_core::{Action, Aim, Level, Ray};
 use dragger_fyrox::internal::{Document, suggestion};
 use dragger_fyrox::pointer::Input;
-use dragger_fyrox::{Change, Command, Context, Dragger};
+use dragger_fyrox::{Catalogue, Change, Command, Context, Dragger};
 use fyrox::gui::message::{ButtonState, KeyCode, MouseButton, OsEvent, TouchPhase};
 use glam::{DVec2, DVec3};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// How much of a step's text an error quotes.
 const QUOTED: usize = 100;
@@ -40,13 +41,16 @@ impl Driver<'_> {
         Ok(())
     }
 
-    fn step(&mut self, step: &Step) -> Result<(), Error> {
+    pub(super) fn step(&mut self, step: &Step) -> Result<(), Error> {
         match *step {
             Step::Select(ref names) => self.select(names.clone(), false),
             Step::Pick(ref names) => self.select(names.clone(), true),
             Step::Press(x, y, z) => self.press(self.pixel(DVec3::new(x, y, z))?),
             Step::PressPixel(x, y) => self.press(DVec2::new(x, y)),
             Step::MoveTo(x, y, z) => self.move_to(self.pixel(DVec3::new(x, y, z))?),
+            Step::MoveThrough(ref points) => {
+                points.iter().try_for_each(|&point| self.move_to(self.pixel(point.into())?))
+            }
             Step::MoveToPixel(x, y) => self.move_to(DVec2::new(x, y)),
             Step::AimAt(x, y, z) => self.aim_at(DVec3::new(x, y, z)),
             Step::MoveBy(x, y) => self.move_by(DVec2::new(x, y)),
@@ -107,6 +111,9 @@ impl Driver<'_> {
                 None
             }),
             Step::Choose(ref names) => self.choose(names.clone()),
+            Step::Palette(ref entries) => self.add_to_palette(entries.clone()),
+            Step::Furnish(ref recipe) => self.furnish((**recipe).clone()),
+            Step::Set(ref settings) => self.set(settings.clone()),
             Step::Undo => self.shortcut(KeyCode::KeyZ),
             Step::Redo => self.shortcut(KeyCode::KeyY),
             Step::Wait(seconds) => self.wait(seconds),
@@ -120,8 +127,9 @@ impl Driver<'_> {
 
     fn run_command(&mut self, command: Command) -> Result<(), Error> {
         match &command {
-            Command::Furnish(path) => return self.furnish(path),
+            Command::Furnish(path) => return self.furnish(sandbox::recipe(&self.scenario, path)?),
             _ if self.is_building()? => return self.run_in_build_mode(command),
+            Command::Draw(drawing) => self.check_entries(drawing.entries.clone())?,
             Command::Change(revision) => self.check_revision(revision.clone())?,
             Command::Replace(name) | Command::Swap(_, name) | Command::AddEntry(name) | Command::Restyle(name) => {
                 self.check_entries(vec![name.clone()])?
@@ -184,6 +192,20 @@ impl Driver<'_> {
             let revised = level.layout(id).map(|laid| (*laid.layout()).clone().revised(&revision));
             revised.transpose().map(drop).map_err(|problem| Error::unusable(format!("{problem}.")))
         })
+    }
+
+    fn add_to_palette(&mut self, nodes: Vec<NodeSpec>) -> Result<(), Error> {
+        let scenario = self.scenario.clone();
+        let files = nodes.iter().filter_map(NodeSpec::model).map(|path| sandbox::file_in(&scenario.project, path));
+        sandbox::bring(&scenario.project, &files.collect::<Result<Vec<PathBuf>, Error>>()?, false)?;
+        self.link.call(move |running| {
+            let (resources, mut entries) = (running.loaders().resources, Catalogue::default());
+            for node in &nodes {
+                entries = entries.with_entry(scenery::palette_entry(&scenario, node, &resources)?);
+            }
+            running.add_to_palette(&entries)
+        })?;
+        self.settle()
     }
 
     fn choose(&mut self, names: Vec<String>) -> Result<(), Error> {
@@ -259,28 +281,18 @@ impl Driver<'_> {
         report.label = label.to_owned();
         (self.on_report)(&report);
         self.snapshots += 1;
-        let Some(folder) = &self.screenshots else { return Ok(()) };
-        let plain = |text: &str| {
-            text.chars().take(60).map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect::<String>()
-        };
-        let stem = self.scenario.document.path().file_stem().unwrap_or_default().to_string_lossy();
-        let path = folder.join(format!("{}-{:02}-{}.png", plain(&stem), self.snapshots, plain(label)));
-        self.screenshot(path)
-    }
-
-    /// Saves what the window shows as a PNG file. The path is from the scenario's project. It needs [`Harness::with_window`](crate::Harness::with_window).
-    pub fn screenshot(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let path = self.scenario.project.join(path);
-        // The scene is drawn between ticks, but a slow window takes several ticks to a frame.
-        self.tick(4);
-        self.link.call(move |running| screenshot(running, &path))
+        self.picture_a_snapshot(label)
     }
 
     fn expect(&mut self, expectation: Box<Expectation>) -> Result<(), Error> {
-        let mut faults = self.link.call(move |running| expect::check(running, &expectation))?;
+        let expected = expectation.clone();
+        let mut faults = self.link.call(move |running| expect::check(running, &expected))?;
+        self.evidence = None;
+        faults.extend(self.compare_picture(&expectation)?);
         if faults.is_empty() {
             return Ok(());
         }
+        self.evidence.get_or_insert(Evidence::Pose(expectation));
         let (dragging, attempts) =
             self.link.call(|running| Ok((observe::placement(running).is_some(), observe::attempts(running))))?;
         match &self.placement {

@@ -2,19 +2,21 @@
 
 mod build;
 mod node;
+mod setting;
 mod step;
 
 pub(crate) use build::BuildSpec;
 pub(crate) use node::{Listener, NodeSpec, Physics, Rotation, Shape};
-#[cfg(feature = "editor")]
-pub(crate) use step::Button;
-pub(crate) use step::{Camera, Expectation, Purse, Step, Wish};
+pub(crate) use setting::Setting;
+pub use step::Camera;
+pub(crate) use step::{Button, Expectation, Purse, Step, Wish};
 
 use crate::error::Error;
 use dragger_core::{Overlap, Settings};
 use dragger_fyrox::internal::{Document, Entry, ListLimit, read_entries, read_preset, typed_path};
 use dragger_fyrox::recipe::RecipeFile;
 use dragger_fyrox::{FileError, Palette, Preferences, Preset};
+use glam::DVec3;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -191,20 +193,31 @@ impl Scenario {
     pub(crate) fn assets(&self) -> impl Iterator<Item = (&str, String)> {
         let scene = self.scene.iter().map(|scene| (scene.value.as_str(), scene.place(&self.document)));
         let mut seen = std::collections::HashSet::new();
-        let brought = self.steps.iter().filter_map(|step| match &step.value {
-            Step::DragAsset(path) => Some((path.as_str(), step.place(&self.document))),
-            _ => None,
+        let nodes = self.nodes.iter().chain(&self.palette).chain(self.build.iter().flat_map(|build| &build.catalogue));
+        let models = nodes.filter_map(move |node| {
+            Some((node.value.model().filter(|path| seen.insert(*path))?, node.place(&self.document)))
         });
-        scene.chain(brought).chain(
-            self.nodes
-                .iter()
-                .chain(&self.palette)
-                .chain(self.build.iter().flat_map(|build| &build.catalogue))
-                .filter_map(move |node| match &node.value.shape {
-                    Shape::Model(path) if seen.insert(path) => Some((path.as_str(), node.place(&self.document))),
-                    _ => None,
-                }),
-        )
+        let in_steps = self.steps.iter().flat_map(|step| {
+            let paths: Vec<&str> = match &step.value {
+                Step::DragAsset(path) => vec![path],
+                Step::Palette(entries) => entries.iter().filter_map(NodeSpec::model).collect(),
+                Step::Furnish(recipe) => recipe.models().map(|(path, _)| path).collect(),
+                _ => Vec::new(),
+            };
+            paths.into_iter().map(|path| (path, step.place(&self.document)))
+        });
+        scene.chain(in_steps).chain(models)
+    }
+
+    /// Whether a step needs a window to draw in.
+    pub(crate) fn compares_pictures(&self) -> bool {
+        self.steps.iter().any(|step| matches!(&step.value, Step::Expect(expectation) if expectation.picture.is_some()))
+    }
+
+    /// Whether a step writes a scene into the project, where another scenario may read it.
+    #[doc(hidden)]
+    pub fn writes_a_scene(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step.value, Step::Save(_) | Step::SavePrefab(_)))
     }
 }
 
@@ -272,4 +285,10 @@ pub(crate) fn check_finite(numbers: impl IntoIterator<Item = f64>) -> Result<(),
 
 pub(crate) fn numbers((x, y, z): Triple) -> [f64; 3] {
     [x, y, z]
+}
+
+/// To so many decimals. Adding zero turns a negative zero into a plain one.
+pub fn rounded(vector: DVec3, decimals: i32) -> DVec3 {
+    let scale = 10_f64.powi(decimals);
+    (vector * scale).round() / scale + 0.0
 }

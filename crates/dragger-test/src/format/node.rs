@@ -6,15 +6,16 @@ use dragger_fyrox::{FileError, PaletteEntry, Profile};
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-const FIELDS: [&str; 18] = [
-    "name", "shape", "position", "scale", "rotation", "parent", "physics", "mesh", "visible", "profile", "sockets",
-    "on_drag", "weight", "strength", "price", "health", "upgrade", "role",
+const FIELDS: [&str; 19] = [
+    "name", "shape", "colour", "position", "scale", "rotation", "parent", "physics", "mesh", "visible", "profile",
+    "sockets", "on_drag", "weight", "strength", "price", "health", "upgrade", "role",
 ];
 
 #[derive(Clone, Debug)]
 pub struct NodeSpec {
     pub name: String,
     pub shape: Shape,
+    pub colour: Option<(u8, u8, u8)>,
     pub position: Triple,
     pub scale: Triple,
     pub rotation: Option<Rotation>,
@@ -94,6 +95,11 @@ impl NodeSpec {
         Self::read_in(None, document, text)
     }
 
+    /// The file that it is an instance of.
+    pub fn model(&self) -> Option<&str> {
+        if let Shape::Model(path) = &self.shape { Some(path) } else { None }
+    }
+
     pub fn read_entry(document: &Document, text: &str) -> Result<Self, FileError> {
         Self::read_in(Some("palette"), document, text)
     }
@@ -107,6 +113,7 @@ impl NodeSpec {
         let mut node = Self {
             name: String::new(),
             shape: Shape::Empty,
+            colour: None,
             position: (0.0, 0.0, 0.0),
             scale: (1.0, 1.0, 1.0),
             rotation: None,
@@ -127,6 +134,7 @@ impl NodeSpec {
             match entry.name.to_ascii_lowercase().as_str() {
                 "name" => name = Some(document.parse(entry.value)?),
                 "shape" => node.shape = document.parse(entry.value)?,
+                "colour" | "color" => node.colour = Some(document.parse(entry.value)?),
                 "position" => node.position = document.parse(entry.value)?,
                 "scale" => node.scale = document.parse(entry.value)?,
                 "rotation" => node.rotation = Some(document.parse(entry.value)?),

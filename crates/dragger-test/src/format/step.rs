@@ -1,23 +1,27 @@
-use super::{Rotation, Triple, check_finite, numbers, read_settings};
+use super::rounded;
+use super::{NodeSpec, Rotation, Setting, Triple, check_finite, numbers, read_settings};
 use dragger_core::internal::RESIZES;
 use dragger_core::layouts::{Given, Revision};
-use dragger_core::{Fault, Overlap};
-use dragger_fyrox::internal::Document;
+use dragger_core::{Alteration, Fault, Lens, Overlap, View};
+use dragger_fyrox::internal::{Document, has_type};
 use dragger_fyrox::pointer::PadButton;
-use dragger_fyrox::{Command, FileError, Key, Preferences, ToolKind};
+use dragger_fyrox::recipe::RecipeFile;
+use dragger_fyrox::{Command, FileError, Key, Palette, Preferences, ToolKind};
 use fyrox::gui::message::MouseButton;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
+use std::path::Path;
 
 const LONGEST_WAIT: f64 = 3600.0;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub enum Step {
     Select(Vec<String>),
     Pick(Vec<String>),
     Press(f64, f64, f64),
     MoveTo(f64, f64, f64),
+    MoveThrough(Vec<Triple>),
     AimAt(f64, f64, f64),
     MoveBy(f64, f64),
     PressPixel(f64, f64),
@@ -56,6 +60,12 @@ pub enum Step {
     Do(Command),
     Tool(ToolKind),
     Choose(Vec<String>),
+    #[serde(skip_serializing, deserialize_with = "read_elsewhere")]
+    Palette(Vec<NodeSpec>),
+    #[serde(skip_serializing, deserialize_with = "read_elsewhere")]
+    Furnish(Box<RecipeFile>),
+    #[serde(skip_serializing, deserialize_with = "read_elsewhere")]
+    Set(Vec<Setting>),
     Undo,
     Redo,
     Wait(f64),
@@ -65,6 +75,11 @@ pub enum Step {
     SavePrefab(String),
     Snapshot(String),
     Expect(Box<Expectation>),
+}
+
+/// For a step that [`Step::read`] reads itself. It is still among the names that an error suggests.
+fn read_elsewhere<'a, T, D: serde::Deserializer<'a>>(_: D) -> Result<T, D::Error> {
+    Err(serde::de::Error::custom("This step cannot be read here"))
 }
 
 /// What another player asks for: a prefab's pivot at a point, or a change to the piece of some name.
@@ -103,6 +118,7 @@ impl From<Button> for MouseButton {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[allow(missing_docs, reason = "internal")]
 pub struct Camera {
     pub eye: Triple,
     pub target: Triple,
@@ -174,6 +190,10 @@ pub struct Expectation {
     pub dragged: Option<(f64, f64)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub drag_ends: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picture: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tolerance: Option<f64>,
 }
 
 impl Step {
@@ -184,6 +204,9 @@ impl Step {
             Some("Expect") => Self::Expect(document.parse(text)?),
             Some("Camera") => Self::Camera(document.parse(text)?),
             Some("Change") => Self::Do(Command::Change(read_revision(document, text)?)),
+            Some("Furnish") => Self::Furnish(RecipeFile::in_part(document, text, "Furnish")?.into()),
+            Some("Palette") => Self::Palette(read_list(document, text, Palette::MOST_ENTRIES, NodeSpec::read_entry)?),
+            Some("Set") => Self::Set(read_list(document, text, super::MOST_NODES, Setting::read)?),
             Some("Settings") => {
                 read_settings(document, text, Overlap::Warn, &mut Preferences::default())?;
                 Self::Settings(text.to_owned())
@@ -203,6 +226,7 @@ impl Step {
             &(Self::TouchDown(_, point) | Self::TouchMove(_, point)) => check_finite(numbers(point)),
             &Self::Wand(from, to) => check_finite(numbers(from).into_iter().chain(numbers(to))),
             &(Self::PadStick(x, y) | Self::MouseMotion(x, y)) => check_finite([x, y]),
+            Self::MoveThrough(points) => check_finite(points.iter().copied().flat_map(numbers)),
             &Self::Wheel(notches) => check_finite([notches]),
             Self::Wait(seconds) if !(0.0..=LONGEST_WAIT).contains(seconds) => {
                 Err(format!("A wait cannot be {seconds} seconds. Use 0 to {LONGEST_WAIT}."))
@@ -214,11 +238,46 @@ impl Step {
             Self::Do(Command::Resize(factor)) if !RESIZES.contains(factor) => {
                 Err(format!("A size cannot be multiplied by {factor}. Use {} to {}.", RESIZES.start(), RESIZES.end()))
             }
+            Self::Do(command) => check_finite(points_of(command).iter().flat_map(DVec3::to_array)),
             Self::Camera(camera) => camera.check(),
             Self::Expect(expectation) => expectation.check(),
             _ => Ok(()),
         }
     }
+}
+
+fn points_of(command: &Command) -> Vec<DVec3> {
+    match *command {
+        Command::Draw(ref drawing) => drawing.points.clone(),
+        Command::Reshape(ref points) => points.clone(),
+        Command::Put(point) | Command::Clear(point, _) | Command::Alter(Alteration::Fit { at: point, .. }) => {
+            vec![point]
+        }
+        Command::Alter(Alteration::Restyle { room, .. }) => room.into_iter().collect(),
+        Command::Alter(
+            Alteration::Extend(from, to)
+            | Alteration::AddRoom(from, to)
+            | Alteration::Cut(from, to)
+            | Alteration::MoveWall(from, to),
+        ) => vec![from, to],
+        _ => Vec::new(),
+    }
+}
+
+/// The items of a step such as `Palette([…])`.
+fn read_list<T>(
+    document: &Document,
+    text: &str,
+    most: usize,
+    read: fn(&Document, &str) -> Result<T, FileError>,
+) -> Result<Vec<T>, FileError> {
+    let list = text.split_once('(').and_then(|(_, rest)| rest.trim_end().strip_suffix(')')).map(str::trim);
+    let list = list.ok_or_else(|| document.error(text, "This step takes a list. Write it in brackets: ([…])."))?;
+    let items = document.items(list.trim_end_matches(','))?;
+    if items.len() > most {
+        return Err(document.error(text, format!("This list can have at most {most} items. Split it.")));
+    }
+    items.into_iter().map(|item| read(document, item)).collect()
 }
 
 /// `Change(entry: "Pine", density: 0.5)`. Which fields there are depends on the layout, so they are checked when it is played.
@@ -245,7 +304,20 @@ fn read_revision(document: &Document, text: &str) -> Result<Revision, FileError>
 }
 
 impl Camera {
-    pub fn check(&self) -> Result<(), String> {
+    /// One that sees what a view does.
+    pub fn of(view: &View) -> Self {
+        const AHEAD: f64 = 10.0;
+        let (fov, ortho_height) = match view.lens() {
+            Lens::Orthographic { height } => (None, Some(height)),
+            Lens::Perspective { fov } => (Some((fov.to_degrees() * 1e4).round() / 1e4), None),
+            _ => (None, None),
+        };
+        let up = (view.forward().y.abs() > 0.999).then(|| view.up().into());
+        let [eye, target] = [view.eye(), view.eye() + view.forward() * AHEAD].map(|point| rounded(point, 5).into());
+        Self { eye, target, fov, ortho_height, up }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), String> {
         check_finite([self.eye, self.target].into_iter().chain(self.up).flat_map(numbers).chain(self.ortho_height))?;
         let problem = match (self.fov, self.ortho_height) {
             _ if DVec3::from(self.eye).as_vec3() == DVec3::from(self.target).as_vec3() => {
@@ -283,6 +355,10 @@ impl Expectation {
             || self.drag_ends.is_some();
         let problem = if self.within.is_some_and(|within| within < 0.0) {
             "`within` must be 0 or more."
+        } else if self.tolerance.is_some_and(|share| !(0.0..1.0).contains(&share) || self.picture.is_none()) {
+            "`tolerance` is the share of a `picture`'s pixels that may differ. Give it a picture, and 0 or more but less than 1."
+        } else if self.picture.as_ref().is_some_and(|path| !has_type(Path::new(path), &["png"])) {
+            "A `picture` is a PNG file. End its name in .png."
         } else if of_node && self.node.is_none() {
             "This expectation is about a node. Add `node: \"…\"`."
         } else if *self == (Self { within: self.within, ..Self::default() }) {

@@ -1,14 +1,14 @@
 //! The real editor as a host.
 
 use super::rig::{FURTHEST_ZOOM, Rig, ZOOM_SPEED};
-use super::{JobQueue, RunningHost, Setup};
+use super::{JobQueue, RunningHost, Setup, Window};
 use crate::error::Error;
 use crate::format::{Camera, Scenario};
 use dragger_editor::DraggerPlugin;
-use dragger_editor::internal::{copy_of_level, select, selected_nodes, view};
+use dragger_editor::internal::{copy_of_level, select, selected_nodes, undo_depth, view};
 use dragger_fyrox::internal::Loaders;
 use dragger_fyrox::internal::{pixel, vector2};
-use dragger_fyrox::{Change, Context, Dragger, Preferences, View};
+use dragger_fyrox::{Catalogue, Change, Context, Dragger, Preferences, View};
 use fyrox::core::algebra::Vector2;
 use fyrox::core::pool::Handle;
 use fyrox::engine::{ApplicationLoopController, GraphicsContext};
@@ -36,20 +36,33 @@ const CHROME: DVec2 = DVec2::new(40.0, 150.0);
 
 pub fn run(setup: Setup, jobs: JobQueue) -> Result<(), Error> {
     let event_loop = setup.event_loop()?;
-    let viewport = DVec2::from(setup.scenario.viewport);
+    let (viewport, needs_window) = (DVec2::from(setup.scenario.viewport), event_loop.is_some());
+    let is_shared = setup.window == Window::Shared;
     // The stock layout gives the viewport under half of the width and three quarters of the height.
-    let size = vector2(if setup.window { viewport + CHROME } else { (viewport + CHROME) / DVec2::new(0.48, 0.72) });
+    let size = vector2(if needs_window { viewport + CHROME } else { (viewport + CHROME) / DVec2::new(0.48, 0.72) });
     let startup = StartupData { working_directory: Default::default(), scenes: Vec::new(), named_objects: false };
-    let mut editor = Editor::new_with_settings(Some(startup), settings(size));
-    super::load_from_sandbox(&editor.engine.resource_manager);
-    lay_out(&mut editor, vector2(viewport), setup.window);
+    let mut editor =
+        Editor::new_with_settings(Some(startup), if is_shared { first_settings(false) } else { settings(size) });
+    if !is_shared {
+        super::load_from_sandbox(&editor.engine.resource_manager);
+        lay_out(&mut editor, vector2(viewport), needs_window);
+    }
+    if let GraphicsContext::Uninitialized(params) = &mut editor.engine.graphics_context {
+        params.window_attributes.visible = setup.window >= Window::Shown;
+        params.vsync &= params.window_attributes.visible;
+    }
 
     setup.game_plugins.into_iter().for_each(|plugin| plugin.add_to_editor(&mut editor));
-    if setup.dragger {
+    if is_shared {
+        editor.add_editor_plugin(DraggerPlugin::default());
+    } else if setup.dragger {
         editor.add_editor_plugin(DraggerPlugin::with_preferences(setup.scenario.preferences.clone()));
     }
     editor.plugins.0.extend(setup.editor_plugins.into_iter().map(Some));
-    editor.add_editor_plugin(Conductor { jobs, state: State { viewport, focused: true, needs_window: setup.window } });
+    editor.add_editor_plugin(Conductor {
+        jobs,
+        state: State { viewport, focused: true, needs_window, window: setup.window },
+    });
     match event_loop {
         Some(event_loop) => editor.run(event_loop),
         None => editor.run_headless(),
@@ -57,16 +70,28 @@ pub fn run(setup: Setup, jobs: JobQueue) -> Result<(), Error> {
     Ok(())
 }
 
-fn settings(window: Vector2<f32>) -> Settings {
+/// For a project that has no editor settings yet. The stock ones draw a box round every node.
+pub fn first_settings(is_empty: bool) -> Settings {
     let mut settings = Settings::default();
+    let debugging = &mut settings.debugging;
+    (debugging.show_bounds, debugging.show_light_bounds, debugging.show_camera_bounds, debugging.show_physics) =
+        Default::default();
+    // It flickers on a level's floor, but without it an empty level is only sky.
+    settings.graphics.draw_grid = is_empty;
+    settings
+}
+
+fn settings(window: Vector2<f32>) -> Settings {
+    let mut settings = first_settings(false);
     (settings.windows.window_size, settings.windows.window_maximized) = (window, false);
     settings.general.keep_editor_active = true;
+    // As far as a game's camera sees.
+    settings.graphics.z_far = fyrox::scene::camera::PerspectiveProjection::default().z_far;
     settings.general.generate_previews = false;
     settings.general.show_node_removal_dialog = false;
     settings.general.max_history_entries = usize::MAX;
     (settings.camera.zoom_speed, settings.camera.zoom_range) = (ZOOM_SPEED, 0.0..FURTHEST_ZOOM);
-    (settings.debugging.show_bounds, settings.debugging.show_light_bounds) = (false, false);
-    (settings.debugging.show_physics, settings.graphics.draw_grid) = (false, false);
+
     settings
 }
 
@@ -117,6 +142,7 @@ struct State {
     viewport: DVec2,
     focused: bool,
     needs_window: bool,
+    window: Window,
 }
 
 impl EditorPlugin for Conductor {
@@ -124,7 +150,9 @@ impl EditorPlugin for Conductor {
         if !self.jobs.serve(&mut RunningEditor { editor, state: &mut self.state }) {
             controller.exit();
         }
-        editor.focused = self.state.focused;
+        if self.state.window != Window::Shared {
+            editor.focused = self.state.focused;
+        }
     }
 
     fn is_in_preview_mode(&self, _: &Editor) -> bool {
@@ -165,7 +193,8 @@ impl RunningHost for RunningEditor<'_> {
     fn ready(&mut self) -> bool {
         let sized = |view: View| (view.viewport() / view.scale_factor()).abs_diff_eq(self.state.viewport, 1.0);
         let drawing = matches!(self.editor.engine.graphics_context, GraphicsContext::Initialized(_));
-        self.view().is_some_and(sized) && drawing == self.state.needs_window
+        self.view().is_some_and(|view| self.state.window == Window::Shared || sized(view))
+            && drawing == self.state.needs_window
     }
 
     fn scene(&self) -> Option<(&Scene, Handle<Node>)> {
@@ -208,6 +237,8 @@ impl RunningHost for RunningEditor<'_> {
                 rig.light_up(graph);
             }
         }
+        // Nobody looks at a hidden window, so its scene is drawn only for a picture.
+        graph[rig.camera].set_enabled(self.state.window >= Window::Shown || !self.state.needs_window);
         let orbit = rig.point(graph, camera);
         controller.set_yaw(orbit.yaw);
         controller.set_pitch(orbit.pitch);
@@ -220,6 +251,24 @@ impl RunningHost for RunningEditor<'_> {
 
     fn graphics(&mut self) -> (&mut GraphicsContext, &UiContainer) {
         (&mut self.editor.engine.graphics_context, &self.editor.engine.user_interfaces)
+    }
+
+    fn canvas(&mut self) -> Option<(&mut GraphicsContext, &mut Scene)> {
+        let (scene, engine) = (self.game_scene()?.scene, &mut self.editor.engine);
+        Some((&mut engine.graphics_context, &mut engine.scenes[scene]))
+    }
+
+    fn own_camera(&self) -> Option<Handle<Node>> {
+        Some(self.game_scene()?.camera_controller.camera.to_base())
+    }
+
+    fn add_to_palette(&mut self, entries: &Catalogue) -> Result<(), Error> {
+        self.editor
+            .plugins
+            .try_get_mut::<DraggerPlugin>()
+            .into_iter()
+            .for_each(|plugin| plugin.add_to_catalogue(entries));
+        Ok(())
     }
 
     fn send(&mut self, event: OsEvent) {
@@ -264,7 +313,7 @@ impl RunningHost for RunningEditor<'_> {
     }
 
     fn undo_depth(&self) -> Option<usize> {
-        Some(self.editor.scenes.current_scene_entry_ref().command_stack.top.map_or(0, |top| top + 1))
+        Some(undo_depth(self.editor))
     }
 
     fn drag_asset(&mut self, path: &Path) -> Result<(), Error> {

@@ -6,8 +6,10 @@ mod game;
 mod rig;
 mod screenshot;
 
+#[cfg(feature = "editor")]
+pub use editor::first_settings;
 pub use game::{Errand, GamePlugin, Gameplay};
-pub use screenshot::screenshot;
+pub use screenshot::{drawn_scene, screenshot};
 
 use crate::error::Error;
 use crate::format::{Camera, Scenario};
@@ -15,7 +17,7 @@ use crate::nodes::Nodes;
 use dragger_fyrox::build::{BuildMode, SiteHandle};
 use dragger_fyrox::internal::Loaders;
 use dragger_fyrox::pointer::Input;
-use dragger_fyrox::{Change, Context, Dragger, Preferences, View};
+use dragger_fyrox::{Catalogue, Change, Context, Dragger, Preferences, View};
 use fyrox::asset::manager::ResourceManager;
 use fyrox::core::pool::Handle;
 use fyrox::engine::GraphicsContext;
@@ -54,11 +56,27 @@ impl Host {
     }
 }
 
+/// Whether a host has a window, and who that is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Window {
+    /// Nothing is drawn.
+    None,
+    /// It is opened only to draw pictures with, if there is a display.
+    HiddenIfPossible,
+    /// The same, and it is an error if there is none.
+    Hidden,
+    /// It shows the run at full speed.
+    Shown,
+    /// It shows the run at human speed.
+    Watched,
+    /// It is a designer's own editor, which goes on by itself and works in the project's folder.
+    Shared,
+}
+
 pub struct Setup {
     pub scenario: Arc<Scenario>,
     pub dragger: bool,
-    pub window: bool,
-    pub human_speed: bool,
+    pub window: Window,
     pub game_plugins: Vec<Box<dyn GamePlugin>>,
     #[cfg(feature = "editor")]
     pub editor_plugins: Vec<Box<dyn fyroxed_base::plugin::EditorPlugin>>,
@@ -69,8 +87,7 @@ impl Setup {
         Self {
             scenario: Arc::new(scenario),
             dragger: true,
-            window: false,
-            human_speed: false,
+            window: Window::None,
             game_plugins: Vec::new(),
             #[cfg(feature = "editor")]
             editor_plugins: Vec::new(),
@@ -89,7 +106,11 @@ impl Setup {
                 Error::unusable(format!("A window cannot be opened: {error}. Use a display, or xvfb-run."))
             })
         };
-        self.window.then(open).transpose()
+        match self.window {
+            Window::None => Ok(None),
+            Window::HiddenIfPossible => Ok(open().ok()),
+            _ => open().map(Some),
+        }
     }
 }
 
@@ -127,9 +148,15 @@ pub trait RunningHost {
     fn set_camera(&mut self, camera: &Camera);
     fn interfaces(&mut self) -> &mut UiContainer;
     fn graphics(&mut self) -> (&mut GraphicsContext, &UiContainer);
-    /// What a game draws straight into its window, beneath its interfaces.
-    fn backdrop(&mut self) -> Option<(&mut GraphicsContext, &mut Scene)> {
+    /// The scene, to draw.
+    fn canvas(&mut self) -> Option<(&mut GraphicsContext, &mut Scene)>;
+    /// The one camera that it is seen through, where that is not whichever are enabled.
+    fn own_camera(&self) -> Option<Handle<Node>> {
         None
+    }
+    /// Whether that is drawn straight into the window, beneath the interfaces, and not into one of those.
+    fn has_a_backdrop(&self) -> bool {
+        false
     }
 
     /// Takes an event as if from the window.
@@ -186,6 +213,13 @@ pub trait RunningHost {
 
     /// Lends the dragger to a call, as a menu or a panel does.
     fn edit(&mut self, call: &mut dyn FnMut(&mut Dragger, &mut Context) -> Option<Change>) -> Result<(), Error>;
+    /// Adds entries to the palette, in the places of any that have their names.
+    fn add_to_palette(&mut self, entries: &Catalogue) -> Result<(), Error> {
+        self.edit(&mut |dragger, context| {
+            dragger.set_catalogue(dragger.index().catalogue().clone().with_all(entries), context);
+            None
+        })
+    }
     /// Brings a model into the viewport, as a drag from the asset browser does.
     fn drag_asset(&mut self, _path: &Path) -> Result<(), Error> {
         Err(Error::unusable("Only the editor has an asset browser. Use the editor host."))
@@ -226,12 +260,14 @@ pub struct Link(Sender<Request>);
 pub struct JobQueue {
     requests: Receiver<Request>,
     ticks_owed: u64,
+    /// A person works in it too, so it ticks on while nothing is asked.
+    is_free: bool,
 }
 
 impl Link {
-    pub fn new() -> (Self, JobQueue) {
+    pub fn new(window: Window) -> (Self, JobQueue) {
         let (sender, requests) = mpsc::channel();
-        (Self(sender), JobQueue { requests, ticks_owed: 0 })
+        (Self(sender), JobQueue { requests, ticks_owed: 0, is_free: window == Window::Shared })
     }
 
     /// Runs a job on the host's thread, after all that was asked before it, unless the game has failed since.
@@ -265,13 +301,14 @@ impl JobQueue {
     /// Does jobs until a tick is due. `false` when the driver has hung up.
     fn serve(&mut self, running: &mut dyn RunningHost) -> bool {
         while self.ticks_owed == 0 && !running.is_delivering() {
-            match self.requests.recv() {
-                Ok(Request::Job(job)) => {
+            let request = if self.is_free { self.requests.try_recv().ok() } else { self.requests.recv().ok() };
+            match request {
+                Some(Request::Job(job)) => {
                     running.finish_trees();
                     job(running)
                 }
-                Ok(Request::Ticks(ticks)) => self.ticks_owed = ticks,
-                Err(_) => return false,
+                Some(Request::Ticks(ticks)) => self.ticks_owed = ticks,
+                None => return self.is_free,
             }
         }
         self.ticks_owed = self.ticks_owed.saturating_sub(1);

@@ -1,204 +1,240 @@
-//! The scenario that a recording becomes.
+//! The steps of a recording. It names points of the world and not pixels, and keeps only the moves that matter.
 
-use super::recording::{nodes, selection};
 use crate::error::Error;
-use crate::format::{Camera, Expectation, Rotation, Step, VERSION};
-use crate::hosts::no_scene;
-use dragger_core::Lens;
-use dragger_core::{Proximity, Variation};
-use dragger_editor::internal::{copy_of_level, write_scene};
-use dragger_fyrox::internal::set_fields;
-use dragger_fyrox::internal::{SceneKind, point, write_atomically};
-use dragger_fyrox::{Action, CatalogueEntry, Dragger, Preferences, Profile, Settings, ToolKind, View};
-use fyrox::asset::manager::ResourceManager;
-use fyrox::core::algebra::Matrix4;
+use crate::format::{Button, Camera, Step, Triple, rounded};
+use crate::transcript::{Transcript, one_line, step_text};
+use dragger_core::{Blocked, Placement, Ray, Snap, Target};
+use dragger_fyrox::internal::{Keyboard, write_atomically};
+use dragger_fyrox::{Action, Key, Keys, View};
 use fyrox::core::pool::Handle;
-use fyrox::fxhash::FxHashMap;
-use fyrox::scene::Scene;
+use fyrox::gui::message::{ButtonState, KeyCode};
 use fyrox::scene::node::Node;
-use fyroxed_base::Editor;
-use glam::{DVec2, DVec3};
-use ron::extensions::Extensions;
-use ron::ser::PrettyConfig;
-use serde::Serialize;
-use std::collections::BTreeMap;
-use std::fmt::Write;
+use glam::{DQuat, DVec2, DVec3};
 use std::path::{Path, PathBuf};
 
 const FOLDER: &str = "recordings";
+/// A point has as few decimals as keep it within so many pixels of the cursor.
+const PRECISION: f64 = 0.002;
+
+/// A place of the cursor.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cursor {
+    Point(Triple),
+    /// There is nothing under it.
+    Pixel(DVec2),
+}
+
+impl Cursor {
+    /// `pointed` is what is under the pixel. With nothing there, the level plane through the origin serves.
+    pub fn new(view: &View, pixel: DVec2, pointed: Option<DVec3>) -> Self {
+        let ray @ Ray { origin, direction, .. } = view.ray(pixel);
+        let on_the_plane = Some(-origin.y / direction.y).filter(|distance| (0.1..1e4).contains(distance));
+        let is_there = |point: &DVec3| view.project(*point).is_some_and(|seen| seen.distance(pixel) <= PRECISION);
+        let point = pointed.or(on_the_plane.map(|distance| ray.at(distance)));
+        let shortest = point.and_then(|point| (0..=7).map(|decimals| rounded(point, decimals)).find(is_there));
+        shortest.map_or(Self::Pixel(pixel / view.scale_factor()), |point| Self::Point(point.into()))
+    }
+
+    fn move_step(self) -> Step {
+        match self {
+            Self::Point((x, y, z)) => Step::MoveTo(x, y, z),
+            Self::Pixel(pixel) => Step::MoveToPixel(pixel.x, pixel.y),
+        }
+    }
+}
+
+/// What a drag remembers from one frame to the next. While this stays the same, the way that the cursor takes does not matter.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Memory {
+    target: Option<Target<Handle<Node>>>,
+    rotation: DQuat,
+    is_on_a_socket: bool,
+    blocked: Option<Blocked<Handle<Node>>>,
+    stands: Option<bool>,
+}
+
+impl Memory {
+    pub fn of(placement: &Placement<Handle<Node>>) -> Self {
+        let Placement { contact, rotation, snap, blocked, stands, .. } = *placement;
+        let rotation = DQuat::from_vec4((glam::DVec4::from(rotation) * 1e4).round());
+        Self {
+            target: contact.map(|contact| contact.target),
+            rotation,
+            is_on_a_socket: snap == Snap::Socket,
+            blocked,
+            stands,
+        }
+    }
+}
+
+enum Line {
+    Step(Step),
+    /// A step that is written already.
+    #[cfg_attr(not(feature = "editor"), expect(dead_code, reason = "only the editor has palettes and recipes"))]
+    Text(String),
+    /// `left` is what it left behind, once that is known. `is_needed` if it cannot be passed over whatever that is.
+    Move {
+        to: Cursor,
+        left: Option<Option<Memory>>,
+        is_needed: bool,
+    },
+}
 
 pub struct Script {
-    pub steps: Vec<Step>,
-    /// The starting scene.
-    scene: Scene,
-    start: FxHashMap<Handle<Node>, Matrix4<f32>>,
-    first: (View, Preferences),
-    latest: (View, Preferences),
-    tool: ToolKind,
-    chosen: Vec<String>,
-    /// The text of each palette entry that has been chosen, by its name.
-    palette: BTreeMap<String, String>,
+    lines: Vec<Line>,
+    first_view: View,
+    view: View,
+    cursor: Option<Cursor>,
+    pub keyboard: Keyboard,
 }
 
 impl Script {
-    pub fn start(editor: &mut Editor, view: View, preferences: Preferences) -> Result<Self, Error> {
-        let scene = copy_of_level(editor, editor.scenes.current_scene_entry_ref().id).ok_or_else(no_scene)?;
-        let nodes = nodes(editor).ok_or_else(no_scene)?;
-        Ok(Self {
-            steps: Some(selection(editor)).filter(|names| !names.is_empty()).map(Step::Select).into_iter().collect(),
-            scene,
-            start: nodes
-                .listed()
-                .into_iter()
-                .map(|node| (node, nodes.graph[node].local_transform().matrix()))
-                .collect(),
-            first: (view, preferences.clone()),
-            latest: (view, preferences),
-            tool: ToolKind::Select,
-            chosen: Vec::new(),
-            palette: BTreeMap::new(),
-        })
+    pub fn new(view: View) -> Self {
+        Self { lines: Vec::new(), first_view: view, view, cursor: None, keyboard: Keyboard::default() }
     }
 
-    /// Adds steps for a camera or settings that have changed. `false` if the viewport's size has.
-    pub fn follow(&mut self, view: View, preferences: Preferences) -> bool {
-        if !logical_size(&view).abs_diff_eq(logical_size(&self.first.0), 1e-3) {
-            return false;
-        }
-        let (old_view, old_preferences) = std::mem::replace(&mut self.latest, (view, preferences));
-        self.steps.extend((view != old_view).then(|| Step::Camera(camera(&view))));
-        if self.latest.1 != old_preferences {
-            self.steps.push(Step::Settings(format!("Settings{}", differences(&old_preferences, &self.latest.1))));
-        }
-        true
+    pub fn push(&mut self, step: Step) {
+        self.lines.push(Line::Step(step));
     }
 
-    /// Adds steps for a tool or a choice of entries that has changed.
-    pub fn follow_tool(&mut self, dragger: &Dragger, resources: &ResourceManager) {
-        for entry in dragger.chosen().iter().filter_map(|name| dragger.index().catalogue().entry(name)) {
-            self.palette.insert(entry.name.clone(), palette_node(entry, resources));
+    /// Adds a step for a camera that has moved. `false` if the viewport has another size.
+    pub fn follow(&mut self, view: View) -> bool {
+        if Camera::of(&view) != Camera::of(&self.view) {
+            self.lines.pop_if(|last| matches!(last, Line::Step(Step::Camera(_))));
+            self.push(Step::Camera(Camera::of(&view)));
+            self.cursor = None;
         }
-        if self.chosen != dragger.chosen() {
-            self.chosen = dragger.chosen().to_vec();
-            self.steps.push(Step::Choose(self.chosen.clone()));
+        self.view = view;
+        logical_size(&view).abs_diff_eq(logical_size(&self.first_view), 1e-3)
+    }
+
+    /// Moves the cursor. `memory` is what the move before this one has left.
+    pub fn move_to(&mut self, to: Cursor, memory: Option<Memory>, is_needed: bool) {
+        if self.cursor.replace(to) == Some(to) {
+            return;
         }
-        if std::mem::replace(&mut self.tool, dragger.tool()) != self.tool {
-            self.steps.push(Step::Tool(self.tool));
+        if let Some(Line::Move { left, .. }) = self.lines.last_mut() {
+            *left = Some(memory);
+        }
+        // Of three moves that leave the same, the middle one says nothing.
+        if let [
+            ..,
+            Line::Move { left: first, .. },
+            Line::Move { left: second, is_needed: false, .. },
+            Line::Move { left: third, .. },
+        ] = &self.lines[..]
+            && first == second
+            && second == third
+        {
+            self.lines.remove(self.lines.len() - 2);
+        }
+        self.lines.push(Line::Move { to, left: None, is_needed });
+    }
+
+    /// The same for the last move before a step that acts on it.
+    pub fn arrive(&mut self, memory: Option<Memory>) {
+        if let [
+            ..,
+            Line::Move { left: first, .. },
+            Line::Move { left: second, is_needed: false, .. },
+            Line::Move { .. },
+        ] = &self.lines[..]
+            && [*first, *second] == [Some(memory); 2]
+        {
+            self.lines.remove(self.lines.len() - 2);
         }
     }
 
-    pub fn save(mut self, editor: &Editor, undo_depth: usize, stopped_at: Option<&str>) -> Result<PathBuf, Error> {
-        self.expect_present(editor, undo_depth)?;
-        let paths = |number: u32| ["ron", "rgs"].map(|extension| format!("{FOLDER}/recording-{number}.{extension}"));
-        let free = (1..u32::MAX).map(paths).find(|paths| paths.iter().all(|path| !Path::new(path).exists()));
-        let [scenario, scene] = free.unwrap_or_default();
-
-        let (view, preferences) = &self.first;
-        let mut text = stopped_at
-            .map(|action| format!("// The recording stopped here: {}.\n", action.to_lowercase()))
-            .unwrap_or_default();
-        let _ = write!(
-            text,
-            "Scenario(\n    version: {VERSION},\n    project: \"..\",\n    scene: {scene:?},\n    camera: {},\n    viewport: {},\n    settings: {},\n",
-            one_line(&camera(view)),
-            one_line(&<(f64, f64)>::from(logical_size(view))),
-            differences(&Preferences::default(), preferences),
-        );
-        if !self.palette.is_empty() {
-            let nodes: String = self.palette.values().map(|node| format!("        {node},\n")).collect();
-            let _ = writeln!(text, "    palette: [\n{nodes}    ],");
-        }
-        text.push_str("    steps: [\n");
-        for step in &self.steps {
-            let line = match step {
-                Step::Settings(text) => text.clone(),
-                Step::Camera(camera) => format!("Camera{}", one_line(camera)),
-                Step::Expect(expectation) => format!("Expect{}", one_line(expectation)),
-                _ => one_line(step),
-            };
-            let _ = writeln!(text, "        {line},");
-        }
-        text.push_str("    ],\n)\n");
-
-        write_scene(editor, self.scene, SceneKind::Level, Path::new(&scene))?;
-        write_atomically(Path::new(&scenario), text.as_bytes()).map_err(|error| {
-            Error::unusable(format!("{scenario} cannot be written: {error}. Make the project's folder writable."))
-        })?;
-        Ok(std::path::absolute(&scenario).unwrap_or_else(|_| scenario.into()))
-    }
-
-    /// Expects the pose of each node that moved or was added, and the counts.
-    fn expect_present(&mut self, editor: &Editor, undo_depth: usize) -> Result<(), Error> {
-        let nodes = nodes(editor).ok_or_else(no_scene)?;
-        let listed = nodes.listed();
-        let rounded = |vector: DVec3| ((vector * 1e6).round() / 1e6 + 0.0).into();
-        for &node in &listed {
-            let changed = match self.start.get(&node) {
-                Some(start) => *start != nodes.graph[node].local_transform().matrix(),
-                None => nodes.parent_name(node).is_none() || self.start.contains_key(&nodes.graph[node].parent()),
-            };
-            if changed {
-                let Rotation { axis, degrees } = Rotation::of(nodes.rotation(node));
-                self.steps.push(Step::Expect(Box::new(Expectation {
-                    node: Some(nodes.reference(node)),
-                    position: Some(rounded(point(nodes.graph[node].global_position()))),
-                    rotation: Some(Rotation { axis: rounded(axis.into()), degrees: (degrees * 1e4).round() / 1e4 }),
-                    ..Expectation::default()
-                })));
+    /// Presses the left button. A `Press` step waits so as not to make a double click, so a second click is spelt otherwise.
+    pub fn press(&mut self, at: Cursor, is_a_second_click: bool) {
+        self.lines.pop_if(|last| matches!(last, Line::Move { to, .. } if *to == at));
+        self.cursor = Some(at);
+        match at {
+            _ if is_a_second_click => {
+                [at.move_step(), Step::ButtonDown(Button::Left)].into_iter().for_each(|step| self.push(step))
             }
+            Cursor::Point((x, y, z)) => self.push(Step::Press(x, y, z)),
+            Cursor::Pixel(pixel) => self.push(Step::PressPixel(pixel.x, pixel.y)),
         }
-        let (selection, node_count) = (Some(selection(editor)), Some(listed.len()));
-        self.steps.push(Step::Expect(Box::new(Expectation {
-            selection,
-            node_count,
-            undo_depth: Some(undo_depth),
-            ..Expectation::default()
-        })));
-        Ok(())
+    }
+
+    /// The step for a key, if it has one: a held key goes down and up, and any other that is bound is tapped.
+    pub fn step_for(&mut self, code: KeyCode, state: ButtonState, keys: &Keys) -> Option<Step> {
+        let (before, is_fresh) = (self.keyboard.modifiers, self.keyboard.key(code, state));
+        let name = Key::from(code).to_string();
+        let is_held = Action::ALL.iter().any(|&action| action.listing().is_held && keys.get(action).code == code);
+        if is_held || before != self.keyboard.modifiers {
+            return if is_fresh {
+                Some(Step::KeyDown(name))
+            } else {
+                (state == ButtonState::Released).then_some(Step::KeyUp(name))
+            };
+        }
+        let action = self.keyboard.action(code, keys, Action::ALL).filter(|_| state == ButtonState::Pressed);
+        action.filter(|action| is_fresh || action.listing().repeats).map(|_| Step::Tap(name))
+    }
+
+    /// A scenario with these steps, for a file in the recordings' folder.
+    pub fn transcript(&self, scene: &str) -> Transcript {
+        let mut transcript = Transcript::default()
+            .with("project", "\"..\"")
+            .with("scene", &one_line(&scene))
+            .with("camera", &one_line(&Camera::of(&self.first_view)))
+            .with("viewport", &one_line(&<(f64, f64)>::from(logical_size(&self.first_view))));
+        let point =
+            |line: &Line| if let Line::Move { to: Cursor::Point(point), .. } = line { Some(*point) } else { None };
+        for run in self.lines.chunk_by(|a, b| point(a).and(point(b)).is_some()) {
+            transcript.steps.push(match run {
+                [Line::Step(step)] => step_text(step),
+                [Line::Text(text)] => text.clone(),
+                [Line::Move { to, .. }] => step_text(&to.move_step()),
+                _ => step_text(&Step::MoveThrough(run.iter().filter_map(point).collect())),
+            });
+        }
+        transcript
     }
 }
 
-fn palette_node(entry: &CatalogueEntry, resources: &ResourceManager) -> String {
-    let CatalogueEntry { name, prefab, weight, scale, profile, variation, near, clear_of, .. } = entry;
-    let rule = |(name, rule): (&str, &Option<Proximity>)| Some(format!(", {name}: {}", one_line(rule.as_ref()?)));
-    let rules: String = [("near", near), ("clear_of", clear_of)].into_iter().filter_map(rule).collect();
-    let (name, model) = (one_line(name), one_line(&resources.resource_path(prefab).unwrap_or_default()));
-    let (variation, profile) = (set_fields(Variation::FIELDS, variation), set_fields(Profile::FIELDS, profile));
-    format!(
-        "(name: {name}, shape: Model({model}), weight: {weight:?}, scale: ({scale:?}, {scale:?}, {scale:?}){variation}{rules}, profile: ({}))",
-        profile.trim_start_matches(", ")
-    )
+#[cfg(feature = "editor")]
+impl Script {
+    pub fn push_text(&mut self, step: String) {
+        self.lines.push(Line::Text(step));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
 }
 
 fn logical_size(view: &View) -> DVec2 {
     view.viewport() / view.scale_factor()
 }
 
-fn camera(view: &View) -> Camera {
-    const AHEAD: f64 = 10.0;
-    let (fov, ortho_height) = match view.lens() {
-        Lens::Orthographic { height } => (None, Some(height)),
-        Lens::Perspective { fov } => (Some(fov.to_degrees()), None),
-        _ => (None, None),
-    };
-    let up = (view.forward().y.abs() > 0.999).then(|| view.up().into());
-    Camera { eye: view.eye().into(), target: (view.eye() + view.forward() * AHEAD).into(), fov, ortho_height, up }
+/// The paths of a new recording: its scenario, and what that starts from.
+pub struct Files {
+    pub scenario: String,
+    pub start: String,
 }
 
-/// The settings and keys of `new` that are not those of `old`, in brackets.
-fn differences(old: &Preferences, new: &Preferences) -> String {
-    let changed = Settings::FIELDS.iter().filter(|field| field.get(&old.settings) != field.get(&new.settings));
-    let mut entries: Vec<String> =
-        changed.filter_map(|field| Some(format!("{}: {}", field.name, field.get(&new.settings)?))).collect();
-    let rebound = Action::ALL.iter().filter(|&&action| old.keys.get(action) != new.keys.get(action));
-    let keys: Vec<String> = rebound.map(|&action| format!("{}: \"{}\"", action.name(), new.keys.get(action))).collect();
-    entries.extend((!keys.is_empty()).then(|| format!("keys: ({})", keys.join(", "))));
-    let models = new.models.iter().map(ToString::to_string).collect::<Vec<String>>();
-    entries.extend((old.models != new.models).then(|| format!("models: [{}]", models.join(", "))));
-    format!("({})", entries.join(", "))
-}
+impl Files {
+    pub fn next(ending_of_the_start: &str) -> Self {
+        let paths =
+            |number: u32| ["ron", ending_of_the_start].map(|ending| format!("{FOLDER}/recording-{number}.{ending}"));
+        let free = (1..u32::MAX).map(paths).find(|paths| paths.iter().all(|path| !Path::new(path).exists()));
+        let [scenario, start] = free.unwrap_or_default();
+        Self { scenario, start }
+    }
 
-fn one_line(value: &impl Serialize) -> String {
-    let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-    options.to_string_pretty(value, PrettyConfig::new().depth_limit(0)).unwrap_or_default()
+    pub fn write(&self, transcript: &Transcript) -> Result<PathBuf, Error> {
+        let path = Path::new(&self.scenario);
+        std::fs::create_dir_all(FOLDER).and_then(|()| write_atomically(path, transcript.text().as_bytes())).map_err(
+            |error| {
+                Error::unusable(format!(
+                    "{} cannot be written: {error}. Make the project's folder writable.",
+                    self.scenario
+                ))
+            },
+        )?;
+        Ok(std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))
+    }
 }

@@ -48,13 +48,14 @@ pub struct Builder<'a> {
     models: HashSet<u64>,
 }
 
+fn material((red, green, blue): (u8, u8, u8)) -> MaterialResource {
+    let mut material = Material::standard();
+    material.set_property("diffuseColor", Color::opaque(red, green, blue));
+    MaterialResource::new_embedded(material)
+}
+
 impl<'a> Builder<'a> {
     pub fn new(scene: Scene, scenario: &'a Scenario, resources: &'a ResourceManager) -> Self {
-        let material = |(red, green, blue)| {
-            let mut material = Material::standard();
-            material.set_property("diffuseColor", Color::opaque(red, green, blue));
-            MaterialResource::new_embedded(material)
-        };
         let materials = COLOURS.map(material).into_iter().cycle();
         Self {
             scene,
@@ -90,6 +91,9 @@ impl<'a> Builder<'a> {
         });
         let shape = self.shape(if spec.mesh || has_body { &spec.shape } else { &Shape::Empty })?;
         let (graph, node) = (&mut self.scene.graph, body.unwrap_or(shape));
+        if let Some((colour, mesh)) = spec.colour.zip(graph[shape].cast_mut::<fyrox::scene::mesh::Mesh>()) {
+            mesh.surfaces_mut().iter_mut().for_each(|surface| surface.set_material(material(colour)));
+        }
         if has_body {
             graph.link_nodes(shape, node);
             graph[shape].set_name(format!("{} mesh", spec.name));

@@ -11,7 +11,7 @@ pub use shapes::{flat_shaded, terrain, unfilter_heights};
 pub use tags::{retag, untag};
 
 use crate::error::Error;
-use crate::format::{Located, NodeSpec, Physics, Scenario, Shape};
+use crate::format::{Located, NodeSpec, Physics, Scenario};
 use crate::isolate::warn;
 use crate::sandbox;
 use builder::Builder;
@@ -68,34 +68,51 @@ pub fn catalogue(
     entries: &[Located<NodeSpec>],
     resources: &ResourceManager,
 ) -> Result<Catalogue, Error> {
-    entries.iter().try_fold(Catalogue::default(), |catalogue, entry| {
-        let mut builder = Builder::new(Scene::new(), scenario, resources);
-        let root = builder.add(&entry.value).map_err(|error| error.at(entry.place(&scenario.document)))?;
-        let (prefab, _) = builder.scene.clone_ex(root, false, &mut |_, _| true, &mut |_, _| {}, &mut |_, _, _| {});
-        let prefab = ModelResource::new_embedded(Model::new(NodeMapping::UseHandles, prefab));
-        let mut piece = CatalogueEntry::new(&entry.value.name, prefab);
-        piece.terms = entry.value.terms.clone();
-        Ok(catalogue.with_entry(piece))
+    located(scenario, entries, |node| piece(scenario, node, resources))
+}
+
+/// A scenario's palette.
+pub fn palette(scenario: &Scenario, resources: &ResourceManager) -> Result<Catalogue, Error> {
+    located(scenario, &scenario.palette, |node| palette_entry(scenario, node, resources))
+}
+
+fn located(
+    scenario: &Scenario,
+    nodes: &[Located<NodeSpec>],
+    entry: impl Fn(&NodeSpec) -> Result<CatalogueEntry, Error>,
+) -> Result<Catalogue, Error> {
+    nodes.iter().try_fold(Catalogue::default(), |catalogue, node| {
+        Ok(catalogue.with_entry(entry(&node.value).map_err(|error| error.at(node.place(&scenario.document)))?))
     })
 }
 
-/// A scenario's palette. An entry that is a plain model puts down instances of that model itself.
-pub fn palette(scenario: &Scenario, resources: &ResourceManager) -> Result<Catalogue, Error> {
-    let prefabs = catalogue(scenario, &scenario.palette, resources)?;
-    let entry = |node: &NodeSpec| {
-        let mut entry = prefabs.entry(&node.name)?.clone();
-        let (scale, is_bare) =
-            (node.scale.0, node.physics == Physics::None && node.rotation.is_none() && node.sockets.is_empty());
-        if let (Shape::Model(path), true) = (&node.shape, is_bare && node.scale == (scale, scale, scale)) {
-            (entry.prefab, entry.scale) =
-                (resources.try_request::<Model>(sandbox::inside(&scenario.project, path).ok()?)?, scale);
-            entry.folder = std::path::Path::new(path).parent().map(|folder| folder.display().to_string());
-        }
-        (entry.weight, entry.profile, entry.variation) = (node.weight.unwrap_or(1.0), node.profile, node.variation);
-        (entry.near, entry.clear_of) = (node.near.clone(), node.clear_of.clone());
-        Some(entry)
-    };
-    Ok(scenario.palette.iter().filter_map(|node| entry(&node.value)).fold(Catalogue::default(), Catalogue::with_entry))
+fn piece(scenario: &Scenario, node: &NodeSpec, resources: &ResourceManager) -> Result<CatalogueEntry, Error> {
+    let mut builder = Builder::new(Scene::new(), scenario, resources);
+    let root = builder.add(node)?;
+    let (prefab, _) = builder.scene.clone_ex(root, false, &mut |_, _| true, &mut |_, _| {}, &mut |_, _, _| {});
+    let prefab = ModelResource::new_embedded(Model::new(NodeMapping::UseHandles, prefab));
+    let mut piece = CatalogueEntry::new(&node.name, prefab);
+    piece.terms = node.terms.clone();
+    Ok(piece)
+}
+
+/// An entry that is a plain model puts down instances of that model itself.
+pub fn palette_entry(
+    scenario: &Scenario,
+    node: &NodeSpec,
+    resources: &ResourceManager,
+) -> Result<CatalogueEntry, Error> {
+    let (mut entry, scale) = (piece(scenario, node, resources)?, node.scale.0);
+    let is_bare = node.physics == Physics::None && node.rotation.is_none() && node.sockets.is_empty();
+    if let Some(path) = node.model().filter(|_| is_bare && node.scale == (scale, scale, scale))
+        && let Some(model) = resources.try_request::<Model>(sandbox::inside(&scenario.project, path)?)
+    {
+        (entry.prefab, entry.scale) = (model, scale);
+        entry.folder = std::path::Path::new(path).parent().map(|folder| folder.display().to_string());
+    }
+    (entry.weight, entry.profile, entry.variation) = (node.weight.unwrap_or(1.0), node.profile, node.variation);
+    (entry.near, entry.clear_of) = (node.near.clone(), node.clear_of.clone());
+    Ok(entry)
 }
 
 /// An empty scene that shapes stand out against, for when it is shown.

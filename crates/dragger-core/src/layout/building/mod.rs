@@ -11,6 +11,7 @@ mod kit;
 mod piece;
 pub mod remodel;
 mod roof;
+pub mod rooms;
 mod sockets;
 mod styles;
 mod walls;

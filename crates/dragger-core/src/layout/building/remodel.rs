@@ -13,12 +13,14 @@ use crate::level::{
 };
 use crate::place::SurfaceFilter;
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 
 pub const NO_BUILDING: &str = "That is no part of a building";
 
 /// A change to a building. Points are in the world, and their heights say which storey is meant.
 /// Corners go to the nearest points of the building's grid.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub enum Alteration {
     /// Adds the rectangle between two corners, open to the rooms that it meets. If they are in line, it is a wall.

@@ -9,6 +9,7 @@ mod figure;
 mod outcome;
 mod piece;
 mod relaying;
+mod relocation;
 mod room;
 
 mod search;
@@ -18,13 +19,14 @@ mod walkways;
 
 pub use outcome::{Furnishing, Furniture, Obstacle, Shortfall};
 pub(super) use relaying::items;
+pub use relocation::relocate;
 
 use super::building::contents::rooms_of;
 use super::relay::SPARE_FOR_A_LAYOUT;
 use crate::audit::snapshot::Snapshot;
 use crate::level::Draft;
 use crate::level::recipe::{Recipe, RecipeError};
-use crate::level::{Identity, Layout, Level, Settings};
+use crate::level::{Identity, Layout, Level, Prop, Settings};
 use compiled_recipe::CompiledRecipe;
 use compiled_recipe::Selection;
 use rustc_hash::FxHashSet;
@@ -48,6 +50,16 @@ impl<Id: Identity> Furnisher<Id> {
         selection: &[Id],
         settings: &Settings,
     ) -> Result<Self, RecipeError> {
+        Self::with_models(level, recipe, selection, settings, &|name| Some(level.prefab(name)?.renamed(0)))
+    }
+
+    fn with_models<L: Level<Id = Id> + ?Sized>(
+        level: &L,
+        recipe: &Recipe,
+        selection: &[Id],
+        settings: &Settings,
+        model: &dyn Fn(&str) -> Option<Prop<u32>>,
+    ) -> Result<Self, RecipeError> {
         recipe.check()?;
         let (snapshot, mut ids) = Snapshot::of(level);
         let names: Vec<String> = ids.iter().map(|&id| level.name(id).unwrap_or_default().to_owned()).collect();
@@ -57,8 +69,8 @@ impl<Id: Identity> Furnisher<Id> {
             (!rooms.is_empty(), roots.into_iter().chain(rooms).collect());
         let selected = (!selection.is_empty())
             .then(|| Selection { has: ids.iter().map(|id| chosen.contains(id)).collect(), is_in_rooms });
-        let prefab = |name: &str| Some(level.prefab(name)?.renamed(0));
-        let compiled = CompiledRecipe::new(recipe, snapshot, names, selected, &prefab, settings)?;
+
+        let compiled = CompiledRecipe::new(recipe, snapshot, names, selected, model, settings)?;
         ids.extend((0..compiled.wanted as u32).map(|index| level.spare_id(index)));
         let layout = relaying::describe(level, recipe, selection, settings)
             .map(|layout| (level.spare_id(SPARE_FOR_A_LAYOUT), layout));

@@ -44,6 +44,10 @@ pub fn spun<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Pl
     Some(plan)
 }
 
+pub fn alter<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>, alteration: &Alteration) -> Effect<Id> {
+    remodelling("Change", frame, level, |remodel, _| remodel.make(alteration))
+}
+
 pub fn add_storey<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Effect<Id> {
     remodelling("Add a Storey to", frame, level, |remodel, _| remodel.make(&Alteration::AddStorey))
 }

@@ -33,7 +33,7 @@ pub fn select_layout<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> 
 }
 
 /// Lays each selected layout again, after an edit of it.
-fn revising<Id: Key>(
+pub(super) fn revising<Id: Key>(
     title: &'static str,
     frame: &Frame<Id>,
     level: &dyn Level<Id = Id>,
@@ -131,7 +131,10 @@ pub fn delete<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Plan<Id
 }
 
 /// The layouts, if the selection is nothing but layouts that are laid again wherever they are put.
-fn only_layouts<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>) -> Option<Vec<std::sync::Arc<Layout>>> {
+pub(super) fn only_layouts<Id: Key>(
+    frame: &Frame<Id>,
+    level: &dyn Level<Id = Id>,
+) -> Option<Vec<std::sync::Arc<Layout>>> {
     frame
         .selection
         .iter()
@@ -149,7 +152,7 @@ pub fn nudged<Id: Key>(
     Some(carried(frame, level, &DAffine3::from_translation(way(up) * frame.settings.step())).named("Nudge"))
 }
 
-fn carried<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>, shift: &DAffine3) -> Plan<Id> {
+pub(super) fn carried<Id: Key>(frame: &Frame<Id>, level: &dyn Level<Id = Id>, shift: &DAffine3) -> Plan<Id> {
     carried_by(level, frame.selection, &riders_of(level, frame.selection, frame.settings), shift)
 }
 

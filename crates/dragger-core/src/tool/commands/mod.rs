@@ -7,9 +7,11 @@ mod layouts;
 mod listing;
 mod rest;
 mod revise;
+mod scripted;
 mod table;
 
 pub use listing::{InGames, Listing, Offered};
+pub use scripted::Drawing;
 pub use table::{Action, Command};
 
 use super::{Frame, Stroke};

@@ -5,10 +5,13 @@
 
 use super::listing::InGames::{Never, Off};
 use super::listing::{Listing, in_a_stroke, in_build_mode, in_the_menu, on_layouts, on_the_level, on_the_selection};
-use super::{Effect, Key, arrange, buildings, commands, layouts, rest, revise};
+use super::{Drawing, Effect, Key, arrange, buildings, commands, layouts, rest, revise, scripted};
 use crate::edit::revise::{Axis, Edge};
+use crate::layout::building::remodel::Alteration;
+use crate::level::recipe::Rule;
 use crate::level::{Level, Revision};
 use crate::tool::Frame;
+use glam::DVec3;
 
 commands! {
     /// Puts everything back.
@@ -56,6 +59,11 @@ commands! {
     /// Moves the selection a grid step nearer, or down a wall.
     NudgeDown: on_the_selection("nudge_down", "Nudge Down").key("Down").repeating() => arrange::nudge_down;
 
+    /// Rests the selection at a point.
+    Put(point: DVec3): on_the_selection("put", "Put").in_games(Never) => scripted::put;
+    /// Moves each selected prop to where a recipe's rules would put it. A selected piece of a building's floor names the room.
+    Relocate(rules: Vec<Rule>): on_the_selection("relocate", "Relocate").in_games(Never) => scripted::move_by_rules;
+
     /// Selects every prop of the same models as the selection.
     SelectSame: on_the_selection("select_same", "Select All of This Model").key("J").menu("Select").in_games(Never);
     /// Selects what is on the selection.
@@ -78,6 +86,12 @@ commands! {
     /// Reads the last recipe again, and runs it.
     FurnishAgain: on_the_level("furnish_again", "Furnish Again").menu("Recipes").in_games(Never);
 
+    /// Lays what a tool would lay through some points.
+    Draw(drawing: Drawing): on_the_level("draw", "Draw").in_games(Never) => scripted::draw;
+    /// Gives a layout other corners.
+    Reshape(points: Vec<DVec3>): on_layouts("reshape", "Reshape") => scripted::reshape;
+    /// Makes a round clearing in scatter, as the eraser does.
+    Clear(centre: DVec3, radius: f64): on_layouts("clear", "Clear") => scripted::clear;
     /// Selects the layout that the selection, or else the prop under the pointer, belongs to.
     SelectLayout: on_the_level("select_layout", "Select Its Layout").key("O").menu("Layout").in_games(Never) => layouts::select_layout;
     /// Gives a layout, or the room that a recipe proposes, its next seed.
@@ -105,6 +119,8 @@ commands! {
     RemoveRoof: on_layouts("remove_roof", "Remove Roof").menu("Building") => buildings::remove_roof;
     /// Puts one of the palette's walls or floors in the selected building, or in the room of a selected piece.
     Restyle(entry: String): on_layouts("restyle", "Restyle") => buildings::restyle;
+    /// Adds, cuts or moves a room of the selected building, or fits a door, a window or stairs, by points.
+    Alter(alteration: Alteration): on_layouts("alter", "Alter") => buildings::alter;
     /// Cuts away the roofs, and then one more storey each time. It only changes the view.
     StoreyDown: on_the_level("storey_down", "View a Lower Storey").key(",").menu("Building");
     /// Shows one more storey, and in the end everything.

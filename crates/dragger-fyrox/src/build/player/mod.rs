@@ -220,6 +220,10 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         self.authority.has_unnamed_host = name.is_none();
     }
 
+    pub(crate) fn view_and_avatar(&self) -> (Option<View>, Handle<Node>) {
+        (self.view, self.avatar)
+    }
+
     /// The player, where they were at the last update.
     pub fn player(&self) -> &Player {
         &self.player

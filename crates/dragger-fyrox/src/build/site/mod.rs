@@ -15,6 +15,7 @@ mod setup;
 mod store;
 
 pub use handle::SiteHandle;
+pub use input::Heard;
 pub(crate) use keeper::SiteKeeper;
 pub use scripts::{BuildSite, Builder};
 pub use store::SavedSite;
@@ -50,6 +51,8 @@ pub struct RunningSite {
     debris: Debris,
     /// `None` until the game first asks.
     accepted: Option<Vec<Accepted<()>>>,
+    /// `None` unless somebody is recording.
+    heard: Option<Vec<Heard>>,
 }
 
 impl RunningSite {
@@ -95,13 +98,9 @@ impl RunningSite {
         self.write(Some(scene))
     }
 
-    /// Without the scene, pieces are saved where their last edits left them.
     fn write(&mut self, scene: Option<&Scene>) -> Result<(), FileError> {
         let Some(store) = &mut self.store else { return Ok(()) };
-        let building = self.build.building();
-        let built = scene.map_or_else(|| building.save_as_edited(), |scene| building.save(&scene.graph));
-        let purses = self.build.authority().cost().map(|cost| cost.purses.clone()).unwrap_or_default();
-        if let Some(news) = store.write(&SavedSite::new(built, purses, self.roster.clone()))? {
+        if let Some(news) = store.write(&SavedSite::of(&self.build, scene, self.roster.clone()))? {
             self.warn(&news);
         }
         Ok(())

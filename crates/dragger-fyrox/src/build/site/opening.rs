@@ -141,6 +141,7 @@ impl Opening {
             session: Session::default(),
             debris: Default::default(),
             accepted: None,
+            heard: None,
         })
     }
 

@@ -1,8 +1,10 @@
 //! A site's save: what is in it, and when it is written.
 
+use crate::build::BuildMode;
 use crate::build::protocol::{PieceId, Purses, Roster};
 use crate::build::world::save::{SavedBuild, read_save_if_any, write_save};
 use crate::files::FileError;
+use fyrox::scene::Scene;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
@@ -51,6 +53,28 @@ impl TryFrom<u32> for Version {
 impl SavedSite {
     pub(super) fn new(built: SavedBuild<()>, purses: Purses, roster: Roster) -> Self {
         Self { version: Version, stamp: PieceId::random().0, purses, roster, built }
+    }
+
+    /// Without the scene, pieces are saved where their last edits left them.
+    pub(super) fn of(build: &BuildMode, scene: Option<&Scene>, roster: Roster) -> Self {
+        let building = build.building();
+        let built = scene.map_or_else(|| building.save_as_edited(), |scene| building.save(&scene.graph));
+        Self::new(built, build.authority().cost().map(|cost| cost.purses.clone()).unwrap_or_default(), roster)
+    }
+
+    /// The pieces and the purses, without the players' keys.
+    #[doc(hidden)]
+    pub fn without_keys(build: &BuildMode, scene: &Scene) -> Self {
+        Self::of(build, Some(scene), Roster::default())
+    }
+
+    /// Gives a build mode its purses, and returns its pieces.
+    #[doc(hidden)]
+    pub fn hand_over(self, build: &mut BuildMode) -> SavedBuild<()> {
+        if let Some(cost) = build.authority_mut().cost_mut() {
+            cost.purses = self.purses;
+        }
+        self.built
     }
 
     /// How much of a resource a player has.

@@ -192,7 +192,7 @@ impl SceneIndex {
 
     pub(crate) fn add_recipe_models(&mut self, models: &Catalogue) {
         let known = std::mem::take(&mut self.other_models);
-        self.other_models = models.entries().iter().cloned().fold(known, Catalogue::with_entry);
+        self.other_models = known.with_all(models);
         self.prefabs.get_mut().clear();
     }
 

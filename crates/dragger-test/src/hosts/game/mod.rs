@@ -44,9 +44,12 @@ pub fn run(setup: Setup, jobs: JobQueue) -> Result<(), Error> {
     let window_attributes = WindowAttributes::default()
         .with_title("Dragger")
         .with_resizable(false)
+        .with_visible(setup.window >= super::Window::Shown)
         .with_inner_size(PhysicalSize::new(viewport.x, viewport.y));
     let params = GraphicsContextParams { window_attributes, vsync: true, ..Default::default() };
-    let mut executor = Executor::from_params(setup.event_loop()?, params);
+    let event_loop = setup.event_loop()?;
+    let needs_window = event_loop.is_some();
+    let mut executor = Executor::from_params(event_loop, params);
     // Every tick is a sixtieth of a second, however long the driver took.
     executor.set_throttle_threshold(f32::INFINITY);
     executor.set_resource_hot_reloading_enabled(false);
@@ -70,7 +73,7 @@ pub fn run(setup: Setup, jobs: JobQueue) -> Result<(), Error> {
         preferences: setup.scenario.preferences.clone(),
         viewport,
         dragger: setup.dragger,
-        needs_window: setup.window,
+        needs_window,
         simulating: false,
         scene_count: 0,
     };
@@ -341,8 +344,13 @@ impl RunningHost for RunningGame<'_, '_, '_> {
         Some(&self.state.site_handle)
     }
 
-    fn backdrop(&mut self) -> Option<(&mut GraphicsContext, &mut Scene)> {
-        Some((self.context.graphics_context, self.context.scenes.try_get_mut(self.state.own_scene?).ok()?))
+    fn canvas(&mut self) -> Option<(&mut GraphicsContext, &mut Scene)> {
+        let scene = self.state.own_scene.or(self.state.runtime.as_ref().map(|runtime| runtime.scene))?;
+        Some((self.context.graphics_context, self.context.scenes.try_get_mut(scene).ok()?))
+    }
+
+    fn has_a_backdrop(&self) -> bool {
+        self.state.own_scene.is_some()
     }
 
     fn preferences(&self) -> Preferences {

@@ -78,6 +78,11 @@ impl Floorplan {
         self.storeys.len()
     }
 
+    /// Whether it has a roof.
+    pub fn is_roofed(&self) -> bool {
+        self.is_roofed
+    }
+
     /// How many cells it has, on all of them.
     pub fn cell_count(&self) -> usize {
         self.storeys.iter().map(|storey| storey.cells.len()).sum()
