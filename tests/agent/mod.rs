@@ -132,7 +132,7 @@ fn bad_arguments_are_explained_and_change_nothing() {
     let (level, elsewhere) = (agent.call("describe", json!({})), outside.path().join("data/demo.rgs"));
     for (tool, arguments, words) in [
         ("place", with("count", json!(-1)), "count"),
-        ("place", with("count", json!(1_000_000)), "limit"),
+        ("place", with("count", json!(1_000_000)), "at most 20000"),
         ("place", with("colour", json!("red")), "unknown field `colour`"),
         ("place", with("rules", json!(["Near(\"Ground\")"])), "Near(\"pattern\", metres)"),
         ("place", with("rules", json!(["On(\"Ground\")]), (name: \"More\""])), "is written"),

@@ -5,8 +5,9 @@ use crate::level::undergrowth::undergrowth;
 use crate::level::{Draft, Level, Overlap, Pending, Placement, Plan, Prop, Settings, Step};
 use crate::place::gaps::Gap;
 use glam::{DQuat, DVec3};
+use rustc_hash::FxBuildHasher;
 use std::fmt::Debug;
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
 const ACTIONS: &[Action] = &[
     Action::InvertSnap,
@@ -280,6 +281,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for DragStroke<Id> {
         );
         self.drag.controls.spin = spin;
         self.preview.placement = Some(placement);
+        self.preview.memory = FxBuildHasher.hash_one((self.drag.memory(), self.held.hidden.len()));
     }
 
     fn before_drawing(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) {

@@ -137,6 +137,9 @@ pub struct Preview<Id> {
     pub actions: &'static [Action],
     /// From the cursor to the pixel that the aim passes through.
     pub aim_offset: DVec2,
+    /// It changes at each move that leaves a trace. A recording can pass over the other moves.
+    #[doc(hidden)]
+    pub memory: u64,
     /// Likenesses of what would be added or removed.
     pub ghosts: Vec<Ghost<Id>>,
     /// The boxes of what is left out.
@@ -167,6 +170,7 @@ impl<Id> Default for Preview<Id> {
             labels: Vec::new(),
             actions: &[],
             aim_offset: DVec2::ZERO,
+            memory: 0,
             ghosts: Vec::new(),
             refused: Vec::new(),
             lines: Vec::new(),

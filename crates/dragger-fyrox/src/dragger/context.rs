@@ -83,4 +83,6 @@ pub struct Status {
     pub is_typing: bool,
     /// From the cursor to the pixel that the aim passes through.
     pub aim_offset: Option<DVec2>,
+    /// That of the stroke's preview.
+    pub memory: u64,
 }

@@ -208,6 +208,7 @@ impl Dragger {
             takes_number: self.takes_number(),
             is_typing: self.bench.is_typing(),
             aim_offset: preview.map(|preview| preview.aim_offset),
+            memory: preview.map_or(0, |preview| preview.memory),
         }
     }
 

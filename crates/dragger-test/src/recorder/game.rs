@@ -1,6 +1,6 @@
 //! Records what a player does at a Build Site.
 
-use super::script::{Cursor, Files, Memory, Script};
+use super::script::{Cursor, Files, Script};
 use crate::census::Census;
 use crate::error::Error;
 use crate::format::{Button, Expectation, Purse, Setting, Step, rounded};
@@ -134,7 +134,7 @@ impl Recording {
 
     fn hear(&mut self, heard: &Heard, script: &mut Script, scene: &Scene) {
         let cursor = heard.view.zip(heard.cursor).map(|(view, pixel)| Cursor::new(&view, pixel, heard.pointed));
-        let memory = heard.placement.as_ref().map(Memory::of);
+
         if let Some(button) = &heard.menu_press {
             self.is_clicking = true;
             return button.iter().for_each(|name| script.push(Step::Click(name.clone())));
@@ -156,8 +156,8 @@ impl Recording {
                 step => step,
             },
         };
-        // What is in hand remembers where it has been.
-        if step.is_none() && memory.is_none() && !self.is_pressed {
+        // What is in hand may remember where it has been.
+        if step.is_none() && heard.memory.is_none() && !self.is_pressed {
             return;
         }
         let is_a_touch = matches!(heard.input, Input::Os(OsEvent::Touch { .. }));
@@ -165,12 +165,14 @@ impl Recording {
             heard.view.into_iter().for_each(|view| _ = script.follow(view));
             self.follow_the_avatar(heard, script, scene);
         }
-        cursor.into_iter().filter(|_| !is_a_touch).for_each(|cursor| script.move_to(cursor, memory, false));
-        let Some(step) = step else { return };
-        script.arrive(memory);
-        match (step, cursor) {
-            (Step::ButtonDown(Button::Left), Some(cursor)) => script.press(cursor, false),
-            (step, _) => script.push(step),
+        let place = heard.cursor.zip(cursor).filter(|_| !is_a_touch);
+
+        place
+            .into_iter()
+            .for_each(|(pixel, cursor)| script.move_to(pixel, cursor, heard.memory.unwrap_or_default(), false));
+        match (step, place) {
+            (Some(Step::ButtonDown(Button::Left)), Some((pixel, cursor))) => script.press(pixel, cursor, false),
+            (step, _) => step.into_iter().for_each(|step| script.push(step)),
         }
     }
 
@@ -208,6 +210,10 @@ impl Recording {
                 } else {
                     Step::WandUp
                 }
+            }
+            Input::Os(OsEvent::KeyboardModifiers(modifiers)) => {
+                script.reported_modifiers = Some(modifiers);
+                return None;
             }
             Input::FocusLost => Step::LoseFocus,
             _ => return None,

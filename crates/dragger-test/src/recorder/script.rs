@@ -3,13 +3,13 @@
 use crate::error::Error;
 use crate::format::{Button, Camera, Step, Triple, rounded};
 use crate::transcript::{Transcript, one_line, step_text};
-use dragger_core::{Blocked, Placement, Ray, Snap, Target};
+use dragger_core::Ray;
 use dragger_fyrox::internal::{Keyboard, write_atomically};
 use dragger_fyrox::{Action, Key, Keys, View};
-use fyrox::core::pool::Handle;
-use fyrox::gui::message::{ButtonState, KeyCode};
-use fyrox::scene::node::Node;
-use glam::{DQuat, DVec2, DVec3};
+
+use fyrox::gui::message::{ButtonState, KeyCode, KeyboardModifiers};
+
+use glam::{DVec2, DVec3};
 use std::path::{Path, PathBuf};
 
 const FOLDER: &str = "recordings";
@@ -43,39 +43,15 @@ impl Cursor {
     }
 }
 
-/// What a drag remembers from one frame to the next. While this stays the same, the way that the cursor takes does not matter.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Memory {
-    target: Option<Target<Handle<Node>>>,
-    rotation: DQuat,
-    is_on_a_socket: bool,
-    blocked: Option<Blocked<Handle<Node>>>,
-    stands: Option<bool>,
-}
-
-impl Memory {
-    pub fn of(placement: &Placement<Handle<Node>>) -> Self {
-        let Placement { contact, rotation, snap, blocked, stands, .. } = *placement;
-        let rotation = DQuat::from_vec4((glam::DVec4::from(rotation) * 1e4).round());
-        Self {
-            target: contact.map(|contact| contact.target),
-            rotation,
-            is_on_a_socket: snap == Snap::Socket,
-            blocked,
-            stands,
-        }
-    }
-}
-
 enum Line {
     Step(Step),
     /// A step that is written already.
     #[cfg_attr(not(feature = "editor"), expect(dead_code, reason = "only the editor has palettes and recipes"))]
     Text(String),
-    /// `left` is what it left behind, once that is known. `is_needed` if it cannot be passed over whatever that is.
+    /// `is_needed` if it matters whether or not it leaves a trace.
     Move {
         to: Cursor,
-        left: Option<Option<Memory>>,
+
         is_needed: bool,
     },
 }
@@ -84,13 +60,25 @@ pub struct Script {
     lines: Vec<Line>,
     first_view: View,
     view: View,
-    cursor: Option<Cursor>,
+    pixel: Option<DVec2>,
+    /// The stroke's, before the last move.
+    memory: Option<u64>,
     pub keyboard: Keyboard,
+    /// What the system has last said of them, which counts even if their keys were not heard.
+    pub reported_modifiers: Option<KeyboardModifiers>,
 }
 
 impl Script {
     pub fn new(view: View) -> Self {
-        Self { lines: Vec::new(), first_view: view, view, cursor: None, keyboard: Keyboard::default() }
+        Self {
+            lines: Vec::new(),
+            first_view: view,
+            view,
+            pixel: None,
+            memory: None,
+            keyboard: Keyboard::default(),
+            reported_modifiers: None,
+        }
     }
 
     pub fn push(&mut self, step: Step) {
@@ -102,53 +90,27 @@ impl Script {
         if Camera::of(&view) != Camera::of(&self.view) {
             self.lines.pop_if(|last| matches!(last, Line::Step(Step::Camera(_))));
             self.push(Step::Camera(Camera::of(&view)));
-            self.cursor = None;
+            self.pixel = None;
         }
         self.view = view;
         logical_size(&view).abs_diff_eq(logical_size(&self.first_view), 1e-3)
     }
 
-    /// Moves the cursor. `memory` is what the move before this one has left.
-    pub fn move_to(&mut self, to: Cursor, memory: Option<Memory>, is_needed: bool) {
-        if self.cursor.replace(to) == Some(to) {
+    /// Moves the cursor to a pixel. `memory` is what the move before this one has left.
+    pub fn move_to(&mut self, pixel: DVec2, to: Cursor, memory: u64, is_needed: bool) {
+        if self.pixel.replace(pixel) == Some(pixel) {
             return;
         }
-        if let Some(Line::Move { left, .. }) = self.lines.last_mut() {
-            *left = Some(memory);
-        }
-        // Of three moves that leave the same, the middle one says nothing.
-        if let [
-            ..,
-            Line::Move { left: first, .. },
-            Line::Move { left: second, is_needed: false, .. },
-            Line::Move { left: third, .. },
-        ] = &self.lines[..]
-            && first == second
-            && second == third
-        {
-            self.lines.remove(self.lines.len() - 2);
-        }
-        self.lines.push(Line::Move { to, left: None, is_needed });
-    }
-
-    /// The same for the last move before a step that acts on it.
-    pub fn arrive(&mut self, memory: Option<Memory>) {
-        if let [
-            ..,
-            Line::Move { left: first, .. },
-            Line::Move { left: second, is_needed: false, .. },
-            Line::Move { .. },
-        ] = &self.lines[..]
-            && [*first, *second] == [Some(memory); 2]
-        {
-            self.lines.remove(self.lines.len() - 2);
-        }
+        let earlier = self.memory.replace(memory);
+        // A move that has left the memory as it was is outdone by the next.
+        self.lines.pop_if(|last| matches!(last, Line::Move { is_needed: false, .. }) && earlier == Some(memory));
+        self.lines.push(Line::Move { to, is_needed });
     }
 
     /// Presses the left button. A `Press` step waits so as not to make a double click, so a second click is spelt otherwise.
-    pub fn press(&mut self, at: Cursor, is_a_second_click: bool) {
-        self.lines.pop_if(|last| matches!(last, Line::Move { to, .. } if *to == at));
-        self.cursor = Some(at);
+    pub fn press(&mut self, pixel: DVec2, at: Cursor, is_a_second_click: bool) {
+        self.lines.pop_if(|last| matches!(last, Line::Move { .. }) && self.pixel == Some(pixel));
+        self.pixel = Some(pixel);
         match at {
             _ if is_a_second_click => {
                 [at.move_step(), Step::ButtonDown(Button::Left)].into_iter().for_each(|step| self.push(step))
@@ -160,18 +122,23 @@ impl Script {
 
     /// The step for a key, if it has one: a held key goes down and up, and any other that is bound is tapped.
     pub fn step_for(&mut self, code: KeyCode, state: ButtonState, keys: &Keys) -> Option<Step> {
-        let (before, is_fresh) = (self.keyboard.modifiers, self.keyboard.key(code, state));
+        let (before, was_held) = (self.keyboard.modifiers, self.keyboard.is_held(code.into()));
+        let is_fresh = self.keyboard.key(code, state);
         let name = Key::from(code).to_string();
         let is_held = Action::ALL.iter().any(|&action| action.listing().is_held && keys.get(action).code == code);
         if is_held || before != self.keyboard.modifiers {
             return if is_fresh {
                 Some(Step::KeyDown(name))
             } else {
-                (state == ButtonState::Released).then_some(Step::KeyUp(name))
+                (was_held && state == ButtonState::Released).then_some(Step::KeyUp(name))
             };
         }
-        let action = self.keyboard.action(code, keys, Action::ALL).filter(|_| state == ButtonState::Pressed);
-        action.filter(|action| is_fresh || action.listing().repeats).map(|_| Step::Tap(name))
+        let mut keyboard = self.keyboard.clone();
+        keyboard.modifiers = self.reported_modifiers.unwrap_or(keyboard.modifiers);
+        let action = keyboard.action(code, keys, Action::ALL).filter(|_| state == ButtonState::Pressed);
+        action
+            .filter(|action| is_fresh || action.listing().repeats)
+            .map(|action| Step::Tap(keys.get(action).to_string()))
     }
 
     /// A scenario with these steps, for a file in the recordings' folder.

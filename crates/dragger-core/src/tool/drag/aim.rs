@@ -49,6 +49,10 @@ struct Support<Id> {
 impl<Id: Copy + PartialEq> Obstacles<Id> {
     pub const NONE: Self = Self { whole: Vec::new(), support: None };
 
+    pub fn count(&self) -> usize {
+        self.whole.len() + usize::from(self.support.is_some())
+    }
+
     pub fn hiding_foot<S: Scene<Id = Id>>(measured: &MeasuredProp<Id>, view: &View, world: &World<S>) -> Self {
         let mut obstacles = Self::NONE;
         let (foot, up) = (measured.standing_point(), measured.up());

@@ -208,6 +208,11 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
     }
 
     /// What it has done, as a verb.
+    /// Of all that an update keeps for the next, as much as tells whether any has changed.
+    pub(super) fn memory(&self) -> impl Hash {
+        (self.obstacles.count(), self.stamps.len(), self.steady.as_ref().is_some_and(Steady::is_waiting))
+    }
+
     pub(super) fn verb(&self) -> &'static str {
         let has_moved = self.origin.is_none_or(|origin| origin.distance(self.foot()) > AGAINST);
         match (self.stamp_count > 0, has_moved, self.controls.tips != 0, self.controls.degrees() != 0.0) {

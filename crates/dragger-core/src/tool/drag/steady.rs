@@ -56,6 +56,10 @@ impl<Id: Copy + PartialEq> Steady<Id> {
         self.shown.clone()
     }
 
+    pub fn is_waiting(&self) -> bool {
+        self.shown != self.latest
+    }
+
     fn is_a_jump(&self, next: &Placement<Id>) -> bool {
         let Some((from, to)) = self.shown.contact.zip(next.contact) else { return false };
         let is_snapped = |placement: &Placement<Id>| {

@@ -220,6 +220,10 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         self.authority.has_unnamed_host = name.is_none();
     }
 
+    pub(crate) fn memory(&self) -> Option<u64> {
+        self.bench.preview().filter(|_| self.is_busy()).map(|preview| preview.memory)
+    }
+
     pub(crate) fn view_and_avatar(&self) -> (Option<View>, Handle<Node>) {
         (self.view, self.avatar)
     }

@@ -5,7 +5,7 @@ use super::menu::Menu;
 use crate::convert::{pixel, vector2};
 use crate::input::{Input, PadButton};
 use crate::scene::Id;
-use dragger_core::{Placement, Scene as _, View};
+use dragger_core::{Scene as _, View};
 use fyrox::graph::SceneGraph;
 use fyrox::gui::message::{ButtonState, OsEvent, TouchPhase};
 use fyrox::gui::text_box::TextBox;
@@ -22,7 +22,8 @@ pub struct Heard {
     pub cursor: Option<DVec2>,
     /// A point of the world that is under it.
     pub pointed: Option<DVec3>,
-    pub placement: Option<Placement<Id>>,
+    /// That of the stroke's preview, if one is under way.
+    pub memory: Option<u64>,
     /// Whether the input is a press on the menu, and the name of the button that it has met.
     pub menu_press: Option<Option<String>>,
     /// The node that reach is measured from.
@@ -56,15 +57,7 @@ impl RunningSite {
         });
         let on_the_menu = self.menu.layout.as_ref().zip(pressed_at).filter(|(layout, at)| layout.panel.contains(*at));
         let menu_press = on_the_menu.map(|(layout, at)| Some(layout.button_at(at)?.name()));
-        Heard {
-            input: input.copy(),
-            view,
-            cursor,
-            pointed,
-            placement: self.build.placement().cloned(),
-            menu_press,
-            avatar,
-        }
+        Heard { input: input.copy(), view, cursor, pointed, memory: self.build.memory(), menu_press, avatar }
     }
 
     /// The plugin calls this. Call it yourself only for a device that Fyrox does not read, such as a wand.

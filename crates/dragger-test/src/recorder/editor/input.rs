@@ -3,7 +3,7 @@
 use super::history::Cause;
 use super::recording::{Break, Recording, is_active, nodes};
 use crate::format::Step;
-use crate::recorder::script::{Cursor, Memory};
+use crate::recorder::script::Cursor;
 use dragger_core::Scene;
 use dragger_core::internal::{Amount, Clicks};
 use dragger_editor::DraggerPlugin;
@@ -35,8 +35,8 @@ fn tool(editor: &Editor) -> ToolKind {
     DraggerPlugin::dragger(editor).map(Dragger::tool).unwrap_or_default()
 }
 
-fn memory(editor: &Editor) -> Option<Memory> {
-    DraggerPlugin::dragger(editor)?.placement().map(Memory::of)
+fn memory(editor: &Editor) -> u64 {
+    DraggerPlugin::dragger(editor).map_or(0, |dragger| dragger.status().memory)
 }
 
 fn cursor_at(pixel: DVec2, view: &View, editor: &Editor) -> Cursor {
@@ -164,19 +164,19 @@ impl Recording {
             *has_left |= from.distance(to) > threshold || tool(editor) != ToolKind::Select;
         }
         if self.hand.press.is_none_or(|(_, has_left)| has_left) {
-            self.script.move_to(cursor_at(to, &view, editor), memory(editor), is_painting || was_still);
+            self.script.move_to(to, cursor_at(to, &view, editor), memory(editor), is_painting || was_still);
             self.history.cause = Cause::Step;
         }
         Ok(())
     }
 
     fn press(&mut self, at: DVec2, editor: &Editor) -> Result<(), Break> {
-        self.palette.follow(&mut self.script, editor);
         let view = self.follow_view(editor)?;
+        self.palette.follow(&mut self.script, editor);
         let (time, threshold) = (dragger_editor::internal::clock(editor), self.preferences.settings.drag_threshold_px);
         let is_a_second_click = self.hand.clicks.click(at / view.scale_factor(), time, threshold);
-        self.script.arrive(memory(editor));
-        self.script.press(cursor_at(at, &view, editor), is_a_second_click);
+
+        self.script.press(at, cursor_at(at, &view, editor), is_a_second_click);
         (self.hand.cursor, self.hand.press) = (Some(at), Some((at, false)));
         Ok(())
     }
@@ -193,9 +193,9 @@ impl Recording {
         self.palette.follow(&mut self.script, editor);
         let view = self.follow_view(editor)?;
         if let Some(at) = self.hand.cursor.filter(|_| self.hand.press.is_none_or(|(_, has_left)| has_left)) {
-            self.script.move_to(cursor_at(at, &view, editor), memory(editor), false);
+            self.script.move_to(at, cursor_at(at, &view, editor), memory(editor), false);
         }
-        self.script.arrive(memory(editor));
+
         Ok(())
     }
 }
