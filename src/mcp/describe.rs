@@ -8,7 +8,7 @@ use super::tools::Tool;
 use dragger_core::layouts::Shape;
 use dragger_core::{Command, Level, Role, Supports};
 use dragger_fyrox::Targets;
-use dragger_fyrox::internal::model_name;
+use dragger_fyrox::internal::{model_name, model_path};
 use dragger_test::Error;
 use dragger_test::internal::{Census, Changes, Counted, rounded};
 use schemars::JsonSchema;
@@ -129,7 +129,14 @@ fn prop(open: &OpenLevel, id: Id, supports: &Supports<Targets>) -> String {
         holders if holders.is_empty() => "nothing holds it".to_owned(),
         holders => format!("on {}", some_of(holders.into_iter().map(|holder| open.name_of_target(holder)), 2)),
     };
-    format!("{}: {} at {}, {held}", open.name(id), size(bounds.size()), position(bounds.centre().with_y(bounds.min.y)))
+    let file = model_path(open.nodes.graph, id, open.resources);
+    let model = file.and_then(|file| Some(format!(" ({})", quoted(file.file_prefix()?.to_str()?)))).unwrap_or_default();
+    format!(
+        "{}{model}: {} at {}, {held}",
+        open.name(id),
+        size(bounds.size()),
+        position(bounds.centre().with_y(bounds.min.y))
+    )
 }
 
 fn layout(open: &OpenLevel, id: Id) -> Vec<String> {

@@ -17,6 +17,8 @@ use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+/// In metres.
+const USUAL_STOREY: f64 = 3.0;
 const MODEL_TYPES: [&str; 4] = ["glb", "gltf", "fbx", "rgs"];
 
 /// Lists the project's models, each with its size (width × height × depth) and its kind: Stands, Hangs, Dangles, Planted (as a tree is), Tiles or Runs (as a fence does).
@@ -54,6 +56,10 @@ impl Tool for Models {
             reply.say(format!(
                 "This folder is a kit for `draw_room`. A cell is {cell} m wide, and a storey is {storey} m high."
             ));
+            let scale = (USUAL_STOREY / storey * 10.0).round() / 10.0;
+            reply
+                .lines
+                .extend((!(0.6..1.5).contains(&scale)).then(|| format!("A `scale` of {scale} makes it life size.")));
         }
         let page = page_of(&files, self.page)?;
         let (shown, roles) = (page.items.to_vec(), kit.map(|kit| kit.pieces).unwrap_or_default());

@@ -14,7 +14,19 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 const MOST_NAMES: usize = 2000;
-const TO_FIT_MORE: &str = "To fit more, use fewer or smaller props, a smaller `gap`, fewer rules or another room. `describe` gives the sizes.";
+/// Some words of each reason for leaving a prop out, and what would work then.
+const REMEDIES: [(&str, &str); 7] = [
+    ("no surface that it fits", "It is too large for that. Use a smaller `scale`, or a larger support."),
+    ("no room left for its gap", "It would fit with a smaller `gap`, or with more metres in a `Near` rule."),
+    ("no room left.", "Use fewer or smaller props, or make room by moving others."),
+    ("no free place meets", "It would fit without that rule. Loosen that one, or a rule that pulls the other way."),
+    (
+        "only in a doorway",
+        "The floor at doors, windows and stairs stays clear. Use a smaller `scale`, another rule or a larger room.",
+    ),
+    ("close a walkway", "Use a smaller `scale`, or put it `Against` a wall."),
+    ("would not stand", "Give `bedded: true`, or a flatter support."),
+];
 
 /// Adds props, each where it stands and meets every rule. Doorways, windows and walkways stay clear. Place large things first. What has no place is left out, with the reason.
 ///
@@ -27,13 +39,13 @@ const TO_FIT_MORE: &str = "To fit more, use fewer or smaller props, a smaller `g
 /// - `Near("Bed", 0.5)` and `ClearOf("Door", 1.5)`: has a gap of at most, or at least, so many metres to it.
 /// - `Facing("Hearth")`: turns its front to it.
 ///
-/// Use at most one of In, Against, Hang and Around. In a name, `*` is any text. "Floor", "Wall", "Door", "Window" and "Stairs" also find those pieces of a building, whatever the kit calls them.
+/// Use at most one of In, Against, Hang and Around. In a name, `*` is any text. "Floor", "Wall", "Door", "Window" and "Stairs" also find those pieces of a building, whatever the kit calls them. A layout's name finds all of its props.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Place {
     /// The props are called this and then numbered, as "Table" and "Table 2". Later rules find them all by "Table*".
     name: String,
-    /// The paths of the models to choose among.
+    /// The paths of the models to choose among at random. One that does not fit gives way to another.
     models: Vec<String>,
     /// Such as ["On(\"Floor\")", "ClearOf(\"Door\", 1.5)"].
     rules: Vec<String>,
@@ -44,7 +56,7 @@ pub struct Place {
     each: bool,
     /// Keeps them to this room, such as "Inn/1".
     room: Option<String>,
-    /// The metres to keep free round each. Give a table enough for its chairs.
+    /// The least metres from each to anything else, walls included. About 1 leaves room for a table's chairs. To spread props out, add a rule such as ClearOf("Table*", 2.5).
     #[serde(default)]
     gap: f64,
     /// What the models' size is multiplied by.
@@ -95,9 +107,9 @@ fn floor_of(session: &mut Session, room: Option<String>) -> Result<Vec<String>, 
 
 fn advise(session: &mut Session, outcome: Result<(), Error>) -> Result<(), Error> {
     let error = outcome.as_ref().err().map(ToString::to_string);
-    if session.notes.iter().chain(&error).any(|text| text.contains("cannot be placed")) {
-        session.notes.push(TO_FIT_MORE.to_owned());
-    }
+    let reasons: String = session.notes.iter().chain(&error).map(String::as_str).collect();
+    let remedies = REMEDIES.into_iter().filter(|(words, _)| reasons.contains(words));
+    session.notes.extend(remedies.map(|(_, remedy)| remedy.to_owned()));
     outcome
 }
 

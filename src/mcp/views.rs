@@ -27,13 +27,14 @@ enum Viewpoint {
     South,
     East,
     West,
+    Inside,
 }
 
-/// Takes a picture of the level, or of a part of it. A room is shown with the roof and its near walls cut away.
+/// Takes a picture of the level, or of a part of it. A room is shown with the roof and its near walls cut away. For a close look, name one prop.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Screenshot {
-    /// Where it is taken from. "overview" is from high in the south-east, and "top" has north at the top.
+    /// Where it is taken from. "overview" is from high in the south-east, "top" has north at the top, and "inside" is at eye level in the south-east corner of a room.
     #[serde(default)]
     view: Viewpoint,
     /// The room, building, layout or prop to frame. The default is everything.
@@ -47,17 +48,19 @@ impl Tool for Screenshot {
     const ONLY_LOOKS: bool = true;
 
     fn run(self, session: &mut Session) -> Result<Reply, Error> {
-        let (bounds, storey) = session.look(move |level| {
+        let is_inside = matches!(self.view, Viewpoint::Inside);
+        let (bounds, cutaway) = session.look(move |level| {
             let own_storey = self.of.as_ref().and_then(|name| level.room_called(name)).map(|room| room.room.storey);
             let bounds = self.of.map_or_else(|| Ok(everything(level)), |name| level.bounds_of(&name))?;
-            Ok((bounds, self.storey.map(|storey| usize::from(storey.get() - 1)).or(own_storey)))
+            let storey = self.storey.map(|storey| usize::from(storey.get() - 1)).or(own_storey.filter(|_| !is_inside));
+            let drops_walls = own_storey.is_some() && !matches!(self.view, Viewpoint::Top | Viewpoint::Inside);
+            Ok((bounds, Cutaway { storey, drops_walls }))
         })?;
         let own_camera = session
             .driver
             .with_editor(|editor| dragger_editor::internal::view(editor).map(|view| Camera::of(&view)))?;
         session.driver.play_one(&camera_step(&self.view.camera(&bounds)))?;
-        let drops_walls = storey.is_some() && !matches!(self.view, Viewpoint::Top);
-        let own_cutaway = cut_away(session, Cutaway { storey, drops_walls })?;
+        let own_cutaway = cut_away(session, cutaway)?;
         let picture = session.driver.viewport_as_png();
         // A designer may be watching.
         cut_away(session, own_cutaway)?;
@@ -105,6 +108,11 @@ fn everything(open: &OpenLevel) -> Bounds {
 impl Viewpoint {
     fn camera(self, bounds: &Bounds) -> Camera {
         let away = match self {
+            Self::Inside => {
+                let [eye, target] = [DVec3::new(0.88, 0.6, 0.88), DVec3::new(0.4, 0.25, 0.4)]
+                    .map(|share| (bounds.min + bounds.size() * share).into());
+                return Camera { eye, target, fov: Some(1.5 * FIELD_OF_VIEW), ortho_height: None, up: None };
+            }
             Self::Overview => DVec3::new(0.5, 0.95, 0.85),
             Self::Top => DVec3::new(0.0, 1.0, 1e-3),
             Self::North => DVec3::new(0.0, 0.5, -1.0),

@@ -76,13 +76,15 @@ fn an_inn_is_built_furnished_changed_saved_and_replayed() {
     );
     agent.call("change_room", json!({"room": "Inn/3", "doors": ["east"], "windows": ["south"]}));
     let road = json!([{"of": "Inn", "side": "south", "z": 2}, {"z": 24}]);
-    agent.call("lay", json!({"pattern": "path", "name": "Fence", "models": ["data/props/fence.rgs"], "points": road}));
+    agent
+        .call("lay", json!({"pattern": "path", "name": "Paddock", "models": ["data/props/fence.rgs"], "points": road}));
     agent.call(
         "change_layout",
-        json!({"name": "Fence", "points": [{"x": -9, "z": 6}, {"x": -9, "z": 12}, {"x": -15, "z": 12}]}),
+        json!({"name": "Paddock", "points": [{"x": -9, "z": 6}, {"x": -9, "z": 12}, {"x": -15, "z": 12}]}),
     );
     agent.call("change_layout", json!({"name": "Wood", "density": 0.8, "add_models": ["data/props/bush.rgs"]}));
-    agent.call("place", crates(2));
+    let beside_the_fence = json!({"name": "Crate", "models": ["data/props/crate.rgs"], "count": 2, "rules": ["On(\"Ground\")", "Near(\"Paddock\", 1)"]});
+    has(agent.call("place", beside_the_fence), &["Added \"Crate 2\" (\"crate\")"]);
     has(agent.call("undo", json!({})), &["Removed 2 × \"Crate\""]);
     has(agent.call("audit", json!({})), &["0 errors"]);
     assert_ne!(agent.picture(json!({"of": "Inn/1"})), agent.picture(json!({"of": "Inn", "view": "south"})));
@@ -92,7 +94,7 @@ fn an_inn_is_built_furnished_changed_saved_and_replayed() {
     agent.call("save", json!({"path": "checks/inn.ron"}));
     let level = saved(project.path(), "data/inn.rgs");
     let at = |stem: &str| {
-        places(&level, stem, |parent| ["Furnishings", "Wood", "Fence"].iter().any(|group| parent.starts_with(group)))
+        places(&level, stem, |parent| ["Furnishings", "Wood", "Paddock"].iter().any(|group| parent.starts_with(group)))
     };
     let is_in_the_store = |place: &glam::Mat4| (4.0..8.0).contains(&pivot(place).x) && pivot(place).z.abs() < 3.0;
     assert!(
@@ -144,7 +146,7 @@ fn bad_arguments_are_explained_and_change_nothing() {
         (
             "place",
             json!({"name": "Big", "models": ["data/props/table.rgs"], "scale": 9, "room": "Hut/1", "rules": ["On(\"Floor\")"]}),
-            "To fit more",
+            "a smaller `scale`",
         ),
         ("open", json!({"path": elsewhere}), "leaves the project"),
         ("open", json!({"path": "data/link/demo.rgs"}), "project"),

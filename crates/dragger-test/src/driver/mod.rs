@@ -133,7 +133,8 @@ impl<'a> Driver<'a> {
     pub fn play_one(&mut self, step: &str) -> Result<(), Error> {
         let document = Document::new(Path::new("step"), step);
         let step = Step::read(&document, document.text());
-        self.step(&step.map_err(|error| Error::unusable(error.message))?)
+        let unplaced = |error: Error| Error::unusable(error.to_string().trim_start_matches("step: line 1: "));
+        step.map_err(Error::from).and_then(|step| self.step(&step)).map_err(unplaced)
     }
 
     pub(crate) fn finish(&mut self) -> Result<(), Error> {

@@ -48,9 +48,10 @@ enum Line {
     /// A step that is written already.
     #[cfg_attr(not(feature = "editor"), expect(dead_code, reason = "only the editor has palettes and recipes"))]
     Text(String),
-    /// `is_needed` if it matters whether or not it leaves a trace.
+    /// `left` is the stroke's memory after it, once that is known. `is_needed` if it matters whatever that is.
     Move {
         to: Cursor,
+        left: Option<u64>,
 
         is_needed: bool,
     },
@@ -61,8 +62,7 @@ pub struct Script {
     first_view: View,
     view: View,
     pixel: Option<DVec2>,
-    /// The stroke's, before the last move.
-    memory: Option<u64>,
+
     pub keyboard: Keyboard,
     /// What the system has last said of them, which counts even if their keys were not heard.
     pub reported_modifiers: Option<KeyboardModifiers>,
@@ -75,7 +75,6 @@ impl Script {
             first_view: view,
             view,
             pixel: None,
-            memory: None,
             keyboard: Keyboard::default(),
             reported_modifiers: None,
         }
@@ -96,15 +95,26 @@ impl Script {
         logical_size(&view).abs_diff_eq(logical_size(&self.first_view), 1e-3)
     }
 
-    /// Moves the cursor to a pixel. `memory` is what the move before this one has left.
+    /// Moves the cursor to a pixel, if it is not there. `memory` is what the move before this one has left.
     pub fn move_to(&mut self, pixel: DVec2, to: Cursor, memory: u64, is_needed: bool) {
-        if self.pixel.replace(pixel) == Some(pixel) {
-            return;
+        if let Some(Line::Move { left: left @ None, .. }) = self.lines.last_mut() {
+            *left = Some(memory);
         }
-        let earlier = self.memory.replace(memory);
-        // A move that has left the memory as it was is outdone by the next.
-        self.lines.pop_if(|last| matches!(last, Line::Move { is_needed: false, .. }) && earlier == Some(memory));
-        self.lines.push(Line::Move { to, is_needed });
+        // Of three moves that leave the same, the middle one says nothing.
+        if let [
+            ..,
+            Line::Move { left: first, .. },
+            Line::Move { left: second, is_needed: false, .. },
+            Line::Move { left: third, .. },
+        ] = &self.lines[..]
+            && first == second
+            && second == third
+        {
+            self.lines.remove(self.lines.len() - 2);
+        }
+        if self.pixel.replace(pixel) != Some(pixel) {
+            self.lines.push(Line::Move { to, left: None, is_needed });
+        }
     }
 
     /// Presses the left button. A `Press` step waits so as not to make a double click, so a second click is spelt otherwise.

@@ -62,9 +62,16 @@ pub struct Pattern {
     pub items: Vec<bool>,
 }
 
+/// What a prop answers to besides its name.
+#[derive(Clone, Copy)]
+struct Aliases<'a> {
+    role: Option<Role>,
+    layout: Option<&'a str>,
+}
+
 impl Pattern {
-    /// A piece of a building also answers to its role.
-    fn new(text: &str, names: &[String], roles: &[Option<Role>], items: &[Item]) -> Self {
+    /// A piece of a building also answers to its role, and a layout's prop to the layout's whole name.
+    fn new(text: &str, names: &[String], aliases: &[Aliases], items: &[Item]) -> Self {
         let (text, glob) = (text.trim(), WildMatch::new_case_insensitive(text.trim()));
         let stem = text.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok()).map(|(stem, _)| stem);
         let may_match = |Item { name, .. }: &Item| {
@@ -73,8 +80,11 @@ impl Pattern {
                 || stem.is_some_and(|stem| stem.eq_ignore_ascii_case(name))
         };
         let is_meant = |id: &u32| {
-            let role = roles[*id as usize].map(|role| if role == Role::Corner { Role::Wall } else { role });
-            glob.matches(&names[*id as usize]) || role.is_some_and(|role| glob.matches(&role.to_string()))
+            let Aliases { role, layout } = aliases[*id as usize];
+            let role = role.map(|role| if role == Role::Corner { Role::Wall } else { role });
+            glob.matches(&names[*id as usize])
+                || role.is_some_and(|role| glob.matches(&role.to_string()))
+                || layout.is_some_and(|layout| layout.eq_ignore_ascii_case(text))
         };
         let level = (0..names.len() as u32).filter(is_meant).collect();
         Self { level, items: items.iter().map(may_match).collect(), glob }
@@ -124,18 +134,20 @@ impl CompiledRecipe {
         recipe: &Recipe,
         level: Snapshot,
         names: Vec<String>,
+        layouts: &[Option<&str>],
         selection: Option<Selection>,
         prefab: &dyn Fn(&str) -> Option<Prop<u32>>,
         settings: &Settings,
     ) -> Result<Self, RecipeError> {
         let role = |id: u32| level.prop(id)?.profile.role.filter(|role| *role != Role::Unused);
-        let roles: Vec<Option<Role>> = (0..names.len() as u32).map(role).collect();
+        let aliases: Vec<Aliases> =
+            (0..).zip(layouts).map(|(id, &layout)| Aliases { role: role(id), layout }).collect();
         let with_role = |role: Role| {
-            (0..).zip(&roles).filter(|(_, own)| **own == Some(role)).map(|(id, _)| id).collect::<Vec<u32>>()
+            (0..).zip(&aliases).filter(|(_, own)| own.role == Some(role)).map(|(id, _)| id).collect::<Vec<u32>>()
         };
         let read = |(place, item): (usize, &Item)| {
             let patterns: Vec<Pattern> =
-                item.rules.iter().map(|rule| Pattern::new(rule.pattern(), &names, &roles, &recipe.items)).collect();
+                item.rules.iter().map(|rule| Pattern::new(rule.pattern(), &names, &aliases, &recipe.items)).collect();
             if let Some(rule) =
                 patterns.iter().position(|pattern| pattern.level.is_empty() && !pattern.items.contains(&true))
             {
@@ -167,7 +179,7 @@ impl CompiledRecipe {
             narrow(&mut lines, &selection.has)?;
         }
         relate(&mut lines);
-        let doors = doors(recipe, &names, &roles)?;
+        let doors = doors(recipe, &names, &aliases)?;
         Ok(Self {
             wanted: count(&lines)?,
             level,
@@ -184,12 +196,12 @@ impl CompiledRecipe {
 }
 
 /// The level's doors, in order. Only the default patterns may match nothing.
-fn doors(recipe: &Recipe, names: &[String], roles: &[Option<Role>]) -> Result<Vec<u32>, RecipeError> {
+fn doors(recipe: &Recipe, names: &[String], aliases: &[Aliases]) -> Result<Vec<u32>, RecipeError> {
     let mut doors: BTreeSet<u32> =
-        (0..).zip(roles).filter(|(_, role)| **role == Some(Role::Door)).map(|(id, _)| id).collect();
+        (0..).zip(aliases).filter(|(_, own)| own.role == Some(Role::Door)).map(|(id, _)| id).collect();
     let is_default = recipe.doors == Recipe::default().doors;
     for pattern in &recipe.doors {
-        let matched = Pattern::new(pattern, names, roles, &[]).level;
+        let matched = Pattern::new(pattern, names, aliases, &[]).level;
         if matched.is_empty() && !is_default {
             return Err(unmatched(&format!("\"{pattern}\" in `doors`"), pattern, names));
         }

@@ -70,7 +70,8 @@ impl<Id: Identity> Furnisher<Id> {
         let selected = (!selection.is_empty())
             .then(|| Selection { has: ids.iter().map(|id| chosen.contains(id)).collect(), is_in_rooms });
 
-        let compiled = CompiledRecipe::new(recipe, snapshot, names, selected, model, settings)?;
+        let layouts: Vec<Option<&str>> = ids.iter().map(|&id| level.name(level.layout_of(id)?)).collect();
+        let compiled = CompiledRecipe::new(recipe, snapshot, names, &layouts, selected, model, settings)?;
         ids.extend((0..compiled.wanted as u32).map(|index| level.spare_id(index)));
         let layout = relaying::describe(level, recipe, selection, settings)
             .map(|layout| (level.spare_id(SPARE_FOR_A_LAYOUT), layout));
