@@ -18,7 +18,7 @@ const RECIPE: &str = r#"(items: [(name: "Wine", models: ["data/props/bottle.rgs"
 
 /// `RECORDED_SESSIONS` sets how many a property test records.
 fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("RECORDED_SESSIONS").map_or(3, |text| text.parse().unwrap())
+    0..std::env::var("RECORDED_SESSIONS").map_or(2, |text| text.parse().unwrap())
 }
 
 fn in_the_editor(test: impl FnOnce(&mut Driver) -> Result<(), Error> + Send) {

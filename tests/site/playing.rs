@@ -70,6 +70,21 @@ fn so_is_one_of_the_town_kit() -> Result<(), Error> {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
+fn a_door_fits_the_smallest_room_of_a_kit_that_has_corner_pieces() -> Result<(), Error> {
+    let project = project(Level { scale: 2.0, ..Level::default() });
+    copy_folder(&shared("assets/kaykit-dungeon"), &project.path().join("data/dungeon"));
+    let models = ["floor_tile_large.gltf", "wall.gltf", "wall_half.gltf", "wall_corner.gltf", "wall_doorway"];
+    write_palette(project.path(), &models.map(|name| format!(r#"(model: "data/dungeon/{name}.glb"),"#)).concat());
+    game(project.path(), "").run(|driver| {
+        choose(driver, &["Room"])?;
+        driver.play("Press(0, 0, 0), MoveTo(8, 0, 8), Release, Expect(pieces: 12)")?;
+        choose(driver, &["Walls", "wall_doorway"])?;
+        driver.play(r#"Press(2, 2, 8.4), Release, Expect(refusal: "", pieces: 12, node: "wall_doorway#1", position: (2, 0, 8), within: 0.003)"#)
+    })
+}
+
+#[test]
 fn a_scenario_plays_the_site_of_its_scene_and_a_failure_says_what_was_tried() {
     let project = project(Level::default().with_site(|site| *site.purse = "15".to_owned()));
     let file = project.path().join("play.ron");

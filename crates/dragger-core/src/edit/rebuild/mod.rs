@@ -125,8 +125,9 @@ impl<Id: Copy + Eq + Hash + Debug> Rebuild<'_, Id> {
                 poses: draft.prop(id).map_or(Vec::new(), |prop| prop.placement().poses),
                 ..placement.clone()
             };
-            let overlapping =
-                overlapping(&draft, &Step::Move(in_place), self.settings).or_else(|| pose::twin(&after, id));
+            let overlapping = overlapping(&draft, &Step::Move(in_place), self.settings)
+                .or_else(|| pose::twin(&after, id))
+                .or_else(|| pose::burying(&after, id));
             let step = match put.moved {
                 Some((id, turn)) => Step::Move(Placement {
                     poses: placement.poses.iter().map(|pose| Pose { id, turn, ..*pose }).collect(),

@@ -1,6 +1,7 @@
 //! Reads from a bare pose what a drag would have known of it.
 
 use crate::geometry::Ray;
+use crate::level::Role as KitRole;
 use crate::level::bonds::Tie;
 use crate::level::{Blocked, Contact, MeasuredProp, Placement, Scene, Settings, Snap, Target, World, joined};
 use crate::support::fall::Sweep;
@@ -91,4 +92,28 @@ pub fn twin<Id: Copy + Eq + Hash + Debug>(structure: &Structure<Id>, piece: Id) 
     let bonds = supports.bonds(piece)?;
     let mut crossed = bonds.list.iter().filter(|bond| bond.tie == Tie::Crossed).filter_map(|bond| bond.prop());
     crossed.find(|&other| supports.subject(other).is_some_and(|other| own.is_twin_of(&other)))
+}
+
+/// Another wall that is in the plane of a wall, a door or a window, for a quarter of its length or more.
+/// Kit pieces may overlap where they meet, but not so far.
+pub fn burying<Id: Copy + Eq + Hash + Debug>(structure: &Structure<Id>, piece: Id) -> Option<Id> {
+    let is_a_panel = |role: KitRole| role == KitRole::Wall || role.is_an_opening();
+    let supports = &structure.supports;
+    let subject =
+        supports.subject(piece).filter(|subject| subject.measured.prop.profile.role.is_some_and(is_a_panel))?;
+    let body = &subject.measured.body;
+    let (size, along) = (body.own.size(), if body.own.size().x >= body.own.size().z { 0 } else { 2 });
+    let (through, thickness) = (body.axes.col(2 - along), size[2 - along]);
+    // Over any doorway, from just outside one face to the middle.
+    let meets = |share: f64| {
+        let offset = body.own.centre() + DVec3::AXES[along] * share * size[along] + DVec3::Y * 0.4 * size.y;
+        let ray = Ray::new(body.pivot + body.axes * offset - through * 0.6 * thickness, through);
+        let is_a_wall = |other: Id| {
+            let role = supports.subject(other).and_then(|other| other.measured.prop.profile.role);
+            other != piece && role.is_some_and(|role| is_a_panel(role) || role == KitRole::Corner)
+        };
+        let hit = supports.level.cast_ray(&ray, 0.6 * thickness, &|solid| is_a_wall(solid.prop()))?;
+        (!hit.from_behind).then(|| hit.solid.prop())
+    };
+    [-0.25, 0.25].into_iter().find_map(meets)
 }

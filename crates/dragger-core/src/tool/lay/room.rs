@@ -286,7 +286,9 @@ impl<Id: Identity + Send + Sync> Stroke<Id> for RoomStroke<Id> {
         let has_moved = |to: &DVec3| {
             self.sketch.is_some() || to.distance(grip.point) > frame.input.view.metres(MARK_PX, grip.point)
         };
-        let Some(to) = grip.reach(frame, level).filter(has_moved) else { return };
+        let to = grip.reach(frame, level).filter(has_moved);
+        self.preview.memory = to.is_none().into();
+        let Some(to) = to else { return };
         let sketch = match self.sketch(&grip, to, frame, level) {
             Ok(sketch) if self.sketch.as_ref() == Some(&sketch) => return,
             Ok(sketch) => sketch,

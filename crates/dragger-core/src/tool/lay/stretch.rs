@@ -114,6 +114,7 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for Stretch<Id> {
         }
         let drawn = if self.is_ring { self.ring(frame, level) } else { self.fill(frame, level) };
         // A pointer that has left the surface for a moment leaves the last result.
+        self.preview.memory = drawn.is_none().into();
         if drawn.is_none() && self.from.is_none() {
             self.preview.ghosts.clear();
             self.preview.labels = vec![Label::Text(self.title().into())];

@@ -100,7 +100,8 @@ impl SiteKeeper {
 
         let (handle, script) = (self.handle.clone(), script.unwrap_or_default());
         let screen = self.screen.get_or_insert_with(|| Screen::new(context));
-        let Some(mut site) = handle.get() else { return screen.show_only(handle.problem(), None, context) };
+        let news = handle.is_opening().then(|| "Loading the pieces...".to_owned());
+        let Some(mut site) = handle.get() else { return screen.show_only(handle.problem(), news, context) };
         let camera = camera.filter(|_| *script.is_building && *context.scenes[site.scene].enabled && !is_served);
         let view = camera.and_then(|camera| screen.view(&context.scenes[site.scene].graph[camera], context));
         let scene = &mut context.scenes[site.scene];

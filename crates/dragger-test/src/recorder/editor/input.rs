@@ -50,6 +50,7 @@ impl Recording {
     pub fn on_tick(&mut self, editor: &mut Editor) -> Result<(), Break> {
         self.follow_history(editor)?;
         self.history.was_playing = DraggerPlugin::dragger(editor).is_some_and(|dragger| dragger.status().is_playing);
+        self.palette.follow_tool(&mut self.script, editor);
         self.follow_asset(editor)?;
         if !editor.focused && (self.hand.has_begun_a_stroke || !self.script.keyboard.modifiers.is_none()) {
             (self.script.keyboard, self.hand.press) = Default::default();

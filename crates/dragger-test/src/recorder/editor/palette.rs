@@ -17,6 +17,13 @@ pub struct Mirror {
 }
 
 impl Mirror {
+    /// A tool that is put down forgets its spin, even if nothing is done before it is taken up again.
+    pub fn follow_tool(&mut self, script: &mut Script, editor: &Editor) {
+        if DraggerPlugin::dragger(editor).is_some_and(|dragger| dragger.tool() != self.tool) {
+            self.follow(script, editor);
+        }
+    }
+
     /// Adds steps for a tool or a choice that has changed. The Room tool may use any entry.
     pub fn follow(&mut self, script: &mut Script, editor: &Editor) {
         let Some(dragger) = DraggerPlugin::dragger(editor) else { return };

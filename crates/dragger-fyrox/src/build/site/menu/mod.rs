@@ -195,12 +195,28 @@ impl Menu {
         if matches!(self.tool, Tool::Lay(ToolKind::Path | ToolKind::Fill)) && self.piece.is_none() {
             self.piece = self.categories.get(self.category).and_then(|category| category.pieces.first()).cloned();
         }
-        let picks = build.building().catalogue().picks(self.piece.as_slice());
+        let names = if self.tool == Tool::Lay(ToolKind::Room) {
+            self.kit(build, graph)
+        } else {
+            self.piece.iter().cloned().collect()
+        };
+        let picks = build.building().catalogue().picks(&names);
         build.set_tool(if let Tool::Lay(kind) = self.tool { kind.with(picks) } else { None });
         build.set_click_action(if let Tool::Click(action) = self.tool { Some(action) } else { None });
         if let Some(piece) = self.piece.as_ref().filter(|_| self.tool == Tool::Place) {
             _ = build.hold(graph, piece);
         }
+    }
+
+    /// What a room is drawn with. It has no corner pieces, so that a door can take the place of any of its walls.
+    fn kit(&self, build: &BuildMode, graph: &Graph) -> Vec<String> {
+        let role = |name: &str| build.level(graph).prefab(name)?.profile().role;
+        let chosen = self.piece.as_deref().and_then(role);
+        let is_used = |name: &&str| match role(name) {
+            None | Some(Role::Corner) => false,
+            own => own != chosen || Some(*name) == self.piece.as_deref(),
+        };
+        build.building().catalogue().names().filter(is_used).map(str::to_owned).collect()
     }
 
     /// The hand may have been emptied or filled by a key, or by the game.

@@ -168,8 +168,18 @@ impl Painter<'_, '_> {
         }
         let corner = Rect { min: rect.min + scale, size: DVec2::splat(LINE * scale) };
         self.write("", &tile.key.to_string(), corner, look.text, 11.0);
-        self.write("", &button.label, part(PICTURE + 4.0, dvec2(width, LINE)), look.text, 12.0);
+        self.write("", &shortened(&button.label), part(PICTURE + 4.0, dvec2(width, LINE)), look.text, 12.0);
         let color = if tile.is_affordable { GOLD } else { RED };
         self.write("", &tile.price, part(PICTURE + 4.0 + LINE, dvec2(width, LINE)), color, 12.0);
+    }
+}
+
+/// Names of one kit tend to begin alike, so a long one keeps both of its ends.
+fn shortened(label: &str) -> String {
+    const END: usize = 7;
+    let letters: Vec<char> = label.chars().collect();
+    match letters.len().checked_sub(END).filter(|&tail| tail > END + 2) {
+        Some(tail) => letters[..END].iter().chain(&['.'; 2]).chain(&letters[tail..]).collect(),
+        None => label.to_owned(),
     }
 }
