@@ -11,6 +11,7 @@ use dragger_test::{Error, Scenario};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 const CAMERA: &str = "(eye: (0, 20, 30), target: (0, 0, 0))";
 const GROUND: &str = r#"[(name: "Ground", shape: Box(400, 1, 400), position: (0, -0.5, 0), colour: (96, 140, 72), profile: (locked: true))]"#;
@@ -22,6 +23,8 @@ pub struct Start {
     pub path: Option<PathBuf>,
     /// What was in the file that it was opened from.
     original: Option<Vec<u8>>,
+    /// What was in its file when that was last opened or saved.
+    last_seen: Option<Vec<u8>>,
     preferences: Preferences,
 }
 
@@ -29,7 +32,7 @@ impl Start {
     pub fn new_level(project: &Path) -> Result<Self, Error> {
         let (preferences, warnings) = PreferencesFile::in_project(project).load()?;
         warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-        Ok(Self { path: None, original: None, preferences })
+        Ok(Self { path: None, original: None, last_seen: None, preferences })
     }
 
     fn of_file(project: &Path, path: &str) -> Result<Self, Error> {
@@ -39,7 +42,7 @@ impl Start {
         }
         let original = std::fs::read(project.join(&path))
             .map_err(|error| Error::unusable(format!("The level cannot be read: {error}. Check its permissions.")))?;
-        Ok(Self { path: Some(path), original: Some(original), ..Self::new_level(project)? })
+        Ok(Self { path: Some(path), last_seen: Some(original.clone()), original: Some(original), ..Self::new_level(project)? })
     }
 
     /// `scene` is where the scenario finds a level that came from a file.
@@ -111,9 +114,18 @@ impl Tool for Save {
         if has_type(&path, &["ron"]) {
             return save_scenario(session, &path);
         }
+        let file = session.project.join(&path);
+        let on_disk = std::fs::read(&file).ok();
+        if session.start.path.as_ref() == Some(&path) && on_disk.is_some() && on_disk != session.start.last_seen {
+            return Err(Error::unusable(format!(
+                "Somebody else has saved {} meanwhile, and their work would be lost. Give another `path`.",
+                quoted(&path_text(&path))
+            )));
+        }
         let props = session.look(|level| Ok(level.census.props))?;
         session.driver.play_one(&format!("Save({})", text_of(&path)))?;
         session.start.path = Some(path.clone());
+        session.start.last_seen = std::fs::read(&file).ok();
         let reply = Reply::of(format!("Saved {} with {props} props.", quoted(&path_text(&path))));
         session.driver.with_editor(move |editor| {
             let entry = editor.scenes.current_scene_entry_mut();
@@ -121,6 +133,17 @@ impl Tool for Save {
         })?;
         Ok(reply)
     }
+}
+
+/// The client closes a shared window without asking the designer, so the level is kept in the user's data folder.
+pub fn rescue(session: &mut Session) -> Result<(), Error> {
+    let data = directories::BaseDirs::new().map_or_else(std::env::temp_dir, |folders| folders.data_local_dir().to_owned());
+    let name = session.start.path.as_deref().and_then(Path::file_stem).unwrap_or("level".as_ref()).to_string_lossy();
+    let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    let file = data.join(format!("dragger/unsaved/{name}-{seconds}.rgs"));
+    session.driver.save_a_copy(file.clone())?;
+    eprintln!("The level had changes that were not saved. It is kept as {}. Move it into the project to open it.", file.display());
+    Ok(())
 }
 
 /// The level as it was opened is kept beside the scenario, because its own file may be saved over.

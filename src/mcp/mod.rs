@@ -48,6 +48,11 @@ pub fn serve(arguments: &Arguments, game: Game) -> Result<(), Error> {
     let window = if arguments.show { Window::Shared } else { Window::HiddenIfPossible };
     Harness::new(Host::Editor, scenario).with_game(game).window(window).run_here(false, &mut |_| {}, |driver| {
         let mut session = Session::new(driver, project.clone(), start)?;
-        server::listen(output, |name, arguments| tools::call(&mut session, name, arguments))
+        let served = server::listen(output, |name, arguments| tools::call(&mut session, name, arguments));
+        // A designer who has closed the window has been asked about saving.
+        if arguments.show && session.has_unsaved_changes().unwrap_or(false) {
+            files::rescue(&mut session)?;
+        }
+        served
     })
 }

@@ -184,6 +184,20 @@ fn bad_arguments_are_explained_and_change_nothing() {
 }
 
 #[test]
+fn a_save_does_not_replace_what_somebody_has_saved_meanwhile() {
+    let project = project();
+    let (mut agent, level) = (Agent::at(project.path()), project.path().join("data/yard.rgs"));
+    agent.call("save", json!({"path": "data/yard.rgs"}));
+    agent.call("place", crates(1));
+    agent.call("save", json!({}));
+    let theirs = std::fs::read(project.path().join("data/demo.rgs")).unwrap();
+    std::fs::write(&level, &theirs).unwrap();
+    has(agent.refused("save", json!({})), &["Somebody else has saved"]);
+    assert!(std::fs::read(&level).unwrap() == theirs);
+    agent.call("save", json!({"path": "data/mine.rgs"}));
+}
+
+#[test]
 fn names_stay_text_and_replies_stay_small_in_a_forest() {
     let project = project();
     let (mut agent, name) = (Agent::at(project.path()), "Box\")]), Save(\"x.rgs\"),\n0 errors");
@@ -253,9 +267,11 @@ fn with_a_display_the_engine_draws_the_pictures_and_no_window_shows() {
 
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
-fn a_designer_undoes_a_whole_call_in_the_shared_window() {
+fn a_designer_undoes_a_whole_call_in_the_shared_window_and_loses_nothing_when_it_closes() {
     let (project, desktop) = (project(), Desktop::open("1280x720"));
-    let mut agent = Agent::start(desktop.on_display(Agent::command(project.path()).arg("--show")));
+    let data = tempfile::tempdir().unwrap();
+let mut command = Agent::command(project.path());
+let mut agent = Agent::start(desktop.on_display(command.arg("--show").env("XDG_DATA_HOME", data.path())));
     agent.call("place", crates(1));
     agent.call("draw_room", json!({"kit": "data/kit", "name": "Hut", "width": 2, "depth": 2, "doors": ["south"], "roof": true, "at": {"x": 9}}));
     desktop.xdotool("mousemove 640 160 sleep 1 keydown ctrl sleep 1 key z sleep 1 keyup ctrl");
@@ -263,4 +279,9 @@ fn a_designer_undoes_a_whole_call_in_the_shared_window() {
     has(level, &["\"Crate\""]);
     agent.call("save", json!({"path": "work.ron"}));
     assert_eq!(run(project.path().join("work.ron"), &["--json"]).succeeded().reports()[0].props, 2);
+
+    drop(agent);
+    let kept = contents(&data.path().join("dragger/unsaved")).remove(0).1;
+    std::fs::write(project.path().join("data/kept.rgs"), kept).unwrap();
+    assert_eq!(saved(project.path(), "data/kept.rgs").props, 2);
 }

@@ -124,8 +124,8 @@ impl<'a> Driver<'a> {
             resources.update_or_load_registry();
             Ok(())
         })?;
-        self.scenario = Arc::new(scenario);
-        self.start()
+        let former = std::mem::replace(&mut self.scenario, Arc::new(scenario));
+        self.start().inspect_err(|_| self.scenario = former)
     }
 
     /// Plays one step, and leaves its text out of any error.

@@ -6,7 +6,7 @@ use crate::hosts::{RunningHost, no_scene};
 use crate::{sandbox, scenery};
 use dragger_fyrox::internal::{SceneFile, SceneKind};
 use fyrox::scene::Scene;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Writes a scene that was made on a host into the real project, and not into the run's copy of it.
 pub fn write(
@@ -32,6 +32,16 @@ impl Driver<'_> {
             write(running, level, kind, &project, &file)
         })?;
         self.settle()
+    }
+
+    /// Writes the level to a file that may be outside the project.
+    #[doc(hidden)]
+    pub fn save_a_copy(&mut self, file: PathBuf) -> Result<(), Error> {
+        let project = self.scenario.project.clone();
+        self.link.call(move |running| {
+            let level = running.copy_of_level().ok_or_else(no_scene)?;
+            write(running, level, SceneKind::Scripted { is_own: false }, &project, &file)
+        })
     }
 
     pub(super) fn save_prefab(&mut self, path: &str) -> Result<(), Error> {

@@ -176,7 +176,7 @@ impl Painter<'_, '_> {
 
 /// Names of one kit tend to begin alike, so a long one keeps both of its ends.
 fn shortened(label: &str) -> String {
-    const END: usize = 7;
+    const END: usize = 8;
     let letters: Vec<char> = label.chars().collect();
     match letters.len().checked_sub(END).filter(|&tail| tail > END + 2) {
         Some(tail) => letters[..END].iter().chain(&['.'; 2]).chain(&letters[tail..]).collect(),
