@@ -2,10 +2,12 @@
 
 use super::Driver;
 use crate::error::Error;
-use crate::hosts::Errand;
-use dragger_fyrox::build::SiteHandle;
+use crate::hosts::{Errand, RunningHost};
+use dragger_fyrox::build::{BuildSite, SiteHandle};
+
 use fyrox::engine::GraphicsContext;
 use fyrox::plugin::{Plugin, PluginContext};
+use fyrox::scene::node::Node;
 use std::any::{TypeId, type_name};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -51,13 +53,11 @@ impl Driver<'_> {
         self.wait_for_the_site()
     }
 
-    /// A scene's scripts start in its second frame, and its site then waits for files.
+    /// Fyrox starts a scene's scripts once its resources have loaded, and its site then waits for files of its own.
     pub(super) fn wait_for_the_site(&mut self) -> Result<(), Error> {
         let start = Instant::now();
         (0..2).try_for_each(|_| self.settle())?;
-        while self.link.call(|running| Ok(running.site().is_some_and(SiteHandle::is_opening)))?
-            && start.elapsed() < LOADING
-        {
+        while self.link.call(|running| Ok(is_waiting_for_a_site(running)))? && start.elapsed() < LOADING {
             self.tick(1);
         }
         self.settle()?;
@@ -85,4 +85,10 @@ impl Driver<'_> {
     pub fn log(&mut self) -> Vec<String> {
         self.log.try_iter().map(|message| message.content.trim_end().to_owned()).collect()
     }
+}
+
+fn is_waiting_for_a_site(running: &dyn RunningHost) -> bool {
+    let is_a_site = |node: &Node| node.is_globally_enabled() && node.try_get_script::<BuildSite>().is_some();
+    let has_a_site = running.scene().is_some_and(|(scene, _)| scene.graph.linear_iter().any(is_a_site));
+    has_a_site && running.build_mode().is_none() && running.site().is_some_and(|site| site.problem().is_none())
 }

@@ -22,7 +22,7 @@ pub struct SiteHandle(pub(super) Rc<Shared>);
 pub(super) struct Shared {
     pub site: RefCell<Option<RunningSite>>,
     pub problem: RefCell<Option<String>>,
-    pub is_opening: Cell<bool>,
+
     pub stage: Cell<Stage>,
 }
 
@@ -43,12 +43,6 @@ impl SiteHandle {
     /// What is missing from the set-up, if anything is. The player sees it too, and it is in the log.
     pub fn problem(&self) -> Option<String> {
         self.0.problem.borrow().clone()
-    }
-
-    /// Whether a site has been found, and is waiting for files.
-    #[doc(hidden)]
-    pub fn is_opening(&self) -> bool {
-        self.0.is_opening.get()
     }
 
     /// Names a test's own scene, and the root of its level if its site is to be opened.

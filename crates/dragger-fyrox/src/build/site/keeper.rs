@@ -81,7 +81,7 @@ impl SiteKeeper {
 
         self.close_all_but(site, context);
         site.into_iter().for_each(|site| self.open(site, script.as_ref(), context));
-        self.handle.0.is_opening.set(self.opening.is_some());
+
         let camera = builder.zip(script.as_ref()).and_then(|(builder, script)| {
             camera_of(&context.scenes[builder.scene].graph, builder.node, *script.camera)
         });
@@ -100,7 +100,7 @@ impl SiteKeeper {
 
         let (handle, script) = (self.handle.clone(), script.unwrap_or_default());
         let screen = self.screen.get_or_insert_with(|| Screen::new(context));
-        let news = handle.is_opening().then(|| "Loading the pieces...".to_owned());
+        let news = self.opening.is_some().then(|| "Loading the pieces...".to_owned());
         let Some(mut site) = handle.get() else { return screen.show_only(handle.problem(), news, context) };
         let camera = camera.filter(|_| *script.is_building && *context.scenes[site.scene].enabled && !is_served);
         let view = camera.and_then(|camera| screen.view(&context.scenes[site.scene].graph[camera], context));
