@@ -103,6 +103,16 @@ fn a_scenario_plays_the_site_of_its_scene_and_a_failure_says_what_was_tried() {
 }
 
 #[test]
+fn a_piece_that_the_game_puts_in_hand_ends_the_menus_tool() -> Result<(), Error> {
+    let project = project(Level::default());
+    game(project.path(), "").run(|driver| {
+        choose(driver, &["Remove"])?;
+        driver.play(r#"Hold("floor"), Press(0, 0, 0), Release, Tap("Escape"), Wait(1)"#)?;
+        driver.play("Press(0, 0.1, 0), Release, Expect(pieces: 1, dragging: true)")
+    })
+}
+
+#[test]
 fn a_game_adds_a_rule_of_its_own() -> Result<(), Error> {
     let project = project(Level::default());
     let keep_west = |proposal: &Proposal| if proposal.point.x > 3.0 { Err("Too far east".to_owned()) } else { Ok(()) };

@@ -25,6 +25,8 @@ const NEIGHBOURLY: i32 = 5;
 const FOOT_OF_A_WALL: f64 = 0.15;
 const NEAR_A_CORNER: f64 = 0.2;
 const MARK_PX: f64 = 6.0;
+/// All but the first change a building that is there.
+const GESTURES: &[[&str; 2]] = &[["Drag", "Room"], ["Shift+Drag", "Separate"], ["Ctrl+Drag", "Cut"]];
 
 pub struct RoomStroke<Id> {
     picks: Vec<Pick>,
@@ -166,8 +168,7 @@ fn on_the_grid_of_pieces<Id: Identity>(
 
 impl<Id: Identity> RoomStroke<Id> {
     pub fn new(picks: Vec<Pick>) -> Self {
-        let gestures = &[["Drag", "Room"], ["Shift+Drag", "Separate"], ["Ctrl+Drag", "Cut"]];
-        let preview = Preview { gestures, ..super::waiting() };
+        let preview = Preview { gestures: &GESTURES[..1], ..super::waiting() };
         Self { picks, kit: None, heading: 0.0, grip: None, sketch: None, plan: nothing(), preview }
     }
 
@@ -281,6 +282,7 @@ impl<Id: Identity> RoomStroke<Id> {
 
 impl<Id: Identity + Send + Sync> Stroke<Id> for RoomStroke<Id> {
     fn update(&mut self, frame: &Frame<Id>, level: &dyn Level<Id = Id>) {
+        self.preview.gestures = if buildings(level).next().is_some() { GESTURES } else { &GESTURES[..1] };
         let Some(grip) = self.grip.clone() else { return self.hover(frame, level) };
         // A click draws nothing.
         let has_moved = |to: &DVec3| {

@@ -98,6 +98,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
             Action::Stamp if self.holds_new() => false,
             Action::LeaveLoad => self.can_flip_load(),
             Action::Upgrade | Action::Repair => self.has_use_for(action),
+            _ if !is_busy && self.bench.tool.is_some() => matches!(action, Action::Undo | Action::Redo),
             _ if !is_busy => listing.offered != Offered::InAStroke && (listing.idle_hint.is_some() || is_extra),
             _ => {
                 (self.bench.takes(action) || listing.offered == Offered::InBuildMode) && (listing.is_hinted || is_extra)

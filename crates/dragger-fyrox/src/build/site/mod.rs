@@ -140,7 +140,7 @@ impl RunningSite {
                 self.build.rest(&mut scene.graph, seconds.into());
             }
         }
-        self.menu.follow(&self.build);
+        self.menu.follow(&mut self.build);
         for piece in self.note_accepted().iter().flat_map(|accepted| &accepted.collapsed) {
             self.debris.add(piece, self.build.building().catalogue(), &mut scene.graph);
         }

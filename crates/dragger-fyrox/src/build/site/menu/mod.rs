@@ -220,9 +220,18 @@ impl Menu {
     }
 
     /// The hand may have been emptied or filled by a key, or by the game.
-    pub fn follow(&mut self, build: &BuildMode) {
-        if self.tool == Tool::Place || build.holds_new() {
-            self.piece = build.in_hand().filter(|_| build.holds_new()).map(str::to_owned);
+    pub fn follow(&mut self, build: &mut BuildMode) {
+        let held = build.in_hand().filter(|_| build.holds_new()).map(str::to_owned);
+        if let Some(piece) =
+            held.as_ref().filter(|&piece| self.tool != Tool::Place || Some(piece) != self.piece.as_ref())
+        {
+            self.tool = Tool::Place;
+            self.turn_to(piece);
+            build.set_tool(None);
+            build.set_click_action(None);
+        }
+        if self.tool == Tool::Place {
+            self.piece = held;
         }
     }
 
