@@ -1,5 +1,6 @@
 //! The demo project, which is embedded in the command.
 
+use dragger_core::internal::digest;
 use dragger_fyrox::internal::write_atomically;
 use dragger_test::Error;
 use include_dir::{Dir, DirEntry, include_dir};
@@ -7,14 +8,20 @@ use std::path::{Path, PathBuf};
 
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 const LEVEL: &str = "data/demo.rgs";
+/// A file that tells which release's demo a folder has.
+const EDITION: &str = ".edition";
 
 /// Unpacks the demo into the user's data folder, and returns its level. Files that are there
 /// already are the user's edits, and stay.
 pub fn unpack() -> Result<PathBuf, Error> {
     let data =
         directories::BaseDirs::new().map_or_else(std::env::temp_dir, |folders| folders.data_local_dir().to_owned());
-    let folder = data.join("dragger").join("demo");
-    write_missing(&ASSETS, &folder).map_err(|error| {
+    let level = ASSETS.get_file(LEVEL).map_or(&[][..], |file| file.contents());
+    let edition = digest(level.iter().copied().map(i64::from)).to_string();
+    let folder = folder_for(&edition, &data.join("dragger"));
+    let marked =
+        std::fs::create_dir_all(&folder).and_then(|()| write_atomically(&folder.join(EDITION), edition.as_bytes()));
+    marked.and_then(|()| write_missing(&ASSETS, &folder)).map_err(|error| {
         Error::unusable(format!(
             "The demo cannot be unpacked to {}: {error}. Set XDG_DATA_HOME to a writable folder.",
             folder.display()
@@ -22,6 +29,13 @@ pub fn unpack() -> Result<PathBuf, Error> {
     })?;
     eprintln!("The demo project is in {}. Delete that folder to start afresh.", folder.display());
     Ok(folder.join(LEVEL))
+}
+
+/// The tutorial describes this release's demo, so another's is left as it is, and this one goes beside it.
+fn folder_for(edition: &str, parent: &Path) -> PathBuf {
+    let usual = parent.join("demo");
+    let is_ours = std::fs::read_to_string(usual.join(EDITION)).is_ok_and(|text| text == edition);
+    if is_ours || !usual.join(LEVEL).exists() { usual } else { parent.join(format!("demo-{edition}")) }
 }
 
 fn write_missing(source: &Dir, folder: &Path) -> std::io::Result<()> {

@@ -1,10 +1,10 @@
-//! The demo level: a courtyard to revise, an empty hall for a recipe, and a bare hill to paint.
+//! The demo level: a courtyard to revise, an empty hall for a recipe, and a meadow to build on.
 
 use crate::model::{Body, Model, rgb};
 use crate::props::{DARK_WOOD, GOLD, PLASTER, STONE, TEAL, WOOD};
-use dragger_fyrox::core::ops;
+
 use dragger_fyrox::internal::{unit_quaternion, vector3};
-use dragger_fyrox::{Change, Profile, SceneIndex, Settings, set_profile};
+use dragger_fyrox::{Profile, set_profile};
 use dragger_test::internal::unfilter_heights;
 use fyrox::asset::manager::ResourceManager;
 use fyrox::core::algebra::{UnitQuaternion, Vector2, Vector3};
@@ -45,19 +45,11 @@ const FURNITURE: &[(&str, &str, [f64; 3], f64)] = &[
     ("barrel", "Barrel", [-1.0, 0.0, -3.0], 0.0),
     ("barrel", "Deck Barrel", [5.0, 1.0, -3.0], 0.0),
 ];
-/// Prefab, name, and where on the land, on a sample of its height map.
-const OUTDOORS: &[(&str, &str, [f32; 2])] = &[
-    ("tree", "Tree", [21.5, -7.0]),
-    ("tree", "Tree 2", [-2.0, -8.0]),
-    ("tree", "Tree 3", [-10.0, -2.0]),
-    ("tree", "Tree 4", [-6.0, -9.0]),
-    ("tree", "Tree 5", [-11.0, 5.0]),
-    ("rock", "Rock", [7.0, 6.5]),
-];
 
-/// Level round the courtyard and the hall, with the hill behind them, and rolling further out.
-fn land_height(x: f32, z: f32) -> f32 {
-    let beyond = ((-6.5 - x).max(x - 18.5).max(0.0).hypot((z.abs() - 5.0).max(0.0)) / 7.0).min(1.0);
+/// Level from the cottage to the hall and on the meadow, with the hill behind them, and rolling further out.
+pub fn land_height(x: f32, z: f32) -> f32 {
+    let outside = |at: f32, low: f32, high: f32| (low - at).max(at - high).max(0.0);
+    let beyond = (outside(x, -19.0, 18.5).hypot(outside(z, -5.0, 18.0)) / 7.0).min(1.0);
     let rolling = 0.9 + 0.8 * (0.45 * x + 1.0).sin() * (0.38 * z).cos() - 0.02 * (x + z);
     let hill = 6.0 * (-((x - 7.0) / 11.0).powi(2) - ((z + 19.0) / 8.0).powi(2)).exp();
     -0.25 + beyond * beyond * (3.0 - 2.0 * beyond) * (rolling + hill)
@@ -68,27 +60,14 @@ pub fn build(resources: &ResourceManager) -> Result<Scene, Box<dyn Error>> {
     light(&mut scene);
     land(&mut scene.graph);
     courtyard(&mut scene.graph);
-    let outdoors =
-        OUTDOORS.iter().map(|&(prefab, name, [x, z])| (prefab, name, [x, land_height(x, z), z].map(f64::from), 0.0));
-    let mut planted = Vec::new();
-    for (prefab, name, position, heading) in FURNITURE.iter().copied().chain(outdoors) {
+    for &(prefab, name, position, heading) in FURNITURE {
         let node = block_on(resources.request::<Prefab>(format!("data/props/{prefab}.rgs")))
             .map_err(|error| error.to_string())?
             .instantiate(&mut scene);
         scene.graph[node].set_name(name);
         put(&mut scene.graph, node, position, heading);
-        if OUTDOORS.iter().any(|outdoor| outdoor.1 == name) {
-            let mut profile = dragger_fyrox::Profile::default();
-            profile.bedded = Some(true);
-            dragger_fyrox::set_profile(&mut scene.graph[node], &profile);
-            planted.push(node);
-        }
     }
-    // On a slope, a prop with its pivot on the land has daylight under its downhill side.
     scene.graph.update_hierarchical_data();
-    let mut index = SceneIndex::new(&scene.graph, scene.graph.get_root());
-    let plan = ops::drop_all(&index.targets(&scene.graph), &planted, &Settings::default());
-    Change::apply(&plan, &mut scene.graph, &mut index);
     Ok(scene)
 }
 
@@ -114,7 +93,7 @@ pub fn light(scene: &mut Scene) {
     // A directional light shines down its own −Y.
     let toward_sun =
         UnitQuaternion::rotation_between(&Vector3::y(), &Vector3::new(0.45, 1.0, 0.75)).unwrap_or_default();
-    graph[sun].local_transform_mut().set_position(Vector3::y() * 14.0).set_rotation(toward_sun);
+    graph[sun].local_transform_mut().set_position(Vector3::y() * 40.0).set_rotation(toward_sun);
 }
 
 fn land(graph: &mut Graph) {
@@ -190,7 +169,7 @@ fn courtyard(graph: &mut Graph) {
         }
     }
 
-    let (eye, target) = (Vector3::new(5.5, 10.5, 14.0), Vector3::new(5.5, 1.0, -2.0));
+    let (eye, target) = (Vector3::new(1.0, 16.0, 19.0), Vector3::new(1.0, 0.0, 0.0));
     let camera = CameraBuilder::new(BaseBuilder::new().with_name("Overview")).build(graph);
     graph[camera]
         .local_transform_mut()

@@ -5,6 +5,7 @@
 
 mod game;
 mod kit;
+mod layouts;
 mod level;
 mod model;
 mod props;
@@ -19,7 +20,11 @@ use std::path::Path;
 
 fn main() -> Result<(), Box<dyn Error>> {
     Log::enable_writing_to_stdout(false);
-    write_project("assets", [("props", props::all()), ("kit", kit::all())], "demo", level::build)?;
+    write_project("assets", [("props", props::all()), ("kit", kit::all())], "demo", |resources| {
+        let mut scene = level::build(resources)?;
+        layouts::lay(&mut scene.graph, resources)?;
+        Ok(scene)
+    })?;
     write_project("game", [("pieces", game::pieces())], "world", |_| Ok(game::world()))?;
     Ok(dragger_fyrox::build::write_save("data/opening.ron", &game::homestead())?)
 }

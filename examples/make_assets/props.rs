@@ -32,9 +32,12 @@ pub fn all() -> Vec<(&'static str, Model)> {
         ("picture", picture()),
         ("rug", rug()),
         ("tree", tree()),
+        ("oak", oak()),
         ("rock", rock()),
         ("bush", bush()),
         ("fence", fence()),
+        ("paving", paving()),
+        ("flowers", flowers()),
     ]
 }
 
@@ -170,6 +173,38 @@ pub fn tree() -> Model {
         7,
         ORIGIN,
         &[[0.0, 0.8], [1.1, 0.8], [0.5, 1.8], [0.85, 1.8], [0.3, 2.7], [0.55, 2.7], [0.0, 3.6]],
+    )
+}
+
+fn oak() -> Model {
+    let crown = |radius: f64, base: f64| {
+        [[0.0, 0.0], [0.75, 0.2], [1.0, 0.8], [0.7, 1.45], [0.0, 1.7]]
+            .map(|[out, up]| [out * radius, base + up * radius])
+    };
+    new()
+        .turned(DARK_WOOD, 7, ORIGIN, &[[0.0, 0.0], [0.28, 0.0], [0.17, 1.5], [0.0, 1.5]])
+        .turned(rgb(0x6BA344), 7, ORIGIN, &crown(1.05, 1.3))
+        .turned(rgb(0x86B44C), 6, [0.65, 0.0, 0.3], &crown(0.6, 1.25))
+        .turned(rgb(0x5C9742), 6, [-0.6, 0.0, -0.35], &crown(0.6, 1.45))
+}
+
+fn flowers() -> Model {
+    let blooms = [(GOLD, [0.0, 0.0, 0.0], 0.42), (RED, [0.17, 0.0, 0.08], 0.3), (PLASTER, [-0.12, 0.0, 0.14], 0.34)];
+    blooms.into_iter().fold(new(), |model, (color, at, height)| {
+        model.turned(LEAF, 4, at, &[[0.0, 0.0], [0.04, 0.0], [0.01, height], [0.0, height]]).turned(
+            color,
+            5,
+            at,
+            &[[0.0, height - 0.04], [0.1, height + 0.04], [0.0, height + 0.06]],
+        )
+    })
+}
+
+fn paving() -> Model {
+    new().block(rgb(0xA69C8A), [-1.0, 0.0, -0.8], [1.0, 0.1, 0.8]).four(
+        rgb(0xC9C2B4),
+        [0.04, 0.1, 0.04],
+        [0.96, 0.14, 0.76],
     )
 }
 
