@@ -20,6 +20,8 @@ mod demo;
 mod edit;
 mod junit;
 mod level;
+#[cfg(doctest)]
+mod manual;
 mod mcp;
 mod opening_shot;
 mod output;
@@ -86,27 +88,3 @@ fn obey(game: Game) -> ExitCode {
         run::exit_code(&error).into()
     })
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/build-mode.md")]
-struct BuildMode;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/multiplayer.md")]
-struct Multiplayer;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/games.md")]
-struct Games;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/hosting.md")]
-struct Hosting;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/recipes.md")]
-struct Recipes;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/server.md")]
-struct Server;

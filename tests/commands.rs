@@ -1,6 +1,6 @@
 //! The one table of commands.
 
-use crate::support::{repository, stage};
+use crate::support::stage;
 use dragger_fyrox::{Action, Keys};
 use dragger_test::{Driver, Error, Harness, Host};
 
@@ -29,17 +29,4 @@ fn a_key_a_menu_and_a_scenario_step_do_the_same() -> Result<(), Error> {
         }
         Ok(())
     })
-}
-
-#[test]
-fn the_manual_lists_each_command_with_its_key() {
-    let manual = std::fs::read_to_string(repository().join("docs/keys.md")).unwrap();
-    let rows: Vec<String> = Action::ALL
-        .iter()
-        .map(|&action| {
-            let (key, games) = (Keys::default().get(action), action.listing().in_games);
-            format!("| {key} | `{}` | {} | {games:?} |\n", action.name(), action.help())
-        })
-        .collect();
-    assert!(manual.contains(&rows.concat()), "docs/keys.md needs these rows:\n{}", rows.concat());
 }

@@ -1,4 +1,4 @@
-//! The driver, used as another project would use it. `docs/testing.md` quotes the first test.
+//! The driver, used as another project would use it. `docs/testing/plugins.md` quotes the first test.
 
 use crate::support::{CRATE, stage};
 use dragger_test::{Error, ErrorKind, Harness, Host, Scenario};

@@ -29,6 +29,7 @@ mod large_levels;
 mod layouts;
 mod limits;
 mod loading;
+mod manual;
 mod monkey;
 mod multiplayer;
 mod nodes;

@@ -12,7 +12,7 @@ use glam::{DVec2, DVec3, dvec3};
 
 type Id = Handle<Node>;
 
-/// The tool that `docs/architecture.md` describes: it puts a crate where the button is released.
+/// The tool that `docs/internals/extending.md` describes: it puts a crate where the button is released.
 struct Dropper;
 
 struct Dropping(Plan<Id>, Preview<Id>);

@@ -1,4 +1,4 @@
-//! A test for each sentence of ADR-401 that states behaviour, and for what `docs/games.md` adds.
+//! A test for each sentence of ADR-401 that states behaviour, and for what `docs/games/pointer-events.md` adds.
 
 use DragKind::{Drag, DragEnd, DragLocked};
 use dragger_core::{Lens, Ray, View};

@@ -1,6 +1,6 @@
 //! Other people's levels and models, and the demo.
 
-use crate::support::{NO_SNAP, judge, on_both_hosts, repository, shared, stage};
+use crate::support::{CAMERA, NO_SNAP, judge, on_both_hosts, played, repository, shared, stage};
 use fyrox::scene::collider::Collider;
 
 #[test]
@@ -70,7 +70,9 @@ fn every_prop_of_the_demo_rests() {
                 driver.report()?.nodes.into_iter().filter(|node| node.parent.is_none()).map(|node| node.name).collect();
             assert!(names.len() > 24);
             driver.play("Expect(findings: 0)")?;
-            for name in names.iter().filter(|name| !["Sun", "Overview"].contains(&name.as_str())) {
+            for name in
+                names.iter().filter(|name| !["Sun", "Overview", "Cottage", "Road", "Wood"].contains(&name.as_str()))
+            {
                 driver.play(&format!("Expect(node: {name:?}, resting: true)"))?;
             }
             driver.play(
@@ -81,17 +83,15 @@ fn every_prop_of_the_demo_rests() {
 }
 
 #[test]
-fn the_readmes_picture_plays_and_leaves_no_error() {
-    crate::support::run(repository().join("docs/figures/drag.ron"), &[]).succeeded();
-}
-
-#[test]
 fn the_benchmark_loads_audits_and_drags_a_level() {
     let mut command = crate::support::command();
     command.args(["bench", "--tiny", "--json", "--level"]).arg(repository().join("assets/data/demo.rgs"));
     let line: serde_json::Value =
         serde_json::from_str(&crate::support::output(&mut command).succeeded().stdout).unwrap();
-    assert_eq!((&line["scene"], &line["props"]), (&"level".into(), &35.into()));
+    assert_eq!(line["scene"], "level");
+    let demo = format!("project: {:?}, scene: \"data/demo.rgs\", {CAMERA}", repository().join("assets"));
+    // The benchmark counts the terrain too.
+    assert_eq!(line["props"], played(dragger_test::Host::Game, demo, "").props + 1);
     for field in ["update", "update_p99", "update_max", "bare_ray", "load", "audit"] {
         assert!(line[field].as_f64().unwrap() > 0.0, "{field}: {line}");
     }

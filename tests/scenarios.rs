@@ -130,18 +130,3 @@ fn a_report_is_the_same_twenty_times_while_the_cores_are_busy() {
         assert_eq!((outputs[0].0, outputs[0].1.lines().count()), (0, 2));
     }
 }
-
-#[test]
-fn the_tutorials_scenario_passes_on_both_hosts() {
-    let page = std::fs::read_to_string(crate::support::repository().join("docs/tutorials/testing.md")).unwrap();
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("crate.ron"), page.split("```").nth(1).unwrap().strip_prefix("ron").unwrap())
-        .unwrap();
-    for host in ["game", "editor"] {
-        crate::support::run(folder.path().join("crate.ron"), &["--host", host]).succeeded();
-    }
-    let wrong = std::fs::read_to_string(folder.path().join("crate.ron")).unwrap().replace("1.5", "2");
-    std::fs::write(folder.path().join("crate.ron"), wrong).unwrap();
-    let said = crate::support::run(folder.path().join("crate.ron"), &[]).stderr;
-    assert!(said.contains(r#"last in hand: "Crate""#) && said.contains("target Table"), "{said}");
-}

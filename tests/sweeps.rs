@@ -1,6 +1,6 @@
 //! Placement over many seeded aims, judged by `support::judge`.
 //!
-//! With `--nocapture`, each sweep prints the figures that `docs/placement.md` gives.
+//! With `--nocapture`, each sweep prints the figures that `docs/internals/placement.md` gives.
 
 use crate::support::{NO_SNAP, judge, shared, stage};
 use dragger_test::{Driver, Error, Harness, Host};

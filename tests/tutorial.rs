@@ -3,7 +3,7 @@
 #[path = "own_build_mode.rs"]
 mod game;
 
-use crate::support::{repository, snippet, stage};
+use crate::support::{repository, stage};
 use dragger_fyrox::build::{SavedBuild, read_save};
 use dragger_test::{Driver, Error, Harness, Host};
 use fyrox::core::{reflect::prelude::*, visitor::prelude::*};
@@ -46,20 +46,10 @@ fn build_at(driver: &mut Driver, x: f32) -> Result<(), Error> {
 }
 
 /// All of the tutorial's Rust. `scripts/check-install` puts it into a project from Fyrox's template.
+#[expect(dead_code, reason = "the manual quotes it, and it only has to compile")]
 fn adopt(editor: &mut fyroxed_base::Editor, executor: &mut fyrox::engine::executor::Executor) {
     editor.add_editor_plugin(dragger_editor::DraggerPlugin::default());
     executor.add_plugin(dragger_fyrox::GamePlugin::default());
-}
-
-#[test]
-fn the_manual_shows_code_that_is_compiled() {
-    let flat = |code: &str| code.trim().lines().map(str::trim).collect::<Vec<&str>>().join("\n");
-    assert!(flat(include_str!("own_build_mode.rs")).contains(&flat(&snippet("docs/games.md", "struct Builder"))));
-
-    let (tutorial, _compiled) = (include_str!("../docs/tutorials/game.md"), adopt);
-    let blocks = tutorial.split("```").filter_map(|block| block.strip_prefix("rust\n"));
-    let body = flat(&blocks.map(flat).collect::<Vec<String>>().join("\n"));
-    assert!(flat(include_str!("tutorial.rs")).contains(&format!("Executor) {{\n{body}\n}}")), "{body}");
 }
 
 #[test]

@@ -12,7 +12,7 @@ use fyrox::scene::node::Node;
 /// A round has about this many grabs.
 const GRABS: usize = 25;
 
-/// Times are medians in microseconds. `docs/performance.md` says what each is.
+/// Times are medians in microseconds. `docs/internals/performance.md` says what each is.
 #[derive(Default, serde::Serialize)]
 pub struct Line {
     pub scene: &'static str,

@@ -42,7 +42,12 @@ impl Start {
         }
         let original = std::fs::read(project.join(&path))
             .map_err(|error| Error::unusable(format!("The level cannot be read: {error}. Check its permissions.")))?;
-        Ok(Self { path: Some(path), last_seen: Some(original.clone()), original: Some(original), ..Self::new_level(project)? })
+        Ok(Self {
+            path: Some(path),
+            last_seen: Some(original.clone()),
+            original: Some(original),
+            ..Self::new_level(project)?
+        })
     }
 
     /// `scene` is where the scenario finds a level that came from a file.
@@ -137,12 +142,16 @@ impl Tool for Save {
 
 /// The client closes a shared window without asking the designer, so the level is kept in the user's data folder.
 pub fn rescue(session: &mut Session) -> Result<(), Error> {
-    let data = directories::BaseDirs::new().map_or_else(std::env::temp_dir, |folders| folders.data_local_dir().to_owned());
+    let data =
+        directories::BaseDirs::new().map_or_else(std::env::temp_dir, |folders| folders.data_local_dir().to_owned());
     let name = session.start.path.as_deref().and_then(Path::file_stem).unwrap_or("level".as_ref()).to_string_lossy();
     let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
     let file = data.join(format!("dragger/unsaved/{name}-{seconds}.rgs"));
     session.driver.save_a_copy(file.clone())?;
-    eprintln!("The level had changes that were not saved. It is kept as {}. Move it into the project to open it.", file.display());
+    eprintln!(
+        "The level had changes that were not saved. It is kept as {}. Move it into the project to open it.",
+        file.display()
+    );
     Ok(())
 }
 

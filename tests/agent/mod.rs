@@ -1,6 +1,6 @@
 //! The tools for coding agents.
 
-mod client;
+pub mod client;
 
 use crate::support::desktop::{Desktop, wait_for};
 use crate::support::{CAMERA, command, contents, output, pivot, places, run};
@@ -270,8 +270,8 @@ fn with_a_display_the_engine_draws_the_pictures_and_no_window_shows() {
 fn a_designer_undoes_a_whole_call_in_the_shared_window_and_loses_nothing_when_it_closes() {
     let (project, desktop) = (project(), Desktop::open("1280x720"));
     let data = tempfile::tempdir().unwrap();
-let mut command = Agent::command(project.path());
-let mut agent = Agent::start(desktop.on_display(command.arg("--show").env("XDG_DATA_HOME", data.path())));
+    let mut command = Agent::command(project.path());
+    let mut agent = Agent::start(desktop.on_display(command.arg("--show").env("XDG_DATA_HOME", data.path())));
     agent.call("place", crates(1));
     agent.call("draw_room", json!({"kit": "data/kit", "name": "Hut", "width": 2, "depth": 2, "doors": ["south"], "roof": true, "at": {"x": 9}}));
     desktop.xdotool("mousemove 640 160 sleep 1 keydown ctrl sleep 1 key z sleep 1 keyup ctrl");

@@ -5,7 +5,7 @@ use crate::support::{copy_folder, repository, snippet};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-const TUTORIAL: &str = "docs/tutorials/game.md";
+const TUTORIAL: &str = "docs/games/tutorial.md";
 const LIBRARIES: [&str; 4] = ["dragger-core", "dragger-fyrox", "dragger-editor", "dragger-test"];
 
 pub enum Source {
@@ -109,7 +109,9 @@ impl Project {
             before,
             &format!("    {}\n{before}", snippet(TUTORIAL, call).trim()),
         );
-        succeed(Command::new("sh").args(["-c", &snippet("README.md", "generate-lockfile")]).current_dir(&self.path));
+        succeed(
+            Command::new("sh").args(["-c", &snippet("docs/install.md", "generate-lockfile")]).current_dir(&self.path),
+        );
     }
 
     /// What the tutorial has the editor make: a priced palette of a folder of models, and a scene with the two scripts.

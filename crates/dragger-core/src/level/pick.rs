@@ -135,7 +135,7 @@ fields! {
             height_to: Option<f64> = "Highest", number(f64::NEG_INFINITY, f64::INFINITY);
             /// It grows only where a terrain shows this layer, counted from 1. With 0 it grows on any.
             layer: Option<f64> = "Layer", number(0.0, 255.0);
-        /// How far from the camera it is drawn in a large layout, in metres. With 0, that is 200 times its size.
+            /// How far from the camera it is drawn in a large layout, in metres. With 0, that is 200 times its size.
             draw_distance: Option<f64> = "Drawn To", number(0.0, f64::INFINITY);
         }
         "Path" {

@@ -132,13 +132,13 @@ fields! {
             guides: bool = "Guides", Flag;
             /// Sockets join even while grid and soft snapping are both off.
             always_join: bool = "Always Join Sockets", Flag;
-            /// Whose grid it is.
+            /// With Surface, a target that is turned has a grid of its own. With World, the grid is always the world's.
             grid_frame: GridFrame = "Grid Frame", GridFrame::KIND;
-            /// Which point of the prop snaps.
+            /// What snaps to the grid: the Corner nearest the press, the Pivot, or with Auto whichever suits.
             snap_by: SnapBy = "Snap By", SnapBy::KIND;
         }
         "Other Props" {
-            /// What happens where a prop would be inside another.
+            /// Where a prop has no room, Warn turns it amber and Refuse turns it red. With Allow, it goes inside other props.
             overlap: Overlap = "Overlap", Overlap::KIND;
             /// Take along what a prop holds up.
             carry: bool = "Carry", Flag;
@@ -146,17 +146,17 @@ fields! {
             scatter: bool = "Scatter", Flag;
         }
         "Resting" {
-            /// Turn the prop to lie against the surface.
+            /// Turn the prop to lie against the surface. This is Lean on the toolbar.
             surface_align: bool = "Surface Align", Flag;
             /// Keep the prop's heading relative to the surface.
             square_to_surface: bool = "Square To Surface", Flag;
             /// Keep torches, banners and shelves upright on walls.
             hang_wall_props: bool = "Hang Wall Props", Flag;
-            /// What touches the surface.
+            /// What touches the surface: the prop's Shape, its Bounds or its Pivot. With Grid, its pivot goes to the grid instead.
             rest_on: RestOn = "Rest On", RestOn::KIND;
-            /// Which point of the prop goes to the hit.
+            /// What goes to the point that you aim at: the prop's Foot, or with Cursor the point that you grabbed.
             aim: Aim = "Aim", Aim::KIND;
-            /// What a prop can be put on.
+            /// What a prop can be put on. Terrain counts among the Meshes. Batched props have no Colliders in the editor.
             targets: Targets = "Targets", Targets::KIND;
             /// Rest on an endless plane when nothing else is hit.
             use_ground: bool = "Use Ground", Flag;

@@ -1,4 +1,4 @@
-//! Building in a game, on the editor's solver. `docs/games.md` is the guide.
+//! Building in a game, on the editor's solver. `docs/games/own-build-mode.md` is the guide.
 //!
 //! The front door is two scripts, [`BuildSite`] and [`Builder`], which the [`GamePlugin`](crate::GamePlugin) runs. The rest is beneath them.
 //!

@@ -12,7 +12,8 @@ use glam::{DVec2, DVec3};
 use image::{Rgb, RgbImage};
 
 const WIDEST: f64 = 800.0;
-const SKY: Rgb<u8> = Rgb([206, 222, 236]);
+/// It is grey, so that no prop has its colour.
+const SKY: Rgb<u8> = Rgb([232, 234, 236]);
 const TO_THE_SUN: DVec3 = DVec3::new(-0.36, 0.8, 0.48);
 
 /// Props of one name have one colour, and each has a dark outline.
@@ -57,5 +58,5 @@ fn light_at<S: Scene>(hit: &Hit<S::Id>, scene: &S, casts_a_shadow: &dyn Fn(&Soli
 
 fn colour_of(name: &str, brightness: f64) -> Color {
     let stem = name.trim_end_matches(|last: char| last.is_ascii_digit() || last == ' ');
-    Hsv::new(((hash32(stem) >> 8) % 360) as f32, 28.0, 100.0 * brightness as f32).into()
+    Hsv::new(((hash32(stem) >> 8) % 360) as f32, 42.0, 100.0 * brightness as f32).into()
 }

@@ -32,7 +32,7 @@ const VIEWPORT_SIDES: std::ops::RangeInclusive<f64> = 16.0..=16384.0;
 
 pub(crate) type Triple = (f64, f64, f64);
 
-/// A scene, a camera and a list of user actions. `docs/scenarios.md` has the format.
+/// A scene, a camera and a list of user actions. `docs/reference/scenarios.md` has the format.
 #[derive(Clone, Debug)]
 pub struct Scenario {
     pub(crate) document: Document,

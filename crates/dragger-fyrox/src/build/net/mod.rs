@@ -1,4 +1,4 @@
-//! Playing together over UDP, on `renet`. `docs/multiplayer.md` is the guide.
+//! Playing together over UDP, on `renet`. `docs/games/multiplayer.md` is the guide.
 //!
 //! A game that uses the [`GamePlugin`](crate::GamePlugin) gives it a [`Hosting`] or a [`Joining`]. One that has a
 //! [`BuildMode`](crate::build::BuildMode) of its own updates a [`Host`] or a [`Guest`] in each frame.

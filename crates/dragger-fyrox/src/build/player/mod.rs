@@ -196,7 +196,7 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         Self { authority: self.authority.with_rule(rule), ..self }
     }
 
-    /// Switches an action on or off for the player. `docs/keys.md` says which start off, and which pieces cannot do at all.
+    /// Switches an action on or off for the player. `docs/reference/commands.md` says which start off, and which pieces cannot do at all.
     ///
     /// Holding a height lets pieces float, so a server elsewhere then needs [`Authority::with_floating`].
     pub fn set_enabled(&mut self, action: Action, enabled: bool) {

@@ -21,23 +21,17 @@ pub(crate) type Filter<'a> = dyn Fn(Handle<Node>, &Node) -> bool + 'a;
 pub struct Targets<'a> {
     pub(super) index: &'a SceneIndex,
     pub(super) graph: &'a Graph,
+    /// The colliders that it rejects still take up room.
     filter: Option<&'a Filter<'a>>,
-    /// The colliders that the filter rejects still take up room.
-    has_obstacles: bool,
 }
 
 impl<'a> Targets<'a> {
     pub(super) fn new(index: &'a SceneIndex, graph: &'a Graph) -> Self {
-        Self { index, graph, filter: None, has_obstacles: false }
-    }
-
-    /// Only the meshes, terrains and colliders that `filter` accepts.
-    pub fn filtered(self, filter: &'a dyn Fn(Handle<Node>, &Node) -> bool) -> Self {
-        Self { filter: Some(filter), ..self }
+        Self { index, graph, filter: None }
     }
 
     pub(crate) fn filtered_by(self, filter: Option<&'a Filter<'a>>) -> Self {
-        Self { filter, has_obstacles: filter.is_some(), ..self }
+        Self { filter, ..self }
     }
 
     /// Whether the filter rejects every shape of a prop.
@@ -171,7 +165,7 @@ impl Scene for Targets<'_> {
                     self.graph.try_get_node(entry.prop).is_ok_and(|prop| !filter(entry.prop, prop))
                 })
         };
-        self.has_obstacles
+        self.filter.is_some()
             && solid.kind() != SolidKind::Visible
             && solid.is_collidable()
             && self.index.live(self.graph, solid).is_some_and(is_rejected)
