@@ -6,6 +6,7 @@ use dragger_fyrox::{Catalogue, Change, PreferencesFile, SceneIndex};
 use fyrox::asset::manager::ResourceManager;
 use fyrox::core::futures::executor::block_on;
 use fyrox::core::pool::Handle;
+use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 use glam::{DVec3, dvec3};
@@ -82,5 +83,10 @@ pub fn lay(graph: &mut Graph, resources: &ResourceManager) -> Result<(), Box<dyn
     let plants = picks(&["tree", "oak", "bush", "rock", "flowers"]);
     let plan = ops::area(&estate.index.targets(estate.graph), &plants, &WOOD.map(on_the_land), settings);
     estate.add("Wood", &plan)?;
+
+    // That is for a running game, and has no place in a level's file.
+    if let Some((ballast, _)) = graph.find_by_name_from_root("Dragger Ballast") {
+        graph.remove_node(ballast);
+    }
     Ok(())
 }

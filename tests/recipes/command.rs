@@ -107,9 +107,9 @@ fn each_fault_is_named_with_its_line() {
         (item("A", "rules: [Against(\"Deck\"),\nAround(\"Table\")]"), 2, "line 3: \"A\" cannot be both"),
         (item("A", &format!("gap: -1, {}", on("Floor"))), 2, "line 2: `gap` cannot be -1"),
         (
-            item("A", &format!("count: 20000, each: true, {}", on("Tree*"))),
+            item("A", &format!("count: 20000, each: true, {}", on("Stool*"))),
             2,
-            "line 2: With \"A\" the recipe asks for 100000 props",
+            "line 2: With \"A\" the recipe asks for 40000 props",
         ),
         (
             item("A", "rules: [On(\"Floor\"),\nClearOf(\"Deck\", 50)]"),
