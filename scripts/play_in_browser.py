@@ -28,6 +28,16 @@ TABS, TILES, TOOLS, LEFT_EDGE = 158, 60, 26, 420
 CATEGORIES: dict[str, int] = {"Floors": 2, "Walls": 7, "Roofs": 6, "Props": 6}
 TOOL_NAMES: list[str] = ["Place", "Line", "Fill", "Room", "Remove", "Upgrade", "Repair"]
 ACTIONS: list[str] = ["Turn", "Undo", "Redo", "Inside", "Outside"]
+# In software, the scene takes seconds to draw. It is drawn off screen, and the menu is not, so this leaves only the menu.
+SKIP_THE_SCENE: str = """
+    window.skipsTheScene = true;
+    const gl = WebGL2RenderingContext.prototype;
+    for (const name of ['drawElements', 'drawElementsInstanced', 'clear', 'clearBufferfv', 'blitFramebuffer']) {
+        const call = gl[name];
+        gl[name] = function (...values) {
+            if (!window.skipsTheScene || !this.getParameter(this.DRAW_FRAMEBUFFER_BINDING)) call.apply(this, values);
+        };
+    }"""
 
 
 class QuietFiles(http.server.SimpleHTTPRequestHandler):
@@ -59,6 +69,9 @@ class Browser:
 
     def act(self, device: str, actions: list[dict[str, Any]]) -> None:
         self.ask("/actions", {"actions": [{"type": device, "id": device, "actions": actions}]})
+        self.wait_for_a_frame()
+
+    def wait_for_a_frame(self) -> None:
         self.run("return new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
     def tap(self, key: str) -> None:
@@ -102,6 +115,7 @@ def wait_for(what: str, is_there: Callable[[], Any]) -> None:
         if time.monotonic() > deadline:
             sys.exit(f"Waited too long for {what}.")
         time.sleep(1)
+    print(f"Waited for {what}.", flush=True)
 
 
 def is_error(entry: dict[str, str]) -> bool:
@@ -125,6 +139,7 @@ def open_game(browser: Browser, page: str) -> None:
     browser.ask("/url", {"url": page})
     browser.resize(1366, 650)
     wait_for("the menu", lambda: browser.is_lit(5 - LEFT_EDGE, TABS))
+    browser.run(SKIP_THE_SCENE)
 
 
 def click_each_button(browser: Browser) -> None:
@@ -180,6 +195,8 @@ def play_at(scale: int, port: str, page: str, site: Path) -> list[str]:
     try:
         play(browser, page)
     finally:
+        browser.run("window.skipsTheScene = false")
+        browser.wait_for_a_frame()
         (site / f"browser-{scale}.png").write_bytes(base64.b64decode(browser.ask("/screenshot")))
         errors = [entry["message"] for entry in browser.ask("/se/log", {"type": "browser"}) if is_error(entry)]
         print(*errors, sep="\n", end="")
