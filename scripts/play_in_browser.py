@@ -1,10 +1,11 @@
 """Plays the example game in headless Chromium: it clicks each button of the menu, builds, reloads the page
 and resizes the window, at two display scales.
 
-Usage: play_in_browser.py SITE. The last pictures are left in SITE as `browser-1.png` and `browser-2.png`.
+Usage: play_in_browser.py SITE. The last pictures of the menu are left in SITE as `browser-1.png` and `browser-2.png`.
 """
 
 import base64
+import contextlib
 import functools
 import http.server
 import itertools
@@ -30,12 +31,11 @@ TOOL_NAMES: list[str] = ["Place", "Line", "Fill", "Room", "Remove", "Upgrade", "
 ACTIONS: list[str] = ["Turn", "Undo", "Redo", "Inside", "Outside"]
 # In software, the scene takes seconds to draw. It is drawn off screen, and the menu is not, so this leaves only the menu.
 SKIP_THE_SCENE: str = """
-    window.skipsTheScene = true;
     const gl = WebGL2RenderingContext.prototype;
     for (const name of ['drawElements', 'drawElementsInstanced', 'clear', 'clearBufferfv', 'blitFramebuffer']) {
         const call = gl[name];
         gl[name] = function (...values) {
-            if (!window.skipsTheScene || !this.getParameter(this.DRAW_FRAMEBUFFER_BINDING)) call.apply(this, values);
+            if (!this.getParameter(this.DRAW_FRAMEBUFFER_BINDING)) call.apply(this, values);
         };
     }"""
 
@@ -58,6 +58,9 @@ class Browser:
         wanted = {"goog:chromeOptions": options, "goog:loggingPrefs": {"browser": "ALL"}}
         self.address += "/session/" + self.ask("/session", {"capabilities": {"alwaysMatch": wanted}})["sessionId"]
 
+    def close(self) -> None:
+        self.ask("", method="DELETE")
+
     def ask(self, path: str, body: Any = None, method: str | None = None) -> Any:
         data = None if body is None else json.dumps(body).encode()
         request = urllib.request.Request(self.address + path, data, method=method)
@@ -69,9 +72,6 @@ class Browser:
 
     def act(self, device: str, actions: list[dict[str, Any]]) -> None:
         self.ask("/actions", {"actions": [{"type": device, "id": device, "actions": actions}]})
-        self.wait_for_a_frame()
-
-    def wait_for_a_frame(self) -> None:
         self.run("return new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
     def tap(self, key: str) -> None:
@@ -137,9 +137,9 @@ def choose(browser: Browser, what: str, x: int, y: int) -> None:
 
 def open_game(browser: Browser, page: str) -> None:
     browser.ask("/url", {"url": page})
+    browser.run(SKIP_THE_SCENE)
     browser.resize(1366, 650)
     wait_for("the menu", lambda: browser.is_lit(5 - LEFT_EDGE, TABS))
-    browser.run(SKIP_THE_SCENE)
 
 
 def click_each_button(browser: Browser) -> None:
@@ -191,16 +191,13 @@ def play(browser: Browser, page: str) -> None:
 
 def play_at(scale: int, port: str, page: str, site: Path) -> list[str]:
     """Returns the errors that the page has logged."""
-    browser = Browser(port, scale)
-    try:
-        play(browser, page)
-    finally:
-        browser.run("window.skipsTheScene = false")
-        browser.wait_for_a_frame()
-        (site / f"browser-{scale}.png").write_bytes(base64.b64decode(browser.ask("/screenshot")))
-        errors = [entry["message"] for entry in browser.ask("/se/log", {"type": "browser"}) if is_error(entry)]
-        print(*errors, sep="\n", end="")
-        browser.ask("", method="DELETE")
+    with contextlib.closing(Browser(port, scale)) as browser:
+        try:
+            play(browser, page)
+        finally:
+            errors = [entry["message"] for entry in browser.ask("/se/log", {"type": "browser"}) if is_error(entry)]
+            print(*errors, sep="\n", end="")
+            (site / f"browser-{scale}.png").write_bytes(base64.b64decode(browser.ask("/screenshot")))
     return errors
 
 
