@@ -2,7 +2,6 @@
 
 use crate::support::{repository, run, shared};
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 fn passes_and_agrees(folder: &Path) {
     let [game, editor] = ["game", "editor"].map(|host| run(folder, &["--json", "--host", host]).succeeded().reports());
@@ -105,25 +104,15 @@ fn real_art() {
 
 #[test]
 fn a_report_is_the_same_twenty_times_while_the_cores_are_busy() {
-    let (file, done) = (repository().join("tests/samples/scenario-v1.ron"), AtomicBool::new(false));
-    let distinct = std::thread::scope(|scope| {
-        for _ in 0..std::thread::available_parallelism().unwrap().get().min(2) {
-            scope.spawn(|| {
-                while !done.load(Ordering::Relaxed) {
-                    std::hint::spin_loop();
-                }
-            });
-        }
-        let distinct = ["game", "editor"].map(|host| {
-            let mut outputs: Vec<_> = (0..20)
-                .map(|_| run(&file, &["--json", "--host", host]))
-                .map(|output| (output.code, output.stdout))
-                .collect();
-            outputs.dedup();
-            outputs
+    let file = repository().join("tests/samples/scenario-v1.ron");
+    let distinct = ["game", "editor"].map(|host| {
+        // They run all at once, and so keep the cores busy for each other.
+        let mut outputs: Vec<_> = std::thread::scope(|scope| {
+            let runs: Vec<_> = (0..20).map(|_| scope.spawn(|| run(&file, &["--json", "--host", host]))).collect();
+            runs.into_iter().map(|run| run.join().unwrap()).map(|output| (output.code, output.stdout)).collect()
         });
-        done.store(true, Ordering::Relaxed);
-        distinct
+        outputs.dedup();
+        outputs
     });
     for outputs in distinct {
         assert_eq!(outputs.len(), 1, "{outputs:?}");

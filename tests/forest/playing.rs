@@ -93,8 +93,7 @@ fn a_wood_looks_the_same_in_both_forms() -> Result<(), Error> {
     );
     let text = format!("(nodes: [{FLOOR}], viewport: (640, 400), {palette}, {ABOVE}, steps: [{steps}])");
     std::fs::write(folder.join("a.ron"), text).unwrap();
-    let (desktop, flags) =
-        (Desktop::open("800x600"), ["run", "a.ron", "--show", "--host", "game", "--screenshot", "."]);
+    let (desktop, flags) = (Desktop::open("800x600"), ["run", "a.ron", "--host", "game", "--screenshot", "."]);
     output(desktop.on_display(command().args(flags).current_dir(&folder))).succeeded();
     let [as_nodes, batches, near, bare] = ["01-nodes", "02-batches", "03-near", "04-end"]
         .map(|name| image::open(folder.join(format!("a-{name}.png"))).unwrap().to_rgb8());

@@ -3,7 +3,7 @@
 use super::{Driver, audit, sketch};
 use crate::error::{Error, ErrorKind};
 use crate::format::Expectation;
-use crate::hosts::{RunningHost, drawn_scene, no_scene, screenshot};
+use crate::hosts::{Host, RunningHost, TICKS_TO_A_FRAME, drawn_scene, no_scene, screenshot};
 use crate::sandbox;
 use dragger_core::Level;
 use dragger_fyrox::internal::{point, write_atomically};
@@ -50,8 +50,8 @@ impl Driver<'_> {
     /// Saves what the window shows as a PNG file. The path is from the scenario's project. It needs [`Harness::with_window`](crate::Harness::with_window).
     pub fn screenshot(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = self.scenario.project.join(path);
-        // The scene is drawn between ticks, but a slow window takes several ticks to a frame.
-        self.tick(4);
+        // The scene is drawn between ticks, and not between every two.
+        self.tick(if self.host == Host::Game { 2 * TICKS_TO_A_FRAME } else { 4 });
         self.link.call(move |running| screenshot(running, &path))
     }
 

@@ -8,6 +8,7 @@ mod screenshot;
 
 #[cfg(feature = "editor")]
 pub use editor::first_settings;
+pub use game::TICKS_TO_A_FRAME;
 pub use game::{Errand, GamePlugin, Gameplay};
 pub use screenshot::{drawn_scene, screenshot};
 

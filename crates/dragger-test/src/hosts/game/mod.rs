@@ -39,6 +39,9 @@ use runtime::Runtime;
 use std::any::TypeId;
 use window::Window;
 
+/// Drawing takes far longer than a tick, so a window that nobody watches is drawn only this often.
+pub const TICKS_TO_A_FRAME: u64 = 8;
+
 pub fn run(setup: Setup, jobs: JobQueue) -> Result<(), Error> {
     let viewport = DVec2::from(setup.scenario.viewport);
     let window_attributes = WindowAttributes::default()
@@ -76,6 +79,12 @@ pub fn run(setup: Setup, jobs: JobQueue) -> Result<(), Error> {
         needs_window,
         simulating: false,
         scene_count: 0,
+        ticks: 0,
+        ticks_to_a_frame: needs_window.then_some(if setup.window >= super::Window::Watched {
+            1
+        } else {
+            TICKS_TO_A_FRAME
+        }),
     };
     executor.add_plugin(Conductor { inner: Some((jobs, state)) });
     executor.run();
@@ -113,6 +122,9 @@ struct State {
     needs_window: bool,
     simulating: bool,
     scene_count: usize,
+    ticks: u64,
+    /// `None` with no window.
+    ticks_to_a_frame: Option<u64>,
 }
 
 impl State {
@@ -166,8 +178,9 @@ impl Plugin for Conductor {
         // Lag makes the executor tick again at once. It has to leave that loop to draw, to exit,
         // and to start a new scene's scripts.
         let scene_count = context.scenes.iter().count();
-        let hurry =
-            going_on && !state.needs_window && std::mem::replace(&mut state.scene_count, scene_count) == scene_count;
+        state.ticks += 1;
+        let draws = state.ticks_to_a_frame.is_some_and(|period| state.ticks % period == 0);
+        let hurry = going_on && std::mem::replace(&mut state.scene_count, scene_count) == scene_count && !draws;
         *context.lag = if hurry { 3.0 * TICK as f32 } else { TICK as f32 };
         Ok(())
     }
