@@ -109,7 +109,7 @@ impl PalettePage {
         let details = widgets::cell("").with_visibility(false);
         let details = ScrollViewerBuilder::new(details).with_content(entry.root).build(ctx).to_base();
         let split = GridBuilder::new(WidgetBuilder::new().with_children([shelf, details])).build(ctx).to_base();
-        let size = Slider::new(ctx, "DraggerThumbnailSize", "Size", "The size of the thumbnails.");
+        let size = Slider::new(ctx, "DraggerThumbnailSize", "Zoom", "The size of the thumbnails.");
         let form = |&tool: &ToolKind| {
             (tool, Form::new(ctx, settings_of(tool), &format!("Dragger{tool:?}"), Layout::TwoToARow, false))
         };
