@@ -78,7 +78,7 @@ pub fn run(setup: Setup, jobs: JobQueue) -> Result<(), Error> {
         dragger: setup.dragger,
         needs_window,
         simulating: false,
-        scene_count: 0,
+        scenes: Vec::new(),
         ticks: 0,
         ticks_to_a_frame: needs_window.then_some(if setup.window >= super::Window::Watched {
             1
@@ -121,7 +121,8 @@ struct State {
     dragger: bool,
     needs_window: bool,
     simulating: bool,
-    scene_count: usize,
+    /// Those of the last tick.
+    scenes: Vec<Handle<Scene>>,
     ticks: u64,
     /// `None` with no window.
     ticks_to_a_frame: Option<u64>,
@@ -177,10 +178,12 @@ impl Plugin for Conductor {
 
         // Lag makes the executor tick again at once. It has to leave that loop to draw, to exit,
         // and to start a new scene's scripts.
-        let scene_count = context.scenes.iter().count();
+        let scenes: Vec<Handle<Scene>> = context.scenes.pair_iter().map(|(handle, _)| handle).collect();
+        let has_a_new_scene = scenes.iter().any(|scene| !state.scenes.contains(scene));
+        state.scenes = scenes;
         state.ticks += 1;
         let draws = state.ticks_to_a_frame.is_some_and(|period| state.ticks % period == 0);
-        let hurry = going_on && std::mem::replace(&mut state.scene_count, scene_count) == scene_count && !draws;
+        let hurry = going_on && !has_a_new_scene && !draws;
         *context.lag = if hurry { 3.0 * TICK as f32 } else { TICK as f32 };
         Ok(())
     }
