@@ -1,5 +1,6 @@
 //! The demo project, which is embedded in the command.
 
+use crate::project::user_data;
 use dragger_core::internal::digest;
 use dragger_fyrox::internal::write_atomically;
 use dragger_test::Error;
@@ -14,11 +15,9 @@ const EDITION: &str = ".edition";
 /// Unpacks the demo into the user's data folder, and returns its level. Files that are there
 /// already are the user's edits, and stay.
 pub fn unpack() -> Result<PathBuf, Error> {
-    let data =
-        directories::BaseDirs::new().map_or_else(std::env::temp_dir, |folders| folders.data_local_dir().to_owned());
     let level = ASSETS.get_file(LEVEL).map_or(&[][..], |file| file.contents());
     let edition = digest(level.iter().copied().map(i64::from)).to_string();
-    let folder = folder_for(&edition, &data.join("dragger"));
+    let folder = folder_for(&edition, &user_data());
     let marked =
         std::fs::create_dir_all(&folder).and_then(|()| write_atomically(&folder.join(EDITION), edition.as_bytes()));
     marked.and_then(|()| write_missing(&ASSETS, &folder)).map_err(|error| {

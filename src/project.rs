@@ -31,3 +31,10 @@ fn project_of(scene: &Path) -> Option<&Path> {
     let is_marked = |folder: &&Path| folder.join("data").is_dir() || folder.join(PreferencesFile::NAME).is_file();
     around.or_else(|| folders().take_while(|folder| !is_shared(folder)).find(is_marked))
 }
+
+/// Where Dragger keeps what belongs to no project.
+pub fn user_data() -> PathBuf {
+    let data =
+        directories::BaseDirs::new().map_or_else(std::env::temp_dir, |folders| folders.data_local_dir().to_owned());
+    data.join("dragger")
+}

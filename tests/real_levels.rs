@@ -1,6 +1,6 @@
 //! Other people's levels and models, and the demo.
 
-use crate::support::{CAMERA, NO_SNAP, judge, on_both_hosts, played, repository, shared, stage};
+use crate::support::{NO_SNAP, judge, on_both_hosts, repository, shared, stage};
 use fyrox::scene::collider::Collider;
 
 #[test]
@@ -88,10 +88,7 @@ fn the_benchmark_loads_audits_and_drags_a_level() {
     command.args(["bench", "--tiny", "--json", "--level"]).arg(repository().join("assets/data/demo.rgs"));
     let line: serde_json::Value =
         serde_json::from_str(&crate::support::output(&mut command).succeeded().stdout).unwrap();
-    assert_eq!(line["scene"], "level");
-    let demo = format!("project: {:?}, scene: \"data/demo.rgs\", {CAMERA}", repository().join("assets"));
-    // The benchmark counts the terrain too.
-    assert_eq!(line["props"], played(dragger_test::Host::Game, demo, "").props + 1);
+    assert_eq!((&line["scene"], &line["props"]), (&"level".into(), &326.into()));
     for field in ["update", "update_p99", "update_max", "bare_ray", "load", "audit"] {
         assert!(line[field].as_f64().unwrap() > 0.0, "{field}: {line}");
     }

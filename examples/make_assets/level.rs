@@ -2,7 +2,6 @@
 
 use crate::model::{Body, Model, rgb};
 use crate::props::{DARK_WOOD, GOLD, PLASTER, STONE, TEAL, WOOD};
-
 use dragger_fyrox::internal::{unit_quaternion, vector3};
 use dragger_fyrox::{Profile, set_profile};
 use dragger_test::internal::unfilter_heights;

@@ -4,6 +4,7 @@ use super::describe;
 use super::reply::{Reply, quoted};
 use super::session::Session;
 use super::tools::Tool;
+use crate::project::user_data;
 use dragger_fyrox::internal::{has_type, write_atomically};
 use dragger_fyrox::{Preferences, PreferencesFile};
 use dragger_test::internal::{Transcript, file_in, inside, one_line};
@@ -142,11 +143,9 @@ impl Tool for Save {
 
 /// The client closes a shared window without asking the designer, so the level is kept in the user's data folder.
 pub fn rescue(session: &mut Session) -> Result<(), Error> {
-    let data =
-        directories::BaseDirs::new().map_or_else(std::env::temp_dir, |folders| folders.data_local_dir().to_owned());
     let name = session.start.path.as_deref().and_then(Path::file_stem).unwrap_or("level".as_ref()).to_string_lossy();
     let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-    let file = data.join(format!("dragger/unsaved/{name}-{seconds}.rgs"));
+    let file = user_data().join(format!("unsaved/{name}-{seconds}.rgs"));
     session.driver.save_a_copy(file.clone())?;
     eprintln!(
         "The level had changes that were not saved. It is kept as {}. Move it into the project to open it.",

@@ -4,7 +4,6 @@ use super::Driver;
 use crate::error::Error;
 use crate::hosts::{Errand, RunningHost};
 use dragger_fyrox::build::{BuildSite, SiteHandle};
-
 use fyrox::engine::GraphicsContext;
 use fyrox::plugin::{Plugin, PluginContext};
 use fyrox::scene::node::Node;

@@ -27,20 +27,21 @@ impl Driver<'_> {
         let file = sandbox::inside(&project, path)?;
         let source = self.scenario.scene.as_ref().and_then(|scene| sandbox::inside(&project, &scene.value).ok());
         let kind = SceneKind::Scripted { is_own: source.as_ref() == Some(&file) };
-        self.link.call(move |running| {
-            let level = running.copy_of_level().ok_or_else(no_scene)?;
-            write(running, level, kind, &project, &file)
-        })?;
+        self.write_level(file, kind)?;
         self.settle()
     }
 
     /// Writes the level to a file that may be outside the project.
     #[doc(hidden)]
     pub fn save_a_copy(&mut self, file: PathBuf) -> Result<(), Error> {
+        self.write_level(file, SceneKind::Scripted { is_own: false })
+    }
+
+    fn write_level(&mut self, file: PathBuf, kind: SceneKind) -> Result<(), Error> {
         let project = self.scenario.project.clone();
         self.link.call(move |running| {
             let level = running.copy_of_level().ok_or_else(no_scene)?;
-            write(running, level, SceneKind::Scripted { is_own: false }, &project, &file)
+            write(running, level, kind, &project, &file)
         })
     }
 

@@ -22,7 +22,6 @@ pub struct SiteHandle(pub(super) Rc<Shared>);
 pub(super) struct Shared {
     pub site: RefCell<Option<RunningSite>>,
     pub problem: RefCell<Option<String>>,
-
     pub stage: Cell<Stage>,
 }
 
