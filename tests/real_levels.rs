@@ -88,7 +88,7 @@ fn the_benchmark_loads_audits_and_drags_a_level() {
     command.args(["bench", "--tiny", "--json", "--level"]).arg(repository().join("assets/data/demo.rgs"));
     let line: serde_json::Value =
         serde_json::from_str(&crate::support::output(&mut command).succeeded().stdout).unwrap();
-    assert_eq!((&line["scene"], &line["props"]), (&"level".into(), &326.into()));
+    assert_eq!((&line["scene"], &line["props"]), (&"level".into(), &337.into()));
     for field in ["update", "update_p99", "update_max", "bare_ray", "load", "audit"] {
         assert!(line[field].as_f64().unwrap() > 0.0, "{field}: {line}");
     }

@@ -2,7 +2,6 @@
 
 use super::{Fault, Finding, Reason};
 use crate::geometry::Ray;
-
 use crate::level::layout::floorplan::{GridCell, Part, buildings};
 use crate::level::{Draft, Floorplan, Identity, Key, Level, Target, World};
 use glam::DVec3;

@@ -6,10 +6,10 @@ use crate::geometry::tolerance::CONTACT;
 use crate::geometry::{Bounds, Ray, Solid};
 use crate::level::bonds::{Bonds, Tie};
 use crate::level::{Contact, Draft, Kind, Level, RestOn, Target, Turned, World};
-
 use crate::place::steadied;
 use crate::support::Probe;
 use crate::support::fall::{Exit, Sweep, level_ways};
+use crate::support::ground::widest_gap;
 use crate::support::subject::Subject;
 use crate::support::{Judge, Supports};
 use glam::{DMat3, DVec3};
@@ -18,6 +18,8 @@ use glam::{DMat3, DVec3};
 const RISING_IS_BETTER: f64 = 4.0;
 /// A way out that is this many times longer than the shortest is of no use.
 const LONGEST_DETOUR: f64 = 4.0;
+/// Beneath a bedded prop, the ground may rise by this many times its width.
+const STEEPEST_BED: f64 = 2.0;
 /// A prop is buried if this share of its hull's corners is hidden.
 const BURIED: f64 = 0.95;
 /// No player sees a fault that is smaller than this, in metres.
@@ -173,7 +175,8 @@ impl<L: Level<Id = u32>> Case<'_, L> {
             } else {
                 tie == Tie::SetIn
             };
-            let mut offsets = allowances(own).chain(allowances(other).map(|offset| -offset));
+            let slope = std::iter::once_with(|| self.slope_allowance(other)).flatten();
+            let mut offsets = allowances(own).chain(allowances(other).map(|offset| -offset)).chain(slope);
             let is_deeper =
                 offsets.all(|offset| self.sweep.inside(offset, |solid| solid.prop() == other.id()).next().is_some());
             // A tool asks only whether the later of two is inside the earlier, and at a graze the two answers can differ.
@@ -192,6 +195,17 @@ impl<L: Level<Id = u32>> Case<'_, L> {
         let overlaps = self.bonds.list.iter().filter(|bond| bond.overlaps());
         let others = overlaps.filter_map(|bond| Some((self.supports.subject(bond.prop()?)?, bond.tie)));
         others.filter(|(other, tie)| is_its_fault(other, *tie)).map(|(other, _)| other.id()).collect()
+    }
+
+    /// On a slope, a low and wide plant is deep in the uphill side although it has sunk only until no daylight shows.
+    /// If it is such a one, this is the rise that takes it out of that ground.
+    fn slope_allowance(&self, ground: &Subject<u32>) -> Option<DVec3> {
+        let measured = Some(&self.subject.measured).filter(|measured| measured.is_bedded())?;
+        let (side, solids) = (measured.footing.side, ground.measured.prop.solids().collect::<Vec<Solid<u32>>>());
+        let rim: Vec<DVec3> = measured.base(side).iter().map(|&point| measured.body.pivot + point).collect();
+        let reach = STEEPEST_BED * measured.body.widths(side).1;
+        let gap = widest_gap(&rim, reach, &solids.iter().collect::<Vec<&Solid<u32>>>())?;
+        (gap + measured.sink() >= -VISIBLE).then_some(DVec3::Y * (reach + measured.sink()))
     }
 
     /// Sunk or overlapping, by which way out is the shorter.

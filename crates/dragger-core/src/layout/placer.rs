@@ -12,7 +12,6 @@ use crate::place::topple::{RigidPose, let_go};
 use crate::place::{Controls, Site, SurfaceFilter};
 use crate::support::{Probe, stands_clear};
 use glam::{DAffine3, DMat3, DQuat, DVec3};
-
 use std::sync::Arc;
 
 /// A prop that has found its pose.

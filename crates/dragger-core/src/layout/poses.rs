@@ -7,7 +7,6 @@ use super::scatter::{Grown, Job};
 use crate::edit::wish::Wish;
 use crate::level::threads::CORES;
 use crate::level::{Identity, Level, Member};
-
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 

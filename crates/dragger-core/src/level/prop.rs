@@ -87,6 +87,13 @@ impl<Id> Prop<Id> {
     }
 
     /// Adds a [`Socket`](crate::Socket), at a position in the world.
+    ///
+    /// ```
+    /// use dragger_core::Prop;
+    /// use dragger_core::glam::{DAffine3, DVec3};
+    ///
+    /// let wall = Prop::new(1, DAffine3::IDENTITY).with_socket("wall", DVec3::X).with_socket("wall", DVec3::NEG_X);
+    /// ```
     pub fn with_socket(self, name: &str, position: DVec3) -> Self {
         self.with_socket_like(&Socket::new((), name, position, DVec3::X, 1))
     }

@@ -3,7 +3,6 @@ use super::stored_layouts::StoredLayouts;
 use super::{KnownBonds, Laid, Level, Member, Plan, Prop, Scene, Socket, SolidKey, SolidSet, Step};
 use crate::geometry::tolerance::CONTACT;
 use crate::geometry::{Bounds, Hit, Ray, Solid};
-
 use rustc_hash::FxHashMap;
 use std::fmt::Debug;
 use std::hash::Hash;

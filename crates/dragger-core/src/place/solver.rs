@@ -236,9 +236,7 @@ impl<S: Scene> Solver<'_, S> {
     pub(super) fn blocker(&self, turned: &Turned, pivot: DVec3, joined: &[S::Id]) -> Option<Blocked<S::Id>> {
         let is_refused = self.controls.overlap(&self.world.settings) == Overlap::Refuse;
         is_refused
-            .then(|| {
-                Probe::new(&self.measured.body, turned).blocker_out_of_bed(self.measured, pivot, joined, self.world)
-            })?
+            .then(|| Probe::new(&self.measured.body, turned).blocker(self.measured, pivot, joined, self.world))?
             .map(Blocked::By)
     }
 

@@ -14,7 +14,7 @@ use crate::level::{
 };
 use crate::support::Judge;
 use crate::support::ground::is_even;
-use crate::support::judge::MOST_PARTS;
+use crate::support::judge::{GIVE, MOST_PAIRS, MOST_PARTS};
 use glam::DVec3;
 
 /// A prop is where it was aimed if the aim is this near to its box, in metres. Its own
@@ -35,8 +35,12 @@ enum Attitude {
     Tipped,
 }
 
-fn is_judged<S: Scene>(turned: &Turned, world: &World<S>) -> bool {
-    world.settings.rest_on == RestOn::Shape && (1..=MOST_PARTS).contains(&turned.parts.len())
+fn is_judged<S: Scene>(measured: &MeasuredProp<S::Id>, turned: &Turned, pivot: DVec3, world: &World<S>) -> bool {
+    let parts = turned.parts.len();
+    let pairs = || parts * world.solids(&turned.bounds(measured).moved(pivot).grown(GIVE)).len().max(1);
+    world.settings.rest_on == RestOn::Shape
+        && parts > 0
+        && (parts <= MOST_PARTS || (parts <= MOST_PAIRS && pairs() <= MOST_PAIRS))
 }
 
 impl<S: Scene> Solver<'_, S> {
@@ -50,7 +54,7 @@ impl<S: Scene> Solver<'_, S> {
         aimed: Snapped<S::Id>,
     ) -> Placement<S::Id> {
         let (settings, effort) = (&self.world.settings, &self.world.effort);
-        if self.controls.laying_out || !is_judged(rest.turned, self.world) {
+        if self.controls.laying_out || !is_judged(self.measured, rest.turned, aimed.pivot, self.world) {
             let blocked = aimed.blocked.or_else(|| self.blocker(rest.turned, aimed.pivot, &[]));
             return self.seated(seat, rest.turned, Snapped { blocked, ..aimed });
         }
@@ -246,7 +250,8 @@ pub fn steadied<S: Scene>(
     pivot: DVec3,
     world: &World<S>,
 ) -> Option<Steadied<S::Id>> {
-    let turned = Some(Turned::still(measured)).filter(|turned| is_judged(turned, world) && !measured.is_embedded())?;
+    let turned = Some(Turned::still(measured))
+        .filter(|turned| is_judged(measured, turned, pivot, world) && !measured.is_embedded())?;
     let (judge, rest) = (Judge::new(measured, &turned, world), Rest::new(world, &measured.body, &turned, contact));
     let flaw = judge.at(pivot).flaw(|_| false);
     let search = Search {

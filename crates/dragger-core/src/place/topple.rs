@@ -6,7 +6,6 @@ use crate::level::bonds::Hold;
 use crate::level::{MeasuredProp, Scene, Settings, Turned, World};
 use crate::support::Judge;
 use crate::support::fall::Sweep;
-
 use glam::{DQuat, DVec3};
 
 const FIRST_TIP: f64 = 4.0_f64.to_radians();

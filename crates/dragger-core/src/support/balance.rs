@@ -6,7 +6,7 @@ use crate::geometry::balance::{margin, outline, overhang};
 use crate::geometry::contacts::{Contacts, cuts, footprint};
 use crate::geometry::crossing::first_crossing;
 use crate::geometry::tolerance::{CONTACT, NOISE, NOISE_ANGLE};
-use crate::geometry::{Bounds, Mesh, Placed, Ray};
+use crate::geometry::{Bounds, Hit, Mesh, Placed, Ray};
 use crate::level::{Contact, Scene, Target};
 use glam::{DAffine3, DMat3, DQuat, DVec2, DVec3, Vec3Swizzles};
 use std::sync::LazyLock;
@@ -34,15 +34,18 @@ impl<'a, S: Scene> Judge<'a, S> {
         SAFE * self.measured.toes(self.turned.side).map(radius).into_iter().fold(f64::INFINITY, f64::min)
     }
 
-    /// Its parts after a push, without their skin across it, so that what they only brush past does not stop them.
-    fn pushed(&self, push: DVec3) -> impl Iterator<Item = Placed<'a>> {
+    /// Pushes its parts, and takes off their skin across the push, so that what they only brush past does not stop them.
+    fn push(&self, push: DVec3) -> DAffine3 {
         let (sideways, upward) = if push.y < 0.0 { (SKIN, 0.0) } else { (0.25 * LEAN, SKIN) };
         let (axes, bounds) = self.plumb_box();
         let skin = DVec3::from([0, 1, 2].map(|axis| if axes.col(axis).y.abs() > 0.5 { upward } else { sideways }));
         let trim = 1.0 - 2.0 * skin / bounds.size().max(4.0 * skin + NOISE);
         let offset = axes * (bounds.centre() * (1.0 - trim)) + push;
-        let slim = DAffine3::from_mat3_translation(axes * DMat3::from_diagonal(trim) * axes.transpose(), offset);
-        self.turned.parts.iter().map(move |part| part.then(&slim))
+        DAffine3::from_mat3_translation(axes * DMat3::from_diagonal(trim) * axes.transpose(), offset)
+    }
+
+    fn parts_after(&self, push: DAffine3) -> impl Iterator<Item = Placed<'a>> {
+        self.turned.parts.iter().map(move |part| part.then(&push))
     }
 
     /// A box round it with one axis upright. Its own comes first, for the world's is much too thick round a thin prop that is turned.
@@ -52,8 +55,9 @@ impl<'a, S: Scene> Judge<'a, S> {
         if is_plumb { (axes, self.measured.body.own) } else { (DMat3::IDENTITY, self.bounds) }
     }
 
-    fn sunk(&self) -> Vec<Placed<'a>> {
-        DROPS.into_iter().flat_map(|drop| self.pushed(DVec3::NEG_Y * (drop + self.tolerance - CONTACT))).collect()
+    fn sunk(&self) -> impl Iterator<Item = Placed<'a>> {
+        let push = |drop: f64| self.push(DVec3::NEG_Y * (drop + self.tolerance - CONTACT));
+        self.drops.get_or_init(|| DROPS.map(push)).iter().flat_map(|&drop| self.parts_after(drop))
     }
 
     /// Its outermost low corners, drawn in a little, or they would stand on the edge of what is beside them.
@@ -86,7 +90,8 @@ impl<'a, S: Scene> Judgement<'a, S> {
     }
 
     fn has_contacts_round(&self, least: f64) -> bool {
-        let (supports, parts, centre) = (self.supports(), self.judge.sunk(), self.judge.centre().xz());
+        let parts: Vec<Placed> = self.judge.sunk().collect();
+        let (supports, centre) = (self.supports(), self.judge.centre().xz());
         let mut contacts = Contacts::new(&supports, &parts, &self.judge.world.effort);
         if least <= 0.0 {
             return contacts.reach(centre, -least);
@@ -102,7 +107,8 @@ impl<'a, S: Scene> Judgement<'a, S> {
     }
 
     fn contacts(&self) -> Vec<DVec3> {
-        cuts(self.supports().into_iter(), &self.judge.sunk(), &self.judge.world.effort)
+        let parts: Vec<Placed> = self.judge.sunk().collect();
+        cuts(self.supports().into_iter(), &parts, &self.judge.world.effort)
     }
 
     /// Whether it touches something that is beneath it.
@@ -112,10 +118,10 @@ impl<'a, S: Scene> Judgement<'a, S> {
 
     /// Whether a neighbour that it touches is under it.
     pub(super) fn is_beneath(&self, other: &Neighbour<'a, S::Id>) -> bool {
-        let cuts = |part: &Placed| first_crossing(&self.seen(other), part, &self.judge.world.effort).is_some();
+        let cuts = |part: Placed| first_crossing(&self.seen(other), &part, &self.judge.world.effort).is_some();
         let is_under_its_middle =
             || self.is_over(other, self.judge.centre().with_y(self.judge.bounds.min.y), self.judge.tolerance);
-        self.has_a_toe_on(other) || self.judge.sunk().iter().any(cuts) || is_under_its_middle()
+        self.has_a_toe_on(other) || self.judge.sunk().any(cuts) || is_under_its_middle()
     }
 
     pub(super) fn has_a_toe_on(&self, other: &Neighbour<S::Id>) -> bool {
@@ -130,7 +136,7 @@ impl<'a, S: Scene> Judgement<'a, S> {
         // In a corner it leans on one wall, and then on the other.
         for _ in 0..3 {
             let lean = overhang(&footprint(&contacts), centre)?.try_normalize()? * LEAN;
-            let parts: Vec<Placed> = self.judge.pushed(DVec3::new(lean.x, 0.0, lean.y)).collect();
+            let parts: Vec<Placed> = self.judge.parts_after(self.judge.push(DVec3::new(lean.x, 0.0, lean.y))).collect();
             let known = others.len();
             for other in self.touched() {
                 let mut found = cuts([self.seen(other)].into_iter(), &parts, &self.judge.world.effort);
@@ -171,10 +177,11 @@ impl<'a, S: Scene> Judgement<'a, S> {
 
     fn is_over(&self, other: &Neighbour<S::Id>, point: DVec3, depth: f64) -> bool {
         let down = Ray::new(self.pivot + point + DVec3::Y * CONTACT, DVec3::NEG_Y);
-        // A floor that is a sheet may be wound either way.
-        let hit = other.solid.cast_ray(&down, CONTACT + depth);
+        let path = Bounds::of([down.origin, down.origin - DVec3::Y * (CONTACT + depth)]).grown(CONTACT);
         self.judge.world.effort.spend(2);
-        hit.is_some_and(|hit| !hit.from_behind || !other.solid.mesh().is_closed())
+        // A floor that is a sheet may be wound either way.
+        let is_a_floor = |hit: Hit<S::Id>| !hit.from_behind || !other.solid.mesh().is_closed();
+        other.solid.bounds().intersects(&path) && other.solid.cast_ray(&down, CONTACT + depth).is_some_and(is_a_floor)
     }
 
     /// The neighbours that it is not inside of, and the plane, from its pivot.

@@ -6,7 +6,7 @@ use crate::geometry::tolerance::{CONTACT, NOISE};
 use crate::geometry::{Bounds, Placed, Ray, Solid};
 use crate::level::bonds::{Bond, Bonds, Hold, Tie};
 use crate::level::{Flaw, MeasuredProp, Scene, Target, Turned, World};
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::cell::OnceCell;
 use std::hash::BuildHasher;
@@ -15,8 +15,10 @@ use std::hash::BuildHasher;
 pub const GIVE: f64 = 0.02;
 /// A centre of mass that is this far outside the contacts is still over them.
 pub const LEEWAY: f64 = 0.005;
-/// A selection of more parts than this is laid out, and not judged as one body.
+/// A body of more parts than this goes without guides and gaps, and is judged only where it has few neighbours.
 pub const MOST_PARTS: usize = 64;
+/// The most pairs of a part and a neighbour that such a body is judged by.
+pub const MOST_PAIRS: usize = 32_768;
 
 /// Judges the positions of one turned prop, in a scene that lacks it.
 pub struct Judge<'a, S: Scene> {
@@ -28,12 +30,14 @@ pub struct Judge<'a, S: Scene> {
     pub bounds: Bounds,
     /// Shapes this close touch.
     pub tolerance: f64,
+    /// The small sinkings that find its contacts, which every neighbour is asked about.
+    pub(super) drops: OnceCell<[DAffine3; 3]>,
 }
 
 impl<'a, S: Scene> Judge<'a, S> {
     pub fn new(measured: &'a MeasuredProp<S::Id>, turned: &'a Turned<'a>, world: &'a World<'a, S>) -> Self {
         let (probe, bounds) = (Probe::new(&measured.body, turned), turned.bounds(measured));
-        Self { measured, turned, world, probe, bounds, tolerance: CONTACT }
+        Self { measured, turned, world, probe, bounds, tolerance: CONTACT, drops: OnceCell::new() }
     }
 
     pub fn at(&'a self, pivot: DVec3) -> Judgement<'a, S> {

@@ -1,7 +1,6 @@
 //! What has to go along when some props move.
 
 use super::Supports;
-
 use crate::level::{Level, Prop};
 use rustc_hash::FxHashSet;
 

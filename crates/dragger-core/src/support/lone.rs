@@ -3,14 +3,11 @@
 use super::fall::stands_over;
 use super::judge::Judgement;
 use super::{Judge, Probe};
-use crate::level::bonds::Hold;
-
 use crate::geometry::distance::is_within;
-use crate::level::{Draft, Level, MeasuredProp, Prop, RestOn, Scene, Settings, Step, Turned, World, joined};
-
 use crate::geometry::tolerance::{CONTACT, NOISE};
 use crate::geometry::{Bounds, Mesh, Placed, Solid};
-
+use crate::level::bonds::Hold;
+use crate::level::{Draft, Level, MeasuredProp, Prop, RestOn, Scene, Settings, Step, Turned, World, joined};
 use glam::{DAffine3, DVec3};
 
 /// Whether a prop, where it is, comes within `tolerance` of something in the scene or of the ground.
@@ -115,11 +112,6 @@ pub fn overlapping<L: Level + ?Sized>(level: &L, step: &Step<L::Id>, settings: &
         let raised =
             measured.body.pivot + placement.contact.map_or(DVec3::ZERO, |contact| contact.normal * measured.sink());
         let world = World::new(&others, settings, &measured.prop);
-        Probe::new(&measured.body, &Turned::still(&measured)).blocker_out_of_bed(
-            &measured,
-            raised,
-            &placement.joined,
-            &world,
-        )
+        Probe::new(&measured.body, &Turned::still(&measured)).blocker(&measured, raised, &placement.joined, &world)
     })
 }

@@ -7,7 +7,6 @@ use crate::geometry::tolerance::CONTACT;
 use crate::geometry::{Bounds, Placed, Solid, triangle};
 use crate::level::body::Body;
 use crate::level::{MeasuredProp, Placement, Scene, Turned, World};
-
 use glam::{DAffine3, DMat3, DVec3};
 use std::cell::LazyCell;
 
@@ -62,12 +61,8 @@ impl<'a> Probe<'a> {
     }
 
     /// The first object that it is inside of, leaving out those that it is `joined` to.
-    pub fn blocker<S: Scene>(&self, pivot: DVec3, joined: &[S::Id], world: &World<S>) -> Option<S::Id> {
-        self.inside(pivot, world).map(Solid::prop).find(|prop| !joined.contains(prop))
-    }
-
-    /// The same, but a prop that is bedded may go into the land, as long as its top stays out.
-    pub fn blocker_out_of_bed<S: Scene>(
+    /// A prop that is bedded may go into the land, as long as its top stays out.
+    pub fn blocker<S: Scene>(
         &self,
         measured: &MeasuredProp<S::Id>,
         pivot: DVec3,
@@ -92,7 +87,7 @@ impl<'a> Probe<'a> {
         let turned = Turned::by(measured, placement.rotation);
         let raised =
             placement.pivot + placement.contact.map_or(DVec3::ZERO, |contact| contact.normal * measured.sink());
-        Probe::new(&measured.body, &turned).blocker(raised, &placement.joined, world)
+        Probe::new(&measured.body, &turned).blocker(measured, raised, &placement.joined, world)
     }
 
     pub fn overlaps<S: Scene>(&self, solid: &Solid<S::Id>, pivot: DVec3, world: &World<S>) -> bool {

@@ -1,7 +1,6 @@
 use super::{Action, Frame, Label, Phase, Preview, Stroke};
 use crate::layout::recipe::{Furnisher, Furnishing, Shortfall};
 use crate::level::{Identity, Level, Plan, Refusal, Skipped};
-
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;

@@ -7,7 +7,6 @@ use fyrox::asset::untyped::UntypedResource;
 use fyrox::graph::{NodeHandleMap, SceneGraph};
 use fyrox::scene::Scene;
 use fyrox::scene::graph::Graph;
-
 use fyrox::scene::node::Node;
 use glam::{DAffine3, DVec3};
 use std::any::TypeId;

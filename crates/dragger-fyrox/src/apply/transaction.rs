@@ -3,7 +3,6 @@ use super::packed::named_by;
 use super::pose::{Poser, Start};
 use super::stamp::{self, Names};
 use super::{Change, family, group};
-
 use crate::convert::point;
 use crate::scene::Id;
 use crate::scene::bodies::{self, Earlier, fit, fit_new, give_friction};
@@ -11,7 +10,6 @@ use crate::scene::index::SceneIndex;
 use crate::scene::layouts::mark;
 use crate::scene::profile::{own_profile, set_profile};
 use crate::scene::props::subtree;
-
 use dragger_core::{Bounds, Plan, Pose, Step, ops};
 use fyrox::fxhash::{FxHashMap, FxHashSet};
 use fyrox::graph::SceneGraph;

@@ -5,7 +5,6 @@ use super::{Context, Dragger, Pressed, Response, State};
 use crate::apply::Change;
 use crate::input::{Action, commands};
 use crate::scene::Id;
-
 use dragger_core::Phase;
 use dragger_core::internal::{Button, Release};
 

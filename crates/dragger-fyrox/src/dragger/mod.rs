@@ -19,7 +19,6 @@ use crate::apply::{Change, Transaction};
 use crate::input::{Action, Input, Motion};
 use crate::scene::Id;
 use crate::scene::index::SceneIndex;
-
 use crate::show::ghosts::Ghosts;
 use crate::show::tint::Tint;
 use crate::workbench::{Keystroke, Workbench};
@@ -28,7 +27,6 @@ use dragger_core::{Phase, Placement, Tool, ToolKind, View, ops};
 use fyrox::core::pool::Handle;
 use fyrox::gui::message::OsEvent;
 use fyrox::resource::model::ModelResource;
-
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 use glam::DVec2;

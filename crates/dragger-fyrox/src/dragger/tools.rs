@@ -2,9 +2,8 @@
 
 use super::{Context, Dragger, select};
 use crate::scene::catalogue::Catalogue;
-use dragger_core::{Pick, Role};
-
 use dragger_core::{Level, ToolKind};
+use dragger_core::{Pick, Role};
 use fyrox::resource::model::ModelResource;
 
 impl Dragger {

@@ -3,7 +3,6 @@
 use super::Preferences;
 use crate::files::{Document, Entry, FileError};
 use crate::input::Action;
-
 use dragger_core::{Preset, Settings};
 use std::ops::Range;
 

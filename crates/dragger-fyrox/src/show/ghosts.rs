@@ -13,7 +13,6 @@ use fyrox::material::MaterialResource;
 use fyrox::scene::base::BaseBuilder;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::mesh::Mesh;
-
 use fyrox::scene::pivot::PivotBuilder;
 use glam::{DAffine3, DMat3};
 

@@ -13,7 +13,6 @@ use fyrox::gui::canvas::CanvasBuilder;
 use fyrox::gui::formatted_text::WrapMode;
 use fyrox::gui::grid::{Column, GridBuilder, Row};
 use fyrox::gui::screen::ScreenBuilder;
-
 use fyrox::gui::style::Style;
 use fyrox::gui::style::resource::StyleResourceExt;
 use fyrox::gui::text::{TextBuilder, TextMessage};

@@ -1,14 +1,12 @@
 //! The props that are in a building, and are no part of it.
 
 use super::assembly::Assembly;
-
 use crate::geometry::Bounds;
 use crate::geometry::tolerance::CONTACT;
 use crate::layout::revise::carried_by;
 use crate::level::layout::floorplan::{GridCell, Part, RoomSide};
 use crate::level::{Draft, Floorplan, Identity, Level, Prop, Settings, Way};
 use crate::support::Supports;
-
 use crate::support::ground::is_as_large_as_land;
 use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashSet;

@@ -11,7 +11,6 @@ pub use grounds::Grounds;
 
 use super::item::Wanted;
 use super::placer::Placer;
-
 use super::relay::lay;
 use crate::edit::refused;
 use crate::level::{Draft, Layout, Level, Pick, Plan, Refusal, Route, Scene, Settings, Shape, World};

@@ -10,7 +10,6 @@ use crate::geometry::tolerance::{AGAINST, CONTACT};
 use crate::geometry::{Bounds, Ray, Solid};
 use crate::layout::item::{Give, Item, Wanted, key_of};
 use crate::layout::placer::Placer;
-
 use crate::level::{Key, Layout, Refusal, Route, Scene, World};
 use glam::{DQuat, DVec3};
 use std::cell::RefCell;

@@ -5,7 +5,6 @@ use crate::audit::snapshot::Snapshot;
 use crate::level::recipe::{Item, Recipe, RecipeError, Rule};
 use crate::level::{Level, Role};
 use crate::level::{Prop, Settings};
-
 use std::collections::BTreeSet;
 use wildmatch::WildMatch;
 

@@ -103,7 +103,10 @@ fn seeds<'a>(grower: &'a Grower, tier: &Tier, patch: Patch) -> Vec<Seed<'a>> {
     let mut pattern = Pattern::new(tier.dice, tier.spacing, tier.widest, patch, occupant);
     let seed = |cell| {
         let place = Some(pattern.place(cell)).filter(|place| grower.coverage.may_have(place.at))?;
-        Some(Seed { key: tier.key(cell), at: place.at, rank: place.rank, occupant: pattern.occupant(cell)? })
+        let (key, occupant) = (tier.key(cell), pattern.occupant(cell)?);
+        let is_its_share =
+            tier.bidders.len() == tier.entries.len() || grower.layout.winner(&tier.bidders, key) == occupant.entry;
+        is_its_share.then_some(Seed { key, at: place.at, rank: place.rank, occupant })
     };
     squares(patch, CELL * tier.spacing).filter_map(seed).collect()
 }

@@ -1,10 +1,11 @@
-//! Scatter is laid in tiers, the widest spacing first. Each has a pattern of its own, and keeps clear of the earlier ones.
+//! Scatter is laid in tiers, the widest spacing first. Each keeps clear of the earlier ones.
+//! Tiers with one spacing have one pattern, and share its places by their entries' weights.
 
 use crate::edit::dice::Dice;
 use crate::edit::stock::Model;
 use crate::layout::item::{Roll, key_of};
 use crate::level::pick::NamePattern;
-use crate::level::{Key, Layout, Proximity, Region};
+use crate::level::{Entry, Key, Layout, Proximity, Region};
 use glam::I64Vec2;
 use rustc_hash::FxHashSet;
 
@@ -16,6 +17,8 @@ const PLACES_IN_A_SQUARE: f64 = 0.7;
 /// Entries that share their places.
 pub struct Tier {
     pub entries: Vec<usize>,
+    /// Those, and the entries of later tiers that it leaves a share of its places to.
+    pub bidders: Vec<usize>,
     pub spacing: f64,
     /// An entry with a rule of its own has a tier of its own, or it would leave holes among the others.
     ruled: Option<u64>,
@@ -90,11 +93,23 @@ pub fn tiers(layout: &Layout, region: &Region, models: &[Model<u32>], is_upright
 
         let known = tiers.iter().position(|tier| (tier.spacing, tier.ruled) == (spacing, ruled));
         if known.is_none() {
-            let salt = key_of([region.salt, spacing.to_bits(), ruled.unwrap_or_default()].map(u64::cast_signed));
-            let mut spare = (salt..).map(|number| number % ((1 << (64 - 2 * BITS)) - 1) + 1);
-            let (dice, tag) = (layout.dice(Roll::Place, salt), spare.find(|tag| tags.insert(*tag)).unwrap_or(1));
-            let [widest, reach, sight, margin] = [0.0; 4];
-            tiers.push(Tier { entries: Vec::new(), spacing, ruled, follows, dice, tag, widest, reach, sight, margin });
+            let salt = |own: Option<u64>| {
+                key_of([region.salt, spacing.to_bits(), own.unwrap_or_default()].map(u64::cast_signed))
+            };
+            let mut spare = (salt(ruled)..).map(|number| number % ((1 << (64 - 2 * BITS)) - 1) + 1);
+            tiers.push(Tier {
+                entries: Vec::new(),
+                bidders: Vec::new(),
+                spacing,
+                ruled,
+                follows,
+                dice: layout.dice(Roll::Place, salt(ruled.filter(|_| grows_among_others(entry)))),
+                tag: spare.find(|tag| tags.insert(*tag)).unwrap_or(1),
+                widest: 0.0,
+                reach: 0.0,
+                sight: 0.0,
+                margin: 0.0,
+            });
         }
         let (last, scale) = (tiers.len() - 1, 1.0 + variation.size.unwrap_or_default());
         let (tier, size) = (&mut tiers[known.unwrap_or(last)], models[place].measured.body.own.size());
@@ -111,9 +126,29 @@ pub fn tiers(layout: &Layout, region: &Region, models: &[Model<u32>], is_upright
     for place in (0..tiers.len()).rev() {
         let (own, later) = (&tiers[place], &tiers[place + 1..]);
         let needed = later.iter().map(|other| other.margin + other.minds(own)).fold(0.0, f64::max);
-        tiers[place].margin = (needed + own.minds_itself()).min(most);
+        (tiers[place].margin, tiers[place].bidders) =
+            ((needed + own.minds_itself()).min(most), bidders(layout, own, later));
     }
     tiers
+}
+
+/// What is to grow near other props needs places between theirs, and so has a pattern to itself.
+fn grows_among_others(entry: &Entry) -> bool {
+    entry.pick.near.is_some()
+}
+
+/// A clump is all of one entry. Any other rule only says where its entry may grow, and gives it no more than its share.
+fn bidders(layout: &Layout, own: &Tier, later: &[Tier]) -> Vec<usize> {
+    let keeps_its_places = |place: &usize| {
+        let entry = &layout.entries[*place];
+        grows_among_others(entry) || entry.pick.variation.clumps.is_some_and(|size| size > 0.0)
+    };
+    let mut bidders = own.entries.clone();
+    if !own.entries.iter().any(keeps_its_places) {
+        let rivals = later.iter().filter(|other| other.spacing == own.spacing).flat_map(|other| &other.entries);
+        bidders.extend(rivals.filter(|place| !keeps_its_places(place)));
+    }
+    bidders
 }
 
 /// One prop takes another's place, which frees a third's. With many tiers, such chains are followed only this far.

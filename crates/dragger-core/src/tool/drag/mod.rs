@@ -10,13 +10,12 @@ pub use fine::way_on_screen;
 use super::{Input, Label, Lens, View};
 use crate::geometry::tolerance::{AGAINST, AXIS_TIE};
 use crate::level::{Aim, Draft, MeasuredProp, Pending, Placement, Pose, Prop, Scene, Settings, World};
-use steady::Steady;
-
 use crate::place::{Controls, Solver, target};
 use aim::{Obstacles, Stamp};
 use glam::{DVec2, DVec3};
 use std::fmt::Debug;
 use std::hash::Hash;
+use steady::Steady;
 
 /// One drag, from the grab to its end.
 ///

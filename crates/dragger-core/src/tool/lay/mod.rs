@@ -12,9 +12,7 @@ pub(super) use work::Work;
 
 use super::{Frame, Label, Phase, Preview, Stroke, Tool};
 use crate::edit::stock::Stock;
-
 use crate::level::{Level, Pick, Plan};
-
 use serde::{Deserialize, Serialize};
 use std::fmt::Debug;
 use std::hash::Hash;

@@ -6,7 +6,6 @@ use crate::geometry::{Bounds, Solid};
 use crate::layout::building::Kit;
 use crate::layout::building::remodel::{Remodel, is_ground, planned};
 use crate::layout::outline::{circle, joined};
-
 use crate::level::layout::floorplan::{GridCell, GridEdge, Part, Rectangle, buildings};
 use crate::level::surface_frame::round_to_grid;
 use crate::level::{Draft, Floorplan, Identity, Level, Module, Pick, Plan, Refusal, Way, World, kit_socket};

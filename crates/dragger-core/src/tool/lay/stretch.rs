@@ -10,7 +10,6 @@ use crate::layout::poses::Poses;
 use crate::layout::relay::Request;
 use crate::layout::{fill, ring};
 use crate::level::{Draft, Layout, Level, Pick, Plan, Refusal, Settings, World};
-
 use crate::place::{Site, SurfaceFilter};
 use crate::tool::{Action, Frame, Label, Phase, Preview, Stroke};
 use glam::{DQuat, DVec3};

@@ -1,7 +1,6 @@
 //! The packed members of a scene's layouts. Each cell is read once from its node's text.
 
 use super::{Fingerprint, SceneIndex};
-
 use crate::scene::Id;
 use crate::scene::catalogue::CatalogueEntry;
 use crate::scene::layouts::{cell, specimen, text};

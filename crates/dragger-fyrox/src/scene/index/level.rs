@@ -6,20 +6,19 @@ use crate::convert::{affine, point};
 use crate::scene::Id;
 use crate::scene::catalogue::CatalogueEntry;
 use crate::scene::layouts::{mark, source, specimen};
+use crate::scene::profile::profile_of;
+use crate::scene::props::subtree;
 use crate::scene::props::{is_a_made_group, lineage};
 use dragger_core::Pick;
 use dragger_core::internal::{Cells, KnownBonds, KnownPoses, Packed};
 use dragger_core::layouts::{Laid, Member};
-use fyrox::resource::model::ModelResource;
-use fyrox::scene::terrain::Terrain;
-use glam::{DMat3, DVec3};
-
-use crate::scene::profile::profile_of;
-use crate::scene::props::subtree;
 use dragger_core::{Bounds, Level, Profile, Prop, Scene, Solid};
 use fyrox::fxhash::FxHashSet;
 use fyrox::graph::SceneGraph;
+use fyrox::resource::model::ModelResource;
 use fyrox::scene::graph::Graph;
+use fyrox::scene::terrain::Terrain;
+use glam::{DMat3, DVec3};
 
 impl Targets<'_> {
     fn has_shape(&self, entry: &Entry) -> bool {

@@ -297,3 +297,56 @@ fn it_rests_again_on_sculpted_ground() {
     let pines: Vec<DVec3> = country.called("pine").into_iter().map(|pine| country.pivot(pine)).collect();
     assert!(pines.len() > before * 9 / 10 && pines.iter().all(|at| (at.y - height(*at)).abs() < 0.2));
 }
+
+/// The level after a wood of these entries has been laid on it, and how many of each that has.
+fn planted(mut level: PropSet<u32>, picks: &[Pick]) -> (PropSet<u32>, Vec<usize>) {
+    let (mut settings, outline) = (Settings::default(), WOOD.map(|corner| above(corner) * dvec3(2.0, 1.0, 2.0)));
+    (settings.brush_spacing, settings.brush_spin) = (2.0, 180.0);
+    level.apply(&ops::area(&level, picks, &outline, &settings));
+    let count = |pick: &Pick| level.props().into_iter().filter(|&id| level.name(id) == Some(&pick.prefab)).count();
+    let counts = picks.iter().map(count).collect();
+    (level, counts)
+}
+
+#[test]
+fn a_rule_gives_an_entry_no_more_and_no_less_than_its_share_of_the_places() {
+    let mut level = PropSet::default();
+    level.insert(land(0.0));
+    let mut picks = [Pick::new("pine", 2.0), Pick::new("oak", 1.0), Pick::new("birch", 1.0)];
+    picks.iter().for_each(|pick| _ = level.insert_prefab(&pick.prefab, block(dvec3(0.5, 3.0, 0.5))));
+    let total: usize = planted(level.clone(), &picks).1.into_iter().sum();
+
+    picks[1].variation.slope_to = Some(30.0);
+    picks[2].clear_of = Some(("pine".to_owned(), 1.0).into());
+    let counts = planted(level.clone(), &picks).1;
+    assert_eq!(counts.iter().sum::<usize>(), total);
+    for (count, share) in counts.iter().zip([0.5, 0.25, 0.25]) {
+        assert!((*count as f64 / total as f64 - share).abs() < 0.06, "{counts:?}");
+    }
+
+    // Where an entry may not grow, the others have its places.
+    picks[1].variation.height_from = Some(100.0);
+    let counts = planted(level, &picks).1;
+    assert_eq!((counts[1], counts[0] + counts[2]), (0, total));
+}
+
+#[test]
+fn a_low_bush_that_is_bedded_in_a_steep_hill_is_no_finding_until_it_is_pushed_deeper() {
+    let (mut level, mut plant) = (PropSet::default(), Profile::default());
+    plant.kind = Some(Kind::Planted);
+    level.insert(land(4.0));
+    level.insert_prefab("bush", block(dvec3(1.2, 0.5, 1.2)).with_profile(plant));
+    let (mut level, counts) = planted(level, &[Pick::new("bush", 1.0)]);
+    let found = |level: &PropSet<u32>| -> Vec<u32> {
+        let findings = Audit::of(level, &Settings::default(), 1e-3).run();
+        findings.iter().map(|finding| finding.prop).filter(|&prop| level.name(prop).is_some()).collect()
+    };
+    assert!(counts[0] > 300, "{counts:?}");
+    assert_eq!(found(&level), []);
+
+    let last = level.props().into_iter().filter(|&id| level.name(id).is_some()).max().unwrap();
+    let pushed = level.prop(last).unwrap().shifted(&DAffine3::from_translation(DVec3::NEG_Y * 0.4));
+    level.insert(pushed);
+    let findings = Audit::of(&level, &Settings::default(), 1e-3).run();
+    assert!(findings.iter().any(|finding| finding.prop == last));
+}

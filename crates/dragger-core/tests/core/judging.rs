@@ -320,3 +320,22 @@ fn a_banner_hangs_just_above_the_floor_and_a_cabinet_does_not() {
     assert!(hangs(&[(dvec3(1.5, 3.0, 0.02), at(0.0, 1.7, 0.01)), (dvec3(1.5, 0.05, 0.3), at(0.0, 3.2, 0.15))]));
     assert!(!hangs(&[(dvec3(1.5, 3.0, 0.3), at(0.0, 1.7, 0.15))]));
 }
+
+#[test]
+fn a_prop_of_a_thousand_meshes_is_moved_clear_of_a_rail_as_one_mesh_is() {
+    let view =
+        View::looking_at(dvec3(0.0, 9.0, 0.01), DVec3::ZERO, Lens::Perspective { fov: 1.0 }, DVec2::new(1280.0, 720.0));
+    let mut settings = Settings::default();
+    (settings.grid_snap, settings.soft_snap) = (false, false);
+    let level = on_a_floor([block(1, dvec3(0.1, 1.0, 8.0), at(0.6, 0.5, 0.0))]);
+    let brick = |place: u32| at(f64::from(place % 10), f64::from(place / 100), f64::from(place / 10 % 10));
+    let scale = DAffine3::from_scale(DVec3::splat(0.1)) * at(-4.5, -4.5, -4.5);
+    let add = |stack: Prop<u32>, place: u32| stack.with_mesh(Mesh::cuboid(DVec3::ONE).into(), scale * brick(place));
+    for prop in [block(2, DVec3::ONE, DAffine3::IDENTITY), (0..1000).fold(Prop::new(2, DAffine3::IDENTITY), add)] {
+        let mut drag = Drag::hold_new(prop, &view);
+        let input = Input::new(view, view.project(dvec3(0.4, 0.0, 0.0)).unwrap() - drag.aim_offset());
+        let Placement { stands, pivot, .. } = *drag.update(&input, &settings, &level);
+        // The rail's face is at x = 0.55.
+        assert!(stands == Some(true) && (-0.05..0.051).contains(&pivot.x) && (pivot.y - 0.5).abs() < 1e-3, "{pivot}");
+    }
+}

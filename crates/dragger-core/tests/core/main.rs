@@ -1,0 +1,9 @@
+//! The core by itself. These tests are one program, so that its generic code is compiled once.
+
+mod furnishing;
+mod judging;
+mod laying;
+mod layouts;
+mod properties;
+mod supports;
+mod targets;
