@@ -37,6 +37,7 @@ fn commands_are_grey_until_enough_is_selected() -> Result<(), Error> {
         })
     };
     in_the_editor(CRATE, |driver| {
+        driver.play(r#"Click("DraggerArrange")"#)?;
         assert!(is_grey(driver, "Mirror")? && !is_grey(driver, "Furnish...")?);
         driver.play(r#"Select(["Crate"]), Wait(0.1)"#)?;
         assert!(!is_grey(driver, "Mirror")?);

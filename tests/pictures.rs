@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 
 fn scenario(folder: &Path, name: &str, steps: &str) -> PathBuf {
     let file = folder.join(name);
-    std::fs::write(&file, format!("(nodes: [{CRATE}, {SLAB}], {CAMERA}, steps: [{steps}])")).unwrap();
+    let text = format!("(nodes: [{CRATE}, {SLAB}], viewport: (640, 360), {CAMERA}, steps: [{steps}])");
+    std::fs::write(&file, text).unwrap();
     file
 }
 
@@ -17,7 +18,7 @@ fn middle_of(picture: &image::RgbImage, colour: [u8; 3]) -> DVec2 {
     let pixels =
         picture.enumerate_pixels().filter(|(_, _, pixel)| pixel.0 == colour).map(|(x, y, _)| dvec2(x.into(), y.into()));
     let (low, high) = pixels.fold((DVec2::MAX, DVec2::MIN), |(low, high), pixel| (low.min(pixel), high.max(pixel)));
-    low.midpoint(high) * 1280.0 / f64::from(picture.width())
+    low.midpoint(high) * 640.0 / f64::from(picture.width())
 }
 
 #[test]
@@ -31,7 +32,7 @@ fn a_failure_leaves_a_picture_of_both_poses_which_the_report_names() {
         dvec3(2.0, 8.0, 10.0),
         dvec3(2.0, 0.0, 0.0),
         Lens::Perspective { fov: 60_f64.to_radians() },
-        dvec2(1280.0, 720.0),
+        dvec2(640.0, 360.0),
     );
     for host in ["game", "editor"] {
         let failed = run(&file, &["--host", host, "--junit", report.to_str().unwrap()]);
@@ -44,7 +45,7 @@ fn a_failure_leaves_a_picture_of_both_poses_which_the_report_names() {
         );
         let picture = image::open(path).unwrap().to_rgb8();
         for (colour, point) in [([0, 200, 60], dvec3(4.0, 1.0, 1.0)), ([255, 30, 30], dvec3(0.0, 0.5, 0.0))] {
-            assert!(middle_of(&picture, colour).distance(view.project(point).unwrap()) < 8.0);
+            assert!(middle_of(&picture, colour).distance(view.project(point).unwrap()) < 4.0);
         }
         std::fs::remove_file(path).unwrap();
     }
@@ -53,7 +54,7 @@ fn a_failure_leaves_a_picture_of_both_poses_which_the_report_names() {
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn the_viewport_is_compared_with_a_stored_picture_which_a_flag_accepts() {
-    let (folder, desktop) = (tempfile::tempdir().unwrap(), Desktop::open("1400x900"));
+    let (folder, desktop) = (tempfile::tempdir().unwrap(), Desktop::open("800x600"));
     for host in ["game", "editor"] {
         let play = |steps: &str, flags: &[&str]| {
             let file = scenario(folder.path(), "look.ron", &steps.replace("HOST", host));

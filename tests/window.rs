@@ -1,6 +1,6 @@
 //! The real editor window, driven with xdotool.
 
-use crate::support::desktop::{Desktop, wait_for};
+use crate::support::desktop::{Desktop, draw_plainly, wait_for};
 use crate::support::{CRATE, SLAB, command, output, run, stage};
 use dragger_core::{Lens, View};
 use dragger_test::{Harness, Host, Report};
@@ -68,6 +68,7 @@ impl Session {
         )
         .unwrap();
 
+        draw_plainly(&project);
         let mut desktop = Desktop::open("1280x720");
         desktop.start(command().arg("edit").arg(project.join("data/level.rgs")));
         let mut last = None;
@@ -249,7 +250,7 @@ fn a_shown_scenario_saves_a_picture_at_each_snapshot() {
     std::fs::create_dir_all(&folder).unwrap();
     let steps = r#"Press(0.2, 1, -0.1), AimAt(4, 0.5, 1), Snapshot("held"), Release, Expect(node: "Crate", position: (4, 1, 1))"#;
     let text =
-        format!("(nodes: [{SLAB}, {CRATE}], viewport: (800, 450), {}, steps: [{steps}])", crate::support::CAMERA);
+        format!("(nodes: [{SLAB}, {CRATE}], viewport: (400, 240), {}, steps: [{steps}])", crate::support::CAMERA);
     std::fs::write(folder.join("a.ron"), text).unwrap();
     for host in ["game", "editor"] {
         output(desktop.on_display(
@@ -259,7 +260,7 @@ fn a_shown_scenario_saves_a_picture_at_each_snapshot() {
         let [held, end] =
             ["a-01-held.png", "a-02-end.png"].map(|name| image::open(folder.join(host).join(name)).unwrap().to_rgb8());
         let has_marker = |picture: &RgbImage| picture.pixels().filter(|pixel| pixel.0 == [255, 205, 60]).count() > 20;
-        assert!(held.width() >= 800 && has_marker(&held) && !has_marker(&end), "{host}");
+        assert!(held.width() >= 400 && has_marker(&held) && !has_marker(&end), "{host}");
     }
 }
 

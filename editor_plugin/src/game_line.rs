@@ -5,7 +5,6 @@ use crate::interaction_mode::DraggerMode;
 use dragger_fyrox::build::{BuildSite, Builder};
 use dragger_fyrox::internal::{CELL_PROPERTY, files_under, has_type};
 use fyrox::core::log::Log;
-
 use fyrox::scene::node::Node;
 use fyroxed_base::{Editor, Message};
 use std::path::{Path, PathBuf};

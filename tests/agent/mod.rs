@@ -2,7 +2,7 @@
 
 pub mod client;
 
-use crate::support::desktop::{Desktop, wait_for};
+use crate::support::desktop::{Desktop, draw_plainly, wait_for};
 use crate::support::{CAMERA, command, contents, output, pivot, places, run};
 use client::{Agent, project};
 use dragger_test::Report;
@@ -269,6 +269,7 @@ fn with_a_display_the_engine_draws_the_pictures_and_no_window_shows() {
 #[cfg_attr(not(target_os = "linux"), ignore = "needs Xvfb")]
 fn a_designer_undoes_a_whole_call_in_the_shared_window_and_loses_nothing_when_it_closes() {
     let (project, desktop) = (project(), Desktop::open("1280x720"));
+    draw_plainly(project.path());
     let data = tempfile::tempdir().unwrap();
     let mut command = Agent::command(project.path());
     let mut agent = Agent::start(desktop.on_display(command.arg("--show").env("XDG_DATA_HOME", data.path())));

@@ -1,30 +1,9 @@
-use super::{Page, files, pages, read};
-use crate::support::{command, copy_folder, output, repository, run, snippet};
+use super::{files, pages, read};
+use crate::support::{CodeBlock, code_blocks, command, copy_folder, output, repository, run, snippet};
 use dragger_fyrox::PreferencesFile;
 use dragger_fyrox::build::{SavedBuild, parse_save};
-use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
+
 use std::path::Path;
-
-struct Example {
-    language: String,
-    code: String,
-}
-
-fn examples(page: &Page) -> Vec<Example> {
-    let mut examples = Vec::new();
-    let mut open = None;
-    for event in page.events() {
-        match event {
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => {
-                open = Some(Example { language: language.into_string(), code: String::new() });
-            }
-            Event::Text(text) => open.iter_mut().for_each(|example| example.code.push_str(&text)),
-            Event::End(TagEnd::CodeBlock) => examples.extend(open.take()),
-            _ => {}
-        }
-    }
-    examples
-}
 
 /// Without its indents, and without the marks of a doc comment that holds an example.
 fn flat(code: &str) -> String {
@@ -38,7 +17,7 @@ fn every_rust_example_is_a_doc_test_or_quotes_code_that_is_compiled() {
     for page in pages() {
         let is_a_doc_test =
             read("src/manual.rs").contains(&format!("\"../{}\"", page.path.display()).replace('\\', "/"));
-        for example in examples(&page) {
+        for example in code_blocks(&page.text) {
             let is_quoted = || sources.iter().any(|source| source.contains(&flat(&example.code)));
             let is_checked = match &*example.language {
                 "rust" => is_a_doc_test || is_quoted(),
@@ -80,7 +59,8 @@ fn run_ron(code: &str, project: &Path) {
 
 #[test]
 fn every_ron_example_runs() {
-    let all: Vec<Example> = pages().iter().flat_map(examples).filter(|example| example.language == "ron").collect();
+    let blocks = pages().into_iter().flat_map(|page| code_blocks(&page.text));
+    let all: Vec<CodeBlock> = blocks.filter(|example| example.language == "ron").collect();
     assert!(all.len() > 5);
     for example in all {
         run_ron(&example.code, tempfile::tempdir().unwrap().path());

@@ -111,7 +111,7 @@ fn the_reference_is_as_the_code_has_it() {
         let text = read(&path);
         let (before, rest) = text.split_once(&start).unwrap();
         let fresh = format!("{before}{start}\n\n{wanted}\n{END}{}", rest.split_once(END).unwrap().1);
-        if std::env::var_os("DRAGGER_ACCEPT").is_some_and(|value| value == "1") {
+        if std::env::var_os(dragger_test::internal::ACCEPT).is_some_and(|value| value == "1") {
             std::fs::write(repository().join(path), fresh).unwrap();
         } else {
             assert!(text == fresh, "{path} is out of date. Run `DRAGGER_ACCEPT=1 scripts/test manual`.");

@@ -1,8 +1,10 @@
 //! A private X display with a window manager, and a mouse and keyboard for it.
 
+use fyrox::renderer::QualitySettings;
 use glam::DVec2;
 use image::RgbImage;
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
@@ -27,6 +29,13 @@ pub fn wait_for<T>(what: &str, mut poll: impl FnMut() -> Option<T>) -> T {
         assert!(start.elapsed() < Duration::from_secs(180), "gave up waiting for {what}");
         std::thread::sleep(Duration::from_millis(150));
     }
+}
+
+/// Has a project's editor do without the effects that take most of a software renderer's time.
+pub fn draw_plainly(project: &Path) {
+    let mut settings = dragger_test::internal::first_settings(false);
+    settings.graphics.quality = QualitySettings::low();
+    std::fs::write(project.join("settings.ron"), ron::to_string(&*settings).unwrap()).unwrap();
 }
 
 impl Desktop {
@@ -81,11 +90,8 @@ impl Desktop {
     }
 
     pub fn screenshot(&self) -> RgbImage {
-        let png = self
-            .on_display(Command::new("import").args(["-window", "root", "-silent", "png24:-"]))
-            .output()
-            .unwrap()
-            .stdout;
+        let words = "-window root -silent -define png:compression-level=0 -define png:compression-filter=0 png24:-";
+        let png = self.on_display(Command::new("import").args(words.split(' '))).output().unwrap().stdout;
         image::load_from_memory(&png).unwrap().to_rgb8()
     }
 

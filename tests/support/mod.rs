@@ -3,6 +3,7 @@ pub mod judge;
 
 use dragger_test::{Driver, Error, Harness, Host, Report, Scenario};
 use fyroxed_base::Message;
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -103,11 +104,31 @@ pub fn copy_folder(from: &Path, to: &Path) {
     }
 }
 
+pub struct CodeBlock {
+    pub language: String,
+    pub code: String,
+}
+
+pub fn code_blocks(markdown: &str) -> Vec<CodeBlock> {
+    let mut blocks = Vec::new();
+    let mut open = None;
+    for event in Parser::new(markdown) {
+        match event {
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => {
+                open = Some(CodeBlock { language: language.into_string(), code: String::new() });
+            }
+            Event::Text(text) => open.iter_mut().for_each(|block| block.code.push_str(&text)),
+            Event::End(TagEnd::CodeBlock) => blocks.extend(open.take()),
+            _ => {}
+        }
+    }
+    blocks
+}
+
 /// The first block of code on a page of the manual that has `part` in it.
 pub fn snippet(page: &str, part: &str) -> String {
     let page = std::fs::read_to_string(repository().join(page)).unwrap();
-    let block = page.split("```").skip(1).step_by(2).find(|block| block.contains(part)).unwrap();
-    block.split_once('\n').unwrap().1.to_owned()
+    code_blocks(&page).into_iter().map(|block| block.code).find(|code| code.contains(part)).unwrap()
 }
 
 /// Where the nodes are whose names start so and whose parents' names pass, in the order of their places.

@@ -5,7 +5,6 @@ use super::widgets;
 use dragger_core::internal::{Field, Value};
 use fyrox::core::pool::Handle;
 use fyrox::gui::message::UiMessage;
-
 use fyrox::gui::{BuildContext, UiNode, UserInterface};
 
 pub struct Form<T: 'static> {

@@ -85,6 +85,11 @@ impl ArrangeMenu {
         item
     }
 
+    /// Whether either of the two menus is open.
+    pub fn is_in_view(&self, ui: &UserInterface) -> bool {
+        self.items.iter().any(|(item, _)| widgets::is_in_view(item.to_base(), ui))
+    }
+
     pub fn show(&self, keys: &Keys, layout: &KeyboardLayout, ui: &UserInterface) {
         for &(text, action) in &self.keys {
             ui.send(text, TextMessage::Text(layout.relabel(&keys.get(action).to_string())));

@@ -53,8 +53,8 @@ pub struct Panel {
     recipe: RecipeDialog,
     window: SettingsWindow,
     shown: Option<Shown>,
-    /// The commands that are not grey.
-    startable: Option<Vec<Action>>,
+    /// The commands that are not grey in the lists of commands. `None` while those lists are out of date.
+    listed: Option<Vec<Action>>,
     /// The layout that its page was last brought forward for.
     revealed: Option<Handle<Node>>,
     pub layout: KeyboardLayout,
@@ -86,7 +86,7 @@ impl Panel {
             recipe: RecipeDialog::default(),
             window,
             shown: None,
-            startable: None,
+            listed: None,
             revealed: None,
             layout: KeyboardLayout::default(),
         }
@@ -115,8 +115,8 @@ impl Panel {
             self.window.layout.outdate();
             let ui = editor.engine.user_interfaces.first();
             self.toolbar.show(&preferences.settings, active, ui);
-            self.window.show(preferences, &self.layout, ui);
-            self.menu.show(&preferences.keys, &self.layout, ui);
+            self.window.show(preferences, ui);
+            self.listed = None;
             let tool = active.then_some(kind);
             self.toolbar.tools.show(tool, ui);
             // The eyedropper takes up a tool too.
@@ -130,12 +130,25 @@ impl Panel {
         self.sync_layout(preferences, shelf, editor);
         self.window.palette.update(editor);
         self.window.profile.update(preferences, editor);
+        self.sync_lists(preferences, editor);
+    }
+
+    /// The menu and the page of keys take hundreds of messages, and every click changes them. So they wait until they are seen.
+    fn sync_lists(&mut self, preferences: &Preferences, editor: &Editor) {
+        let (ui, keys) = (editor.engine.user_interfaces.first(), &self.window.keys);
+        if !self.menu.is_in_view(ui) && !widgets::is_in_view(keys.root, ui) {
+            return;
+        }
+        if self.listed.is_none() {
+            self.menu.show(&preferences.keys, &self.layout, ui);
+            keys.show(&preferences.keys, &self.layout, ui);
+        }
         let selected = viewport::selected_nodes(editor).len();
         let startable = DraggerMode::of(editor).map(|mode| mode.dragger.startable(selected)).unwrap_or_default();
-        if self.startable.as_ref() != Some(&startable) {
-            self.menu.enable(&startable, editor.engine.user_interfaces.first());
-            self.window.keys.enable(&startable, editor.engine.user_interfaces.first());
-            self.startable = Some(startable);
+        if self.listed.as_ref() != Some(&startable) {
+            self.menu.enable(&startable, ui);
+            keys.enable(&startable, ui);
+            self.listed = Some(startable);
         }
     }
 

@@ -12,15 +12,14 @@ use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
 use fyrox::gui::button::{Button, ButtonMessage};
 use fyrox::gui::message::UiMessage;
-use fyrox::scene::node::Node;
-use std::path::PathBuf;
-
 use fyrox::gui::text::TextMessage;
 use fyrox::gui::text_box::{TextBox, TextBoxBuilder};
 use fyrox::gui::widget::WidgetMessage;
 use fyrox::gui::{BuildContext, UiNode, VerticalAlignment};
 use fyrox::scene::Scene;
+use fyrox::scene::node::Node;
 use fyroxed_base::Editor;
+use std::path::PathBuf;
 
 /// Of a larger selection, the rest show only what has been set on them.
 const MOST_MEASURED: usize = 200;

@@ -8,7 +8,6 @@ use dragger_fyrox::recipe::{LoadedRecipe, RecipeFile};
 use dragger_fyrox::{FileError, Preferences};
 use fyrox::asset::manager::ResourceManager;
 use fyrox::core::futures::executor::block_on;
-
 use fyrox::core::pool::Handle;
 use fyrox::gui::UiNode;
 use fyrox::gui::button::{Button, ButtonMessage};

@@ -6,7 +6,6 @@ use dragger_fyrox::{Preferences, Preset, Settings, ToolKind};
 use fyrox::core::pool::Handle;
 use fyrox::gui::dropdown_list::DropdownListMessage;
 use fyrox::gui::message::UiMessage;
-
 use fyrox::gui::{BuildContext, UiNode, UserInterface};
 
 pub struct SettingsPage {

@@ -1,6 +1,7 @@
 //! Small widgets in the editor's look.
 
 use fyrox::core::pool::Handle;
+use fyrox::graph::SceneGraph;
 use fyrox::gui::border::BorderBuilder;
 use fyrox::gui::button::{Button, ButtonBuilder};
 use fyrox::gui::dropdown_list::DropdownListBuilder;
@@ -8,7 +9,6 @@ use fyrox::gui::file_browser::{FileSelector, FileSelectorBuilder, FileType, Path
 use fyrox::gui::formatted_text::WrapMode;
 use fyrox::gui::grid::{Column, GridBuilder, Row};
 use fyrox::gui::numeric::{NumericUpDown, NumericUpDownBuilder};
-
 use fyrox::gui::searchbar::SearchBarBuilder;
 use fyrox::gui::stack_panel::StackPanelBuilder;
 use fyrox::gui::style::Style;
@@ -92,6 +92,10 @@ pub fn dropdown(ctx: &mut BuildContext, name: &str, labels: impl IntoIterator<It
 /// Widgets one above another.
 pub fn stack(ctx: &mut BuildContext, rows: impl IntoIterator<Item = Handle<UiNode>>) -> Handle<UiNode> {
     StackPanelBuilder::new(WidgetBuilder::new().with_children(rows)).build(ctx).to_base()
+}
+
+pub fn is_in_view(widget: Handle<UiNode>, ui: &UserInterface) -> bool {
+    ui.try_get_node(widget).is_ok_and(|widget| widget.is_globally_visible())
 }
 
 /// A widget that is off is grey, and takes no clicks.

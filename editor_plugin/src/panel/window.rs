@@ -113,10 +113,9 @@ impl SettingsWindow {
         }
     }
 
-    pub fn show(&mut self, preferences: &Preferences, layout: &KeyboardLayout, ui: &UserInterface) {
+    pub fn show(&mut self, preferences: &Preferences, ui: &UserInterface) {
         self.profile.is_stale = true;
         self.settings.show(&preferences.settings, ui);
-        self.keys.show(&preferences.keys, layout, ui);
     }
 
     /// Acts on a message, and says whether it was an edit of the preferences.

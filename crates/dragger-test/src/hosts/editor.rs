@@ -33,13 +33,16 @@ use std::path::Path;
 
 /// The menu, the title, the toolbars and the tabs round the viewport, with some to spare.
 const CHROME: DVec2 = DVec2::new(40.0, 150.0);
+/// In a smaller window, the toolbars wrap and leave the viewport no room.
+const SMALLEST_VIEWPORT: DVec2 = DVec2::new(640.0, 360.0);
 
 pub fn run(setup: Setup, jobs: JobQueue) -> Result<(), Error> {
     let event_loop = setup.event_loop()?;
     let (viewport, needs_window) = (DVec2::from(setup.scenario.viewport), event_loop.is_some());
     let is_shared = setup.window == Window::Shared;
     // The stock layout gives the viewport under half of the width and three quarters of the height.
-    let size = vector2(if needs_window { viewport + CHROME } else { (viewport + CHROME) / DVec2::new(0.48, 0.72) });
+    let room = viewport.max(SMALLEST_VIEWPORT) + CHROME;
+    let size = vector2(if needs_window { room } else { room / DVec2::new(0.48, 0.72) });
     let startup = StartupData { working_directory: Default::default(), scenes: Vec::new(), named_objects: false };
     let mut editor =
         Editor::new_with_settings(Some(startup), if is_shared { first_settings(false) } else { settings(size) });

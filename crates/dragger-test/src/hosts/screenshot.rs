@@ -1,16 +1,15 @@
 use super::RunningHost;
 use crate::error::Error;
-use fyrox::graph::SceneGraph;
-use fyrox::scene::camera::Camera;
-use fyrox::scene::graph::Graph;
-use fyrox::scene::node::Node;
-
 use fyrox::core::color::Color;
 use fyrox::core::pool::Handle;
 use fyrox::engine::GraphicsContext;
+use fyrox::graph::SceneGraph;
 use fyrox::graphics::framebuffer::ReadTarget;
 use fyrox::renderer::ui_renderer::UiRenderInfo;
 use fyrox::resource::texture::{TextureResource, TextureResourceExtension};
+use fyrox::scene::camera::Camera;
+use fyrox::scene::graph::Graph;
+use fyrox::scene::node::Node;
 use image::{DynamicImage, RgbImage, RgbaImage};
 use std::path::Path;
 

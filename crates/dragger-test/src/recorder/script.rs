@@ -6,9 +6,7 @@ use crate::transcript::{Transcript, one_line, step_text};
 use dragger_core::Ray;
 use dragger_fyrox::internal::{Keyboard, write_atomically};
 use dragger_fyrox::{Action, Key, Keys, View};
-
 use fyrox::gui::message::{ButtonState, KeyCode, KeyboardModifiers};
-
 use glam::{DVec2, DVec3};
 use std::path::{Path, PathBuf};
 

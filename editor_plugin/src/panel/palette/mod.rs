@@ -24,12 +24,11 @@ use fyrox::gui::border::BorderBuilder;
 use fyrox::gui::button::{Button, ButtonMessage};
 use fyrox::gui::grid::{Column, GridBuilder, GridMessage, Row};
 use fyrox::gui::message::UiMessage;
-use fyrox::gui::text::TextMessage;
-
 use fyrox::gui::scroll_viewer::ScrollViewerBuilder;
 use fyrox::gui::searchbar::SearchBarMessage;
 use fyrox::gui::style::Style;
 use fyrox::gui::style::resource::StyleResourceExt;
+use fyrox::gui::text::TextMessage;
 use fyrox::gui::widget::{WidgetBuilder, WidgetMessage};
 use fyrox::gui::{BuildContext, Thickness, UiNode};
 use fyroxed_base::Editor;

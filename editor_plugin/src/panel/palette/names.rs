@@ -8,7 +8,6 @@ use fyrox::gui::button::{Button, ButtonContent, ButtonMessage};
 use fyrox::gui::dropdown_list::DropdownListMessage;
 use fyrox::gui::message::UiMessage;
 use fyrox::gui::text::TextMessage;
-
 use fyrox::gui::widget::WidgetMessage;
 use fyrox::gui::{BuildContext, UiNode, UserInterface};
 

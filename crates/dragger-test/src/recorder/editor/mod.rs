@@ -55,7 +55,13 @@ impl RecorderPlugin {
         let State::On(recording) = std::mem::replace(&mut self.state, next) else { return };
         match recording.save(editor) {
             Ok(Some(path)) => {
-                Log::info(format!("The recording is saved. Replay it with: dragger run {}", path.display()))
+                Log::info(format!("The recording is saved. Replay it with: dragger run {}", path.display()));
+                if matches!(self.state, State::Off) {
+                    DraggerPlugin::edit(editor, |dragger, _| {
+                        dragger.warn(&format!("Saved as {}", path.display()));
+                        None
+                    });
+                }
             }
             Ok(None) => {}
             Err(error) => self.fail(editor, "The recording cannot be saved", &error),
