@@ -71,6 +71,6 @@ fn every_page_is_in_the_contents_and_every_picture_is_shown() {
     assert_eq!(chapters.collect::<BTreeSet<PathBuf>>(), targets(contents));
 
     let shown: BTreeSet<PathBuf> = pages.iter().flat_map(targets).collect();
-    let pictures = ["png", "gif"].into_iter().flat_map(|extension| files("docs", extension));
+    let pictures = ["png", "gif", "svg"].into_iter().flat_map(|extension| files("docs", extension));
     assert_eq!(pictures.filter(|picture| !shown.contains(picture)).collect::<Vec<PathBuf>>(), [] as [PathBuf; 0]);
 }

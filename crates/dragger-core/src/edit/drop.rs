@@ -4,7 +4,7 @@ use crate::level::surface_frame::round_to_grid;
 use crate::level::{Contact, Draft, Level, MeasuredProp, Placement, Plan, RestOn, Scene, Settings, Step, World};
 use crate::place::steadied;
 use crate::support::fall::Sweep;
-use crate::support::ground::bed_depth;
+use crate::support::ground::{bed_depth, is_over_a_floor};
 use glam::{DAffine3, DQuat, DVec3};
 
 /// Each root falls straight onto what is under it, the lowest first, or comes up out of what it is sunk in.
@@ -43,7 +43,7 @@ fn dropped<S: Scene>(
     let contact = Contact { target, point: measured.standing_point() + DVec3::Y * landing, normal: DVec3::Y };
     let (mut offset, mut verdict) = (DVec3::Y * rise, None);
     let landed = measured.body.pivot + DVec3::Y * if measured.is_bedded() { landing } else { rise };
-    if measured.is_bedded() {
+    if measured.is_bedded() && !is_over_a_floor(measured, measured.footing.side, &contact, &world) {
         offset.y -= bed_depth(measured, measured.footing.side, DQuat::IDENTITY, landed, target, &world);
     } else if let Some(mut steady) = steadied(measured, contact, landed, &world) {
         if steady.pivot != landed {

@@ -85,7 +85,12 @@ impl<Id: Identity> Placer<Id> {
             ..self.settings
         };
         let heading = wish.heading.unwrap_or(0.0);
-        let controls = Controls { laying_out: true, keep_orientation: wish.heading.is_none(), ..Controls::default() };
+        let controls = Controls {
+            laying_out: true,
+            beds_in_floors: true,
+            keep_orientation: wish.heading.is_none(),
+            ..Controls::default()
+        };
         let placement = Site { heading, ..Site::on(wish.point, surface.up) }
             .rest(&measured, &controls, &settings, &ground)
             .ok_or_else(|| miss(Refusal::Unsupported, None))?;

@@ -22,6 +22,8 @@ pub struct Controls {
     pub keep_orientation: bool,
     /// The pose only lays out props that then rest one by one, so it need not stand.
     pub laying_out: bool,
+    /// A bedded prop sinks into a level floor too, as a fence does that steps off a kerb.
+    pub(crate) beds_in_floors: bool,
     /// The most [effort](crate::geometry::Effort) that a search for a better pose may take.
     pub effort: u32,
 }
@@ -39,6 +41,7 @@ impl Default for Controls {
             invert_snap: false,
             keep_orientation: false,
             laying_out: false,
+            beds_in_floors: false,
             effort: ONCE,
         }
     }

@@ -40,6 +40,8 @@ pub(super) struct Seat<Id> {
     pub aimed_at_top: bool,
     /// It is taken to be level, because nothing stood on it as it is.
     pub is_levelled: bool,
+    /// It is a bedded prop on a floor, where it is not sunk.
+    pub is_unbedded: bool,
     /// The wall that it stands at the foot of, and the way out from that.
     pub wall: Option<Id>,
     pub against: Option<DVec3>,
@@ -89,7 +91,7 @@ impl<S: Scene> Solver<'_, S> {
         let seat = self.seat(surface, matches!(landing, Landing::Solid(hit) if hit.normal.y > LOOKS_UP));
         let (surface, turned) = (&seat.surface, Turned::new(measured, seat.turn));
         // A bedded prop goes straight down onto the hit.
-        let normal = if self.is_bedded_in(surface) { DVec3::Y } else { surface.contact.normal };
+        let normal = if self.is_bedded_in(&seat) { DVec3::Y } else { surface.contact.normal };
         let rest = Rest::new(self.world, &measured.body, &turned, Contact { normal, ..surface.contact });
         let flush = |pivot: DVec3| {
             seat.against
@@ -130,7 +132,7 @@ impl<S: Scene> Solver<'_, S> {
     /// The placement at a spot, as deep in the surface as the prop's profile puts it.
     pub(super) fn seated(&self, seat: &Seat<S::Id>, turned: &Turned, mut snapped: Snapped<S::Id>) -> Placement<S::Id> {
         let (measured, contact) = (self.measured, seat.surface.contact);
-        if self.is_bedded_in(&seat.surface) {
+        if self.is_bedded_in(seat) {
             snapped.pivot.y -=
                 bed_depth(measured, turned.side, turned.rotation, snapped.pivot, contact.target, self.world);
         }
@@ -138,8 +140,14 @@ impl<S: Scene> Solver<'_, S> {
         Placement { contact: Some(contact), hanging: seat.turn.hanging, ..placement(measured, turned, snapped) }
     }
 
-    fn is_bedded_in(&self, surface: &Surface<S::Id>) -> bool {
-        self.measured.is_bedded() && surface.contact.normal.y > 0.0 && !is_wall(surface.contact.normal)
+    fn is_bedded_in(&self, seat: &Seat<S::Id>) -> bool {
+        let normal = seat.surface.contact.normal;
+        self.measured.is_bedded() && !seat.is_unbedded && normal.y > 0.0 && !is_wall(normal)
+    }
+
+    /// Whether its profile is about to set it into the surface.
+    pub(super) fn is_embedded_in(&self, seat: &Seat<S::Id>) -> bool {
+        if seat.is_unbedded { self.measured.sink() != 0.0 } else { self.measured.is_embedded() }
     }
 
     /// Upright, with its foot over the hit and its pivot at the hit's height, on the grid.

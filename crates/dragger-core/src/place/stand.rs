@@ -117,8 +117,7 @@ impl<S: Scene> Solver<'_, S> {
     /// It may be inside its target only if its profile says so, and inside other things only if overlap is allowed.
     fn minds(&self, seat: &Seat<S::Id>) -> impl Fn(&Solid<S::Id>) -> bool + use<S> {
         let (target, wall) = (seat.surface.contact.target, seat.wall);
-        let (is_embedded, minds_others) =
-            (self.measured.is_embedded(), self.controls.minds_others(&self.world.settings));
+        let (is_embedded, minds_others) = (self.is_embedded_in(seat), self.controls.minds_others(&self.world.settings));
         move |solid| match solid.prop() {
             prop if target == Target::Prop(prop) => !is_embedded,
             prop => minds_others || wall == Some(prop),
@@ -137,7 +136,7 @@ impl<S: Scene> Solver<'_, S> {
         let (measured, Contact { point, normal, .. }) = (self.measured, rest.contact);
         let leans = (seat.turn.rotation * measured.body.up(seat.turn.side)).dot(normal) > 1.0 - NOISE;
         let is_kept_upright = !leans && normal != DVec3::Y && self.is_even(rest);
-        let must_balance = normal.y > 0.0 && !is_wall(normal) && !is_kept_upright && !measured.is_embedded();
+        let must_balance = normal.y > 0.0 && !is_wall(normal) && !is_kept_upright && !self.is_embedded_in(seat);
         // A prop that lies level comes to rest on the plane, but one that leans could pass through it.
         let is_a_floor = |height: &f64| {
             let (down, reaches_below) = (Ray::new(point + DVec3::Y * CONTACT, DVec3::NEG_Y), |solid: &Solid<S::Id>| {
@@ -158,7 +157,7 @@ impl<S: Scene> Solver<'_, S> {
             start,
             nearness: NEAR.max(by_size).max(by_grid),
             minds,
-            floor: floor.filter(|_| !measured.is_embedded()),
+            floor: floor.filter(|_| !self.is_embedded_in(seat)),
             must_balance,
             shuns_brinks: false,
         }

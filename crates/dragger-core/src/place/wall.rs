@@ -11,6 +11,7 @@ use crate::geometry::tolerance::{AGAINST, CONTACT};
 use crate::level::body::Side;
 use crate::level::{Contact, RestOn, Scene, Target, Turn, Turned};
 use crate::support::Judge;
+use crate::support::ground::is_over_a_floor;
 use glam::DVec3;
 
 /// A floor reaches at least this far from its wall, in metres. A skirting board or a brick does not.
@@ -21,7 +22,21 @@ impl<S: Scene> Solver<'_, S> {
     pub(super) fn seat(&self, surface: Surface<S::Id>, top: bool) -> Seat<S::Id> {
         let on = |surface: Surface<S::Id>| {
             let turn = turn::on_surface(self.measured, &surface, self.controls, &self.world.settings);
-            Seat { surface, turn, aimed_at_top: top, is_levelled: false, wall: None, floor: None, against: None }
+            let is_unbedded = self.measured.is_bedded()
+                && !self.controls.beds_in_floors
+                && surface.contact.normal.y > 0.0
+                && !is_wall(surface.contact.normal)
+                && is_over_a_floor(self.measured, turn.side, &surface.contact, self.world);
+            Seat {
+                surface,
+                turn,
+                is_unbedded,
+                aimed_at_top: top,
+                is_levelled: false,
+                wall: None,
+                floor: None,
+                against: None,
+            }
         };
         let (seat, Contact { target, point, normal }) = (on(surface), surface.contact);
         let Target::Prop(wall) = target else { return seat };

@@ -7,6 +7,7 @@ use crate::geometry::contacts::{Contacts, cuts, footprint};
 use crate::geometry::crossing::first_crossing;
 use crate::geometry::tolerance::{CONTACT, NOISE, NOISE_ANGLE};
 use crate::geometry::{Bounds, Hit, Mesh, Placed, Ray};
+use crate::level::body::Side;
 use crate::level::{Contact, Scene, Target};
 use glam::{DAffine3, DMat3, DQuat, DVec2, DVec3, Vec3Swizzles};
 use std::sync::LazyLock;
@@ -23,9 +24,11 @@ const SAFE: f64 = 0.2;
 static CUBE: LazyLock<Mesh> = LazyLock::new(|| Mesh::cuboid(DVec3::ONE));
 
 impl<'a, S: Scene> Judge<'a, S> {
-    /// Its centre of mass, from its pivot.
+    /// What it balances by, from its pivot. That is its centre of mass, but a tree that leans is held by its foot.
     pub fn centre(&self) -> DVec3 {
-        self.turned.rotation * self.measured.hull().centre
+        let Self { measured, turned, .. } = self;
+        let is_rooted = measured.is_bedded() && turned.side == Side::BOTTOM;
+        turned.rotation * if is_rooted { measured.foot(turned.side) } else { measured.hull().centre }
     }
 
     /// The margin of balance at which it looks safe. A round bottom has none to spare.

@@ -1,11 +1,13 @@
 //! The lie of the land beneath a prop.
 
 use crate::geometry::rotation::basis;
+use crate::geometry::tolerance::{CONTACT, NOISE_ANGLE};
 use crate::geometry::triangle::{self, Triangle};
 use crate::geometry::{Bounds, Ray, Solid};
 use crate::level::body::Side;
 use crate::level::{Contact, MeasuredProp, Scene, Target, World};
 use glam::{DQuat, DVec3};
+use std::f64::consts::FRAC_PI_4;
 
 /// A mesh that is this many metres across both ways is landscape, as terrain is.
 const LAND: f64 = 8.0;
@@ -18,13 +20,34 @@ pub fn is_as_large_as_land(bounds: &Bounds) -> bool {
 pub fn is_even<S: Scene>(&Contact { point, normal, target }: &Contact<S::Id>, width: f64, world: &World<S>) -> bool {
     let (along, slack) = (basis(normal, DVec3::X), 0.1 * width);
     let is_there = |eighths: &u8| {
-        let (x, y) = (f64::from(*eighths) * std::f64::consts::FRAC_PI_4).sin_cos();
+        let (x, y) = (f64::from(*eighths) * FRAC_PI_4).sin_cos();
         let from = point + along * DVec3::new(x * 0.5 * width, y * 0.5 * width, slack);
         let hit = world.cast_ray(&Ray::new(from, -normal), 2.0 * slack, |solid| target == Target::Prop(solid.prop()));
         hit.is_some_and(|hit| hit.normal.dot(normal) > 0.95)
     };
     // At a ramp's edge, half are over nothing.
     target == Target::Ground || (0..8).filter(is_there).count() >= 5
+}
+
+/// Whether a bedded prop's base is over a level floor. It stands on that as any prop does,
+/// or it would sink through the floor wherever it overhangs a hole or an edge.
+pub fn is_over_a_floor<S: Scene>(
+    measured: &MeasuredProp<S::Id>,
+    side: Side,
+    &Contact { point, target, .. }: &Contact<S::Id>,
+    world: &World<S>,
+) -> bool {
+    let foot = measured.foot(side);
+    let radius = measured.base(side).iter().map(|corner| corner.distance(foot)).fold(CONTACT, f64::max);
+    let is_level_at = |offset: DVec3| {
+        let down = Ray::new(point + (offset + DVec3::Y) * radius, DVec3::NEG_Y);
+        let hit = world.cast_ray(&down, 2.0 * radius, |solid| target == Target::Prop(solid.prop()))?;
+        Some(hit.normal.y > NOISE_ANGLE.cos() && !hit.solid.is_terrain())
+    };
+    let ring = (0..8).map(|eighths| DQuat::from_rotation_y(f64::from(eighths) * FRAC_PI_4) * DVec3::X * 0.7);
+    let samples: Vec<bool> = ring.chain([DVec3::ZERO]).filter_map(is_level_at).collect();
+    // At a floor's edge, many are on its bevel.
+    3 * samples.iter().filter(|is_level| **is_level).count() > samples.len()
 }
 
 /// How far a bedded prop must sink for no daylight to show beneath its base. It is negative if it is deeper already.

@@ -128,10 +128,21 @@ fn walls_of<Id: Identity>(level: &dyn Level<Id = Id>) -> FxHashMap<Id, Bounds> {
         let role = prop.profile.role.unwrap_or_else(|| {
             *guesses.entry((parts, (bounds.size() * 100.0).as_i64vec3().to_array())).or_insert_with(guess)
         });
-        (role.is_walling() || (role == Role::Post && prop.is_kit())).then_some((id, bounds))
+        (role.is_walling() || (role == Role::Post && (prop.is_kit() || bears_a_roof(level, bounds))))
+            .then_some((id, bounds))
     };
     let is_a_node = |id: &Id| level.cells().is_none_or(|cells| cells.member(*id).is_none());
     level.props().into_iter().filter(is_a_node).filter_map(&mut wall).collect()
+}
+
+/// A post with something wide on it is part of a building, even when the walls have gone.
+fn bears_a_roof<Id: Identity>(level: &dyn Level<Id = Id>, post: Bounds) -> bool {
+    let (top, mut is_borne) = (Bounds { min: post.min.with_y(post.max.y), max: post.max }, false);
+    level.visit_props(&top.grown(AGAINST), &mut |id| {
+        let other = level.bounds(id);
+        is_borne |= other.min.y >= post.max.y - LEEWAY * post.size().y && other.size().xz().min_element() >= 1.0;
+    });
+    is_borne
 }
 
 /// A wall that was made for its place may be of any length, and at any angle.

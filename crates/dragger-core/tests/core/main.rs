@@ -1,5 +1,6 @@
 //! The core by itself. These tests are one program, so that its generic code is compiled once.
 
+mod cutaway;
 mod furnishing;
 mod judging;
 mod laying;

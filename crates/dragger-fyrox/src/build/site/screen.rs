@@ -92,6 +92,11 @@ impl Screen {
             state.hints.extend(site.menu.hints(&site.build));
         }
         let menu_height = site.menu.layout.as_ref().map_or(0.0, |layout| size.y - layout.panel.min.y);
+        for marker in [&mut state.snap_point, &mut state.snapped_to] {
+            marker.take_if(|at| {
+                site.menu.layout.as_ref().is_some_and(|layout| layout.panel.contains(*at * scale_factor))
+            });
+        }
         self.hud.keep_above(ui, (menu_height / scale_factor) as f32);
         self.hud.show(ui, state);
     }
