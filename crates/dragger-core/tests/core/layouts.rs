@@ -313,7 +313,7 @@ fn a_rule_gives_an_entry_no_more_and_no_less_than_its_share_of_the_places() {
     let mut level = PropSet::default();
     level.insert(land(0.0));
     let mut picks = [Pick::new("pine", 2.0), Pick::new("oak", 1.0), Pick::new("birch", 1.0)];
-    picks.iter().for_each(|pick| _ = level.insert_prefab(&pick.prefab, block(dvec3(0.5, 3.0, 0.5))));
+    picks.iter().for_each(|pick| level.insert_prefab(&pick.prefab, block(dvec3(0.5, 3.0, 0.5))));
     let total: usize = planted(level.clone(), &picks).1.into_iter().sum();
 
     picks[1].variation.slope_to = Some(30.0);
