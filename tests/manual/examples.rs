@@ -2,7 +2,6 @@ use super::{files, pages, read};
 use crate::support::{CodeBlock, code_blocks, command, copy_folder, output, repository, run, snippet};
 use dragger_fyrox::PreferencesFile;
 use dragger_fyrox::build::{SavedBuild, parse_save};
-
 use std::path::Path;
 
 /// Without its indents, and without the marks of a doc comment that holds an example.

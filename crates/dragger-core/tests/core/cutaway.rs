@@ -1,12 +1,8 @@
 //! What a cutaway takes for a building.
 
-use dragger_core::glam::{DAffine3, DVec3, dvec3};
-use dragger_core::{Cutaway, Mesh, Profile, Prop, PropSet, Role};
-
-fn block(id: u32, size: DVec3, middle: DVec3) -> Prop<u32> {
-    let place = DAffine3::from_translation(middle);
-    Prop::new(id, place).with_mesh(Mesh::cuboid(size).into(), place)
-}
+use crate::shapes::block_at;
+use dragger_core::glam::{DVec3, dvec3};
+use dragger_core::{Cutaway, Profile, PropSet, Role};
 
 #[test]
 fn a_roof_on_posts_is_hidden_and_a_lamp_on_a_post_is_not() {
@@ -15,10 +11,10 @@ fn a_roof_on_posts_is_hidden_and_a_lamp_on_a_post_is_not() {
     let (mut level, mut post) = (PropSet::default(), Profile::default());
     post.role = Some(Role::Post);
     for (id, x) in [(0, -1.0), (1, 1.0), (2, 8.0)] {
-        level.insert(block(id, dvec3(0.2, 2.6, 0.2), dvec3(x, 1.3, 0.0)).with_profile(post));
+        level.insert(block_at(id, dvec3(0.2, 2.6, 0.2), dvec3(x, 1.3, 0.0)).with_profile(post));
     }
-    level.insert(block(ROOF, dvec3(2.4, 0.2, 2.0), dvec3(0.0, 2.7, 0.0)));
-    level.insert(block(LAMP, DVec3::splat(0.3), dvec3(8.0, 2.75, 0.0)));
+    level.insert(block_at(ROOF, dvec3(2.4, 0.2, 2.0), dvec3(0.0, 2.7, 0.0)));
+    level.insert(block_at(LAMP, DVec3::splat(0.3), dvec3(8.0, 2.75, 0.0)));
     let cutaway = Cutaway::of(&level, 0);
     assert!(cutaway.above().contains(&ROOF) && cutaway.above().iter().all(|&id| id == ROOF), "{cutaway:?}");
 }

@@ -1,5 +1,6 @@
 //! What any tool places with no warning stands for the audit too, and for a judge that shares no code with either.
 
+use crate::shapes::block;
 use dragger_core::glam::{DAffine3, DQuat, DVec2, DVec3, Vec2, Vec3, Vec3Swizzles, dvec3};
 use dragger_core::*;
 use parry3d::math::Pose as At;
@@ -33,10 +34,6 @@ enum Work {
     Turn,
     Tip,
     Tilt,
-}
-
-fn block(id: u32, size: DVec3, place: DAffine3) -> Prop<u32> {
-    Prop::new(id, place).with_mesh(Mesh::cuboid(size).into(), place)
 }
 
 impl Land {
@@ -280,12 +277,19 @@ fn what_holds_a_prop_follows_the_level() {
     assert_eq!(holders(&level), []);
 }
 
-#[test]
-fn a_slow_drag_passes_a_sliver_and_stops_on_what_is_wider() {
-    let view =
-        View::looking_at(dvec3(0.0, 6.0, 0.01), DVec3::ZERO, Lens::Perspective { fov: 1.0 }, DVec2::new(1280.0, 720.0));
+fn from_above(height: f64) -> View {
+    View::looking_at(dvec3(0.0, height, 0.01), DVec3::ZERO, Lens::Perspective { fov: 1.0 }, DVec2::new(1280.0, 720.0))
+}
+
+fn no_snapping() -> Settings {
     let mut settings = Settings::default();
     (settings.grid_snap, settings.soft_snap) = (false, false);
+    settings
+}
+
+#[test]
+fn a_slow_drag_passes_a_sliver_and_stops_on_what_is_wider() {
+    let (view, settings) = (from_above(6.0), no_snapping());
     // The pointer crosses a ridge of steep facets, which would tip the coaster over.
     let tips = |width: f64| {
         let ridge = at(0.0, 0.0, 0.0) * DAffine3::from_rotation_z(0.6);
@@ -323,10 +327,7 @@ fn a_banner_hangs_just_above_the_floor_and_a_cabinet_does_not() {
 
 #[test]
 fn a_prop_of_a_thousand_meshes_is_moved_clear_of_a_rail_as_one_mesh_is() {
-    let view =
-        View::looking_at(dvec3(0.0, 9.0, 0.01), DVec3::ZERO, Lens::Perspective { fov: 1.0 }, DVec2::new(1280.0, 720.0));
-    let mut settings = Settings::default();
-    (settings.grid_snap, settings.soft_snap) = (false, false);
+    let (view, settings) = (from_above(9.0), no_snapping());
     let level = on_a_floor([block(1, dvec3(0.1, 1.0, 8.0), at(0.6, 0.5, 0.0))]);
     let brick = |place: u32| at(f64::from(place % 10), f64::from(place / 100), f64::from(place / 10 % 10));
     let scale = DAffine3::from_scale(DVec3::splat(0.1)) * at(-4.5, -4.5, -4.5);

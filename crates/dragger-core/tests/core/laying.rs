@@ -1,5 +1,6 @@
 //! The palette's operations on hills, judged with parry's own queries.
 
+use crate::shapes::block;
 use dragger_core::glam::{DAffine3, DQuat, DVec3, Vec3, Vec3Swizzles, dvec3};
 use dragger_core::*;
 use parry3d::math::Pose as At;
@@ -10,10 +11,6 @@ use proptest::test_runner::{Config, RngSeed};
 
 fn config(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(16), failure_persistence: None, ..Config::default() }
-}
-
-fn block(size: DVec3, place: DAffine3) -> Prop<u32> {
-    Prop::new(0, place).with_mesh(Mesh::cuboid(size).into(), place)
 }
 
 /// Rolling land of 60 m each way, with some prefabs, and the same land for the judge.
@@ -33,7 +30,7 @@ fn hills(height: f32) -> (PropSet<u32>, TriMesh) {
         ("stone", dvec3(0.4, 0.2, 0.3)),
         ("slab", dvec3(0.3, 0.2, 0.4)),
     ] {
-        level.insert_prefab(name, block(size, DAffine3::IDENTITY));
+        level.insert_prefab(name, block(0, size, DAffine3::IDENTITY));
     }
     (level, TriMesh::new(vertices, faces).unwrap())
 }
@@ -120,7 +117,7 @@ proptest! {
         let (mut level, land) = hills(0.6);
         for (id, turn) in (1..).zip(&turns) {
             let place = DAffine3::from_rotation_translation(DQuat::from_scaled_axis((*turn).into()), dvec3(turn[0] * 0.3, 2.0 + 0.5 * f64::from(id), turn[2] * 0.3));
-            level.insert(block(dvec3(0.7, 0.2, 0.4), place).renamed(id));
+            level.insert(block(0, dvec3(0.7, 0.2, 0.4), place).renamed(id));
         }
         let plan = ops::settle(&level, &(1..=12).collect::<Vec<u32>>(), &Settings::default());
         prop_assert_eq!((plan.steps.len(), &plan.skipped), (12, &vec![]));
@@ -159,7 +156,7 @@ fn the_brush_follows_the_weights_and_keeps_to_its_slopes() {
 #[test]
 fn a_ring_of_bars_falls_round_a_peg() {
     let mut level = PropSet::default();
-    level.insert(block(dvec3(0.2, 1.0, 0.2), DAffine3::from_translation(DVec3::Y * 0.5)));
+    level.insert(block(0, dvec3(0.2, 1.0, 0.2), DAffine3::from_translation(DVec3::Y * 0.5)));
     let hoop = [[0.5, 0.0], [0.7, 0.0], [0.7, 0.2], [0.5, 0.2], [0.5, 0.0]].map(Into::into);
     let place = DAffine3::from_translation(DVec3::Y * 2.0);
     level.insert(Prop::new(1, place).with_mesh(Mesh::lathe(&hoop, 16).into(), place));
@@ -170,7 +167,7 @@ fn a_ring_of_bars_falls_round_a_peg() {
 #[test]
 fn a_stroke_past_its_limit_stops_and_says_so() {
     let (mut level, far) = (PropSet::default(), dvec3(1e6, 0.0, 1e6));
-    level.insert_prefab("tile", block(dvec3(1.0, 0.1, 1.0), DAffine3::IDENTITY));
+    level.insert_prefab("tile", block(0, dvec3(1.0, 0.1, 1.0), DAffine3::IDENTITY));
     let (picks, settings) = (picks(&["tile"]), Settings::default());
     let fill = ops::fill(&level, &picks, &Site::at(DVec3::ZERO), far, &settings);
     let path = ops::path(&level, &picks, &Route::new([DVec3::ZERO, far]), &settings);
@@ -186,7 +183,7 @@ fn a_stroke_past_its_limit_stops_and_says_so() {
 #[test]
 fn a_pour_of_bricks_leaves_none_out() {
     let mut level = PropSet::default();
-    level.insert_prefab("brick", block(dvec3(0.4, 0.1, 0.2), DAffine3::IDENTITY));
+    level.insert_prefab("brick", block(0, dvec3(0.4, 0.1, 0.2), DAffine3::IDENTITY));
     let mut settings = Settings::default();
     (settings.pour_count, settings.brush_radius) = (15.0, 0.5);
     let pour = |x: u32| ops::pour(&level, &picks(&["brick"]), &Site::at(DVec3::X * f64::from(x)), &settings);
@@ -201,7 +198,7 @@ fn a_large_heap_is_bedded_in_over_frames_with_the_result_of_one_go() {
         let [across, up] = [id % 4, id / 4].map(f64::from);
         let turn = DQuat::from_scaled_axis(dvec3(f64::from(id).sin(), up, across));
         let place = DAffine3::from_rotation_translation(turn, dvec3(0.8 * across, 2.0 + 0.8 * up, 0.0));
-        level.insert(block(dvec3(0.7, 0.2, 0.4), place).renamed(id));
+        level.insert(block(0, dvec3(0.7, 0.2, 0.4), place).renamed(id));
     }
     let (roots, settings) = ((1..=60).collect::<Vec<u32>>(), Settings::default());
     let view = View::looking_at(DVec3::ONE, DVec3::ZERO, Lens::Perspective { fov: 1.0 }, [800.0; 2].into());

@@ -6,5 +6,6 @@ mod judging;
 mod laying;
 mod layouts;
 mod properties;
+mod shapes;
 mod supports;
 mod targets;

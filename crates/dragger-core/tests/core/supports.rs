@@ -1,16 +1,12 @@
 //! What holds what, over many drags and in large levels.
 
+use crate::shapes::block_at;
 use dragger_core::glam::{DAffine3, DQuat, DVec2, DVec3, dvec3};
 use dragger_core::internal::DragStroke;
 use dragger_core::*;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use std::sync::atomic::{AtomicUsize, Ordering};
-
-fn block(id: u32, size: DVec3, centre: DVec3) -> Prop<u32> {
-    let place = DAffine3::from_translation(centre);
-    Prop::new(id, place).with_mesh(Mesh::cuboid(size).into(), place)
-}
 
 const SIZES: [[f64; 3]; 10] = [
     [2.0, 1.0, 1.6],
@@ -28,11 +24,11 @@ const SIZES: [[f64; 3]; 10] = [
 /// Blocks on a floor and on each other.
 fn furnished(spots: &[[f64; 2]]) -> PropSet<u32> {
     let mut level = PropSet::default();
-    level.insert(block(0, dvec3(40.0, 1.0, 40.0), DVec3::Y * -0.5));
+    level.insert(block_at(0, dvec3(40.0, 1.0, 40.0), DVec3::Y * -0.5));
     for ((id, size), [x, z]) in (1..).zip(SIZES).zip(spots) {
         // One that will not stand there goes on the floor, out of the way.
         for at in [dvec3(*x, 9.0, *z), dvec3(f64::from(id) * 3.0 - 16.0, 9.0, -6.0)] {
-            level.insert(block(id, size.into(), dvec3(0.0, 50.0, 0.0)));
+            level.insert(block_at(id, size.into(), dvec3(0.0, 50.0, 0.0)));
             level.apply(&ops::put(&level, &[id], &Site::at(at), &Settings::default()));
             if grounded(&level).contains(&id) {
                 break;
@@ -152,11 +148,11 @@ impl Level for Counting {
 fn finding_a_load_looks_only_at_the_neighbours() {
     let looks = |count: u32| {
         let mut level = PropSet::default();
-        level.insert(block(0, dvec3(900.0, 1.0, 900.0), DVec3::Y * -0.5));
+        level.insert(block_at(0, dvec3(900.0, 1.0, 900.0), DVec3::Y * -0.5));
         for id in 1..=count {
             let at = dvec3(f64::from(id % 100) * 3.0, 0.5, f64::from(id / 100) * 3.0);
-            level.insert(block(2 * id, DVec3::ONE, at));
-            level.insert(block(2 * id + 1, DVec3::splat(0.2), at + DVec3::Y * 0.6));
+            level.insert(block_at(2 * id, DVec3::ONE, at));
+            level.insert(block_at(2 * id + 1, DVec3::splat(0.2), at + DVec3::Y * 0.6));
         }
         let level = Counting(level, AtomicUsize::new(0));
         let supports = Supports::new(&level, &Settings::default());
@@ -172,9 +168,9 @@ fn finding_a_load_looks_only_at_the_neighbours() {
 #[test]
 fn a_floor_with_too_much_on_it_carries_nothing() {
     let mut level = PropSet::default();
-    level.insert(block(0, dvec3(900.0, 1.0, 900.0), DVec3::Y * -0.5));
+    level.insert(block_at(0, dvec3(900.0, 1.0, 900.0), DVec3::Y * -0.5));
     (1..=2001_u32).for_each(|id| {
-        level.insert(block(id, DVec3::ONE, dvec3(f64::from(id % 50) * 2.0, 0.5, f64::from(id / 50) * 2.0)))
+        level.insert(block_at(id, DVec3::ONE, dvec3(f64::from(id % 50) * 2.0, 0.5, f64::from(id / 50) * 2.0)))
     });
     assert_eq!(Supports::new(&level, &Settings::default()).carried(&[0]), None);
 }
@@ -184,7 +180,7 @@ fn the_work_of_dropping_a_column_grows_as_the_column_does() {
     // Those that have landed are in the draft, so the level's own are the ones that can be counted.
     let looks = |height: u32| {
         let mut level = PropSet::default();
-        (0..height).for_each(|id| level.insert(block(id, DVec3::ONE, DVec3::Y * (1.3 + f64::from(id)))));
+        (0..height).for_each(|id| level.insert(block_at(id, DVec3::ONE, DVec3::Y * (1.3 + f64::from(id)))));
         let level = Counting(level, AtomicUsize::new(0));
         let plan = ops::drop_all(&level, &(0..height).collect::<Vec<u32>>(), &Settings::default());
         assert!((plan.steps.last().unwrap().placement().unwrap().pivot.y - f64::from(height) + 0.5).abs() < 1e-6);
