@@ -12,12 +12,12 @@ fn what_is_missing_is_named() {
     let cases = [
         (Level { site: None, ..Level::default() }, Some(ENTRIES), "no Build Site"),
         (Level { builder: None, ..Level::default() }, Some(ENTRIES), "no Builder"),
-        (Level::default(), None, "dragger.ron cannot be read"),
+        (Level::default(), None, "dragger.ron is missing"),
         (Level::default(), Some(""), "palette is empty"),
         (Level::default(), Some(r#"(model: "data/kit/wall.rgs", price: "1,000 wood")"#), "line 1"),
         (site(|site| *site.palette = "Kti".to_owned()), Some(ENTRIES), "`Kit`"),
         (site(|site| *site.purse = "lots".to_owned()), Some(ENTRIES), "Purse cannot be read"),
-        (site(|site| *site.opening_build = "data/none.ron".to_owned()), Some(ENTRIES), "data/none.ron cannot be read"),
+        (site(|site| *site.opening_build = "data/none.ron".to_owned()), Some(ENTRIES), "none.ron is missing"),
     ];
     let outcomes = cases.map(|(level, entries, wanted)| {
         let project = project(level);

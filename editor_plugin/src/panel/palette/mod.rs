@@ -4,7 +4,6 @@ mod categories;
 mod entry;
 mod kit;
 mod names;
-
 mod terms;
 mod tile;
 mod tiles;
@@ -69,7 +68,6 @@ pub struct PalettePage {
     /// It holds the shelf, and the chosen entries' values beneath it or to its right.
     split: Handle<UiNode>,
     details: Handle<UiNode>,
-
     arranged: Option<Arrangement>,
     /// The palette that the search is for.
     open: usize,
@@ -150,7 +148,6 @@ impl PalettePage {
             unmeasured: None,
             split,
             details,
-
             arranged: None,
             open: 0,
         }

@@ -10,10 +10,12 @@ use crate::build::{BuildMode, Building, Catalogue, Proposal, Rule, parse_save};
 use crate::files::typed_path;
 use crate::preferences::{Preferences, PreferencesFile};
 use crate::scene::Id;
+use fyrox::core::io::FileError;
 use fyrox::core::pool::Handle;
 use fyrox::plugin::PluginContext;
 use fyrox::scene::Scene;
 use std::cell::RefCell;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -23,13 +25,13 @@ struct Fetch {
     bytes: Rc<RefCell<Option<Fetched>>>,
 }
 
-type Fetched = Result<Vec<u8>, String>;
+type Fetched = Result<Vec<u8>, FileError>;
 
 impl Fetch {
     fn start(path: &str, context: &mut PluginContext) -> Self {
         let (fetch, io) = (Self { path: path.into(), bytes: Rc::default() }, context.resource_manager.resource_io());
         let (path, bytes) = (fetch.path.clone(), fetch.bytes.clone());
-        let reading = async move { io.load_file(&path).await.map_err(|error| error.to_string()) };
+        let reading = async move { io.load_file(&path).await };
         context.task_pool.spawn_plugin_task(reading, move |read, _: &mut GamePlugin, _| {
             bytes.replace(Some(read));
             Ok(())
@@ -43,7 +45,14 @@ impl Fetch {
 
     fn bytes(&self, remedy: &str) -> Result<Vec<u8>, String> {
         let bytes = self.bytes.take().unwrap_or(Ok(Vec::new()));
-        bytes.map_err(|cause| format!("{} cannot be read: {cause}. {remedy}", self.path.display()))
+        bytes.map_err(|error| match error {
+            // The whole path shows when the game was only started in the wrong folder.
+            FileError::Io(cause) if cause.kind() == ErrorKind::NotFound => {
+                let sought = std::path::absolute(&self.path).unwrap_or_else(|_| self.path.clone());
+                format!("{} is missing. {remedy}", sought.display())
+            }
+            cause => format!("{} cannot be read: {cause}. {remedy}", self.path.display()),
+        })
     }
 }
 
@@ -103,7 +112,6 @@ impl Opening {
         let doubts = setup::doubts(self.script.palette_in(&preferences)?, &catalogue, &starting_purse);
 
         // The pieces come last, so that each is made once.
-
         let mut building =
             Building::resume(scene, root, catalogue, Default::default()).map_err(|error| error.to_string())?;
         building.index.set_model_profiles(&scene.graph, &preferences.models, context.resource_manager);
