@@ -151,7 +151,7 @@ impl Mesh {
 
         self.tree().least(
             reach,
-            |bounds| bounds.grown(margin).entry(&slab).unwrap_or(f64::INFINITY),
+            |node| node.bounds().grown(margin).entry(&slab).unwrap_or(f64::INFINITY),
             |index| {
                 let corners = self.triangle(index);
                 triangle::cast_ray(&corners, ray).filter(|_| accept(&corners)).unwrap_or(f64::INFINITY)
@@ -208,13 +208,14 @@ impl Placed<'_> {
     pub fn lowest(&self, direction: DVec3, limit: f64) -> f64 {
         let local = self.transform.matrix3.transpose() * direction;
         let offset = self.transform.translation.dot(direction);
+        let Bounds { min, max } = self.mesh.bounds;
         // The slack ends the search at the first of the many vertices of a flat underside.
-        let floor = |bounds: &Bounds| (bounds.min * local).min(bounds.max * local).element_sum() + offset + NOISE * 0.1;
-        if floor(&self.mesh.bounds) >= limit {
+        let raised = offset + NOISE * 0.1;
+        if (min * local).min(max * local).element_sum() + raised >= limit {
             return limit;
         }
         let cost = |index| triangle::heights(&self.mesh.triangle(index), local).min_element() + offset;
-        self.mesh.tree().least(limit, floor, cost).map_or(limit, |(_, lowest)| lowest)
+        self.mesh.tree().least(limit, |node| node.floor(local) + raised, cost).map_or(limit, |(_, lowest)| lowest)
     }
 
     /// Visits the triangles whose boxes meet `region`.

@@ -5,6 +5,7 @@ use super::tree::{Contents, Node, Tree};
 use super::triangle::Triangle;
 use super::{Bounds, Effort, Placed, triangle};
 use glam::DMat3;
+use std::cell::OnceCell;
 
 /// A search over pairs of triangles, one from a fixed mesh and one from the prop.
 pub trait Search {
@@ -29,27 +30,32 @@ pub trait Search {
 pub fn search<S: Search>(fixed: &Placed, prop: &Placed, search: &mut S, effort: &Effort) {
     if search.promise(&fixed.bounds(), &prop.bounds()) > search.threshold() {
         let (fixed, prop) = (Operand::new(fixed, true, search.reach()), Operand::new(prop, false, search.reach()));
-        let (a, b) = (fixed.root::<S>(), prop.root::<S>());
         let mut descent = Descent { fixed, prop, search, spent: 4, allowed: effort.left() };
-        descent.pieces(&a, &b);
+        descent.descend(Pair { fixed: ROOT, prop: ROOT });
         effort.spend(descent.spent as usize);
     }
 }
 
+/// The place of a mesh's root among its pieces.
+const ROOT: usize = 0;
+
 /// A node or a triangle, in the search's space.
-struct Piece<'a, S: Search> {
+struct Piece<'a, H> {
     bounds: Bounds,
-    hull: S::Hull,
+    /// Most pieces are ruled out by their box, and never need it.
+    hull: OnceCell<H>,
     inside: Inside<'a>,
 }
 
 enum Inside<'a> {
-    Node(&'a Node),
-    Triangle(&'a Triangle, u32),
+    /// `first_part` is a place among the pieces, once the node has been opened.
+    Node { node: &'a Node, first_part: Option<usize> },
+    /// `is_admitted` is set once the search has been asked.
+    Triangle { corners: Triangle, index: u32, is_admitted: Option<bool> },
 }
 
-/// One of the two meshes.
-struct Operand<'a> {
+/// One of the two meshes. A piece meets many of the other's, so it is kept once it has been carried into the search's space.
+struct Operand<'a, H> {
     placed: &'a Placed<'a>,
     tree: &'a Tree,
     /// Carries a box's half size out of the mesh's space.
@@ -58,140 +64,162 @@ struct Operand<'a> {
     determinant: f64,
     is_fixed: bool,
     reach: f64,
+    pieces: Vec<Piece<'a, H>>,
 }
 
-impl<'a> Operand<'a> {
+impl<'a, H: Hull> Operand<'a, H> {
     fn new(placed: &'a Placed<'a>, is_fixed: bool, reach: f64) -> Self {
+        const USUAL_PIECES: usize = 64;
         let cofactors = placed.cofactors();
-        let determinant = cofactors.x_axis.dot(placed.transform.matrix3.x_axis);
-        Self {
+        let mut operand = Self {
             placed,
             tree: placed.mesh.tree(),
             spread: placed.transform.matrix3.abs(),
             cofactors,
-            determinant,
+            determinant: cofactors.x_axis.dot(placed.transform.matrix3.x_axis),
             is_fixed,
             reach,
-        }
-    }
-
-    fn root<S: Search>(&self) -> Piece<'a, S> {
-        self.node(self.tree.root(), self.bounds(self.tree.root()))
-    }
-
-    #[inline(always)]
-    fn bounds(&self, node: &Node) -> Bounds {
-        let own = node.bounds();
-        Bounds::around(self.placed.transform.transform_point3(own.centre()), self.spread * (own.size() * 0.5))
-    }
-
-    #[inline(always)]
-    fn node<S: Search>(&self, node: &'a Node, bounds: Bounds) -> Piece<'a, S> {
-        let slab = Slab {
-            normal: self.cofactors * node.area.as_dvec3(),
-            origin: bounds.centre(),
-            middle: f64::from(node.slab_middle) * self.determinant,
-            half: f64::from(node.slab_half) * self.determinant.abs(),
+            pieces: Vec::with_capacity(USUAL_PIECES),
         };
-        Piece { bounds, hull: Hull::new(slab, &bounds, self.is_fixed, self.reach), inside: Inside::Node(node) }
+        operand.add_node(operand.tree.root());
+        operand
     }
 
     #[inline(always)]
-    fn triangle<'b, S: Search>(&self, corners: &'b Triangle, index: u32, bounds: Bounds) -> Piece<'b, S> {
-        let hull = Hull::new(Slab::of(corners), &bounds, self.is_fixed, self.reach);
-        Piece { bounds, hull, inside: Inside::Triangle(corners, index) }
+    fn add_node(&mut self, node: &'a Node) {
+        let own = node.bounds();
+        let centre = self.placed.transform.transform_point3(own.centre());
+        let bounds = Bounds::around(centre, self.spread * (own.size() * 0.5));
+        self.pieces.push(Piece { bounds, hull: OnceCell::new(), inside: Inside::Node { node, first_part: None } });
+    }
+
+    #[inline(always)]
+    fn add_triangle(&mut self, index: u32) {
+        let corners = self.placed.triangle(index);
+        let inside = Inside::Triangle { corners, index, is_admitted: None };
+        self.pieces.push(Piece { bounds: triangle::bounds(&corners), hull: OnceCell::new(), inside });
+    }
+
+    /// The place of the first of a node's children or triangles. The others follow it.
+    #[inline(always)]
+    fn open(&mut self, place: usize) -> usize {
+        let end = self.pieces.len();
+        let Inside::Node { node, first_part } = &mut self.pieces[place].inside else { return place };
+        let first = *first_part.get_or_insert(end);
+        if first == end {
+            match self.tree.contents(node) {
+                Contents::Children(children) => children.into_iter().for_each(|child| self.add_node(child)),
+                Contents::Triangles(triangles) => triangles.iter().for_each(|&index| self.add_triangle(index)),
+            }
+        }
+        first
+    }
+
+    #[inline(always)]
+    fn hull<'b>(&self, piece: &'b Piece<H>) -> &'b H {
+        piece.hull.get_or_init(|| {
+            let slab = match &piece.inside {
+                Inside::Triangle { corners, .. } => Slab::of(corners),
+                Inside::Node { node, .. } => Slab {
+                    normal: self.cofactors * node.area.as_dvec3(),
+                    origin: piece.bounds.centre(),
+                    middle: f64::from(node.slab_middle) * self.determinant,
+                    half: f64::from(node.slab_half) * self.determinant.abs(),
+                },
+            };
+            H::new(slab, &piece.bounds, self.is_fixed, self.reach)
+        })
     }
 }
 
-struct Descent<'a, S> {
-    fixed: Operand<'a>,
-    prop: Operand<'a>,
+/// The places of two pieces.
+#[derive(Clone, Copy)]
+struct Pair {
+    fixed: usize,
+    prop: usize,
+}
+
+struct Descent<'a, S: Search> {
+    fixed: Operand<'a, S::Hull>,
+    prop: Operand<'a, S::Hull>,
     search: &'a mut S,
     spent: i64,
     allowed: i64,
 }
 
 impl<S: Search> Descent<'_, S> {
+    /// An upper bound on what a pair can score. The cheapest tests come first.
     #[inline(always)]
-    fn promise(&self, fixed: &Piece<S>, prop: &Piece<S>) -> f64 {
-        let by_boxes = self.search.promise(&fixed.bounds, &prop.bounds);
-        if by_boxes <= self.search.threshold() {
-            return by_boxes;
-        }
-        let by_hulls = Hull::limit((&fixed.hull, &fixed.bounds), (&prop.hull, &prop.bounds));
+    fn promise(&self, pair: Pair) -> f64 {
+        let (fixed, prop) = (&self.fixed.pieces[pair.fixed], &self.prop.pieces[pair.prop]);
+        let threshold = self.search.threshold();
         let least = |a: f64, b: f64| if b < a { b } else { a };
-        let mut promise = least(by_boxes, by_hulls);
-        if let Inside::Triangle(corners, _) = fixed.inside {
-            promise = least(promise, prop.hull.limit_with(corners, false));
+        let mut promise = self.search.promise(&fixed.bounds, &prop.bounds);
+        if promise > threshold
+            && let Inside::Triangle { corners, .. } = &fixed.inside
+        {
+            promise = least(promise, self.prop.hull(prop).limit_with(corners, false));
         }
-        if let Inside::Triangle(corners, _) = prop.inside {
-            promise = least(promise, fixed.hull.limit_with(corners, true));
+        if promise > threshold
+            && let Inside::Triangle { corners, .. } = &prop.inside
+        {
+            promise = least(promise, self.fixed.hull(fixed).limit_with(corners, true));
+        }
+        if promise > threshold {
+            let by_hulls = Hull::limit((self.fixed.hull(fixed), &fixed.bounds), (self.prop.hull(prop), &prop.bounds));
+            promise = least(promise, by_hulls);
         }
         promise
     }
 
+    /// Whether the search wants a fixed triangle, whose box then shrinks to the part that matters.
+    #[inline(always)]
+    fn admit(&mut self, place: usize) -> bool {
+        let Piece { bounds, inside, .. } = &mut self.fixed.pieces[place];
+        let Inside::Triangle { corners, is_admitted, .. } = inside else { return true };
+        *is_admitted.get_or_insert_with(|| self.search.admit(corners, bounds).map(|part| *bounds = part).is_some())
+    }
+
     /// Opens the larger of the two.
-    fn pieces(&mut self, a: &Piece<S>, b: &Piece<S>) {
-        let is_larger = || a.bounds.size().length_squared() >= b.bounds.size().length_squared();
-        match (&a.inside, &b.inside) {
+    fn descend(&mut self, pair: Pair) {
+        let (fixed, prop) = (&self.fixed.pieces[pair.fixed], &self.prop.pieces[pair.prop]);
+        let is_larger = || fixed.bounds.size().length_squared() >= prop.bounds.size().length_squared();
+        match (&fixed.inside, &prop.inside) {
             _ if self.spent >= self.allowed => {}
-            (Inside::Triangle(fixed, _), Inside::Triangle(prop, index)) => {
+            (Inside::Triangle { corners: fixed, .. }, Inside::Triangle { corners: prop, index, .. }) => {
                 self.spent += 1;
                 self.search.pair(fixed, prop, *index);
             }
-            (Inside::Node(node), Inside::Triangle(..)) => self.open::<true>(node, b),
-            (Inside::Node(node), _) if is_larger() => self.open::<true>(node, b),
-            (_, Inside::Node(node)) => self.open::<false>(node, a),
+            (Inside::Node { node, .. }, Inside::Triangle { .. }) => self.open::<true>(node, pair),
+            (Inside::Node { node, .. }, _) if is_larger() => self.open::<true>(node, pair),
+            (_, Inside::Node { node, .. }) => self.open::<false>(node, pair),
         }
     }
 
-    /// Pairs `other` with each part of a node that can still beat the threshold.
-    fn open<const FIXED: bool>(&mut self, node: &Node, other: &Piece<S>) {
-        fn ordered<const FIXED: bool, T>(own: T, other: T) -> (T, T) {
-            if FIXED { (own, other) } else { (other, own) }
-        }
-        let operand = if FIXED { &self.fixed } else { &self.prop };
+    /// Goes on with each part of one of the two that can still beat the threshold.
+    #[inline(always)]
+    fn open<const FIXED: bool>(&mut self, node: &Node, pair: Pair) {
+        let (operand, place) = if FIXED { (&mut self.fixed, pair.fixed) } else { (&mut self.prop, pair.prop) };
+        let first = operand.open(place);
+        let with = |part: usize| {
+            if FIXED { Pair { fixed: first + part, ..pair } } else { Pair { prop: first + part, ..pair } }
+        };
         match operand.tree.contents(node) {
-            Contents::Children([first, second]) => {
+            Contents::Children(_) => {
                 self.spent += 2;
-                let rate = |node| {
-                    let bounds = operand.bounds(node);
-                    let (a, b) = ordered::<FIXED, _>(&bounds, &other.bounds);
-                    let piece =
-                        (self.search.promise(a, b) > self.search.threshold()).then(|| operand.node::<S>(node, bounds));
-                    let (a, b) = ordered::<FIXED, _>(piece.as_ref().unwrap_or(other), other);
-                    (if piece.is_some() { self.promise(a, b) } else { f64::NEG_INFINITY }, piece)
-                };
-                let (first, second) = (rate(first), rate(second));
-                for (promise, piece) in if second.0 > first.0 { [&second, &first] } else { [&first, &second] } {
-                    if let Some(piece) = piece.as_ref().filter(|_| *promise > self.search.threshold()) {
-                        let (a, b) = ordered::<FIXED, _>(piece, other);
-                        self.pieces(a, b);
+                let promises = [self.promise(with(0)), self.promise(with(1))];
+                let better = usize::from(promises[1] > promises[0]);
+                for part in [better, 1 - better] {
+                    if promises[part] > self.search.threshold() {
+                        self.descend(with(part));
                     }
                 }
             }
             Contents::Triangles(triangles) => {
                 self.spent += 1 + triangles.len() as i64 / 2;
-                for &index in triangles {
-                    let operand = if FIXED { &self.fixed } else { &self.prop };
-                    let corners = operand.placed.triangle(index);
-                    if other.hull.limit_with(&corners, !FIXED) <= self.search.threshold() {
-                        continue;
-                    }
-                    let whole = triangle::bounds(&corners);
-                    let (a, b) = ordered::<FIXED, _>(&whole, &other.bounds);
-                    if self.search.promise(a, b) <= self.search.threshold() {
-                        continue;
-                    }
-                    let piece = operand.triangle::<S>(&corners, index, whole);
-                    let (a, b) = ordered::<FIXED, _>(&piece, other);
-                    if self.promise(a, b) <= self.search.threshold() {
-                        continue;
-                    }
-                    if !FIXED {
-                        self.pieces(other, &piece);
-                    } else if let Some(bounds) = self.search.admit(&corners, &whole) {
-                        self.pieces(&Piece { bounds, ..piece }, other);
+                for pair in (0..triangles.len()).map(with) {
+                    if self.promise(pair) > self.search.threshold() && (!FIXED || self.admit(pair.fixed)) {
+                        self.descend(pair);
                     }
                 }
             }

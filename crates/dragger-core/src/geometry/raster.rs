@@ -2,7 +2,8 @@
 
 use super::tree::{Contents, Node, Tree};
 use super::{Bounds, Effort, Mesh, Placed};
-use glam::{DVec3, IVec2, Mat3A, Vec2, Vec3A, Vec3Swizzles};
+use glam::{BVec4A, DVec3, IVec2, Mat3A, Vec2, Vec3A, Vec3Swizzles, Vec4};
+use std::ops::{Deref, DerefMut};
 
 /// A part of a mesh that is no more cells across than this is drawn as its box.
 const SPECK: f32 = 1.6;
@@ -12,17 +13,63 @@ const EDGE: f32 = 1e-3;
 /// A stroke is about a quarter of the work of a unit of effort.
 const STROKES_IN_A_UNIT: i64 = 4;
 
-/// What one piece of a mesh has in one cell.
+/// The centres of a strip's cells, from its left edge.
+const CENTRES: Vec4 = Vec4::new(0.5, 1.5, 2.5, 3.5);
+
+/// What one piece of a mesh has in four cells of a row. Most pieces are no wider, so a row is one step with no branch.
 #[derive(Clone, Copy, Debug)]
-pub struct Fragment {
-    /// The cell's place, row by row.
+pub struct Strip {
+    /// The first cell's place, row by row.
     pub cell: usize,
-    pub low: f32,
-    pub high: f32,
-    /// Its height over the cell's centre, or −∞ if it is not over that.
-    pub at_centre: f32,
+    /// +∞ in a cell that it is not in.
+    pub low: Vec4,
+    /// −∞ in a cell that it is not in.
+    pub high: Vec4,
+    /// Its height over each cell's centre, or −∞ where it is not over that.
+    pub at_centre: Vec4,
     /// 1 if it faces up, −1 if it faces down, and 0 for a speck.
     pub facing: f32,
+}
+
+/// A height in each cell of a canvas, row by row.
+#[derive(Clone, Debug)]
+pub struct Heights(Vec<f32>);
+
+impl Heights {
+    pub fn new(canvas: &Canvas, height: f32) -> Self {
+        // The last strip may run past the end.
+        Self(vec![height; canvas.cells() + 3])
+    }
+
+    /// Raises four cells to at least these heights.
+    #[inline(always)]
+    pub fn raise(&mut self, cell: usize, to: Vec4) {
+        let four = &mut self.0[cell..cell + 4];
+        to.max(Vec4::from_slice(four)).write_to_slice(four);
+    }
+
+    /// Lowers four cells to at most these heights.
+    #[inline(always)]
+    pub fn lower(&mut self, cell: usize, to: Vec4) {
+        let four = &mut self.0[cell..cell + 4];
+        to.min(Vec4::from_slice(four)).write_to_slice(four);
+    }
+}
+
+impl Deref for Heights {
+    type Target = [f32];
+
+    #[inline(always)]
+    fn deref(&self) -> &[f32] {
+        &self.0
+    }
+}
+
+impl DerefMut for Heights {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [f32] {
+        &mut self.0
+    }
 }
 
 /// The cells that are drawn in, and the heights that matter.
@@ -44,7 +91,7 @@ impl Canvas {
         Bounds { min: DVec3::Z * self.lowest, max: self.size.as_dvec2().extend(self.highest) }
     }
 
-    pub fn draw(&self, placed: &Placed, effort: &Effort, visit: &mut impl FnMut(Fragment)) {
+    pub fn draw(&self, placed: &Placed, effort: &Effort, visit: &mut impl FnMut(Strip)) {
         // Terrain is large, so the numbers are made small before they are rounded.
         let near = placed.transform.inverse().transform_point3(self.bounds().centre());
         let bounds = placed.mesh.bounds();
@@ -89,7 +136,7 @@ struct Pen<'a, F> {
     visit: &'a mut F,
 }
 
-impl<F: FnMut(Fragment)> Pen<'_, F> {
+impl<F: FnMut(Strip)> Pen<'_, F> {
     #[inline(always)]
     fn place(&self, point: Vec3A) -> Vec3A {
         self.linear * (point - self.origin) + self.offset
@@ -136,13 +183,21 @@ impl<F: FnMut(Fragment)> Pen<'_, F> {
     fn draw_box(&mut self, min: Vec3A, max: Vec3A) {
         let [from, to] = self.range(min, max);
         self.left -= 2;
-        for y in from.y..to.y {
-            for x in from.x..to.x {
-                let centre = Vec3A::new(x as f32 + 0.5, y as f32 + 0.5, min.z);
-                let at_centre = if (centre.cmpge(min) & centre.cmple(max)).all() { max.z } else { f32::NEG_INFINITY };
-                let cell = self.cell(x, y);
-                (self.visit)(Fragment { cell, low: min.z, high: max.z, at_centre, facing: 0.0 });
-            }
+        // A speck is never wider than a strip.
+        let xs = CENTRES + from.x as f32;
+        let is_in = xs.cmplt(Vec4::splat(to.x as f32));
+        let is_across = is_in & xs.cmpge(Vec4::splat(min.x)) & xs.cmple(Vec4::splat(max.x));
+        let (low, high) = (Vec4::splat(min.z), Vec4::splat(max.z));
+        for y in (from.y..to.y).filter(|_| from.x < to.x) {
+            let is_over = is_across & BVec4A::splat((min.y..=max.y).contains(&(y as f32 + 0.5)));
+            let cell = self.cell(from.x, y);
+            (self.visit)(Strip {
+                cell,
+                low: Vec4::select(is_in, low, Vec4::INFINITY),
+                high: Vec4::select(is_in, high, Vec4::NEG_INFINITY),
+                at_centre: Vec4::select(is_over, high, Vec4::NEG_INFINITY),
+                facing: 0.0,
+            });
         }
     }
 
@@ -161,24 +216,28 @@ impl<F: FnMut(Fragment)> Pen<'_, F> {
         let gradient = if is_upright { Vec2::ZERO } else { normal.xy() / -normal.z };
         let spread = if is_upright { f32::INFINITY } else { 0.5 * gradient.abs().element_sum() };
         let facing = normal.z.signum() * self.winding;
-        let inside = Vec3A::splat(if is_upright { f32::INFINITY } else { 0.0 });
+        let inside = Vec4::splat(if is_upright { f32::INFINITY } else { 0.0 });
         self.left -= 2 + i64::from((to - from).max(IVec2::ZERO).element_product()) / 3;
-        for y in from.y..to.y {
-            let first = IVec2::new(from.x, y).as_vec2() + 0.5;
-            let (mut depth, mut height) =
-                (per_x * (first.x - xs) + per_y * (first.y - ys), a.z + gradient.dot(first - a.xy()));
-            for cell in self.cell(from.x, y)..self.cell(to.x, y) {
-                if depth.cmpge(reach).all() {
-                    let [low, high] = [height - spread, height + spread];
-                    (self.visit)(Fragment {
-                        cell,
-                        low: if low > min.z { low } else { min.z },
-                        high: if high < max.z { high } else { max.z },
-                        at_centre: if depth.cmpge(inside).all() { height } else { f32::NEG_INFINITY },
-                        facing,
-                    });
-                }
-                (depth, height) = (depth + per_x, height + gradient.x);
+        for x in (from.x..to.x).step_by(4) {
+            let (centres, first_y) = (CENTRES + x as f32, from.y as f32 + 0.5);
+            let is_in_range = centres.cmplt(Vec4::splat(to.x as f32));
+            let depth = |edge: usize| (centres - xs[edge]) * per_x[edge] + per_y[edge] * (first_y - ys[edge]);
+            let mut depths = [depth(0), depth(1), depth(2)];
+            let mut height = (centres - a.x) * gradient.x + (a.z + gradient.y * (first_y - a.y));
+            for y in from.y..to.y {
+                let reaches = |edge: usize| depths[edge].cmpge(Vec4::splat(reach[edge]));
+                let is_in = is_in_range & reaches(0) & reaches(1) & reaches(2);
+                let is_over = is_in_range & depths[0].min(depths[1]).min(depths[2]).cmpge(inside);
+                let cell = self.cell(x, y);
+                (self.visit)(Strip {
+                    cell,
+                    low: Vec4::select(is_in, (height - spread).max(Vec4::splat(min.z)), Vec4::INFINITY),
+                    high: Vec4::select(is_in, (height + spread).min(Vec4::splat(max.z)), Vec4::NEG_INFINITY),
+                    at_centre: Vec4::select(is_over, height, Vec4::NEG_INFINITY),
+                    facing,
+                });
+                depths = [depths[0] + per_y.x, depths[1] + per_y.y, depths[2] + per_y.z];
+                height += gradient.y;
             }
         }
     }
@@ -195,10 +254,10 @@ mod tests {
         let mesh = Mesh::sphere(5.0, 10);
         let transform = DAffine3::from_rotation_translation(DQuat::from_rotation_x(0.7), dvec3(6.3, 5.9, 0.0));
         let canvas = Canvas { size: IVec2::splat(12), lowest: -9.0, undersides_from: -9.0, highest: 9.0 };
-        let [mut centres, mut highest] = [[f32::NEG_INFINITY; 144]; 2];
-        canvas.draw(&Placed { mesh: &mesh, transform }, &Effort::unlimited(), &mut |fragment| {
-            centres[fragment.cell] = centres[fragment.cell].max(fragment.at_centre);
-            highest[fragment.cell] = highest[fragment.cell].max(fragment.high);
+        let [mut centres, mut highest] = [(); 2].map(|()| Heights::new(&canvas, f32::NEG_INFINITY));
+        canvas.draw(&Placed { mesh: &mesh, transform }, &Effort::unlimited(), &mut |strip| {
+            centres.raise(strip.cell, strip.at_centre);
+            highest.raise(strip.cell, strip.high);
         });
         let height = |x: f64, y: f64| {
             let back = transform.inverse();

@@ -31,6 +31,11 @@ pub fn is_wall(normal: DVec3) -> bool {
     normal.y.abs() <= 0.5 + NOISE_ANGLE
 }
 
+/// Whether a face with this normal is neither a wall nor a ceiling.
+pub fn looks_up(normal: DVec3) -> bool {
+    normal.y > 0.0 && !is_wall(normal)
+}
+
 /// The index of the column that is nearest to parallel with `direction`.
 pub fn nearest_axis(axes: &DMat3, direction: DVec3) -> usize {
     // The bias settles a 45° tie the same way every time, in favour of Y.

@@ -4,7 +4,7 @@
 //! first, and judging a dense surface needs a summary of each node, so meshes use this one.
 
 use super::Bounds;
-use glam::{Mat3A, Vec3, Vec3A, Vec3Swizzles};
+use glam::{DVec3, Mat3A, Vec3, Vec3A, Vec3Swizzles};
 use std::ops::Range;
 
 const LEAF_SIZE: usize = 4;
@@ -40,6 +40,20 @@ impl Node {
     #[inline]
     pub fn bounds(&self) -> Bounds {
         Bounds { min: self.min.as_dvec3(), max: self.max.as_dvec3() }
+    }
+
+    /// No corner beneath it is lower than this along a direction. On a curve, its slab says far more than its box.
+    #[inline]
+    pub fn floor(&self, direction: DVec3) -> f64 {
+        let (bounds, area) = (self.bounds(), self.area.as_dvec3());
+        let (middle, half_size) = (bounds.centre().dot(direction), 0.5 * bounds.size());
+        let by_box = -direction.abs().dot(half_size);
+        // The slab bounds the share of the direction that is its own, and the box bounds the rest.
+        let share = direction.dot(area) / area.length_squared();
+        let by_slab = share * f64::from(self.slab_middle)
+            - share.abs() * f64::from(self.slab_half)
+            - (direction - area * share).abs().dot(half_size);
+        middle + if by_slab > by_box { by_slab } else { by_box }
     }
 }
 
@@ -93,15 +107,15 @@ impl Tree {
         }
     }
 
-    /// The triangle of least cost below `limit`. `floor` is a lower bound on a box's triangles.
+    /// The triangle of least cost below `limit`. `floor` is a lower bound on a node's triangles.
     pub fn least(
         &self,
         limit: f64,
-        floor: impl Fn(&Bounds) -> f64,
+        floor: impl Fn(&Node) -> f64,
         mut cost: impl FnMut(u32) -> f64,
     ) -> Option<(u32, f64)> {
         let mut best = (None, limit);
-        self.descend(self.root(), floor(&self.root().bounds()), &mut best, &floor, &mut cost);
+        self.descend(self.root(), floor(self.root()), &mut best, &floor, &mut cost);
         best.0.map(|index| (index, best.1))
     }
 
@@ -110,7 +124,7 @@ impl Tree {
         node: &Node,
         node_floor: f64,
         best: &mut (Option<u32>, f64),
-        floor: &impl Fn(&Bounds) -> f64,
+        floor: &impl Fn(&Node) -> f64,
         cost: &mut impl FnMut(u32) -> f64,
     ) {
         if node_floor >= best.1 {
@@ -118,7 +132,7 @@ impl Tree {
         }
         match self.contents(node) {
             Contents::Children([a, b]) => {
-                let (a, b) = ((a, floor(&a.bounds())), (b, floor(&b.bounds())));
+                let (a, b) = ((a, floor(a)), (b, floor(b)));
                 for (child, child_floor) in if b.1 < a.1 { [b, a] } else { [a, b] } {
                     self.descend(child, child_floor, best, floor, cost);
                 }

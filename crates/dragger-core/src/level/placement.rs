@@ -137,6 +137,8 @@ pub struct Placement<Id> {
     pub held: bool,
     /// Whether a parent's non-uniform scale changes the prop's shape at this turn.
     pub distorted: bool,
+    /// It would be judged if it had fewer meshes, or fewer neighbours.
+    pub(crate) has_too_many_parts: bool,
 }
 
 impl<Id: Copy> Placement<Id> {
@@ -181,6 +183,7 @@ impl<Id: Copy> Placement<Id> {
             hanging,
             held,
             distorted,
+            has_too_many_parts: false,
         }
     }
 

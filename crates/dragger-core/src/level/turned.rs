@@ -69,10 +69,15 @@ impl<'a> Turned<'a> {
 
     /// The least height along `normal` of a vertex, or of a pivot if there is no mesh.
     pub fn lowest(&self, normal: DVec3) -> f64 {
-        if self.parts.is_empty() {
-            self.roots.iter().map(|(pivot, _)| pivot.dot(normal)).fold(0.0, f64::min)
-        } else {
-            self.parts.iter().fold(f64::INFINITY, |limit, part| part.lowest(normal, limit))
+        match &self.parts[..] {
+            [] => self.roots.iter().map(|(pivot, _)| pivot.dot(normal)).fold(0.0, f64::min),
+            [only] => only.lowest(normal, f64::INFINITY),
+            parts => {
+                // The likeliest part rules most of the others out by their boxes.
+                let height = |part: &&Placed| part.transform.translation.dot(normal);
+                let likeliest = parts.iter().min_by(|a, b| height(a).total_cmp(&height(b)));
+                likeliest.into_iter().chain(parts).fold(f64::INFINITY, |limit, part| part.lowest(normal, limit))
+            }
         }
     }
 
@@ -112,6 +117,7 @@ impl<'a> Turned<'a> {
             hanging: false,
             held: false,
             distorted: self.distorted,
+            has_too_many_parts: false,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Resting a prop at a point, with no aim.
 
 use super::{Controls, Solver, target};
-use crate::geometry::rotation::is_wall;
+use crate::geometry::rotation::{is_wall, looks_up};
 use crate::geometry::tolerance::{AGAINST, NOISE};
 use crate::geometry::{Hit, Ray};
 use crate::level::body::Side;
@@ -92,7 +92,7 @@ fn rest_near<S: Scene>(solver: &Solver<S>, point: DVec3, up: DVec3) -> Option<Pl
 
 /// The way that is up from a surface: a wall's or a ceiling's own, and the world's on any hill.
 pub fn up_from(normal: DVec3) -> DVec3 {
-    if is_wall(normal) || normal.y < 0.0 { normal } else { DVec3::Y }
+    if looks_up(normal) { DVec3::Y } else { normal }
 }
 
 /// Where a placement's foot is.

@@ -7,7 +7,7 @@ use super::surface::{Scale, Surface};
 use super::target::Landing;
 use super::{Controls, socket, soft, surface, turn};
 use crate::geometry::Ray;
-use crate::geometry::rotation::is_wall;
+use crate::geometry::rotation::looks_up;
 use crate::geometry::tolerance::NOISE;
 use crate::level::surface_frame::round_to_grid;
 use crate::level::{
@@ -21,7 +21,7 @@ use glam::DVec3;
 /// A profile's slopes are met by a surface this close to them, in degrees.
 const SLOPE_SLACK: f64 = 0.01;
 /// A face whose normal has more Y than this is a top.
-const LOOKS_UP: f64 = 0.7;
+const TOP: f64 = 0.7;
 
 pub struct Solver<'a, S: Scene> {
     pub measured: &'a MeasuredProp<S::Id>,
@@ -88,7 +88,7 @@ impl<S: Scene> Solver<'_, S> {
         if settings.rest_on == RestOn::Grid {
             return self.as_kit_piece(&surface);
         }
-        let seat = self.seat(surface, matches!(landing, Landing::Solid(hit) if hit.normal.y > LOOKS_UP));
+        let seat = self.seat(surface, matches!(landing, Landing::Solid(hit) if hit.normal.y > TOP));
         let (surface, turned) = (&seat.surface, Turned::new(measured, seat.turn));
         // A bedded prop goes straight down onto the hit.
         let normal = if self.is_bedded_in(&seat) { DVec3::Y } else { surface.contact.normal };
@@ -121,8 +121,7 @@ impl<S: Scene> Solver<'_, S> {
             snapped.blocked = Some(Blocked::Slope(slope));
         }
         // No slide along a wall helps what is too big for that.
-        let is_a_side = is_wall(normal) || normal.y < 0.0;
-        let is_hopeless = is_a_side
+        let is_hopeless = !looks_up(normal)
             && !seat.aimed_at_top
             && matches!(landing, Landing::Solid(hit) if !measured.can_hang_on(hit.solid.size()));
         let effort = if is_hopeless { 0 } else { self.controls.effort };
@@ -141,8 +140,7 @@ impl<S: Scene> Solver<'_, S> {
     }
 
     fn is_bedded_in(&self, seat: &Seat<S::Id>) -> bool {
-        let normal = seat.surface.contact.normal;
-        self.measured.is_bedded() && !seat.is_unbedded && normal.y > 0.0 && !is_wall(normal)
+        self.measured.is_bedded() && !seat.is_unbedded && looks_up(seat.surface.contact.normal)
     }
 
     /// Whether its profile is about to set it into the surface.

@@ -6,9 +6,9 @@ use super::search::{Floor, Found, Search, Slide};
 use super::solver::{Seat, Snapped};
 use super::topple::{RigidPose, toppled};
 use super::{Controls, Solver, turn};
-use crate::geometry::rotation::is_wall;
+use crate::geometry::rotation::{is_wall, looks_up};
 use crate::geometry::tolerance::{CONTACT, NOISE};
-use crate::geometry::{Ray, Solid};
+use crate::geometry::{Bounds, Ray, Solid};
 use crate::level::{
     Blocked, Contact, Flaw, MeasuredProp, Overlap, Placement, RestOn, Scene, Snap, Target, Turn, Turned, World,
 };
@@ -35,12 +35,20 @@ enum Attitude {
     Tipped,
 }
 
-fn is_judged<S: Scene>(measured: &MeasuredProp<S::Id>, turned: &Turned, pivot: DVec3, world: &World<S>) -> bool {
+fn rests_by_its_shape<S: Scene>(turned: &Turned, world: &World<S>) -> bool {
+    world.settings.rest_on == RestOn::Shape && !turned.parts.is_empty()
+}
+
+/// Whether judging it at a pivot would take too long.
+fn has_too_many_parts<S: Scene>(
+    measured: &MeasuredProp<S::Id>,
+    turned: &Turned,
+    pivot: DVec3,
+    world: &World<S>,
+) -> bool {
     let parts = turned.parts.len();
-    let pairs = || parts * world.solids(&turned.bounds(measured).moved(pivot).grown(GIVE)).len().max(1);
-    world.settings.rest_on == RestOn::Shape
-        && parts > 0
-        && (parts <= MOST_PARTS || (parts <= MOST_PAIRS && pairs() <= MOST_PAIRS))
+    let region = || Bounds::of(measured.body.corners().map(|corner| pivot + turned.rotation * corner)).grown(GIVE);
+    parts > MOST_PAIRS || (parts > MOST_PARTS && parts * world.solids(&region()).len() > MOST_PAIRS)
 }
 
 impl<S: Scene> Solver<'_, S> {
@@ -54,9 +62,11 @@ impl<S: Scene> Solver<'_, S> {
         aimed: Snapped<S::Id>,
     ) -> Placement<S::Id> {
         let (settings, effort) = (&self.world.settings, &self.world.effort);
-        if self.controls.laying_out || !is_judged(self.measured, rest.turned, aimed.pivot, self.world) {
+        let is_wanted = !self.controls.laying_out && rests_by_its_shape(rest.turned, self.world);
+        if !is_wanted || has_too_many_parts(self.measured, rest.turned, aimed.pivot, self.world) {
             let blocked = aimed.blocked.or_else(|| self.blocker(rest.turned, aimed.pivot, &[]));
-            return self.seated(seat, rest.turned, Snapped { blocked, ..aimed });
+            let unjudged = self.seated(seat, rest.turned, Snapped { blocked, ..aimed });
+            return Placement { has_too_many_parts: is_wanted, ..unjudged };
         }
         let (judge, minds) = (Judge::new(self.measured, rest.turned, self.world), self.minds(seat));
         let search = self.search(seat, rest, &judge, &minds, start, aimed.snap);
@@ -66,8 +76,7 @@ impl<S: Scene> Solver<'_, S> {
         let first = search.rate(&judgement, slide);
         let stands = |placement: Placement<S::Id>| Placement { stands: Some(true), ..placement };
         let at_the_aim = || self.seated(seat, rest.turned, aimed);
-        let looks_up = normal.y > 0.0 && !is_wall(normal);
-        let is_a_ledge = seat.aimed_at_top && !looks_up && !seat.turn.hanging;
+        let is_a_ledge = seat.aimed_at_top && !looks_up(normal) && !seat.turn.hanging;
         if first.is_some_and(|first| !first.is_on_the_brink) && !is_a_ledge {
             return stands(at_the_aim());
         }
@@ -79,7 +88,7 @@ impl<S: Scene> Solver<'_, S> {
         let attitudes: &[Attitude] = match () {
             _ if aimed.blocked.is_some() => &[],
             _ if is_a_ledge => &[Attitude::Level, Attitude::AsAimed],
-            _ if first.is_some() || !looks_up => &[Attitude::AsAimed],
+            _ if first.is_some() || !looks_up(normal) => &[Attitude::AsAimed],
             _ if normal == DVec3::Y => &[Attitude::AsAimed, Attitude::Tipped],
             _ if self.is_even(rest) => &[Attitude::AsAimed, Attitude::Level],
             _ => &[Attitude::Level, Attitude::Tipped],
@@ -136,7 +145,7 @@ impl<S: Scene> Solver<'_, S> {
         let (measured, Contact { point, normal, .. }) = (self.measured, rest.contact);
         let leans = (seat.turn.rotation * measured.body.up(seat.turn.side)).dot(normal) > 1.0 - NOISE;
         let is_kept_upright = !leans && normal != DVec3::Y && self.is_even(rest);
-        let must_balance = normal.y > 0.0 && !is_wall(normal) && !is_kept_upright && !self.is_embedded_in(seat);
+        let must_balance = looks_up(normal) && !is_kept_upright && !self.is_embedded_in(seat);
         // A prop that lies level comes to rest on the plane, but one that leans could pass through it.
         let is_a_floor = |height: &f64| {
             let (down, reaches_below) = (Ray::new(point + DVec3::Y * CONTACT, DVec3::NEG_Y), |solid: &Solid<S::Id>| {
@@ -249,8 +258,13 @@ pub fn steadied<S: Scene>(
     pivot: DVec3,
     world: &World<S>,
 ) -> Option<Steadied<S::Id>> {
-    let turned = Some(Turned::still(measured))
-        .filter(|turned| is_judged(measured, turned, pivot, world) && !measured.is_embedded())?;
+    let turned = Turned::still(measured);
+    if !rests_by_its_shape(&turned, world)
+        || has_too_many_parts(measured, &turned, pivot, world)
+        || measured.is_embedded()
+    {
+        return None;
+    }
     let (judge, rest) = (Judge::new(measured, &turned, world), Rest::new(world, &measured.body, &turned, contact));
     let flaw = judge.at(pivot).flaw(|_| false);
     let search = Search {

@@ -6,7 +6,7 @@ use super::solver::Seat;
 use super::surface::Surface;
 use super::{Controls, Solver, turn};
 use crate::geometry::Ray;
-use crate::geometry::rotation::is_wall;
+use crate::geometry::rotation::{is_wall, looks_up};
 use crate::geometry::tolerance::{AGAINST, CONTACT};
 use crate::level::body::Side;
 use crate::level::{Contact, RestOn, Scene, Target, Turn, Turned};
@@ -24,8 +24,7 @@ impl<S: Scene> Solver<'_, S> {
             let turn = turn::on_surface(self.measured, &surface, self.controls, &self.world.settings);
             let is_unbedded = self.measured.is_bedded()
                 && !self.controls.beds_in_floors
-                && surface.contact.normal.y > 0.0
-                && !is_wall(surface.contact.normal)
+                && looks_up(surface.contact.normal)
                 && is_over_a_floor(self.measured, turn.side, &surface.contact, self.world);
             Seat {
                 surface,

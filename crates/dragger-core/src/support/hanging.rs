@@ -1,7 +1,7 @@
 //! The judge's questions about what a wall or a ceiling holds.
 
 use super::judge::{GIVE, Judge, Judgement, Neighbour};
-use crate::geometry::rotation::is_wall;
+use crate::geometry::rotation::looks_up;
 use crate::geometry::tolerance::{AGAINST_ANGLE, CONTACT};
 use crate::geometry::{Bounds, Ray};
 use crate::level::body::Side;
@@ -90,9 +90,9 @@ impl<'a, S: Scene> Judgement<'a, S> {
                 let hit = other
                     .solid
                     .cast_ray(&Ray::new(middle + offset, -out), 0.5 * depth + 0.5 * body.widths(side).0 + GIVE);
-                hit.is_some_and(|hit| hit.normal.dot(out) > PARALLEL && (is_wall(hit.normal) || hit.normal.y < 0.0))
+                hit.is_some_and(|hit| hit.normal.dot(out) > PARALLEL && !looks_up(hit.normal))
             };
-            (is_wall(out) || out.y < 0.0) && [DVec3::ZERO, x + y, x - y, y - x, -x - y].into_iter().any(meets_a_wall)
+            !looks_up(out) && [DVec3::ZERO, x + y, x - y, y - x, -x - y].into_iter().any(meets_a_wall)
         };
         Side::all().into_iter().filter(is_mounting).any(is_flat_on_it)
     }

@@ -4,7 +4,6 @@ use crate::geometry::tolerance::CONTACT;
 use crate::level::undergrowth::undergrowth;
 use crate::level::{Draft, Level, Overlap, Pending, Placement, Plan, Prop, Settings, Step};
 use crate::place::gaps::Gap;
-use crate::support::judge::MOST_PARTS;
 use glam::{DQuat, DVec3};
 use rustc_hash::FxBuildHasher;
 use std::fmt::Debug;
@@ -272,16 +271,11 @@ impl<Id: Copy + Eq + Hash + Debug + Send + Sync> Stroke<Id> for DragStroke<Id> {
             let row = self.drag.row(frame.settings, &Draft::resume(level, &self.held));
             self.preview.outlines = row.iter().map(|copy| copy.placement.corners).collect();
         }
-        let is_unjudged = placement.stands.is_none()
-            && placement.contact.is_some()
-            && !self.scattering
-            && self.drag.measured.prop.part_count() > MOST_PARTS;
         self.preview.labels.clear();
         self.preview.labels.extend(
             self.drag
                 .labels(&placement)
                 .chain(self.scattering.then_some(Label::Mode("Scatter")))
-                .chain(is_unjudged.then(|| Label::Text("Too many meshes to check that it stands".into())))
                 .chain(self.in_hand.label())
                 .chain(measure),
         );

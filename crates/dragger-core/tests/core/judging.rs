@@ -340,3 +340,20 @@ fn a_prop_of_a_thousand_meshes_is_moved_clear_of_a_rail_as_one_mesh_is() {
         assert!(stands == Some(true) && (-0.05..0.051).contains(&pivot.x) && (pivot.y - 0.5).abs() < 1e-3, "{pivot}");
     }
 }
+
+#[test]
+fn a_drag_says_when_it_has_too_many_meshes_to_judge() {
+    let tile = |place: u32, y: f64| at(f64::from(place % 15) - 7.0, y, f64::from(place / 15) - 7.0);
+    let level = on_a_floor((0..225).map(|id| block(id, dvec3(1.0, 0.2, 1.0), tile(id, 0.1))));
+    let drag = |meshes: u32, rest_on: RestOn| {
+        let add = |prop: Prop<u32>, place: u32| prop.with_mesh(Mesh::cuboid(DVec3::ONE).into(), tile(place, 0.5));
+        let (view, mut settings) = (from_above(30.0), no_snapping());
+        settings.rest_on = rest_on;
+        let mut drag = Drag::hold_new((0..meshes).fold(Prop::new(999, DAffine3::IDENTITY), add), &view);
+        let stands = drag.update(&Input::new(view, DVec2::new(640.0, 360.0)), &settings, &level).stands;
+        (stands, drag.readout(|id| id.to_string()).contains("Too many meshes"))
+    };
+    assert_eq!(drag(90, RestOn::Shape), (Some(true), false));
+    assert_eq!(drag(225, RestOn::Shape), (None, true));
+    assert_eq!(drag(225, RestOn::Bounds), (None, false), "it would not be judged with fewer");
+}

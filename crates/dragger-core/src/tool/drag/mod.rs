@@ -246,6 +246,7 @@ impl<Id: Copy + Eq + Hash + Debug> Drag<Id> {
             (doublings != 0).then_some(Label::Amount("Grid", self.grid_size)),
             self.origin.map(|_| Label::Moved(placement.pivot.distance(self.measured.body.pivot))),
             blocked.map(Label::Blocked).or(flaw.map(Label::Flaw)),
+            placement.has_too_many_parts.then(|| Label::Text("Too many meshes to check that it stands".into())),
             placement.distorted.then(|| Label::Text("Warning: the parent's scale distorts it".into())),
         ];
         labels.into_iter().flatten()
