@@ -1,7 +1,7 @@
 //! Centres of mass, and the outlines that must be under them.
 
 use super::rotation::nearest_whole;
-use super::triangle::Triangle;
+
 use super::{Bounds, Placed, triangle};
 use glam::{DVec2, DVec3, Vec3};
 
@@ -113,16 +113,6 @@ pub fn margin(outline: &[DVec2], point: DVec2) -> f64 {
         }
         over => over.map_or(f64::NEG_INFINITY, |over| -over.length()),
     }
-}
-
-/// Where the edges of each triangle pass through the other.
-pub fn piercings(a: Triangle, b: Triangle) -> impl Iterator<Item = DVec3> {
-    [(a, b), (b, a)].into_iter().flat_map(|(edges, face)| {
-        triangle::edges(&edges).into_iter().filter_map(move |(from, to)| {
-            let edge = super::Ray::new(from, to - from);
-            triangle::cast_ray(&face, &edge).filter(|&share| share <= 1.0).map(|share| edge.at(share))
-        })
-    })
 }
 
 #[cfg(test)]

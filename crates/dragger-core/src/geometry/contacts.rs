@@ -1,10 +1,10 @@
 //! The places where meshes cut each other, seen from above.
 
-use super::balance::{outline, overhang, piercings};
-use super::crossing::{crossings, crossings_where};
+use super::balance::{outline, overhang};
+use super::crossing::{crossings, crossings_by};
 use super::tolerance::NOISE;
-use super::triangle::Triangle;
-use super::{Bounds, Effort, Placed};
+use super::triangle::{self, Triangle};
+use super::{Bounds, Effort, Placed, Ray};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use std::ops::ControlFlow;
 
@@ -16,13 +16,30 @@ pub fn cuts<'a>(supports: impl Iterator<Item = Placed<'a>>, parts: &[Placed], ef
     let mut points: Vec<DVec3> = Vec::new();
     for support in supports {
         for part in parts {
-            let _ = crossings(&support, part, effort, |&fixed, index| {
-                points.extend(piercings(fixed, part.triangle(index)));
+            let _ = crossings(&support, part, effort, |fixed, index| {
+                visit_piercings(fixed, &part.triangle(index), |point| points.push(point));
                 ControlFlow::Continue(())
             });
         }
     }
     points
+}
+
+/// Where the edges of each triangle pass through the other.
+fn visit_piercings(a: &Triangle, b: &Triangle, mut visit: impl FnMut(DVec3)) {
+    for (edged, face) in [(a, b), (b, a)] {
+        let heights = triangle::heights(&edged.map(|corner| corner - face[0]), triangle::area_vector(face));
+        for (from, to) in [(0, 1), (1, 2), (2, 0)] {
+            // An edge that stays on one side of the plane needs no ray.
+            if heights[from] * heights[to] > 0.0 {
+                continue;
+            }
+            let edge = Ray::new(edged[from], edged[to] - edged[from]);
+            if let Some(share) = triangle::cast_ray(face, &edge).filter(|&share| share <= 1.0) {
+                visit(edge.at(share));
+            }
+        }
+    }
 }
 
 /// The outline of some points, seen from above.
@@ -61,15 +78,14 @@ impl<'a> Contacts<'a> {
 
     /// Adds a contact that is at least `least` along `way`, if there is one.
     fn find_one(&mut self, way: DVec2, least: f64) -> bool {
-        let admits = |a: &Bounds, b: &Bounds| {
-            (a.min.max(b.min).xz() * way).max(a.max.min(b.max).xz() * way).element_sum() >= least
-        };
+        // A contact that is far out leaves the fewest rounds to go.
+        let beyond = |shared: &Bounds| (shared.min.xz() * way).max(shared.max.xz() * way).element_sum() - least;
         let mut found = std::mem::take(&mut self.known);
         let mut pairs = self.parts.iter().flat_map(|part| self.supports.iter().map(move |support| (support, part)));
         let flow = pairs.try_for_each(|(support, part)| {
-            crossings_where(support, part, self.effort, admits, |&fixed: &Triangle, index| {
+            crossings_by(support, part, self.effort, beyond, |fixed: &Triangle, index| {
                 let before = found.len();
-                found.extend(piercings(fixed, part.triangle(index)).map(DVec3::xz));
+                visit_piercings(fixed, &part.triangle(index), |point| found.push(point.xz()));
                 if found[before..].iter().any(|point| point.dot(way) >= least) {
                     ControlFlow::Break(())
                 } else {

@@ -14,18 +14,19 @@ pub fn crossings(
     effort: &Effort,
     visit: impl FnMut(&Triangle, u32) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    crossings_where(fixed, prop, effort, |_, _| true, visit)
+    // Boxes that are deep in each other are the likeliest to hold a crossing.
+    crossings_by(fixed, prop, effort, |shared| (shared.max - shared.min).min_element(), visit)
 }
 
-/// The same among the pairs of boxes that `admits`.
-pub fn crossings_where(
+/// The same, in the order of a `rank` of what two boxes share, the highest first. Those that rank below 0 are left out.
+pub fn crossings_by(
     fixed: &Placed,
     prop: &Placed,
     effort: &Effort,
-    admits: impl Fn(&Bounds, &Bounds) -> bool,
+    rank: impl Fn(&Bounds) -> f64,
     visit: impl FnMut(&Triangle, u32) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    let mut search = Crossings { admits, visit, flow: ControlFlow::Continue(()) };
+    let mut search = Crossings { rank, visit, flow: ControlFlow::Continue(()) };
     pairs::search(fixed, prop, &mut search, effort);
     search.flow
 }
@@ -71,20 +72,20 @@ pub fn encloses(outer: &Placed, inner: &Placed) -> bool {
     (0..count).step_by(count.div_ceil(6).max(1)).find_map(witness).unwrap_or(false)
 }
 
-struct Crossings<A, F> {
-    admits: A,
+struct Crossings<R, F> {
+    rank: R,
     visit: F,
     flow: ControlFlow<()>,
 }
 
-impl<A: Fn(&Bounds, &Bounds) -> bool, F: FnMut(&Triangle, u32) -> ControlFlow<()>> Search for Crossings<A, F> {
+impl<R: Fn(&Bounds) -> f64, F: FnMut(&Triangle, u32) -> ControlFlow<()>> Search for Crossings<R, F> {
     type Hull = Slab;
 
     #[inline]
     fn promise(&self, fixed: &Bounds, prop: &Bounds) -> f64 {
-        // Boxes that are deep in each other are the likeliest to hold a crossing.
-        let depth = (fixed.max - prop.min).min(prop.max - fixed.min).min_element();
-        if depth >= 0.0 && (self.admits)(fixed, prop) { 1.0 + depth } else { 0.0 }
+        let shared = Bounds { min: fixed.min.max(prop.min), max: fixed.max.min(prop.max) };
+        let rank = (self.rank)(&shared);
+        if shared.min.cmple(shared.max).all() && rank >= 0.0 { 1.0 + rank } else { 0.0 }
     }
 
     #[inline]

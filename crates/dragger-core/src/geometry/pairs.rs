@@ -5,7 +5,6 @@ use super::tree::{Contents, Node, Tree};
 use super::triangle::Triangle;
 use super::{Bounds, Effort, Placed, triangle};
 use glam::DMat3;
-use std::cell::OnceCell;
 
 /// A search over pairs of triangles, one from a fixed mesh and one from the prop.
 pub trait Search {
@@ -43,7 +42,7 @@ const ROOT: usize = 0;
 struct Piece<'a, H> {
     bounds: Bounds,
     /// Most pieces are ruled out by their box, and never need it.
-    hull: OnceCell<H>,
+    hull: Option<H>,
     inside: Inside<'a>,
 }
 
@@ -90,14 +89,14 @@ impl<'a, H: Hull> Operand<'a, H> {
         let own = node.bounds();
         let centre = self.placed.transform.transform_point3(own.centre());
         let bounds = Bounds::around(centre, self.spread * (own.size() * 0.5));
-        self.pieces.push(Piece { bounds, hull: OnceCell::new(), inside: Inside::Node { node, first_part: None } });
+        self.pieces.push(Piece { bounds, hull: None, inside: Inside::Node { node, first_part: None } });
     }
 
     #[inline(always)]
     fn add_triangle(&mut self, index: u32) {
         let corners = self.placed.triangle(index);
         let inside = Inside::Triangle { corners, index, is_admitted: None };
-        self.pieces.push(Piece { bounds: triangle::bounds(&corners), hull: OnceCell::new(), inside });
+        self.pieces.push(Piece { bounds: triangle::bounds(&corners), hull: None, inside });
     }
 
     /// The place of the first of a node's children or triangles. The others follow it.
@@ -108,27 +107,36 @@ impl<'a, H: Hull> Operand<'a, H> {
         let first = *first_part.get_or_insert(end);
         if first == end {
             match self.tree.contents(node) {
-                Contents::Children(children) => children.into_iter().for_each(|child| self.add_node(child)),
-                Contents::Triangles(triangles) => triangles.iter().for_each(|&index| self.add_triangle(index)),
+                Contents::Children([left, right]) => {
+                    self.add_node(left);
+                    self.add_node(right);
+                }
+                Contents::Triangles(triangles) => {
+                    for &index in triangles {
+                        self.add_triangle(index);
+                    }
+                }
             }
         }
         first
     }
 
     #[inline(always)]
-    fn hull<'b>(&self, piece: &'b Piece<H>) -> &'b H {
-        piece.hull.get_or_init(|| {
-            let slab = match &piece.inside {
-                Inside::Triangle { corners, .. } => Slab::of(corners),
-                Inside::Node { node, .. } => Slab {
-                    normal: self.cofactors * node.area.as_dvec3(),
-                    origin: piece.bounds.centre(),
-                    middle: f64::from(node.slab_middle) * self.determinant,
-                    half: f64::from(node.slab_half) * self.determinant.abs(),
-                },
-            };
-            H::new(slab, &piece.bounds, self.is_fixed, self.reach)
-        })
+    fn hull(&mut self, place: usize) -> H {
+        let piece = &mut self.pieces[place];
+        if let Some(hull) = piece.hull {
+            return hull;
+        }
+        let slab = match &piece.inside {
+            Inside::Triangle { corners, .. } => Slab::of(corners),
+            Inside::Node { node, .. } => Slab {
+                normal: self.cofactors * node.area.as_dvec3(),
+                origin: piece.bounds.centre(),
+                middle: f64::from(node.slab_middle) * self.determinant,
+                half: f64::from(node.slab_half) * self.determinant.abs(),
+            },
+        };
+        *piece.hull.insert(H::new(slab, &piece.bounds, self.is_fixed, self.reach))
     }
 }
 
@@ -150,24 +158,26 @@ struct Descent<'a, S: Search> {
 impl<S: Search> Descent<'_, S> {
     /// An upper bound on what a pair can score. The cheapest tests come first.
     #[inline(always)]
-    fn promise(&self, pair: Pair) -> f64 {
-        let (fixed, prop) = (&self.fixed.pieces[pair.fixed], &self.prop.pieces[pair.prop]);
+    fn promise(&mut self, pair: Pair) -> f64 {
         let threshold = self.search.threshold();
+        let mut promise =
+            self.search.promise(&self.fixed.pieces[pair.fixed].bounds, &self.prop.pieces[pair.prop].bounds);
+        if promise <= threshold {
+            return promise;
+        }
+        let (fixed_hull, prop_hull) = (self.fixed.hull(pair.fixed), self.prop.hull(pair.prop));
+        let (fixed, prop) = (&self.fixed.pieces[pair.fixed], &self.prop.pieces[pair.prop]);
         let least = |a: f64, b: f64| if b < a { b } else { a };
-        let mut promise = self.search.promise(&fixed.bounds, &prop.bounds);
-        if promise > threshold
-            && let Inside::Triangle { corners, .. } = &fixed.inside
-        {
-            promise = least(promise, self.prop.hull(prop).limit_with(corners, false));
+        if let Inside::Triangle { corners, .. } = &fixed.inside {
+            promise = least(promise, prop_hull.limit_with(corners, false));
         }
         if promise > threshold
             && let Inside::Triangle { corners, .. } = &prop.inside
         {
-            promise = least(promise, self.fixed.hull(fixed).limit_with(corners, true));
+            promise = least(promise, fixed_hull.limit_with(corners, true));
         }
         if promise > threshold {
-            let by_hulls = Hull::limit((self.fixed.hull(fixed), &fixed.bounds), (self.prop.hull(prop), &prop.bounds));
-            promise = least(promise, by_hulls);
+            promise = least(promise, Hull::limit((&fixed_hull, &fixed.bounds), (&prop_hull, &prop.bounds)));
         }
         promise
     }

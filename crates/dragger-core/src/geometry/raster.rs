@@ -91,7 +91,7 @@ impl Canvas {
         Bounds { min: DVec3::Z * self.lowest, max: self.size.as_dvec2().extend(self.highest) }
     }
 
-    pub fn draw(&self, placed: &Placed, effort: &Effort, visit: &mut impl FnMut(Strip)) {
+    pub fn draw(&self, placed: &Placed, effort: &Effort, visit: impl FnMut(Strip)) {
         // Terrain is large, so the numbers are made small before they are rounded.
         let near = placed.transform.inverse().transform_point3(self.bounds().centre());
         let bounds = placed.mesh.bounds();
@@ -133,7 +133,7 @@ struct Pen<'a, F> {
     limits: [Vec3A; 2],
     /// The strokes that it may still make.
     left: i64,
-    visit: &'a mut F,
+    visit: F,
 }
 
 impl<F: FnMut(Strip)> Pen<'_, F> {
@@ -158,7 +158,10 @@ impl<F: FnMut(Strip)> Pen<'_, F> {
             return self.draw_box(centre - half, centre + half);
         }
         match self.tree.contents(node) {
-            Contents::Children(children) => children.into_iter().for_each(|child| self.draw_node(child)),
+            Contents::Children([left, right]) => {
+                self.draw_node(left);
+                self.draw_node(right);
+            }
             Contents::Triangles(triangles) => {
                 for &index in triangles {
                     let [a, b, c] = self.mesh.corners(index);
@@ -210,12 +213,13 @@ impl<F: FnMut(Strip)> Pen<'_, F> {
         let [from, to] = self.range(min, max);
         // Each of these has an element for each edge. `depth` is positive on the inner side.
         let (xs, ys) = (Vec3A::new(a.x, b.x, c.x), Vec3A::new(a.y, b.y, c.y));
-        let (per_x, per_y) = ((ys - ys.yzx()) * normal.z.signum(), (xs.yzx() - xs) * normal.z.signum());
+        let sign = 1.0_f32.copysign(normal.z);
+        let (per_x, per_y) = ((ys - ys.yzx()) * sign, (xs.yzx() - xs) * sign);
         let reach = (per_x.abs() + per_y.abs()) * (EDGE - 0.5);
         let is_upright = normal.z * normal.z <= 1e-8 * normal.length_squared();
         let gradient = if is_upright { Vec2::ZERO } else { normal.xy() / -normal.z };
         let spread = if is_upright { f32::INFINITY } else { 0.5 * gradient.abs().element_sum() };
-        let facing = normal.z.signum() * self.winding;
+        let facing = sign * self.winding;
         let inside = Vec4::splat(if is_upright { f32::INFINITY } else { 0.0 });
         self.left -= 2 + i64::from((to - from).max(IVec2::ZERO).element_product()) / 3;
         for x in (from.x..to.x).step_by(4) {
@@ -255,7 +259,7 @@ mod tests {
         let transform = DAffine3::from_rotation_translation(DQuat::from_rotation_x(0.7), dvec3(6.3, 5.9, 0.0));
         let canvas = Canvas { size: IVec2::splat(12), lowest: -9.0, undersides_from: -9.0, highest: 9.0 };
         let [mut centres, mut highest] = [(); 2].map(|()| Heights::new(&canvas, f32::NEG_INFINITY));
-        canvas.draw(&Placed { mesh: &mesh, transform }, &Effort::unlimited(), &mut |strip| {
+        canvas.draw(&Placed { mesh: &mesh, transform }, &Effort::unlimited(), |strip| {
             centres.raise(strip.cell, strip.at_centre);
             highest.raise(strip.cell, strip.high);
         });

@@ -1,6 +1,7 @@
 use super::tolerance::{NOISE, TINY};
 use super::{Bounds, Ray};
 use glam::{DVec3, Vec3Swizzles};
+use std::ops::Range;
 
 pub type Triangle = [DVec3; 3];
 
@@ -71,7 +72,7 @@ pub fn clipped_bounds(triangle: &Triangle, region: &Bounds) -> Option<Bounds> {
         return None;
     }
     // Each of the six planes adds at most one corner; the rest is room for rounding.
-    let mut polygon = [DVec3::ZERO; 16];
+    let [mut polygon, mut before] = [&mut [DVec3::ZERO; 16], &mut [DVec3::ZERO; 16]];
     polygon[..3].copy_from_slice(triangle);
     let mut count = 3;
     for axis in 0..3 {
@@ -81,10 +82,10 @@ pub fn clipped_bounds(triangle: &Triangle, region: &Bounds) -> Option<Bounds> {
             if (reach - limit) * sign <= 0.0 {
                 continue;
             }
-            let before = polygon;
+            std::mem::swap(&mut polygon, &mut before);
             let corners = std::mem::take(&mut count);
             for index in 0..corners {
-                let (from, to) = (before[index], before[(index + 1) % corners]);
+                let (from, to) = (before[index], before[if index + 1 < corners { index + 1 } else { 0 }]);
                 let (from_out, to_out) = ((from[axis] - limit) * sign, (to[axis] - limit) * sign);
                 if count + 2 > polygon.len() {
                     break;
@@ -147,26 +148,29 @@ pub fn rise(lower: &Triangle, upper: &Triangle) -> Option<f64> {
 /// Whether each passes through the other. Triangles that only touch or share a plane do not.
 pub fn cross(a: &Triangle, b: &Triangle) -> bool {
     let (normal_a, normal_b) = (area_vector(a), area_vector(b));
+    let Some(a_over_b) = heights_astride(a, b[0], normal_b) else { return false };
+    let Some(b_over_a) = heights_astride(b, a[0], normal_a) else { return false };
     let line = normal_a.cross(normal_b);
-    // The stretch of the planes' common line that a triangle covers.
-    let span = |triangle: &Triangle, point: DVec3, normal: DVec3| -> Option<(f64, f64)> {
-        let heights = heights(&[triangle[0] - point, triangle[1] - point, triangle[2] - point], normal);
-        let least = heights.max_element().min(-heights.min_element());
-        if least <= 0.0 || least * least <= normal.length_squared() * NOISE * NOISE {
-            return None;
-        }
-        let mut span = (f64::INFINITY, f64::NEG_INFINITY);
-        for i in 0..3 {
-            let j = (i + 1) % 3;
-            if heights[i] * heights[j] <= 0.0 && heights[i] != heights[j] {
-                let at = triangle[i].lerp(triangle[j], heights[i] / (heights[i] - heights[j])).dot(line);
-                span = (span.0.min(at), span.1.max(at));
-            }
-        }
-        Some(span)
-    };
-    span(a, b[0], normal_b)
-        .is_some_and(|first| span(b, a[0], normal_a).is_some_and(|second| first.0 < second.1 && second.0 < first.1))
+    let (first, second) = (stretch(heights(a, line), a_over_b), stretch(heights(b, line), b_over_a));
+    first.start < second.end && second.start < first.end
+}
+
+/// The heights of a triangle's corners over a plane, if it has some on each side.
+#[inline(always)]
+fn heights_astride(triangle: &Triangle, point: DVec3, normal: DVec3) -> Option<DVec3> {
+    let heights = heights(&[triangle[0] - point, triangle[1] - point, triangle[2] - point], normal);
+    let least = heights.max_element().min(-heights.min_element());
+    (least > 0.0 && least * least > normal.length_squared() * NOISE * NOISE).then_some(heights)
+}
+
+/// The stretch of a line in a plane that a triangle covers, from its corners' places along the line and heights over the plane.
+#[inline(always)]
+fn stretch(places: DVec3, heights: DVec3) -> Range<f64> {
+    let (next_places, next_heights) = (places.yzx(), heights.yzx());
+    let crosses = (heights * next_heights).cmple(DVec3::ZERO) & heights.cmpne(next_heights);
+    let at = places + (next_places - places) * (heights / (heights - next_heights));
+    DVec3::select(crosses, at, DVec3::INFINITY).min_element()
+        ..DVec3::select(crosses, at, DVec3::NEG_INFINITY).max_element()
 }
 
 /// The area of the part of the triangle that is within `radius` of the origin.

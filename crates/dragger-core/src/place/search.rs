@@ -82,7 +82,13 @@ struct Candidate {
     /// The least that it can cost, by what is known so far.
     cost: f64,
     slide: Slide,
-    guess: Option<Guess>,
+    guess: Guess,
+}
+
+/// A slide that the maps have not been asked about. Most never become candidates.
+struct Unguessed {
+    cost: f64,
+    slide: Slide,
 }
 
 /// The cheapest is the greatest, and so the first out of a heap.
@@ -209,13 +215,8 @@ impl<'a, S: Scene> Search<'a, S> {
             flush.iter().max().filter(|shortest| cells.count(shortest.slide.offset).length() <= glide::CELLS);
         let quick = shortest.filter(|_| lattice.is_none()).and_then(|shortest| self.improve(best, shortest.slide));
         let points = lattice.into_iter().flat_map(|lattice| lattice.finer_points(self.furthest()));
-        let found =
-            quick.or_else(|| self.best_guessed(best, points.map(|slide| self.unguessed(slide)).chain(flush), cells))?;
+        let found = quick.or_else(|| self.best_guessed(best, points, flush.into(), cells))?;
         Some(if found.slide.spacing.is_some() { found } else { self.glide(found, &cells) })
-    }
-
-    fn unguessed(&self, slide: Slide) -> Candidate {
-        Candidate { cost: self.cost(slide, 0.0, false), slide, guess: None }
     }
 
     /// The slides to each side of an obstacle's box. No cell need be the one that fits a gap exactly.
@@ -223,40 +224,39 @@ impl<'a, S: Scene> Search<'a, S> {
         let guess = Guess { lift: 0.0, margin: f64::INFINITY, doubts: 1, tight: None };
         let slides = cells.flush_with(obstacle.placed().moved(-self.start), from).into_iter().map(Slide::from);
         let hopeful = slides.filter(|slide| self.is_hopeful(*slide, &guess, 0.0));
-        hopeful.map(|slide| Candidate { guess: Some(guess), ..self.unguessed(slide) }).collect()
+        hopeful.map(|slide| Candidate { cost: self.cost(slide, 0.0, false), slide, guess }).collect()
     }
 
-    /// Tries the most promising of some candidates and of the slides to every cell.
+    /// Tries the most promising of the slides to some points and to every cell, and of the candidates in `queue`.
     fn best_guessed(
         &self,
         mut best: Option<Found>,
-        candidates: impl Iterator<Item = Candidate>,
+        points: impl Iterator<Item = Slide>,
+        mut queue: BinaryHeap<Candidate>,
         cells: Cells,
     ) -> Option<Found> {
         let (&Self { start, nearness, minds, .. }, effort) = (self, &self.rest.world.effort);
         let centre = self.must_balance.then(|| self.judge.centre());
         let maps = HeightMaps::new(self.rest, cells, &Survey { start, nearness, minds, centre });
-        let mut queue: BinaryHeap<Candidate> =
-            candidates.chain(maps.slides().map(|offset| self.unguessed(offset.into()))).collect();
+        let mut unguessed: Vec<Unguessed> = Vec::new();
+        let slides = points.chain(maps.slides().map(Slide::from));
+        slides.for_each(|slide| unguessed.push(Unguessed { cost: self.cost(slide, 0.0, false), slide }));
+        unguessed.sort_unstable_by(|a, b| b.cost.total_cmp(&a.cost));
         let (mut tried, doubt): (Vec<DVec3>, f64) = (Vec::new(), DOUBT * cells.size.element_sum() * 0.5);
-        while let Some(Candidate { cost, slide, guess }) =
-            queue.pop().filter(|_| tried.len() < MOST_TRIALS && !effort.is_spent())
-        {
+        while tried.len() < MOST_TRIALS && !effort.is_spent() {
             // A glide makes up for a doubtful slide that is passed over, but on a grid there is none.
-            if best.is_some_and(|best| cost >= best.cost + best.slide.spacing.map_or(0.0, |_| 3.0 * doubt)) {
-                break;
-            }
-            let Some(guess) = guess else {
+            let limit = best.map_or(f64::INFINITY, |best| best.cost + best.slide.spacing.map_or(0.0, |_| 3.0 * doubt));
+            let to_beat = queue.peek().map_or(limit, |first| first.cost.min(limit));
+            if let Some(Unguessed { slide, .. }) = unguessed.pop_if(|next| next.cost < to_beat) {
                 effort.spend(3);
-                let guess =
-                    maps.guess(slide.offset).filter(|guess| self.is_hopeful(slide, guess, cells.size.min_element()));
-                queue.extend(guess.map(|guess| Candidate {
-                    cost: self.guessed_cost(slide, &guess),
-                    slide,
-                    guess: Some(guess),
-                }));
+                if let Some(guess) = maps.guess(slide.offset)
+                    && self.is_hopeful(slide, &guess, cells.size.min_element())
+                {
+                    queue.push(Candidate { cost: self.guessed_cost(slide, &guess), slide, guess });
+                }
                 continue;
-            };
+            }
+            let Some(Candidate { cost, slide, guess }) = queue.pop().filter(|first| first.cost < limit) else { break };
             let is_hopeless = best.is_some_and(|best| self.guessed_cost(slide, &guess) >= best.cost)
                 || (slide.spacing.is_some() && tried.len() >= MOST_ON_THE_GRID)
                 || tried.iter().any(|other| other.distance(slide.offset) <= CONTACT);
@@ -267,7 +267,7 @@ impl<'a, S: Scene> Search<'a, S> {
             if is_hopeless {
                 continue;
             } else if wary > cost + NOISE {
-                queue.push(Candidate { cost: wary, slide, guess: Some(guess) });
+                queue.push(Candidate { cost: wary, slide, guess });
                 continue;
             }
             tried.push(slide.offset);

@@ -14,7 +14,7 @@ use crate::geometry::tolerance::CONTACT;
 use crate::geometry::{Bounds, Solid};
 use crate::level::Scene;
 use crate::support::judge::GIVE;
-use glam::{BVec4A, DAffine3, DVec2, DVec3, IVec2, Vec2, Vec4};
+use glam::{DAffine3, DVec2, DVec3, IVec2, Vec2, Vec4};
 
 const FINE_RINGS: i32 = 3;
 /// Art is made of round numbers, and rounding would decide which cell those are in.
@@ -56,7 +56,6 @@ pub struct HeightMaps {
     middle: DVec2,
     /// The middle cell's colour on the world's chessboard.
     parity: i32,
-
     width: usize,
     /// By each cell's highest point, and by its centre.
     highest: Layer,
@@ -77,7 +76,6 @@ pub struct Survey<'a, Id> {
     pub start: DVec3,
     /// No part of the prop's box that is further from the aim than this is worth a guess.
     pub nearness: f64,
-
     pub minds: &'a dyn Fn(&Solid<Id>) -> bool,
     /// Its centre of mass from its pivot, if it has to balance.
     pub centre: Option<DVec3>,
@@ -147,7 +145,7 @@ impl HeightMaps {
     fn draw_prop<S: Scene>(&mut self, rest: &Rest<S>, canvas: &Canvas, to_canvas: &DAffine3) {
         let upside_down = DAffine3::from_scale(DVec3::new(1.0, 1.0, -1.0)) * *to_canvas;
         for part in &rest.turned.parts {
-            canvas.draw(&part.then(&upside_down), &rest.world.effort, &mut |strip| {
+            canvas.draw(&part.then(&upside_down), &rest.world.effort, |strip| {
                 self.shape.take_in(strip.cell, -strip.high, -strip.low);
                 self.highest.underside.raise(strip.cell, strip.high);
                 self.central.underside.raise(strip.cell, strip.at_centre);
@@ -178,25 +176,30 @@ impl HeightMaps {
             // What it would not come to rest on may still steady it.
             let floors = if rest.is_support(solid, base) { f64::NEG_INFINITY..most_lift } else { -GIVE..CONTACT };
             let (lowest_floor, highest_floor) = (Vec4::splat(floors.start as f32), Vec4::splat(floors.end as f32));
-            let is_minded = BVec4A::splat((survey.minds)(solid));
+            let (placed, is_minded) = (solid.placed().then(to_canvas), (survey.minds)(solid));
+            let Bounds { min, max } = placed.bounds();
+            let may_enclose = is_minded && (min.z..max.z).contains(&f64::from(waist));
             canvas.draw(
-                &solid.placed().then(to_canvas),
+                &placed,
                 effort,
-                &mut |Strip { cell, low, high, at_centre, facing }| {
+                #[inline(always)]
+                |Strip { cell, low, high, at_centre, facing }| {
                     let is_floor = high.cmpge(lowest_floor) & high.cmplt(highest_floor) & low.cmple(headroom);
                     self.highest.floor.raise(cell, Vec4::select(is_floor, high, Vec4::NEG_INFINITY));
                     self.central.floor.raise(cell, Vec4::select(is_floor, at_centre, Vec4::NEG_INFINITY));
 
-                    let is_obstacle = is_minded & high.cmpgt(highest_floor);
-                    if is_obstacle.any() {
+                    let is_obstacle = high.cmpgt(highest_floor);
+                    if is_minded && is_obstacle.any() {
                         let low = Vec4::select(is_obstacle, low, Vec4::INFINITY);
                         self.obstacles.take_in(cell, low, Vec4::select(is_obstacle, high, Vec4::NEG_INFINITY));
                     }
 
-                    let above = at_centre - waist;
-                    let is_inner = is_minded & (above * facing).cmpgt(Vec4::ZERO);
-                    to_any_face.lower(cell, above.abs());
-                    to_inner_face.lower(cell, Vec4::select(is_inner, above.abs(), Vec4::INFINITY));
+                    if may_enclose {
+                        let above = at_centre - waist;
+                        let is_inner = (above * facing).cmpgt(Vec4::ZERO);
+                        to_any_face.lower(cell, above.abs());
+                        to_inner_face.lower(cell, Vec4::select(is_inner, above.abs(), Vec4::INFINITY));
+                    }
                 },
             );
         }
