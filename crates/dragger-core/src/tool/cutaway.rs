@@ -2,7 +2,7 @@
 
 use super::View;
 use crate::geometry::tolerance::AGAINST;
-use crate::geometry::{Bounds, Ray};
+use crate::geometry::{Bounds, Ray, Solid};
 use crate::level::{Identity, Kind, Level, MeasuredProp, Prop, Role};
 use crate::support::fall::level_ways;
 use glam::{DAffine3, DVec3, Vec3Swizzles};
@@ -54,7 +54,7 @@ impl<Id: Identity> Cutaway<Id> {
                 Bounds { min: whole.min.with_y(top - AGAINST), max: whole.max + DVec3::Y * whole.size().max_element() };
             let is_above =
                 |own: Bounds| own.min.y >= top - LEEWAY * height && own.max.y >= top - 0.25 * LEEWAY * height;
-            level.visit_props(&region, &mut |id| cutaway.above.extend(is_above(level.bounds(id)).then_some(id)));
+            cutaway.above.extend(overhead(level, &region, LEEWAY * height, is_above));
             let wall = |&id: &Id| Wall {
                 id,
                 bounds: walls[&id],
@@ -105,6 +105,34 @@ impl<Id: Identity> Cutaway<Id> {
         };
         self.walls.iter().filter(hides_a_room).flat_map(|wall| wall.hung.iter().copied().chain([wall.id])).collect()
     }
+}
+
+/// The props in a region that are above a storey, and those that carry on from them with `headroom` beneath.
+/// A roof reaches beyond the walls where it overhangs, or where some of them have been taken down.
+fn overhead<Id: Identity>(
+    level: &dyn Level<Id = Id>,
+    region: &Bounds,
+    headroom: f64,
+    is_above: impl Fn(Bounds) -> bool,
+) -> Vec<Id> {
+    let (mut found, mut seen, mut next) = (Vec::new(), FxHashSet::default(), 0);
+    level.visit_props(region, &mut |id| found.extend((is_above(level.bounds(id)) && seen.insert(id)).then_some(id)));
+    while let Some(&known) = found.get(next) {
+        level.visit_props(&level.bounds(known).grown(AGAINST), &mut |id| {
+            let stands_on_something_shown = |own: Bounds| {
+                let is_shown = |solid: &Solid<Id>| solid.prop() != id && !seen.contains(&solid.prop());
+                level
+                    .cast_ray(&Ray::new(own.centre(), DVec3::NEG_Y), 0.5 * own.size().y + headroom, &is_shown)
+                    .is_some()
+            };
+            if !seen.contains(&id) && is_above(level.bounds(id)) && !stands_on_something_shown(level.bounds(id)) {
+                seen.insert(id);
+                found.push(id);
+            }
+        });
+        next += 1;
+    }
+    found
 }
 
 fn ways_through<Id: Copy>(wall: Prop<Id>) -> Vec<DVec3> {
