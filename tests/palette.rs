@@ -76,6 +76,20 @@ fn a_mixed_choice_shows_as_mixed_and_favourites_are_a_category() -> Result<(), E
 }
 
 #[test]
+fn choosing_an_entry_moves_no_tile() -> Result<(), Error> {
+    // Some of these counts fit the shelf only until the chosen entry's values take their share of it.
+    let entries: String = (0..24).map(|place| format!(r#"(name: "Crate{place}", shape: Box(1, 1, 1)),"#)).collect();
+    Harness::new(Host::Editor, stage("", &format!("palette: [{entries}]"))).run(|driver| {
+        driver.play(r#"Click("DraggerTool.Place"), Wait(0.2)"#)?;
+        let tiles = ["Crate0", "Crate4", "Crate7"].map(|name| format!("DraggerPalette.{name}"));
+        let before = tiles.each_ref().map(|tile| driver.widget_pixel(tile).unwrap());
+        driver.play(r#"Click("DraggerPalette.Crate0"), Wait(0.2)"#)?;
+        assert_eq!(tiles.each_ref().map(|tile| driver.widget_pixel(tile).unwrap()), before);
+        Ok(())
+    })
+}
+
+#[test]
 fn a_guess_is_corrected_for_the_model_and_can_be_taken_back() -> Result<(), Error> {
     let nodes = r#"(name: "barrel", shape: Model("data/props/barrel.rgs"))"#;
     Harness::new(Host::Editor, stage(nodes, &format!("project: {:?}", repository().join("assets")))).run(|driver| {

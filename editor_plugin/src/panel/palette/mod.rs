@@ -191,6 +191,7 @@ impl PalettePage {
     pub fn update(&mut self, editor: &mut Editor) {
         self.tiles.draw(self.shelf, editor);
         let ui = editor.engine.user_interfaces.first();
+        self.tiles.fit(ui[self.shelf].actual_local_size().x, ui);
         self.tiles.categories.show_choice(ui);
         let has_loaded = |_: &mut Vec<String>| editor.engine.resource_manager.state().count_pending_resources() == 0;
         if let Some(kit) = self.unmeasured.take_if(has_loaded).and_then(|chosen| kit::of(&chosen, editor)) {
@@ -211,13 +212,11 @@ impl PalettePage {
         let is_right = arrangement == Arrangement::ToTheRight;
         let lower = if arrangement == Arrangement::HalfAndHalf { Row::stretch() } else { Row::auto() };
         ui.send(self.split, GridMessage::Rows(vec![Row::stretch(), lower]));
-        ui.send(self.split, GridMessage::Columns(vec![Column::stretch(), Column::auto()]));
-        let width = if is_right { DETAILS_WIDTH } else { f32::NAN };
+        // The column is there with nothing chosen too, so that a click moves no tile.
+        let right = Column::strict(if is_right { DETAILS_WIDTH } else { 0.0 });
+        ui.send(self.split, GridMessage::Columns(vec![Column::stretch(), right]));
         let [row, column] = [!is_right, is_right].map(usize::from);
-        ui.send_many(
-            self.details,
-            [WidgetMessage::Row(row), WidgetMessage::Column(column), WidgetMessage::Width(width)],
-        );
+        ui.send_many(self.details, [WidgetMessage::Row(row), WidgetMessage::Column(column)]);
     }
 
     pub fn is_drawing(&self) -> bool {

@@ -24,6 +24,8 @@ use glam::DVec3;
 
 const FONT_SIZE: f32 = 10.0;
 const BORDER: f32 = 2.0;
+/// How much wider a tile is than its picture, with its border and its margin.
+pub const RIM: f32 = 2.0 * (BORDER + 1.0);
 const BROKEN: Color = Color::opaque(200, 60, 50);
 const STAR: Color = Color::opaque(235, 150, 0);
 

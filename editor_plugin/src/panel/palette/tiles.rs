@@ -1,7 +1,7 @@
 //! The palette's thumbnails: which are shown, which are chosen, and which is drawn next.
 
 use super::categories::{Categories, Category};
-use super::tile::{Shot, Tile};
+use super::tile::{RIM, Shot, Tile};
 use crate::interaction_mode::DraggerMode;
 use crate::viewport;
 use dragger_core::Level;
@@ -16,7 +16,7 @@ use fyrox::fxhash::{FxHashMap, FxHashSet};
 use fyrox::gui::message::{MouseButton, UiMessage};
 use fyrox::gui::widget::{WidgetBuilder, WidgetMessage};
 use fyrox::gui::wrap_panel::WrapPanelBuilder;
-use fyrox::gui::{BuildContext, Orientation, UiNode, UserInterface, VerticalAlignment};
+use fyrox::gui::{BuildContext, HorizontalAlignment, Orientation, UiNode, UserInterface, VerticalAlignment};
 use fyroxed_base::Editor;
 use glam::DVec3;
 use std::path::PathBuf;
@@ -27,6 +27,8 @@ use std::time::{Duration, Instant};
 const LEAST_TIME: Duration = Duration::from_millis(8);
 const MOST_TIME: Duration = Duration::from_millis(200);
 
+const SCROLL_BAR: f32 = 16.0;
+
 pub struct Tiles {
     pub root: Handle<UiNode>,
     pub categories: Categories,
@@ -36,6 +38,8 @@ pub struct Tiles {
     /// In lower case.
     search: String,
     size: f32,
+    /// The width that they fill.
+    room: f32,
     studio: Studio,
     last_drawn: Instant,
     reloads: Receiver<ResourceEvent>,
@@ -45,8 +49,10 @@ pub struct Tiles {
 
 impl Tiles {
     pub fn new(ctx: &mut BuildContext, resources: &ResourceManager) -> Self {
-        let root = WrapPanelBuilder::new(WidgetBuilder::new().with_vertical_alignment(VerticalAlignment::Top))
-            .with_orientation(Orientation::Horizontal);
+        let root = WidgetBuilder::new()
+            .with_horizontal_alignment(HorizontalAlignment::Left)
+            .with_vertical_alignment(VerticalAlignment::Top);
+        let root = WrapPanelBuilder::new(root).with_orientation(Orientation::Horizontal);
         let (sender, reloads) = mpsc::channel();
         resources.state().event_broadcaster.add(sender);
         Self {
@@ -56,6 +62,7 @@ impl Tiles {
             files: FxHashMap::default(),
             search: String::new(),
             size: 0.0,
+            room: 0.0,
             studio: Studio::default(),
             last_drawn: Instant::now(),
             reloads,
@@ -77,11 +84,26 @@ impl Tiles {
             self.categories.list(self.files.values().map(PathBuf::as_path), ui);
         }
         if std::mem::replace(&mut self.size, size) != size || is_new {
-            self.tiles.iter().for_each(|tile| tile.resize(size, ui));
+            self.resize(ui);
         }
         let chosen: FxHashSet<&String> = chosen.iter().collect();
         self.tiles.iter_mut().zip(entries).for_each(|(tile, entry)| tile.show(entry, chosen.contains(&entry.name), ui));
         self.filter(ui);
+    }
+
+    /// Fills a shelf with whole columns. Room is kept for its scroll bar, or a click that brought one would move them.
+    pub fn fit(&mut self, shelf_width: f32, ui: &UserInterface) {
+        let room = (shelf_width - SCROLL_BAR).floor();
+        if room > RIM && std::mem::replace(&mut self.room, room) != room {
+            ui.send(self.root, WidgetMessage::Width(room));
+            self.resize(ui);
+        }
+    }
+
+    fn resize(&self, ui: &UserInterface) {
+        let columns = (self.room / (self.size + RIM)).round();
+        let size = if columns >= 2.0 { (self.room / columns).floor() - RIM } else { self.size };
+        self.tiles.iter().for_each(|tile| tile.resize(size, ui));
     }
 
     /// Draws a few of the thumbnails that are in sight within `window`, and are missing or out of date.
