@@ -1,11 +1,14 @@
 //! The piece menu, on each device.
 
-use super::project::{Level, choose, game, project};
+use super::project::{Level, Template, choose, game, project};
+
 use dragger_fyrox::build::Builder;
 use dragger_fyrox::glam::DVec2;
 use dragger_test::{Driver, Error};
+use fyrox::graph::SceneGraph;
 use fyrox::gui::border::BorderBuilder;
 use fyrox::gui::message::MouseButton;
+use fyrox::gui::text::Text;
 use fyrox::gui::widget::WidgetBuilder;
 
 fn click_at(driver: &mut Driver, pixel: DVec2) -> Result<(), Error> {
@@ -86,6 +89,31 @@ fn a_finger_builds_upgrades_repairs_and_removes() -> Result<(), Error> {
         }
         tap(driver, "Undo")?;
         driver.play("Expect(pieces: 1, purse: 962)")
+    })
+}
+
+/// The words in the row of hints.
+fn hints(driver: &mut Driver) -> Result<Vec<String>, Error> {
+    driver.with_plugin(|_: &mut Template, context| {
+        let rows =
+            context.user_interfaces.iter().filter_map(|ui| Some((ui, ui.find_by_name_from_root("DraggerHints")?.0)));
+        let widgets =
+            rows.flat_map(|(ui, row)| ui.traverse_iter(row)).filter(|(_, widget)| widget.is_globally_visible());
+        widgets.filter_map(|(_, widget)| widget.cast::<Text>()).map(Text::text).collect()
+    })
+}
+
+#[test]
+fn a_tool_that_clicks_is_hinted_once_and_hides_the_keys_of_moving() -> Result<(), Error> {
+    let project = project(Level::default());
+    game(project.path(), "").run(|driver| {
+        let count = |hints: Vec<String>| {
+            ["Remove", "Spin", "Undo"].map(|word| hints.iter().filter(|hint| *hint == word).count())
+        };
+        assert_eq!(count(hints(driver)?), [1, 1, 1]);
+        choose(driver, &["Remove"])?;
+        assert_eq!(count(hints(driver)?), [1, 0, 1]);
+        Ok(())
     })
 }
 

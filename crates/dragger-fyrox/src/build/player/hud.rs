@@ -88,6 +88,11 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
         self.in_hand().or_else(|| Some(&self.building().piece(self.pointed_at.filter(is_told_of)?)?.prefab))
     }
 
+    /// Whether what is over some storey is hidden.
+    pub(crate) fn shows_inside(&self) -> bool {
+        self.bench.section.storey.is_some()
+    }
+
     /// What a game has switched on is always among them.
     fn is_hinted(&self, action: Action) -> bool {
         let (listing, is_busy) = (action.listing(), self.is_busy());
@@ -96,9 +101,12 @@ impl<D: Clone + Default + 'static> BuildMode<D> {
             Action::Cancel => is_busy,
             // A click does the same.
             Action::Stamp if self.holds_new() => false,
+            _ if !is_busy && self.click_action == Some(action) => false,
             Action::LeaveLoad => self.can_flip_load(),
             Action::Upgrade | Action::Repair => self.has_use_for(action),
-            _ if !is_busy && self.bench.tool.is_some() => matches!(action, Action::Undo | Action::Redo),
+            _ if !is_busy && (self.bench.tool.is_some() || self.click_action.is_some()) => {
+                matches!(action, Action::Undo | Action::Redo)
+            }
             _ if !is_busy => listing.offered != Offered::InAStroke && (listing.idle_hint.is_some() || is_extra),
             _ => {
                 (self.bench.takes(action) || listing.offered == Offered::InBuildMode) && (listing.is_hinted || is_extra)

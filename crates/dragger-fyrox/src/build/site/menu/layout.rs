@@ -182,7 +182,8 @@ impl Menu {
         actions.extend([(Action::StoreyDown, "Inside"), (Action::StoreyUp, "Outside")]);
         actions.retain(|(action, _)| build.is_enabled(*action));
         flow.skip_to_the_last(actions.iter().map(|(_, label)| chip_size(label).x + GAP).sum::<f64>() - GAP);
-        buttons.extend(actions.into_iter().map(|(action, label)| flow.chip(Choice::Act(action), label, false)));
+        let is_on = |action: Action| action == Action::StoreyDown && build.shows_inside();
+        buttons.extend(actions.into_iter().map(|(action, label)| flow.chip(Choice::Act(action), label, is_on(action))));
     }
 }
 
