@@ -103,7 +103,7 @@ fn props_that_are_lifted_twinned_or_buried_are_errors() -> Result<(), Error> {
             missed.map(|(name, at, harm)| format!("{name} at {at:?}, {harm}: {:?}", of(name, *at))).collect();
 
         println!("{} of 30 are errors", 30 - missed.len());
-        assert!(missed.len() <= 3, "{missed:#?}");
+        assert!(missed.len() <= 2, "{missed:#?}");
         Ok(())
     })
 }
