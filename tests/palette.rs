@@ -3,7 +3,9 @@
 use crate::support::{on_both_hosts, repository, stage};
 use dragger_editor::DraggerPlugin;
 use dragger_fyrox::{Palette, PaletteEntry, PreferencesFile};
-use dragger_test::{Error, Harness, Host};
+use dragger_test::{Driver, Error, Harness, Host};
+use fyrox::gui::message::MouseButton;
+use glam::DVec2;
 
 fn load(text: &str) -> Result<Vec<Palette>, String> {
     let folder = tempfile::tempdir().unwrap();
@@ -76,15 +78,27 @@ fn a_mixed_choice_shows_as_mixed_and_favourites_are_a_category() -> Result<(), E
 }
 
 #[test]
-fn choosing_an_entry_moves_no_tile() -> Result<(), Error> {
-    // Some of these counts fit the shelf only until the chosen entry's values take their share of it.
-    let entries: String = (0..24).map(|place| format!(r#"(name: "Crate{place}", shape: Box(1, 1, 1)),"#)).collect();
+fn a_scroll_bar_moves_no_tile_at_any_zoom() -> Result<(), Error> {
+    let entry =
+        |place: usize| format!(r#"(name: "{}{place}", shape: Box(1, 1, 1)),"#, if place < 12 { "A" } else { "B" });
+    let entries: String = (0..100).map(entry).collect();
+    let last_a_at_each_zoom = |driver: &mut Driver| {
+        let mut places = Vec::new();
+        for step in 0..12 {
+            let zoom = driver.widget_pixel("DraggerThumbnailSize")? - DVec2::X * (30.0 + 3.0 * f64::from(step));
+            driver.drag(MouseButton::Left, zoom, zoom)?;
+            driver.play("Wait(0.1)")?;
+            places.push(driver.widget_pixel("DraggerPalette.A11")?);
+        }
+        Ok::<Vec<DVec2>, Error>(places)
+    };
     Harness::new(Host::Editor, stage("", &format!("palette: [{entries}]"))).run(|driver| {
-        driver.play(r#"Click("DraggerTool.Place"), Wait(0.2)"#)?;
-        let tiles = ["Crate0", "Crate4", "Crate7"].map(|name| format!("DraggerPalette.{name}"));
-        let before = tiles.each_ref().map(|tile| driver.widget_pixel(tile).unwrap());
-        driver.play(r#"Click("DraggerPalette.Crate0"), Wait(0.2)"#)?;
-        assert_eq!(tiles.each_ref().map(|tile| driver.widget_pixel(tile).unwrap()), before);
+        driver.play(r#"Click("DraggerTool.Place"), Wait(0.1)"#)?;
+        let among_all = last_a_at_each_zoom(driver)?;
+        assert_ne!(among_all.first(), among_all.last(), "the zoom has changed");
+        driver.play(r#"Click("DraggerPaletteSearch"), Type("a\n")"#)?;
+        assert!(driver.widget_pixel("DraggerPalette.B12").is_err());
+        assert_eq!(last_a_at_each_zoom(driver)?, among_all);
         Ok(())
     })
 }
