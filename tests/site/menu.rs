@@ -1,7 +1,6 @@
 //! The piece menu, on each device.
 
 use super::project::{Level, Template, choose, game, project};
-
 use dragger_fyrox::build::Builder;
 use dragger_fyrox::glam::DVec2;
 use dragger_test::{Driver, Error};

@@ -17,7 +17,7 @@ fn what_is_missing_is_named() {
         (Level::default(), Some(r#"(model: "data/kit/wall.rgs", price: "1,000 wood")"#), "line 1"),
         (site(|site| *site.palette = "Kti".to_owned()), Some(ENTRIES), "`Kit`"),
         (site(|site| *site.purse = "lots".to_owned()), Some(ENTRIES), "Purse cannot be read"),
-        (site(|site| *site.opening_build = "data/none.ron".to_owned()), Some(ENTRIES), "none.ron is missing"),
+        (site(|site| *site.opening_build = "data/none.ron".to_owned()), Some(ENTRIES), "data/none.ron is missing"),
     ];
     let outcomes = cases.map(|(level, entries, wanted)| {
         let project = project(level);

@@ -1,7 +1,6 @@
 //! Centres of mass, and the outlines that must be under them.
 
 use super::rotation::nearest_whole;
-
 use super::{Bounds, Placed, triangle};
 use glam::{DVec2, DVec3, Vec3};
 

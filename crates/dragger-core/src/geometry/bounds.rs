@@ -32,6 +32,12 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// The box that is in both. It is inside out if they are apart.
+    #[inline]
+    pub(crate) fn shared_with(&self, other: &Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
     /// Whether it holds no point.
     #[inline]
     pub fn is_empty(&self) -> bool {

@@ -28,7 +28,7 @@ pub fn cuts<'a>(supports: impl Iterator<Item = Placed<'a>>, parts: &[Placed], ef
 /// Where the edges of each triangle pass through the other.
 fn visit_piercings(a: &Triangle, b: &Triangle, mut visit: impl FnMut(DVec3)) {
     for (edged, face) in [(a, b), (b, a)] {
-        let heights = triangle::heights(&edged.map(|corner| corner - face[0]), triangle::area_vector(face));
+        let heights = triangle::heights_over(edged, face[0], triangle::area_vector(face));
         for (from, to) in [(0, 1), (1, 2), (2, 0)] {
             // An edge that stays on one side of the plane needs no ray.
             if heights[from] * heights[to] > 0.0 {

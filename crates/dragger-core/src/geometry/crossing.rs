@@ -83,7 +83,7 @@ impl<R: Fn(&Bounds) -> f64, F: FnMut(&Triangle, u32) -> ControlFlow<()>> Search 
 
     #[inline]
     fn promise(&self, fixed: &Bounds, prop: &Bounds) -> f64 {
-        let shared = Bounds { min: fixed.min.max(prop.min), max: fixed.max.min(prop.max) };
+        let shared = fixed.shared_with(prop);
         let rank = (self.rank)(&shared);
         if shared.min.cmple(shared.max).all() && rank >= 0.0 { 1.0 + rank } else { 0.0 }
     }

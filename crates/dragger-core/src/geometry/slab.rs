@@ -81,7 +81,7 @@ impl Hull for Slab {
 
     #[inline(always)]
     fn limit((fixed, a): (&Self, &Bounds), (prop, b): (&Self, &Bounds)) -> f64 {
-        let shared = Bounds { min: a.min.max(b.min), max: a.max.min(b.max) }.grown(super::tolerance::NOISE);
+        let shared = a.shared_with(b).grown(super::tolerance::NOISE);
         let (centre, half_size) = (shared.centre(), shared.size() * 0.5);
         let apart = fixed.misses(prop, centre, half_size) || prop.misses(fixed, centre, half_size);
         if apart { f64::NEG_INFINITY } else { f64::INFINITY }

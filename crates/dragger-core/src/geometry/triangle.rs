@@ -22,6 +22,12 @@ pub fn heights([a, b, c]: &Triangle, direction: DVec3) -> DVec3 {
     DVec3::new(a.dot(direction), b.dot(direction), c.dot(direction))
 }
 
+/// Each corner's height over the plane through `point`, times the length of its `normal`.
+#[inline]
+pub fn heights_over([a, b, c]: &Triangle, point: DVec3, normal: DVec3) -> DVec3 {
+    heights(&[*a - point, *b - point, *c - point], normal)
+}
+
 #[inline]
 pub fn edges(&[a, b, c]: &Triangle) -> [(DVec3, DVec3); 3] {
     [(a, b), (b, c), (c, a)]
@@ -158,7 +164,7 @@ pub fn cross(a: &Triangle, b: &Triangle) -> bool {
 /// The heights of a triangle's corners over a plane, if it has some on each side.
 #[inline(always)]
 fn heights_astride(triangle: &Triangle, point: DVec3, normal: DVec3) -> Option<DVec3> {
-    let heights = heights(&[triangle[0] - point, triangle[1] - point, triangle[2] - point], normal);
+    let heights = heights_over(triangle, point, normal);
     let least = heights.max_element().min(-heights.min_element());
     (least > 0.0 && least * least > normal.length_squared() * NOISE * NOISE).then_some(heights)
 }

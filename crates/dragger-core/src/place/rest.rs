@@ -76,7 +76,7 @@ impl<'a, S: Scene> Rest<'a, S> {
 
     /// Moves the prop along `lift` until its real shape sits on what is under it.
     pub fn settle(&self, pivot: DVec3, lift: DVec3) -> DVec3 {
-        if self.world.settings.rest_on != RestOn::Shape || self.turned.parts.is_empty() {
+        if !rests_by_its_shape(self.turned, self.world) {
             return pivot;
         }
         self.world.effort.spend(16 + 2 * self.turned.parts.len());
@@ -149,6 +149,10 @@ impl<'a, S: Scene> Rest<'a, S> {
         let is_broad = a.min(b) > narrow + GRAZE && a.max(b) > wide + GRAZE;
         is_below(solid, base, self.contact.normal, GRAZE + if is_broad { narrow * LEDGE } else { 0.0 })
     }
+}
+
+pub fn rests_by_its_shape<S: Scene>(turned: &Turned, world: &World<S>) -> bool {
+    world.settings.rest_on == RestOn::Shape && !turned.parts.is_empty()
 }
 
 /// Whether none of a solid is more than `height` above a plane. Its box nearly always says.

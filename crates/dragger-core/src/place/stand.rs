@@ -1,7 +1,7 @@
 //! The last stage: a pose that does not stand gives way to the best that does.
 
 use super::grid::Lattice;
-use super::rest::Rest;
+use super::rest::{Rest, rests_by_its_shape};
 use super::search::{Floor, Found, Search, Slide};
 use super::solver::{Seat, Snapped};
 use super::topple::{RigidPose, toppled};
@@ -10,7 +10,7 @@ use crate::geometry::rotation::{is_wall, looks_up};
 use crate::geometry::tolerance::{CONTACT, NOISE};
 use crate::geometry::{Bounds, Ray, Solid};
 use crate::level::{
-    Blocked, Contact, Flaw, MeasuredProp, Overlap, Placement, RestOn, Scene, Snap, Target, Turn, Turned, World,
+    Blocked, Contact, Flaw, MeasuredProp, Overlap, Placement, Scene, Snap, Target, Turn, Turned, World,
 };
 use crate::support::Judge;
 use crate::support::ground::is_even;
@@ -33,10 +33,6 @@ enum Attitude {
     Level,
     /// From there, the way that it would fall.
     Tipped,
-}
-
-fn rests_by_its_shape<S: Scene>(turned: &Turned, world: &World<S>) -> bool {
-    world.settings.rest_on == RestOn::Shape && !turned.parts.is_empty()
 }
 
 /// Whether judging it at a pivot would take too long.
